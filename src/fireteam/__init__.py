@@ -1,0 +1,1 @@
+"""Fireteam: team AI for first-person shooters."""

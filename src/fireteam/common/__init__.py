@@ -1,0 +1,1 @@
+"""Errors with a place, reading text, atomic writes and the cache."""

@@ -1,0 +1,83 @@
+"""Read a TOML file into a typed struct, with a line and a column for every complaint."""
+
+import math
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from fireteam.common.errors import InputError, Place, choose
+from fireteam.common.files import read_text
+from fireteam.common.toml_places import KeyPath, find_places
+
+MAX_BYTES = 1_000_000
+
+T = TypeVar("T")
+
+
+class TomlFile:
+    """A parsed file that remembers where each key and array element stands."""
+
+    def __init__(self, path: Path) -> None:
+        self.name = str(path)
+        self.text = read_text(path, MAX_BYTES)
+        self._places = find_places(self.text, self.name)
+        try:
+            self._data = tomllib.loads(self.text)
+        except ValueError as error:
+            raise self._syntax_error(str(error)) from None
+
+    def place(self, *path: str | int) -> Place:
+        """Where the value at `path` stands, or else the nearest thing that holds it."""
+        keys = tuple(key.casefold() if isinstance(key, str) else key for key in path)
+        while keys and keys not in self._places:
+            keys = keys[:-1]
+        return Place(self.name, *self._places.get(keys, (1, 1)))
+
+    def read(self, kind: type[T]) -> T:
+        """The file as a `kind`. Keys and the words of a fixed set may be in any case."""
+        data = self._tidy(self._data, inspect.type_info(kind), ())
+        try:
+            return msgspec.convert(data, kind)
+        except msgspec.ValidationError as error:
+            cause, _, where = str(error).partition(" - at `$")
+            path = [int(index) if index else key for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", where)]
+            cause = cause.replace("Object missing required field", "missing key").replace(" | null", "")
+            subject = f"{where.strip('.`')}: " if where else ""
+            raise InputError(subject + cause[0].lower() + cause[1:], self.place(*path)) from None
+
+    def _tidy(self, value: Any, kind: inspect.Type | None, path: KeyPath) -> Any:
+        if isinstance(value, float) and not math.isfinite(value):
+            raise InputError(f"{value} is not a usable number", self.place(*path))
+        if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
+            key = next(key for key in reversed(path) if isinstance(key, str))
+            return choose(key, value, map(str, kind.values), self.place(*path))
+        if isinstance(kind, inspect.UnionType):
+            return self._tidy(value, kind.types[0], path)
+        if isinstance(value, list):
+            item = getattr(kind, "item_type", None)
+            return [self._tidy(each, item, (*path, index)) for index, each in enumerate(value)]
+        if isinstance(value, dict) and isinstance(kind, inspect.StructType):
+            return self._tidy_table(value, kind, path)
+        if isinstance(value, dict):
+            item = getattr(kind, "value_type", None)
+            return {key: self._tidy(each, item, (*path, key)) for key, each in value.items()}
+        return value
+
+    def _tidy_table(self, table: dict[str, Any], kind: inspect.StructType, path: KeyPath) -> dict[str, Any]:
+        fields = {field.encode_name: field.type for field in kind.fields}
+        tidy: dict[str, Any] = {}
+        for key, value in table.items():
+            name = key if key in fields else choose("key", key, fields, self.place(*path, key))
+            if name in tidy:
+                raise InputError(f"{name!r} is given twice, in different case", self.place(*path, key))
+            tidy[name] = self._tidy(value, fields[name], (*path, key))
+        return tidy
+
+    def _syntax_error(self, message: str) -> InputError:
+        cause, _, where = message.partition(" (at ")
+        numbers = [int(number) for number in re.findall(r"\d+", where)] or [self.text.count("\n") + 1, 1]
+        return InputError(f"not valid TOML: {cause[0].lower()}{cause[1:]}", Place(self.name, *numbers))
