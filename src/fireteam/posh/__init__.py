@@ -1,0 +1,27 @@
+"""POSH reactive plans for any host: it brings the context, the clock, the channels and the primitives."""
+
+from fireteam.common.errors import InputError, UserCodeError
+from fireteam.posh.compiler import compile_plan
+from fireteam.posh.engine import Engine
+from fireteam.posh.parser import load_plan, parse_plan
+from fireteam.posh.primitives import Result, action, sense
+from fireteam.posh.program import Program
+from fireteam.posh.registry import Registry
+from fireteam.posh.trace import Decision
+from fireteam.posh.tree import Plan
+
+__all__ = [
+    "Decision",
+    "Engine",
+    "InputError",
+    "Plan",
+    "Program",
+    "Registry",
+    "Result",
+    "UserCodeError",
+    "action",
+    "compile_plan",
+    "load_plan",
+    "parse_plan",
+    "sense",
+]

@@ -1,0 +1,118 @@
+"""The action life cycle. A branch (a plan, or a member of a parallel) has one current action."""
+
+import inspect
+from collections.abc import Callable, Generator
+from typing import Any
+
+from fireteam.posh.agent import Agent, failure
+from fireteam.posh.primitives import Result
+from fireteam.posh.program import Use
+
+
+class Activity:
+    """An action with its arguments. Calls of it from anywhere in a branch share one life cycle."""
+
+    __slots__ = ("done", "init", "mask", "run", "use")
+
+    def __init__(self, use: Use, agent: Agent) -> None:
+        self.use = use
+        self.mask = agent.mask(use.primitive.channels)
+        methods = use.primitive.signatures
+        self.run: Callable[[], Any] = agent.bind(use, "run")
+        self.init = agent.bind(use, "init") if "init" in methods else None
+        self.done = agent.bind(use, "done") if "done" in methods else None
+        code = use.primitive.code
+        if inspect.isgeneratorfunction(inspect.unwrap(getattr(code, "run", code))):
+            steps = _Steps(self.run, self.done)
+            self.run, self.done = steps.run, steps.done
+
+    def stop(self) -> None:
+        if self.done is not None:
+            try:
+                self.done()
+            except Exception as error:
+                raise failure(self.use, error) from error
+
+
+class _Steps:
+    """Runs a generator by one `yield` a tick."""
+
+    def __init__(
+        self, start: Callable[[], Generator[Any, None, Any]], after: Callable[[], Any] | None
+    ) -> None:
+        self._start = start
+        self._after = after
+        self._generator: Generator[Any, None, Any] | None = None
+
+    def run(self) -> Any:
+        if self._generator is None:
+            self._generator = self._start()
+        try:
+            return next(self._generator)
+        except StopIteration as stop:
+            return Result.FINISHED if stop.value is None else stop.value
+
+    def done(self) -> None:
+        generator, self._generator = self._generator, None
+        if generator is not None:
+            generator.close()
+        if self._after is not None:
+            self._after()
+
+
+class Fork:
+    """The branches of a parallel. Together they are the current action of the branch around them."""
+
+    mask = 0
+
+    def __init__(self, outer: "Branch", on_stop: Callable[[], None]) -> None:
+        self.outer = outer
+        self.branches: list[Branch] = []
+        self._on_stop = on_stop
+
+    def stop(self) -> None:
+        for branch in self.branches:
+            branch.stop()
+        self._on_stop()
+
+
+class Branch:
+    __slots__ = ("_activities", "_everyone", "_fork", "agent", "blocked", "current", "used")
+
+    def __init__(self, agent: Agent, everyone: list["Branch"], fork: Fork | None = None) -> None:
+        self.agent = agent
+        self.current: Activity | Fork | None = None
+        self.blocked = 0  # channels that higher branches have used in this tick
+        self.used = 0  # channels that this one has used in this tick
+        self._fork = fork
+        self._everyone = everyone
+        self._activities: dict[object, Activity] = {}
+        everyone.append(self)
+
+    def fork(self, count: int, on_stop: Callable[[], None]) -> Fork:
+        fork = Fork(self, on_stop)
+        fork.branches = [Branch(self.agent, self._everyone, fork) for _ in range(count)]
+        return fork
+
+    def activity(self, use: Use) -> Activity:
+        if use.identity not in self._activities:
+            self._activities[use.identity] = Activity(use, self.agent)
+        return self._activities[use.identity]
+
+    def make_current(self, successor: Activity | Fork) -> None:
+        """Stop whatever is in the way, so that its `done` cannot undo the successor's work."""
+        if self.current is not None:
+            self.stop()
+        fork = self._fork
+        if fork is not None and fork.outer.current is not fork:
+            fork.outer.make_current(fork)
+        if mask := successor.mask:
+            for other in self._everyone:
+                if other.current is not None and other.current.mask & mask:
+                    other.stop()
+        self.current = successor
+
+    def stop(self) -> None:
+        current, self.current = self.current, None
+        if current is not None:
+            current.stop()

@@ -1,0 +1,75 @@
+"""Build one agent's running tree from a program. Tracing is built in here, or left out."""
+
+from functools import partial
+
+from fireteam.posh.agent import Agent
+from fireteam.posh.branch import Branch
+from fireteam.posh.composites import Adopt, Classic, Parallel, Pattern
+from fireteam.posh.nodes import Action, Broken, Node
+from fireteam.posh.problems import Problem
+from fireteam.posh.program import Act, Block, Element, Option
+from fireteam.posh.selectors import Candidate, Competence, Drives, Periodic
+from fireteam.posh.structure import is_classic
+from fireteam.posh.triggers import Probe, all_of, link_all
+
+
+def link_drives(root: Block, branch: Branch) -> Drives:
+    return Drives([_drive(option, branch) for option in root.options], branch.agent)
+
+
+def link_goal(block: Block, agent: Agent) -> Probe | None:
+    """An empty goal never holds."""
+    return link_all(block.goal, agent, block.path) if block.goal else None
+
+
+def _drive(option: Option, branch: Branch) -> Candidate:
+    agent = branch.agent
+    period = option.source.period.milliseconds if option.source.period else 0
+    if not period:
+        return _candidate(option, branch, agent)
+    agent.needs_clock = True
+    gate = Periodic(period, agent)
+    drive = _candidate(option, branch, gate)
+    gate.body, drive.node = drive.node, gate
+    drive.ready = all_of([_explained(gate.due, option, "its period has not passed", agent), drive.ready])
+    return drive
+
+
+def _candidate(option: Option, branch: Branch, pace: Agent | Periodic) -> Candidate:
+    trigger = link_all(option.trigger, branch.agent, option.path)
+    ready = _explained(trigger, option, "its trigger does not hold", branch.agent)
+    return Candidate(option, ready, _link(option.body, branch, pace))
+
+
+def _explained(probe: Probe, option: Option, reason: str, agent: Agent) -> Probe:
+    if agent.events is None:
+        return probe
+
+    def explained() -> object:
+        if not (holds := probe()):
+            agent.refuse(option.path, option.source.place, reason)
+        return holds
+
+    return explained
+
+
+def _link(element: Element, branch: Branch, pace: Agent | Periodic) -> Node:
+    if isinstance(element, Problem):
+        return Broken(element)
+    if isinstance(element, Act):
+        return Action(element, branch)
+    agent = branch.agent
+    node: Node
+    match element.source.kind:
+        case "parallel":
+            return Parallel(element, branch, partial(_link, pace=pace))
+        case "adopt":
+            return Adopt(link_all(element.goal, agent, element.path), _link(element.members[0], branch, pace))
+        case "pattern":
+            node = Pattern([_link(member, branch, pace) for member in element.members])
+        case _:
+            node = Competence([_candidate(option, branch, pace) for option in element.options], agent, pace)
+    if not is_classic(element.source):
+        return node
+    agent.needs_clock = True
+    return Classic(element, link_goal(element, agent), node, agent, pace)

@@ -1,0 +1,119 @@
+"""What every running element has in common, and the leaves of the tree.
+
+A step walks from the drives down to an action. Each node answers with one of an action's four results, or
+with one of two reasons why it did nothing. A node that is `live` afterwards is not over, whatever it
+answered, and the next step goes straight back to it.
+"""
+
+import enum
+from typing import Any, NoReturn
+
+from fireteam.posh.agent import failure
+from fireteam.posh.branch import Branch
+from fireteam.posh.primitives import Result
+from fireteam.posh.problems import Problem
+from fireteam.posh.program import Act
+from fireteam.posh.trace import Run
+
+
+class Pass(enum.Enum):
+    UNREADY = "has nothing ready"
+    SATISFIED = "its goal already holds"
+
+
+Status = Result | Pass
+
+# Globals are read faster than enum members.
+RUNNING, RUNNING_ONCE, FINISHED, FAILED = Result
+UNREADY, SATISFIED = Pass
+
+
+class Node:
+    __slots__ = ("live",)
+
+    def __init__(self) -> None:
+        self.live = False
+
+    def step(self) -> Status:
+        raise NotImplementedError
+
+    def inner(self) -> "Node | None":
+        """The child in which a live node has its place."""
+        return None
+
+    def interrupt(self) -> None:
+        """Another drive has taken over: forget the place, unless something here outlasts that."""
+        if inner := self.inner():
+            inner.interrupt()
+        if not (inner and inner.live):
+            self.reset()
+
+    def reset(self) -> None:
+        """Forget the place."""
+        if inner := self.inner():
+            inner.reset()
+        self.live = False
+
+
+class Broken(Node):
+    """A call that could not be compiled. Only scripted runs have these."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__()
+        self._problem = problem
+
+    def step(self) -> NoReturn:
+        raise self._problem.as_error()
+
+
+class Action(Node):
+    __slots__ = ("_act", "_activity", "_branch", "_run")
+
+    def __init__(self, act: Act, branch: Branch) -> None:
+        super().__init__()
+        self._act = act
+        self._branch = branch
+        self._activity = branch.activity(act.use)
+        self._run = self._activity.run if branch.agent.events is None else self._run_traced
+
+    def step(self) -> Status:
+        branch, activity = self._branch, self._activity
+        if activity.mask & branch.blocked:
+            return self._give_way()
+        starting = branch.current is not activity
+        if starting:
+            branch.make_current(activity)
+        try:
+            if starting and activity.init is not None:
+                activity.init()
+            result = self._run()
+        except Exception as error:
+            raise failure(self._act.use, error) from error
+        if result is None or result is RUNNING:
+            branch.used |= activity.mask
+            return RUNNING
+        return self._end(result)
+
+    def _end(self, result: object) -> Result:
+        branch, act = self._branch, self._act
+        if not isinstance(result, Result):
+            raise failure(act.use, TypeError(f"an action must return a Result or None, not {result!r}"))
+        branch.stop()
+        if result is not FAILED:
+            branch.used |= self._activity.mask
+        if result is FINISHED:
+            branch.agent.finished.append((act.path, act.use.call.place))
+        return result
+
+    def _give_way(self) -> Status:
+        agent = self._branch.agent
+        if agent.events is not None:
+            channels = " and ".join(agent.channels(self._activity.mask & self._branch.blocked))
+            agent.refuse(self._act.path, self._act.use.call.place, f"a higher branch has {channels}")
+        return UNREADY
+
+    def _run_traced(self) -> Any:
+        result, act, events = self._activity.run(), self._act, self._branch.agent.events
+        if events is not None and isinstance(result, Result | None):
+            events.append(Run(act.path, act.use.call.place, act.use.arguments, result or RUNNING))
+        return result

@@ -1,0 +1,82 @@
+"""A compiled plan: a tree with every definition written out at each use, and every variable resolved.
+
+Variables never change once bound, so dynamic scope is settled here and costs nothing in a tick.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fireteam.posh.primitives import Primitive
+from fireteam.posh.problems import Problem
+from fireteam.posh.tree import Call, Choice, Comparison, Definition, Plan
+
+Path = tuple[str, ...]  # names from the drive down
+
+
+class Use(NamedTuple):
+    """A primitive with the arguments that it gets."""
+
+    call: Call
+    primitive: Primitive
+    arguments: dict[str, object]
+    identity: tuple[object, ...]  # equal for two uses that are the same activity
+
+
+class Check(NamedTuple):
+    """A comparison. Its subject is a sense, or the value of a variable."""
+
+    source: Comparison
+    use: Use | None
+    operand: object
+    value: object = None
+
+
+class Junction(NamedTuple):
+    operator: str  # "or", "and" or "not"
+    parts: tuple["Test", ...]
+
+
+Test = Check | Junction | Problem  # a Problem stands for what could not be compiled
+
+
+class Act(NamedTuple):
+    use: Use
+    path: Path
+
+
+class Option(NamedTuple):
+    source: Choice
+    trigger: tuple[Test, ...]
+    body: "Element"
+    path: Path
+
+
+class Block(NamedTuple):
+    """One use of a definition."""
+
+    source: Definition
+    goal: tuple[Test, ...]
+    options: tuple[Option, ...]
+    members: tuple["Element", ...]
+    path: Path
+
+
+Element = Act | Block | Problem
+
+
+@dataclass(frozen=True)
+class Program:
+    """A plan made ready to run. It holds no state, so any number of engines can share it."""
+
+    plan: Plan
+    root: Block
+
+
+def walk(element: Element) -> Iterator[Element]:
+    """The element and all below it, in priority order."""
+    waiting = [element]
+    while waiting:
+        yield (element := waiting.pop())
+        if isinstance(element, Block):
+            waiting += reversed(element.members or [option.body for option in element.options])
