@@ -1,0 +1,30 @@
+"""The `fireteam` command, and its exit status. Commands import what they need when they run."""
+
+import sys
+
+import typer
+
+from fireteam.cli import maps
+from fireteam.common.errors import InputError, UserCodeError
+
+BAD_INPUT, BOT_FAILED = 2, 3
+
+app = typer.Typer(
+    help="Write, watch and measure teams of first-person-shooter bots.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(maps.app, name="maps")
+
+
+def main() -> None:
+    try:
+        app(prog_name="fireteam")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except UserCodeError as error:
+        print(f"{error.user_traceback}error: {error}", file=sys.stderr)
+        sys.exit(BOT_FAILED)

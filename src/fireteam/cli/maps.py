@@ -1,0 +1,61 @@
+"""`fireteam maps`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fireteam.common.files import refuse_to_replace
+
+app = typer.Typer(help="List the shipped maps, draw a map, or check one.")
+
+MapName = Annotated[str, typer.Argument(metavar="MAP", help="A shipped map's name, or a .toml file.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+@app.callback(invoke_without_command=True)
+def list_maps(context: typer.Context, as_json: AsJson = False) -> None:
+    if context.invoked_subcommand:
+        return
+    from fireteam.levels.shipped import describe_maps
+
+    maps = describe_maps()
+    if as_json:
+        print(json.dumps({"maps": [entry._asdict() for entry in maps]}))
+        return
+    for entry in maps:
+        print(f"{entry.name:<13}{', '.join(entry.modes):<9}{entry.about}")
+
+
+@app.command()
+def show(
+    name: MapName,
+    out: Annotated[Path | None, typer.Option(help="A .png, .svg or .pdf file. [default: MAP.png]")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Draw a map from above, with its graph, items and regions."""
+    out = out or Path(f"{Path(name).stem}.png")
+    if not force:
+        refuse_to_replace(out)
+    from fireteam.lab.maps import save_picture
+
+    save_picture(name, out, force=force)
+    print(out)
+
+
+@app.command()
+def check(name: MapName, as_json: AsJson = False) -> None:
+    """Report what cannot be reached on a map. Exits with 1 if there is any such thing."""
+    from fireteam.lab.maps import arena_map
+    from fireteam.levels.check import find_problems, measure
+
+    map = arena_map(name)
+    problems, facts = [str(problem) for problem in find_problems(map)], measure(map)
+    if as_json:
+        print(json.dumps({"map": map.level.name, **facts, "problems": problems}))
+    else:
+        for key, value in facts.items():
+            print(f"{key.replace('_', ' ')}: {json.dumps(value).strip('[]{}').replace(chr(34), '')}")
+        print("\n".join(problems) or "Everything can be reached.")
+    raise typer.Exit(1 if problems else 0)

@@ -1,0 +1,55 @@
+"""Records: plain memory that Python and kernels both read and write as `body.on_ground`.
+
+Python sees a ctypes structure, whose fields are far quicker to reach than numpy's;
+a kernel sees the same bytes as one element of a structured array.
+"""
+
+import ctypes
+import functools
+import typing
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import numpy as np
+
+if TYPE_CHECKING:
+
+    class Record: ...  # without ctypes' catch-all attributes, so that mypy finds a misspelt field
+else:
+    Record = ctypes.Structure
+
+R = TypeVar("R", bound=Record)
+
+Xyz = Annotated[list[float], 3]
+
+_SCALARS = {float: ctypes.c_double, int: ctypes.c_int64, bool: ctypes.c_bool}
+
+
+def record(cls: type[R]) -> type[R]:
+    """Lay out a `Record` by its annotations: float, int, bool, a record, or `Annotated[list[...], size]`."""
+    fields = [(name, _layout(hint)) for name, hint in cls.__annotations__.items()]
+    setattr(cls, "_fields_", fields)  # noqa: B010
+    return cls
+
+
+def _layout(hint: Any) -> Any:
+    if typing.get_origin(hint) is Annotated:
+        items, size = typing.get_args(hint)
+        return _layout(typing.get_args(items)[0]) * size
+    return _SCALARS.get(hint, hint)
+
+
+@functools.cache
+def dtype_of(cls: type) -> np.dtype[Any]:
+    return np.dtype(cls)
+
+
+def share(instance: R) -> list[R]:
+    """The record as the one-element array that a kernel takes. Both name the same memory."""
+    return typing.cast(list[R], np.frombuffer(typing.cast(bytes, instance), dtype_of(type(instance))))
+
+
+def copy_fields(source: object, target: Record) -> None:
+    """Fill each field of `target` from the attribute of that name, where `source` has one."""
+    for name in type(target).__annotations__:
+        if hasattr(source, name):
+            setattr(target, name, getattr(source, name))

@@ -1,0 +1,1 @@
+"""The contract between worlds and teams: rules, settings, percepts, events and orders."""

@@ -1,0 +1,47 @@
+"""Things that happened to a bot, or were announced to it, since its last percept. Players go by their ids."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from fireteam.geometry.vec import Vec
+
+
+class Event(Struct, frozen=True, gc=False):
+    pass
+
+
+class Spawned(Event):
+    """The bot is back, with a new body and no standing orders."""
+
+
+class Kill(Event):
+    """Anybody's death, the bot's own included."""
+
+    victim: int
+    killer: int | None  # None for a fall that nobody caused
+    cause: str  # a weapon, or "fall", "hazard", "telefrag" or "suicide"
+
+
+class Damaged(Event):
+    amount: int  # health lost
+    attacker: int | None  # only if in view
+    direction: Vec | None  # towards where it came from
+
+
+class Hit(Event):
+    """The bot hurt somebody."""
+
+    victim: int
+    amount: int
+
+
+class PickedUp(Event):
+    type: str
+    spot: int | None  # None for a dropped weapon
+    gone: bool  # false if the item stays for others
+
+
+class FlagChanged(Event):
+    side: str  # whose flag
+    change: Literal["taken", "dropped", "returned", "captured"]

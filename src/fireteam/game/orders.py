@@ -1,0 +1,131 @@
+"""What a bot can tell its body to do. An order checks itself when it is made.
+
+Move, Face and Shoot stand until they are replaced or the bot dies. The others happen once
+and leave standing orders alone.
+"""
+
+import math
+import numbers
+from typing import Any
+
+from msgspec import Struct
+
+from fireteam.geometry.vec import Vec
+from fireteam.physics.movement import Link, LinkKind
+from fireteam.physics.state import MAX_LEGS
+
+_FAR = 1e9  # units; no map is near this size, and sums of such numbers stay finite
+
+
+class Order(Struct, frozen=True, gc=False):
+    pass
+
+
+class Move(Order):
+    """Legs: follow these links, then stand. With none, stop."""
+
+    links: tuple[Link, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.links) > MAX_LEGS:
+            raise ValueError(f"a move holds at most {MAX_LEGS} links, not {len(self.links)}")
+        for link in self.links:
+            if not (isinstance(link, Link) and isinstance(link.kind, LinkKind)):
+                raise TypeError(f"a move is made of links, not of {link!r}")
+            for point in link[1:]:
+                _check_point(point)
+
+
+class Jump(Order):
+    """Legs."""
+
+    double: bool = False
+
+
+class Dodge(Order):
+    """Legs."""
+
+    direction: Vec
+    double: bool = False
+
+    def __post_init__(self) -> None:
+        _check_point(self.direction)
+
+
+class Respawn(Order):
+    """Legs: give up this life."""
+
+
+class Face(Order):
+    """Hands: look at a player or a point while not shooting. With None, look where the legs go."""
+
+    target: int | Vec | None = None
+
+    def __post_init__(self) -> None:
+        _check_target(self.target)
+
+
+class Shoot(Order):
+    """Hands: fire at a player whenever it is in view, or at a point. With None, cease fire."""
+
+    target: int | Vec | None = None
+    secondary: bool = False
+    charge: float = 0.0  # seconds to hold each shot, for a mode that gains by it
+    at_projectile: bool = False  # `target` is a projectile's id
+
+    def __post_init__(self) -> None:
+        _check_target(self.target)
+        if not 0.0 <= as_number(self.charge, "charge") < _FAR:
+            raise ValueError(f"charge must be a number of seconds, not {self.charge!r}")
+
+
+class Switch(Order):
+    """Hands. A weapon that the bot does not own is ignored."""
+
+    weapon: str
+
+
+class Throw(Order):
+    """Hands: toss the weapon in hand."""
+
+
+class StartCombo(Order):
+    """Hands. Ignored without full adrenaline."""
+
+    combo: str
+
+
+class Say(Order):
+    """Radio. It never reaches a world: the match hands it to teammates on the next tick."""
+
+    message: Any
+    to: int | None = None  # a teammate, or all of them
+
+
+def as_number(value: object, what: str) -> float:
+    if type(value) is not float and (isinstance(value, bool) or not isinstance(value, numbers.Real)):
+        raise TypeError(f"{what} must be a number, not {value!r}")
+    return float(value)
+
+
+def as_point(value: object) -> Vec:
+    """Three finite numbers, or anything with a `position`, as a vector."""
+    point: Any = getattr(value, "position", value)
+    if type(point) is not Vec:
+        if isinstance(point, str | bytes | dict | set) or not hasattr(point, "__len__") or len(point) != 3:
+            raise TypeError(f"expected a place (three numbers, or something with a position), not {value!r}")
+        point = Vec(*(as_number(part, "a coordinate") for part in point))
+    _check_point(point)
+    return point  # type: ignore[no-any-return]
+
+
+def _check_point(point: Vec) -> None:
+    if type(point) is not Vec:
+        raise TypeError(f"expected a Vec, not {point!r}")
+    if not math.hypot(*point) < _FAR:
+        raise ValueError(f"a place needs three finite numbers, not {tuple(point)}")
+
+
+def _check_target(target: int | Vec | None) -> None:
+    if target is not None and type(target) is not int:
+        _check_point(target)  # type: ignore[arg-type]

@@ -1,0 +1,100 @@
+"""What a world tells its players about itself. Lengths are in its own unit and times in game seconds."""
+
+import itertools
+from typing import Literal
+
+from msgspec import Struct
+
+from fireteam.physics.movement import Movement
+
+Category = Literal["weapon", "ammo", "health", "armor", "powerup", "adrenaline"]
+
+
+class Frozen(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class FireMode(Frozen, kw_only=True):
+    kind: Literal["melee", "instant", "projectile", "shield", "zoom"]
+    damage: float = 0.0  # of one pellet
+    refire: float = 1.0
+    ammo: str = ""  # which kind it uses
+    ammo_cost: int = 0
+    range: float = 0.0  # 0 for a projectile
+    spread: float = 0.0  # radians, at the most
+    pellets: int = 1
+    speed: float = 0.0  # of a projectile, as it leaves
+    falls: bool = False
+    splash: float = 0.0  # radius
+    spin_up: float = 0.0  # before the first shot
+    full_charge: float = 0.0  # seconds of holding that give the strongest shot; 0 if holding adds nothing
+    aim_error: float = 0.0  # radians, before skill and circumstance multiply it
+    head_factor: float = 1.0
+    combo_damage: float = 0.0  # of the blast when this projectile is shot with its weapon's other mode
+    combo_splash: float = 0.0
+
+
+class Weapon(Frozen, kw_only=True):
+    modes: tuple[FireMode, ...]  # primary, and secondary if it has one
+    raise_time: float
+    lower_time: float
+    # What the game's own bots make of it.
+    ratings: tuple[tuple[float, float], ...]  # (distance, rating from 0 to 1), joined by straight lines
+    secondary_when: tuple[float, float, float] = (0.0, 0.0, 0.0)  # nearest, furthest, chance
+
+    def rating(self, distance: float) -> float:
+        for (near, at_near), (far, at_far) in itertools.pairwise(self.ratings):
+            if distance < far:
+                return at_near + (at_far - at_near) * max(0.0, distance - near) / (far - near)
+        return self.ratings[-1][1]
+
+
+class ItemType(Frozen, kw_only=True):
+    """A weapon's item has the weapon's name."""
+
+    category: Category
+    amount: float = 0.0  # points, or seconds of a power-up
+    cap: float = 0.0  # it adds nothing beyond this
+    ammo: dict[str, int] = {}
+    respawn: float = 30.0
+    first_appears: float = 0.0
+    radius: float = 0.0
+    half_height: float = 0.0
+    desirability: float = 0.0  # to the game's own bots, of a weapon, ammunition, a pill or a power-up
+
+
+class Combo(Frozen, kw_only=True):
+    """What a full adrenaline bar buys."""
+
+    seconds: float
+    speed: float = 1.0  # factors
+    jump: float = 1.0
+    refire: float = 1.0
+    rapid_damage: float = 1.0  # for weapons too quick to get quicker
+    aim_error_against: float = 1.0
+    heals: float = 0.0  # points, every `heal_interval`
+    heal_interval: float = 0.0
+
+
+class Skill(Frozen, kw_only=True):
+    speed: float  # share of the run speed
+    view_cosine: float  # of half the field of view
+    turn_rate: float  # radians per second
+
+
+class Rules(Frozen, kw_only=True):
+    name: str
+    movement: Movement
+    skills: tuple[Skill, ...]  # 0 to 7
+    weapons: dict[str, Weapon]
+    max_ammo: dict[str, int]
+    items: dict[str, ItemType]
+    combos: dict[str, Combo] = {}  # empty where the game has none
+    start_weapons: tuple[str, ...]  # the last is in hand
+    start_health: int
+    max_health: int
+    max_armor: int
+    max_adrenaline: int = 0
+    sight_range: float
+    hearing_range: float
+    flag_return_seconds: float  # that a dropped flag lies before it goes home

@@ -1,0 +1,91 @@
+"""The settings of a match."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from fireteam.common.errors import InputError, choose
+
+SIDES = ("red", "blue")
+MODES = ("ctf",)
+MAX_TEAM_SIZE = 32
+
+Size = Annotated[int, Meta(ge=0, le=MAX_TEAM_SIZE)]
+SkillLevel = Annotated[int, Meta(ge=0, le=7)]
+
+_WORDS = {"yes": True, "on": True, "no": False, "off": False}
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The defaults are those of the yaPOSH thesis. Times are in game seconds unless named otherwise."""
+
+    world: str = "arena"
+    mode: str = "ctf"
+    map: str = "ramparts"
+    red_size: Size = 5
+    blue_size: Size = 5
+    red_skill: SkillLevel = 5
+    blue_skill: SkillLevel = 5
+    minutes: Annotated[float, Meta(gt=0, le=100_000)] = 20.0
+    score_limit: Annotated[int, Meta(ge=0)] = 0  # 0 for none
+    seed: Annotated[int, Meta(ge=0, lt=2**63 - 1)] = 0
+    tick: Annotated[float, Meta(ge=0.05, le=2.0)] = 0.25  # between a bot's decisions
+    weapons_stay: bool = True
+    weapon_throwing: bool = True
+    adrenaline: bool = True
+    friendly_fire: Annotated[float, Meta(ge=0, le=1)] = 0.0  # share of the damage that teammates take
+    spawn_protection: Annotated[float, Meta(ge=0, le=60)] = 2.0
+
+    @property
+    def seconds(self) -> float:
+        return self.minutes * 60
+
+    def size(self, side: str) -> int:
+        return self.red_size if side == "red" else self.blue_size
+
+    def skill(self, side: str) -> int:
+        return self.red_skill if side == "red" else self.blue_skill
+
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        """A checked copy. Values may be text, and `size` and `skill` set both sides, or each as "red:blue"."""
+        fields = {field.name: field.type for field in msgspec.structs.fields(self)}
+        values: dict[str, Any] = {}
+        for given, value in changes.items():
+            key = choose("setting", given.replace("-", "_"), [*fields, "size", "skill"])
+            if key in fields:
+                values[key] = _convert(key, value, fields[key])
+                continue
+            parts = value.split(":") if isinstance(value, str) else value
+            parts = list(parts) if isinstance(parts, list | tuple) else [parts]
+            if len(parts) not in (1, 2):
+                raise InputError(f"{key} cannot be {value!r}", cure="Give one number, or two as RED:BLUE")
+            for side, part in zip(SIDES, parts * 2, strict=False):
+                values[f"{side}_{key}"] = _convert(key, part, fields[f"{side}_{key}"])
+        values["mode"] = choose("mode", values.get("mode", self.mode), MODES)
+        settings = msgspec.structs.replace(self, **values)
+        if not settings.red_size + settings.blue_size:
+            raise InputError("a match needs at least one bot", cure="Raise the size")
+        return settings
+
+
+def _convert(key: str, value: Any, kind: Any) -> Any:
+    if isinstance(value, str) and kind is not str:
+        value = _WORDS.get(value.strip().lower(), value.strip()) if kind is bool else value.strip()
+    elif hasattr(value, "__fspath__"):
+        value = str(value)
+    elif hasattr(value, "item"):  # a numpy number
+        value = value.item()
+    try:
+        converted = msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{key} cannot be {value!r}", cure=str(error).split(", got")[0]) from None
+    if isinstance(converted, float) and not math.isfinite(converted):
+        raise InputError(f"{key} cannot be {value!r}", cure="Expected a finite number")
+    return converted
+
+
+def other_side(side: str) -> str:
+    return "blue" if side == "red" else "red"

@@ -1,0 +1,119 @@
+"""What every world does. tests/contract holds each of them to it."""
+
+import abc
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from fireteam.game.orders import Order
+from fireteam.game.percept import Percept
+from fireteam.game.rules import Rules
+from fireteam.game.settings import SIDES, Settings
+from fireteam.geometry.vec import Vec
+from fireteam.levels.level import Level
+
+
+class Seat(NamedTuple):
+    """A player's place in a match. Its id is its index in the roster."""
+
+    id: int
+    name: str
+    side: str
+    skill: int
+
+
+class Briefing(NamedTuple):
+    """All that a team is told before the first tick."""
+
+    settings: Settings
+    rules: Rules
+    level: Level
+    roster: tuple[Seat, ...]
+
+
+class Capabilities(NamedTuple):
+    repeatable: bool  # the same settings and orders give the same match
+    geometry: bool  # the level answers questions of sight and walking
+    cheats: bool  # `World.cheats` works
+
+
+class Tally(Struct):
+    """One player's figures."""
+
+    frags: int = 0
+    deaths: int = 0
+    shots: int = 0
+    hits: int = 0  # shots that hurt an enemy
+    flags_taken: int = 0
+    flags_returned: int = 0
+    flags_captured: int = 0
+
+
+class Cheats(abc.ABC):
+    """Ways to set a scene for a test. Teams never get these."""
+
+    @abc.abstractmethod
+    def place(self, player: int, position: Vec, yaw: float | None = None) -> None:
+        """Move a player, bringing it to life if need be."""
+
+    @abc.abstractmethod
+    def give(self, player: int, item_type: str) -> None:
+        """As if the player had picked one up."""
+
+    @abc.abstractmethod
+    def set_vitals(self, player: int, health: int | None, armor: int | None, adrenaline: int | None) -> None:
+        """None leaves a value as it is."""
+
+    @abc.abstractmethod
+    def place_flag(self, side: str, where: Vec | int | None) -> None:
+        """Drop a flag at a position, hand it to a player, or with None send it home."""
+
+    @abc.abstractmethod
+    def place_item(self, item_type: str, position: Vec) -> None:
+        """Lay down an item that stays until it is taken, and does not come back."""
+
+
+class World(abc.ABC):
+    """One match. Call `percepts` and `step` in turn until it is `over`, then `close`."""
+
+    briefing: Briefing
+    capabilities: Capabilities
+    time: float  # game seconds played
+    scores: Mapping[str, int]
+
+    @abc.abstractmethod
+    def percepts(self) -> Mapping[int, Percept]:
+        """This tick's percept for each living bot, by id. Asking again before `step` gives the same."""
+
+    @abc.abstractmethod
+    def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
+        """Take each bot's orders, in the order given, and play on to the next tick."""
+
+    @abc.abstractmethod
+    def tallies(self) -> Sequence[Tally]:
+        """In the order of the roster."""
+
+    def digest(self) -> str | None:
+        """A hash of the course of the match so far, if the world is repeatable."""
+        return None
+
+    def cheats(self) -> Cheats:
+        raise NotImplementedError(f"the world {self.briefing.settings.world} allows no cheats")
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of whatever the world holds. Closing twice is harmless."""
+
+    @property
+    def over(self) -> bool:
+        settings = self.briefing.settings
+        return self.time >= settings.seconds - 1e-6 or 0 < settings.score_limit <= max(self.scores.values())
+
+
+def make_roster(settings: Settings) -> tuple[Seat, ...]:
+    """The sides take seats in turn."""
+    turns = sorted((number, SIDES.index(side)) for side in SIDES for number in range(settings.size(side)))
+    return tuple(
+        Seat(index, f"{SIDES[side]}-{number + 1}", SIDES[side], settings.skill(SIDES[side]))
+        for index, (number, side) in enumerate(turns)
+    )

@@ -1,0 +1,1 @@
+"""Vectors, convex brushes and traces through them."""

@@ -1,0 +1,61 @@
+"""The vector that bots and maps use."""
+
+import math
+from typing import NamedTuple
+
+Triple = tuple[float, float, float]
+
+
+class Vec(NamedTuple):
+    """A point or a direction, in the world's own unit of length. Z is up."""
+
+    x: float
+    y: float
+    z: float
+
+    def __add__(self, other: Triple) -> "Vec":  # type: ignore[override]
+        return Vec(self[0] + other[0], self[1] + other[1], self[2] + other[2])
+
+    def __sub__(self, other: Triple) -> "Vec":
+        return Vec(self[0] - other[0], self[1] - other[1], self[2] - other[2])
+
+    def __mul__(self, factor: float) -> "Vec":  # type: ignore[override]
+        return Vec(self[0] * factor, self[1] * factor, self[2] * factor)
+
+    __rmul__ = __mul__  # type: ignore[assignment]
+
+    def __neg__(self) -> "Vec":
+        return self * -1.0
+
+    def __str__(self) -> str:
+        return f"({round(self[0])}, {round(self[1])}, {round(self[2])})"
+
+    @property
+    def length(self) -> float:
+        return math.hypot(*self)
+
+    @property
+    def yaw(self) -> float:
+        """The compass direction in radians, from +x towards +y."""
+        return math.atan2(self[1], self[0])
+
+    def distance(self, other: Triple) -> float:
+        return math.dist(self, other)
+
+    def dot(self, other: Triple) -> float:
+        return self[0] * other[0] + self[1] * other[1] + self[2] * other[2]
+
+    def unit(self) -> "Vec":
+        """The same direction with length 1; zero stays zero."""
+        length = math.hypot(*self)
+        return self * (1.0 / length) if length else self
+
+    def flat(self) -> "Vec":
+        return Vec(self[0], self[1], 0.0)
+
+    def sideways(self) -> "Vec":
+        """The horizontal part, turned a quarter from +x towards +y."""
+        return Vec(-self[1], self[0], 0.0)
+
+    def raised(self, height: float) -> "Vec":
+        return Vec(self[0], self[1], self[2] + height)

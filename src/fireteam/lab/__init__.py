@@ -1,0 +1,1 @@
+"""Turn names into teams and worlds, play matches, and sum up their results."""

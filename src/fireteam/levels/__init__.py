@@ -1,0 +1,1 @@
+"""Levels: map files, navigation graphs, routes and regions."""

@@ -1,0 +1,78 @@
+"""Survey a level on a fine grid: every place to stand, and which of them adjoin."""
+
+import math
+from typing import Any
+
+import numpy as np
+from scipy import sparse, spatial
+from scipy.sparse import csgraph
+
+from fireteam.common.errors import InputError, Place
+from fireteam.geometry.solid import Table
+from fireteam.levels.generate.prover import Prover
+from fireteam.levels.graph import Indices
+from fireteam.levels.layout import Layout
+from fireteam.physics.state import WALK
+from fireteam.physics.trials import find_floors
+
+MAX_COLUMNS = 1_000_000  # of the grid; about 50,000 units square for the arena's body
+
+
+class Floor:
+    """Cells one body wide, so that no wall fits between two neighbours."""
+
+    def __init__(self, layout: Layout, prover: Prover) -> None:
+        self.spacing = 2 * layout.stage.movement.radius
+        self.cells = _survey(layout, prover, self.spacing)
+        self.index = spatial.KDTree(self.cells)
+        count = len(self.cells)
+        east, north, west, south = sides = [
+            self._neighbours(prover, x, y) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))
+        ]
+        corners = [_corner(a, b) for a, b in ((east, north), (north, west), (west, south), (south, east))]
+        ends = np.concatenate([*sides, *corners])
+        starts = np.tile(np.arange(count), 8)[ends >= 0]
+        self.pairs = starts, ends[ends >= 0]
+        lengths = np.linalg.norm(self.cells[self.pairs[0]] - self.cells[self.pairs[1]], axis=1)
+        self.walks: Any = sparse.csr_array((lengths, self.pairs), shape=(count, count))
+        rim = np.flatnonzero(np.bincount(starts, minlength=count) < 8)
+        self.clearance: Table = csgraph.dijkstra(self.walks, indices=rim, min_only=True)
+
+    def nearest(self, points: Table) -> Indices:
+        return np.asarray(self.index.query(points)[1], dtype=np.int64)
+
+    def _neighbours(self, prover: Prover, x: int, y: int) -> Indices:
+        """For each cell, the one that a step in this direction leads to, or -1."""
+        beside = self.cells + np.array([x, y, 0.0]) * self.spacing
+        flat = spatial.KDTree(self.cells * (1.0, 1.0, 0.1))
+        found = flat.query(beside * (1.0, 1.0, 0.1), distance_upper_bound=0.11 * self.spacing)[1]
+        found[found == len(self.cells)] = -1
+        rise = np.abs(self.cells[found, 2] - self.cells[:, 2])
+        steep = np.flatnonzero((found >= 0) & (rise > prover.movement.step_height))  # a ramp, or a ledge?
+        a, b = self.cells[steep], self.cells[found[steep]]
+        found[steep[np.isinf(prover.seconds(WALK, a, b) + prover.seconds(WALK, b, a))]] = -1
+        return np.asarray(found, dtype=np.int64)
+
+
+def _corner(a: Indices, b: Indices) -> Indices:
+    """A diagonal step counts only where both ways round the corner lead to the same cell."""
+    return np.where((a >= 0) & (b >= 0) & (b[a] == a[b]), b[a], -1)
+
+
+def _survey(layout: Layout, prover: Prover, spacing: float) -> Table:
+    low, high = layout.stage.solid.bounds
+    xs, ys = (
+        np.arange(math.ceil(low[i] / spacing), math.floor(high[i] / spacing) + 1) * spacing for i in (0, 1)
+    )
+    if len(xs) * len(ys) > MAX_COLUMNS:
+        cause = f"the map covers more than the limit of {MAX_COLUMNS * spacing**2:,.0f} square units"
+        raise InputError(cause, Place(layout.landmarks[0].place.file))
+    # Starting inside the topmost brushes keeps the outside of a roof out of the graph.
+    top = max(high[2], *(landmark.position.z + 1.0 for landmark in layout.landmarks))
+    columns = np.empty((len(xs), len(ys), 4))
+    columns[..., 0], columns[..., 1], columns[..., 2], columns[..., 3] = xs[:, None], ys, top, low[2]
+    floors = np.empty((len(xs) * len(ys) * 8, 3))
+    count = find_floors(*prover.arrays, columns.reshape(-1, 4), floors)
+    if not count:
+        raise InputError("the map has no floor wide enough to walk on", Place(layout.landmarks[0].place.file))
+    return floors[:count].copy()

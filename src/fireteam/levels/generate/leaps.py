@@ -1,0 +1,102 @@
+"""Links that leave the floor: drops, jumps, lifts, jump pads and teleporters, and those added by hand."""
+
+import math
+from collections import Counter
+
+import numpy as np
+from scipy import spatial
+
+from fireteam.common.errors import InputError
+from fireteam.geometry.vec import Vec
+from fireteam.levels.generate.draft import Draft, DraftLink
+from fireteam.levels.generate.prover import Proof, Prover
+from fireteam.levels.graph import Indices
+from fireteam.levels.layout import LinkEdit
+from fireteam.physics.stage import Device
+from fireteam.physics.state import DOUBLE_JUMP, DROP, JUMP, LIFT, PAD, TELEPORT, WALK
+
+_LONGEST_LEAP = 1.7  # seconds of running between the two waypoints of a leap
+_DEVICE_REACH = 1.1  # seconds of running from a waypoint to a device
+_SHORTCUT = 1.5  # a leap is tried where the walk is this many times as long
+_LEAPS_A_NODE = 2
+_DEVICE_ENDS = 4  # waypoints on each side of a device
+# Seconds added to a link's cost, for the control that it gives up or the wait that it may bring.
+_RISK = {WALK: 0.0, DROP: 0.2, JUMP: 0.4, DOUBLE_JUMP: 0.7, LIFT: 1.0, PAD: 0.3, TELEPORT: 0.1}
+
+
+def add_leaps(draft: Draft, prover: Prover) -> None:
+    rules, points = prover.movement, draft.points
+    reach = _LONGEST_LEAP * rules.run_speed
+    pairs = spatial.KDTree(points[:, :2]).query_pairs(reach, output_type="ndarray")
+    pairs = np.concatenate([pairs, pairs[:, ::-1]])
+    offsets = points[pairs[:, 1]] - points[pairs[:, 0]]
+    highest = (rules.jump_speed**2 + rules.double_jump_speed**2) / (2 * rules.gravity) + 2 * rules.step_height
+    deepest = rules.safe_fall_speed**2 / (2 * rules.gravity)
+    worthwhile = _SHORTCUT * np.linalg.norm(offsets, axis=1) + rules.run_speed
+    walks = draft.distances(pairs[:, 0], pairs[:, 1], float(worthwhile.max(initial=0.0)))
+    pairs = pairs[(walks > worthwhile) & (offsets[:, 2] < highest) & (offsets[:, 2] > -deepest)]
+    _add(draft, prover, pairs, prover.prove_leaps(points[pairs[:, 0]], points[pairs[:, 1]]), _LEAPS_A_NODE)
+
+
+def add_devices(draft: Draft, prover: Prover, devices: tuple[Device, ...]) -> None:
+    rules = prover.movement
+    for device in devices:
+        if device.kind not in (LIFT, PAD, TELEPORT):
+            continue
+        (x0, y0, z0), (x1, y1, z1) = device.bounds
+        via = Vec((x0 + x1) / 2, (y0 + y1) / 2, (z1 if device.kind == LIFT else z0) + rules.half_height)
+        reach = _DEVICE_REACH * rules.run_speed + math.hypot(x1 - x0, y1 - y0) / 2
+        starts = _around(draft, via, reach, rules.half_height)
+        if device.kind == LIFT:
+            ends = _around(draft, via.raised(device.rise), reach, rules.half_height)
+        else:
+            ends = [draft.node_at(device.target)]
+        pairs = np.array([(a, b) for a in starts for b in ends if a != b], dtype=np.int64).reshape(-1, 2)
+        vias = np.tile(via, (len(pairs), 1))
+        proof = prover.prove(device.kind, draft.points[pairs[:, 0]], draft.points[pairs[:, 1]], vias)
+        _add(draft, prover, pairs, proof, _DEVICE_ENDS)
+
+
+def add_by_hand(draft: Draft, prover: Prover, edit: LinkEdit) -> None:
+    pair = np.array([[draft.node_at(edit.start), draft.node_at(edit.end)]], dtype=np.int64)
+    start, end = draft.points[pair[:, 0]], draft.points[pair[:, 1]]
+    seconds = prover.seconds(WALK, start, end)
+    walk = Proof(np.array([float(WALK)]), start, seconds, np.zeros(1))
+    proof = walk if np.isfinite(seconds[0]) else prover.prove_leaps(start, end)
+    if np.isinf(proof.seconds[0]):
+        cause = f"no walk, drop or jump leads straight from {edit.start} to {edit.end}"
+        raise InputError(cause, edit.place, "Move its ends, or take the link out")
+    _add(draft, prover, pair, proof, 1)
+
+
+def remove_by_hand(draft: Draft, edit: LinkEdit) -> bool:
+    """Whether there was any such link."""
+    starts, ends = (
+        np.linalg.norm(draft.points - end, axis=1) <= edit.within for end in (edit.start, edit.end)
+    )
+    doomed = [pair for pair in draft.links if starts[pair[0]] and ends[pair[1]]]
+    for pair in doomed:
+        del draft.links[pair]
+    return bool(doomed)
+
+
+def _around(draft: Draft, point: Vec, reach: float, height: float) -> list[int]:
+    offsets = draft.points - point
+    near = (np.linalg.norm(offsets, axis=1) < reach) & (np.abs(offsets[:, 2]) < height)
+    return [int(node) for node in np.flatnonzero(near)]
+
+
+def _add(draft: Draft, prover: Prover, pairs: Indices, proof: Proof, most: int) -> None:
+    """Add the cheapest of the proved links: `most` from a node to each height."""
+    seconds = proof.seconds + np.array([_RISK[int(kind)] for kind in proof.kinds])
+    lengths = np.linalg.norm(draft.points[pairs[:, 1]] - draft.points[pairs[:, 0]], axis=1)
+    taken: Counter[tuple[int, int]] = Counter()
+    for row in np.lexsort((lengths.round(2), seconds.round(3))).tolist():
+        start, end = pairs[row].tolist()
+        group = start, round(draft.points[end, 2] / (2 * prover.movement.half_height))
+        cost = float(seconds[row]) * prover.movement.run_speed + prover.movement.radius
+        known = draft.links.get((start, end))
+        if taken[group] < most and cost < (known.cost if known else math.inf):
+            taken[group] += 1
+            via = proof.vias[row].tolist()
+            draft.links[start, end] = DraftLink(int(proof.kinds[row]), via, cost, float(proof.speeds[row]))

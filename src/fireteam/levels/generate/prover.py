@@ -1,0 +1,92 @@
+"""Prove links in bulk, by running the arena's own movement code along them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fireteam.common.records import share
+from fireteam.geometry.solid import Table
+from fireteam.physics.stage import Stage
+from fireteam.physics.state import DOUBLE_JUMP, DROP, JUMP, Scene
+from fireteam.physics.trials import (
+    COLUMNS,
+    END,
+    ENTRY,
+    KIND,
+    SECONDS,
+    SHARE,
+    START,
+    VIA,
+    find_take_offs,
+    run_trials,
+)
+
+_SLOWER = (0.8, 0.6)  # shares of the run speed at which a link is tried too, for bots of low skill
+_BACK_OFF = (1.4, 4.0, 7.0)  # body radii before a ledge or an obstacle at which a take-off is tried
+
+
+class Proof(NamedTuple):
+    """A row for each link tried. `seconds` is infinite where it failed."""
+
+    kinds: Table
+    vias: Table
+    seconds: Table
+    speeds: Table
+
+
+class Prover:
+    def __init__(self, stage: Stage) -> None:
+        self.movement = stage.movement
+        self.arrays = (*stage.solid, share(stage.set_up(Scene())))
+
+    def seconds(
+        self,
+        kind: int,
+        starts: Table,
+        ends: Table,
+        vias: Table | None = None,
+        speed: float = 1.0,
+        entry: int = 0,
+    ) -> Table:
+        trials = self._table(starts, ends)
+        trials[:, KIND], trials[:, SHARE], trials[:, ENTRY] = kind, speed, entry
+        trials[:, VIA : VIA + 3] = starts if vias is None else vias
+        run_trials(*self.arrays, trials)
+        return trials[:, SECONDS]
+
+    def prove(self, kind: int, starts: Table, ends: Table, vias: Table) -> Proof:
+        """A link must work from a standstill and from a sharp turn either way, since routes bend."""
+        seconds, speeds = np.full(len(starts), np.inf), np.ones(len(starts))
+        good = np.arange(len(starts))
+        for speed in (1.0, *_SLOWER):
+            for entry in (1, -1, 0):
+                taken = self.seconds(kind, starts[good], ends[good], vias[good], speed, entry)
+                good, taken = good[np.isfinite(taken)], taken[np.isfinite(taken)]
+            speeds[good] = speed
+            if speed == 1.0:
+                seconds[good] = taken
+        return Proof(np.full(len(starts), float(kind)), vias.copy(), seconds, speeds)
+
+    def prove_leaps(self, starts: Table, ends: Table) -> Proof:
+        """The gentlest of a drop, a jump and a double jump that gets there."""
+        best = self.prove(DROP, starts, ends, starts)
+        trials = self._table(starts, ends)
+        find_take_offs(*self.arrays, trials)
+        edges = trials[:, VIA : VIA + 3]
+        run_up = np.linalg.norm((edges - starts)[:, :2], axis=1)
+        for kind in (JUMP, DOUBLE_JUMP) if self.movement.double_jump_speed else (JUMP,):
+            for back_off in _BACK_OFF:
+                rest = np.flatnonzero(np.isinf(best.seconds))
+                back = np.minimum(back_off * self.movement.radius / np.maximum(run_up[rest], 1.0), 1.0)
+                vias = edges[rest] + (starts - edges)[rest] * back[:, None]
+                for column, proved in zip(
+                    best, self.prove(kind, starts[rest], ends[rest], vias), strict=True
+                ):
+                    column[rest] = proved
+        return best
+
+    @staticmethod
+    def _table(starts: Table, ends: Table) -> Table:
+        trials = np.zeros((len(starts), COLUMNS))
+        trials[:, START : START + 3], trials[:, END : END + 3] = starts, ends
+        return trials

@@ -1,0 +1,58 @@
+"""The navigation graph: places to stand, and directed links between them."""
+
+import io
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fireteam.geometry.solid import Table
+from fireteam.geometry.vec import Vec
+from fireteam.physics.movement import Link, LinkKind
+
+Indices = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Every array but `points` has a row for each link."""
+
+    points: Table
+    starts: Indices
+    ends: Indices
+    kinds: Indices
+    vias: Table
+    costs: Table  # the distance that could be run in the time it takes, and more for a risk
+    speeds: Table  # the least share of the run speed at which it was proved
+
+    @cached_property
+    def nodes(self) -> list[Vec]:
+        return [Vec(*point) for point in self.points.tolist()]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        nodes, kinds = self.nodes, list(LinkKind)
+        rows = zip(
+            *(column.tolist() for column in (self.kinds, self.starts, self.ends, self.vias)), strict=True
+        )
+        return [Link(kinds[kind], nodes[start], nodes[end], Vec(*via)) for kind, start, end, via in rows]
+
+    @cached_property
+    def arrivals(self) -> tuple[Indices, Indices]:
+        """Link numbers in order of their end node, and where each node's run of them begins."""
+        order = np.argsort(self.ends, kind="stable").astype(np.int64)
+        return order, np.searchsorted(self.ends[order], np.arange(len(self.points) + 1)).astype(np.int64)
+
+    def reversed(self) -> "Graph":
+        return Graph(self.points, self.ends, self.starts, self.kinds, self.vias, self.costs, self.speeds)
+
+    def to_bytes(self) -> bytes:
+        buffer = io.BytesIO()
+        np.savez(buffer, **{field.name: getattr(self, field.name) for field in fields(self)})
+        return buffer.getvalue()
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "Graph":
+        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+            return Graph(**{field.name: arrays[field.name] for field in fields(Graph)})

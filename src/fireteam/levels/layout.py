@@ -1,0 +1,57 @@
+"""A map as its source describes it, before any navigation graph."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from fireteam.common.errors import Place
+from fireteam.geometry.brushes import Brush
+from fireteam.geometry.vec import Vec
+from fireteam.physics.stage import Stage
+
+
+class Spawn(NamedTuple):
+    position: Vec
+    yaw: float  # radians
+    side: str | None  # None serves every side
+
+
+class Spot(NamedTuple):
+    """Where an item appears."""
+
+    id: int
+    type: str  # a key of the rules' items
+    position: Vec
+
+
+class LinkEdit(NamedTuple):
+    start: Vec
+    end: Vec
+    place: Place
+    within: float = 0.0  # for a removal: how near a link's ends must be
+
+
+class Landmark(NamedTuple):
+    """Something that bots must be able to reach."""
+
+    label: str
+    position: Vec
+    place: Place
+
+
+@dataclass
+class Layout:
+    """Every position is that of a body standing there."""
+
+    name: str
+    about: str
+    fingerprint: str  # of the source
+    brushes: list[Brush]
+    stage: Stage
+    signs: tuple[int, int] = (1, 1)  # x and y of a point's mirror image, as multiples of its own
+    spawns: list[Spawn] = field(default_factory=list)
+    bases: dict[str, Vec] = field(default_factory=dict)
+    posts: dict[str, list[Vec]] = field(default_factory=dict)
+    spots: list[Spot] = field(default_factory=list)
+    landmarks: list[Landmark] = field(default_factory=list)
+    added_links: list[LinkEdit] = field(default_factory=list)
+    removed_links: list[LinkEdit] = field(default_factory=list)

@@ -1,0 +1,87 @@
+"""A level as bots know it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fireteam.geometry.vec import Triple, Vec
+from fireteam.levels.graph import Graph
+from fireteam.levels.layout import Spawn, Spot
+from fireteam.levels.queries import Terrain
+from fireteam.levels.regions import divide
+from fireteam.levels.routes import Routes
+
+
+class Anchor(NamedTuple):
+    """How a point is tied to the graph."""
+
+    node: int
+    walkable: bool  # whether a straight walk is known to join the two
+    floor: Vec  # the point, let down to where a body would stand
+
+
+class Level:
+    """Every position is that of a body's centre. Without `terrain`, questions of geometry answer None."""
+
+    def __init__(
+        self,
+        name: str,
+        graph: Graph,
+        spawns: Sequence[Spawn],
+        spots: Sequence[Spot],
+        bases: Mapping[str, Vec],
+        posts: Mapping[str, Sequence[Vec]],
+        terrain: Terrain | None,
+    ) -> None:
+        self.name = name
+        self.graph = graph
+        self.spawns = tuple(spawns)
+        self.spots = tuple(spots)
+        self.bases = dict(bases)  # each side's flag stand
+        self.posts = {side: tuple(places) for side, places in posts.items()}  # the map maker's defence spots
+        self.terrain = terrain
+        self._on_graph = {node: Anchor(index, True, node) for index, node in enumerate(graph.nodes)}
+        self._routes: dict[float, Routes] = {}
+
+    def can_see(self, start: Triple, end: Triple) -> bool | None:
+        """Whether nothing solid lies between two points."""
+        return self.terrain.can_see(start, end) if self.terrain else None
+
+    def can_walk(self, start: Triple, end: Triple) -> bool | None:
+        """Whether a straight walk leads from one position to the other."""
+        return self.terrain.can_walk(start, end) if self.terrain else None
+
+    def anchor(self, point: Vec) -> Anchor:
+        if known := self._on_graph.get(point):
+            return known
+        if self.terrain:
+            node, walkable, z = self.terrain.nearest_node(self.graph.points, point)
+            return Anchor(node, walkable, Vec(point[0], point[1], z))
+        offsets = (self.graph.points - point) * (1.0, 1.0, 2.0)  # another floor is further than it looks
+        return Anchor(int(np.argmin(np.einsum("ij,ij->i", offsets, offsets))), False, point)
+
+    def routes(self, speed_share: float = 1.0) -> Routes:
+        """The routes open to a body with this share of the full run speed."""
+        if speed_share not in self._routes:
+            costs = np.where(self.graph.speeds <= speed_share + 1e-6, self.graph.costs, np.inf)
+            self._routes[speed_share] = Routes(self.graph, costs)
+        return self._routes[speed_share]
+
+    def distance(self, start: Vec, end: Vec) -> float:
+        """Along the shortest route; infinite if there is none."""
+        a, b = self.anchor(start).node, self.anchor(end).node
+        if a == b:
+            return start.distance(end)
+        nodes = self.graph.nodes
+        return start.distance(nodes[a]) + self.routes().distance(a, b) + nodes[b].distance(end)
+
+    @cached_property
+    def spot_nodes(self) -> list[int]:
+        return [self.anchor(spot.position).node for spot in self.spots]
+
+    @cached_property
+    def regions(self) -> dict[str, frozenset[int]]:
+        """The nodes of each side's region and of the "middle". Empty for a level with no bases."""
+        return divide(self.graph, {side: self.anchor(base).node for side, base in self.bases.items()})

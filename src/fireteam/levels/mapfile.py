@@ -1,0 +1,192 @@
+"""Read a TOML map into a layout."""
+
+import hashlib
+import math
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from fireteam.common.errors import InputError, Place, choose
+from fireteam.common.toml import TomlFile
+from fireteam.geometry.brushes import Box, Brush, box_around, carve, prism, steps, wedge
+from fireteam.geometry.solid import pack
+from fireteam.geometry.vec import Triple, Vec
+from fireteam.levels.layout import Landmark, Layout, LinkEdit, Spawn, Spot
+from fireteam.levels.mirror import SIGNS, with_image
+from fireteam.levels.queries import Terrain
+from fireteam.levels.schema import MAX_ROWS, VERSION, Item, MapFile, Volume
+from fireteam.physics.movement import Movement
+from fireteam.physics.stage import Device, Stage
+from fireteam.physics.state import HAZARD, LIFT, MAX_DEVICES, PAD, TELEPORT
+
+MAX_BRUSHES = 20_000
+MAX_SPOTS = 512
+MAX_SPAWNS = 128
+
+_ROCK = 64.0  # units of wall around the rooms
+_RISER = 16.0  # units, the highest step of a flight of stairs
+_TRIGGER_RADIUS, _TRIGGER_HEIGHT = 40.0, 86.0  # units, of a pad or a teleporter
+_SETTLE = 128.0  # units by which `at` may be above the floor
+_VOID = 500.0  # units under the lowest brush at which a fall kills, unless the map says
+
+
+def read_map(path: Path, movement: Movement, item_types: Collection[str]) -> Layout:
+    return _Reader(TomlFile(path), movement).read(path.stem, item_types)
+
+
+class _Reader:
+    def __init__(self, file: TomlFile, movement: Movement) -> None:
+        self.file, self.movement = file, movement
+        self.map = file.read(MapFile)
+        if self.map.version != VERSION:
+            cause = f"the map is of version {self.map.version}, and this Fireteam reads version {VERSION}"
+            raise InputError(cause, file.place("version"))
+        self.brushes = self._brushes()
+        self.solid = pack(self.brushes)
+        self.terrain = Terrain(Stage(self.solid, movement))
+        self.landmarks: list[Landmark] = []
+
+    def read(self, name: str, item_types: Collection[str]) -> Layout:
+        floor = self.solid.bounds.low[2] - _VOID if self.map.deadly_below is None else self.map.deadly_below
+        devices = tuple(self._devices())
+        self._limit(len(devices), MAX_DEVICES, "lifts, pads, teleporters and hazards", "pads")
+        layout = Layout(
+            name=name,
+            about=self.map.about,
+            fingerprint=hashlib.sha256(self.file.text.encode()).hexdigest(),
+            brushes=self.brushes,
+            stage=Stage(self.solid, self.movement, devices, floor),
+            signs=SIGNS[self.map.mirror],
+            landmarks=self.landmarks,
+            added_links=list(self._link_edits("add_links")),
+            removed_links=list(self._link_edits("remove_links")),
+        )
+        self._add_spawns(layout)
+        self._add_objectives(layout)
+        self._add_items(layout, item_types)
+        return layout
+
+    def _rows(self, key: str) -> Iterator[tuple[Any, Place]]:
+        """Each row of a list and its mirror image, with the place to blame."""
+        rows = getattr(self.map, key)
+        self._limit(len(rows), MAX_ROWS, key, key)
+        for index, row in enumerate(rows):
+            place = self.file.place(key, index)
+            if isinstance(row, Volume) and any(a >= b for a, b in zip(row.min, row.max, strict=True)):
+                raise InputError("min must be less than max on every axis", place)
+            for single in _spread(row) if isinstance(row, Item) else [row]:
+                for each in with_image(single, SIGNS[self.map.mirror]):
+                    yield each, place
+
+    def _limit(self, count: int, limit: int, what: str, key: str) -> None:
+        if count > limit:
+            raise InputError(f"more {what} than the limit of {limit:,}", self.file.place(key))
+
+    def _carve(self, boxes: list[Box], holes: list[Box], key: str) -> list[Box]:
+        self._limit(len(boxes) * len(holes), MAX_BRUSHES * 10, "cuts (boxes times holes)", key)
+        work = 0
+        for hole in holes:
+            boxes = carve(boxes, [hole])
+            work += len(boxes)
+            self._limit(work, MAX_BRUSHES * 25, "cuts (pieces times holes)", key)
+        return boxes
+
+    def _brushes(self) -> list[Brush]:
+        rooms = [Box(row.min, row.max) for row, _ in self._rows("rooms")]
+        holes = [Box(row.min, row.max) for row, _ in self._rows("holes")]
+        blocks = [row for row, _ in self._rows("boxes")]
+        boxes = [Box(row.min, row.max) for row in blocks if not row.clear]
+        if rooms:
+            rock = box_around(corner for room in rooms for corner in room).grown(_ROCK)
+            boxes += self._carve([rock], rooms, "rooms")
+        brushes = [Brush(box) for box in self._carve(boxes, holes, "holes")]
+        brushes += [Brush(Box(row.min, row.max), clear=True) for row in blocks if row.clear]
+        for row, _ in self._rows("ramps"):
+            shape = Box(row.min, row.max), "xy".index(row.rises[1]), 1 if row.rises[0] == "+" else -1
+            brushes += map(Brush, steps(*shape, _RISER)) if row.stairs else [wedge(*shape)]
+            self._limit(len(brushes), MAX_BRUSHES, "brushes", "ramps")
+        for row, place in self._rows("prisms"):
+            if row.bottom >= row.top:
+                raise InputError("bottom must be less than top", place)
+            try:
+                brushes.append(prism(row.outline, row.bottom, row.top))
+            except ValueError as error:
+                raise InputError(str(error), place, "List the corners in order, or use two prisms") from None
+        self._limit(len(brushes), MAX_BRUSHES, "brushes", "boxes")
+        if not brushes:
+            raise InputError("the map has nothing to stand on", self.file.place(), "Add rooms or boxes")
+        return brushes
+
+    def _stand(self, at: Triple, label: str, place: Place, *, landmark: bool = True) -> Vec:
+        """The position of a body that stands at a point on the floor."""
+        rules = self.movement
+        for lift in (1.0, rules.step_height, 2 * rules.step_height):  # a body stands higher on a slope
+            position = self.terrain.floor_below(Vec(*at).raised(rules.half_height + lift), _SETTLE + lift)
+            if position is not None:
+                if landmark:
+                    self.landmarks.append(Landmark(label, position, place))
+                return position
+        cure = f"It needs a floor at most {_SETTLE:.0f} below and {rules.radius:.0f} of room on every side"
+        raise InputError(f"nobody can stand at the {label} at {Vec(*at)}", place, cure)
+
+    def _devices(self) -> Iterator[Device]:
+        for row, _ in self._rows("lifts"):
+            yield Device(LIFT, Box(row.min, row.max), seconds=row.seconds, wait=row.wait, rise=row.rise)
+        for row, _ in self._rows("hazards"):
+            yield Device(HAZARD, Box(row.min, row.max))
+        for row, place in self._rows("pads"):
+            start = self._stand(row.at, "jump pad", place, landmark=False)
+            end = self._stand(row.to, "jump pad's landing", place)
+            apex = max(start.z, end.z) + row.arc
+            seconds = sum(math.sqrt(2 * (apex - z) / self.movement.gravity) for z in (start.z, end.z))
+            yield Device(PAD, self._trigger(start), end, seconds)
+        for row, place in self._rows("teleporters"):
+            start = self._stand(row.at, "teleporter", place, landmark=False)
+            end = self._stand(row.to, "teleporter's exit", place)
+            yield Device(TELEPORT, self._trigger(start), end, yaw=math.radians(row.yaw))
+
+    def _trigger(self, position: Vec) -> Box:
+        feet, reach = position.raised(-self.movement.half_height), _TRIGGER_RADIUS
+        return Box(feet - (reach, reach, 0.0), feet + Vec(reach, reach, _TRIGGER_HEIGHT))
+
+    def _link_edits(self, key: str) -> Iterator[LinkEdit]:
+        for row, place in self._rows(key):
+            start, end = (
+                self._stand(point, "link's end", place, landmark=key == "add_links")
+                for point in (row.start, row.end)
+            )
+            within = getattr(row, "within", 0.0)
+            yield LinkEdit(start, end, place, within)
+            if row.both_ways:
+                yield LinkEdit(end, start, place, within)
+
+    def _add_spawns(self, layout: Layout) -> None:
+        for row, place in self._rows("spawns"):
+            layout.spawns.append(Spawn(self._stand(row.at, "spawn", place), math.radians(row.yaw), row.side))
+        self._limit(len(layout.spawns), MAX_SPAWNS, "spawns", "spawns")
+        for side in ("red", "blue"):
+            if not any(spawn.side in (side, None) for spawn in layout.spawns):
+                raise InputError(f"the map has no spawn for {side}", self.file.place("spawns"))
+
+    def _add_objectives(self, layout: Layout) -> None:
+        for row, place in self._rows("flags"):
+            if row.side in layout.bases:
+                raise InputError(f"a second {row.side} flag", place, "A mirrored map lists one flag only")
+            layout.bases[row.side] = self._stand(row.at, f"{row.side} flag", place)
+        if len(layout.bases) == 1:
+            raise InputError("only one side has a flag", self.file.place("flags"))
+        for row, place in self._rows("posts"):
+            layout.posts.setdefault(row.side, []).append(self._stand(row.at, f"{row.side} post", place))
+
+    def _add_items(self, layout: Layout, item_types: Collection[str]) -> None:
+        for row, place in self._rows("items"):
+            kind = choose("item", row.type, item_types, place)
+            layout.spots.append(Spot(len(layout.spots), kind, self._stand(row.at, kind, place)))
+            self._limit(len(layout.spots), MAX_SPOTS, "items", "items")
+
+
+def _spread(row: Item) -> list[Item]:
+    points = (Vec(*row.at) + Vec(*row.step) * index for index in range(row.count))
+    return [msgspec.structs.replace(row, at=tuple(point)) for point in points]

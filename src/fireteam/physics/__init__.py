@@ -1,0 +1,1 @@
+"""How a body moves through brushes. The arena plays by it, and navigation links are proved by it."""

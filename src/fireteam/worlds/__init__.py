@@ -1,0 +1,1 @@
+"""The worlds in which a match can be played."""

@@ -1,0 +1,1 @@
+"""The embedded world: headless, repeatable, and played by the rules of UT2004."""
