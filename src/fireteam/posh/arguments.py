@@ -1,60 +1,13 @@
 """Fit a plan's values to what a primitive declares."""
 
-import contextlib
-import math
-from collections.abc import Mapping
-
-from fireteam.common.errors import InputError, Place, nearest, unknown
+from fireteam.common.errors import Place, nearest
 from fireteam.posh.domains import Domain
 from fireteam.posh.primitives import Primitive
 from fireteam.posh.problems import Problem, Problems
 from fireteam.posh.program import Use
-from fireteam.posh.tree import Argument, Call, Comparison, Plan
-from fireteam.posh.values import EnumValue, fold, spell
-
-Scope = dict[str, Argument]  # by key; each holds a literal, and the place where that was written
-
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-
-
-def plan_scope(plan: Plan, overrides: Mapping[str, object]) -> Scope:
-    """The plan-wide variables. An override given as text is read as the type of the default."""
-    scope = {each.key: each for each in plan.declarations}
-    by_fold = {fold(key): each for key, each in scope.items()}
-    for name, value in overrides.items():
-        declared = scope.get("$" + name.lstrip("$")) or by_fold.get(fold(name))
-        if declared is None:
-            raise unknown("plan variable", name, plan.variables, Place(plan.name))
-        scope[declared.key] = _override(declared, value)
-    return scope
-
-
-def _override(declared: Argument, value: object) -> Argument:
-    default, given = declared.value, value
-    if isinstance(value, str) and isinstance(default, EnumValue):
-        value = EnumValue(value.lstrip("'"))
-    elif isinstance(value, str) and not isinstance(default, str):
-        value = _read(value)
-    if isinstance(default, bool):
-        value, wanted = (bool(value) if value in (0, 1) else value), Domain((), (bool,))
-    elif isinstance(default, int | float):
-        wanted = Domain((), (int, float))
-    else:
-        wanted = Domain((), (str,)) if isinstance(default, str) else Domain()
-    literal = isinstance(value, int | str | EnumValue | None) or (
-        isinstance(value, float) and math.isfinite(value)
-    )
-    if not literal or (wanted.types and type(value) not in wanted.types):
-        cure = f"Its default is {spell(default)}: give a value of the same kind"
-        raise InputError(f"{declared.key} cannot be set to {given!r}", declared.place, cure)
-    return Argument(declared.key, value, place=declared.place)  # type: ignore[arg-type]
-
-
-def _read(text: str) -> object:
-    for number in (int, float):
-        with contextlib.suppress(ValueError):
-            return number(text)
-    return _TRUTHS.get(text.strip().lower(), text)
+from fireteam.posh.tree import Call, Comparison
+from fireteam.posh.values import fold, spell
+from fireteam.posh.variables import Scope
 
 
 def bind(

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 
 from fireteam.common.errors import Place
-from fireteam.posh.arguments import Scope, bind, fit_operand, plan_scope
+from fireteam.posh.arguments import bind, fit_operand
 from fireteam.posh.problems import Problem, Problems
 from fireteam.posh.program import Act, Block, Check, Element, Junction, Option, Path, Program, Test, Use
 from fireteam.posh.registry import Registry
 from fireteam.posh.structure import check_expansion
 from fireteam.posh.tree import Argument, Call, Choice, Condition, Definition, Logic, Plan
 from fireteam.posh.values import Value, Variable, fold
+from fireteam.posh.variables import Scope, plan_scope
 
 
 def compile_plan(plan: Plan, registry: Registry, variables: Mapping[str, object] | None = None) -> Program:

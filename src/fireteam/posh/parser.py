@@ -27,13 +27,13 @@ def parse_plan(text: str, name: str = "<plan>") -> Plan:
     """Parse a plan's text; `name` stands for its file in messages. Raises InputError at the first error."""
     problems = Problems()
     plan = parse_leniently(text, name, problems)
-    if plan is None:
+    if plan is None or problems.errors():
         raise problems.errors()[0].as_error()
     return plan
 
 
 def parse_leniently(text: str, name: str, problems: Problems) -> Plan | None:
-    """The plan, or None with all its errors noted in `problems`, which must hold none before."""
+    """As much of the plan as can be read, or None. Its errors go to `problems`, which must start empty."""
     if len(text) > MAX_BYTES:
         raise InputError(f"the plan is over the limit of {MAX_BYTES:,} bytes", Place(name))
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
@@ -42,9 +42,12 @@ def parse_leniently(text: str, name: str, problems: Problems) -> Plan | None:
     except InputError as error:
         problems.error(error.place or Place(name), error.cause, error.cure)
         return None
-    if not problems.errors():
+    if any(part.kind == "collection" for part in plan.parts):
         check_structure(plan, problems)
-    return None if problems.errors() else plan
+        return plan
+    if not problems.errors():
+        problems.error(plan.place, "the plan has no drive collection", "Add (DC name (drives ...))")
+    return None
 
 
 class _Parser:
@@ -76,8 +79,11 @@ class _Parser:
         declarations = self.declarations()
         parts = []
         while not tokens.at(")"):
-            with self.recovering():
-                parts.append(self.definition())
+            name = tokens.peek(2)
+            part = Definition("pattern", name.text, place=name.place) if name.kind == "name" else None
+            with self.recovering():  # a broken definition stays as an empty one, so that its name is known
+                part = self.definition()
+            parts += [part] if part else []
         self.marks["end"] = tokens.take(")").place
         if not tokens.at("end"):
             raise tokens.unexpected("nothing after the plan's last bracket")
@@ -116,7 +122,9 @@ class _Parser:
 
     def declarations(self) -> tuple[Argument, ...]:
         self.marks["vars"] = self.tokens.peek().place
-        return parse_parameters(self.tokens)
+        declarations = parse_parameters(self.tokens)
+        self.marks["vars end"] = self.tokens.peek(-1).place
+        return declarations
 
     def definition(self) -> Definition:
         tokens = self.tokens

@@ -1,5 +1,6 @@
 """The senses and actions that a plan may name."""
 
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Self
 
@@ -44,6 +45,10 @@ class Registry:
     def add_module(self, module: ModuleType) -> Self:
         """Add everything marked that the module defines or imports."""
         return self.add(*filter(primitive_of, vars(module).values()))
+
+    def __iter__(self) -> Iterator[object]:
+        """The marked functions and classes, so that `add(*other)` merges two registries."""
+        return (primitive.code for primitive in self._primitives.values())
 
     def copy(self) -> "Registry":
         twin = Registry()

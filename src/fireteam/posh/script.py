@@ -11,7 +11,7 @@ from fireteam.posh.engine import Engine
 from fireteam.posh.primitives import Primitive, Result
 from fireteam.posh.problems import Problems
 from fireteam.posh.registry import Registry
-from fireteam.posh.script_file import Script, Tick, to_json
+from fireteam.posh.script_file import Script, Tick, argument_set, to_json
 from fireteam.posh.structure import check_expansion
 from fireteam.posh.trace import Decision
 from fireteam.posh.tree import Plan
@@ -31,13 +31,18 @@ class Outcome:
         return {"calls": self.calls, "end": self.end} | ({"message": self.message} if self.message else {})
 
 
-def run_script(plan: Plan, script: Script, variables: dict[str, str] | None = None) -> list[Outcome]:
-    """One outcome a tick. An error in the plan is met only when it is reached, and ends the run."""
+def run_script(
+    plan: Plan, script: Script, variables: dict[str, str] | None = None, real: Registry | None = None
+) -> list[Outcome]:
+    """One outcome a tick. An error in the plan is met only when it is reached, and ends the run.
+
+    The actions take their channels from the `real` ones, which are never called.
+    """
     problems = Problems()
     check_expansion(plan, problems)
     problems.raise_first_error()
     stage = _Stage()
-    program = Compiler(plan, _Understudies(), problems).compile(variables or {})
+    program = Compiler(plan, _Understudies(real or Registry()), problems).compile(variables or {})
     decisions: list[Decision] = []
     engine = Engine(program, stage, clock=lambda: stage.tick.time_ms / 1000, trace=decisions.append)
     outcomes = []
@@ -92,7 +97,12 @@ class _Stage:
 
     def read(self, name: str, variables: dict[str, object]) -> object:
         arguments = _arguments(variables)
-        entries = self.tick.senses.get((name, json.dumps(arguments, sort_keys=True)), [])
+        # A script need give only the arguments that matter; the entry with the most of them wins.
+        have = argument_set(arguments)
+        fitting = {
+            given: entries for given, entries in self.tick.senses.get(name, {}).items() if given <= have
+        }
+        entries = fitting[max(fitting, key=len)] if fitting else []
         if begun := [entry for entry in entries if entry[0] <= self._runs.total()]:
             return max(reversed(begun), key=lambda entry: entry[0])[1]
         if builtin := Registry().find("sense", name):
@@ -121,12 +131,15 @@ def _arguments(variables: dict[str, object]) -> dict[str, object]:
 class _Understudies(Registry):
     """Has a primitive for every name, spelt exactly so, which plays its part from the script."""
 
-    def __init__(self) -> None:
+    def __init__(self, real: Registry) -> None:
         self._primitives = {}
+        self._real = real
 
     def find(self, kind: str, name: str) -> Primitive:
         if (kind, name) not in self._primitives:
-            self._primitives[kind, name] = _sense(name) if kind == "sense" else _action(name)
+            real = self._real.find(kind, name)
+            channels = real.channels if real else ()
+            self._primitives[kind, name] = _sense(name) if kind == "sense" else _action(name, channels)
         return self._primitives[kind, name]
 
 
@@ -137,7 +150,7 @@ def _sense(name: str) -> Primitive:
     return Primitive("sense", name, read, (), {})
 
 
-def _action(name: str) -> Primitive:
+def _action(name: str, channels: tuple[str, ...]) -> Primitive:
     class Scripted:
         def init(self, stage: _Stage, /, **variables: object) -> None:
             stage.note("init", name, variables)
@@ -148,4 +161,4 @@ def _action(name: str) -> Primitive:
         def done(self, stage: _Stage, /, **variables: object) -> None:
             stage.note("done", name, variables)
 
-    return Primitive("action", name, Scripted, (), {})
+    return Primitive("action", name, Scripted, channels, {})

@@ -17,12 +17,13 @@ TICK_MS = 250  # between ticks that give no time
 _KEYS = ("time_ms", "senses", "results", "calls", "end")
 _BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]')
 
+Arguments = frozenset[tuple[str, str]]  # each key with its value as JSON, so that 1, 1.0 and true differ
+Senses = dict[str, dict[Arguments, list[tuple[int, object]]]]  # values, each from so many runs into the tick
+
 
 class Tick(NamedTuple):
     time_ms: float
-    senses: dict[
-        tuple[str, str], list[tuple[int, object]]
-    ]  # (name, arguments) -> (after so many runs, value)
+    senses: Senses
     results: dict[str, list[Result]]
     calls: list[list[Any]] | None  # expected
     end: str | None  # expected
@@ -35,6 +36,10 @@ class Script(NamedTuple):
 
 def to_json(value: object) -> object:
     return {"enum": value.name} if isinstance(value, EnumValue) else value
+
+
+def argument_set(arguments: dict[str, object]) -> Arguments:
+    return frozenset((key, json.dumps(value)) for key, value in arguments.items())
 
 
 def load_script(path: Path) -> Script:
@@ -91,10 +96,10 @@ def _tick(entry: Any, default_time: float) -> Tick:
     return Tick(time, _senses(entry.get("senses", [])), _results(entry.get("results", {})), calls, end)
 
 
-def _senses(entries: Any) -> dict[tuple[str, str], list[tuple[int, object]]]:
+def _senses(entries: Any) -> Senses:
     form = '[["name", {"$argument": value}, value], ...]'
     _require(isinstance(entries, list), "senses", form)
-    senses: dict[tuple[str, str], list[tuple[int, object]]] = {}
+    senses: Senses = {}
     for entry in entries:
         _require(isinstance(entry, list) and len(entry) in (3, 4), "a sense", form)
         name, arguments, value = entry[:3]
@@ -104,7 +109,7 @@ def _senses(entries: Any) -> dict[tuple[str, str], list[tuple[int, object]]]:
         )
         if isinstance(value, dict) and isinstance(value.get("enum"), str):
             value = EnumValue(value["enum"])
-        senses.setdefault((name, json.dumps(arguments, sort_keys=True)), []).append((after, value))
+        senses.setdefault(name, {}).setdefault(argument_set(arguments), []).append((after, value))
     return senses
 
 

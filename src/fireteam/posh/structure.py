@@ -10,9 +10,6 @@ from fireteam.posh.tree import Choice, Condition, Definition, Logic, Plan
 def check_structure(plan: Plan, problems: Problems) -> None:
     """Note what makes a plan invalid, whatever its primitives."""
     collections = [part for part in plan.parts if part.kind == "collection"]
-    if not collections:
-        problems.error(plan.place, "the plan has no drive collection", "Add (DC name (drives ...))")
-        return
     for extra in collections[1:]:
         problems.error(extra.place, "a second drive collection", "Put it in a plan of its own")
     for later, first in repeats(part for part in plan.parts if part.kind != "collection"):
@@ -27,12 +24,14 @@ def check_structure(plan: Plan, problems: Problems) -> None:
     _measure({name: each for name, each in plan.definitions.items() if each.kind != "adopt"}, problems)
 
 
-def check_expansion(plan: Plan, problems: Problems) -> None:
-    """Note what keeps a plan from being written out as a tree."""
+def check_expansion(plan: Plan, problems: Problems) -> bool:
+    """Whether the plan can be written out as a tree. If not, the reason is noted."""
     sizes = _measure(plan.definitions, problems)
     if sizes is not None and _size(plan.collection, sizes) > MAX_ELEMENTS:
         cause = f"written out in full, the plan is over the limit of {MAX_ELEMENTS:,} calls and senses"
         problems.error(plan.collection.place, cause, "Split it into several plans")
+        return False
+    return sizes is not None
 
 
 def is_classic(definition: Definition) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from fireteam.common.errors import InputError
 from fireteam.posh.agent import Agent, failure
 from fireteam.posh.problems import Problem
-from fireteam.posh.program import Check, Junction, Path, Test
+from fireteam.posh.program import Check, Junction, Path, Test, Use
 from fireteam.posh.trace import Reading
 from fireteam.posh.values import spell
 
@@ -29,13 +29,17 @@ def link_all(tests: tuple[Test, ...], agent: Agent, path: Path) -> Probe:
     return all_of([_link(test, agent, path) for test in tests])
 
 
+def always() -> bool:
+    return True
+
+
 def all_of(probes: list[Probe]) -> Probe:
+    if not probes:
+        return always
     if len(probes) == 1:
         return probes[0]
-    if len(probes) == 2:
-        first, second = probes
-        return lambda: first() and second()
-    return lambda: all(probe() for probe in probes)
+    left, right = all_of(probes[: len(probes) // 2]), all_of(probes[len(probes) // 2 :])
+    return lambda: left() and right()
 
 
 def _link(test: Test, agent: Agent, path: Path) -> Probe:
@@ -51,7 +55,28 @@ def _link(test: Test, agent: Agent, path: Path) -> Probe:
             return lambda: any(part() for part in parts)
         both = all_of(parts)
         return both if test.operator == "and" else lambda: not both()
+    if test.use is not None and test.source.operator in (None, "==") and agent.events is None:
+        return _link_quick(test, test.use, agent)
     return _link_check(test, agent, path)
+
+
+def _link_quick(check: Check, use: Use, agent: Agent) -> Probe:
+    """The two commonest tests, which take most of a tick, with nothing to spare."""
+    read, operand = agent.bind(use, "query"), check.operand
+
+    def is_true() -> bool:
+        try:
+            return not not read()  # noqa: SIM208 - quicker than bool()
+        except Exception as error:
+            raise failure(use, error) from error
+
+    def is_equal() -> bool:
+        try:
+            return not not read() == operand  # noqa: SIM201, SIM208
+        except Exception as error:
+            raise failure(use, error) from error
+
+    return is_equal if check.source.operator else is_true
 
 
 def _link_check(check: Check, agent: Agent, path: Path) -> Probe:

@@ -1,0 +1,165 @@
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from fireteam.cli.plan import app
+from fireteam.common.errors import InputError, UserCodeError
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+GREENHOUSE = EXAMPLES / "greenhouse.lap"
+PRIMITIVES = ("--primitives", EXAMPLES / "greenhouse.py")
+
+
+def plan(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_text(content if isinstance(content, str) else json.dumps(content), encoding="utf-8")
+        return path
+
+    return write
+
+
+def test_check_is_silent_on_a_good_plan():
+    result = plan("check", GREENHOUSE, *PRIMITIVES)
+    assert (result.exit_code, result.output) == (0, "")
+
+
+def test_check_exits_with_1_on_errors_and_prints_them_all(write):
+    path = write("a.lap", '((DC l (drives\n((a (trigger (hale)) pump("herb"))))))')
+    result = plan("check", path, *PRIMITIVES)
+    assert result.exit_code == 1
+    assert result.stdout.splitlines() == [
+        f"{path}:2:15: error: unknown sense 'hale'. Did you mean 'hail'?",
+        f'{path}:2:27: error: $bed of pump cannot be "herb". Did you mean "herbs"? '
+        'It is "herbs" or "tomatoes"',
+        "2 errors",
+    ]
+    assert plan("check", path, "--syntax-only").exit_code == 0
+    assert json.loads(plan("check", path, *PRIMITIVES, "--json").stdout)["problems"][0]["line"] == 2
+
+
+def test_warnings_fail_only_a_strict_check(write):
+    path = write("a.lap", '((DC l (drives ((a pump("herbs"))))))')
+    assert plan("check", GREENHOUSE, path, *PRIMITIVES).output == ""
+    result = plan("check", GREENHOUSE, path, "--together", *PRIMITIVES)
+    assert (result.exit_code, "channel clash" in result.stdout) == (0, True)
+    assert plan("check", GREENHOUSE, path, "--together", "--strict", *PRIMITIVES).exit_code == 1
+
+
+def test_primitives_may_import_their_neighbours_and_print(write, monkeypatch):
+    monkeypatch.delitem(sys.modules, "neighbour_of_mine", raising=False)
+    write("neighbour_of_mine.py", "from fireteam.posh import action\n@action\ndef wave(host): pass")
+    source = write("mine.py", "from neighbour_of_mine import wave\nprint('hello')")
+    result = plan("check", write("a.lap", "((DC l (drives ((a Wave)))))"), "--primitives", source, "--json")
+    assert json.loads(result.stdout) == {"errors": 0, "warnings": 0, "problems": []}
+
+
+def test_bad_primitives_are_reported(write):
+    with pytest.raises(UserCodeError, match="ZeroDivisionError"):
+        plan("check", GREENHOUSE, "--primitives", write("mine.py", "1 / 0"))
+    for source, message in [
+        ("gone.py", "no such file"),
+        ("no_such.module", "no module"),
+        ("json", "nothing"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            plan("check", GREENHOUSE, "--primitives", source)
+
+
+def test_format_rewrites_the_file_unless_told_not_to(write):
+    tidy = GREENHOUSE.read_text(encoding="utf-8")
+    messy = tidy.replace("    ", " ")
+    path = write("a.lap", messy)
+    assert plan("format", path, "--check").exit_code == 1
+    assert plan("format", path, "--stdout").stdout == tidy
+    assert path.read_text(encoding="utf-8") == messy
+    assert plan("format", path).exit_code == 0
+    assert path.read_text(encoding="utf-8") == tidy
+
+
+def test_format_leaves_a_broken_plan_alone(write):
+    path = write("a.lap", "((DC l")
+    with pytest.raises(InputError, match=r"a\.lap:1:7"):
+        plan("format", path)
+    assert path.read_text(encoding="utf-8") == "((DC l"
+
+
+def test_show_draws_text_or_svg_and_replaces_only_by_force(tmp_path):
+    assert "`- routine -> parallel tend" in plan("show", GREENHOUSE).stdout
+    out = tmp_path / "tree.svg"
+    plan("show", GREENHOUSE, "--out", out)
+    assert out.read_text(encoding="utf-8") == plan("show", GREENHOUSE, "--svg").stdout
+    with pytest.raises(InputError, match="exists"):
+        plan("show", GREENHOUSE, "--out", out)
+    assert plan("show", GREENHOUSE, "--out", out, "--force").exit_code == 0
+
+
+ARM = """(vars($far=5) (DC l (drives
+    ((a (trigger ((armed false))) arm))
+    ((b (trigger ((range($to="x") $far <))) hit)))))"""
+TICK = {
+    "senses": [
+        ["armed", {"$far": 5}, False],
+        ["armed", {"$far": 5}, True, 1],
+        ["range", {"$to": "x", "$far": 5}, 1],
+    ],
+    "results": {"arm": ["FINISHED"]},
+}
+CALLS = [
+    [phase, name, {"$far": 5}, *result]
+    for phase, name, *result in map(
+        str.split, ["init arm", "run arm FINISHED", "done arm", "init hit", "run hit RUNNING"]
+    )
+]
+
+
+def test_test_prints_calls_in_the_form_of_the_script(write):
+    result = plan("test", write("a.lap", ARM), write("a.json", {"ticks": [TICK]}), "--json")
+    assert (result.exit_code, json.loads(result.stdout)) == (0, {"ticks": [{"calls": CALLS, "end": "yield"}]})
+
+
+def test_a_script_may_leave_out_the_plan_wide_variables(write):
+    script = {"ticks": [{"senses": [["armed", {}, True], ["range", {"$to": "x"}, 7]]}]}
+    arguments = ("test", write("a.lap", ARM), write("a.json", script))
+    assert plan(*arguments).stdout == "tick 1: idle\n"
+    assert (
+        '  read (range($to="x") $far <): 7, so yes\n' in plan(*arguments, "--var", "far=8", "--trace").stdout
+    )
+
+
+def test_test_exits_with_1_when_the_script_expects_something_else(write):
+    lap = write("a.lap", ARM)
+    assert (
+        plan("test", lap, write("a.json", {"ticks": [TICK | {"calls": CALLS, "end": "yield"}]})).exit_code
+        == 0
+    )
+    result = plan("test", lap, write("a.json", {"ticks": [TICK | {"calls": CALLS[:3]}]}))
+    assert result.exit_code == 1
+    assert 'tick 1: expected no more calls, got ["init", "hit"' in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ('{"ticks": [\n,]}', "a.json:2:1: not valid JSON"),
+        ("[" * 100_000, "deeper than the limit"),
+        ([], "not a script"),
+        ({"ticks": [{}, 3]}, "tick 2"),
+        ({"ticks": [{"sense": []}]}, "Did you mean 'senses'"),
+        ({"ticks": [{"senses": [["armed", True]]}]}, "a sense is not in the right form"),
+        ({"ticks": [{"time_ms": float("nan")}]}, "time_ms"),
+        ({"ticks": [{"results": {"arm": ["FINISH"]}}]}, "Did you mean 'FINISHED'"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_script_is_bad_input(write, script, message):
+    with pytest.raises(InputError, match=message):
+        plan("test", write("a.lap", ARM), write("a.json", script))
