@@ -78,10 +78,8 @@ def clip(
                 enter, normal = reached, (x, y, z)
         elif after > 0.0:
             leave = min(leave, before / (before - after))
-    if not starts_outside:
-        return (
-            1.0 if ends_outside and radius > 0.0 else 0.0
-        ), ZERO  # a body may leave a solid; sight may not
+    if not starts_outside:  # a body may leave a solid; sight may not
+        return (1.0 if ends_outside and radius > 0.0 else 0.0), ZERO
     return (max(enter, 0.0), normal) if enter < leave else (1.0, ZERO)
 
 

@@ -4,10 +4,11 @@ import math
 
 from fireteam.common.kernel import routine
 from fireteam.geometry.solid import Solid
-from fireteam.geometry.trace import clip, trace
+from fireteam.geometry.trace import SKIN, clip, trace
 from fireteam.geometry.triples import (
     ZERO,
     along,
+    clamp,
     dot,
     flat_length,
     flat_unit,
@@ -46,6 +47,7 @@ def move(solid: Solid, scene: Scene, index: int, wish: Triple) -> None:
     body, rules = scene.bodies[index], scene.rules
     body.landing_speed = 0.0
     body.dodge_wait -= STEP
+    _clear_overhang(solid, scene, body)
     if body.wants_double_jump and not body.on_ground and body.velocity[2] <= rules.gravity * STEP / 2:
         double_jump(scene, body)
     velocity = _run(scene, body, wish) if body.on_ground else _steer_in_air(scene, body, wish)
@@ -56,6 +58,22 @@ def move(solid: Solid, scene: Scene, index: int, wish: Triple) -> None:
         _walk(solid, scene, body, velocity)
     else:
         store(body.velocity, ZERO)
+
+
+@routine
+def _clear_overhang(solid: Solid, scene: Scene, body: Body) -> None:
+    """A body that a lift's rim has carried up into something is moved onto the platform."""
+    radius, (x, y, z) = scene.rules.radius, load(body.position)
+    for index in range(scene.lift_count):
+        lift = scene.devices[index]
+        if not lift.running:
+            continue
+        inner_x = clamp(x, lift.low[0] + radius + 2 * SKIN, lift.high[0] - radius - 2 * SKIN)
+        inner_y = clamp(y, lift.low[1] + radius + 2 * SKIN, lift.high[1] - radius - 2 * SKIN)
+        at_rim = 0.0 < max(abs(inner_x - x), abs(inner_y - y)) < 2 * radius + 2 * SKIN
+        if at_rim and trace(solid, (x, y, z), (x, y, z), radius, scene.rules.half_height)[0] == 0.0:
+            store(body.position, (inner_x, inner_y, z))
+            return
 
 
 @routine
@@ -156,7 +174,8 @@ def _fly(solid: Solid, scene: Scene, body: Body, velocity: Triple) -> None:
         if fraction == 1.0:
             break
         if normal[2] >= rules.floor_normal or normal == ZERO:
-            body.landing_speed = max(0.0, -velocity[2] + (2 * fraction - 1) * half_pull)
+            speed = -velocity[2] + (2 * fraction - 1) * half_pull
+            body.landing_speed = clamp(speed, 0.0, rules.terminal_speed)
             _land(body, lift)
             break
         time *= 1.0 - fraction
@@ -165,7 +184,8 @@ def _fly(solid: Solid, scene: Scene, body: Body, velocity: Triple) -> None:
         if velocity[2] <= 0.0 and position[2] >= body.position[2] - 1e-3:
             _land(body, NOTHING)  # wedged between steep faces, which hold it as a floor would
     store(body.position, position)
-    store(body.velocity, (velocity[0], velocity[1], 0.0 if body.on_ground else velocity[2] - half_pull))
+    upward = 0.0 if body.on_ground else max(velocity[2] - half_pull, -rules.terminal_speed)
+    store(body.velocity, (velocity[0], velocity[1], upward))
 
 
 @routine
@@ -197,12 +217,8 @@ def dodge(solid: Solid, scene: Scene, body: Body, direction: Triple, double: boo
         return
     if not body.on_ground:
         feet = raised(load(body.position), 1.0 - rules.half_height)
-        if (
-            sweep(solid, scene, feet, along(feet, heading, -rules.radius - rules.wall_dodge_reach), 0.0, 0.0)[
-                0
-            ]
-            == 1.0
-        ):
+        behind = along(feet, heading, -rules.radius - rules.wall_dodge_reach)
+        if sweep(solid, scene, feet, behind, 0.0, 0.0)[0] == 1.0:
             return
     take_off(body)
     store(body.velocity, raised(scale(heading, rules.dodge_speed * body.speed_scale), rules.dodge_lift))

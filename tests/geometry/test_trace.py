@@ -1,0 +1,115 @@
+"""Traces, against references that share no code with them."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from fireteam.geometry.brushes import Box, Brush, prism, wedge
+from fireteam.geometry.solid import pack
+from fireteam.geometry.trace import SKIN, is_clear, meet_cylinder, trace
+
+SHARES = np.linspace(0, 1, 2001)
+CUBE = Box((0, 0, 0), (100, 100, 100))
+seeds = st.integers(0, 10**6)
+
+
+def point(dice, reach=600):
+    return tuple(dice.uniform(-reach, reach) for _ in range(3))
+
+
+def clutter(dice):
+    brushes = []
+    for _ in range(25):
+        low = point(dice, 500)
+        box = Box(low, tuple(value + dice.uniform(20, 300) for value in low))
+        triangle = [(low[0] + dice.uniform(0, 300), low[1] + dice.uniform(0, 300)) for _ in range(3)]
+        ramp = wedge(box, dice.randrange(2), dice.choice((1, -1)))
+        brushes.append(
+            dice.choice([Brush(box), Brush(box, clear=True), ramp, prism(triangle, low[2], box.high[2])])
+        )
+    return brushes
+
+
+def depths(brushes, points, radius, half_height):
+    """How far inside the nearest brush a cylinder is at each point; negative outside."""
+    deepest, size = np.full(len(points), -np.inf), (radius, radius, half_height)
+    for brush in brushes:
+        if radius or not brush.clear:
+            low, high = np.subtract(brush.bounds.low, size), np.add(brush.bounds.high, size)
+            depth = np.minimum(points - low, high - points).min(axis=1)
+            for *normal, distance in brush.planes:
+                reach = radius * math.hypot(*normal[:2]) + half_height * abs(normal[2])
+                depth = np.minimum(depth, distance + reach - points @ normal)
+            deepest = np.maximum(deepest, depth)
+    return deepest
+
+
+@pytest.mark.parametrize("size", [(0.0, 0.0), (25.0, 44.0)], ids=["point", "body"])
+@given(seed=seeds)
+def test_a_trace_stops_where_creeping_along_it_first_touches_something(size, seed):
+    dice = random.Random(seed)
+    brushes = clutter(dice)
+    start = next(p for p in iter(lambda: point(dice), None) if depths(brushes, np.array([p]), *size)[0] < -1)
+    end = point(dice)
+    fraction, normal = trace(pack(brushes), start, end, *size)
+    way = np.subtract(end, start)
+    passed = depths(brushes, start + SHARES[:, None] * way * fraction, *size)
+    assert passed.max() < 0
+    if fraction < 1:
+        assert passed[-1] > -2 * SKIN
+        assert math.hypot(*normal) == approx(1)
+        assert way @ normal < 0
+
+
+@given(seed=seeds)
+def test_the_tree_finds_what_trying_every_brush_finds(seed):
+    dice = random.Random(seed)
+    brushes, start, end = clutter(dice), point(dice), point(dice)
+    alone = [trace(pack([brush]), start, end, 25.0, 44.0)[0] for brush in brushes]
+    assert trace(pack(brushes), start, end, 25.0, 44.0)[0] == min(alone)
+
+
+@pytest.mark.parametrize("axis", range(3))
+@pytest.mark.parametrize("sign", [1, -1])
+def test_each_face_of_a_box_gives_its_own_normal(axis, sign):
+    outward = tuple(float(sign * (each == axis)) for each in range(3))
+    start = tuple(50 + 200 * part for part in outward)
+    fraction, normal = trace(pack([Brush(CUBE)]), start, (50.0, 50.0, 50.0), 0.0, 0.0)
+    assert (fraction, normal) == (approx(0.75, abs=1e-3), outward)
+
+
+def test_a_clear_brush_stops_bodies_but_not_sight():
+    solid, line = pack([Brush(CUBE, clear=True)]), ((-100.0, 50.0, 50.0), (200.0, 50.0, 50.0))
+    assert is_clear(solid, *line)
+    assert trace(solid, *line, 25.0, 44.0)[0] == approx(0.25, abs=1e-3)
+
+
+def test_a_body_may_leave_a_solid_but_sight_may_not():
+    solid, line = pack([Brush(CUBE)]), ((50.0, 50.0, 50.0), (300.0, 50.0, 50.0))
+    assert trace(solid, *line, 25.0, 44.0)[0] == 1
+    assert not is_clear(solid, *line)
+
+
+def test_sight_does_not_slip_between_boxes_that_touch():
+    solid = pack([Brush(CUBE), Brush(Box((0, 100, 0), (100, 200, 100)))])
+    assert not is_clear(solid, (-50.0, 100.0, 50.0), (150.0, 100.0, 50.0))
+
+
+def test_thousands_of_equal_brushes_make_a_usable_tree():
+    assert not is_clear(pack([Brush(CUBE)] * 2000), (-50.0, 50.0, 50.0), (150.0, 50.0, 50.0))
+
+
+@given(seed=seeds, upright=st.booleans())
+def test_a_segment_meets_a_cylinder_where_creeping_along_it_does(seed, upright):
+    dice = random.Random(seed)
+    start, end, centre = point(dice, 60), point(dice, 60), point(dice, 10)
+    end = (*start[:2], end[2]) if upright else end
+    offsets = start + SHARES[:, None] * np.subtract(end, start) - centre
+    inside = (np.hypot(offsets[:, 0], offsets[:, 1]) <= 25) & (np.abs(offsets[:, 2]) <= 44)
+    expected = SHARES[inside.argmax()] if inside.any() else 1
+    assert meet_cylinder(start, end, centre, 25.0, 44.0) == approx(expected, abs=1e-3)
