@@ -129,6 +129,7 @@ def test_a_classic_plan_may_repeat_names_and_begin_with_a_stray_word():
     "text",
     [
         " " * (MAX_BYTES + 1),
+        "()" * 100_000,
         "(" * 100_000,
         drive("d (trigger (" + "(not " * 5000 + "s" + ")" * 5002 + " a"),
         drive(f"d a({','.join('1' * 101)})"),
@@ -139,7 +140,7 @@ def test_a_classic_plan_may_repeat_names_and_begin_with_a_stray_word():
         + "".join(f"(AD j{n} ((goal nil) (j{n + 1})))" for n in range(3000))
         + "(DC l (drives ((d j0)))))",
     ],
-    ids=["size", "brackets", "nots", "arguments", "long chain", "chain", "doubling", "adopts"],
+    ids=["size", "tokens", "brackets", "nots", "arguments", "long chain", "chain", "doubling", "adopts"],
 )
 def test_a_plan_over_a_limit_is_refused(text):
     with pytest.raises(InputError, match="limit of"):

@@ -35,6 +35,10 @@ class Compiler:
         self.problems = problems
         self.reached: set[str] = set()  # names of definitions
         self._read: set[Place] = set()  # where the variables that something reads were bound
+        self._known = {
+            "sense": registry.names("sense"),
+            "action": [*registry.names("action"), *plan.definitions],
+        }
         self._whole = True  # false in a definition that nothing calls, whose scope is not known
 
     def compile(self, variables: Mapping[str, object]) -> Program:
@@ -116,7 +120,7 @@ class Compiler:
             if isinstance(each, Problem):
                 return each
             own[key] = each
-        takes = set(map(fold, primitive.signature.parameters))
+        takes = set(map(fold, scope if primitive.signature.open else primitive.signature.parameters))
         self._read.update(each.place for key, each in scope.items() if fold(key) in takes)
         return bind(call, primitive, own, scope, self.problems, whole=self._whole)
 
@@ -125,7 +129,7 @@ class Compiler:
         if self.registry.find(other, call.name):
             cause = f"{call.name!r} is {'a sense' if kind == 'action' else 'an action'}"
             return self.problems.error(call.place, cause, f"Only {kind}s can stand here")
-        known = self.registry.names(kind) + (list(self.plan.definitions) if kind == "action" else [])
+        known = self._known[kind]
         cure = self.problems.suggest(
             call.name.rpartition(".")[2], known, f"Write it in Python, marked @{kind}"
         )

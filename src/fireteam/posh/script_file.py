@@ -10,7 +10,7 @@ from fireteam.common.files import read_text
 from fireteam.posh.primitives import Result
 from fireteam.posh.values import EnumValue
 
-MAX_BYTES = 10_000_000
+MAX_BYTES = 4_000_000
 MAX_DEPTH = 16  # arrays and objects within each other; a script needs 7
 TICK_MS = 250  # between ticks that give no time
 

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from fireteam.common.errors import InputError, Place
-from fireteam.posh.limits import MAX_BRACKETS
+from fireteam.posh.limits import MAX_BRACKETS, MAX_TOKENS
 from fireteam.posh.tree import MILLISECONDS, RATES, Comment
 from fireteam.posh.values import ESCAPES, EnumValue, Value
 
@@ -55,6 +55,9 @@ class Tokens:
         self._tokens.append(Token("end", "", Place(name, line, len(text) - line_start + 1)))
 
     def _add(self, kind: str, word: str, place: Place) -> None:
+        if len(self._tokens) + len(self.comments) == MAX_TOKENS:
+            cause = f"the plan is over the limit of {MAX_TOKENS:,} words and brackets"
+            raise InputError(cause, place, "Split it into several plans")
         if kind == "comment":
             trailing = bool(self._tokens) and self._tokens[-1].place.line == place.line
             self.comments.append(Comment(place, word.rstrip(), trailing))
