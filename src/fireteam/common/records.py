@@ -53,3 +53,14 @@ def copy_fields(source: object, target: Record) -> None:
     for name in type(target).__annotations__:
         if hasattr(source, name):
             setattr(target, name, getattr(source, name))
+
+
+def clear(instance: Record) -> None:
+    memory: Any = instance
+    ctypes.memset(ctypes.addressof(memory), 0, ctypes.sizeof(memory))
+
+
+def memory_of(array: list[R], count: int) -> bytes:
+    """The bytes of the first `count` records in a field that holds an array."""
+    memory: Any = array
+    return ctypes.string_at(memory, count * ctypes.sizeof(memory._type_))

@@ -55,6 +55,7 @@ class ItemType(Frozen, kw_only=True):
     category: Category
     amount: float = 0.0  # points, or seconds of a power-up
     cap: float = 0.0  # it adds nothing beyond this
+    stacks: bool = True  # false if a second one only restores what the first gave
     ammo: dict[str, int] = {}
     respawn: float = 30.0
     first_appears: float = 0.0
@@ -72,6 +73,7 @@ class Combo(Frozen, kw_only=True):
     refire: float = 1.0
     rapid_damage: float = 1.0  # for weapons too quick to get quicker
     aim_error_against: float = 1.0
+    seen_within: float = 0.0  # distance beyond which its user cannot be seen; 0 for no effect
     heals: float = 0.0  # points, every `heal_interval`
     heal_interval: float = 0.0
 

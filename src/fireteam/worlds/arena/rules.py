@@ -60,7 +60,6 @@ class ModeDetail(Frozen, kw_only=True):
 
 
 class Detail(Frozen, kw_only=True):
-    small_armor: str
     dual_wield: str
     dual_refire: float
     never_dropped: str

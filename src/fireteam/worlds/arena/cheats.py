@@ -1,0 +1,64 @@
+"""Setting a scene in the arena."""
+
+import math
+from collections.abc import Callable
+
+from fireteam.common.errors import InputError, choose
+from fireteam.game.events import FlagChanged
+from fireteam.game.world import Cheats
+from fireteam.geometry.vec import Vec
+from fireteam.physics.body import place
+from fireteam.physics.state import FAILED
+from fireteam.worlds.arena.lives import Lives
+
+
+class ArenaCheats(Cheats):
+    def __init__(self, lives: Lives, changed: Callable[[], None]) -> None:
+        self._lives, self._match, self._changed = lives, lives.match, changed
+
+    def place(self, player: int, position: Vec, yaw: float | None = None) -> None:
+        actor = self._match.players[player]
+        if not actor.body.present:
+            self._lives.spawn(actor, position, 0.0)
+        place(actor.body, position)
+        actor.body.on_ground = self._match.terrain.floor_below(position, 1.0) is not None
+        if actor.is_under_way:
+            actor.body.motion = FAILED
+        actor.life.yaw = actor.life.yaw if yaw is None else yaw
+        self._changed()
+
+    def give(self, player: int, item_type: str) -> None:
+        self._lives.pickups.give(
+            self._match.players[player], choose("item", item_type, self._match.rules.items)
+        )
+        self._changed()
+
+    def set_vitals(self, player: int, health: int | None, armor: int | None, adrenaline: int | None) -> None:
+        actor = self._match.players[player]
+        if health is not None:
+            actor.life.health = health
+        if armor is not None:
+            actor.life.armor, actor.life.small_armor = armor, 0.0
+        if adrenaline is not None:
+            actor.adrenaline = adrenaline
+        self._changed()
+
+    def place_flag(self, side: str, where: Vec | int | None) -> None:
+        ctf = self._lives.ctf
+        flag = ctf.flags[side]
+        if where is None:
+            ctf.send_home(flag)
+            self._match.announce(FlagChanged(side, "returned"))
+        elif isinstance(where, Vec):
+            ctf.drop(flag, where)
+        elif (holder := self._match.players[where]).seat.side == side or not holder.body.present:
+            raise InputError(f"{holder.seat.name} cannot carry the {side} flag", cure="Choose a living enemy")
+        else:
+            ctf.hand_to(flag, holder)
+        self._changed()
+
+    def place_item(self, item_type: str, position: Vec) -> None:
+        items = self._match.rules.items
+        kind = choose("item", item_type, items)
+        self._lives.pickups.add_loose(kind, position, items[kind].ammo, math.inf)
+        self._changed()

@@ -1,0 +1,108 @@
+"""What each player can see and hear."""
+
+import math
+
+from fireteam.common.kernel import kernel, routine
+from fireteam.geometry.solid import Solid, Table
+from fireteam.geometry.trace import is_clear
+from fireteam.geometry.triples import flat_length, length, load, raised, store, sub
+from fireteam.geometry.vec import Triple
+from fireteam.worlds.arena.kernels.aim import HEAD_HEIGHT, eye
+from fireteam.worlds.arena.kernels.state import MAX_SEEN_PROJECTILES, QUIET, STEPS, Arena
+
+_LOUDNESS = (0.0, 0.2, 0.5, 1.0)  # share of the hearing range: silence, steps, a pickup, a shot
+_SNEAKING = 0.5  # share of the run speed under which steps make no sound
+
+
+@kernel
+def perceive(tree: Table, planes: Table, arenas: list[Arena]) -> None:
+    """Fill in every living player's view."""
+    solid, arena = Solid(tree, planes), arenas[0]
+    for index in range(arena.scene.body_count):
+        fighter, body = arena.fighters[index], arena.scene.bodies[index]
+        running = body.on_ground and length(load(body.velocity)) > _SNEAKING * arena.scene.rules.run_speed
+        fighter.made_noise, fighter.life.noise = max(fighter.life.noise, STEPS if running else QUIET), QUIET
+        store(fighter.life.old_velocity, load(body.velocity))
+    for index in range(arena.scene.body_count):
+        if arena.scene.bodies[index].present:
+            _notice_players(solid, arena, index)
+            _notice_things(solid, arena, index)
+
+
+@routine
+def in_sight(solid: Solid, arena: Arena, viewer: int, other: int) -> bool:
+    """Whether a line is clear to the other's centre or head."""
+    start, centre = eye(arena, viewer), load(arena.scene.bodies[other].position)
+    head = raised(centre, HEAD_HEIGHT * arena.scene.rules.half_height)
+    return is_clear(solid, start, head) or is_clear(solid, start, centre)
+
+
+@routine
+def _in_cone(offset: Triple, facing: tuple[float, float], cosine: float) -> bool:
+    return offset[0] * facing[0] + offset[1] * facing[1] >= cosine * flat_length(offset)
+
+
+@routine
+def _notice_players(solid: Solid, arena: Arena, viewer: int) -> None:
+    fighter, start = arena.fighters[viewer], eye(arena, viewer)
+    view, facing = fighter.outlook, (math.cos(fighter.life.yaw), math.sin(fighter.life.yaw))
+    view.player_count = view.heard_count = 0
+    for index in range(arena.scene.body_count):
+        view.sees[index] = 0
+        if index == viewer or not arena.scene.bodies[index].present:
+            continue
+        other, offset = arena.fighters[index], sub(load(arena.scene.bodies[index].position), start)
+        distance = length(offset)
+        if distance < arena.hearing_range * _LOUDNESS[other.made_noise]:
+            view.heard[view.heard_count] = index
+            view.heard_count += 1
+        hidden = other.life.seen_within > 0.0 and not other.life.has_flag
+        near = distance < (other.life.seen_within if hidden else arena.sight_range)
+        if near and _in_cone(offset, facing, fighter.view_cosine) and in_sight(solid, arena, viewer, index):
+            view.sees[index], view.players[view.player_count] = 1, index
+            view.player_count += 1
+
+
+@routine
+def _spots(solid: Solid, arena: Arena, start: Triple, facing: tuple[float, float], point: Triple) -> bool:
+    """Small things are noticed in a narrower cone than players are."""
+    offset = sub(point, start)
+    distance = length(offset)
+    if distance > arena.item_sight_range:
+        return False
+    return (distance < arena.item_near or _in_cone(offset, facing, arena.item_view_cosine)) and is_clear(
+        solid, start, point
+    )
+
+
+@routine
+def _notice_things(solid: Solid, arena: Arena, viewer: int) -> None:
+    fighter, start = arena.fighters[viewer], eye(arena, viewer)
+    view, facing = fighter.outlook, (math.cos(fighter.life.yaw), math.sin(fighter.life.yaw))
+    view.stocked_count = view.empty_count = view.loose_count = view.projectile_count = 0
+    for index in range(arena.pickup_count):
+        pickup = arena.pickups[index]
+        point = load(pickup.position)
+        if index >= arena.spot_count and not pickup.active:
+            continue
+        if pickup.is_flag:
+            seen = _in_cone(sub(point, start), facing, fighter.view_cosine) and is_clear(solid, start, point)
+        else:
+            seen = _spots(solid, arena, start, facing, point)
+        if seen and index >= arena.spot_count:
+            view.loose[view.loose_count] = index
+            view.loose_count += 1
+        elif seen and pickup.active:
+            view.stocked[view.stocked_count] = index
+            view.stocked_count += 1
+        elif seen:
+            view.empty[view.empty_count] = index
+            view.empty_count += 1
+    for index in range(arena.missile_count):
+        missile = arena.missiles[index]
+        worth_telling = (
+            arena.modes[missile.mode].pellets == 1 and view.projectile_count < MAX_SEEN_PROJECTILES
+        )
+        if worth_telling and _spots(solid, arena, start, facing, load(missile.position)):
+            view.projectiles[view.projectile_count] = index
+            view.projectile_count += 1

@@ -1,0 +1,245 @@
+"""The memory of a match. Times are game seconds on the match's one clock."""
+
+from typing import Annotated
+
+from fireteam.common.records import Record, Xyz, record
+from fireteam.physics.state import MAX_BODIES, Scene
+
+MAX_WEAPONS = 16
+MAX_AMMO_KINDS = 16
+MAX_PROJECTILES = 1024  # in flight; a shot beyond that fizzles
+MAX_PICKUPS = 640  # item spots, then flags and loose items
+MAX_REPORTS = 8192
+MAX_SEEN_PROJECTILES = 16
+SHOT_MEMORY = 256  # shots of one player whose hits can be told apart
+
+MELEE, INSTANT, PROJECTILE, SHIELD, ZOOM = range(5)  # kinds of fire mode
+BURST, BOUNCE, STICK, RICOCHET = range(4)  # what a projectile does at a wall
+NOWHERE, AT_PLAYER, AT_POINT, AT_PROJECTILE = range(4)  # kinds of target
+QUIET, STEPS, PICKUP, SHOT = range(4)  # noises, the loudest last
+HURT, KILLED, TOUCHED = range(3)  # kinds of report
+FALL, HAZARD, TELEFRAG, SUICIDE = range(-1, -5, -1)  # causes of damage other than a fire mode's index
+
+
+@record
+class Mode(Record):
+    """`FireMode` and `ModeDetail`, for kernels. Weapon w's modes are at 2w and 2w + 1."""
+
+    kind: int
+    damage: float
+    refire: float
+    ammo: int
+    ammo_cost: int
+    range: float
+    spread: float
+    pellets: int
+    speed: float
+    falls: bool
+    splash: float
+    spin_up: float
+    full_charge: float
+    aim_error: float
+    head_factor: float
+    combo_damage: float
+    combo_splash: float
+    push: float
+    extra_damage: Annotated[list[float], 2]
+    rapid: bool
+    lower_after: float
+    reflects: bool
+    first_spread: float
+    spread_pause: float
+    charge_from: float
+    full_damage: float
+    full_push: float
+    load_time: float
+    load_damage: float
+    fan: float
+    spiral_chance: float
+    life: float
+    size: float
+    acceleration: float
+    top_speed: float
+    impact: int
+    fuse: float
+    bounce: float
+    slide: float
+    fade_after: float
+    fade_rate: float
+    least_damage: float
+    harmless_speed: float
+    fragments: int
+    fragment_spread: float
+    sets_off_combos: bool
+    combo_push: float
+    combo_ammo: int
+    beam_slide: float
+    link_damage: float
+    link_range: float
+    arcs: int
+    arc_length: float
+    arc_damage: float
+    raise_time: float
+    lower_time: float
+
+
+@record
+class Target(Record):
+    kind: int
+    id: int
+    point: Xyz
+
+
+@record
+class Life(Record):
+    """The part of a player that starts afresh, as zeros, at each spawn."""
+
+    health: int
+    armor: float
+    small_armor: float  # the part of the armour that came from a small pack
+    ammo: Annotated[list[float], MAX_AMMO_KINDS]
+    weapon: int
+    next_weapon: int
+    dual: bool
+    has_flag: bool
+    protected_until: float
+    powerup_until: float
+    refire_scale: float  # these four are a combo's doing
+    rapid_damage_scale: float
+    aim_error_against: float
+    seen_within: float
+    yaw: float
+    # Standing orders.
+    face: Target
+    shoot: Target
+    secondary: bool
+    charge: float
+    # The weapon.
+    ready_at: float
+    may_lower_at: float
+    lowering: bool
+    lowered_at: float
+    trigger_down: bool
+    trigger_since: float
+    fired_at: float
+    spread: float
+    shield_up: bool
+    beam_error: float
+    beam_goal: float
+    linked_to: int
+    linked_until: float
+    # What the aim depends on.
+    quarry: int
+    quarry_found_at: float
+    quarry_seen_at: float
+    moved_at: float
+    hurt_at: float
+    old_velocity: Xyz
+    last_attacker: int  # who gets the credit for a fall
+    noise: int
+
+
+@record
+class View(Record):
+    """What one player perceived on this tick. The lists hold indices."""
+
+    sees: Annotated[list[int], MAX_BODIES]  # 1 or 0, by player
+    player_count: int
+    players: Annotated[list[int], MAX_BODIES]
+    heard_count: int
+    heard: Annotated[list[int], MAX_BODIES]
+    projectile_count: int
+    projectiles: Annotated[list[int], MAX_SEEN_PROJECTILES]
+    stocked_count: int
+    stocked: Annotated[list[int], MAX_PICKUPS]
+    empty_count: int
+    empty: Annotated[list[int], MAX_PICKUPS]
+    loose_count: int
+    loose: Annotated[list[int], MAX_PICKUPS]
+
+
+@record
+class Fighter(Record):
+    side: int
+    skill: float
+    view_cosine: float
+    turn_rate: float
+    shots: int
+    hits: int
+    counted: Annotated[list[int], SHOT_MEMORY]  # the last shots that hit, by number modulo the size
+    made_noise: int  # during the last tick
+    life: Life
+    outlook: View  # numba reserves the name "view"
+
+
+@record
+class Missile(Record):
+    active: bool
+    id: int
+    mode: int
+    owner: int
+    shot: int
+    position: Xyz
+    velocity: Xyz
+    load: float  # rounds in it
+    damage: float
+    born: float
+    ends: float
+    struck_wall: bool
+    resting: bool
+    bounces: int  # left
+
+
+@record
+class Pickup(Record):
+    active: bool
+    is_flag: bool
+    position: Xyz
+    radius: float
+    half_height: float
+    ignore_until: Annotated[list[float], MAX_BODIES]  # so that standing on it is reported once a tick
+
+
+@record
+class Report(Record):
+    """Something for Python to deal with."""
+
+    kind: int
+    player: int
+    other: int  # the attacker, or the pickup touched
+    cause: int
+    amount: int
+    direction: Xyz
+
+
+@record
+class Arena(Record):
+    scene: Scene
+    step: int
+    time: float
+    random: int
+    # Rules and settings.
+    friendly_fire: float
+    sight_range: float
+    hearing_range: float
+    item_sight_range: float
+    item_view_cosine: float
+    item_near: float
+    dual_weapon: int
+    dual_refire: float
+    recharging_ammo: int
+    recharge_rate: float
+    recharge_limit: float
+    modes: Annotated[list[Mode], 2 * MAX_WEAPONS]
+    # Things.
+    fighters: Annotated[list[Fighter], MAX_BODIES]
+    turns: Annotated[list[int], MAX_BODIES]  # the order of update, shuffled every step
+    missiles_made: int
+    missile_count: int
+    missiles: Annotated[list[Missile], MAX_PROJECTILES]
+    spot_count: int
+    pickup_count: int
+    pickups: Annotated[list[Pickup], MAX_PICKUPS]
+    urgent: bool  # a report cannot wait for the end of the tick
+    report_count: int
+    reports: Annotated[list[Report], MAX_REPORTS]

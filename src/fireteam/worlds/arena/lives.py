@@ -1,0 +1,107 @@
+"""Spawning and dying."""
+
+from fireteam.common.records import clear
+from fireteam.game.events import Kill, Spawned
+from fireteam.geometry.vec import Vec
+from fireteam.levels.layout import Spawn
+from fireteam.physics.body import place
+from fireteam.physics.state import IDLE, NOTHING
+from fireteam.worlds.arena.adrenaline import reward
+from fireteam.worlds.arena.ctf import CaptureTheFlag
+from fireteam.worlds.arena.kernels.state import FALL, HAZARD, SUICIDE, TELEFRAG
+from fireteam.worlds.arena.match import Match, Player
+from fireteam.worlds.arena.pickups import Pickups
+
+_CAUSES = {FALL: "fall", HAZARD: "hazard", TELEFRAG: "telefrag", SUICIDE: "suicide"}
+_SPREE, _LONGEST_SPREE = 5, 30  # kills
+_LONG_AGO = -1000.0  # seconds
+# How UT2004 scores a spawn point. Distances are in units.
+_LUCK, _JUST_USED, _WATCHED, _WATCHED_WITHIN, _OCCUPIED_WITHIN = 3000.0, -10_000.0, -10_000.0, 3000.0, 69.0
+
+
+class Lives:
+    def __init__(self, match: Match, pickups: Pickups, ctf: CaptureTheFlag) -> None:
+        self.match, self.pickups, self.ctf = match, pickups, ctf
+        self._last_used: dict[str, Spawn] = {}
+        self._first_blood = True
+
+    def spawn_the_dead(self) -> None:
+        match = self.match
+        due = [
+            each for each in match.players if not each.body.present and each.respawn_at <= match.arena.time
+        ]
+        if len(due) > 1:
+            match.random.shuffle(due)  # who chooses first sees fewer players about
+        for player in due:
+            if spawn := self._choose_spawn(player.seat.side):
+                self.spawn(player, spawn.position, spawn.yaw)
+
+    def spawn(self, player: Player, position: Vec, yaw: float) -> None:
+        match, life, body = self.match, player.life, player.body
+        clear(life)
+        place(body, position)
+        body.present, body.on_ground, body.motion, body.leg = True, True, IDLE, 0
+        life.health, life.yaw = match.rules.start_health, yaw
+        life.protected_until = match.arena.time + match.settings.spawn_protection
+        life.quarry = life.last_attacker = life.linked_to = NOTHING
+        life.hurt_at = life.fired_at = life.quarry_found_at = _LONG_AGO
+        life.moved_at = match.arena.time
+        player.weapons = ()
+        for name in match.rules.start_weapons:
+            self.pickups.give(player, name)
+        life.weapon = life.next_weapon = match.weapon_names.index(player.weapons[-1])
+        match.set_combo(player, None)
+        player.events.append(Spawned())
+
+    def died(self, victim: Player, killer: Player | None, cause: int) -> None:
+        match = self.match
+        name = _CAUSES.get(cause) or match.weapon_names[cause // 2]
+        match.announce(Kill(victim.seat.id, killer.seat.id if killer else None, name))
+        if victim.combo:
+            victim.adrenaline = 0.0
+            match.set_combo(victim, None)
+        if killer is None or killer is victim:
+            reward(match, victim, "suicide")
+        elif killer.seat.side == victim.seat.side:
+            reward(match, killer, "team_kill")
+        else:
+            self._credit(killer, victim)
+        victim.tally.deaths += 1
+        victim.spree, victim.life.powerup_until = 0, 0.0
+        victim.respawn_at = match.arena.time + match.random.uniform(*match.detail.respawn_delay)
+        if victim.life.has_flag:
+            self.ctf.carrier_died(victim)
+        self.pickups.drop_weapon(victim, thrown=False)
+
+    def _credit(self, killer: Player, victim: Player) -> None:
+        killer.tally.frags += 1
+        killer.spree += killer.body.present
+        deeds = ["kill"]
+        deeds += ["first_blood"] * self._first_blood
+        deeds += ["spree"] * (0 < killer.spree <= _LONGEST_SPREE and killer.spree % _SPREE == 0)
+        deeds += ["spree"] * (victim.spree >= _SPREE)
+        deeds += ["carrier_kill"] * victim.life.has_flag
+        self._first_blood = False
+        for deed in deeds:
+            reward(self.match, killer, deed)
+
+    def _choose_spawn(self, side: str) -> Spawn | None:
+        """None while somebody stands on every one."""
+        match = self.match
+        living = [player.position for player in match.players if player.body.present]
+        best, best_score = None, -float("inf")
+        for spawn in match.level.spawns:
+            if spawn.side not in (side, None):
+                continue
+            score = _JUST_USED if spawn is self._last_used.get(side) else _LUCK * match.random.random()
+            for position in living:
+                distance = position.distance(spawn.position)
+                if distance < _OCCUPIED_WITHIN:
+                    score = -float("inf")
+                elif distance < _WATCHED_WITHIN and match.terrain.can_see(spawn.position, position):
+                    score += _WATCHED + distance
+            if score > best_score:
+                best, best_score = spawn, score
+        if best:
+            self._last_used[side] = best
+        return best

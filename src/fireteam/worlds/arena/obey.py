@@ -1,0 +1,77 @@
+"""Carry a bot's orders into the arena's memory."""
+
+import math
+
+from fireteam.game.orders import Dodge, Face, Jump, Move, Order, Respawn, Shoot, StartCombo, Switch, Throw
+from fireteam.geometry.vec import Vec
+from fireteam.physics.devices import jump
+from fireteam.physics.legs import start_leg
+from fireteam.physics.state import IDLE
+from fireteam.worlds.arena.adrenaline import start_combo
+from fireteam.worlds.arena.kernels.damage import kill
+from fireteam.worlds.arena.kernels.state import AT_PLAYER, AT_POINT, AT_PROJECTILE, NOWHERE, SUICIDE, Target
+from fireteam.worlds.arena.kernels.step import start_dodge
+from fireteam.worlds.arena.match import Match, Player
+from fireteam.worlds.arena.pickups import Pickups
+
+
+def obey(match: Match, pickups: Pickups, player: Player, order: Order) -> None:
+    life, body = player.life, player.body
+    match order:
+        case Move():
+            _move(player, order)
+        case Shoot():
+            _point_at(match, life.shoot, order.target, order.at_projectile)
+            if order.secondary != life.secondary:
+                life.secondary, life.trigger_down = bool(order.secondary), False
+            life.charge = order.charge
+        case Face():
+            _point_at(match, life.face, order.target, False)
+        case Switch() if order.weapon in player.weapons:
+            life.next_weapon = match.weapon_names.index(order.weapon)
+            life.lowering &= life.next_weapon != life.weapon
+        case Jump():
+            jump(match.arena.scene, body, bool(order.double))
+        case Dodge():
+            x, y, _ = order.direction
+            start_dodge(*match.arrays, player.seat.id, (float(x), float(y), 0.0), bool(order.double))
+        case StartCombo():
+            start_combo(match, player, order.combo)
+        case Throw() if match.settings.weapon_throwing:
+            _throw(match, pickups, player)
+        case Respawn():
+            kill(match.arena, player.seat.id, player.seat.id, SUICIDE)
+
+
+def _move(player: Player, order: Move) -> None:
+    body = player.body
+    if not order.links:
+        body.motion, body.leg = IDLE, 0
+        return
+    legs, first = body.legs, order.links[0]
+    current = legs[body.leg] if player.is_under_way else None
+    same = current is not None and current.kind == first.kind and tuple(current.end) == first.end
+    for index, (kind, start, end, via) in enumerate(order.links):
+        leg = legs[index]
+        leg.kind, leg.start[:], leg.end[:], leg.via[:] = kind, start, end, via
+    body.leg_count, body.leg = len(order.links), 0
+    if not same:  # a link that is under way goes on, even in mid-jump
+        start_leg(body, 0)
+
+
+def _point_at(match: Match, slot: Target, target: int | Vec | None, at_projectile: bool) -> None:
+    if isinstance(target, Vec):
+        slot.kind, slot.point[:] = AT_POINT, target
+    elif target is not None and 0 <= target < (math.inf if at_projectile else len(match.players)):
+        slot.kind, slot.id = AT_PROJECTILE if at_projectile else AT_PLAYER, target
+    else:
+        slot.kind = NOWHERE
+
+
+def _throw(match: Match, pickups: Pickups, player: Player) -> None:
+    life = player.life
+    pickups.drop_weapon(player, thrown=True)
+    if match.weapon_names[life.weapon] not in player.weapons:
+        life.weapon = life.next_weapon = match.weapon_names.index(player.weapons[-1])
+        life.lowering = life.trigger_down = False
+        life.ready_at = match.arena.time + match.rules.weapons[player.weapons[-1]].raise_time

@@ -1,0 +1,132 @@
+"""The arena as a `World`."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from fireteam.common.errors import InputError, Place
+from fireteam.common.records import memory_of
+from fireteam.game.events import Damaged, Hit
+from fireteam.game.orders import Order
+from fireteam.game.percept import Percept
+from fireteam.game.settings import SIDES, Settings
+from fireteam.game.world import Briefing, Capabilities, Cheats, Tally, World, make_roster
+from fireteam.geometry.vec import Vec
+from fireteam.levels.catalogue import load_map
+from fireteam.physics.state import NOTHING, STEP
+from fireteam.worlds.arena.adrenaline import run_combo
+from fireteam.worlds.arena.cheats import ArenaCheats
+from fireteam.worlds.arena.ctf import CaptureTheFlag
+from fireteam.worlds.arena.kernels.state import HURT, KILLED, Report
+from fireteam.worlds.arena.kernels.step import advance
+from fireteam.worlds.arena.lives import Lives
+from fireteam.worlds.arena.match import Match
+from fireteam.worlds.arena.obey import obey
+from fireteam.worlds.arena.percepts import build_percepts
+from fireteam.worlds.arena.pickups import Pickups
+from fireteam.worlds.arena.rules import load_rules
+
+
+class ArenaWorld(World):
+    capabilities = Capabilities(repeatable=True, geometry=True, cheats=True)
+
+    def __init__(self, settings: Settings) -> None:
+        rules, detail = load_rules()
+        if not settings.adrenaline:
+            rules = msgspec.structs.replace(rules, combos={}, max_adrenaline=0)
+        level = load_map(settings.map, rules.movement, rules.items).level
+        if not level.bases:
+            raise InputError("the map has no flags", Place(settings.map), "Add one, or choose a CTF map")
+        assert level.terrain is not None
+        self.briefing = Briefing(settings, rules, level, make_roster(settings))
+        self._match = match = Match(self.briefing, detail, level.terrain)
+        self._pickups = Pickups(match, reserved=len(SIDES))
+        self._ctf = CaptureTheFlag(match)
+        self._lives = Lives(match, self._pickups, self._ctf)
+        self._digest = hashlib.sha256()
+        self._percepts: dict[int, Percept] | None = None
+        self._last_step = max(1, round(settings.seconds / STEP + 0.499))
+        self.time, self.scores = 0.0, match.scores
+        self._lives.spawn_the_dead()
+
+    def percepts(self) -> Mapping[int, Percept]:
+        if self._percepts is None:
+            self._percepts = build_percepts(self._match, self._pickups, self._ctf)
+        return self._percepts
+
+    def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
+        match, arena = self._match, self._match.arena
+        self.percepts()  # aiming goes by what each player sees, whether or not anybody asked
+        for id, given in orders.items():
+            player = match.players[id]
+            for order in given:
+                if player.body.present:
+                    obey(match, self._pickups, player, order)
+        until = arena.step + round(match.settings.tick / STEP)
+        if arena.step < self._last_step:
+            until = min(until, self._last_step)
+        while arena.step < until:
+            advance(*match.arrays, until)
+            if arena.report_count:
+                self._read_reports()
+                if 0 < match.settings.score_limit <= max(match.scores.values()):
+                    break
+        self._finish_tick()
+
+    def tallies(self) -> Sequence[Tally]:
+        return [
+            msgspec.structs.replace(player.tally, shots=player.fighter.shots, hits=player.fighter.hits)
+            for player in self._match.players
+        ]
+
+    def digest(self) -> str:
+        return self._digest.hexdigest()[:32]
+
+    def cheats(self) -> Cheats:
+        return ArenaCheats(self._lives, self._forget_percepts)
+
+    def _finish_tick(self) -> None:
+        match = self._match
+        now = round(match.arena.time, 6)
+        for player in match.players:
+            if player.combo:
+                run_combo(match, player, player.combo, now - self.time)
+        self._pickups.update()
+        self._ctf.update()
+        self._lives.spawn_the_dead()
+        self._digest.update(memory_of(match.arena.scene.bodies, len(match.players)))
+        self._digest.update(match.arena.random.to_bytes(8))
+        self.time, self.scores, self._percepts = now, match.scores, None
+
+    def _forget_percepts(self) -> None:
+        """After a cheat. Events that were put into percepts are kept for the new ones."""
+        for id, percept in (self._percepts or {}).items():
+            self._match.players[id].events[:0] = percept.events
+        self._percepts = None
+
+    def _read_reports(self) -> None:
+        match, arena = self._match, self._match.arena
+        for report in arena.reports[: arena.report_count]:
+            player = match.players[report.player]
+            if report.kind == HURT:
+                self._tell_of_damage(report)
+            elif report.kind == KILLED:
+                self._lives.died(
+                    player, None if report.other == NOTHING else match.players[report.other], report.cause
+                )
+            elif flag := self._ctf.by_pickup.get(report.other):
+                self._ctf.touch(player, flag)
+            else:
+                self._pickups.touch(player, report.other)
+        arena.report_count, arena.urgent = 0, False
+
+    def _tell_of_damage(self, report: Report) -> None:
+        victim, attacker = self._match.players[report.player], report.other
+        if attacker in (NOTHING, report.player):
+            victim.events.append(Damaged(report.amount, None, None))
+            return
+        x, y, z = report.direction[:]
+        seen = attacker if victim.fighter.outlook.sees[attacker] else None
+        victim.events.append(Damaged(report.amount, seen, Vec(-x, -y, -z)))
+        self._match.players[attacker].events.append(Hit(report.player, report.amount))
