@@ -56,7 +56,7 @@ def test_comments_stay_with_their_code():
 def test_the_text_tree_writes_definitions_out_in_place():
     assert as_text(outline(parse_plan(TIDY))).splitlines() == [
         "collection life",
-        "`- d [period (hz 2)] -> competence k [with $x=1.0]",
+        "`- d [period (hz 2)] -> competence k [defaults $x=1.0]",
         "   |- x [if p and not (q < $x)] [tries: 2] -> a",
         "   |- y -> b",
         "   `- z -> pattern seq [at most (seconds 1)]",

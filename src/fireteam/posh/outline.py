@@ -50,7 +50,7 @@ def _word(label: Label, *, leads: bool) -> str:
 def _block(plan: Plan, definition: Definition, title: str) -> Row:
     labels = [Label(definition.kind, title)]
     if definition.parameters:
-        labels.append(Label("note", "with " + ", ".join(map(str, definition.parameters))))
+        labels.append(Label("note", "defaults " + ", ".join(map(str, definition.parameters))))
     if definition.goal:
         labels.append(Label("note", f"until {_all(definition.goal)}"))
     if definition.timeout:
