@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from fireteam.cli import maps
+from fireteam.cli import maps, match, plan, teams
 from fireteam.common.errors import InputError, UserCodeError
 
 BAD_INPUT, BOT_FAILED = 2, 3
@@ -16,7 +16,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(match.match)
+app.command()(teams.teams)
 app.add_typer(maps.app, name="maps")
+app.add_typer(plan.app, name="plan")
 
 
 def main() -> None:

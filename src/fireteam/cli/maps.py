@@ -47,11 +47,11 @@ def show(
 @app.command()
 def check(name: MapName, as_json: AsJson = False) -> None:
     """Report what cannot be reached on a map. Exits with 1 if there is any such thing."""
-    from fireteam.lab.maps import arena_map
-    from fireteam.levels.check import find_problems, measure
+    from fireteam.lab.maps import arena_map, map_problems
+    from fireteam.levels.check import measure
 
     map = arena_map(name)
-    problems, facts = [str(problem) for problem in find_problems(map)], measure(map)
+    problems, facts = [str(problem) for problem in map_problems(map)], measure(map)
     if as_json:
         print(json.dumps({"map": map.level.name, **facts, "problems": problems}))
     else:

@@ -1,6 +1,7 @@
 """What a world tells its players about itself. Lengths are in its own unit and times in game seconds."""
 
 import itertools
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -84,7 +85,7 @@ class Skill(Frozen, kw_only=True):
     turn_rate: float  # radians per second
 
 
-class Rules(Frozen, kw_only=True):
+class Rules(Frozen, kw_only=True, dict=True):
     name: str
     movement: Movement
     skills: tuple[Skill, ...]  # 0 to 7
@@ -100,3 +101,7 @@ class Rules(Frozen, kw_only=True):
     sight_range: float
     hearing_range: float
     flag_return_seconds: float  # that a dropped flag lies before it goes home
+
+    @cached_property
+    def weapon_for_ammo(self) -> dict[str, str]:
+        return {mode.ammo: name for name, weapon in self.weapons.items() for mode in weapon.modes}

@@ -10,7 +10,7 @@ from msgspec import Meta
 from fireteam.common.errors import InputError, choose
 
 SIDES = ("red", "blue")
-MODES = ("ctf",)
+MODES = ("ctf", "tdm", "dm")
 MAX_TEAM_SIZE = 32
 
 Size = Annotated[int, Meta(ge=0, le=MAX_TEAM_SIZE)]
@@ -24,7 +24,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
     world: str = "arena"
     mode: str = "ctf"
-    map: str = "ramparts"
+    map: str = ""  # by default, the world chooses one for the mode
     red_size: Size = 5
     blue_size: Size = 5
     red_skill: SkillLevel = 5
@@ -38,6 +38,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     adrenaline: bool = True
     friendly_fire: Annotated[float, Meta(ge=0, le=1)] = 0.0  # share of the damage that teammates take
     spawn_protection: Annotated[float, Meta(ge=0, le=60)] = 2.0
+    # For a real game.
+    realtime: bool = False
+    port: Annotated[int, Meta(ge=0, le=65535)] = 0  # on which people can join; 0 takes any free one
+    demo: str = ""  # a file to record, in the game's own format
 
     @property
     def seconds(self) -> float:
@@ -65,7 +69,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             for side, part in zip(SIDES, parts * 2, strict=False):
                 values[f"{side}_{key}"] = _convert(key, part, fields[f"{side}_{key}"])
         values["mode"] = choose("mode", values.get("mode", self.mode), MODES)
+        if values["mode"] == "dm" != self.mode:
+            values = {"red_size": 1, "blue_size": 1} | values
         settings = msgspec.structs.replace(self, **values)
+        if settings.mode == "dm" and max(settings.red_size, settings.blue_size) > 1:
+            raise InputError("deathmatch is a duel of one against one", cure="For teams, use the mode tdm")
         if not settings.red_size + settings.blue_size:
             raise InputError("a match needs at least one bot", cure="Raise the size")
         return settings

@@ -1,15 +1,15 @@
 """What every world does. tests/contract holds each of them to it."""
 
 import abc
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Container, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from fireteam.game.orders import Order
 from fireteam.game.percept import Percept
 from fireteam.game.rules import Rules
-from fireteam.game.settings import SIDES, Settings
+from fireteam.game.settings import MAX_TEAM_SIZE, SIDES, Settings
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
 
@@ -21,6 +21,7 @@ class Seat(NamedTuple):
     name: str
     side: str
     skill: int
+    driver: Literal["team", "native", "person"] = "team"  # only a team's bots get percepts
 
 
 class Briefing(NamedTuple):
@@ -98,6 +99,10 @@ class World(abc.ABC):
         """A hash of the course of the match so far, if the world is repeatable."""
         return None
 
+    def other_cpu_seconds(self) -> float:
+        """Used so far by other processes that the world runs, such as a game server."""
+        return 0.0
+
     def cheats(self) -> Cheats:
         raise NotImplementedError(f"the world {self.briefing.settings.world} allows no cheats")
 
@@ -110,10 +115,19 @@ class World(abc.ABC):
         return self.time >= settings.seconds - 1e-6 or 0 < settings.score_limit <= max(self.scores.values())
 
 
-def make_roster(settings: Settings) -> tuple[Seat, ...]:
-    """The sides take seats in turn."""
-    turns = sorted((number, SIDES.index(side)) for side in SIDES for number in range(settings.size(side)))
+def make_roster(settings: Settings, native_sides: Container[str] = ()) -> tuple[Seat, ...]:
+    """The sides take seats in turn. The seed says which begins, since a real game may favour the first."""
+    sides = SIDES[::-1] if settings.seed % 2 else SIDES
+    turns = [
+        (side, number) for number in range(MAX_TEAM_SIZE) for side in sides if number < settings.size(side)
+    ]
     return tuple(
-        Seat(index, f"{SIDES[side]}-{number + 1}", SIDES[side], settings.skill(SIDES[side]))
-        for index, (number, side) in enumerate(turns)
+        Seat(
+            id,
+            f"{side}-{number + 1}",
+            side,
+            settings.skill(side),
+            "native" if side in native_sides else "team",
+        )
+        for id, (side, number) in enumerate(turns)
     )

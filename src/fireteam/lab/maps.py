@@ -3,12 +3,18 @@
 from pathlib import Path
 
 from fireteam.levels.catalogue import Map, load_map
+from fireteam.levels.check import Problem, find_problems, find_slow_problems
 from fireteam.worlds.arena.rules import load_rules
 
 
 def arena_map(name: str) -> Map:
     rules = load_rules()[0]
     return load_map(name, rules.movement, rules.items)
+
+
+def map_problems(map: Map) -> list[Problem]:
+    slowest = min(skill.speed for skill in load_rules()[0].skills)
+    return find_problems(map) + find_slow_problems(map, slowest)
 
 
 def save_picture(name: str, out: Path, *, force: bool) -> None:

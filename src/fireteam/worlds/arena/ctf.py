@@ -1,4 +1,4 @@
-"""The rules of capture the flag."""
+"""The rules of capture the flag. In other modes there are no flags, and it does nothing."""
 
 from dataclasses import dataclass
 
@@ -27,9 +27,9 @@ class Flag:
 class CaptureTheFlag:
     def __init__(self, match: Match) -> None:
         self.match = match
-        first = len(match.level.spots)
+        first, sides = len(match.level.spots), SIDES if match.settings.mode == "ctf" else ()
         self.flags = {
-            side: Flag(side, first + index, match.level.bases[side]) for index, side in enumerate(SIDES)
+            side: Flag(side, first + index, match.level.bases[side]) for index, side in enumerate(sides)
         }
         self.by_pickup = {flag.pickup: flag for flag in self.flags.values()}
         for flag in self.flags.values():
@@ -54,7 +54,7 @@ class CaptureTheFlag:
         elif player.life.has_flag:
             prize = self.flags[other_side(flag.side)]
             self.send_home(prize)
-            match.scores = match.scores | {flag.side: match.scores[flag.side] + 1}  # percepts keep the old
+            match.score(flag.side, 1)
             match.announce(FlagChanged(prize.side, "captured"))
             player.tally.flags_captured += 1
             reward(match, player, "capture")

@@ -66,6 +66,9 @@ class Lives:
             reward(match, killer, "team_kill")
         else:
             self._credit(killer, victim)
+        if match.settings.mode != "ctf":
+            by_enemy = killer is not None and killer.seat.side != victim.seat.side
+            match.score((killer or victim).seat.side, 1 if by_enemy else -1)
         victim.tally.deaths += 1
         victim.spree, victim.life.powerup_until = 0, 0.0
         victim.respawn_at = match.arena.time + match.random.uniform(*match.detail.respawn_delay)
@@ -76,7 +79,7 @@ class Lives:
     def _credit(self, killer: Player, victim: Player) -> None:
         killer.tally.frags += 1
         killer.spree += killer.body.present
-        deeds = ["kill"]
+        deeds = ["ctf_kill" if self.match.settings.mode == "ctf" else "kill"]
         deeds += ["first_blood"] * self._first_blood
         deeds += ["spree"] * (0 < killer.spree <= _LONGEST_SPREE and killer.spree % _SPREE == 0)
         deeds += ["spree"] * (victim.spree >= _SPREE)
@@ -91,7 +94,7 @@ class Lives:
         living = [player.position for player in match.players if player.body.present]
         best, best_score = None, -float("inf")
         for spawn in match.level.spawns:
-            if spawn.side not in (side, None):
+            if spawn.side not in (side, None) and match.settings.mode == "ctf":
                 continue
             score = _JUST_USED if spawn is self._last_used.get(side) else _LUCK * match.random.random()
             for position in living:
@@ -100,6 +103,8 @@ class Lives:
                     score = -float("inf")
                 elif distance < _WATCHED_WITHIN and match.terrain.can_see(spawn.position, position):
                     score += _WATCHED + distance
+                elif len(match.players) == 2:
+                    score += 2 * distance + _WATCHED * match.terrain.can_see(spawn.position, position)
             if score > best_score:
                 best, best_score = spawn, score
         if best:

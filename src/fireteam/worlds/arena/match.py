@@ -62,6 +62,9 @@ class Match:
         for player in self.players:
             player.events.append(event)
 
+    def score(self, side: str, points: int) -> None:
+        self.scores = self.scores | {side: self.scores[side] + points}  # a new one, as percepts keep the old
+
     def set_combo(self, player: Player, name: str | None) -> None:
         combo = self.rules.combos[name] if name else Combo(seconds=0.0)
         player.combo, life = name, player.life

@@ -27,6 +27,8 @@ from fireteam.worlds.arena.percepts import build_percepts
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.rules import load_rules
 
+_DEFAULT_MAPS = {"ctf": "ramparts", "tdm": "crucible", "dm": "crucible"}
+
 
 class ArenaWorld(World):
     capabilities = Capabilities(repeatable=True, geometry=True, cheats=True)
@@ -35,8 +37,8 @@ class ArenaWorld(World):
         rules, detail = load_rules()
         if not settings.adrenaline:
             rules = msgspec.structs.replace(rules, combos={}, max_adrenaline=0)
-        level = load_map(settings.map, rules.movement, rules.items).level
-        if not level.bases:
+        level = load_map(settings.map or _DEFAULT_MAPS[settings.mode], rules.movement, rules.items).level
+        if settings.mode == "ctf" and not level.bases:
             raise InputError("the map has no flags", Place(settings.map), "Add one, or choose a CTF map")
         assert level.terrain is not None
         self.briefing = Briefing(settings, rules, level, make_roster(settings))

@@ -1,0 +1,88 @@
+"""Tables about a level that a whole team shares. They hold nothing that was learnt during the match."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fireteam.game.settings import other_side
+from fireteam.game.world import Briefing
+from fireteam.geometry.vec import Vec
+
+PARTS = ("any", "our", "middle", "enemy")
+
+
+class Item(NamedTuple):
+    """An item at its spot, or one that lies loose, such as a dropped weapon."""
+
+    type: str
+    category: str
+    position: Vec
+    spot: int | None
+
+
+class Atlas:
+    """Sets of item spots are bit masks, so that a query costs a few `&`."""
+
+    def __init__(self, briefing: Briefing, side: str, skill: int) -> None:
+        self.level, self.rules = level, rules = briefing.level, briefing.rules
+        self.side = side
+        share = rules.skills[skill].speed
+        self.speed = rules.movement.run_speed * share
+        self.routes = level.routes(share)
+        self.items = [
+            Item(spot.type, rules.items[spot.type].category, spot.position, spot.id) for spot in level.spots
+        ]
+        self.everything = (1 << len(self.items)) - 1
+        self.of_type = dict.fromkeys(rules.items, 0)
+        self.of_category = {item.category: 0 for item in rules.items.values()} | dict.fromkeys(
+            ("powerup",), 0
+        )
+        for spot in level.spots:
+            self.of_type[spot.type] |= 1 << spot.id
+            self.of_category[rules.items[spot.type].category] |= 1 << spot.id
+        self._by_distance: dict[int, list[tuple[float, int]]] = {}
+
+    @cached_property
+    def nodes_of_part(self) -> dict[str, frozenset[int]]:
+        regions = self.level.regions
+        everywhere = frozenset(range(len(self.level.graph.nodes)))
+        names = {"our": self.side, "middle": "middle", "enemy": other_side(self.side)}
+        return {"any": everywhere} | {part: regions.get(name, everywhere) for part, name in names.items()}
+
+    @cached_property
+    def of_part(self) -> dict[str, int]:
+        spots = list(enumerate(self.level.spot_nodes))
+        return {
+            part: sum(1 << spot for spot, node in spots if node in nodes)
+            for part, nodes in self.nodes_of_part.items()
+        }
+
+    @cached_property
+    def vital_nodes(self) -> list[int]:
+        """The bases and this side's spawns, which must stay joined whatever links are given up."""
+        spawns = [spawn.position for spawn in self.level.spawns if spawn.side in (self.side, None)]
+        return [self.level.anchor(point).node for point in (*spawns, *self.level.bases.values())]
+
+    @cached_property
+    def is_safe(self) -> list[bool]:
+        """For each node, whether a route leads from it to a spawn."""
+        reach = np.min([self.routes.distances_to(node) for node in self.vital_nodes], axis=0)
+        return [distance < math.inf for distance in reach.tolist()]
+
+    def spots_by_distance(self, node: int) -> list[tuple[float, int]]:
+        """The spots that can be reached from a node and left again, nearest first."""
+        if node not in self._by_distance:
+            row = zip(self._distances[node].tolist(), range(len(self.items)), strict=True)
+            safe, nodes = self.is_safe, self.level.spot_nodes
+            self._by_distance[node] = sorted(
+                pair for pair in row if pair[0] < math.inf and safe[nodes[pair[1]]]
+            )
+        return self._by_distance[node]
+
+    @cached_property
+    def _distances(self) -> NDArray[np.float32]:
+        columns = [self.routes.distances_to(node) for node in self.level.spot_nodes]
+        return np.array(columns, dtype=np.float32).reshape(-1, len(self.level.graph.nodes)).T

@@ -1,0 +1,247 @@
+"""`Bot`: the class that an author subclasses."""
+
+import math
+import random
+from typing import Any
+
+from fireteam.bots.atlas import Item
+from fireteam.bots.contacts import RECENT, Contact, Contacts
+from fireteam.bots.flags import FlagBelief
+from fireteam.bots.items import Items
+from fireteam.bots.mind import Mind
+from fireteam.bots.weapons import Choice, Chooser, WeaponPreferences
+from fireteam.common.errors import choose
+from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp
+from fireteam.game.orders import Dodge, Jump, Respawn, Say, StartCombo, Throw, as_number, as_point
+from fireteam.game.percept import Percept, Projectile, Self
+from fireteam.game.rules import Rules
+from fireteam.game.settings import Settings, other_side
+from fireteam.geometry.vec import Triple, Vec
+from fireteam.levels.level import Level
+
+Where = Triple | Contact | Item | FlagBelief | Projectile
+
+
+class Bot:
+    """Fill in `think`. Moving, facing and shooting go on until they are replaced or have run their course."""
+
+    reports = True  # tell teammates of its position, and of enemies, flags and items, on every tick
+    weapon_preferences: Chooser = WeaponPreferences()
+
+    # Set when the match begins, so not yet in `__init__`: use `on_start`.
+    id: int  # among all players
+    number: int  # within its team, from 0
+    name: str
+    side: str
+    skill: int
+    role: str = ""
+    rules: Rules
+    level: Level
+    settings: Settings
+    random: random.Random  # seeded by the match
+    # Fresh on every tick.
+    time: float
+    me: Self
+    percept: Percept
+
+    _mind: Mind
+
+    def think(self) -> None:
+        """Decide what to do. Called on every tick of a life."""
+
+    def choose_weapon(self, distance: float) -> Choice:
+        """The weapon and mode for a target at this distance."""
+        return self.weapon_preferences(self.rules, self.me, distance)
+
+    # Hooks. They run before `think`; those for a time when the bot was dead run when it is back.
+
+    def on_start(self) -> None:
+        """Once, on the first tick."""
+
+    def on_spawn(self) -> None:
+        """At the start of each life."""
+
+    def on_death(self, event: Kill) -> None: ...
+
+    def on_kill(self, event: Kill) -> None: ...
+
+    def on_damage(self, event: Damaged) -> None: ...
+
+    def on_hit(self, event: Hit) -> None: ...
+
+    def on_pickup(self, event: PickedUp) -> None: ...
+
+    def on_flag(self, event: FlagChanged) -> None: ...
+
+    def on_message(self, sender: Contact, message: Any) -> None:
+        """For every message from a teammate, the platform's own reports too."""
+
+    def on_stuck(self) -> None:
+        """The bot is not getting anywhere. The platform is dealing with it."""
+
+    # What the bot knows.
+
+    @property
+    def position(self) -> Vec:
+        return self.me.position
+
+    @property
+    def health(self) -> int:
+        return self.me.health
+
+    @property
+    def enemies(self) -> Contacts:
+        """Those seen, heard or reported in the last few seconds."""
+        since = self.time - RECENT
+        return Contacts(
+            [each for each in self._mind.players.enemies if each.known_at > since], self.me.position
+        )
+
+    @property
+    def teammates(self) -> Contacts:
+        """Those seen or heard from in the last few seconds."""
+        since = self.time - RECENT
+        return Contacts(
+            [each for each in self._mind.players.teammates if each.known_at > since], self.me.position
+        )
+
+    @property
+    def items(self) -> Items:
+        memory = self._mind.items
+        return Items(
+            memory, memory.atlas.everything, [item for item, _ in memory.loose.values()], False, math.inf
+        )
+
+    @property
+    def our_flag(self) -> FlagBelief:
+        return self._mind.flag(self.side)
+
+    @property
+    def enemy_flag(self) -> FlagBelief:
+        return self._mind.flag(other_side(self.side))
+
+    @property
+    def lead(self) -> int:
+        """Our score less theirs."""
+        return self.percept.scores[self.side] - self.percept.scores[other_side(self.side)]
+
+    @property
+    def time_left(self) -> float:
+        return self.settings.seconds - self.time
+
+    @property
+    def destination(self) -> Vec | None:
+        """Where the bot is going; None once it has arrived or given up."""
+        return self._mind.navigator.target
+
+    def distance_to(self, place: Where) -> float:
+        """In a straight line."""
+        return math.dist(self.me.position, as_point(place))
+
+    def route_length(self, place: Where) -> float:
+        """Along the shortest route; infinite if there is none."""
+        return self._mind.navigator.distance(as_point(place))
+
+    def seconds_until(self, item: Item) -> float:
+        """Until an item is believed to be back; 0 if it should be there now."""
+        return 0.0 if item.spot is None else max(0.0, self._mind.items.returns_at[item.spot] - self.time)
+
+    def gain(self, item: Item) -> float:
+        """What an item would add: points of health, armour or adrenaline, or else a share from 0 to 1."""
+        return self._mind.items.needs()[0].get(item.type, 0.0)
+
+    # Legs.
+
+    def go_to(self, place: Where) -> bool:
+        """Set off, or keep going. False if there is no way, and the bot then carries on as it was."""
+        mind = self._mind
+        if isinstance(place, FlagBelief) and place.position is None:
+            return False
+        going = mind.navigator.go_to(as_point(place))
+        if going:
+            mind.errand = place if type(place) is Item else None
+        elif type(place) is Item:
+            mind.items.shun(place)
+        return going
+
+    def stop(self) -> None:
+        self._mind.navigator.stop()
+
+    def strafe(self, enemy: Where, keep: float | None = None) -> bool:
+        """Run from side to side, tending towards a distance of `keep`. Call it each tick. False if hemmed in."""
+        keep = None if keep is None else as_number(keep, "keep")
+        place = self._mind.footwork.strafe_to(self.percept, as_point(enemy), keep)
+        return place is not None and self.go_to(place)
+
+    def jump(self, double: bool = False) -> None:
+        self._mind.orders.append(Jump(bool(double)))
+
+    def dodge(self, direction: Triple, double: bool = False) -> None:
+        """Leap in a direction, whatever lies there. `evade` and `dodge_towards` look first."""
+        mind = self._mind
+        mind.orders.append(Dodge(as_point(direction), bool(double)))
+        mind.dodged_at = self.time
+        mind.navigator.shake()
+
+    def dodge_towards(self, place: Where) -> bool:
+        """Dodge if the bot can, and there is floor to land on."""
+        direction = as_point(place) - self.me.position
+        if possible := self._can_dodge() and self._mind.footwork.can_dodge(self.me.position, direction):
+            self.dodge(direction)
+        return possible
+
+    def evade(self) -> bool:
+        """Dodge a projectile that is about to hit, if there is one and it can be done."""
+        way = self.percept.projectiles and self._can_dodge() and self._mind.footwork.way_out(self.percept)
+        if way:
+            self.dodge(way)
+        return bool(way)
+
+    def respawn(self) -> None:
+        self._mind.orders.append(Respawn())
+
+    def _can_dodge(self) -> bool:
+        mind = self._mind
+        return self.time - mind.dodged_at >= self.rules.movement.dodge_interval and mind.navigator.is_walking
+
+    # Hands.
+
+    def shoot(self, target: Where, *, secondary: bool | None = None, charge: float = 0.0) -> None:
+        """Fire until the target dies or is lost from view; at a mere place, until `cease_fire`."""
+        if not 0 <= as_number(charge, "charge") < 1e6:
+            raise ValueError(f"charge must be a number of seconds, not {charge!r}")
+        aim = target if isinstance(target, Contact | Projectile) else as_point(target)
+        self._mind.gunner.shoot(aim, None if secondary is None else bool(secondary), charge, self.time)
+
+    def cease_fire(self) -> None:
+        self._mind.gunner.target = None
+
+    def face(self, target: Where | None) -> None:
+        """Look there whenever not shooting. With None, look where the legs go."""
+        self._mind.gunner.facing = (
+            target if target is None or isinstance(target, Contact) else as_point(target)
+        )
+
+    def use_weapon(self, name: str | None) -> None:
+        """Keep to one weapon while it is owned and loaded, for this life. None leaves it to `choose_weapon`."""
+        self._mind.gunner.weapon = None if name is None else choose("weapon", name, self.rules.weapons)
+
+    def throw_weapon(self) -> None:
+        self._mind.orders.append(Throw())
+
+    def combo(self, name: str) -> bool:
+        """Spend full adrenaline. False if there is too little, one is running, or the world has no combos."""
+        if not self.rules.combos:
+            return False
+        name = choose("combo", name, self.rules.combos)
+        if ready := self.me.adrenaline >= self.rules.max_adrenaline and not self.me.combo:
+            self._mind.orders.append(StartCombo(name))
+        return ready
+
+    # Radio.
+
+    def say(self, message: Any, to: Contact | None = None) -> None:
+        """Send anything to one teammate, or to all. It arrives on the next tick."""
+        if to is not None and not (isinstance(to, Contact) and to.side == self.side):
+            raise TypeError(f"a message goes to a teammate, not to {to!r}")
+        self._mind.outbox.append(Say(message, None if to is None else to.id))

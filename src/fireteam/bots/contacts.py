@@ -1,0 +1,120 @@
+"""What a bot knows of other players."""
+
+import math
+from collections.abc import Callable, Iterable
+
+from fireteam.game.percept import Percept, Player
+from fireteam.game.world import Seat
+from fireteam.geometry.vec import Vec
+
+NEVER = -math.inf
+RECENT = 7.0  # seconds for which a player's last known position is worth acting on
+_STILL = Vec(0.0, 0.0, 0.0)
+
+
+class Contact:
+    """Another player, as last seen, heard or reported. The same object stands for it all through a match."""
+
+    __slots__ = ("_look", "id", "known_at", "name", "position", "role", "side", "visible")
+
+    def __init__(self, seat: Seat) -> None:
+        self.id, self.name, self.side = seat.id, seat.name, seat.side
+        self.position = _STILL
+        self.known_at = NEVER  # game time of the news; NEVER if there is none since its last death
+        self.visible = False
+        self.role = ""  # of a teammate, as it last said
+        self._look: Player | None = None
+
+    @property
+    def velocity(self) -> Vec:
+        return self._look.velocity if self._look else _STILL
+
+    @property
+    def yaw(self) -> float:
+        return self._look.yaw if self._look else 0.0
+
+    @property
+    def weapon(self) -> str | None:
+        return self._look.weapon if self._look else None
+
+    @property
+    def firing(self) -> bool:
+        return self.visible and self._look is not None and self._look.firing
+
+    @property
+    def has_flag(self) -> bool:
+        return self._look is not None and self._look.has_flag
+
+    def __repr__(self) -> str:
+        return f"<{self.name} at {self.position}>"
+
+
+class Contacts(list[Contact]):
+    """A list of players that answers questions about them. Distances are straight lines from the bot."""
+
+    __slots__ = ("_origin",)
+
+    def __init__(self, contacts: Iterable[Contact], origin: Vec) -> None:
+        self += contacts
+        self._origin = origin
+
+    def where(self, test: Callable[[Contact], object]) -> "Contacts":
+        return Contacts(filter(test, self), self._origin)
+
+    @property
+    def visible(self) -> "Contacts":
+        return Contacts([contact for contact in self if contact.visible], self._origin)
+
+    @property
+    def with_flag(self) -> "Contacts":
+        return Contacts([contact for contact in self if contact.has_flag], self._origin)
+
+    def within(self, distance: float) -> "Contacts":
+        origin = self._origin
+        return Contacts(
+            [contact for contact in self if math.dist(origin, contact.position) <= distance], origin
+        )
+
+    def nearest(self) -> Contact | None:
+        origin = self._origin
+        return min(self, key=lambda contact: math.dist(origin, contact.position)) if self else None
+
+
+class PlayerMemory:
+    def __init__(self, roster: Iterable[Seat], me: Seat) -> None:
+        self.all = [Contact(seat) for seat in roster]  # by id
+        self.enemies = [contact for contact in self.all if contact.side != me.side]
+        self.teammates = [contact for contact in self.all if contact.side == me.side and contact.id != me.id]
+        self.visible_enemies: list[Contact] = []
+        self._visible: list[Contact] = []
+        self._side = me.side
+
+    def observe(self, percept: Percept) -> None:
+        everyone, now = self.all, percept.time
+        for sound in percept.sounds:
+            if sound.player is not None:
+                contact = everyone[sound.player]
+                contact.position, contact.known_at = sound.position, now
+        for contact in self._visible:
+            contact.visible = False
+        self._visible, self.visible_enemies = [], []
+        for look in percept.players:
+            contact = everyone[look.id]
+            contact.position, contact.known_at, contact.visible, contact._look = (
+                look.position,
+                now,
+                True,
+                look,
+            )
+            self._visible.append(contact)
+            if look.side != self._side:
+                self.visible_enemies.append(contact)
+
+    def hear_of(self, look: Player, time: float) -> None:
+        contact = self.all[look.id]
+        if time >= contact.known_at:
+            contact.position, contact.known_at, contact._look = look.position, time, look
+
+    def forget(self, player: int) -> None:
+        contact = self.all[player]
+        contact.known_at, contact._look = NEVER, None

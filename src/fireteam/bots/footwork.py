@@ -1,0 +1,70 @@
+"""Moving in a fight: strafing, and getting out of a projectile's way."""
+
+import math
+import random
+
+from fireteam.game.percept import Percept
+from fireteam.game.rules import Rules
+from fireteam.geometry.vec import Vec
+from fireteam.levels.level import Level
+
+_STRIDE = 0.8  # seconds of running to each side
+_SIDE_SECONDS = (0.5, 1.4)  # shortest and longest before changing side
+_WARNING = (0.15, 0.9)  # seconds to impact: too late to dodge, and too early
+
+
+class Footwork:
+    def __init__(self, level: Level, rules: Rules, dice: random.Random) -> None:
+        self._level, self._rules, self._dice = level, rules, dice
+        self._side = 1.0
+        self._turn_at = 0.0
+        self._place: Vec | None = None
+
+    def strafe_to(self, percept: Percept, enemy: Vec, keep: float | None) -> Vec | None:
+        """Where to run so as to cross the enemy's aim, while tending towards a distance of `keep`."""
+        here, now, stride = percept.me.position, percept.time, _STRIDE * self._rules.movement.run_speed
+        if now >= self._turn_at:
+            self._side, self._turn_at = -self._side, now + self._dice.uniform(*_SIDE_SECONDS)
+        elif self._place and stride / 3 < here.distance(self._place) <= stride:
+            return self._place
+        towards = (enemy - here).flat().unit()
+        closing = 0.0 if keep is None else max(-1.0, min(1.0, (here.distance(enemy) - keep) / stride))
+        for side, length in (
+            (self._side, stride),
+            (-self._side, stride),
+            (self._side, stride / 2),
+            (-self._side, stride / 2),
+        ):
+            place = here + (towards.sideways() * side + towards * closing).unit() * length
+            walkable = self._level.can_walk(here, place)
+            if walkable is None:  # no geometry: nodes are the only ground that is known
+                place = self._level.graph.nodes[self._level.anchor(place).node]
+            if walkable is not False:
+                self._side, self._place = side, place
+                return place
+        return None
+
+    def way_out(self, percept: Percept) -> Vec | None:
+        """A direction in which to dodge, if something is about to hit and there is floor to land on."""
+        here, radius = percept.me.position, self._rules.movement.radius
+        for projectile in percept.projectiles:
+            speed = math.hypot(*projectile.velocity)
+            if projectile.own or not speed:
+                continue
+            offset = here - projectile.position
+            seconds = offset.dot(projectile.velocity) / speed**2
+            if not _WARNING[0] < seconds < _WARNING[1]:
+                continue
+            miss = offset + (percept.me.velocity - projectile.velocity) * seconds
+            splash = self._rules.weapons[projectile.weapon].modes[projectile.secondary].splash
+            if miss.length < 2 * radius + splash:
+                aside = projectile.velocity.sideways().unit()
+                aside = aside if miss.dot(aside) >= 0 else -aside
+                return next((way for way in (aside, -aside) if self.can_dodge(here, way)), None)
+        return None
+
+    def can_dodge(self, here: Vec, direction: Vec) -> bool:
+        """Where the level has no geometry the answer is no: a blind dodge can end in a pit."""
+        body = self._rules.movement
+        landing = here + direction.flat().unit() * (body.dodge_distance + 2 * body.radius)
+        return bool(body.dodge_speed and self._level.can_walk(here, landing))

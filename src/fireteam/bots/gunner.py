@@ -1,0 +1,83 @@
+"""Turn "shoot at that" into orders for the hands: choose the weapon, and cease fire when the target is gone."""
+
+import math
+from collections.abc import Callable
+
+from fireteam.bots.contacts import NEVER, Contact
+from fireteam.bots.weapons import Choice, is_loaded
+from fireteam.game.orders import Face, Order, Shoot, Switch
+from fireteam.game.percept import Percept, Projectile
+from fireteam.game.rules import Rules
+from fireteam.geometry.vec import Vec
+
+_OUT_OF_SIGHT = 1.0  # seconds after which fire ceases
+_GLANCE = 1.0  # seconds for which the bot looks where a blow came from
+_READY_RANGE = 2.5  # seconds of running at which the next fight is expected
+_IDLE_CHOICE = 1.0  # seconds between choices of weapon outside a fight
+_HOLD_FIRE, _LOOK_AHEAD = Shoot(), Face()
+
+
+class Gunner:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self.reset()
+
+    def reset(self) -> None:
+        """For a new life."""
+        self.target: Contact | Projectile | Vec | None = None
+        self.secondary: bool | None = None  # None leaves the mode to the chooser
+        self.charge = 0.0
+        self.weapon: str | None = None  # the author's own choice
+        self.facing: Contact | Vec | None = None
+        self._glance: Vec | None = None
+        self._glance_until = self._seen_at = self._chosen_at = NEVER
+        self._shooting, self._faced, self._asked_for = _HOLD_FIRE, _LOOK_AHEAD, ""
+
+    def shoot(
+        self, target: Contact | Projectile | Vec, secondary: bool | None, charge: float, now: float
+    ) -> None:
+        self.target, self.secondary, self.charge, self._seen_at = target, secondary, charge, now
+
+    def glance(self, place: Vec, now: float) -> None:
+        """Look somewhere for a moment, unless the bot was told to face something else."""
+        self._glance, self._glance_until = place, now + _GLANCE
+
+    def work(self, percept: Percept, chooser: Callable[[float], Choice], orders: list[Order]) -> None:
+        target, now = self.target, percept.time
+        if type(target) is Contact:
+            self._seen_at = now if target.visible else self._seen_at
+            if target.known_at == NEVER or now - self._seen_at > _OUT_OF_SIGHT:
+                target = self.target = None
+        elif type(target) is Projectile and all(seen.id != target.id for seen in percept.projectiles):
+            target = self.target = None
+        shot, look = _HOLD_FIRE, self.facing or (self._glance if now < self._glance_until else None)
+        if target is not None:
+            place = target if isinstance(target, Vec) else target.position
+            secondary = self._arm(percept, chooser, math.dist(percept.me.position, place), orders)
+            aim = target if isinstance(target, Vec) else target.id
+            last = self._shooting
+            same = last.target == aim and last.secondary == secondary and last.charge == self.charge
+            shot = last if same else Shoot(aim, secondary, self.charge, type(target) is Projectile)
+            look = target if type(target) is Contact else look
+        elif now - self._chosen_at >= _IDLE_CHOICE or (self.weapon and self.weapon != self._asked_for):
+            self._arm(percept, chooser, _READY_RANGE * self._rules.movement.run_speed, orders)
+        if shot is not self._shooting:
+            self._shooting = shot
+            orders.append(shot)
+        faced = (look.id if look.visible else look.position) if isinstance(look, Contact) else look
+        if faced != self._faced.target:
+            self._faced = Face(faced)
+            orders.append(self._faced)
+
+    def _arm(
+        self, percept: Percept, chooser: Callable[[float], Choice], distance: float, orders: list[Order]
+    ) -> bool:
+        """Ask for the right weapon, and tell which mode of it to fire."""
+        me, self._chosen_at = percept.me, percept.time
+        choice = Choice(self.weapon, bool(self.secondary)) if self.weapon else None
+        if choice is None or not is_loaded(self._rules, me, choice):
+            choice = chooser(distance)
+        if choice.weapon != (self._asked_for or me.weapon) or self._asked_for not in me.weapons:
+            self._asked_for = choice.weapon
+            orders.append(Switch(choice.weapon))
+        return choice.secondary if self.secondary is None else self.secondary

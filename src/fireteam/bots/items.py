@@ -1,0 +1,181 @@
+"""What a bot believes about items, and the questions that it can ask about them."""
+
+import math
+from collections.abc import Callable, Iterator
+
+from fireteam.bots.atlas import PARTS, Atlas, Item
+from fireteam.bots.needs import gains
+from fireteam.common.errors import choose
+from fireteam.game.percept import Percept
+from fireteam.game.settings import Settings
+from fireteam.geometry.vec import Vec
+
+_EARLY = 1.0  # seconds that a bot will wait for an item
+_FORESIGHT = 8.0  # seconds of travel, at the most, that count towards an item's return
+_SHUNNED = 20.0  # seconds for which an item is left alone after a vain attempt
+_LOOSE_SECONDS = 4.0  # for which a loose item is remembered out of view
+_HEARD_WITHIN = 0.3  # seconds of running between a pickup's sound and its spot
+_PRIZES = ("armor", "powerup")  # categories whose pickup is worth listening for
+
+
+class ItemMemory:
+    def __init__(self, atlas: Atlas, settings: Settings, where: Callable[[], int]) -> None:
+        self.atlas, self.weapons_stay, self.where = atlas, settings.weapons_stay, where
+        types = [atlas.rules.items[item.type] for item in atlas.items]
+        self.returns_at = [kind.first_appears for kind in types]  # game time, for each spot
+        self.shunned_until = [0.0] * len(types)
+        self.loose: dict[int, tuple[Item, float]] = {}  # by id, with the time when it is forgotten
+        self.owned_once: set[str] = set()  # types that do not stack, taken in this life
+        self.percept: Percept
+        self._respawn = [kind.respawn for kind in types]
+        self._prizes = [item for item in atlas.items if item.category in _PRIZES]
+        self._missing = {spot for spot, time in enumerate(self.returns_at) if time}
+        self._needs_for: tuple[object, ...] = ()
+        self._needs: tuple[dict[str, float], int] = ({}, 0)
+
+    def observe(self, percept: Percept) -> None:
+        self.percept, now, returns_at = percept, percept.time, self.returns_at
+        for spot in percept.empty_spots:
+            if returns_at[spot] <= now - _EARLY:  # somebody took it, nobody knows when
+                self.taken(spot, now + self._respawn[spot] / 2)
+        for spot in self._missing.intersection(percept.stocked_spots):
+            self._missing.discard(spot)
+            returns_at[spot] = 0.0
+        for sound in percept.sounds:
+            if sound.kind == "pickup":
+                self._hear(sound.position, now)
+        if self.loose or percept.loose_items:
+            types = self.atlas.rules.items
+            self.loose = {id: entry for id, entry in self.loose.items() if entry[1] > now}
+            for id, kind, position in ((each.id, each.type, each.position) for each in percept.loose_items):
+                self.loose[id] = Item(kind, types[kind].category, position, None), now + _LOOSE_SECONDS
+
+    def taken(self, spot: int, returns_at: float) -> None:
+        self.returns_at[spot] = returns_at
+        self._missing.add(spot)
+
+    def shun(self, item: Item) -> None:
+        if item.spot is not None:
+            self.shunned_until[item.spot] = self.percept.time + _SHUNNED
+        self.loose = {id: entry for id, entry in self.loose.items() if entry[0] != item}
+
+    def needs(self) -> tuple[dict[str, float], int]:
+        """What each type of item would add just now, and the spots of the types that would add anything."""
+        me = self.percept.me
+        state = (me.health, me.armor, me.weapons, me.ammo, me.adrenaline)
+        if state != self._needs_for:
+            useful = gains(self.atlas.rules, me, self.owned_once, weapons_stay=self.weapons_stay)
+            self._needs_for, self._needs = state, (useful, sum(map(self.atlas.of_type.__getitem__, useful)))
+        return self._needs
+
+    def _hear(self, position: Vec, now: float) -> None:
+        for _, _, place, spot in self._prizes:
+            near = math.dist(place, position) < _HEARD_WITHIN * self.atlas.speed
+            if near and spot is not None and self.returns_at[spot] <= now + _EARLY:
+                self.taken(spot, now + self._respawn[spot])
+
+
+class Items:
+    """A selection of items. Each filter gives a new one; going through it gives the nearest first.
+
+    Distances run along routes. Items that cannot be reached are left out.
+    """
+
+    __slots__ = ("_available", "_loose", "_memory", "_reach", "_spots")
+
+    def __init__(
+        self, memory: ItemMemory, spots: int, loose: list[Item], available: bool, reach: float
+    ) -> None:
+        self._memory, self._spots, self._loose, self._available, self._reach = (
+            memory,
+            spots,
+            loose,
+            available,
+            reach,
+        )
+
+    @property
+    def available(self) -> "Items":
+        """Those believed to be there by the time that the bot could arrive."""
+        return Items(self._memory, self._spots, self._loose, True, self._reach)
+
+    @property
+    def useful(self) -> "Items":
+        """Those available that would add something."""
+        types, spots = self._memory.needs()
+        loose = [item for item in self._loose if item.type in types] if self._loose else self._loose
+        return Items(self._memory, self._spots & spots, loose, True, self._reach)
+
+    def of(self, *kinds: str) -> "Items":
+        """Those of any of these categories (weapon, ammo, health, armor, powerup, adrenaline) or types."""
+        atlas, spots = self._memory.atlas, 0
+        for kind in kinds:
+            found = atlas.of_category.get(kind, atlas.of_type.get(kind))
+            if found is None:
+                return self.of(
+                    *(choose("kind of item", each, atlas.of_category | atlas.of_type) for each in kinds)
+                )
+            spots |= found
+        loose = [item for item in self._loose if item.type in kinds or item.category in kinds]
+        return Items(self._memory, self._spots & spots, loose, self._available, self._reach)
+
+    def in_part(self, part: str) -> "Items":
+        """Those in a region of the map: "our", "middle", "enemy" or "any"."""
+        if part == "any":
+            return self
+        atlas = self._memory.atlas
+        part = part if part in PARTS else choose("part of the map", part, PARTS)
+        loose = [
+            item
+            for item in self._loose
+            if atlas.level.anchor(item.position).node in atlas.nodes_of_part[part]
+        ]
+        return Items(self._memory, self._spots & atlas.of_part[part], loose, self._available, self._reach)
+
+    def within(self, distance: float) -> "Items":
+        return Items(self._memory, self._spots, self._loose, self._available, min(distance, self._reach))
+
+    def nearest(self) -> Item | None:
+        for _, item in self.with_distances():
+            return item
+        return None
+
+    def best(self, worth: Callable[[Item], float]) -> Item | None:
+        """The one with the most worth for the time that it takes to get."""
+        second = self._memory.atlas.speed
+        rated = ((worth(item) / (distance + second), item) for distance, item in self.with_distances())
+        rate, item = max(rated, key=lambda pair: pair[0], default=(0.0, None))
+        return item if rate > 0 else None
+
+    def with_distances(self) -> Iterator[tuple[float, Item]]:
+        memory, spots, reach = self._memory, self._spots, self._reach
+        atlas, now, here = memory.atlas, memory.percept.time, memory.percept.me.position
+        loose = (
+            sorted(
+                ((math.dist(here, item.position), item) for item in self._loose), key=lambda pair: -pair[0]
+            )
+            if self._loose
+            else []
+        )
+        for distance, spot in atlas.spots_by_distance(memory.where()) if spots else ():
+            if distance > reach:
+                break
+            if not spots >> spot & 1:
+                continue
+            if self._available:
+                arrival = now + _EARLY + min(distance / atlas.speed, _FORESIGHT)
+                if memory.returns_at[spot] > arrival or memory.shunned_until[spot] > now:
+                    continue
+            while loose and loose[-1][0] < distance:
+                yield loose.pop()
+            yield distance, atlas.items[spot]
+        yield from (pair for pair in reversed(loose) if pair[0] <= reach)
+
+    def __iter__(self) -> Iterator[Item]:
+        return (item for _, item in self.with_distances())
+
+    def __bool__(self) -> bool:
+        return self.nearest() is not None
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self.with_distances())

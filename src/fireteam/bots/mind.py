@@ -1,0 +1,174 @@
+"""The machinery under one bot: it takes in percepts and messages, and gives out orders."""
+
+import random
+from typing import TYPE_CHECKING
+
+from fireteam.bots import radio
+from fireteam.bots.atlas import Atlas, Item
+from fireteam.bots.contacts import PlayerMemory
+from fireteam.bots.flags import FlagBelief, hear_of_flag, observe_flag
+from fireteam.bots.footwork import Footwork
+from fireteam.bots.gunner import Gunner
+from fireteam.bots.items import ItemMemory
+from fireteam.bots.navigator import Navigator
+from fireteam.game.events import Damaged, Event, FlagChanged, Hit, Kill, PickedUp, Spawned
+from fireteam.game.orders import Order, Say
+from fireteam.game.percept import Percept
+from fireteam.game.world import Briefing, Seat
+
+if TYPE_CHECKING:
+    from fireteam.bots.bot import Bot
+
+_VAIN_SECONDS = 0.6  # on an item without getting it
+
+
+class Mind:
+    def __init__(self, bot: "Bot", seat: Seat, briefing: Briefing, atlas: Atlas) -> None:
+        self.bot, self.seat, self.atlas = bot, seat, atlas
+        self.settings, self.rules, self.level, roster = briefing
+        # The platform rolls its own dice, so that its needs do not shift an author's random numbers.
+        dice = random.Random(f"mind {self.settings.seed} {seat.name}")
+        self.players = PlayerMemory(roster, seat)
+        self.navigator = Navigator(atlas, dice, bot.on_stuck)
+        self.items = ItemMemory(atlas, self.settings, self.navigator.node)
+        bases = self.level.bases if self.settings.mode == "ctf" else {}
+        self.flags = {side: FlagBelief(side, base) for side, base in bases.items()}
+        self.gunner = Gunner(self.rules)
+        self.footwork = Footwork(self.level, self.rules, dice)
+        self.orders: list[Order] = []  # that happen once
+        self.outbox: list[Say] = []
+        self.inbox: list[tuple[int, object]] = []
+        self.unreported: list[radio.ItemTaken] = []
+        self.errand: Item | None = None  # the item that the bot is going for
+        self.dodged_at = -1e9
+        self._errand_at = 0.0
+        self._started = False
+        self._listens = type(bot).on_message.__module__ != "fireteam.bots.bot"  # most do not: save the calls
+
+    def flag(self, side: str) -> FlagBelief:
+        if side not in self.flags:
+            raise LookupError(f"there are no flags in the mode {self.settings.mode}")
+        return self.flags[side]
+
+    def decide(self, percept: Percept) -> list[Order]:
+        bot = self.bot
+        self.orders = []
+        self.unreported.clear()
+        bot.percept, bot.me, bot.time = percept, percept.me, percept.time
+        self.navigator.observe(percept)
+        self.items.observe(percept)
+        if not self._started:
+            self._started = True
+            bot.on_start()
+        inbox, self.inbox = self.inbox, []
+        for sender, message in inbox:
+            self._receive(sender, message)
+        for event in percept.events:
+            if type(event) is Kill:
+                self.players.forget(event.victim)
+        self.players.observe(percept)
+        for side, belief in self.flags.items():
+            observe_flag(belief, percept.flags[side], percept, self.level, self.atlas.speed)
+        for event in percept.events:
+            self._notice(event)
+        if self._listens:
+            for sender, message in inbox:
+                bot.on_message(self.players.all[sender], message)
+        if self.errand:
+            self._check_errand(self.errand)
+        bot.think()
+        if bot.reports:
+            self.report_all()
+        orders: list[Order] = []
+        self.navigator.steer(orders)
+        self.gunner.work(percept, bot.choose_weapon, orders)
+        return orders + self.orders
+
+    def report_all(self) -> None:
+        self.report_position()
+        self.report_enemies()
+        self.report_flags()
+        self.report_items()
+
+    def report_position(self) -> None:
+        self.outbox.append(Say(radio.Whereabouts(self.bot.time, self.bot.me, self.bot.role)))
+
+    def report_enemies(self) -> None:
+        if self.players.visible_enemies:
+            seen = tuple(look for look in self.bot.percept.players if look.side != self.seat.side)
+            self.outbox.append(Say(radio.EnemiesSeen(self.bot.time, seen)))
+
+    def report_flags(self) -> None:
+        for flag in self.bot.percept.flags.values():
+            if flag.visible and flag.state != "home":
+                self.outbox.append(Say(radio.FlagSeen(self.bot.time, flag)))
+
+    def report_items(self) -> None:
+        while self.unreported:
+            self.outbox.append(Say(self.unreported.pop()))
+
+    def _receive(self, sender: int, message: object) -> None:
+        if type(message) is radio.Whereabouts:
+            self.players.hear_of(message.player, message.time)
+            self.players.all[sender].role = message.role
+        elif type(message) is radio.EnemiesSeen:
+            for look in message.enemies:
+                self.players.hear_of(look, message.time)
+        elif type(message) is radio.FlagSeen:
+            hear_of_flag(self.flags[message.flag.side], message.flag, message.time)
+        elif type(message) is radio.ItemTaken:
+            self.items.taken(message.spot, message.returns_at)
+        elif type(message) is radio.RoleRequest:
+            self.bot.role = message.role
+
+    def _notice(self, event: Event) -> None:
+        bot = self.bot
+        match event:
+            case Kill() if event.victim == self.seat.id:
+                bot.on_death(event)
+            case Kill() if event.killer == self.seat.id:
+                bot.on_kill(event)
+            case Damaged():
+                self.navigator.shake()
+                if event.direction and event.attacker is None:
+                    self.gunner.glance(bot.me.position + event.direction * self.rules.hearing_range, bot.time)
+                bot.on_damage(event)
+            case Hit():
+                bot.on_hit(event)
+            case PickedUp():
+                self._picked_up(event)
+                bot.on_pickup(event)
+            case FlagChanged():
+                bot.on_flag(event)
+            case Spawned():
+                self._begin_life()
+                bot.on_spawn()
+
+    def _picked_up(self, event: PickedUp) -> None:
+        item = self.rules.items[event.type]
+        if not item.stacks:
+            self.items.owned_once.add(event.type)
+        if event.spot is not None and event.gone:
+            news = radio.ItemTaken(event.spot, self.bot.time + item.respawn)
+            self.items.taken(news.spot, news.returns_at)
+            self.unreported.append(news)
+        if self.errand and (self.errand.type, self.errand.spot) == (event.type, event.spot):
+            if event.spot is None:
+                self.items.shun(self.errand)
+            self.errand = None
+
+    def _check_errand(self, item: Item) -> None:
+        """An item that the bot stands on and does not get is one that it cannot use, or one that is gone."""
+        waiting = item.spot is not None and self.items.returns_at[item.spot] > self.bot.time
+        if waiting or not self.navigator.is_at(item.position):
+            self._errand_at = self.bot.time
+        elif self.bot.time - self._errand_at > _VAIN_SECONDS:
+            self.items.shun(item)
+            self.errand = None
+
+    def _begin_life(self) -> None:
+        self.navigator.reset()
+        self.gunner.reset()
+        self.items.owned_once.clear()
+        self.errand = None
+        self.orders.clear()

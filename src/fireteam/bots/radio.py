@@ -1,0 +1,40 @@
+"""The messages of the yaPOSH thesis. Bots act on these by themselves; anything else can be sent too."""
+
+from msgspec import Struct
+
+from fireteam.game.percept import Flag, Player
+
+
+class Message(Struct, frozen=True, gc=False):
+    pass
+
+
+class Whereabouts(Message):
+    """Where the sender is, and in which role."""
+
+    time: float
+    player: Player
+    role: str
+
+
+class EnemiesSeen(Message):
+    time: float
+    enemies: tuple[Player, ...]
+
+
+class FlagSeen(Message):
+    """A flag away from its base, which the sender carries or can see."""
+
+    time: float
+    flag: Flag
+
+
+class ItemTaken(Message):
+    spot: int
+    returns_at: float
+
+
+class RoleRequest(Message):
+    """Asks the receiver to take over a role."""
+
+    role: str

@@ -1,0 +1,105 @@
+"""Choosing a weapon. A chooser is a function of the bot's own state and the distance to its target."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from fireteam.common.errors import InputError, choose
+from fireteam.game.percept import Self
+from fireteam.game.rules import FireMode, Rules
+
+_RANGES = (0.7, 1.8, 3.5, 6.5, math.inf)  # the far ends of five ranges, in seconds of running
+_LOYALTY = 1.25  # how much better another weapon must be, since changing takes time
+_NEXT_BEST = 0.7  # worth of each entry in a written list, against the one before
+
+
+class Choice(NamedTuple):
+    weapon: str
+    secondary: bool = False
+
+
+Chooser = Callable[[Rules, Self, float], Choice]
+_Table = list[tuple[float, list[tuple[float, Choice]]]]  # for each range: its far end, and (worth, choice)
+
+
+def is_loaded(rules: Rules, me: Self, choice: Choice) -> bool:
+    modes = rules.weapons[choice.weapon].modes
+    if choice.weapon not in me.weapons or choice.secondary >= len(modes):
+        return False
+    mode = modes[choice.secondary]
+    return not mode.ammo_cost or me.ammo[mode.ammo] >= mode.ammo_cost
+
+
+class WeaponPreferences:
+    """The best loaded weapon for each range.
+
+    `ranges` maps the far end of a range to weapons, best first; write "name:secondary" for the second mode.
+    Whatever it leaves out is ranked below, by the damage that the world's rules suggest.
+    """
+
+    def __init__(self, ranges: Mapping[float, Sequence[str]] | None = None) -> None:
+        self._written = dict(sorted((ranges or {}).items()))
+        self._rules: Rules | None = None
+        self._table: _Table = []
+
+    def __call__(self, rules: Rules, me: Self, distance: float) -> Choice:
+        if rules is not self._rules:
+            self._rules, self._table = rules, self._rank(rules)
+        ranked = next(ranked for far, ranked in self._table if distance <= far)
+        best, least = None, 0.0
+        for worth, choice in ranked:
+            if worth < least:
+                break
+            if choice.weapon in me.weapons and is_loaded(rules, me, choice):
+                if choice.weapon == me.weapon:
+                    return choice
+                if best is None:
+                    best, least = choice, worth / _LOYALTY
+        return best or Choice(me.weapon)
+
+    def _rank(self, rules: Rules) -> _Table:
+        second = rules.movement.run_speed
+        ends = sorted({*self._written, *(seconds * second for seconds in _RANGES)})
+        table = []
+        for near, far in zip([0.0, *ends], ends, strict=False):
+            typical = (near + min(far, 2 * near + second)) / 2
+            worths = {
+                Choice(name, index == 1): damage_rate(rules, mode, typical)
+                for name, weapon in rules.weapons.items()
+                for index, mode in enumerate(weapon.modes)
+                if mode.damage
+            }
+            written = next((names for end, names in self._written.items() if far <= end), ())
+            top = max(worths.values())
+            for place, name in enumerate(reversed(written), 1):
+                worths[_parse(rules, name)] = top / _NEXT_BEST**place
+            table.append((far, sorted(((worth, choice) for choice, worth in worths.items()), reverse=True)))
+        return table
+
+
+def _parse(rules: Rules, text: str) -> Choice:
+    name, _, mode = text.partition(":")
+    choice = Choice(
+        choose("weapon", name, rules.weapons),
+        choose("mode", mode or "primary", ("primary", "secondary")) == "secondary",
+    )
+    if choice.secondary >= len(rules.weapons[choice.weapon].modes):
+        raise InputError(f"the {choice.weapon} has no second mode")
+    return choice
+
+
+def damage_rate(rules: Rules, mode: FireMode, distance: float) -> float:
+    """A rough estimate of damage per second, against a player who is running about."""
+    body = rules.movement
+    reach = mode.range or (mode.speed**2 / body.gravity / 2 if mode.falls else math.inf)
+    if distance > reach:
+        return 0.0
+    aside = min(2.0 * mode.aim_error * distance, (4.0 if mode.range else 10.0) * body.radius)
+    drift = 0.35 * body.run_speed * distance / mode.speed if mode.speed else 0.0
+    scatter = 0.5 * mode.spread * distance
+    across = (body.radius + 0.4 * mode.splash) / math.hypot(aside, drift, scatter, body.radius)
+    upright = (body.half_height + mode.splash) / math.hypot(scatter, drift * mode.falls, body.half_height)
+    rate = mode.damage * mode.pellets * min(across, 1.0) * min(upright, 1.0) / mode.refire
+    if distance < mode.splash:
+        rate *= distance / mode.splash / 2  # it hurts the shooter too
+    return rate * (0.9 if mode.full_charge else 1.0)

@@ -1,0 +1,122 @@
+"""`fireteam match`."""
+
+import contextlib
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fireteam.common.errors import InputError
+from fireteam.common.files import refuse_to_replace
+
+if TYPE_CHECKING:
+    from fireteam.lab.match import Match
+    from fireteam.lab.result import MatchResult
+
+_TEAM_HELP = "A shipped team, or a .py, .lap or team .toml file. Add @K to set its skill."
+_COLUMNS = (
+    "frags",
+    "deaths",
+    "shots",
+    "hits",
+    "flags_taken",
+    "flags_returned",
+    "flags_captured",
+    "stuck_seconds",
+)
+
+
+def match(
+    world: Annotated[str, typer.Option(help="arena or openarena.")] = "arena",
+    mode: Annotated[str, typer.Option(help="ctf, tdm or dm.")] = "ctf",
+    map: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="See `fireteam maps`.")] = None,
+    red: Annotated[str | None, typer.Option(metavar="TEAM", help=f"{_TEAM_HELP} [default: posh]")] = None,
+    blue: Annotated[str, typer.Option(metavar="TEAM", help="Likewise.")] = "stock",
+    size: Annotated[
+        str | None, typer.Option(metavar="N|RED:BLUE", help="Bots on a side. [default: 5]")
+    ] = None,
+    skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for both sides.")] = "5",
+    minutes: Annotated[float, typer.Option(metavar="M", help="Of game time.")] = 20,
+    score_limit: Annotated[int, typer.Option(metavar="N", help="0 for none.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same match.")] = 0,
+    changes: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any match setting.")
+    ] = None,
+    variables: Annotated[
+        list[str] | None, typer.Option("--var", metavar="SIDE.NAME=VALUE", help="A plan variable.")
+    ] = None,
+    demo: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Record a demo that OpenArena plays.")
+    ] = None,
+    realtime: Annotated[
+        bool, typer.Option("--realtime", help="Play OpenArena at the speed of life.")
+    ] = False,
+    port: Annotated[int, typer.Option(metavar="P", help="On which a person can join a real-time match.")] = 0,
+    force: Annotated[bool, typer.Option("--force", help="Replace the demo if it exists.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Play one match."""
+    settings: dict[str, Any] = {"world": world, "mode": mode, "size": size, "skill": skill}
+    settings |= {"map": map, "minutes": minutes, "score_limit": score_limit, "seed": seed}
+    settings |= {"demo": demo, "realtime": realtime, "port": port}
+    settings = {key: value for key, value in settings.items() if value is not None} | _pairs("--set", changes)
+    if settings.get("demo") and not force:
+        refuse_to_replace(Path(settings["demo"]))
+    from fireteam.lab.match import Match
+
+    with (
+        contextlib.redirect_stdout(sys.stderr),
+        Match(red, blue, settings, _pairs("--var", variables)) as game,
+    ):
+        result = _play_with_progress(game) if sys.stderr.isatty() else game.play()
+    print(json.dumps(result.as_dict())) if as_json else _print_scoreboard(result)
+
+
+def _pairs(flag: str, texts: list[str] | None) -> dict[str, str]:
+    for text in texts or ():
+        if "=" not in text:
+            raise InputError(f"{flag} {text} gives no value", cure=f"Write {flag} {text}=VALUE")
+    return {key.strip(): value for key, _, value in (text.partition("=") for text in texts or ())}
+
+
+def _play_with_progress(game: "Match") -> "MatchResult":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    text = TextColumn("{task.description}", markup=False)
+    with Progress(BarColumn(), text, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("", total=game.settings.seconds)
+        red, blue = (entrant.name for entrant in game.entrants.values())
+
+        def show(time: float, score: Any) -> None:
+            clock = f"{int(time) // 60}:{int(time) % 60:02}"
+            progress.update(
+                task, completed=time, description=f"{clock}  {red} {score['red']} : {score['blue']} {blue}"
+            )
+
+        return game.play(show)
+
+
+def _print_scoreboard(result: "MatchResult") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table("bot", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for column in _COLUMNS:
+        table.add_column(column.replace("_", "\n"), justify="right")
+    for player in result.players:
+        table.add_row(
+            Text(player.name, player.side), *(f"{getattr(player, column):g}" for column in _COLUMNS)
+        )
+    red, blue = (f"{result.teams[side]} ({side})" for side in ("red", "blue"))
+    verdict = f"{result.winner.capitalize()} wins." if result.winner else "A draw."
+    print(f"{red} {result.score['red']} : {result.score['blue']} {blue}. {verdict}")
+    Console().print(table)
+    print(
+        f"{result.game_seconds / 60:.3g} minutes of {result.mode} on {result.map} with seed {result.seed}, "
+        f"played in {result.cpu_seconds:.1f} s."
+    )

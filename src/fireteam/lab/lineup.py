@@ -1,0 +1,96 @@
+"""Turn what a user calls a team into a `Team`."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from fireteam.bots.bot import Bot
+from fireteam.bots.team import Team
+from fireteam.common.blame import blame
+from fireteam.common.errors import InputError, Place, choose
+from fireteam.lab.namespace import Namespace
+from fireteam.teams.catalogue import SHIPPED
+
+TeamSource = str | os.PathLike[str] | type[Bot] | type[Team]
+
+NATIVE = "native"
+
+_SUFFIXES = (".py", ".lap", ".toml")
+
+
+class Entrant(NamedTuple):
+    name: str
+    source: Path | type[Bot] | type[Team] | None  # None for a real game's own bots
+    skill: str | None  # from "@K"
+
+
+def identify(source: TeamSource, mode: str) -> Entrant:
+    """Find a team without running any of its code."""
+    if isinstance(source, type) and issubclass(source, Bot | Team):
+        return Entrant(source.__name__, source, None)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"{source!r} is not a team", cure="Give a name, a path, or a subclass of Bot or Team"
+        )
+    text, skill = os.fspath(source), None
+    if suffix := re.fullmatch(r"(.+)@([^./\\]*|[\d.]+)", text):
+        text, skill = suffix.groups()
+    path = Path(text)
+    if path.suffix.lower() in _SUFFIXES:
+        if not path.is_file():
+            raise InputError("there is no such file", Place(text), "Check the path")
+        return Entrant(path.name, path, skill)
+    if path.suffix or len(path.parts) > 1:
+        raise InputError("this is not a team file", Place(text), f"Give a {', '.join(_SUFFIXES)} file")
+    name = choose("team", text, [*SHIPPED, NATIVE])
+    if name == NATIVE:
+        return Entrant(name, None, skill)
+    if mode not in SHIPPED[name].modes:
+        fit = ", ".join(other for other, entry in SHIPPED.items() if mode in entry.modes)
+        raise InputError(f"the team {name} does not play {mode}", cure=f"Choose from: {fit}")
+    return Entrant(name, SHIPPED[name].path, skill)
+
+
+def load_team(entrant: Entrant, variables: Mapping[str, object], namespace: Namespace) -> Team | None:
+    source = entrant.source
+    if isinstance(source, Path) and source.suffix.lower() != ".py":
+        from fireteam.lab.plan_teams import load_plan_team
+
+        return load_plan_team(source, variables, namespace)
+    if variables:
+        raise InputError(f"{entrant.name} has no plan, so it has no variable {next(iter(variables))!r}")
+    if source is None:
+        return None
+    kind = _class_in(source, namespace) if isinstance(source, Path) else source
+    if issubclass(kind, Bot):
+        team = Team()
+        team.bot = kind
+        return team
+    try:
+        return kind()
+    except (Exception, SystemExit) as error:
+        raise blame(f"the team {entrant.name} could not be created", error) from error
+
+
+def _class_in(path: Path, namespace: Namespace) -> type[Bot] | type[Team]:
+    """The file's team, or else its bot. Classes that it only builds on, or only imports, give way."""
+    module = namespace.run(path)
+    classes = list(dict.fromkeys(each for each in vars(module).values() if isinstance(each, type)))
+    for own_only, base in ((True, Team), (True, Bot), (False, Team), (False, Bot)):
+        found = [each for each in classes if issubclass(each, base) and each is not base]
+        found = [each for each in found if not own_only or each.__module__ == module.__name__]
+        leaves = [
+            each
+            for each in found
+            if not any(other is not each and issubclass(other, each) for other in found)
+        ]
+        if len(leaves) == 1:
+            return leaves[0]
+        if leaves:
+            cause = f"it is unclear which of {', '.join(each.__name__ for each in leaves)} should play"
+            raise InputError(cause, Place(str(path)), "Keep one subclass of ft.Team that names its bots")
+    raise InputError(
+        "the file has no bot", Place(str(path)), "Define a subclass of ft.Bot with a think method"
+    )

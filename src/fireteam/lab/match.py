@@ -1,0 +1,129 @@
+"""One match: a world and two teams, tick by tick."""
+
+import contextlib
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+
+import msgspec
+
+from fireteam.bots.squad import Squad
+from fireteam.common.errors import InputError, choose
+from fireteam.game.orders import Order
+from fireteam.game.settings import SIDES, Settings
+from fireteam.game.world import World
+from fireteam.lab.lineup import TeamSource, identify, load_team
+from fireteam.lab.namespace import Namespace
+from fireteam.lab.result import MatchResult, PlayerResult
+from fireteam.lab.stuck_meter import StuckMeter
+from fireteam.lab.worlds import open_world
+
+
+class Match:
+    def __init__(
+        self,
+        red: TeamSource | None,
+        blue: TeamSource,
+        settings: Mapping[str, Any],
+        variables: Mapping[str, object] | None = None,
+    ) -> None:
+        """`variables` are plan variables, keyed as "red.name"."""
+        base = Settings().changed(settings)
+        red = red or ("posh" if base.mode == "ctf" else "stock")
+        self.entrants = {"red": identify(red, base.mode), "blue": identify(blue, base.mode)}
+        skills = {
+            f"{side}_skill": each.skill for side, each in self.entrants.items() if each.skill is not None
+        }
+        self.settings = base.changed(skills)
+        by_side = _split_by_side(variables or {})
+        with contextlib.ExitStack() as cleanup:
+            teams = {
+                side: load_team(
+                    entrant, by_side[side], cleanup.enter_context(contextlib.closing(Namespace()))
+                )
+                for side, entrant in self.entrants.items()
+            }
+            natives = [side for side, team in teams.items() if team is None]
+            self.world: World = cleanup.enter_context(contextlib.closing(open_world(self.settings, natives)))
+            self.squads = {
+                side: Squad(team, side, self.world.briefing) for side, team in teams.items() if team
+            }
+            self._cleanup = cleanup.pop_all()
+        self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)
+        self._began = time.process_time() + self.world.other_cpu_seconds()
+
+    def tick(self) -> None:
+        percepts = self.world.percepts()
+        self.stuck.observe(percepts)
+        orders: dict[int, list[Order]] = {}
+        for squad in self.squads.values():
+            squad.decide(percepts, orders)
+        self.world.step(orders)
+
+    def play(self, on_tick: Callable[[float, Mapping[str, int]], object] | None = None) -> MatchResult:
+        while not self.world.over:
+            self.tick()
+            if on_tick:
+                on_tick(self.world.time, self.world.scores)
+        return self.result()
+
+    def result(self) -> MatchResult:
+        world, score = self.world, dict(self.world.scores)
+        players = [
+            PlayerResult(
+                name=seat.name,
+                side=seat.side,
+                stuck_seconds=round(float(self.stuck.seconds[seat.id]), 2),
+                **msgspec.structs.asdict(tally),
+            )
+            for seat, tally in zip(world.briefing.roster, world.tallies(), strict=True)
+        ]
+        return MatchResult(
+            world=self.settings.world,
+            mode=self.settings.mode,
+            map=world.briefing.level.name,
+            seed=self.settings.seed,
+            teams={side: entrant.name for side, entrant in self.entrants.items()},
+            game_seconds=world.time,
+            cpu_seconds=round(time.process_time() + world.other_cpu_seconds() - self._began, 3),
+            digest=world.digest(),
+            score=score,
+            winner=None if score["red"] == score["blue"] else max(score, key=score.__getitem__),
+            players=sorted(players, key=lambda player: SIDES.index(player.side)),
+        )
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def play(
+    red: TeamSource | None = None,
+    blue: TeamSource = "stock",
+    *,
+    variables: Mapping[str, object] | None = None,
+    on_tick: Callable[[float, Mapping[str, int]], object] | None = None,
+    **settings: Any,
+) -> MatchResult:
+    """Play one match. Keywords are its settings: `map`, `seed`, `minutes`, `size`, `skill` and the rest.
+
+    Red is `posh` unless given (`stock` in a mode without flags).
+    `variables` sets plan variables, as in {"red.radio": False}. `on_tick` gets the game time and the score.
+    """
+    with Match(red, blue, settings, variables) as match:
+        return match.play(on_tick)
+
+
+def _split_by_side(variables: Mapping[str, object]) -> dict[str, dict[str, object]]:
+    by_side: dict[str, dict[str, object]] = {side: {} for side in SIDES}
+    for key, value in variables.items():
+        side, _, name = key.partition(".")
+        if not name:
+            raise InputError(f"the variable {key!r} names no side", cure=f"Write red.{key} or blue.{key}")
+        by_side[choose("side", side, SIDES)][name] = value
+    return by_side

@@ -1,0 +1,128 @@
+"""Many matches between two teams, with each seed played from both sides."""
+
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from fireteam.common.errors import InputError
+from fireteam.game.settings import SIDES, Settings, other_side
+from fireteam.lab import intervals
+from fireteam.lab.intervals import Estimate
+from fireteam.lab.lineup import TeamSource
+from fireteam.lab.match import Match
+from fireteam.lab.result import MatchResult
+from fireteam.lab.workers import cores, run_all
+
+
+class Played(NamedTuple):
+    side: str  # of the first team
+    skill: int
+    result: MatchResult
+
+    @property
+    def margin(self) -> int:
+        return self.result.score[self.side] - self.result.score[other_side(self.side)]
+
+
+@dataclass(frozen=True)
+class Series:
+    """Every figure is from the first team's point of view, and every interval is of 95%."""
+
+    matches: list[Played]  # in pairs: as red, then as blue
+
+    @property
+    def wins(self) -> int:
+        return sum(match.margin > 0 for match in self.matches)
+
+    @property
+    def draws(self) -> int:
+        return sum(match.margin == 0 for match in self.matches)
+
+    @property
+    def losses(self) -> int:
+        return sum(match.margin < 0 for match in self.matches)
+
+    @property
+    def win_rate(self) -> Estimate:
+        """Of all matches, so a draw counts against it."""
+        return intervals.share(self.wins, len(self.matches))
+
+    @property
+    def margin(self) -> Estimate:
+        """The mean lead at the end. A pair of matches is one sample, so any advantage of a side cancels."""
+        pairs = zip(self.matches[::2], self.matches[1::2], strict=True)
+        return intervals.mean([(as_red.margin + as_blue.margin) / 2 for as_red, as_blue in pairs])
+
+    def __str__(self) -> str:
+        first, second = self.matches[0].result.teams.values()
+        return (
+            f"{first} against {second}: {self.wins} won, {self.draws} drawn, {self.losses} lost; "
+            f"win rate {self.win_rate:.0%}; mean lead {self.margin:+.1f}"
+        )
+
+
+class _Fixture(NamedTuple):
+    side: str
+    teams: tuple[TeamSource, TeamSource]  # red and blue
+    variables: dict[str, object]
+    settings: dict[str, Any]
+
+
+def play_series(
+    team: TeamSource,
+    opponent: TeamSource,
+    *,
+    maps: Sequence[str] | None = None,
+    skills: Sequence[int] | None = None,
+    seeds: int | Iterable[int] = 5,
+    jobs: int | None = None,
+    variables: Mapping[str, object] | None = None,
+    opponent_variables: Mapping[str, object] | None = None,
+    on_result: Callable[[Played], object] | None = None,
+    **settings: Any,
+) -> Series:
+    """Play each map, skill and seed from both sides, on `jobs` processes (by default, one for each core).
+
+    `seeds` is a count from 0, or the seeds themselves. Other keywords are match settings.
+    """
+    if "seed" in settings:
+        raise InputError("a series has no single seed", cure="Pass seeds=[...]")
+    base = Settings().changed(settings)
+    maps = [maps] if isinstance(maps, str) else maps
+    grid = itertools.product(
+        [base.map] if maps is None else maps,
+        [{}] if skills is None else [{"skill": skill} for skill in skills],
+        range(seeds) if isinstance(seeds, int) else seeds,
+        SIDES,
+    )
+    fixtures = [
+        _Fixture(
+            side,
+            (team, opponent) if side == "red" else (opponent, team),
+            _keyed(side, variables) | _keyed(other_side(side), opponent_variables),
+            settings | skill | {"map": name, "seed": seed},
+        )
+        for name, skill, seed, side in grid
+    ]
+    if not fixtures:
+        raise InputError("the series has no matches", cure="Give at least one map, skill and seed")
+    # Bad input shows before any match is played, and workers find kernels and graphs in the cache.
+    for fixture in {str(fixture.settings["map"]): fixture for fixture in fixtures}.values():
+        with Match(*fixture.teams, fixture.settings, fixture.variables) as match:
+            match.tick()
+    matches = []
+    for played in run_all(_play, fixtures, jobs or cores()):
+        matches.append(played)
+        if on_result:
+            on_result(played)
+    return Series(matches)
+
+
+def _keyed(side: str, variables: Mapping[str, object] | None) -> dict[str, object]:
+    return {f"{side}.{name}": value for name, value in (variables or {}).items()}
+
+
+def _play(fixture: _Fixture) -> Played:
+    with Match(*fixture.teams, fixture.settings, fixture.variables) as match:
+        return Played(fixture.side, match.settings.skill(fixture.side), match.play())

@@ -1,0 +1,53 @@
+"""Run jobs on all cores, in processes that end with their parent."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection, wait
+from typing import TypeVar
+
+from fireteam.common.errors import UserCodeError
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_all(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
+    """The outcomes, in the order of the jobs."""
+    if min(workers, len(jobs)) <= 1:
+        yield from map(work, jobs)
+        return
+    context = multiprocessing.get_context("spawn")
+    listening, lifeline = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(min(workers, len(jobs)), context, _serve, (listening,))
+    finished = False
+    try:
+        futures = [pool.submit(work, job) for job in jobs]
+        yield from (future.result() for future in futures)
+        finished = True
+    except BrokenProcessPool:
+        cure = 'If a script started this, put its call under `if __name__ == "__main__":`, or pass jobs=1'
+        raise UserCodeError(f"a worker process ended suddenly. {cure}") from None
+    finally:
+        if not finished:
+            lifeline.close()  # ends the matches that are under way
+        pool.shutdown()
+        lifeline.close()
+        listening.close()
+
+
+def _serve(listening: Connection) -> None:
+    def leave_with_parent() -> None:
+        wait([listening])  # nothing is ever sent: it wakes when the other end closes
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
+    threading.Thread(target=leave_with_parent, daemon=True).start()

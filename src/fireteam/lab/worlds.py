@@ -1,0 +1,22 @@
+"""Turn a world's name into a world."""
+
+from collections.abc import Collection
+
+from fireteam.common.errors import InputError, choose
+from fireteam.game.settings import Settings
+from fireteam.game.world import World
+
+
+def open_world(settings: Settings, native_sides: Collection[str] = ()) -> World:
+    choose("world", settings.world, ["arena"])
+    wishes = {
+        "native bots": native_sides,
+        "demos": settings.demo,
+        "real time": settings.realtime or settings.port,
+    }
+    for what, wished in wishes.items():
+        if wished:
+            raise InputError(f"the arena has no {what}", cure="Choose the world openarena")
+    from fireteam.worlds.arena.world import ArenaWorld
+
+    return ArenaWorld(settings)

@@ -1,0 +1,26 @@
+"""The shipped teams by name. Each is a file such as a user could have written."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+_FOLDER = Path(__file__).parent
+
+
+class Entry(NamedTuple):
+    path: Path
+    modes: tuple[str, ...]
+    about: str
+
+
+SHIPPED = {
+    "stock": Entry(
+        _FOLDER / "stock.py", ("ctf", "tdm", "dm"), "Plays as UT2004's own bots do. The yardstick"
+    ),
+    "posh": Entry(
+        _FOLDER / "posh" / "team.toml", ("ctf",), "The yaPOSH thesis's team: roles, radio, three plans"
+    ),
+    "loners": Entry(_FOLDER / "loners.py", ("ctf",), "Strong individual fighters with no radio"),
+}
+
+# Plans that a team file can name in place of its own, and that a lone .lap file is given.
+PLANS = {name: _FOLDER / "posh" / f"{name}.lap" for name in ("movement", "combat", "radio")}
