@@ -1,5 +1,6 @@
 """Read a TOML file into a typed struct, with a line and a column for every complaint."""
 
+import bisect
 import math
 import re
 import tomllib
@@ -16,6 +17,12 @@ from fireteam.common.toml_places import KeyPath, find_places
 MAX_BYTES = 1_000_000
 
 T = TypeVar("T")
+
+_TYPES_OF: dict[type, tuple[type[inspect.Type], ...]] = {
+    str: (inspect.StrType, inspect.LiteralType),
+    list: (inspect.CollectionType,),
+    dict: (inspect.StructType, inspect.DictType),
+}
 
 
 class TomlFile:
@@ -43,10 +50,10 @@ class TomlFile:
         try:
             return msgspec.convert(data, kind)
         except msgspec.ValidationError as error:
-            cause, _, where = str(error).partition(" - at `$")
-            path = [int(index) if index else key for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", where)]
+            cause, path = str(error).partition(" - at `$")[0], _path_of(str(error), data, kind)
             cause = cause.replace("Object missing required field", "missing key").replace(" | null", "")
-            subject = f"{where.strip('.`')}: " if where else ""
+            where = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path)
+            subject = f"{where[1:]}: " if where else ""
             raise InputError(subject + cause[0].lower() + cause[1:], self.place(*path)) from None
 
     def _tidy(self, value: Any, kind: inspect.Type | None, path: KeyPath) -> Any:
@@ -56,7 +63,7 @@ class TomlFile:
             key = next(key for key in reversed(path) if isinstance(key, str))
             return choose(key, value, map(str, kind.values), self.place(*path))
         if isinstance(kind, inspect.UnionType):
-            return self._tidy(value, kind.types[0], path)
+            return self._tidy(value, _member_for(value, kind), path)
         if isinstance(value, list):
             item = getattr(kind, "item_type", None)
             return [self._tidy(each, item, (*path, index)) for index, each in enumerate(value)]
@@ -73,7 +80,9 @@ class TomlFile:
         for key, value in table.items():
             name = key if key in fields else choose("key", key, fields, self.place(*path, key))
             if name in tidy:
-                raise InputError(f"{name!r} is given twice, in different case", self.place(*path, key))
+                raise InputError(
+                    f"{name!r} is given twice, the second time as {key!r}", self.place(*path, key)
+                )
             tidy[name] = self._tidy(value, fields[name], (*path, key))
         return tidy
 
@@ -81,3 +90,37 @@ class TomlFile:
         cause, _, where = message.partition(" (at ")
         numbers = [int(number) for number in re.findall(r"\d+", where)] or [self.text.count("\n") + 1, 1]
         return InputError(f"not valid TOML: {cause[0].lower()}{cause[1:]}", Place(self.name, *numbers))
+
+
+def _member_for(value: Any, union: inspect.UnionType) -> inspect.Type | None:
+    """The type of a union by which to tidy a value. Free text goes before fixed words."""
+    wanted = _TYPES_OF.get(type(value), ())
+    return next((member for kind in wanted for member in union.types if isinstance(member, kind)), None)
+
+
+def _path_of(complaint: str, data: Any, kind: type) -> KeyPath:
+    """The path in one of msgspec's complaints, which writes `[...]` for the key of a free table."""
+    path: list[str | int] = []
+    value = data
+    for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", complaint.partition(" - at `$")[2]):
+        path.append(_key_at_fault(value, complaint, data, kind) if index == "..." else name or int(index))
+        value = value[path[-1]]
+    return tuple(path)
+
+
+def _key_at_fault(table: dict[str, Any], complaint: str, data: Any, kind: type) -> str:
+    """The first key of `table`, a part of `data`, with which the complaint arises."""
+    entries = list(table.items())
+
+    def arises(last: int) -> bool:
+        table.clear()
+        table.update(entries[: last + 1])
+        try:
+            msgspec.convert(data, kind)
+        except msgspec.ValidationError as error:
+            return str(error) == complaint
+        return False
+
+    last = bisect.bisect_left(range(len(entries) - 1), True, key=arises)
+    table.update(entries)
+    return entries[last][0]

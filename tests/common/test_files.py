@@ -1,0 +1,55 @@
+import os
+
+import pytest
+
+from fireteam.common.errors import InputError
+from fireteam.common.files import read_text, write_file
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_reads_alike_however_it_was_saved(tmp_path, encoding, line_end):
+    (tmp_path / "a").write_bytes(f"café{line_end}€5{line_end}".encode(encoding))
+    assert read_text(tmp_path / "a", 100) == "café\n€5\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("absent", "cannot read"), (".", "cannot read"), ("binary", "not a text file"), ("long", "limit")],
+)
+def test_what_cannot_be_read_is_named(tmp_path, name, cause):
+    (tmp_path / "binary").write_bytes(b"\x89PNG\0\0")
+    (tmp_path / "long").write_text("x" * 11)
+    with pytest.raises(InputError, match=cause) as caught:
+        read_text(tmp_path / name, 10)
+    assert caught.value.place.file == str(tmp_path / name)
+
+
+def test_writing_makes_the_folder_and_replaces_only_with_force(tmp_path):
+    path = tmp_path / "new" / "a"
+    write_file(path, "first", force=False)
+    with pytest.raises(InputError, match="--force"):
+        write_file(path, "second", force=False)
+    assert path.read_text() == "first"
+    write_file(path, b"third")
+    assert path.read_text() == "third"
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "a").write_text("old")
+    monkeypatch.setattr(os, "replace", fail)
+    with pytest.raises(InputError, match="No space left"):
+        write_file(tmp_path / "a", "new")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "old"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links and modes")
+def test_writing_goes_through_a_link_and_keeps_the_mode(tmp_path):
+    target, link = tmp_path / "target", tmp_path / "link"
+    target.touch(0o600)
+    link.symlink_to(target)
+    write_file(link, "new")
+    assert (link.is_symlink(), target.read_text(), target.stat().st_mode & 0o777) == (True, "new", 0o600)
