@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import hashlib
-import zipfile
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
@@ -50,7 +49,7 @@ def _graph(layout: Layout) -> Graph:
     makers = source_key("fireteam.levels.generate.build"), source_key("fireteam.levels.mapfile")
     key = hashlib.sha256(repr((makers, layout.fingerprint, layout.stage.movement)).encode()).hexdigest()
     path = cache_folder() / "graphs" / f"{key[:32]}.npz"
-    with contextlib.suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+    with contextlib.suppress(Exception):  # absent, or damaged in any of the ways that zip and numpy report
         return Graph.from_bytes(path.read_bytes())
     explain_wait(f"Making the navigation graph of {layout.name}. It is kept until the map changes.")
     from fireteam.levels.generate.build import build_graph

@@ -10,9 +10,10 @@ from fireteam.common.errors import Place
 from fireteam.geometry.vec import Vec
 from fireteam.levels.catalogue import Map
 from fireteam.physics.movement import LinkKind
-from fireteam.physics.state import HAZARD, LIFT
+from fireteam.physics.state import HAZARD, LIFT, PAD, TELEPORT
 
 _SIGHT_SAMPLES = 4000  # pairs of nodes
+_DEVICE_NAMES = {LIFT: "lift", PAD: "jump pad", TELEPORT: "teleporter"}
 
 
 class Problem(NamedTuple):
@@ -33,17 +34,31 @@ def find_problems(map: Map, speed_share: float = 1.0) -> list[Problem]:
     problems = []
     for label, position, place in layout.landmarks:
         node = level.anchor(position).node
-        if label != "spawn" and all(math.isinf(routes.distance(spawn, node)) for spawn in spawns):
+        # An item may lie in a spawn room with no way in, but everybody needs to get to a flag.
+        sources = [hub] if position in layout.bases.values() else spawns
+        if label != "spawn" and all(math.isinf(routes.distance(source, node)) for source in sources):
             problems.append(Problem(place, f"the {label} at {position} cannot be reached"))
         elif math.isinf(routes.distance(node, hub)):
             problems.append(Problem(place, f"there is no way back from the {label} at {position}"))
-    used = [link.via for link in level.graph.links if link.kind >= LIFT]
-    for device in layout.stage.devices:
+    for device, place in zip(layout.stage.devices, layout.device_places, strict=True):
         low, high = device.bounds.grown(2 * layout.stage.movement.half_height)
-        if device.kind != HAZARD and not any(np.all(np.clip(via, low, high) == via) for via in used):
-            cause = f"no route can use the {LinkKind(device.kind).name.lower()} at {Vec(*device.bounds.low)}"
-            problems.append(Problem(Place(layout.landmarks[0].place.file), cause))
+        vias = level.graph.vias[level.graph.kinds == device.kind]
+        if device.kind != HAZARD and not np.all((low <= vias) & (vias <= high), axis=1).any():
+            middle = (Vec(*low) + high) * 0.5
+            problems.append(Problem(place, f"no route can use the {_DEVICE_NAMES[device.kind]} at {middle}"))
     return problems
+
+
+def find_slow_problems(map: Map, speed_share: float) -> list[Problem]:
+    """Flags and spawns that only a faster body can reach or leave. An item may well be a prize for skill."""
+    layout, known = map.layout, find_problems(map)
+    vital = {*layout.bases.values(), *(spawn.position for spawn in layout.spawns)}
+    places = {landmark.place for landmark in layout.landmarks if landmark.position in vital}
+    return [
+        Problem(problem.place, f"at {speed_share:.0%} of the run speed, {problem.cause}")
+        for problem in find_problems(map, speed_share)
+        if problem.place in places and problem not in known
+    ]
 
 
 def measure(map: Map) -> dict[str, object]:

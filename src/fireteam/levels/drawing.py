@@ -1,6 +1,7 @@
 """Draw a map from above."""
 
 import io
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -71,8 +72,12 @@ def draw_map(map: Map, categories: Mapping[str, str]) -> Axes:
         spots = [spot for spot in level.spots if categories[spot.type] == category]
         places = [spot.position for spot in spots]
         _scatter(axes, places, s=80, marker=marker, color=colour, edgecolors="white", label=category)
-        for spot in spots if category in ("weapon", "armor", "powerup") else ():
-            axes.annotate(spot.type, spot.position[:2], (5, 5), textcoords="offset points", fontsize=7)
+    names = defaultdict(list)  # items one above another share a label
+    for spot in level.spots:
+        if categories[spot.type] in ("weapon", "armor", "powerup"):
+            names[spot.position.x, spot.position.y].append(spot.type)
+    for place, stack in names.items():
+        axes.annotate("\n".join(stack), place, (5, 5), textcoords="offset points", fontsize=7)
     spawns = [spawn.position for spawn in level.spawns]
     colours = [SIDE_COLOURS[spawn.side] for spawn in level.spawns]
     _scatter(axes, spawns, s=130, facecolors="none", edgecolors=colours, label="spawn")

@@ -53,5 +53,6 @@ class Layout:
     posts: dict[str, list[Vec]] = field(default_factory=dict)
     spots: list[Spot] = field(default_factory=list)
     landmarks: list[Landmark] = field(default_factory=list)
+    device_places: list[Place] = field(default_factory=list)  # of each of the stage's devices
     added_links: list[LinkEdit] = field(default_factory=list)
     removed_links: list[LinkEdit] = field(default_factory=list)

@@ -50,22 +50,26 @@ class _Reader:
 
     def read(self, name: str, item_types: Collection[str]) -> Layout:
         floor = self.solid.bounds.low[2] - _VOID if self.map.deadly_below is None else self.map.deadly_below
-        devices = tuple(self._devices())
-        self._limit(len(devices), MAX_DEVICES, "lifts, pads, teleporters and hazards", "pads")
+        devices = list(self._devices())
+        if len(devices) > MAX_DEVICES:
+            cause = f"more lifts, hazards, pads and teleporters than the limit of {MAX_DEVICES}"
+            raise InputError(cause, devices[MAX_DEVICES][1])
         layout = Layout(
             name=name,
             about=self.map.about,
             fingerprint=hashlib.sha256(self.file.text.encode()).hexdigest(),
             brushes=self.brushes,
-            stage=Stage(self.solid, self.movement, devices, floor),
+            stage=Stage(self.solid, self.movement, tuple(device for device, _ in devices), floor),
             signs=SIGNS[self.map.mirror],
             landmarks=self.landmarks,
+            device_places=[place for _, place in devices],
             added_links=list(self._link_edits("add_links")),
             removed_links=list(self._link_edits("remove_links")),
         )
         self._add_spawns(layout)
         self._add_objectives(layout)
         self._add_items(layout, item_types)
+        _refuse_lost_landmarks(layout)
         return layout
 
     def _rows(self, key: str) -> Iterator[tuple[Any, Place]]:
@@ -124,28 +128,32 @@ class _Reader:
         rules = self.movement
         for lift in (1.0, rules.step_height, 2 * rules.step_height):  # a body stands higher on a slope
             position = self.terrain.floor_below(Vec(*at).raised(rules.half_height + lift), _SETTLE + lift)
-            if position is not None:
+            # A long trace lets a body fall out of a solid in which it starts; a short one does not.
+            if position is not None and self.terrain.floor_below(position.raised(0.5), 1.0) is not None:
                 if landmark:
                     self.landmarks.append(Landmark(label, position, place))
                 return position
         cure = f"It needs a floor at most {_SETTLE:.0f} below and {rules.radius:.0f} of room on every side"
         raise InputError(f"nobody can stand at the {label} at {Vec(*at)}", place, cure)
 
-    def _devices(self) -> Iterator[Device]:
-        for row, _ in self._rows("lifts"):
-            yield Device(LIFT, Box(row.min, row.max), seconds=row.seconds, wait=row.wait, rise=row.rise)
-        for row, _ in self._rows("hazards"):
-            yield Device(HAZARD, Box(row.min, row.max))
+    def _devices(self) -> Iterator[tuple[Device, Place]]:
+        for row, place in self._rows("lifts"):
+            yield (
+                Device(LIFT, Box(row.min, row.max), seconds=row.seconds, wait=row.wait, rise=row.rise),
+                place,
+            )
+        for row, place in self._rows("hazards"):
+            yield Device(HAZARD, Box(row.min, row.max)), place
         for row, place in self._rows("pads"):
             start = self._stand(row.at, "jump pad", place, landmark=False)
             end = self._stand(row.to, "jump pad's landing", place)
             apex = max(start.z, end.z) + row.arc
             seconds = sum(math.sqrt(2 * (apex - z) / self.movement.gravity) for z in (start.z, end.z))
-            yield Device(PAD, self._trigger(start), end, seconds)
+            yield Device(PAD, self._trigger(start), end, seconds), place
         for row, place in self._rows("teleporters"):
             start = self._stand(row.at, "teleporter", place, landmark=False)
             end = self._stand(row.to, "teleporter's exit", place)
-            yield Device(TELEPORT, self._trigger(start), end, yaw=math.radians(row.yaw))
+            yield Device(TELEPORT, self._trigger(start), end, yaw=math.radians(row.yaw)), place
 
     def _trigger(self, position: Vec) -> Box:
         feet, reach = position.raised(-self.movement.half_height), _TRIGGER_RADIUS
@@ -157,6 +165,8 @@ class _Reader:
                 self._stand(point, "link's end", place, landmark=key == "add_links")
                 for point in (row.start, row.end)
             )
+            if key == "add_links" and start.distance(end) < self.movement.radius:
+                raise InputError("the link ends where it starts", place)
             within = getattr(row, "within", 0.0)
             yield LinkEdit(start, end, place, within)
             if row.both_ways:
@@ -181,12 +191,38 @@ class _Reader:
             layout.posts.setdefault(row.side, []).append(self._stand(row.at, f"{row.side} post", place))
 
     def _add_items(self, layout: Layout, item_types: Collection[str]) -> None:
+        placed = set()  # a row that crosses the mirror line meets its own image
         for row, place in self._rows("items"):
             kind = choose("item", row.type, item_types, place)
+            if (kind, row.at) in placed:
+                continue
+            placed.add((kind, row.at))
             layout.spots.append(Spot(len(layout.spots), kind, self._stand(row.at, kind, place)))
             self._limit(len(layout.spots), MAX_SPOTS, "items", "items")
 
 
+def _refuse_lost_landmarks(layout: Layout) -> None:
+    """A body would die or vanish there at once; between two teleporters it would bounce for ever."""
+    rules = layout.stage.movement
+    for label, position, place in layout.landmarks:
+        if position.z < layout.stage.deadly_below:
+            raise InputError(f"the {label} at {position} is lower than `deadly_below`", place)
+        for device, source in zip(layout.stage.devices, layout.device_places, strict=True):
+            if device.kind in (HAZARD, TELEPORT) and _touches(position, device.bounds, rules):
+                name = "hazard" if device.kind == HAZARD else "teleporter"
+                cause = f"the {label} at {position} touches the {name} of line {source.line}"
+                raise InputError(cause, place, "Move them apart")
+
+
+def _touches(position: Vec, box: Box, rules: Movement) -> bool:
+    sizes = rules.radius, rules.radius, rules.half_height
+    return all(
+        low - size < value < high + size for low, high, value, size in zip(*box, position, sizes, strict=True)
+    )
+
+
 def _spread(row: Item) -> list[Item]:
     points = (Vec(*row.at) + Vec(*row.step) * index for index in range(row.count))
-    return [msgspec.structs.replace(row, at=tuple(point)) for point in points]
+    return [
+        msgspec.structs.replace(row, at=(round(point.x, 6), round(point.y, 6), point.z)) for point in points
+    ]

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse, spatial
 from scipy.sparse import csgraph
 
@@ -15,7 +16,10 @@ from fireteam.levels.layout import Layout
 from fireteam.physics.state import WALK
 from fireteam.physics.trials import find_floors
 
+# These keep the making of a graph to about a minute.
 MAX_COLUMNS = 1_000_000  # of the grid; about 50,000 units square for the arena's body
+MAX_PROBES = 100_000_000  # columns times the quarter steps from the map's bottom to its top
+MAX_CELLS = 200_000  # of floor; about 22,000 units square
 
 
 class Floor:
@@ -41,6 +45,14 @@ class Floor:
     def nearest(self, points: Table) -> Indices:
         return np.asarray(self.index.query(points)[1], dtype=np.int64)
 
+    def on_rim(self, points: Table) -> NDArray[np.bool_]:
+        """Whether each point's nearest cell is beside a wall or a ledge.
+
+        Equally near cells all count, so that a point and its mirror image get the same answer.
+        """
+        gaps, cells = self.index.query(points, k=range(1, min(4, len(self.cells)) + 1))
+        return np.asarray(np.any((gaps < gaps[:, :1] + 0.01) & (self.clearance[cells] == 0), axis=1))
+
     def _neighbours(self, prover: Prover, x: int, y: int) -> Indices:
         """For each cell, the one that a step in this direction leads to, or -1."""
         beside = self.cells + np.array([x, y, 0.0]) * self.spacing
@@ -64,15 +76,22 @@ def _survey(layout: Layout, prover: Prover, spacing: float) -> Table:
     xs, ys = (
         np.arange(math.ceil(low[i] / spacing), math.floor(high[i] / spacing) + 1) * spacing for i in (0, 1)
     )
+    place, probe = Place(layout.landmarks[0].place.file), layout.stage.movement.step_height / 4
     if len(xs) * len(ys) > MAX_COLUMNS:
-        cause = f"the map covers more than the limit of {MAX_COLUMNS * spacing**2:,.0f} square units"
-        raise InputError(cause, Place(layout.landmarks[0].place.file))
+        raise InputError(
+            f"the map covers more than the limit of {MAX_COLUMNS * spacing**2:,.0f} square units", place
+        )
+    if len(xs) * len(ys) * (high[2] - low[2]) / probe > MAX_PROBES:
+        cause = f"the map fills more than the limit of {MAX_PROBES * spacing**2 * probe:,.0f} cubic units"
+        raise InputError(cause, place, "Bring its highest and lowest parts nearer together")
     # Starting inside the topmost brushes keeps the outside of a roof out of the graph.
     top = max(high[2], *(landmark.position.z + 1.0 for landmark in layout.landmarks))
     columns = np.empty((len(xs), len(ys), 4))
     columns[..., 0], columns[..., 1], columns[..., 2], columns[..., 3] = xs[:, None], ys, top, low[2]
-    floors = np.empty((len(xs) * len(ys) * 8, 3))
+    floors = np.empty((MAX_CELLS + 1, 3))
     count = find_floors(*prover.arrays, columns.reshape(-1, 4), floors)
     if not count:
-        raise InputError("the map has no floor wide enough to walk on", Place(layout.landmarks[0].place.file))
+        raise InputError("the map has no floor wide enough to walk on", place)
+    if count > MAX_CELLS:
+        raise InputError(f"more floor than the limit of {MAX_CELLS * spacing**2:,.0f} square units", place)
     return floors[:count].copy()

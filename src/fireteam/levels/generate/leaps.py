@@ -1,7 +1,7 @@
 """Links that leave the floor: drops, jumps, lifts, jump pads and teleporters, and those added by hand."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 from scipy import spatial
@@ -62,7 +62,7 @@ def add_by_hand(draft: Draft, prover: Prover, edit: LinkEdit) -> None:
     start, end = draft.points[pair[:, 0]], draft.points[pair[:, 1]]
     seconds = prover.seconds(WALK, start, end)
     walk = Proof(np.array([float(WALK)]), start, seconds, np.zeros(1))
-    proof = walk if np.isfinite(seconds[0]) else prover.prove_leaps(start, end)
+    proof = walk if prover.can_walk(start, end)[0] else prover.prove_leaps(start, end)
     if np.isinf(proof.seconds[0]):
         cause = f"no walk, drop or jump leads straight from {edit.start} to {edit.end}"
         raise InputError(cause, edit.place, "Move its ends, or take the link out")
@@ -87,16 +87,21 @@ def _around(draft: Draft, point: Vec, reach: float, height: float) -> list[int]:
 
 
 def _add(draft: Draft, prover: Prover, pairs: Indices, proof: Proof, most: int) -> None:
-    """Add the cheapest of the proved links: `most` from a node to each height."""
+    """Add the cheapest of the proved links: `most` from a node to each height.
+
+    Links that tie for the last place are all added, so that both halves of a mirrored map get the same.
+    """
     seconds = proof.seconds + np.array([_RISK[int(kind)] for kind in proof.kinds])
     lengths = np.linalg.norm(draft.points[pairs[:, 1]] - draft.points[pairs[:, 0]], axis=1)
-    taken: Counter[tuple[int, int]] = Counter()
-    for row in np.lexsort((lengths.round(2), seconds.round(3))).tolist():
+    ranks = list(zip(seconds.round(3).tolist(), lengths.round(2).tolist(), strict=True))
+    taken: defaultdict[tuple[int, int], list[tuple[float, float]]] = defaultdict(list)
+    for row in sorted(range(len(ranks)), key=ranks.__getitem__):
         start, end = pairs[row].tolist()
         group = start, round(draft.points[end, 2] / (2 * prover.movement.half_height))
         cost = float(seconds[row]) * prover.movement.run_speed + prover.movement.radius
         known = draft.links.get((start, end))
-        if taken[group] < most and cost < (known.cost if known else math.inf):
-            taken[group] += 1
+        wanted = len(taken[group]) < most or ranks[row] in taken[group]
+        if wanted and cost < (known.cost if known else math.inf):
+            taken[group].append(ranks[row])
             via = proof.vias[row].tolist()
             draft.links[start, end] = DraftLink(int(proof.kinds[row]), via, cost, float(proof.speeds[row]))

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fireteam.common.records import share
 from fireteam.geometry.solid import Table
 from fireteam.physics.stage import Stage
-from fireteam.physics.state import DOUBLE_JUMP, DROP, JUMP, Scene
+from fireteam.physics.state import DOUBLE_JUMP, DROP, JUMP, WALK, Scene
 from fireteam.physics.trials import (
     COLUMNS,
     END,
@@ -53,6 +54,13 @@ class Prover:
         trials[:, VIA : VIA + 3] = starts if vias is None else vias
         run_trials(*self.arrays, trials)
         return trials[:, SECONDS]
+
+    def can_walk(self, starts: Table, ends: Table) -> NDArray[np.bool_]:
+        """At every speed: long strides can carry a body over a dip into which short ones fall."""
+        good = np.ones(len(starts), dtype=bool)
+        for speed in (1.0, *_SLOWER):
+            good[good] = np.isfinite(self.seconds(WALK, starts[good], ends[good], speed=speed))
+        return good
 
     def prove(self, kind: int, starts: Table, ends: Table, vias: Table) -> Proof:
         """A link must work from a standstill and from a sharp turn either way, since routes bend."""

@@ -73,10 +73,10 @@ class Walks:
         pairs = spatial.KDTree(points).query_pairs(_LONGEST_WALK * self.floor.spacing, output_type="ndarray")
         pairs = pairs[pairs.max(axis=1) >= first_new]
         pairs = np.concatenate([pairs, pairs[:, ::-1]])
-        pairs = pairs[np.isfinite(self.prover.seconds(WALK, points[pairs[:, 0]], points[pairs[:, 1]]))]
+        pairs = pairs[self.prover.can_walk(points[pairs[:, 0]], points[pairs[:, 1]])]
         starts, ends = points[pairs[:, 0]], points[pairs[:, 1]]
-        samples = [self.floor.nearest(starts + (ends - starts) * share) for share in np.linspace(0.1, 0.9, 9)]
-        on_rim = np.min(self.floor.clearance[samples], axis=0) == 0
+        samples = [starts + (ends - starts) * share for share in np.linspace(0.1, 0.9, 9)]
+        on_rim = np.any([self.floor.on_rim(sample) for sample in samples], axis=0)
         costs = np.linalg.norm(ends - starts, axis=1) * np.where(on_rim, _RIM_COST, 1.0) + 1.0
         for (start, end), via, cost in zip(pairs.tolist(), starts.tolist(), costs.tolist(), strict=True):
             self.draft.links[start, end] = DraftLink(WALK, via, cost, 0.0)

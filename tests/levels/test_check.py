@@ -1,0 +1,62 @@
+import pytest
+from map_making import ROOM, SAMPLE, SPAWN, load
+
+from fireteam.lab.maps import arena_map, map_problems
+from fireteam.levels.check import measure
+
+pytestmark = pytest.mark.usefixtures("graph_cache")
+
+TOWER = "boxes = [{ min = [300, 300, 0], max = [600, 600, 300] }]\n"
+
+
+def problems(folder, text):
+    return [(problem.place.line, problem.cause) for problem in map_problems(load(folder, text))]
+
+
+def test_a_sound_map_has_no_problems():
+    assert map_problems(arena_map(str(SAMPLE))) == []
+
+
+def test_an_item_out_of_reach_is_reported(tmp_path):
+    item = 'items = [{ type = "minigun", at = [450, 450, 300] }]'
+    assert problems(tmp_path, ROOM + SPAWN + TOWER + item) == [
+        (4, "the minigun at (450, 450, 344) cannot be reached")
+    ]
+
+
+def test_an_item_in_a_pit_is_reported(tmp_path):
+    rows = """rooms = [{ min = [-600, -600, 0], max = [600, 600, 600] },
+                       { min = [200, 200, -300], max = [600, 600, 0] }]
+        items = [{ type = "minigun", at = [400, 400, -300] }]"""
+    assert problems(tmp_path, SPAWN + rows) == [
+        (3, "there is no way back from the minigun at (400, 400, -256)")
+    ]
+
+
+def test_a_spawn_room_may_have_no_way_in_but_a_flag_may_not_lie_there(tmp_path):
+    text = ROOM + TOWER + "spawns = [{ at = [0, 0, 0] }, { at = [500, 500, 300] }]\n"
+    assert problems(tmp_path, text + 'items = [{ type = "minigun", at = [400, 400, 300] }]') == []
+    flags = 'flags = [{ at = [400, 400, 300], side = "red" }, { at = [-400, 0, 0], side = "blue" }]'
+    assert problems(tmp_path, text + flags) == [(4, "the red flag at (400, 400, 344) cannot be reached")]
+
+
+def test_a_device_that_leads_nowhere_is_reported_at_its_row(tmp_path):
+    lift = "lifts = [{ min = [-500, -500, -16], max = [-300, -300, 8], rise = 300 }]"
+    assert problems(tmp_path, ROOM + SPAWN + lift) == [(3, "no route can use the lift at (-400, -400, -4)")]
+
+
+def test_a_flag_beyond_a_slow_bots_jump_is_reported_but_an_item_is_not(tmp_path):
+    islands = """boxes = [{ min = [-800, -200, -50], max = [200, 200, 0] },
+                          { min = [620, -200, -50], max = [1500, 200, 0] }]
+        flags = [{ at = [-400, 0, 0], side = "red" }, { at = [700, 0, 0], side = "blue" }]
+        items = [{ type = "minigun", at = [1200, 0, 0] }]"""
+    assert problems(tmp_path, SPAWN + islands) == [
+        (3, "at 60% of the run speed, the blue flag at (700, 0, 44) cannot be reached")
+    ]
+
+
+def test_measures_of_a_bare_room(tmp_path):
+    flags = 'flags = [{ at = [-300, 0, 0], side = "red" }, { at = [300, 0, 0], side = "blue" }]'
+    facts = measure(load(tmp_path, ROOM + SPAWN + flags))
+    assert (facts["brushes"], facts["pairs_in_sight"], facts["flag_to_flag"]) == (6, 1, 600)
+    assert facts["route_flag_to_flag"] == pytest.approx([600, 600], abs=2)
