@@ -9,7 +9,7 @@ class Message(Struct, frozen=True, gc=False):
     pass
 
 
-class Whereabouts(Message):
+class Whereabouts(Message, frozen=True):
     """Where the sender is, and in which role."""
 
     time: float
@@ -17,24 +17,24 @@ class Whereabouts(Message):
     role: str
 
 
-class EnemiesSeen(Message):
+class EnemiesSeen(Message, frozen=True):
     time: float
     enemies: tuple[Player, ...]
 
 
-class FlagSeen(Message):
+class FlagSeen(Message, frozen=True):
     """A flag away from its base, which the sender carries or can see."""
 
     time: float
     flag: Flag
 
 
-class ItemTaken(Message):
+class ItemTaken(Message, frozen=True):
     spot: int
     returns_at: float
 
 
-class RoleRequest(Message):
+class RoleRequest(Message, frozen=True):
     """Asks the receiver to take over a role."""
 
     role: str

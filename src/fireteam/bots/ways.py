@@ -27,7 +27,7 @@ def crossings(level: Level) -> tuple[Vec, ...]:
     found: list[int] = []
     # Equal candidates are taken or left together, so that a mirrored map gives both sides the same choice.
     for _, equals in itertools.groupby(
-        sorted(np.flatnonzero(fit).tolist(), key=detours.item), lambda node: round(detours[node])
+        sorted(np.flatnonzero(fit).tolist(), key=detours.item), lambda node: round(detours.item(node))
     ):
         if len(found) < _MOST:
             found += [

@@ -7,6 +7,7 @@ a kernel sees the same bytes as one element of a structured array.
 import ctypes
 import functools
 import typing
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import numpy as np
@@ -38,14 +39,12 @@ def _layout(hint: Any) -> Any:
     return _SCALARS.get(hint, hint)
 
 
-@functools.cache
-def dtype_of(cls: type) -> np.dtype[Any]:
-    return np.dtype(cls)
+_dtype_of: Callable[[Any], np.dtype[Any]] = functools.cache(np.dtype)  # numba knows a dtype by its identity
 
 
 def share(instance: R) -> list[R]:
     """The record as the one-element array that a kernel takes. Both name the same memory."""
-    return typing.cast(list[R], np.frombuffer(typing.cast(bytes, instance), dtype_of(type(instance))))
+    return typing.cast(list[R], np.frombuffer(typing.cast(bytes, instance), _dtype_of(type(instance))))
 
 
 def copy_fields(source: object, target: Record) -> None:

@@ -11,11 +11,11 @@ class Event(Struct, frozen=True, gc=False):
     pass
 
 
-class Spawned(Event):
+class Spawned(Event, frozen=True):
     """The bot is back, with a new body and no standing orders."""
 
 
-class Kill(Event):
+class Kill(Event, frozen=True):
     """Anybody's death, the bot's own included."""
 
     victim: int
@@ -23,25 +23,25 @@ class Kill(Event):
     cause: str  # a weapon, or "fall", "hazard", "telefrag" or "suicide"
 
 
-class Damaged(Event):
+class Damaged(Event, frozen=True):
     amount: int  # health lost
     attacker: int | None  # only if in view
     direction: Vec | None  # towards where it came from
 
 
-class Hit(Event):
+class Hit(Event, frozen=True):
     """The bot hurt somebody."""
 
     victim: int
     amount: int
 
 
-class PickedUp(Event):
+class PickedUp(Event, frozen=True):
     type: str
     spot: int | None  # None for a dropped weapon
     gone: bool  # false if the item stays for others
 
 
-class FlagChanged(Event):
+class FlagChanged(Event, frozen=True):
     side: str  # whose flag
     change: Literal["taken", "dropped", "returned", "captured"]

@@ -21,7 +21,7 @@ class Order(Struct, frozen=True, gc=False):
     pass
 
 
-class Move(Order):
+class Move(Order, frozen=True):
     """Legs: follow these links, then stand. With none, stop."""
 
     links: tuple[Link, ...] = ()
@@ -36,13 +36,13 @@ class Move(Order):
                 _check_point(point)
 
 
-class Jump(Order):
+class Jump(Order, frozen=True):
     """Legs."""
 
     double: bool = False
 
 
-class Dodge(Order):
+class Dodge(Order, frozen=True):
     """Legs."""
 
     direction: Vec
@@ -52,11 +52,11 @@ class Dodge(Order):
         _check_point(self.direction)
 
 
-class Respawn(Order):
+class Respawn(Order, frozen=True):
     """Legs: give up this life."""
 
 
-class Face(Order):
+class Face(Order, frozen=True):
     """Hands: look at a player or a point while not shooting. With None, look where the legs go."""
 
     target: int | Vec | None = None
@@ -65,7 +65,7 @@ class Face(Order):
         _check_target(self.target)
 
 
-class Shoot(Order):
+class Shoot(Order, frozen=True):
     """Hands: fire at a player whenever it is in view, or at a point. With None, cease fire."""
 
     target: int | Vec | None = None
@@ -79,23 +79,23 @@ class Shoot(Order):
             raise ValueError(f"charge must be a number of seconds, not {self.charge!r}")
 
 
-class Switch(Order):
+class Switch(Order, frozen=True):
     """Hands. A weapon that the bot does not own is ignored."""
 
     weapon: str
 
 
-class Throw(Order):
+class Throw(Order, frozen=True):
     """Hands: toss the weapon in hand."""
 
 
-class StartCombo(Order):
+class StartCombo(Order, frozen=True):
     """Hands. Ignored without full adrenaline."""
 
     combo: str
 
 
-class Say(Order):
+class Say(Order, frozen=True):
     """Radio. It never reaches a world: the match hands it to teammates on the next tick."""
 
     message: Any

@@ -16,7 +16,7 @@ class Fact(Struct, frozen=True, gc=False):
     pass
 
 
-class Player(Fact):
+class Player(Fact, frozen=True):
     """What shows of a player to anybody who looks."""
 
     id: int
@@ -29,7 +29,7 @@ class Player(Fact):
     has_flag: bool
 
 
-class Self(Player):
+class Self(Player, frozen=True):
     health: int
     armor: int
     adrenaline: int
@@ -42,7 +42,7 @@ class Self(Player):
     links_done: int  # of the standing move order
 
 
-class Projectile(Fact):
+class Projectile(Fact, frozen=True):
     id: int
     weapon: str
     secondary: bool
@@ -51,7 +51,7 @@ class Projectile(Fact):
     own: bool  # the bot fired it
 
 
-class LooseItem(Fact):
+class LooseItem(Fact, frozen=True):
     """An item that lies at no spot, such as a dropped weapon."""
 
     id: int
@@ -59,13 +59,13 @@ class LooseItem(Fact):
     position: Vec
 
 
-class Sound(Fact):
+class Sound(Fact, frozen=True):
     kind: Literal["shot", "pickup", "step"]
     position: Vec
     player: int | None  # who made it, where the world tells
 
 
-class Flag(Fact):
+class Flag(Fact, frozen=True):
     side: str
     state: FlagState
     position: Vec | None  # known at home, and while the flag is in view
@@ -73,7 +73,7 @@ class Flag(Fact):
     visible: bool
 
 
-class Percept(Fact):
+class Percept(Fact, frozen=True):
     """Ticks may be uneven, and a dead bot gets none."""
 
     time: float  # game seconds since the match began

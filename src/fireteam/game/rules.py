@@ -15,7 +15,7 @@ class Frozen(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
-class FireMode(Frozen, kw_only=True):
+class FireMode(Frozen, frozen=True, kw_only=True):
     kind: Literal["melee", "instant", "projectile", "shield", "zoom"]
     damage: float = 0.0  # of one pellet
     refire: float = 1.0
@@ -35,7 +35,7 @@ class FireMode(Frozen, kw_only=True):
     combo_splash: float = 0.0
 
 
-class Weapon(Frozen, kw_only=True):
+class Weapon(Frozen, frozen=True, kw_only=True):
     modes: tuple[FireMode, ...]  # primary, and secondary if it has one
     raise_time: float
     lower_time: float
@@ -50,7 +50,7 @@ class Weapon(Frozen, kw_only=True):
         return self.ratings[-1][1]
 
 
-class ItemType(Frozen, kw_only=True):
+class ItemType(Frozen, frozen=True, kw_only=True):
     """A weapon's item has the weapon's name."""
 
     category: Category
@@ -65,7 +65,7 @@ class ItemType(Frozen, kw_only=True):
     desirability: float = 0.0  # to the game's own bots, of a weapon, ammunition, a pill or a power-up
 
 
-class Combo(Frozen, kw_only=True):
+class Combo(Frozen, frozen=True, kw_only=True):
     """What a full adrenaline bar buys."""
 
     seconds: float
@@ -79,13 +79,13 @@ class Combo(Frozen, kw_only=True):
     heal_interval: float = 0.0
 
 
-class Skill(Frozen, kw_only=True):
+class Skill(Frozen, frozen=True, kw_only=True):
     speed: float  # share of the run speed
     view_cosine: float  # of half the field of view
     turn_rate: float  # radians per second
 
 
-class Rules(Frozen, kw_only=True, dict=True):
+class Rules(Frozen, frozen=True, kw_only=True, dict=True):
     name: str
     movement: Movement
     skills: tuple[Skill, ...]  # 0 to 7

@@ -25,9 +25,7 @@ class StockBot(Bot):
             self.crossings = crossings(self.level)
             self.posts = self.level.posts.get(self.side) or (self.our_flag.base,)
         else:
-            self.crossings = self.posts = tuple(
-                place.position for place in (*self.level.spawns, *self.level.spots)
-            )
+            self.crossings = self.posts = tuple(self.level.graph.nodes)
         self.post, self.post_until = self.posts[0], 0.0
 
     def on_spawn(self) -> None:

@@ -49,7 +49,7 @@ class Lives:
         player.weapons = ()
         for name in match.rules.start_weapons:
             self.pickups.give(player, name)
-        life.weapon = life.next_weapon = match.weapon_names.index(player.weapons[-1])
+        life.weapon = life.next_weapon = match.weapon_names.index(match.rules.start_weapons[-1])
         match.set_combo(player, None)
         player.events.append(Spawned())
 

@@ -10,7 +10,7 @@ import msgspec
 from fireteam.game.rules import Frozen, Rules
 
 
-class ModeDetail(Frozen, kw_only=True):
+class ModeDetail(Frozen, frozen=True, kw_only=True):
     """Lengths are in Unreal units, times in seconds and angles in radians."""
 
     push: float = 0.0  # change of the victim's velocity
@@ -59,7 +59,7 @@ class ModeDetail(Frozen, kw_only=True):
     arc_damage: float = 0.0
 
 
-class Detail(Frozen, kw_only=True):
+class Detail(Frozen, frozen=True, kw_only=True):
     dual_wield: str
     dual_refire: float
     never_dropped: str
