@@ -47,6 +47,7 @@ def test_keys_and_fixed_words_may_be_in_any_case_and_free_text_keeps_its_own(rea
         "^minutes = 2026-01-01",
         "^minutes = 1" + "0" * 400,
         "^size = 3",
+        "^minutes = " + "9" * 5000,
         "minutes = 1^,5",
         '[[players]]\nname = "a"\n[[players]]\n  ^name = 5',
         '[[players]]\nname = "a"\n^[[players]]\nside = "red"',
@@ -58,6 +59,7 @@ def test_keys_and_fixed_words_may_be_in_any_case_and_free_text_keeps_its_own(rea
         '[captains]\na = { name = "a" }\n^b = {}\nc = {}\nd = { name = "d" }',
         'captains.home.name = "a"\ncaptains.home.^sid = "red"',
     ],
+    ids=lambda text: text[:40],
 )
 def test_an_error_points_at_its_cause(read, text):
     before = text[: text.index("^")].split("\n")
@@ -74,6 +76,15 @@ def test_an_error_points_at_its_cause(read, text):
 def test_a_file_over_a_limit_is_refused(read, text):
     with pytest.raises(InputError, match="limit"):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("value", "name"),
+    [("\u00a05", "no-break space"), ("\u201cred\u201d", "quotation mark"), ("\u22125", "minus")],
+)
+def test_a_character_that_only_looks_right_is_named(read, value, name):
+    with pytest.raises(InputError, match=f"Retype the .*{name}"):
+        read(f"colour = {value}")
 
 
 pieces = st.sampled_from([*"[]{},=.\n#\"' ", "[[", "]]", '"""', "a", "1", "players", "a = ", "\\"])

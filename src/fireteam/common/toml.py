@@ -4,6 +4,7 @@ import bisect
 import math
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -89,7 +90,12 @@ class TomlFile:
     def _syntax_error(self, message: str) -> InputError:
         cause, _, where = message.partition(" (at ")
         numbers = [int(number) for number in re.findall(r"\d+", where)] or [self.text.count("\n") + 1, 1]
-        return InputError(f"not valid TOML: {cause[0].lower()}{cause[1:]}", Place(self.name, *numbers))
+        line, column = numbers
+        found = self.text.split("\n")[line - 1][column - 1 : column]
+        # A word processor's quotes, dashes and spaces look like the plain ones.
+        cure = "" if found.isascii() else f"Retype the {unicodedata.name(found, 'character').lower()} there"
+        cause = f"not valid TOML: {cause[0].lower()}{cause[1:]}"
+        return InputError(cause, Place(self.name, line, column), cure)
 
 
 def _member_for(value: Any, union: inspect.UnionType) -> inspect.Type | None:
