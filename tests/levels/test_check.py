@@ -29,7 +29,7 @@ def test_an_item_in_a_pit_is_reported(tmp_path):
                        { min = [200, 200, -300], max = [600, 600, 0] }]
         items = [{ type = "minigun", at = [400, 400, -300] }]"""
     assert problems(tmp_path, SPAWN + rows) == [
-        (3, "there is no way back from the minigun at (400, 400, -256)")
+        (4, "there is no way back from the minigun at (400, 400, -256)")
     ]
 
 
@@ -51,7 +51,7 @@ def test_a_flag_beyond_a_slow_bots_jump_is_reported_but_an_item_is_not(tmp_path)
         flags = [{ at = [-400, 0, 0], side = "red" }, { at = [700, 0, 0], side = "blue" }]
         items = [{ type = "minigun", at = [1200, 0, 0] }]"""
     assert problems(tmp_path, SPAWN + islands) == [
-        (3, "at 60% of the run speed, the blue flag at (700, 0, 44) cannot be reached")
+        (4, "at 60% of the run speed, the blue flag at (700, 0, 44) cannot be reached")
     ]
 
 

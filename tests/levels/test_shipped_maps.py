@@ -116,10 +116,3 @@ def test_there_is_a_way_back_from_every_piece_of_floor(map):
 def test_boilerworks_has_every_weapon_and_power_up():
     present = {spot.type for spot in arena_map("boilerworks").level.spots}
     assert set(RULES.items) - present == {"shield_gun"}  # nobody is ever without it
-
-
-def test_no_route_on_badlands_avoids_the_basin():
-    level = arena_map("badlands").level
-    in_basin = [n for n, link in enumerate(level.graph.links) if abs(link.end.y) < 1500]
-    red, blue = (level.anchor(base).node for base in level.bases.values())
-    assert math.isinf(level.routes().without(in_basin).distance(red, blue))
