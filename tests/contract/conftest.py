@@ -1,0 +1,78 @@
+"""The suite that every world must pass. A world joins with a row in `WORLDS`."""
+
+import contextlib
+from typing import NamedTuple
+
+import pytest
+from contract_pilot import Pilot
+
+from fireteam.game.settings import Settings
+from fireteam.game.world import Capabilities
+from fireteam.lab.worlds import open_world
+from fireteam.worlds.arena.world import ArenaWorld
+
+
+class Entry(NamedTuple):
+    capabilities: Capabilities
+    settings: dict  # such as a CTF map, with a weapon to pick up, whose bases are joined by routes
+    missing: str = ""  # why it cannot run on this machine
+
+
+WORLDS = {
+    "arena": Entry(ArenaWorld.capabilities, {"map": "boilerworks"}),
+}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(capability): a contract test for worlds that have it")
+
+
+def pytest_collection_modifyitems(config, items):
+    """What a world does not claim is left out, since a skip would fail CI."""
+
+    def applies(item):
+        name = item.callspec.params.get("world_name") if hasattr(item, "callspec") else None
+        needs = [mark.args[0] for mark in item.iter_markers("needs")]
+        return name is None or all(getattr(WORLDS[name].capabilities, need) for need in needs)
+
+    config.hook.pytest_deselected(items=[item for item in items if not applies(item)])
+    items[:] = filter(applies, items)
+
+
+@pytest.fixture(scope="session", params=WORLDS)
+def world_name(request):
+    if missing := WORLDS[request.param].missing:
+        pytest.skip(missing)
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def claimed(world_name):
+    return WORLDS[world_name].capabilities
+
+
+@pytest.fixture(scope="session")
+def playing(world_name):
+    """`with playing(**settings) as pilot` opens a world. That can take seconds, so tests share them."""
+
+    @contextlib.contextmanager
+    def play(**changes):
+        usual = {"world": world_name, "size": 1, "skill": 7, "spawn_protection": 0, "minutes": 600}
+        settings = Settings().changed(usual | WORLDS[world_name].settings | changes)
+        with contextlib.closing(open_world(settings)) as world:
+            yield Pilot(world)
+
+    return play
+
+
+@pytest.fixture(scope="module")
+def lasting_duel(playing):
+    with playing() as pilot:
+        yield pilot
+
+
+@pytest.fixture
+def duel(lasting_duel):
+    """One against one, both newly spawned, in a world that a module's tests share."""
+    lasting_duel.start_afresh()
+    return lasting_duel
