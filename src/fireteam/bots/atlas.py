@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fireteam.game.settings import other_side
 from fireteam.game.world import Briefing
 from fireteam.geometry.vec import Vec
+from fireteam.levels.routes import Routes
 
 PARTS = ("any", "our", "middle", "enemy")
 
@@ -51,6 +52,28 @@ class Atlas:
         everywhere = frozenset(range(len(self.level.graph.nodes)))
         names = {"our": self.side, "middle": "middle", "enemy": other_side(self.side)}
         return {"any": everywhere} | {part: regions.get(name, everywhere) for part, name in names.items()}
+
+    @cached_property
+    def places_of_part(self) -> dict[str, list[Vec]]:
+        """Places to roam to. A part with none stands for the whole map."""
+        nodes, start = self.level.graph.nodes, self.vital_nodes[0]
+        reach = Routes(self.level.graph.reversed()).distances_to(start)
+        good = {node for node, safe in enumerate(self.is_safe) if safe and reach[node] < math.inf}
+        return {
+            part: [nodes[node] for node in sorted(members & good or good)]
+            for part, members in self.nodes_of_part.items()
+        }
+
+    @cached_property
+    def approach(self) -> Vec:
+        """The furthest point on the enemy's shortest way in that can be seen from our base."""
+        level = self.level
+        ours, theirs = level.bases[self.side], level.bases[other_side(self.side)]
+        way = self.routes.links(level.anchor(theirs).node, level.anchor(ours).node)
+        points = [level.graph.links[number].start for number in way]
+        return next(
+            (point for point in points if level.can_see(ours, point)), points[-1] if points else theirs
+        )
 
     @cached_property
     def of_part(self) -> dict[str, int]:

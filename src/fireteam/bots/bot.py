@@ -134,6 +134,12 @@ class Bot:
         """Where the bot is going; None once it has arrived or given up."""
         return self._mind.navigator.target
 
+    @property
+    def target(self) -> Contact | None:
+        """The player that the bot is shooting at."""
+        target = self._mind.gunner.target
+        return target if isinstance(target, Contact) else None
+
     def distance_to(self, place: Where) -> float:
         """In a straight line."""
         return math.dist(self.me.position, as_point(place))
@@ -186,13 +192,18 @@ class Bot:
     def dodge_towards(self, place: Where) -> bool:
         """Dodge if the bot can, and there is floor to land on."""
         direction = as_point(place) - self.me.position
-        if possible := self._can_dodge() and self._mind.footwork.can_dodge(self.me.position, direction):
+        if possible := self.can_dodge and self._mind.footwork.can_dodge(self.me.position, direction):
             self.dodge(direction)
         return possible
 
+    def dodge_ahead(self) -> bool:
+        """Dodge along the route, which is quicker than running, unless a bend or the goal is too near."""
+        ahead = self.can_dodge and self._mind.navigator.straight_ahead(self.rules.movement.dodge_distance)
+        return isinstance(ahead, Vec) and self.dodge_towards(ahead)
+
     def evade(self) -> bool:
         """Dodge a projectile that is about to hit, if there is one and it can be done."""
-        way = self.percept.projectiles and self._can_dodge() and self._mind.footwork.way_out(self.percept)
+        way = self.percept.projectiles and self.can_dodge and self._mind.footwork.way_out(self.percept)
         if way:
             self.dodge(way)
         return bool(way)
@@ -200,9 +211,16 @@ class Bot:
     def respawn(self) -> None:
         self._mind.orders.append(Respawn())
 
-    def _can_dodge(self) -> bool:
+    @property
+    def can_dodge(self) -> bool:
+        """Whether the bot is on plain ground, and its last dodge is long enough ago."""
         mind = self._mind
-        return self.time - mind.dodged_at >= self.rules.movement.dodge_interval and mind.navigator.is_walking
+        body = self.rules.movement
+        return (
+            body.dodge_speed > 0
+            and self.time - mind.dodged_at >= body.dodge_interval
+            and mind.navigator.is_walking
+        )
 
     # Hands.
 
@@ -221,6 +239,10 @@ class Bot:
         self._mind.gunner.facing = (
             target if target is None or isinstance(target, Contact) else as_point(target)
         )
+
+    def glance(self, target: Where) -> None:
+        """Look there for a second, unless the bot is shooting or was told to face something."""
+        self._mind.gunner.glance(as_point(target), self.time)
 
     def use_weapon(self, name: str | None) -> None:
         """Keep to one weapon while it is owned and loaded, for this life. None leaves it to `choose_weapon`."""

@@ -15,7 +15,6 @@ _FORESIGHT = 8.0  # seconds of travel, at the most, that count towards an item's
 _SHUNNED = 20.0  # seconds for which an item is left alone after a vain attempt
 _LOOSE_SECONDS = 4.0  # for which a loose item is remembered out of view
 _HEARD_WITHIN = 0.3  # seconds of running between a pickup's sound and its spot
-_PRIZES = ("armor", "powerup")  # categories whose pickup is worth listening for
 
 
 class ItemMemory:
@@ -26,9 +25,12 @@ class ItemMemory:
         self.shunned_until = [0.0] * len(types)
         self.loose: dict[int, tuple[Item, float]] = {}  # by id, with the time when it is forgotten
         self.owned_once: set[str] = set()  # types that do not stack, taken in this life
+        self.version = 0  # goes up when earlier choices of item may no longer hold
         self.percept: Percept
         self._respawn = [kind.respawn for kind in types]
-        self._prizes = [item for item in atlas.items if item.category in _PRIZES]
+        self._prizes = [
+            item for item in atlas.items if item.type in atlas.rules.prizes
+        ]  # worth listening for
         self._missing = {spot for spot, time in enumerate(self.returns_at) if time}
         self._needs_for: tuple[object, ...] = ()
         self._needs: tuple[dict[str, float], int] = ({}, 0)
@@ -55,6 +57,7 @@ class ItemMemory:
         self._missing.add(spot)
 
     def shun(self, item: Item) -> None:
+        self.version += 1
         if item.spot is not None:
             self.shunned_until[item.spot] = self.percept.time + _SHUNNED
         self.loose = {id: entry for id, entry in self.loose.items() if entry[0] != item}

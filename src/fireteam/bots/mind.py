@@ -146,6 +146,7 @@ class Mind:
 
     def _picked_up(self, event: PickedUp) -> None:
         item = self.rules.items[event.type]
+        self.items.version += 1
         if not item.stacks:
             self.items.owned_once.add(event.type)
         if event.spot is not None and event.gone:
@@ -170,5 +171,6 @@ class Mind:
         self.navigator.reset()
         self.gunner.reset()
         self.items.owned_once.clear()
+        self.items.version += 1
         self.errand = None
         self.orders.clear()

@@ -71,6 +71,12 @@ class Navigator:
         link = self.link
         return self._me.on_ground and (link is None or link.kind is _WALK)
 
+    def straight_ahead(self, distance: float) -> Vec | None:
+        """The end of the link under way, if the bot has at least this far to run on it."""
+        link = self.link
+        far = link and link.kind is _WALK and math.dist(self._me.position, link.end) >= distance
+        return link.end if link and far else None
+
     def node(self) -> int:
         """The node that the bot is at, or is about to reach."""
         if self.link and (number := self._numbers[self._me.links_done]) != _OFF_GRAPH:

@@ -1,6 +1,7 @@
 """What a world tells its players about itself. Lengths are in its own unit and times in game seconds."""
 
 import itertools
+import math
 from functools import cached_property
 from typing import Literal
 
@@ -105,3 +106,11 @@ class Rules(Frozen, frozen=True, kw_only=True, dict=True):
     @cached_property
     def weapon_for_ammo(self) -> dict[str, str]:
         return {mode.ammo: name for name, weapon in self.weapons.items() for mode in weapon.modes}
+
+    @cached_property
+    def prizes(self) -> tuple[str, ...]:
+        """The types of item that make a player much stronger: power-ups, and large armour and health."""
+        large = {"powerup": 0.0, "armor": self.start_health / 3, "health": self.start_health * 0.75}
+        return tuple(
+            name for name, item in self.items.items() if item.amount >= large.get(item.category, math.inf)
+        )

@@ -1,0 +1,49 @@
+"""Senses of other players. One that finds somebody makes that player the subject of `follow_player`."""
+
+import math
+
+from fireteam.bots.contacts import RECENT, Contact, Contacts
+from fireteam.bots.library.words import Whose
+from fireteam.bots.plan_bot import PlanBot
+from fireteam.posh.primitives import sense
+
+
+def _side(bot: PlanBot, team: Whose) -> Contacts:
+    return bot.teammates if team == "our" else bot.enemies
+
+
+def _found(bot: PlanBot, contact: Contact | None) -> bool:
+    bot.subject = contact or bot.subject
+    return contact is not None
+
+
+@sense
+def see_player(bot: PlanBot, team: Whose) -> bool:
+    """Whether a player of this team is in view."""
+    anybody = bot._mind.players.visible_enemies if team == "enemy" else bot.percept.players
+    return bool(anybody) and _found(bot, _side(bot, team).visible.nearest())
+
+
+@sense
+def see_flag_holder(bot: PlanBot, team: Whose) -> bool:
+    """Whether a player of this team who carries a flag is in view."""
+    flag = bot.enemy_flag if team == "our" else bot.our_flag
+    return (
+        flag.visible and flag.state == "taken" and _found(bot, _side(bot, team).visible.with_flag.nearest())
+    )
+
+
+@sense
+def enemy_distance(bot: PlanBot, news: float = RECENT) -> float:
+    """Seconds of running straight to the nearest enemy seen, heard or reported in the last `news` seconds."""
+    here, since, least = bot.me.position, bot.time - news, math.inf
+    for enemy in bot._mind.players.enemies:
+        if enemy.known_at > since and (distance := math.dist(here, enemy.position)) < least:
+            bot.subject, least = enemy, distance
+    return least / bot.running(1)
+
+
+@sense
+def players_near(bot: PlanBot, team: Whose, seconds: float) -> int:
+    """How many of a team are known to be within so many seconds of running."""
+    return len(_side(bot, team).within(bot.running(seconds)))

@@ -1,0 +1,44 @@
+"""A bot that is run by POSH plans."""
+
+from collections.abc import Mapping, Sequence
+
+from fireteam.bots.bot import Bot
+from fireteam.bots.contacts import Contact
+from fireteam.bots.shopper import Shopper
+from fireteam.bots.team import Team
+from fireteam.posh.engine import Engine
+from fireteam.posh.program import Program
+
+
+class PlanBot(Bot):
+    """The context of every sense and action."""
+
+    reports = False  # that is the radio plan's job
+
+    def __init__(self, programs: Sequence[Program]) -> None:
+        self.engine = Engine(programs, self, clock=lambda: self.time)
+        self.shopper = Shopper(self)
+        self.own_role = ""  # the one to go back to after standing in for a teammate
+        self.subject: Contact | None = None  # whom the last sense about a player found
+
+    def on_start(self) -> None:
+        self.own_role = self.role
+
+    def on_spawn(self) -> None:
+        self.subject = None
+        self.engine.reset()
+
+    def think(self) -> None:
+        self.engine.tick()
+
+    def running(self, seconds: float) -> float:
+        """Plans measure distance in seconds of running, which mean the same in every world."""
+        return seconds * self.rules.movement.run_speed
+
+
+class PlanTeam(Team):
+    def __init__(self, programs: Sequence[Program], roles: Mapping[str, float]) -> None:
+        self.programs, self.roles = programs, roles
+
+    def create_bot(self, number: int, role: str) -> Bot:
+        return PlanBot(self.programs)

@@ -1,0 +1,90 @@
+"""Teams that are written as plans: a lone .lap file, or a team file that names several."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from fireteam.bots.plan_bot import PlanTeam
+from fireteam.common.errors import InputError, Place, choose
+from fireteam.common.toml import TomlFile
+from fireteam.lab.namespace import Namespace
+from fireteam.lab.primitives import files_beside, registry_with
+from fireteam.posh.compiler import compile_plan
+from fireteam.posh.parser import load_plan
+from fireteam.posh.values import fold
+from fireteam.posh.variables import plan_scope, share_out
+from fireteam.teams.catalogue import PLANS
+
+VERSION = 1
+MAX_PLANS = 16
+
+_THESIS_ROLES = {"Attacker": 3.0, "Defender": 1.0, "Roamer": 1.0}
+# Beside a lone plan, the shipped combat plan leaves adrenaline and the way of travelling to that plan.
+_SUPPORT = {"combos": False, "dodge_on_routes": False}
+
+
+class TeamFile(Struct, forbid_unknown_fields=True):
+    plans: Annotated[list[str], Meta(min_length=1, max_length=MAX_PLANS)]
+    version: int = VERSION
+    primitives: list[str] = []
+    roles: dict[str, Annotated[float, Meta(ge=0)]] = {}
+    variables: dict[str, bool | int | float | str] = {}
+
+
+def load_plan_team(path: Path, variables: Mapping[str, object], namespace: Namespace) -> PlanTeam:
+    if path.suffix.lower() == ".lap":
+        plans = [path, PLANS["combat"], PLANS["radio"]]
+        return _build(plans, [], _THESIS_ROLES, [{}, _SUPPORT, {}], [(variables, None)], namespace)
+    file = TomlFile(path)
+    team = file.read(TeamFile)
+    if team.version != VERSION:
+        cause = f"the team file is of version {team.version}, and this Fireteam reads version {VERSION}"
+        raise InputError(cause, file.place("version"))
+    plans = [_find(path, name, file.place("plans", index), PLANS) for index, name in enumerate(team.plans)]
+    extra = [
+        _find(path, name, file.place("primitives", index), {}) for index, name in enumerate(team.primitives)
+    ]
+    if team.roles and not any(team.roles.values()):
+        raise InputError("every role has the share 0", file.place("roles"))
+    usual = {role.casefold(): role for role in _THESIS_ROLES}
+    roles = {usual.get(role.casefold(), role): share for role, share in team.roles.items()}
+    overrides = [({name: value}, file.place("variables", name)) for name, value in team.variables.items()]
+    return _build(plans, extra, roles, [{} for _ in plans], [*overrides, (variables, None)], namespace)
+
+
+def _find(team_file: Path, name: str, place: Place, shipped: Mapping[str, Path]) -> Path:
+    """A path is relative to the team file. A bare word is a shipped plan."""
+    path = team_file.parent / name.replace("\\", "/")
+    if shipped and not path.suffix:
+        return shipped[choose("shipped plan", name, shipped, place)]
+    if not path.is_file():
+        raise InputError(f"there is no file {name}", place, "Paths are relative to the team file")
+    return path
+
+
+def _build(
+    paths: list[Path],
+    primitives: list[Path],
+    roles: Mapping[str, float],
+    defaults: list[dict[str, bool]],
+    overrides: list[tuple[Mapping[str, object], Place | None]],
+    namespace: Namespace,
+) -> PlanTeam:
+    """Later overrides win. Each comes with the place to blame for it."""
+    plans = [load_plan(path) for path in paths]
+    registry = registry_with([file for path in paths for file in files_beside(path)] + primitives, namespace)
+    values: list[dict[str, object]] = [dict(each) for each in defaults]
+    for given, place in overrides:
+        try:
+            for plan, own, share in zip(plans, values, share_out(given, plans), strict=True):
+                plan_scope(plan, share)
+                for name, value in share.items():
+                    own.pop(next((known for known in own if fold(known) == fold(name)), ""), None)
+                    own[name] = value
+        except InputError as error:
+            raise InputError(error.cause, place or error.place, error.cure) from None
+    return PlanTeam(
+        [compile_plan(plan, registry, own) for plan, own in zip(plans, values, strict=True)], roles
+    )
