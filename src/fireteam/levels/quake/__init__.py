@@ -1,0 +1,1 @@
+"""Maps in the formats of Quake III, as OpenArena ships them."""

@@ -1,0 +1,179 @@
+"""An AAS as a fine graph: points in each area, joined within it and by the file's ways between areas."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from fireteam.common.errors import InputError
+from fireteam.geometry.solid import Table
+from fireteam.geometry.vec import Vec
+from fireteam.levels.quake.aas import DO_NOT_ENTER, JUMP_PAD, TELEPORTER, WATER, Aas, Reach, Travel
+from fireteam.levels.quake.furnish import ORIGIN_HEIGHT
+from fireteam.levels.queries import Terrain
+from fireteam.physics.state import DROP, JUMP, LIFT, PAD, TELEPORT, WALK
+
+MAX_POINTS = 100_000
+
+_GRID = 64.0  # units between the points that fill a large area
+_NEIGHBOURS = 12  # to which a point is joined within its area, beside the middle
+_WATER_COST, _SHUNNED_COST = 2.5, 4.0  # times the length
+_MOST_BOUNCES = 4  # from one pad or teleporter straight into another
+_DEEP = 200.0  # units of fall from which a landing hurts
+# The kind of link, and the seconds added to its cost for the risk and the delay.
+_LEAPS = {
+    Travel.LEDGE: (DROP, 0.2),
+    Travel.BARRIER_JUMP: (JUMP, 0.6),
+    Travel.JUMP: (JUMP, 2.0),
+    Travel.WATER_JUMP: (JUMP, 2.0),
+    Travel.LIFT: (LIFT, 3.0),
+    Travel.PAD: (PAD, 1.0),
+    Travel.TELEPORT: (TELEPORT, 0.3),
+}
+
+
+class Edge(NamedTuple):
+    kind: int
+    via: Vec
+    cost: float
+
+
+class Mesh:
+    """Areas are convex, so any two points of one are joined by a straight walk or swim."""
+
+    def __init__(self, aas: Aas, terrain: Terrain) -> None:
+        self._aas, self._terrain, self._rules = aas, terrain, terrain.stage.movement
+        self.points: list[Vec] = []
+        self.tolls: list[float] = []  # for each point, the cost of a unit of length there
+        self.inner: list[int] = []  # the points that are not on an area's border
+        self.edges: dict[tuple[int, int], Edge] = {}
+        self._members: defaultdict[int, list[int]] = defaultdict(list)  # an area's points, the middle first
+        self._devices = {area for area in aas.open_areas() if aas.contents[area] & (JUMP_PAD | TELEPORTER)}
+        areas = [area for area in aas.open_areas() if area not in self._devices]
+        for area in areas:
+            self.inner += [self._add(area, point) for point in self._fill(area)]
+        for area in areas:
+            for reach in aas.reaches(area):
+                self._cross(area, reach)
+        for members in self._members.values():
+            self._join(members)
+
+    def add_landmark(self, point: Vec, near: list[int]) -> int:
+        """Join a point to those of `near` that a walk leads to."""
+        new = len(self.points)
+        self.points.append(point)
+        self.tolls.append(self.tolls[near[0]])
+        joined = [other for other in near if self._terrain.can_walk(point, self.points[other])]
+        if not joined:  # under water or on a rim, where a walk cannot be proved
+            reach = 2 * self._rules.half_height
+            joined = [
+                other
+                for other in near
+                if point.distance(self.points[other]) < 2 * reach
+                and abs(point.z - self.points[other].z) < (reach if self.tolls[other] > 1.0 else reach / 2)
+                and self._terrain.can_see(point, self.points[other])
+            ][:2]
+        for other in joined:
+            self._walk(new, other)
+            self._walk(other, new)
+        return new
+
+    def _centre(self, origin: Vec) -> Vec:
+        return origin.raised(self._rules.half_height - ORIGIN_HEIGHT)
+
+    def _add(self, area: int, origin: Vec) -> int:
+        if len(self.points) == MAX_POINTS:
+            raise InputError(
+                f"the map has more floor than the limit of {MAX_POINTS:,} points", self._aas.place
+            )
+        contents, step, point = self._aas.contents[area], self._rules.step_height, self._centre(origin)
+        self.points.append(self._terrain.floor_below(point.raised(1.0), 2 * step) or point)
+        self.tolls.append(
+            _SHUNNED_COST if contents & DO_NOT_ENTER else _WATER_COST if contents & WATER else 1.0
+        )
+        self._members[area].append(len(self.points) - 1)
+        return len(self.points) - 1
+
+    def _fill(self, area: int) -> Iterator[Vec]:
+        grounds = list(self._aas.grounds(area))
+        if grounds:
+            yield Vec(*np.concatenate(grounds).mean(axis=0).tolist())
+            for corners in grounds:
+                yield from _grid_on(corners)
+        else:
+            centre = self._aas.centre(area)
+            floor = self._terrain.floor_below(self._centre(centre), 4096.0)
+            swims = self._aas.contents[area] & WATER
+            yield centre if swims or not floor else floor.raised(ORIGIN_HEIGHT - self._rules.half_height)
+
+    def _cross(self, area: int, reach: Reach) -> None:
+        if reach.area in self._devices:
+            if reach.travel in (Travel.WALK, Travel.LEDGE, Travel.SWIM):
+                for first, last in self._rides(reach.area, _MOST_BOUNCES):
+                    end = self._add(last.area, last.end)
+                    self._leap(self._members[area][0], end, first.travel, self._centre(first.start))
+        elif reach.area in self._members:
+            start, end = self._add(area, reach.start), self._add(reach.area, reach.end)
+            if reach.travel in (Travel.WALK, Travel.SWIM):
+                self._walk(start, end)
+            else:
+                self._leap(start, end, reach.travel, self.points[start])
+
+    def _rides(self, area: int, bounces: int) -> list[tuple[Reach, Reach]]:
+        """The first and the last stage of each way on from a pad or a teleporter."""
+        found = {}
+        for reach in self._aas.reaches(area):
+            if reach.travel not in (Travel.PAD, Travel.TELEPORT):
+                continue
+            if reach.area in self._members:
+                found[reach.area] = reach, reach
+            elif reach.area in self._devices and reach.area != area and bounces and not found:
+                found |= {last.area: (reach, last) for _, last in self._rides(reach.area, bounces - 1)}
+        return list(found.values())
+
+    def _leap(self, start: int, end: int, travel: Travel, via: Vec) -> None:
+        (kind, seconds), a, b = _LEAPS[travel], self.points[start], self.points[end]
+        if kind == LIFT:
+            via = self._lift_near(a)
+        if kind in (DROP, JUMP) and a.z > b.z:
+            seconds += math.sqrt(2 * (a.z - b.z) / self._rules.gravity) / 2 + (a.z - b.z > _DEEP)
+        length = a.distance(via) + (0.0 if kind == TELEPORT else (b - via).flat().length)
+        self.edges[start, end] = Edge(kind, via, length + seconds * self._rules.run_speed)
+
+    def _lift_near(self, point: Vec) -> Vec:
+        tops = [
+            Vec((low[0] + high[0]) / 2, (low[1] + high[1]) / 2, high[2] + self._rules.half_height)
+            for low, high in (device.bounds for device in self._terrain.stage.devices if device.kind == LIFT)
+        ]
+        return min(tops, key=point.distance, default=point)
+
+    def _walk(self, start: int, end: int) -> None:
+        a, toll = self.points[start], (self.tolls[start] + self.tolls[end]) / 2
+        self.edges.setdefault((start, end), Edge(WALK, a, a.distance(self.points[end]) * toll + 0.01))
+
+    def _join(self, members: list[int]) -> None:
+        places = [self.points[member] for member in members]
+        nearest = KDTree(places).query(places, k=range(1, min(_NEIGHBOURS, len(members)) + 1))[1]
+        for member, row in zip(members, nearest.tolist(), strict=True):
+            for other in {members[0], *(members[index] for index in row)} - {member}:
+                self._walk(member, other)
+                self._walk(other, member)
+
+
+def _grid_on(corners: Table) -> Iterator[Vec]:
+    """The points of a grid that lie on a convex piece of floor."""
+    following = np.roll(corners, -1, axis=0)
+    normal = np.cross(corners - corners[0], following - corners[0]).sum(axis=0)
+    if abs(normal[2]) < _GRID**2 / 4:
+        return
+    low, high = np.ceil(corners.min(axis=0) / _GRID), np.floor(corners.max(axis=0) / _GRID)
+    xs, ys = (np.arange(low[axis], high[axis] + 1) * _GRID for axis in (0, 1))
+    sides = following - corners
+    for x, y in itertools.islice(itertools.product(xs.tolist(), ys.tolist()), MAX_POINTS):
+        if np.all((sides[:, 0] * (y - corners[:, 1]) - sides[:, 1] * (x - corners[:, 0])) * normal[2] >= 0.0):
+            drop = (normal[0] * (x - corners[0, 0]) + normal[1] * (y - corners[0, 1])) / normal[2]
+            yield Vec(x, y, float(corners[0, 2] - drop))

@@ -1,0 +1,38 @@
+"""A map as it is in the real game, with a graph made from the game's own navigation data."""
+
+from collections.abc import Mapping
+
+from fireteam.common.cache import source_key
+from fireteam.common.errors import InputError
+from fireteam.common.waiting import explain_wait
+from fireteam.levels.graph import Graph
+from fireteam.levels.kept import kept
+from fireteam.levels.level import Level
+from fireteam.levels.quake.aas import Aas
+from fireteam.levels.quake.bsp import Bsp
+from fireteam.levels.quake.furnish import furnish
+from fireteam.levels.quake.library import find_files
+from fireteam.levels.queries import Terrain
+from fireteam.physics.movement import Movement
+
+
+def load_native_level(name: str, mode: str, movement: Movement, item_types: Mapping[str, str]) -> Level:
+    """In Quake units. `item_types` gives the world's item for each entity class that it has."""
+    files = find_files(name)
+    bsp = Bsp(files.bsp.read(), files.bsp.place)
+    layout = furnish(bsp, files.name, mode, movement, item_types)
+    if files.aas is None:
+        cause = f"the map {files.name} comes with no navigation data for bots (an AAS file)"
+        raise InputError(cause, None, "Choose another map, or play this one with `--world arena`")
+    aas = Aas(files.aas.read(), files.aas.place)
+
+    def make() -> bytes:
+        explain_wait(f"Making the navigation graph of {layout.name}. It is kept until the map changes.")
+        from fireteam.levels.quake.waypoints import build_graph
+
+        return build_graph(aas, layout).to_bytes()
+
+    places = [landmark.position for landmark in layout.landmarks]
+    inputs = source_key(__name__), bsp.fingerprint, aas.fingerprint, movement, places, layout.stage.devices
+    graph = kept("graphs/{}.npz", inputs, make, Graph.from_bytes)
+    return Level(layout.name, graph, layout.spawns, layout.spots, layout.bases, {}, Terrain(layout.stage))
