@@ -110,10 +110,16 @@ class PlayerMemory:
             if look.side != self._side:
                 self.visible_enemies.append(contact)
 
-    def hear_of(self, look: Player, time: float) -> None:
+    def hear_of(self, looks: Iterable[Player], time: float) -> None:
+        everyone = self.all
+        for look in looks:
+            contact = everyone[look.id]
+            if time >= contact.known_at:
+                contact.position, contact.known_at, contact._look = look.position, time, look
+
+    def hear_from(self, look: Player, role: str, time: float) -> None:
         contact = self.all[look.id]
-        if time >= contact.known_at:
-            contact.position, contact.known_at, contact._look = look.position, time, look
+        contact.position, contact.known_at, contact._look, contact.role = look.position, time, look, role
 
     def forget(self, player: int) -> None:
         contact = self.all[player]

@@ -61,8 +61,7 @@ class Mind:
             self._started = True
             bot.on_start()
         inbox, self.inbox = self.inbox, []
-        for sender, message in inbox:
-            self._receive(sender, message)
+        self._receive(inbox)
         for event in percept.events:
             if type(event) is Kill:
                 self.players.forget(event.victim)
@@ -107,19 +106,18 @@ class Mind:
         while self.unreported:
             self.outbox.append(Say(self.unreported.pop()))
 
-    def _receive(self, sender: int, message: object) -> None:
-        if type(message) is radio.Whereabouts:
-            self.players.hear_of(message.player, message.time)
-            self.players.all[sender].role = message.role
-        elif type(message) is radio.EnemiesSeen:
-            for look in message.enemies:
-                self.players.hear_of(look, message.time)
-        elif type(message) is radio.FlagSeen:
-            hear_of_flag(self.flags[message.flag.side], message.flag, message.time)
-        elif type(message) is radio.ItemTaken:
-            self.items.taken(message.spot, message.returns_at)
-        elif type(message) is radio.RoleRequest:
-            self.bot.role = message.role
+    def _receive(self, inbox: list[tuple[int, object]]) -> None:
+        for _, message in inbox:
+            if type(message) is radio.Whereabouts:
+                self.players.hear_from(message.player, message.role, message.time)
+            elif type(message) is radio.EnemiesSeen:
+                self.players.hear_of(message.enemies, message.time)
+            elif type(message) is radio.FlagSeen:
+                hear_of_flag(self.flags[message.flag.side], message.flag, message.time)
+            elif type(message) is radio.ItemTaken:
+                self.items.taken(message.spot, message.returns_at)
+            elif type(message) is radio.RoleRequest:
+                self.bot.role = message.role
 
     def _notice(self, event: Event) -> None:
         bot = self.bot

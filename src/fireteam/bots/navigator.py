@@ -197,7 +197,11 @@ class Navigator:
             link = graph.links[number]
             if link.kind is _WALK and self._level.can_walk(floor, link.end):
                 return [Link(_WALK, here, link.end, here)], [number], self._ends[number]
-        kind = _WALK if walkable or graph.nodes[node].z > floor.z - self._level_gap / 2 else _DROP
+        kind = (
+            _WALK
+            if walkable or graph.nodes[node].z > floor.z - self._atlas.rules.movement.step_height
+            else _DROP
+        )
         return [Link(kind, floor, graph.nodes[node], floor)], [_OFF_GRAPH], node
 
     def _recover(self, orders: list[Order]) -> None:

@@ -30,10 +30,12 @@ class Move(Order, frozen=True):
         if len(self.links) > MAX_LEGS:
             raise ValueError(f"a move holds at most {MAX_LEGS} links, not {len(self.links)}")
         for link in self.links:
-            if not (isinstance(link, Link) and isinstance(link.kind, LinkKind)):
+            if type(link) is not Link or type(link[0]) is not LinkKind:
                 raise TypeError(f"a move is made of links, not of {link!r}")
-            for point in link[1:]:
-                _check_point(point)
+            _, start, end, via = link
+            if not (type(start) is type(end) is type(via) is Vec and math.hypot(*start, *end, *via) < _FAR):
+                for point in (start, end, via):
+                    _check_point(point)
 
 
 class Jump(Order, frozen=True):
@@ -110,8 +112,11 @@ def as_number(value: object, what: str) -> float:
 
 def as_point(value: object) -> Vec:
     """Three finite numbers, or anything with a `position`, as a vector."""
-    point: Any = getattr(value, "position", value)
-    if type(point) is not Vec:
+    point: Any = value if type(value) is Vec else getattr(value, "position", value)
+    if type(point) is Vec:
+        if math.hypot(*point) < _FAR:
+            return point
+    else:
         if isinstance(point, str | bytes | dict | set) or not hasattr(point, "__len__") or len(point) != 3:
             raise TypeError(f"expected a place (three numbers, or something with a position), not {value!r}")
         point = Vec(*(as_number(part, "a coordinate") for part in point))

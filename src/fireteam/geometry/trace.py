@@ -16,6 +16,13 @@ Hit = tuple[float, Triple]
 @routine
 def trace(solid: Solid, start: Triple, end: Triple, radius: float, half_height: float) -> Hit:
     """The first thing met. A cylinder meets a brush's upright edges as a box would."""
+    return _walk_tree(solid, start, end, radius, half_height, False)
+
+
+@routine
+def _walk_tree(
+    solid: Solid, start: Triple, end: Triple, radius: float, half_height: float, any_hit: bool
+) -> Hit:
     tree = solid.tree
     inverse_x = 1.0 / (end[0] - start[0] or 1e-12)
     inverse_y = 1.0 / (end[1] - start[1] or 1e-12)
@@ -39,6 +46,8 @@ def trace(solid: Solid, start: Triple, end: Triple, radius: float, half_height: 
             hit, facing = clip(low, high, solid.planes, span, start, end, radius, half_height)
             if hit < fraction or (hit == fraction and hit < 1.0 and facing[2] > normal[2]):
                 fraction, normal = hit, facing
+                if any_hit:
+                    break
         row += 1
     return fraction, normal
 
@@ -86,7 +95,7 @@ def clip(
 @routine
 def is_clear(solid: Solid, start: Triple, end: Triple) -> bool:
     """Whether there is a line of sight."""
-    return trace(solid, start, end, 0.0, 0.0)[0] == 1.0
+    return _walk_tree(solid, start, end, 0.0, 0.0, True)[0] == 1.0
 
 
 @routine

@@ -77,21 +77,19 @@ class StockBot(Bot):
             )
 
     def deathmatch(self) -> None:
-        """Fight what appears, hunt what was lost from view, collect, and otherwise roam."""
-        if self.enemy and (self.well_armed or not self.collect(1.5, least=0.6)):
+        """Take what lies near, fight what appears, hunt what was lost from view, collect, and else roam."""
+        if self.collect(0.7, least=0.2) or (not self.well_armed and self.collect(3.0, least=0.6)):
+            return
+        if self.enemy:
             self.engage(self.enemy)
-        elif self.enemy or self.collect(0.8, least=0.4):
-            return
-        elif (
-            self.well_armed
-            and (quarry := self.enemies.nearest())
-            and judge.relative_strength(self, quarry) < _AGGRESSIVENESS
-            and self.go_to(quarry)
-            and self.destination
-        ):
-            return
-        elif not self.collect(10.0) and self.destination is None:
+        elif not (self.collect(1.5, least=0.5) or self.hunt() or self.collect(10.0) or self.destination):
             self.go_to(self.random.choice(self.posts))
+
+    def hunt(self) -> bool:
+        quarry = self.enemies.nearest()
+        if quarry is None or judge.relative_strength(self, quarry) > _AGGRESSIVENESS:
+            return False
+        return self.go_to(quarry) and self.destination is not None
 
     def defends(self) -> bool:
         if self.role != "freelance":
@@ -190,7 +188,7 @@ class StockBot(Bot):
         caution = 0.35 - 0.05 * self.skill if self.well_armed else 0.0
         if judge.relative_strength(self, enemy) > _AGGRESSIVENESS + caution and self.collect(1.5, least=0.4):
             return
-        if self.stands_still or not self.strafe(enemy):
+        if self.stands_still or not self.strafe(enemy, thousands(self, 0.7)):
             self.stop()
 
     def hold_post(self) -> None:
