@@ -31,8 +31,8 @@ def standing(x, y, floor=0.0):
 class Ground:
     """A stage with bodies on it. Methods that take no body mean the first."""
 
-    def __init__(self, *brushes, at=(0, 0, 0), devices=(), deadly_below=-1e9):
-        self.solid = pack(brushes or [FLOOR])
+    def __init__(self, *brushes, at=(0, 0, 0), devices=(), deadly_below=-1e9, solid=None):
+        self.solid = solid or pack(brushes or [FLOOR])
         self.scene = Stage(self.solid, MOVEMENT, tuple(devices), deadly_below).set_up(Scene())
         self.body = self.add_body(at)
 

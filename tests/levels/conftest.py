@@ -1,10 +1,10 @@
 import pytest
 
-from fireteam.levels import catalogue
+from fireteam.levels import kept
 
 
 @pytest.fixture
 def graph_cache(tmp_path, monkeypatch):
     """An empty cache of graphs. Kernels stay where they are, compiled."""
-    monkeypatch.setattr(catalogue, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(kept, "cache_folder", lambda: tmp_path)
     return tmp_path / "graphs"

@@ -6,7 +6,7 @@ from fireteam.common.errors import InputError
 from fireteam.lab.maps import arena_map
 from fireteam.levels import catalogue
 from fireteam.levels.generate import build
-from fireteam.levels.shipped import find_map
+from fireteam.levels.names import find_map
 
 
 @pytest.fixture

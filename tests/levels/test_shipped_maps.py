@@ -64,7 +64,7 @@ def test_one_body_can_run_each_way_from_flag_to_flag(map, share):
     red, blue = level.bases["red"], level.bases["blue"]
     for way in WAYS[level.name]:
         start = red.raised(-RULES.movement.half_height)
-        ground = Ground(*layout.brushes, at=start, devices=layout.stage.devices)
+        ground = Ground(at=start, devices=layout.stage.devices, solid=layout.stage.solid)
         ground.body.speed_scale = share
         links = route(level, red, standing(*way), share) + route(level, standing(*way), blue, share)
         for first in range(0, len(links), MAX_LEGS):

@@ -74,7 +74,7 @@ def measure(map: Map) -> dict[str, object]:
     in_sight = sum(bool(level.can_see(dice.choice(eyes), dice.choice(eyes))) for _ in range(_SIGHT_SAMPLES))
     facts: dict[str, object] = {
         "extent": np.ptp(np.array(eyes), axis=0).round().astype(int).tolist(),
-        "brushes": len(layout.brushes),
+        "brushes": (len(layout.stage.solid.tree) + 1) // 2,  # the leaves of the tree
         "nodes": len(graph.nodes),
         "links": {kind.name.lower(): int(np.sum(graph.kinds == kind)) for kind in LinkKind},
         "item_spots": len(level.spots),

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fireteam.common.errors import Place
-from fireteam.geometry.brushes import Brush
 from fireteam.geometry.vec import Vec
 from fireteam.physics.stage import Stage
 
@@ -45,7 +44,6 @@ class Layout:
     name: str
     about: str
     fingerprint: str  # of the source
-    brushes: list[Brush]
     stage: Stage
     signs: tuple[int, int] = (1, 1)  # x and y of a point's mirror image, as multiples of its own
     spawns: list[Spawn] = field(default_factory=list)

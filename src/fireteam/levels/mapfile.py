@@ -43,8 +43,7 @@ class _Reader:
         if self.map.version != VERSION:
             cause = f"the map is of version {self.map.version}, and this Fireteam reads version {VERSION}"
             raise InputError(cause, file.place("version"))
-        self.brushes = self._brushes()
-        self.solid = pack(self.brushes)
+        self.solid = pack(self._brushes())
         self.terrain = Terrain(Stage(self.solid, movement))
         self.landmarks: list[Landmark] = []
 
@@ -58,7 +57,6 @@ class _Reader:
             name=name,
             about=self.map.about,
             fingerprint=hashlib.sha256(self.file.text.encode()).hexdigest(),
-            brushes=self.brushes,
             stage=Stage(self.solid, self.movement, tuple(device for device, _ in devices), floor),
             signs=SIGNS[self.map.mirror],
             landmarks=self.landmarks,
@@ -208,17 +206,10 @@ def _refuse_lost_landmarks(layout: Layout) -> None:
         if position.z < layout.stage.deadly_below:
             raise InputError(f"the {label} at {position} is lower than `deadly_below`", place)
         for device, source in zip(layout.stage.devices, layout.device_places, strict=True):
-            if device.kind in (HAZARD, TELEPORT) and _touches(position, device.bounds, rules):
+            if device.kind in (HAZARD, TELEPORT) and device.touches(position, rules):
                 name = "hazard" if device.kind == HAZARD else "teleporter"
                 cause = f"the {label} at {position} touches the {name} of line {source.line}"
                 raise InputError(cause, place, "Move them apart")
-
-
-def _touches(position: Vec, box: Box, rules: Movement) -> bool:
-    sizes = rules.radius, rules.radius, rules.half_height
-    return all(
-        low - size < value < high + size for low, high, value, size in zip(*box, position, sizes, strict=True)
-    )
 
 
 def _spread(row: Item) -> list[Item]:

@@ -4,6 +4,7 @@ import math
 
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.records import share
+from fireteam.geometry.brushes import Box
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import is_clear, trace
 from fireteam.geometry.triples import along, flat_length, flat_unit, raised, sub
@@ -34,6 +35,16 @@ class Terrain:
         """Where a body let go at `point` would come to stand, if it is no further down than `depth`."""
         z = _floor_below(*self._arrays, _floats(point), float(depth))
         return None if math.isnan(z) else Vec(float(point[0]), float(point[1]), z)
+
+    def entry_of(self, trigger: Box) -> Vec:
+        """Where a body stands in the middle of a trigger; with no floor there, the middle itself."""
+        middle, rules = (Vec(*trigger.low) + trigger.high) * 0.5, self.stage.movement
+        depth = (trigger.high[2] - trigger.low[2]) / 2 + 2 * rules.half_height
+        for lift in (rules.half_height + 1.0, rules.half_height + rules.step_height, 0.0):
+            floor = self.floor_below(middle.raised(lift), depth + lift)
+            if floor and floor.z + rules.half_height > trigger.low[2]:
+                return floor
+        return middle
 
     def nearest_node(self, nodes: Table, point: Triple) -> tuple[int, bool, float]:
         """The nearest node with a straight walk to `point`, or else in sight of it, or else at all.
@@ -108,7 +119,10 @@ def _walks(solid: Solid, scene: Scene, start: Triple, end: Triple) -> bool:
         here = above[0], above[1], _floor(solid, scene, above, 2 * rules.step_height + 1.0)
         if math.isnan(here[2]):
             return False
-        if is_clear(solid, here, raised(here, -rules.half_height - rules.step_height - rules.radius)):
+        under = raised(here, -rules.half_height - rules.step_height - rules.radius)
+        if (
+            trace(solid, here, under, 1.0, 0.0)[0] == 1.0
+        ):  # not a point, which a clear floor would let through
             return False  # only the rim is on the ledge
         for index in range(scene.device_count):
             if overlaps(scene, scene.devices[index], raised(here, -1.0)):

@@ -43,6 +43,7 @@ _ARRIVE = 0.9  # body radii, the same for the last link
 _CROWDED = 3.2  # body radii, the same when somebody stands in the way
 _PATIENCE = 0.6  # seconds without getting closer before a move fails
 _LIFT_PATIENCE = 12.0  # seconds of waiting for a lift before a move fails
+_STEERABLE = 1.0  # run speeds by which a flight from a pad may be off and still be corrected
 _LOOK_AHEAD = 1.8  # body radii ahead at which the floor is tested
 
 
@@ -81,6 +82,8 @@ def _follow(solid: Solid, scene: Scene, index: int) -> Triple:
         body.motion = FAILED
         return ZERO
     heading = flat_unit(offset)
+    if leg.kind == PAD and body.past_via and not body.on_ground:
+        return _guide_flight(scene, body, offset)
     if not body.on_ground:  # slow down in time to land on the goal
         speed = math.sqrt(rules.acceleration * rules.air_control * distance)
         return scale(heading, clamp(speed / (rules.run_speed * body.speed_scale), 0.01, 1.0))
@@ -97,6 +100,21 @@ def _follow(solid: Solid, scene: Scene, index: int) -> Triple:
         if sweep(solid, scene, probe, raised(probe, -depth), rules.radius / 3, 0.0)[0] < 1.0:
             return wish
     return ZERO  # a walk never goes over a ledge
+
+
+@routine
+def _guide_flight(scene: Scene, body: Body, offset: Triple) -> Triple:
+    """Coast from a jump pad, and steer once that can bring the body down on its goal."""
+    rules, velocity = scene.rules, load(body.velocity)
+    spare = velocity[2] ** 2 - 2 * rules.gravity * offset[2]
+    body.coasting = True
+    if spare <= 0.0 or (offset[2] > 0.0 and velocity[2] > 0.0):
+        return ZERO
+    seconds = max((velocity[2] + math.sqrt(spare)) / rules.gravity, STEP)
+    needed = offset[0] / seconds, offset[1] / seconds, 0.0
+    # A goal beyond the reach of air control lies past another pad or a teleporter.
+    body.coasting = flat_length(sub(needed, velocity)) > _STEERABLE * rules.run_speed
+    return scale(needed, 1.0 / (rules.run_speed * body.speed_scale))
 
 
 @routine

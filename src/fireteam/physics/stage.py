@@ -13,11 +13,16 @@ from fireteam.physics.state import LIFT, Scene
 class Device(NamedTuple):
     kind: int  # LIFT, PAD, TELEPORT or HAZARD
     bounds: Box  # a lift's platform at rest, or the volume that sets the others off
-    target: Vec = Vec(0.0, 0.0, 0.0)  # where a pad or a teleporter sends a body
+    target: Vec = Vec(0.0, 0.0, 0.0)  # where a teleporter sends a body, or a pad has it after `seconds`
     seconds: float = 0.0  # of a pad's flight or a lift's travel
     wait: float = 0.0  # seconds that a lift stays up
     rise: float = 0.0  # of a lift
     yaw: float = 0.0  # radians, on leaving a teleporter
+
+    def touches(self, position: Vec, movement: Movement) -> bool:
+        sizes = movement.radius, movement.radius, movement.half_height
+        axes = zip(*self.bounds, position, sizes, strict=True)
+        return all(low - size < value < high + size for low, high, value, size in axes)
 
 
 class Stage(NamedTuple):

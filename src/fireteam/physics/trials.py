@@ -21,7 +21,7 @@ from fireteam.geometry.vec import Triple
 from fireteam.physics.body import place
 from fireteam.physics.devices import move_lifts, overlaps
 from fireteam.physics.legs import start_leg, step_body
-from fireteam.physics.state import ARRIVED, FAILED, LIFT, NOTHING, PAD, STEP, TELEPORT, WALK, Scene
+from fireteam.physics.state import ARRIVED, FAILED, IDLE, LIFT, NOTHING, PAD, STEP, TELEPORT, WALK, Scene
 
 # Columns of a table of trials. A trial starts at START, at rest or running across the link (ENTRY is -1, 0
 # or 1), with a SHARE of the run speed. Its result is SECONDS, or infinity for a failure.
@@ -74,6 +74,22 @@ def _try_leg(solid: Solid, scene: Scene, entry: float) -> float:
         if body.motion == ARRIVED:
             return step * STEP if abs(body.position[2] - leg.end[2]) <= rules.step_height else math.inf
     return math.inf
+
+
+@kernel
+def find_landings(tree: Table, planes: Table, scenes: list[Scene], points: Table) -> None:
+    """Replace each point by where a body let go there comes down, whatever devices carry it; NaN if it dies."""
+    solid, scene = Solid(tree, planes), scenes[0]
+    body = scene.bodies[0]
+    scene.body_count, body.present, body.speed_scale, body.motion = 1, True, 1.0, IDLE
+    for row in range(len(points)):
+        place(body, (points[row, 0], points[row, 1], points[row, 2]))
+        for _ in range(int(_LONGEST / STEP)):
+            step_body(solid, scene, 0)
+            if body.on_ground or body.doomed:
+                break
+        for axis in range(3):
+            points[row, axis] = body.position[axis] if body.on_ground and not body.doomed else math.nan
 
 
 @kernel

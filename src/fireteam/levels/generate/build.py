@@ -17,7 +17,7 @@ def build_graph(layout: Layout) -> Graph:
     landmarks = np.array(list(dict.fromkeys(landmark.position for landmark in layout.landmarks)))
     draft = Walks(Floor(layout, prover), prover, landmarks, layout.signs).build()
     add_leaps(draft, prover)
-    add_devices(draft, prover, layout.stage.devices)
+    add_devices(draft, prover, layout.stage)
     effective = {edit.place for edit in layout.removed_links if remove_by_hand(draft, edit)}
     for edit in layout.removed_links:
         if edit.place not in effective:

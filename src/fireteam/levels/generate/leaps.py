@@ -12,7 +12,8 @@ from fireteam.levels.generate.draft import Draft, DraftLink
 from fireteam.levels.generate.prover import Proof, Prover
 from fireteam.levels.graph import Indices
 from fireteam.levels.layout import LinkEdit
-from fireteam.physics.stage import Device
+from fireteam.levels.queries import Terrain
+from fireteam.physics.stage import Device, Stage
 from fireteam.physics.state import DOUBLE_JUMP, DROP, JUMP, LIFT, PAD, TELEPORT, WALK
 
 _LONGEST_LEAP = 1.7  # seconds of running between the two waypoints of a leap
@@ -20,6 +21,7 @@ _DEVICE_REACH = 1.1  # seconds of running from a waypoint to a device
 _SHORTCUT = 1.5  # a leap is tried where the walk is this many times as long
 _LEAPS_A_NODE = 2
 _DEVICE_ENDS = 4  # waypoints on each side of a device
+_EXITS_TRIED = 6
 # Seconds added to a link's cost, for the control that it gives up or the wait that it may bring.
 _RISK = {WALK: 0.0, DROP: 0.2, JUMP: 0.4, DOUBLE_JUMP: 0.7, LIFT: 1.0, PAD: 0.3, TELEPORT: 0.1}
 
@@ -38,19 +40,20 @@ def add_leaps(draft: Draft, prover: Prover) -> None:
     _add(draft, prover, pairs, prover.prove_leaps(points[pairs[:, 0]], points[pairs[:, 1]]), _LEAPS_A_NODE)
 
 
-def add_devices(draft: Draft, prover: Prover, devices: tuple[Device, ...]) -> None:
-    rules = prover.movement
-    for device in devices:
+def add_devices(draft: Draft, prover: Prover, stage: Stage) -> None:
+    rules, terrain = prover.movement, Terrain(stage)
+    for device in stage.devices:
         if device.kind not in (LIFT, PAD, TELEPORT):
             continue
-        (x0, y0, z0), (x1, y1, z1) = device.bounds
-        via = Vec((x0 + x1) / 2, (y0 + y1) / 2, (z1 if device.kind == LIFT else z0) + rules.half_height)
+        (x0, y0, _), (x1, y1, z1) = device.bounds
         reach = _DEVICE_REACH * rules.run_speed + math.hypot(x1 - x0, y1 - y0) / 2
-        starts = _around(draft, via, reach, rules.half_height)
         if device.kind == LIFT:
+            via = Vec((x0 + x1) / 2, (y0 + y1) / 2, z1 + rules.half_height)
             ends = _around(draft, via.raised(device.rise), reach, rules.half_height)
         else:
-            ends = [draft.node_at(device.target)]
+            via = terrain.entry_of(device.bounds)
+            ends = _exits(draft, prover, device, via)
+        starts = _around(draft, via, reach, 2 * rules.half_height)
         pairs = np.array([(a, b) for a in starts for b in ends if a != b], dtype=np.int64).reshape(-1, 2)
         vias = np.tile(via, (len(pairs), 1))
         proof = prover.prove(device.kind, draft.points[pairs[:, 0]], draft.points[pairs[:, 1]], vias)
@@ -78,6 +81,18 @@ def remove_by_hand(draft: Draft, edit: LinkEdit) -> bool:
     for pair in doomed:
         del draft.links[pair]
     return bool(doomed)
+
+
+def _exits(draft: Draft, prover: Prover, device: Device, entry: Vec) -> list[int]:
+    """The waypoint at a device's target; failing that, those near where a body lands or could steer to."""
+    gaps = np.linalg.norm(draft.points - device.target, axis=1)
+    if gaps.min() < 1.0:
+        return [int(gaps.argmin())]
+    gaps[draft.points[:, 2] > device.target.z + prover.movement.step_height] = np.inf
+    ends = np.argsort(gaps)[:_EXITS_TRIED].tolist()
+    for landing in prover.landings(np.array([entry])):
+        ends += np.argsort(np.linalg.norm(draft.points - landing, axis=1))[:_EXITS_TRIED].tolist()
+    return list(dict.fromkeys(ends))
 
 
 def _around(draft: Draft, point: Vec, reach: float, height: float) -> list[int]:

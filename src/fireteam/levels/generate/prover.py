@@ -18,6 +18,7 @@ from fireteam.physics.trials import (
     SHARE,
     START,
     VIA,
+    find_landings,
     find_take_offs,
     run_trials,
 )
@@ -92,6 +93,12 @@ class Prover:
                 ):
                     column[rest] = proved
         return best
+
+    def landings(self, points: Table) -> Table:
+        """Where bodies let go at `points` come down, leaving out those that die."""
+        points = points.astype(np.float64)
+        find_landings(*self.arrays, points)
+        return points[~np.isnan(points[:, 0])]
 
     @staticmethod
     def _table(starts: Table, ends: Table) -> Table:

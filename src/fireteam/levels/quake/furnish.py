@@ -37,17 +37,19 @@ MAX_SPAWNS = 128
 _SUSPENDED = _STARTS_OFF = _FOR_SPECTATORS = 1  # bits of `spawnflags`: an item's, a hurt's, a teleporter's
 
 
-def furnish(bsp: Bsp, name: str, mode: str, movement: Movement, item_types: Mapping[str, str]) -> Layout:
+def furnish(
+    bsp: Bsp, name: str, mode: str, movement: Movement, item_types: Mapping[str, str], *, swimming: bool
+) -> Layout:
     """The map is scaled so that `movement`'s body is as wide in it as Quake's player.
 
     A pad's target is the top of its flight. Items whose class is not in `item_types` are left out.
     """
     require_mode(bsp, name, mode)
-    return _Furnisher(bsp, mode, movement).layout(name, item_types)
+    return _Furnisher(bsp, mode, movement, swimming).layout(name, item_types)
 
 
 class _Furnisher:
-    def __init__(self, bsp: Bsp, mode: str, movement: Movement) -> None:
+    def __init__(self, bsp: Bsp, mode: str, movement: Movement, swimming: bool) -> None:
         self.bsp, self.mode, self.movement = bsp, mode, movement
         self.scale = movement.radius / PLAYER_RADIUS
         self.entities = [entity for entity in bsp.entities if entity.appears_in(mode)]
@@ -55,14 +57,14 @@ class _Furnisher:
         for entity in self.entities:
             if name := entity.keys.get("targetname"):
                 self.named.setdefault(name.lower(), []).append(entity)
-        self.solid = load_solid(bsp, mode, self.scale)
+        self.solid = load_solid(bsp, mode, self.scale, swimming=swimming)
         self.terrain = Terrain(Stage(self.solid, movement))
 
     def layout(self, name: str, item_types: Mapping[str, str]) -> Layout:
         place = self.bsp.place
         devices = self._limited(self._devices(), MAX_DEVICES, "lifts, hazards, pads and teleporters")
         stage = Stage(self.solid, self.movement, tuple(devices), self.solid.bounds.low[2])
-        layout = Layout(name, title_of(self.bsp), f"{self.bsp.fingerprint} {self.mode}", [], stage)
+        layout = Layout(name, title_of(self.bsp), f"{self.bsp.fingerprint} {self.mode}", stage)
         layout.device_places = [place] * len(devices)
         for entity, side in self._limited(iter(starts(self.entities, self.mode)), MAX_SPAWNS, "spawns"):
             layout.spawns.append(Spawn(self._stand(entity), entity.yaw, side))
@@ -139,9 +141,8 @@ class _Furnisher:
                     middle if actor is entity else actor.origin * self.scale
                 )
                 if flight.z > 0.0:
-                    return Device(
-                        PAD, bounds, middle + flight, math.sqrt(2 * flight.z / self.movement.gravity)
-                    )
+                    seconds = math.sqrt(2 * flight.z / self.movement.gravity)
+                    return Device(PAD, bounds, self.terrain.entry_of(bounds) + flight, seconds)
             elif actor.kind == "target_teleporter" or (
                 actor.kind == "trigger_teleport" and not actor.has_flag(_FOR_SPECTATORS)
             ):

@@ -20,7 +20,7 @@ def load_native_level(name: str, mode: str, movement: Movement, item_types: Mapp
     """In Quake units. `item_types` gives the world's item for each entity class that it has."""
     files = find_files(name)
     bsp = Bsp(files.bsp.read(), files.bsp.place)
-    layout = furnish(bsp, files.name, mode, movement, item_types)
+    layout = furnish(bsp, files.name, mode, movement, item_types, swimming=True)
     if files.aas is None:
         cause = f"the map {files.name} comes with no navigation data for bots (an AAS file)"
         raise InputError(cause, None, "Choose another map, or play this one with `--world arena`")

@@ -8,29 +8,31 @@ import numpy as np
 
 from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError
-from fireteam.geometry.brushes import Brush
+from fireteam.geometry.brushes import Box, Brush
 from fireteam.geometry.solid import Solid, pack
 from fireteam.geometry.vec import Vec
 from fireteam.levels.kept import kept
-from fireteam.levels.quake.bsp import PLAYER_CLIP, SOLID, Bsp
+from fireteam.levels.quake.bsp import PLAYER_CLIP, SOLID, WATER, Bsp
 from fireteam.levels.quake.patches import patch_brushes
 
 MAX_PIECES = 60_000  # brushes and facets of patches together
 
+_WADING_DEPTH = 24.0  # Quake units
 _FIXTURES = ("func_static", "func_bobbing")  # doors count as open, and other movers as absent
 
 
-def load_solid(bsp: Bsp, mode: str, scale: float) -> Solid:
+def load_solid(bsp: Bsp, mode: str, scale: float, *, swimming: bool) -> Solid:
+    """Where bodies cannot swim, deep water gets a clear floor on which they wade."""
     models = [(0, Vec(0.0, 0.0, 0.0))]
     for entity in bsp.entities:
         if entity.kind in _FIXTURES and entity.appears_in(mode) and (model := bsp.model_of(entity)):
             models.append((model, entity.origin))
-    inputs = source_key(__name__), bsp.fingerprint, models, scale
-    return kept("quake/{}.npz", inputs, lambda: _make(bsp, models, scale), _read)
+    inputs = source_key(__name__), bsp.fingerprint, models, scale, swimming
+    return kept("quake/{}.npz", inputs, lambda: _make(bsp, _brushes(bsp, models, scale, swimming)), _read)
 
 
-def _make(bsp: Bsp, models: list[tuple[int, Vec]], scale: float) -> bytes:
-    brushes = list(itertools.islice(_brushes(bsp, models, scale), MAX_PIECES + 1))
+def _make(bsp: Bsp, pieces: Iterator[Brush]) -> bytes:
+    brushes = list(itertools.islice(pieces, MAX_PIECES + 1))
     if not brushes:
         raise InputError("the map has nothing to stand on", bsp.place)
     if len(brushes) > MAX_PIECES:
@@ -45,7 +47,11 @@ def _read(data: bytes) -> Solid:
         return Solid(arrays["tree"], arrays["planes"])
 
 
-def _brushes(bsp: Bsp, models: list[tuple[int, Vec]], scale: float) -> Iterator[Brush]:
+def _brushes(bsp: Bsp, models: list[tuple[int, Vec]], scale: float, swimming: bool) -> Iterator[Brush]:
+    for water in () if swimming else bsp.brushes(0, WATER, Vec(0.0, 0.0, 0.0), scale):
+        low, high = water.bounds.low, Vec(*water.bounds.high).raised(-_WADING_DEPTH * scale)
+        if high.z > low[2]:
+            yield Brush(Box(low, high), water.planes, clear=True)
     for model, offset in models:
         yield from bsp.brushes(model, SOLID | PLAYER_CLIP, offset, scale)
         for controls, clear in bsp.patches(model, SOLID | PLAYER_CLIP):

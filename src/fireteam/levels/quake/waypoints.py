@@ -91,12 +91,13 @@ class _Thinner:
 
     def _spread(self, landmarks: list[int], candidates: list[int]) -> list[int]:
         """Roomiest points first, each one that no waypoint yet covers."""
-        nearest = csgraph.dijkstra(self.walks, indices=landmarks, min_only=True, limit=_CRAMPED_COVER)
+        lengths = self.walks.multiply(1.0 / np.array(self.mesh.tolls)[:, None]).tocsr()
+        nearest = csgraph.dijkstra(lengths, indices=landmarks, min_only=True, limit=_CRAMPED_COVER)
         chosen = []
         for lack, point in sorted((-self._room(point), point) for point in candidates):
             if nearest[point] >= (_COVER if lack < -1 else _CRAMPED_COVER):
                 chosen.append(point)
-                around = csgraph.dijkstra(self.walks, indices=point, limit=_CRAMPED_COVER)
+                around = csgraph.dijkstra(lengths, indices=point, limit=_CRAMPED_COVER)
                 np.minimum(nearest, around, out=nearest)
         return chosen
 

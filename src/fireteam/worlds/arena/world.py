@@ -37,7 +37,9 @@ class ArenaWorld(World):
         rules, detail = load_rules()
         if not settings.adrenaline:
             rules = msgspec.structs.replace(rules, combos={}, max_adrenaline=0)
-        level = load_map(settings.map or _DEFAULT_MAPS[settings.mode], rules.movement, rules.items).level
+        level = load_map(
+            settings.map or _DEFAULT_MAPS[settings.mode], rules.movement, rules.items, settings.mode
+        ).level
         if settings.mode == "ctf" and not level.bases:
             raise InputError("the map has no flags", Place(settings.map), "Add one, or choose a CTF map")
         assert level.terrain is not None

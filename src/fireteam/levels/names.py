@@ -1,0 +1,31 @@
+"""Find the map that a user names."""
+
+from pathlib import Path
+
+from fireteam.common.errors import InputError, choose
+from fireteam.levels.quake.install import find_game
+from fireteam.levels.quake.library import SUFFIXES, find_files
+from fireteam.levels.quake.pk3 import MapFiles, list_maps
+from fireteam.levels.shipped import shipped_file, shipped_maps
+
+
+def find_map(name: str) -> Path | MapFiles:
+    """A TOML file, or a Quake map's files. A bare word is a shipped map, or else one of OpenArena's."""
+    path, shipped = Path(name), shipped_maps()
+    if path.suffix.lower() in SUFFIXES or path.parent.suffix.lower() == ".pk3":
+        return find_files(name)
+    if path.suffix or len(path.parts) > 1:
+        return path
+    games: dict[str, MapFiles] = {}
+    absence = ""
+    if name.strip().casefold() not in shipped:
+        try:
+            paks = find_game().paks
+        except InputError as error:
+            paks, absence = [], f". OpenArena's maps need the game: {error}"
+        games = list_maps(paks)
+    try:
+        name = choose("map", name, [*shipped, *games])
+    except InputError as error:
+        raise InputError(error.cause, None, error.cure + absence) from None
+    return shipped_file(name) if name in shipped else games[name]

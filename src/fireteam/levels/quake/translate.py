@@ -1,0 +1,80 @@
+"""Translate a Quake map for the arena: its size, its items and its water."""
+
+from collections.abc import Collection
+
+from fireteam.common.errors import InputError
+from fireteam.geometry.vec import Vec
+from fireteam.levels.layout import Layout
+from fireteam.levels.quake.bsp import Bsp
+from fireteam.levels.quake.furnish import furnish
+from fireteam.levels.quake.library import supports
+from fireteam.levels.quake.pk3 import MapFiles
+from fireteam.levels.queries import Terrain
+from fireteam.physics.movement import Movement
+from fireteam.physics.state import HAZARD, TELEPORT
+
+# Each becomes the arena's item that plays the same part. Other items are left out.
+ITEMS = {
+    "weapon_machinegun": "assault_rifle",
+    "ammo_bullets": "assault_ammo",
+    "weapon_shotgun": "flak_cannon",
+    "ammo_shells": "flak_ammo",
+    "weapon_nailgun": "flak_cannon",
+    "ammo_nails": "flak_ammo",
+    "weapon_grenadelauncher": "bio_rifle",
+    "ammo_grenades": "bio_ammo",
+    "weapon_prox_launcher": "bio_rifle",
+    "ammo_mines": "bio_ammo",
+    "weapon_rocketlauncher": "rocket_launcher",
+    "ammo_rockets": "rocket_ammo",
+    "weapon_lightning": "shock_rifle",
+    "ammo_lightning": "shock_ammo",
+    "weapon_railgun": "lightning_gun",
+    "ammo_slugs": "lightning_ammo",
+    "weapon_plasmagun": "link_gun",
+    "ammo_cells": "link_ammo",
+    "weapon_chaingun": "minigun",
+    "ammo_belt": "minigun_ammo",
+    "weapon_bfg": "minigun",
+    "ammo_bfg": "minigun_ammo",
+    "item_health_small": "health_vial",
+    "item_health": "health_pack",
+    "item_health_large": "health_pack",
+    "item_health_mega": "super_health",
+    "item_regen": "super_health",
+    "item_armor_shard": "adrenaline",
+    "item_armor_combat": "shield_pack",
+    "item_armor_body": "super_shield",
+    "item_quad": "double_damage",
+}
+
+
+def translate(files: MapFiles, mode: str | None, movement: Movement, item_types: Collection[str]) -> Layout:
+    """With no `mode`, the map as it is in CTF if it has flags, and else as in deathmatch."""
+    bsp = Bsp(files.bsp.read(), files.bsp.place)
+    mode = mode or ("ctf" if supports(bsp, "ctf") else "dm")
+    items = {kind: item for kind, item in ITEMS.items() if item in item_types}
+    layout = furnish(bsp, files.name, mode, movement, items, swimming=False)
+    terrain = Terrain(layout.stage)
+    lost = {mark.position for mark in layout.landmarks if not _is_footing(terrain, mark.position)}
+    for side, base in layout.bases.items():
+        if base in lost:
+            raise InputError(f"nobody can stand at the {side} flag at {base}", bsp.place)
+    # A spawn may hang over a teleporter or a pad that carries the player off, so those stay if no other does.
+    for side in {spawn.side for spawn in layout.spawns}:
+        starts = {spawn.position for spawn in layout.spawns if spawn.side == side}
+        lost -= starts if starts <= lost else set()
+    layout.spawns = [spawn for spawn in layout.spawns if spawn.position not in lost]
+    spots = [spot for spot in layout.spots if spot.position not in lost]
+    layout.spots = [spot._replace(id=index) for index, spot in enumerate(spots)]
+    layout.landmarks = [mark for mark in layout.landmarks if mark.position not in lost]
+    return layout
+
+
+def _is_footing(terrain: Terrain, position: Vec) -> bool:
+    """False in mid-air, under water, in a wall, and where a body would die or vanish."""
+    stage = terrain.stage
+    touched = (device.kind for device in stage.devices if device.touches(position, stage.movement))
+    return terrain.floor_below(position.raised(0.5), 1.0) is not None and {HAZARD, TELEPORT}.isdisjoint(
+        touched
+    )
