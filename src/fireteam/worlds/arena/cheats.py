@@ -45,6 +45,8 @@ class ArenaCheats(Cheats):
 
     def place_flag(self, side: str, where: Vec | int | None) -> None:
         ctf = self._lives.ctf
+        if not ctf.flags:
+            raise InputError(f"the mode {self._match.settings.mode} has no flags", cure="Choose the mode ctf")
         flag = ctf.flags[side]
         if where is None:
             ctf.send_home(flag)

@@ -22,6 +22,7 @@ class Flag:
     state: FlagState = "home"
     holder: Player | None = None
     returns_at: float = 0.0
+    laid_at: int = 0  # the step on which it last changed place
 
 
 class CaptureTheFlag:
@@ -42,8 +43,8 @@ class CaptureTheFlag:
 
     def touch(self, player: Player, flag: Flag) -> None:
         match = self.match
-        if flag.state == "taken":
-            return  # somebody was quicker in the same step
+        if flag.laid_at == match.arena.step:
+            return  # somebody was quicker in the same step, and the flag is no longer where it was touched
         if flag.side != player.seat.side:
             self.hand_to(flag, player)
             player.tally.flags_taken += 1
@@ -89,6 +90,7 @@ class CaptureTheFlag:
         if flag.holder:
             flag.holder.life.has_flag = False
         flag.state, flag.position, flag.holder = state, position, None
+        flag.laid_at = self.match.arena.step
         pickup, detail = self.match.arena.pickups[flag.pickup], self.match.detail
         pickup.active, pickup.is_flag, pickup.half_height = state != "taken", True, detail.flag_half_height
         pickup.radius = detail.flag_radius if state == "home" else detail.dropped_flag_radius

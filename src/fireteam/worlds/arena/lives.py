@@ -78,10 +78,11 @@ class Lives:
 
     def _credit(self, killer: Player, victim: Player) -> None:
         killer.tally.frags += 1
-        killer.spree += killer.body.present
+        alive = killer.body.present  # a kill from beyond the grave belongs to no spree
+        killer.spree += alive
         deeds = ["ctf_kill" if self.match.settings.mode == "ctf" else "kill"]
         deeds += ["first_blood"] * self._first_blood
-        deeds += ["spree"] * (0 < killer.spree <= _LONGEST_SPREE and killer.spree % _SPREE == 0)
+        deeds += ["spree"] * (alive and killer.spree <= _LONGEST_SPREE and killer.spree % _SPREE == 0)
         deeds += ["spree"] * (victim.spree >= _SPREE)
         deeds += ["carrier_kill"] * victim.life.has_flag
         self._first_blood = False

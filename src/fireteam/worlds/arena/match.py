@@ -71,6 +71,7 @@ class Match:
         player.body.speed_scale = self.rules.skills[player.seat.skill].speed * combo.speed
         player.body.jump_scale = combo.jump
         life.refire_scale, life.rapid_damage_scale = combo.refire, combo.rapid_damage
+        life.recoil_scale = self.detail.combo_recoil.get(name or "", 1.0)
         life.aim_error_against, life.seen_within = combo.aim_error_against, combo.seen_within
 
     def _seat(self, seat: Seat) -> Player:

@@ -1,7 +1,5 @@
 """Carry a bot's orders into the arena's memory."""
 
-import math
-
 from fireteam.game.orders import Dodge, Face, Jump, Move, Order, Respawn, Shoot, StartCombo, Switch, Throw
 from fireteam.geometry.vec import Vec
 from fireteam.physics.devices import jump
@@ -21,12 +19,12 @@ def obey(match: Match, pickups: Pickups, player: Player, order: Order) -> None:
         case Move():
             _move(player, order)
         case Shoot():
-            _point_at(match, life.shoot, order.target, order.at_projectile)
+            _point_at(match, player, life.shoot, order.target, order.at_projectile)
             if order.secondary != life.secondary:
                 life.secondary, life.trigger_down = bool(order.secondary), False
             life.charge = order.charge
         case Face():
-            _point_at(match, life.face, order.target, False)
+            _point_at(match, player, life.face, order.target, False)
         case Switch() if order.weapon in player.weapons:
             life.next_weapon = match.weapon_names.index(order.weapon)
             life.lowering &= life.next_weapon != life.weapon
@@ -59,13 +57,27 @@ def _move(player: Player, order: Move) -> None:
         start_leg(body, 0)
 
 
-def _point_at(match: Match, slot: Target, target: int | Vec | None, at_projectile: bool) -> None:
+def _point_at(
+    match: Match, player: Player, slot: Target, target: int | Vec | None, at_projectile: bool
+) -> None:
     if isinstance(target, Vec):
         slot.kind, slot.point[:] = AT_POINT, target
-    elif target is not None and 0 <= target < (math.inf if at_projectile else len(match.players)):
-        slot.kind, slot.id = AT_PROJECTILE if at_projectile else AT_PLAYER, target
+    elif target is not None and at_projectile and _knows_projectile(match, player, target):
+        slot.kind, slot.id = AT_PROJECTILE, target
+    elif target is not None and not at_projectile and 0 <= target < len(match.players):
+        slot.kind, slot.id = AT_PLAYER, target
     else:
         slot.kind = NOWHERE
+
+
+def _knows_projectile(match: Match, player: Player, id: int) -> bool:
+    """Whether it is the player's own or in view. A guessed id must not turn a bot to what it cannot see."""
+    arena, view = match.arena, player.fighter.outlook
+    return any(
+        missile.id == id
+        and (missile.owner == player.seat.id or index in view.projectiles[: view.projectile_count])
+        for index, missile in enumerate(arena.missiles[: arena.missile_count])
+    )
 
 
 def _throw(match: Match, pickups: Pickups, player: Player) -> None:

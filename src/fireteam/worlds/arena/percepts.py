@@ -35,7 +35,7 @@ def build_percepts(match: Match, pickups: Pickups, game: ctf.CaptureTheFlag) -> 
         for side, flag in game.flags.items()
     }
     carried = [(flag.holder.seat.id, side) for side, flag in game.flags.items() if flag.holder]
-    percepts = {}
+    percepts, scores = {}, dict(match.scores)  # a copy, since bots can write to it
     for actor in living:
         id, view = actor.seat.id, actor.fighter.outlook
         players = view.players[: view.player_count]
@@ -61,7 +61,7 @@ def build_percepts(match: Match, pickups: Pickups, game: ctf.CaptureTheFlag) -> 
             loose,
             [sounds[other] for other in view.heard[:count]] if (count := view.heard_count) else (),
             flags,
-            match.scores,
+            scores,
             events,
         )
     return percepts

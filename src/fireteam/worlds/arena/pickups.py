@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fireteam.game.events import PickedUp
 from fireteam.game.percept import LooseItem
 from fireteam.geometry.vec import Vec
-from fireteam.physics.state import HAZARD
+from fireteam.physics.state import HAZARD, MAX_BODIES
 from fireteam.worlds.arena.kernels.state import MAX_PICKUPS, PICKUP
 from fireteam.worlds.arena.match import Match, Player
 
@@ -23,7 +23,7 @@ class _Loose(NamedTuple):
 
 
 class Pickups:
-    """The arena's list of pickups holds the item spots, then `reserved` places for flags, then loose items."""
+    """The arena's pickups are the item spots, then `reserved` places for flags, then loose items."""
 
     def __init__(self, match: Match, reserved: int) -> None:
         self.match = match
@@ -70,21 +70,22 @@ class Pickups:
         """Whether the player takes it. What would add nothing is left lying, but for pills and weapons."""
         match, life = self.match, player.life
         item = match.rules.items[kind]
+        can_deny = match.settings.mode == "dm"  # without teammates, it pays to take what the other needs
         if item.category == "health":
             gain = int(min(item.amount, item.cap - life.health))
             life.health += max(gain, 0)
-            return gain > 0
+            return gain > 0 or (can_deny and item.cap > match.rules.start_health)
         if item.category == "armor":
             small = not item.stacks
             points = min(item.amount - (life.small_armor if small else 0.0), item.cap - life.armor)
             if points > 0:
                 life.armor += points
                 life.small_armor = item.amount if small else life.small_armor
-            return points > 0
+            return points > 0 or can_deny
         if item.category == "powerup":
             life.powerup_until = match.arena.time + item.amount
         elif item.category == "adrenaline":
-            player.adrenaline = min(item.cap, player.adrenaline + item.amount)
+            player.adrenaline = min(match.rules.max_adrenaline, player.adrenaline + item.amount)
         elif item.category == "weapon" and kind not in player.weapons:
             player.weapons += (kind,)
         elif kind == match.detail.dual_wield:
@@ -135,6 +136,7 @@ class Pickups:
         pickup, item = self.match.arena.pickups[index], self.match.rules.items[kind]
         pickup.active, pickup.radius, pickup.half_height = True, item.radius, item.half_height
         pickup.position[:] = position
+        pickup.ignore_until[:] = [0.0] * MAX_BODIES  # the slot may have held another loose item
 
     def _remove(self, index: int, seconds: float) -> None:
         self.match.arena.pickups[index].active = False

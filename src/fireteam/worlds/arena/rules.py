@@ -62,6 +62,7 @@ class ModeDetail(Frozen, frozen=True, kw_only=True):
 class Detail(Frozen, frozen=True, kw_only=True):
     dual_wield: str
     dual_refire: float
+    combo_recoil: dict[str, float]
     never_dropped: str
     recharging_ammo: str
     recharge_rate: float

@@ -1,1 +1,1 @@
-"""What the arena does every 50 ms, compiled. Rare events are handed to the Python modules beside this package."""
+"""The compiled part of the arena: everything that happens on every step."""

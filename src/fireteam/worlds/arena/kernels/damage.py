@@ -7,7 +7,16 @@ from fireteam.geometry.triples import ZERO, along, dot, flat_unit, length, load,
 from fireteam.geometry.vec import Triple
 from fireteam.physics.body import take_off
 from fireteam.physics.state import NOTHING
-from fireteam.worlds.arena.kernels.state import FALL, HURT, KILLED, MAX_REPORTS, SHOT_MEMORY, Arena, Life
+from fireteam.worlds.arena.kernels.state import (
+    FALL,
+    HURT,
+    KILLED,
+    MAX_REPORTS,
+    NO_SHOT,
+    SHOT_MEMORY,
+    Arena,
+    Life,
+)
 
 _LIFT_SHARE = 0.4  # of a push, that at least goes upward for a victim on the ground
 _SELF_PUSH, _TEAM_PUSH, _SHIELD_PUSH = 0.6, 0.3, 1.25  # factors
@@ -90,6 +99,7 @@ def hurt(
     if damage > 0.0:
         if by_enemy:
             life.last_attacker = attacker
+        if by_enemy and shot != NO_SHOT:
             shooter = arena.fighters[attacker]
             shooter.hits += shooter.counted[shot % SHOT_MEMORY] != shot
             shooter.counted[shot % SHOT_MEMORY] = shot

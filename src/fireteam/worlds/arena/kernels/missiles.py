@@ -24,7 +24,7 @@ from fireteam.physics.body import sweep
 from fireteam.physics.state import NOTHING, STEP
 from fireteam.worlds.arena.kernels.damage import hurt, shields
 from fireteam.worlds.arena.kernels.dice import any_direction, either_way, uniform
-from fireteam.worlds.arena.kernels.state import BOUNCE, BURST, MAX_PROJECTILES, STICK, Arena, Missile
+from fireteam.worlds.arena.kernels.state import BOUNCE, BURST, MAX_PROJECTILES, NO_SHOT, STICK, Arena, Missile
 
 _REST_SPEED = 50.0  # units per second under which a bouncing thing lies still; one step of gravity is 47
 _DIRECT_SHARE = 0.36  # of the full damage, the least that a direct hit does
@@ -120,7 +120,7 @@ def _fly(solid: Solid, arena: Arena, missile: Missile) -> None:
         life = arena.fighters[victim].life
         if mode.reflects and shields(life, velocity):
             life.ammo[arena.recharging_ammo] = max(0.0, life.ammo[arena.recharging_ammo] - missile.damage / 4)
-            missile.owner, missile.shot = victim, arena.fighters[victim].shots
+            missile.owner, missile.shot = victim, NO_SHOT
             store(missile.velocity, scale(velocity, -1.0))
             return
     elif wall < 1.0 and mode.impact != BURST:

@@ -24,7 +24,7 @@ from fireteam.worlds.arena.kernels.aim import HEAD_HEIGHT, HEAD_RADIUS, eye
 from fireteam.worlds.arena.kernels.damage import hurt, shields
 from fireteam.worlds.arena.kernels.dice import any_direction, either_way, uniform
 from fireteam.worlds.arena.kernels.missiles import blast, first_body, launch
-from fireteam.worlds.arena.kernels.state import Arena
+from fireteam.worlds.arena.kernels.state import NO_SHOT, Arena
 
 _SPIRAL = 0.01  # radians between the rockets of a tight volley
 _RECOIL_DAMAGE, _RECOIL_SHARE = 8.0, 0.3  # of a melee blow against the world: points, and share of the blow
@@ -79,7 +79,7 @@ def fire_instant(solid: Solid, arena: Arena, shooter: int, index: int, direction
             back = from_angles(other.life.yaw, -to_angles(direction)[1])
             struck = _ray(solid, arena, impact, along(impact, back, mode.range), victim, victim)[1]
             if struck != NOTHING:
-                hurt(arena, struck, victim, index, other.shots, damage, back, mode.push)
+                hurt(arena, struck, victim, index, NO_SHOT, damage, back, mode.push)
         else:
             centre = load(arena.scene.bodies[victim].position)
             to_head = sub(raised(centre, HEAD_HEIGHT * arena.scene.rules.half_height), start)
@@ -121,6 +121,7 @@ def fire_melee(solid: Solid, arena: Arena, shooter: int, index: int, direction: 
         hurt(arena, victim, shooter, index, fighter.shots, damage, raised(direction, 0.5), force)
     elif fraction < 1.0:
         recoil = _RECOIL_DAMAGE + _RECOIL_SHARE * damage
+        force *= fighter.life.recoil_scale
         hurt(arena, shooter, shooter, index, fighter.shots, recoil, scale(direction, -1.0), force)
 
 

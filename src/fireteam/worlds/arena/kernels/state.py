@@ -12,6 +12,7 @@ MAX_PICKUPS = 640  # item spots, then flags and loose items
 MAX_REPORTS = 8192
 MAX_SEEN_PROJECTILES = 16
 SHOT_MEMORY = 256  # shots of one player whose hits can be told apart
+NO_SHOT = 0  # in place of a shot's number, for damage that no shot of the attacker's did
 
 MELEE, INSTANT, PROJECTILE, SHIELD, ZOOM = range(5)  # kinds of fire mode
 BURST, BOUNCE, STICK, RICOCHET = range(4)  # what a projectile does at a wall
@@ -104,7 +105,8 @@ class Life(Record):
     has_flag: bool
     protected_until: float
     powerup_until: float
-    refire_scale: float  # these four are a combo's doing
+    refire_scale: float  # these five are a combo's doing
+    recoil_scale: float
     rapid_damage_scale: float
     aim_error_against: float
     seen_within: float

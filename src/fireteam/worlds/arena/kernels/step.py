@@ -13,7 +13,7 @@ from fireteam.worlds.arena.kernels.damage import hurt, kill, report
 from fireteam.worlds.arena.kernels.dice import uniform
 from fireteam.worlds.arena.kernels.hands import work_hands
 from fireteam.worlds.arena.kernels.missiles import fly_missiles
-from fireteam.worlds.arena.kernels.state import FALL, HAZARD, TELEFRAG, TOUCHED, Arena
+from fireteam.worlds.arena.kernels.state import FALL, HAZARD, NO_SHOT, TELEFRAG, TOUCHED, Arena
 
 _TOUCH_AGAIN = 0.25  # seconds before a player who stays on a pickup touches it again
 
@@ -64,8 +64,8 @@ def _suffer_the_move(arena: Arena, player: int) -> None:
     if body.doomed:
         kill(arena, player, NOTHING, HAZARD)
     elif body.landing_speed > safe:
-        hurt(arena, player, NOTHING, FALL, 0, 100.0 * (body.landing_speed - safe) / safe, ZERO, 0.0)
-    if body.on_ground:
+        hurt(arena, player, NOTHING, FALL, NO_SHOT, 100.0 * (body.landing_speed - safe) / safe, ZERO, 0.0)
+    if body.landing_speed > 0.0:
         life.last_attacker = NOTHING
     if body.touched != NOTHING and scene.devices[body.touched].kind == TELEPORT:
         life.yaw = scene.devices[body.touched].yaw
