@@ -110,9 +110,8 @@ def main():
                 times, notes = (None,), (error.cause,)
             results[name] = None if None in times else round(max(times))
             print(f"{world:<10}{name:<18}{'   '.join(notes)}", flush=True)
-        print(
-            f"{world}: {sum(each is not None for each in results.values())} of {len(names)} maps work in {mode}"
-        )
+        working = sum(each is not None for each in results.values())
+        print(f"{world}: {working} of {len(names)} maps work in {mode}")
         if options.save:
             table = load_measured()
             for name, seconds in results.items():

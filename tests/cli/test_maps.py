@@ -36,7 +36,8 @@ def test_the_list_names_each_shipped_map_with_its_modes(maps):
         "boilerworks",
         "ramparts",
     }
-    assert [line.split()[0] for line in maps().out.splitlines()] == [entry["name"] for entry in listed]
+    rows = maps().out.split("\n\n")[0].splitlines()[1:]
+    assert [row.split()[0] for row in rows] == [entry["name"] for entry in listed]
 
 
 def test_check_passes_a_sound_map_and_prints_its_measures(maps):

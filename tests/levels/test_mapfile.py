@@ -88,7 +88,7 @@ def test_a_map_reads_alike_however_it_was_saved(tmp_path, save):
     def content(layout):
         fields = dataclasses.asdict(layout)
         solid = [table.tolist() for table in layout.stage.solid]
-    return solid, [fields[key] for key in ("spawns", "bases", "posts", "spots")], layout.stage.devices
+        return solid, [fields[key] for key in ("spawns", "bases", "posts", "spots")], layout.stage.devices
 
     (tmp_path / "copy.toml").write_bytes(save(SAMPLE.read_text()))
     assert content(read(tmp_path / "copy.toml")) == content(read(SAMPLE))

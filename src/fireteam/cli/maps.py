@@ -8,24 +8,35 @@ import typer
 
 from fireteam.common.files import refuse_to_replace
 
-app = typer.Typer(help="List the shipped maps, draw a map, or check one.")
+app = typer.Typer(help="List the maps and where they work, draw a map, or check one.")
 
-MapName = Annotated[str, typer.Argument(metavar="MAP", help="A shipped map's name, or a .toml file.")]
+MapName = Annotated[str, typer.Argument(metavar="MAP", help="A map's name, or a .toml, .bsp or .pk3 file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+_LEGEND = """
+The modes of OpenArena's maps are measured with a lone bot. In ctf it captured from both sides; in tdm and dm
+it ran to the weapons. A mode with ? has not been measured."""
 
 
 @app.callback(invoke_without_command=True)
 def list_maps(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand:
         return
-    from fireteam.levels.shipped import describe_maps
+    from fireteam.levels.listing import list_all
 
-    maps = describe_maps()
+    maps, game_missing = list_all()
     if as_json:
-        print(json.dumps({"maps": [entry._asdict() for entry in maps]}))
+        print(json.dumps({"maps": [entry._asdict() for entry in maps], "game_missing": game_missing}))
         return
+    width = max(len(entry.name) for entry in maps) + 2
+    print(f"{'map':<{width}}{'arena':<17}{'openarena':<17}about")
     for entry in maps:
-        print(f"{entry.name:<13}{', '.join(entry.modes):<9}{entry.about}")
+        cells = (
+            ", ".join([*entry.works[world], *(f"{mode}?" for mode in entry.unmeasured[world])]) or "-"
+            for world in ("arena", "openarena")
+        )
+        print(f"{entry.name:<{width}}{''.join(f'{cell:<17}' for cell in cells)}{entry.about}".rstrip())
+    print(f"\nOpenArena's maps need the game: {game_missing}" if game_missing else _LEGEND)
 
 
 @app.command()

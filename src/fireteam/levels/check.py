@@ -29,8 +29,12 @@ def find_problems(map: Map, speed_share: float = 1.0) -> list[Problem]:
     layout, level = map
     routes = level.routes(speed_share)
     spawns = [level.anchor(spawn.position).node for spawn in level.spawns]
-    # Measure from the best-connected spawn, so that one bad spawn is not blamed on everything else.
-    hub = max(spawns, key=lambda node: sum(math.isfinite(routes.distance(other, node)) for other in spawns))
+    # Measure from the place that most spawns lead to, so that one bad spawn is not blamed on everything
+    # else. Where every spawn is in a room with no way in, that is an item.
+    hub = max(
+        [*spawns, *level.spot_nodes],
+        key=lambda node: sum(math.isfinite(routes.distance(other, node)) for other in spawns),
+    )
     problems = []
     for label, position, place in layout.landmarks:
         node = level.anchor(position).node

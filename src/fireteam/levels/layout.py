@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fireteam.common.errors import Place
+from fireteam.geometry.brushes import Box
 from fireteam.geometry.vec import Vec
 from fireteam.physics.stage import Stage
 
@@ -46,6 +47,7 @@ class Layout:
     fingerprint: str  # of the source
     stage: Stage
     signs: tuple[int, int] = (1, 1)  # x and y of a point's mirror image, as multiples of its own
+    field_of_play: Box | None = None  # beyond which no floor is looked for
     spawns: list[Spawn] = field(default_factory=list)
     bases: dict[str, Vec] = field(default_factory=dict)
     posts: dict[str, list[Vec]] = field(default_factory=dict)

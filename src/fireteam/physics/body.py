@@ -175,7 +175,9 @@ def _fly(solid: Solid, scene: Scene, body: Body, velocity: Triple) -> None:
             break
         if normal[2] >= rules.floor_normal or normal == ZERO:
             speed = -velocity[2] + (2 * fraction - 1) * half_pull
-            body.landing_speed = clamp(speed, 0.0, rules.terminal_speed)
+            body.landing_speed = clamp(
+                speed, 0.0, rules.safe_fall_speed if body.launched else rules.terminal_speed
+            )
             _land(body, lift)
             break
         time *= 1.0 - fraction
@@ -191,7 +193,7 @@ def _fly(solid: Solid, scene: Scene, body: Body, velocity: Triple) -> None:
 @routine
 def _land(body: Body, lift: int) -> None:
     body.on_ground, body.lift = True, lift
-    body.coasting = body.wants_double_jump = False
+    body.coasting = body.launched = body.wants_double_jump = False
 
 
 @routine
@@ -232,4 +234,4 @@ def place(body: Body, position: Triple) -> None:
     store(body.velocity, ZERO)
     body.on_ground = body.can_double_jump = body.wants_double_jump = body.coasting = body.doomed = False
     body.lift = body.touched = NOTHING
-    body.dodge_wait = 0.0
+    body.launched, body.dodge_wait = False, 0.0

@@ -7,6 +7,7 @@ from fireteam.physics.body import double_jump, take_off
 from fireteam.physics.state import HAZARD, NOTHING, PAD, STEP, Body, DeviceRecord, Scene
 
 LIFT_DELAY = 0.3  # seconds between the first foot on a lift and its start, to get aboard
+_TELEPORT_SPEED = 1.5  # run speeds, the most that a body keeps through a teleporter
 
 
 @routine
@@ -73,7 +74,8 @@ def touch_devices(scene: Scene, body: Body) -> None:
             body.doomed = True
         elif device.kind != PAD:
             store(body.position, load(device.target))
-            store(body.velocity, scale(from_angles(device.yaw, 0.0), flat_length(load(body.velocity))))
+            speed = min(flat_length(load(body.velocity)), _TELEPORT_SPEED * scene.rules.run_speed)
+            store(body.velocity, scale(from_angles(device.yaw, 0.0), speed))
             take_off(body)
             body.touched = index
             return
@@ -81,7 +83,7 @@ def touch_devices(scene: Scene, body: Body) -> None:
             launch = scale(sub(load(device.target), position), 1.0 / device.seconds)
             store(body.velocity, raised(launch, scene.rules.gravity * device.seconds / 2))
             take_off(body)
-            body.coasting, body.touched = True, index
+            body.coasting, body.launched, body.touched = True, True, index
 
 
 @routine

@@ -200,7 +200,7 @@ def _has_failed(scene: Scene, body: Body, leg: Leg, distance: float) -> bool:
 
 @routine
 def _around_bodies(scene: Scene, index: int, heading: Triple, distance: float) -> Triple:
-    """`heading`, bent to pass whoever is in the way. With no heading: not zero if anybody is at arm's length."""
+    """`heading`, bent to pass whoever is in the way. With none: not zero if anybody is at arm's length."""
     here, radius = load(scene.bodies[index].position), scene.rules.radius
     side = (-heading[1], heading[0], 0.0)
     for other in range(scene.body_count):

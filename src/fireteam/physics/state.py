@@ -79,6 +79,7 @@ class Body(Record):
     can_double_jump: bool
     wants_double_jump: bool  # at the top of this flight
     coasting: bool  # no steering until it lands, after a dodge or a jump pad
+    launched: bool  # by a jump pad, whose landing never hurts
     dodge_wait: float  # seconds
     # What happened in the last step.
     landing_speed: float

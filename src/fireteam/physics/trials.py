@@ -78,7 +78,7 @@ def _try_leg(solid: Solid, scene: Scene, entry: float) -> float:
 
 @kernel
 def find_landings(tree: Table, planes: Table, scenes: list[Scene], points: Table) -> None:
-    """Replace each point by where a body let go there comes down, whatever devices carry it; NaN if it dies."""
+    """Replace each point by where a body let go there comes down, after any devices; NaN if it dies."""
     solid, scene = Solid(tree, planes), scenes[0]
     body = scene.bodies[0]
     scene.body_count, body.present, body.speed_scale, body.motion = 1, True, 1.0, IDLE

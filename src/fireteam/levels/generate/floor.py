@@ -72,7 +72,9 @@ def _corner(a: Indices, b: Indices) -> Indices:
 
 
 def _survey(layout: Layout, prover: Prover, spacing: float) -> Table:
-    low, high = layout.stage.solid.bounds
+    whole = layout.stage.solid.bounds
+    field = layout.field_of_play or whole
+    low, high = np.maximum(whole.low, field.low), np.minimum(whole.high, field.high)
     xs, ys = (
         np.arange(math.ceil(low[i] / spacing), math.floor(high[i] / spacing) + 1) * spacing for i in (0, 1)
     )

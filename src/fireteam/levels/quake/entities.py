@@ -46,7 +46,7 @@ class Entity(NamedTuple):
         barred = self.number("notfree" if mode == "dm" else "notteam") or word in self.keys.get(
             "!gametype", ""
         )
-        return not barred and word in self.keys.get("gametype", word)
+        return not barred and not self.number("notq3a") and word in self.keys.get("gametype", word)
 
     def _numbers(self, key: str) -> list[float]:
         """As forgiving as the game: what is no number is passed over."""

@@ -141,13 +141,24 @@ class _Furnisher:
                     middle if actor is entity else actor.origin * self.scale
                 )
                 if flight.z > 0.0:
-                    seconds = math.sqrt(2 * flight.z / self.movement.gravity)
-                    return Device(PAD, bounds, self.terrain.entry_of(bounds) + flight, seconds)
+                    return self._pad(bounds, flight)
             elif actor.kind == "target_teleporter" or (
                 actor.kind == "trigger_teleport" and not actor.has_flag(_FOR_SPECTATORS)
             ):
                 return Device(TELEPORT, bounds, self._centre(target).raised(self.scale), yaw=target.yaw)
         return None
+
+    def _pad(self, bounds: Box, flight: Vec) -> Device:
+        """The game pushes for as long as a body touches the trigger, so the flight begins where it leaves."""
+        rules, entry = self.movement, self.terrain.entry_of(bounds)
+        heading, sizes = flight.raised(flight.z), (rules.radius, rules.radius, rules.half_height)
+        share = min(
+            ((high + size if way > 0.0 else low - size) - at) / way
+            for low, high, size, at, way in zip(*bounds, sizes, entry, heading, strict=True)
+            if way
+        )
+        flight += heading * max(share, 0.0)
+        return Device(PAD, bounds, entry + flight, math.sqrt(2 * flight.z / rules.gravity))
 
     def _lift(self, entity: Entity, raised: Box) -> Device | None:
         """A map holds a lift in its upper position."""

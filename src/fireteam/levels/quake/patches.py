@@ -25,7 +25,7 @@ def patch_brushes(controls: Table, scale: float, *, clear: bool) -> Iterator[Bru
         for (a, b), (d, c) in zip(itertools.pairwise(near), itertools.pairwise(far), strict=True):
             normal = _cross(c - a, d - b).unit()
             for corners in [(a, b, c, d)] if abs(normal.dot(b - a)) < _FLAT else [(a, b, c), (a, c, d)]:
-                if planes := _planes_around(corners):
+                if (planes := _planes_around(corners)) is not None:
                     yield Brush(box_around(corners).grown(_THICKNESS), planes, clear)
 
 
@@ -42,11 +42,11 @@ def _subdivide(controls: Table) -> Table:
     return np.array(rows)
 
 
-def _planes_around(corners: tuple[Vec, ...]) -> tuple[Plane, ...]:
+def _planes_around(corners: tuple[Vec, ...]) -> tuple[Plane, ...] | None:
     """The two faces, and bevels along each edge: without those a body would catch on the air beside it."""
     face = _cross(corners[2] - corners[0], corners[-1] - corners[1])
     if face.length < 0.01:
-        return ()
+        return None  # it has no area
     face = face.unit()
     normals = [face, -face]
     for start, end in itertools.pairwise((*corners, corners[0])):

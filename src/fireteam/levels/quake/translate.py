@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from fireteam.common.errors import InputError
+from fireteam.geometry.brushes import box_around
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Layout
 from fireteam.levels.quake.bsp import Bsp
@@ -12,6 +13,8 @@ from fireteam.levels.quake.pk3 import MapFiles
 from fireteam.levels.queries import Terrain
 from fireteam.physics.movement import Movement
 from fireteam.physics.state import HAZARD, TELEPORT
+
+_OUTSKIRTS = 120.0  # body radii round the spawns and items; a sky box may be many times as large
 
 # Each becomes the arena's item that plays the same part. Other items are left out.
 ITEMS = {
@@ -61,13 +64,15 @@ def translate(files: MapFiles, mode: str | None, movement: Movement, item_types:
         if base in lost:
             raise InputError(f"nobody can stand at the {side} flag at {base}", bsp.place)
     # A spawn may hang over a teleporter or a pad that carries the player off, so those stay if no other does.
-    for side in {spawn.side for spawn in layout.spawns}:
-        starts = {spawn.position for spawn in layout.spawns if spawn.side == side}
+    for owner in {spawn.side for spawn in layout.spawns}:
+        starts = {spawn.position for spawn in layout.spawns if spawn.side == owner}
         lost -= starts if starts <= lost else set()
     layout.spawns = [spawn for spawn in layout.spawns if spawn.position not in lost]
     spots = [spot for spot in layout.spots if spot.position not in lost]
     layout.spots = [spot._replace(id=index) for index, spot in enumerate(spots)]
     layout.landmarks = [mark for mark in layout.landmarks if mark.position not in lost]
+    places = [mark.position for mark in layout.landmarks]
+    layout.field_of_play = box_around(places).grown(_OUTSKIRTS * movement.radius)
     return layout
 
 
