@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from fireteam.game.orders import Dodge, Face, Move, Shoot, as_point
+from fireteam.game.orders import Dodge, Face, Jump, Move, Say, Shoot, StartCombo, Switch, as_point
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Link, LinkKind
 from fireteam.physics.state import MAX_LEGS
@@ -71,3 +71,19 @@ def test_anything_like_a_place_becomes_a_vector(place):
 def test_nothing_else_does(wrong):
     with pytest.raises(TypeError):
         as_point(wrong)
+
+
+@pytest.mark.parametrize(
+    ("order", "values"),
+    [
+        (Switch, [3]),
+        (StartCombo, [[]]),
+        (Jump, [math.nan]),
+        (Shoot, [1, "no"]),
+        (Say, [1, "x"]),
+        (Move, [[]]),
+    ],
+)
+def test_other_fields_must_be_of_their_type(order, values):
+    with pytest.raises(TypeError, match="must be of type"):
+        order(*values)

@@ -37,8 +37,9 @@ def test_every_key_and_item_is_listed():
 def test_the_measures_are_current(name):
     facts = measure(arena_map(name))
     printed = [int(number) for number in re.findall(r"\d+", table_row(name).replace(",", ""))]
-    width, length, apart, by_route, in_sight, spots, nodes = printed
-    assert (apart, spots) == (facts["flag_to_flag"], facts["item_spots"])
-    expected = [*facts["extent"][:2], facts["route_flag_to_flag"][0], facts["nodes"]]
-    assert [width, length, by_route, nodes] == pytest.approx(expected, rel=0.05)  # ties fall by machine
+    *sizes, in_sight, spots, nodes = printed
+    assert spots == facts["item_spots"]
+    flags = [facts["flag_to_flag"], facts["route_flag_to_flag"][0]] if "flag_to_flag" in facts else []
+    expected = [*facts["extent"][:2], *flags, facts["nodes"]]
+    assert [*sizes, nodes] == pytest.approx(expected, rel=0.05)  # ties fall by machine
     assert in_sight == pytest.approx(100 * facts["pairs_in_sight"], abs=2.5)

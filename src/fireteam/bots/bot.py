@@ -175,7 +175,8 @@ class Bot:
 
     def strafe(self, enemy: Where, keep: float | None = None) -> bool:
         """Run from side to side, tending towards a distance of `keep`. Call it each tick. False if hemmed in."""
-        keep = None if keep is None else as_number(keep, "keep")
+        if keep is not None and not as_number(keep, "keep") >= 0:
+            raise ValueError(f"keep must be a distance, not {keep!r}")
         place = self._mind.footwork.strafe_to(self.percept, as_point(enemy), keep)
         return place is not None and self.go_to(place)
 

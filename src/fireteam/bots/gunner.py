@@ -80,4 +80,4 @@ class Gunner:
         if choice.weapon != (self._asked_for or me.weapon) or self._asked_for not in me.weapons:
             self._asked_for = choice.weapon
             orders.append(Switch(choice.weapon))
-        return choice.secondary if self.secondary is None else self.secondary
+        return bool(choice.secondary) if self.secondary is None else self.secondary

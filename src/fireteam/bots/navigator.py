@@ -136,7 +136,7 @@ class Navigator:
         elif self._escaping and link:
             return
         elif not link and self._complete and not self._replan and me.motion is Motion.ARRIVED:
-            self.target = None
+            self.target, self._trouble.count = None, 0
         elif (
             not link
             or self._replan
@@ -220,8 +220,16 @@ class Navigator:
         if trouble.is_hopeless:
             orders.append(Respawn())
             return
-        if trouble.count % _GIVE_UP_AT == 0 and self.target is not None:
+        here = self._here()
+        is_free = here.walkable and self._atlas.is_safe[here.node]  # if not, no other target would help
+        if (
+            trouble.count % _GIVE_UP_AT == 0
+            and self.target is not None
+            and (is_free or not self._level.terrain)
+        ):
             self._taboos.add(self.target, now)
+            if me.position.distance(self.target) < _BEELINE * self._atlas.speed:
+                trouble.count = 0  # the place was at fault, not the bot
             self.target = None
         self._hop_aside(orders)
 

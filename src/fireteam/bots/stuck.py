@@ -9,8 +9,8 @@ from fireteam.geometry.vec import Vec
 _STILL_SECONDS = 1.0  # within one body's width
 _LOST_SECONDS = 10.0  # without the way to the target getting any shorter
 _ESCAPE = 0.7  # seconds of running away from where trouble began, that end it
-_CALM_SECONDS = 6.0  # without a new alarm, that end it too
-_HOPELESS_SECONDS = 10.0  # of trouble in one place, after which the bot respawns
+_CALM_SECONDS = 20.0  # without a new alarm, that end it too
+_HOPELESS_SECONDS, _HOPELESS_ALARMS = 10.0, 8  # of trouble in one place, after which the bot respawns
 _TABOO_SECONDS = 15.0
 _STRIKES = 2  # failures on a link before it is given up
 _LINK_BAN_SECONDS = 120.0
@@ -58,7 +58,7 @@ class Trouble:
 
     @property
     def is_hopeless(self) -> bool:
-        return self._last - self._since >= _HOPELESS_SECONDS
+        return self._last - self._since >= _HOPELESS_SECONDS and self.count >= _HOPELESS_ALARMS
 
 
 class Taboos:

@@ -89,17 +89,25 @@ def _parse(rules: Rules, text: str) -> Choice:
 
 
 def damage_rate(rules: Rules, mode: FireMode, distance: float) -> float:
-    """A rough estimate of damage per second, against a player who is running about."""
+    """A rough estimate of damage per second, for ranking weapons.
+
+    Its factors were fitted to duels of two strafing bots of skill 5 in the arena, at five ranges.
+    """
     body = rules.movement
-    reach = mode.range or (mode.speed**2 / body.gravity / 2 if mode.falls else math.inf)
-    if distance > reach:
+    if distance > (mode.range or (mode.speed**2 / body.gravity if mode.falls else math.inf)):
         return 0.0
-    aside = min(2.0 * mode.aim_error * distance, (4.0 if mode.range else 10.0) * body.radius)
-    drift = 0.35 * body.run_speed * distance / mode.speed if mode.speed else 0.0
-    scatter = 0.5 * mode.spread * distance
-    across = (body.radius + 0.4 * mode.splash) / math.hypot(aside, drift, scatter, body.radius)
-    upright = (body.half_height + mode.splash) / math.hypot(scatter, drift * mode.falls, body.half_height)
-    rate = mode.damage * mode.pellets * min(across, 1.0) * min(upright, 1.0) / mode.refire
+    splash = 0.0 if mode.bounces else mode.splash
+    aside = 0.5 * mode.aim_error * distance
+    drift = 0.3 * body.run_speed * distance / mode.speed if mode.speed else 0.0
+    scatter = 0.3 * mode.spread * distance
+    width = body.radius + 0.05 * splash
+    share = (
+        width
+        / math.hypot(aside, drift, scatter, width)
+        * body.half_height
+        / math.hypot(scatter, body.half_height)
+    )
+    rate = mode.damage * mode.pellets / mode.refire * share * (0.43 if splash else 0.26)
     if distance < mode.splash:
-        rate *= distance / mode.splash / 2  # it hurts the shooter too
+        rate *= distance / mode.splash  # it hurts the shooter too
     return rate * (0.9 if mode.full_charge else 1.0)

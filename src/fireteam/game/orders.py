@@ -27,6 +27,7 @@ class Move(Order, frozen=True):
     links: tuple[Link, ...] = ()
 
     def __post_init__(self) -> None:
+        _check_type(self.links, tuple, "links")
         if len(self.links) > MAX_LEGS:
             raise ValueError(f"a move holds at most {MAX_LEGS} links, not {len(self.links)}")
         for link in self.links:
@@ -43,6 +44,9 @@ class Jump(Order, frozen=True):
 
     double: bool = False
 
+    def __post_init__(self) -> None:
+        _check_type(self.double, bool, "double")
+
 
 class Dodge(Order, frozen=True):
     """Legs."""
@@ -52,6 +56,7 @@ class Dodge(Order, frozen=True):
 
     def __post_init__(self) -> None:
         _check_point(self.direction)
+        _check_type(self.double, bool, "double")
 
 
 class Respawn(Order, frozen=True):
@@ -77,6 +82,8 @@ class Shoot(Order, frozen=True):
 
     def __post_init__(self) -> None:
         _check_target(self.target)
+        _check_type(self.secondary, bool, "secondary")
+        _check_type(self.at_projectile, bool, "at_projectile")
         if not 0.0 <= as_number(self.charge, "charge") < _FAR:
             raise ValueError(f"charge must be a number of seconds, not {self.charge!r}")
 
@@ -85,6 +92,9 @@ class Switch(Order, frozen=True):
     """Hands. A weapon that the bot does not own is ignored."""
 
     weapon: str
+
+    def __post_init__(self) -> None:
+        _check_type(self.weapon, str, "weapon")
 
 
 class Throw(Order, frozen=True):
@@ -96,12 +106,19 @@ class StartCombo(Order, frozen=True):
 
     combo: str
 
+    def __post_init__(self) -> None:
+        _check_type(self.combo, str, "combo")
+
 
 class Say(Order, frozen=True):
     """Radio. It never reaches a world: the match hands it to teammates on the next tick."""
 
     message: Any
     to: int | None = None  # a teammate, or all of them
+
+    def __post_init__(self) -> None:
+        if self.to is not None:
+            _check_type(self.to, int, "to")
 
 
 def as_number(value: object, what: str) -> float:
@@ -134,3 +151,8 @@ def _check_point(point: Vec) -> None:
 def _check_target(target: int | Vec | None) -> None:
     if target is not None and type(target) is not int:
         _check_point(target)  # type: ignore[arg-type]
+
+
+def _check_type(value: object, kind: type, what: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{what} must be of type {kind.__name__}, not {value!r}")

@@ -27,6 +27,7 @@ class FireMode(Frozen, frozen=True, kw_only=True):
     pellets: int = 1
     speed: float = 0.0  # of a projectile, as it leaves
     falls: bool = False
+    bounces: bool = False  # off walls and floors, instead of bursting there
     splash: float = 0.0  # radius
     spin_up: float = 0.0  # before the first shot
     full_charge: float = 0.0  # seconds of holding that give the strongest shot; 0 if holding adds nothing

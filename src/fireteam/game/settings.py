@@ -84,7 +84,7 @@ def _convert(key: str, value: Any, kind: Any) -> Any:
         value = _WORDS.get(value.strip().lower(), value.strip()) if kind is bool else value.strip()
     elif hasattr(value, "__fspath__"):
         value = str(value)
-    elif hasattr(value, "item"):  # a numpy number
+    elif getattr(value, "shape", None) == ():  # a numpy number
         value = value.item()
     try:
         converted = msgspec.convert(value, kind, strict=False)

@@ -134,7 +134,7 @@ class StockBot(Bot):
             self.escort()
         elif self.distance_to(flag.base) < thousands(self, 1.5):
             self.go_to(flag.base)
-        elif not self.collect(0.5 if self.well_armed else 3.0):
+        elif not self.collect(0.5 if self.well_armed else 5.0):
             self.advance()
 
     def advance(self) -> None:
@@ -180,7 +180,7 @@ class StockBot(Bot):
             self.engage(self.enemy)
         elif intruder and self.well_armed:
             self.go_to(intruder)
-        elif not self.collect(1.0 if self.well_armed else 3.0, "our", least=0.35):
+        elif not self.collect(1.0 if self.well_armed else 5.0, "our", least=0.35):
             self.hold_post()
 
     def engage(self, enemy: Contact) -> None:

@@ -1,0 +1,85 @@
+"""The shipped teams against each other in the arena: 5v5 capture the flag, 20 minutes, on the three maps.
+
+    python benchmarks/arena_teams.py [yardstick] [skill] [stock] [loners] [printed=FILE.lap] [parts] [--jobs N]
+
+Teams were tuned on seeds from 100 up. Everything here uses seeds below 100.
+"""
+
+import argparse
+import statistics
+
+from scipy import stats
+
+import fireteam as ft
+from fireteam.lab import intervals
+from fireteam.lab.workers import cores, run_all
+
+MAPS = ("ramparts", "boilerworks", "badlands")
+SKILLS = (5, 6, 7)
+PARTS = {
+    "no radio": {"radio": False},
+    "no combos": {"combos": False},
+    "no dodging on routes": {"dodge_on_routes": False},
+    "roles 4:1:0": {"attackers": 4, "roamers": 0},
+    "roles 2:2:1": {"attackers": 2, "defenders": 2},
+}
+
+
+def stuck_share(results):
+    seconds = sum(player.stuck_seconds for result in results for player in result.players)
+    return seconds / sum(result.game_seconds * len(result.players) for result in results)
+
+
+def mirror_match(job):
+    return ft.play("stock", "stock", map=job[0], seed=job[1])
+
+
+def yardstick(jobs):
+    """One team on both sides would repeat itself in a series' pairs, so each match has its own seed."""
+    for name in MAPS:
+        results = list(run_all(mirror_match, [(name, seed) for seed in range(20)], jobs))
+        red, blue = (sum(result.winner == side for result in results) for side in ("red", "blue"))
+        captures = intervals.mean([sum(result.score.values()) for result in results])
+        lead = intervals.mean([result.score["red"] - result.score["blue"] for result in results])
+        print(
+            f"{name}: captures {captures:.1f}; red {red}, blue {blue} wins "
+            f"(p = {stats.binomtest(red, red + blue).pvalue:.2f}); red's lead {lead:+.1f}; "
+            f"stuck {stuck_share(results):.2%}",
+            flush=True,
+        )
+
+
+def report(series, label=""):
+    print(f"{label}{series}; stuck {stuck_share([match.result for match in series.matches]):.2%}")
+    for name in MAPS:
+        part = ft.Series([match for match in series.matches if match.result.map == name])
+        scored = statistics.fmean(match.result.score[match.side] for match in part.matches)
+        score = f"{scored:.1f} : {scored - part.margin.value:.1f}"
+        print(f"    {name}: {part.wins}-{part.draws}-{part.losses}, mean score {score}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("studies", nargs="*", default=["yardstick", "skill", "stock", "loners"])
+    parser.add_argument("--jobs", type=int, default=cores())
+    options = parser.parse_args()
+    common = {"maps": MAPS, "jobs": options.jobs}
+    for study in options.studies:
+        if study == "yardstick":
+            yardstick(options.jobs)
+        elif study == "skill":
+            report(ft.play_series("stock@5", "stock@3", seeds=10, **common))
+        elif study == "parts":
+            for label, variables in PARTS.items():
+                print(
+                    f"{label}: {ft.play_series('posh', 'posh', seeds=3, variables=variables, **common)}",
+                    flush=True,
+                )
+        elif study.startswith("printed="):
+            report(ft.play_series(study.partition("=")[2], "stock", seeds=3, **common))
+        else:
+            report(ft.play_series("posh", study, skills=SKILLS, seeds=3, **common))
+
+
+if __name__ == "__main__":
+    main()

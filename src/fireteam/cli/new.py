@@ -1,0 +1,23 @@
+"""`fireteam new`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fireteam.lab.starter import write_starter
+
+
+def new(
+    name: Annotated[Path, typer.Argument(metavar="NAME", help="The folder to make.")],
+    kind: Annotated[
+        str, typer.Option(metavar="bot|posh", help="A bot in Python, or a reactive plan.")
+    ] = "bot",
+    force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
+) -> None:
+    """Write a starter team, with a test."""
+    files = write_starter(name, kind, force=force)
+    print(f"Wrote {', '.join(map(str, files))}.")
+    print(f"Play it: fireteam match --red {shlex.quote(str(files[0]))}")
+    print(f"Test it: python -m pytest {shlex.quote(str(name))}")

@@ -1,0 +1,108 @@
+import math
+
+import pytest
+from scenes import once, yard
+
+import fireteam as ft
+from fireteam.bots.stuck import Detectors, GraphFixer, Taboos
+from fireteam.physics.movement import LinkKind
+
+
+@pytest.mark.parametrize(
+    ("weapon", "needs"),
+    [("minigun", LinkKind.LIFT), ("flak_cannon", LinkKind.PAD), ("shock_rifle", LinkKind.DOUBLE_JUMP)],
+)
+@pytest.mark.parametrize("skill", [0, 7])
+def test_one_order_takes_a_bot_up_a_lift_a_pad_or_a_jump(weapon, needs, skill):
+    scene = yard(size="1:0", skill=skill)
+    bot, kinds = scene.red[0], set()
+    once(bot, lambda bot: bot.go_to(bot.items.of(weapon).nearest()))
+
+    def has_it():
+        kinds.add(getattr(bot._mind.navigator.link, "kind", None))
+        return weapon in scene.state(bot).weapons
+
+    assert scene.run(30, until=has_it)
+    assert needs in kinds
+    assert "stuck" not in bot.told
+
+
+def test_a_route_is_run_at_nearly_full_speed_and_ends_at_the_place():
+    scene = yard(size="1:0")
+    bot, goal = scene.red[0], ft.Vec(137, 921, 44)
+    seconds = bot.route_length(goal) / scene.rules.movement.run_speed
+    once(bot, lambda bot: bot.go_to(goal))
+    scene.step()
+    assert scene.run(seconds + 1, until=lambda: bot.destination is None)
+    assert bot.distance_to(goal) < 40
+
+
+def test_bots_that_meet_head_on_pass_each_other():
+    scene = yard(size="2:0")
+    ends = [(200, -1200, 44), (200, -400, 44)]
+    for bot, start, end in zip(scene.red, ends, reversed(ends), strict=True):
+        scene.place(bot, start)
+        once(bot, lambda bot, end=end: bot.go_to(end))
+    scene.run(3)
+    assert [bot.distance_to(end) < 40 for bot, end in zip(scene.red, reversed(ends), strict=True)] == [
+        True
+    ] * 2
+
+
+def test_a_place_inside_a_wall_becomes_taboo_for_a_while():
+    scene = yard(size="1:0")
+    bot, answers = scene.red[0], []
+    scene.place(bot, (0, -300, 0))
+    bot.script = lambda bot: answers.append(bot.go_to((0, 0, 44)))
+    assert scene.run(15, until=lambda: not answers[-1])
+    assert "stuck" in bot.told
+    assert scene.run(16, until=lambda: answers[-1])
+
+
+def test_a_bot_in_a_shaft_respawns_as_the_last_resort_and_its_time_there_is_counted():
+    scene = yard(size="1:0")
+    bot = scene.red[0]
+    scene.place(bot, (-1100, 0, -400))
+    bot.script = lambda bot: bot.go_to(bot.enemy_flag.base)
+    assert not scene.run(9, until=lambda: scene.state(bot) is None)
+    assert scene.run(15, until=lambda: scene.state(bot) is None)
+    assert scene.result().players[0].stuck_seconds > 5
+    assert scene.run(20, until=lambda: scene.flag_state("blue") == "taken")
+
+
+def test_bad_links_are_given_up_but_never_the_last_way_to_a_base_or_spawn():
+    atlas = yard().red[0]._mind.atlas
+    fixer = GraphFixer(atlas)
+    links = range(len(atlas.level.graph.links))
+    for link in links:
+        fixer.blame(link, 0.0)
+    assert not fixer.banned  # one failure may be bad luck
+    for link in links:
+        fixer.blame(link, 0.0)
+    assert len(links) / 2 < len(fixer.banned) < len(links)
+    assert all(fixer.routes.distance(a, b) < math.inf for a in atlas.vital_nodes for b in atlas.vital_nodes)
+    fixer.update(1000.0)
+    assert fixer.routes is atlas.routes
+
+
+def test_detectors_notice_standing_still_and_running_in_circles():
+    here, there = ft.Vec(0, 0, 0), ft.Vec(300, 0, 0)
+    detectors = Detectors(50)
+    assert [detectors.alarm(here, 900, time) for time in (0.5, 1.0, 1.25)] == [False, False, True]
+    detectors.reset(here, 0.0)
+    alarms = [detectors.alarm((here, there)[time % 2], 900, time) for time in range(1, 13)]
+    assert alarms == [False] * 11 + [True]
+
+
+def test_a_taboo_covers_only_its_own_place():
+    taboos = Taboos(75)
+    taboos.add(ft.Vec(0, 0, 0), 0.0)
+    assert [taboos.forbid(ft.Vec(x, 0, 0), 1.0) for x in (50, 100)] == [True, False]
+
+
+def test_a_team_copes_with_a_level_that_has_no_geometry(monkeypatch):
+    scene = yard("posh", "stock", size=3, seed=2)
+    monkeypatch.setattr(scene.level, "terrain", None)
+    assert scene.level.can_see((0, 0, 0), (1, 1, 1)) is None
+    scene.run(120)
+    assert sum(player.flags_taken for player in scene.result().players) > 2

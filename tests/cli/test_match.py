@@ -1,0 +1,171 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from scenes import YARD
+
+import fireteam as ft
+from fireteam.cli.main import main
+
+ROOT = Path(__file__).parents[2]
+COMMAND = [sys.executable, "-m", "fireteam"]
+
+
+@pytest.fixture
+def fireteam(monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["fireteam", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        return exit.value.code, *capsys.readouterr()
+
+    return run
+
+
+def bot_file(folder, body):
+    path = folder / "bot.py"
+    path.write_text(f"import fireteam as ft\nclass Mine(ft.Bot):\n    def think(self):\n        {body}\n")
+    return path
+
+
+def test_json_is_all_that_standard_output_holds(fireteam, tmp_path):
+    bot = bot_file(tmp_path, "print('thinking')")
+    status, out, err = fireteam(
+        "match", "--red", bot, "--map", YARD, "--size", "1:3", "--minutes", 0.5, "--seed", 4, "--json"
+    )
+    result = json.loads(out)
+    assert (status, result["world"], result["mode"], result["map"], result["seed"]) == (
+        0,
+        "arena",
+        "ctf",
+        "yard",
+        4,
+    )
+    assert (result["game_seconds"], result["winner"]) == (30, "blue")
+    assert result["score"]["blue"] > result["score"]["red"] == 0
+    assert [player["side"] for player in result["players"]] == ["red", "blue", "blue", "blue"]
+    assert {"name", "frags", "deaths", "shots", "hits", "stuck_seconds"} <= set(result["players"][0])
+    assert "thinking" in err
+
+
+def test_the_scoreboard_and_the_score_limit(fireteam):
+    status, out, _ = fireteam(
+        "match", "--map", YARD, "--size", "2:0", "--score-limit", 2, "--set", "weapons_stay=off"
+    )
+    assert status == 0
+    assert "posh (red) 2 : 0 stock (blue). Red wins." in out
+    assert "red-2" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--red stok", "Did you mean 'stock'? Choose from: stock, posh, loners"),
+        ("--map rampart", "Did you mean 'ramparts'? Choose from: badlands"),
+        ("--mode cft", "Did you mean 'ctf'? Choose from: ctf"),
+        ("--world arean", "Did you mean 'arena'?"),
+        ("--red nowhere.py", "nowhere.py: there is no such file"),
+        ("--blue stock@9", "skill cannot be '9'"),
+        ("--size 3:x", "size cannot be 'x'"),
+        ("--size 0", "at least one bot"),
+        ("--minutes nan", "minutes cannot be nan"),
+        ("--set frendly_fire=1", "Did you mean 'friendly_fire'?"),
+        ("--set tick", "gives no value"),
+        ("--var radio=false", "Write red.radio or blue.radio"),
+        ("--var red.radoi=false", "Did you mean 'radio'?"),
+        ("--var blue.radio=false", "stock has no plan"),
+        ("--map crucible", "no flags"),
+        ("--mode tdm --red posh", "does not play tdm"),
+        ("--blue native", "the arena has no native bots"),
+    ],
+)
+def test_bad_input_gets_one_message_and_status_2(fireteam, arguments, message):
+    status, out, err = fireteam("match", *arguments.split())
+    assert (status, out) == (2, "")
+    assert message in err and "Traceback" not in err
+
+
+def test_a_broken_plan_names_file_line_and_column(fireteam, tmp_path):
+    plan = tmp_path / "my.lap"
+    plan.write_text('((DC life (drives\n  ((go go_to_bass("our"))))))')
+    status, _, err = fireteam("match", "--red", plan)
+    assert status == 2
+    assert "my.lap:2:8" in err and "go_to_base" in err
+
+
+@pytest.mark.parametrize("failure", ["{}['key']", "raise SystemExit"])
+def test_a_failing_bot_is_named_with_the_time_and_its_own_traceback(fireteam, tmp_path, failure):
+    bot = bot_file(tmp_path, f"if self.time == 1.5: {failure}")
+    status, out, err = fireteam("match", "--blue", bot, "--map", YARD, "--json")
+    assert (status, out) == (3, "")
+    assert "blue-1 failed at 1.50 s" in err
+    assert re.findall(r'File ".*?(\w+\.py)", line (\d+)', err) == [("bot.py", "4")]
+
+
+def test_the_same_seed_gives_the_same_match_in_another_process_which_finds_the_graph_cached():
+    here = [ft.play(minutes=1, seed=seed).digest for seed in (7, 8)]
+    code = (
+        "import sys, fireteam as ft; print(ft.play(minutes=1, seed=7).digest, 'scipy.sparse.csgraph' in sys.modules)"
+    )
+    there = subprocess.run(
+        [sys.executable, "-c", code],
+        capture_output=True,
+        text=True,
+        env=os.environ | {"PYTHONHASHSEED": "123"},
+    )
+    assert there.stdout.split() == [here[0], "False"]
+    assert here[0] != here[1]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_ctrl_c_leaves_cleanly(tmp_path):
+    bot = bot_file(tmp_path, "self.time == 1 and print('under way', flush=True)")
+    command = [*COMMAND, "match", "--red", bot, "--map", YARD, "--size", "1", "--minutes", "10000"]
+    default = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=default) as process:
+        assert any("under way" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == 130
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, fireteam.cli.main; print({'numpy', 'numba', 'matplotlib'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_teams_lists_teams_that_play(fireteam):
+    for team in json.loads(fireteam("teams", "--json")[1])["teams"]:
+        assert ft.play(team["name"], ft.Bot, map=YARD, size="1:0", minutes=1.5).winner == "red"
+
+
+def test_the_starters_pass_their_own_tests_and_replace_nothing_unasked(fireteam, tmp_path):
+    assert (
+        fireteam("new", tmp_path / "my bot")[0] == fireteam("new", tmp_path / "2nd", "--kind", "posh")[0] == 0
+    )
+    tests = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "3 passed" in tests.stdout
+    assert fireteam("plan", "check", tmp_path / "2nd" / "plan.lap", "--strict")[0] == 0
+    (tmp_path / "my bot" / "bot.py").write_text("mine")
+    assert fireteam("new", tmp_path / "my bot")[0] == 2
+    assert (tmp_path / "my bot" / "bot.py").read_text() == "mine"
+
+
+def test_the_readmes_hunter_runs_as_it_stands(tmp_path):
+    path = tmp_path / "hunter.py"
+    path.write_text(
+        re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    )
+    result = ft.play(path, "stock", minutes=3)
+    assert sum(player.frags for player in result.players if player.side == "red") > 0
+
+
+def test_every_public_name_loads():
+    assert all(getattr(ft, name).__name__ == name for name in ft.__all__)

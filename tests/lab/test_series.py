@@ -1,0 +1,79 @@
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+from scenes import YARD
+from scipy import stats
+
+import fireteam as ft
+from fireteam.lab import intervals
+
+SHORT = {"maps": [YARD], "minutes": 0.5, "size": 2}
+
+
+def test_each_seed_is_played_from_both_sides_and_workers_change_nothing():
+    alone, shared = (ft.play_series("posh", "stock@2", seeds=[3, 8], jobs=jobs, **SHORT) for jobs in (1, 2))
+    assert [(match.result.seed, match.side) for match in alone.matches] == [
+        (3, "red"),
+        (3, "blue"),
+        (8, "red"),
+        (8, "blue"),
+    ]
+    assert [match.result.teams[match.side] for match in alone.matches] == ["posh"] * 4
+    assert [match.result.digest for match in alone.matches] == [
+        match.result.digest for match in shared.matches
+    ]
+    assert alone.wins == sum(match.result.winner == match.side for match in alone.matches)
+    assert alone.wins + alone.draws + alone.losses == 4
+
+
+def test_a_failure_in_a_worker_keeps_the_users_traceback(tmp_path):
+    bot = tmp_path / "bot.py"
+    bot.write_text(
+        "import fireteam as ft\nclass B(ft.Bot):\n    def think(self):\n        1 / (2 - self.time)\n"
+    )
+    with pytest.raises(ft.UserCodeError, match=r"failed at 2\.00 s") as caught:
+        ft.play_series(bot, "stock", seeds=1, jobs=2, **SHORT)
+    assert "1 / (2 - self.time)" in caught.value.user_traceback
+
+
+@pytest.mark.parametrize(("successes", "trials"), [(0, 10), (47, 54), (54, 54)])
+def test_a_share_has_wilsons_interval(successes, trials):
+    expected = stats.binomtest(successes, trials).proportion_ci(method="wilson")
+    assert intervals.share(successes, trials)[1:] == pytest.approx(tuple(expected), abs=1e-9)
+
+
+def test_a_mean_has_students_interval():
+    samples = [3, -1, 4, 1.5, 5, 9]
+    assert intervals.mean(samples)[1:] == pytest.approx(
+        tuple(stats.ttest_1samp(samples, 0).confidence_interval())
+    )
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc"), reason="needs /proc to look for processes")
+def test_workers_end_when_their_parent_is_killed(tmp_path):
+    script = tmp_path / "run.py"
+    script.write_text(
+        "import os, time\nfrom fireteam.lab.workers import run_all\n"
+        "def work(job):\n    print(os.getpid(), flush=True)\n    time.sleep(600)\n"
+        "if __name__ == '__main__':\n    list(run_all(work, [1, 2], 2))\n"
+    )
+    with subprocess.Popen(
+        [sys.executable, script], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as parent:
+        workers = [int(parent.stdout.readline()) for _ in range(2)]
+        parent.kill()
+
+    def is_running(pid):
+        try:
+            with open(f"/proc/{pid}/stat") as status:
+                return status.read().rpartition(")")[2].split()[0] != "Z"
+        except OSError:
+            return False
+
+    deadline = time.monotonic() + 30
+    while any(map(is_running, workers)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not any(map(is_running, workers))
