@@ -8,7 +8,10 @@ from fireteam.game.world import World
 
 
 def open_world(settings: Settings, native_sides: Collection[str] = ()) -> World:
-    choose("world", settings.world, ["arena"])
+    if choose("world", settings.world, ["arena", "openarena"]) == "openarena":
+        from fireteam.worlds.openarena.world import OpenArenaWorld
+
+        return OpenArenaWorld(settings, native_sides)
     wishes = {
         "native bots": native_sides,
         "demos": settings.demo,

@@ -1,0 +1,1 @@
+"""The real OpenArena server as a world: our bots join it as network clients."""

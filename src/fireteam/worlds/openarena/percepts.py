@@ -1,0 +1,127 @@
+"""Turn what a bot's senses let through into its percept."""
+
+import math
+from collections.abc import Mapping
+from typing import Literal
+
+from fireteam.game.events import Damaged, Event
+from fireteam.game.percept import Flag, LooseItem, Percept, Player, Projectile, Self, Sound
+from fireteam.game.settings import other_side
+from fireteam.game.world import Briefing
+from fireteam.geometry.triples import wrap
+from fireteam.geometry.vec import Vec
+from fireteam.worlds.openarena.people import Seating
+from fireteam.worlds.openarena.pilot import AIRBORNE, Pilot
+from fireteam.worlds.openarena.protocol import fields as f
+from fireteam.worlds.openarena.referee import Referee
+from fireteam.worlds.openarena.rules import Game
+from fireteam.worlds.openarena.senses import BLUE_FLAG, RED_FLAG, SILENT, Senses
+
+_NOISES: tuple[Literal["step", "pickup", "shot"], ...] = ("step", "step", "pickup", "shot")
+_FLAG_SIDES = {RED_FLAG: "red", BLUE_FLAG: "blue"}
+_TIMED, _CARRIED = slice(f.POWERUPS + 1, f.POWERUPS + 6), slice(f.POWERUPS + 7, f.POWERUPS + 9)
+_FIRING = 256
+
+
+class Perceiver:
+    def __init__(self, briefing: Briefing, game: Game, seating: Seating, referee: Referee) -> None:
+        self._roster, self._bases, self._game = briefing.roster, briefing.level.bases, game
+        self._ids, self._referee, self._hearing = seating.ids, referee, briefing.rules.hearing_range
+        modes = {name: weapon.modes[0] for name, weapon in briefing.rules.weapons.items()}
+        numbers = game.weapon_numbers
+        self._ammo = {mode.ammo: f.AMMO + numbers[name] for name, mode in modes.items() if mode.ammo}
+        self._missiles = {
+            numbers[name]: name for name, mode in modes.items() if mode.speed and mode.pellets == 1
+        }
+        self._items = {number: name for name, number in game.item_numbers.items()}
+
+    def percept(self, pilot: Pilot, time: float, server_time: int) -> Percept:
+        pilot.look_around(server_time)
+        senses, me, referee = pilot.senses, self._self(pilot, server_time), self._referee
+        players = [
+            self._player(senses, slot) for slot in senses.seen[: senses.seen_count] if slot in self._ids
+        ]
+        flags = {
+            side: Flag(side, state, self._bases[side] if state == "home" else None, None, False)
+            for side, state in referee.flags.items()
+        }
+        loose = []
+        for thing in senses.loose[: senses.loose_count]:
+            if (side := _FLAG_SIDES.get(thing.kind, "")) in flags and flags[side].state != "taken":
+                place = flags[side].position or Vec(*thing.position)
+                flags[side] = Flag(side, flags[side].state, place, None, True)
+            elif thing.kind in self._items:
+                loose.append(LooseItem(thing.number, self._items[thing.kind], Vec(*thing.position)))
+        for player in (me, *players):
+            if player.has_flag:
+                side = other_side(player.side)
+                flags[side] = Flag(side, "taken", player.position, player.id, True)
+        projectiles = [
+            Projectile(
+                each.number, name, False, Vec(*each.position), Vec(*each.velocity), each.owner == me.id
+            )
+            for each in senses.missiles[: senses.missile_count]
+            if (name := self._missiles.get(each.kind))
+        ]
+        events, referee.events[me.id] = referee.events[me.id], []
+        return Percept(
+            time,
+            me,
+            players,
+            projectiles,
+            senses.stocked[: senses.stocked_count],
+            senses.empty[: senses.empty_count],
+            loose,
+            self._sounds(senses, me.position),
+            flags,
+            referee.scores,
+            [_as_seen(event, players) for event in events],
+        )
+
+    def _self(self, pilot: Pilot, server_time: int) -> Self:
+        state, owned = pilot.watch.state, int(pilot.watch.state[f.WEAPONS])
+        ammo: Mapping[str, int] = {kind: max(0, int(state[index])) for kind, index in self._ammo.items()}
+        return Self(
+            pilot.seat.id,
+            pilot.seat.side,
+            pilot.watch.position,
+            Vec(state[f.VX], state[f.VY], state[f.VZ]),
+            wrap(math.radians(state[f.YAW])),
+            self._game.weapon_names[int(state[f.WEAPON])],
+            bool(int(state[f.FLAGS]) & _FIRING),
+            any(state[_CARRIED]),
+            int(state[f.HEALTH]),
+            int(state[f.ARMOR]),
+            0,
+            state[f.GROUND] != AIRBORNE,
+            tuple([name for name, number in self._game.weapon_numbers.items() if owned >> number & 1]),
+            ammo,
+            None,
+            max(0.0, (max(state[_TIMED]) - server_time) / 1000),
+            pilot.legs.motion,
+            pilot.legs.links_done,
+        )
+
+    def _player(self, senses: Senses, slot: int) -> Player:
+        figure, seat = senses.figures[slot], self._roster[self._ids[slot]]
+        position, velocity = Vec(*figure.position[:]), Vec(*figure.velocity[:])
+        weapon = self._game.weapon_names[figure.weapon]
+        return Player(
+            seat.id, seat.side, position, velocity, wrap(figure.yaw), weapon, figure.firing, figure.has_flag
+        )
+
+    def _sounds(self, senses: Senses, here: Vec) -> list[Sound]:
+        sounds = []
+        for slot in senses.heard[: senses.heard_count]:
+            figure = senses.figures[slot]
+            sound = Sound(_NOISES[figure.noise], Vec(*figure.heard_at[:]), self._ids.get(slot))
+            figure.noise = SILENT
+            if here.distance(sound.position) < self._hearing:  # not if the bot has respawned far away
+                sounds.append(sound)
+        return sounds
+
+
+def _as_seen(event: Event, players: list[Player]) -> Event:
+    if type(event) is Damaged and all(player.id != event.attacker for player in players):
+        return Damaged(event.amount, None, event.direction)
+    return event

@@ -1,0 +1,130 @@
+"""Keep the score, the flags and the tallies as the server reports them, and tell each bot what it may know."""
+
+import math
+from collections.abc import Sequence
+
+from fireteam.game.events import Damaged, Event, FlagChanged, Hit, Kill, PickedUp, Spawned
+from fireteam.game.percept import FlagState
+from fireteam.game.settings import SIDES, other_side
+from fireteam.game.world import Briefing, Tally
+from fireteam.worlds.openarena.gamelog import Entry
+from fireteam.worlds.openarena.people import Seating
+from fireteam.worlds.openarena.protocol import fields as f
+from fireteam.worlds.openarena.protocol.client import Client
+from fireteam.worlds.openarena.rules import Game, item_types
+from fireteam.worlds.openarena.server import ServerError
+from fireteam.worlds.openarena.watch import Watch, Wound
+
+_SCORES, _FLAGS = {"red": 6, "blue": 7}, 23  # configstrings
+_FLAG_STATES: dict[str, FlagState] = {"0": "home", "1": "taken", "2": "dropped"}
+_TAKEN, _CAPTURED, _RETURNED = range(3)  # in the log
+_REACH = 90.0  # units from a spot within which a pickup is that spot's item
+
+
+class Referee:
+    """It counts from when it is made, so that nothing that happened during the joining is scored."""
+
+    def __init__(
+        self, briefing: Briefing, game: Game, seating: Seating, watches: Sequence[Watch], client: Client
+    ) -> None:
+        """`client` is any of ours: all are told the scores and the flags."""
+        self._mode, self._level, self._roster = briefing.settings.mode, briefing.level, briefing.roster
+        self._game, self._seating, self._watches, self._client = game, seating, watches, client
+        self._items = item_types(briefing.rules)
+        self.tallies = [Tally() for _ in self._roster]
+        self.events: dict[int, list[Event]] = {
+            seat.id: [Spawned()] if watches[seat.id].alive else []
+            for seat in self._roster
+            if seat.driver == "team"
+        }
+        self.flags: dict[str, FlagState] = dict.fromkeys(SIDES if self._mode == "ctf" else (), "home")
+        self.scores = dict.fromkeys(SIDES, 0)
+        self._logged = dict.fromkeys(SIDES, 0)  # the score according to the log
+        self._at_start = self._reported()
+
+    def update(self, entries: Sequence[Entry]) -> None:
+        """After each frame, with what it added to the log."""
+        for id, watch in enumerate(self._watches):
+            if watch.wound:
+                self._tell_of_wound(id, watch.wound)
+        for entry in entries:
+            self._read(entry)
+        for id, events in self.events.items():
+            if self._watches[id].spawned:
+                events.append(Spawned())
+        scores = {side: points - self._at_start[side] for side, points in self._reported().items()}
+        for side, digit in zip(self.flags, self._client.configstrings.get(_FLAGS, "00"), strict=False):
+            self._set_flag(
+                side, _FLAG_STATES[digit], scores[other_side(side)] > self.scores[other_side(side)]
+            )
+        if scores != self.scores:
+            self.scores = scores  # a new one, as percepts keep the old
+
+    @property
+    def agrees_with_log(self) -> bool:
+        return self.scores == self._logged
+
+    def disagreement(self) -> ServerError:
+        told, logged = (f"{score['red']}:{score['blue']}" for score in (self.scores, self._logged))
+        return ServerError(
+            f"the OpenArena server reports a score of {told}, but its games.log gives {logged}"
+        )
+
+    def _reported(self) -> dict[str, int]:
+        if self._mode != "dm":
+            return {side: int(self._client.configstrings.get(index) or 0) for side, index in _SCORES.items()}
+        scores = dict(self._logged)  # only the log tells a person's points
+        for seat, watch in zip(self._roster, self._watches, strict=False):
+            scores[seat.side] = int(watch.state[f.SCORE])
+        return scores
+
+    def _announce(self, event: Event) -> None:
+        for events in self.events.values():
+            events.append(event)
+
+    def _set_flag(self, side: str, state: FlagState, scored: bool) -> None:
+        if scored:
+            self._announce(FlagChanged(side, "captured"))
+            self.flags[side] = "home"
+        if state != self.flags[side]:
+            self.flags[side] = state
+            self._announce(FlagChanged(side, "returned" if state == "home" else state))
+
+    def _tell_of_wound(self, victim: int, wound: Wound) -> None:
+        """The attacker is named here; the percept takes the name away unless it is in view."""
+        attacker = self._seating.ids.get(wound.attacker)
+        attacker = None if attacker == victim else attacker
+        if victim in self.events:
+            self.events[victim].append(Damaged(wound.amount, attacker, wound.direction))
+        if attacker in self.events:
+            self.events[attacker].append(Hit(victim, wound.amount))
+
+    def _read(self, entry: Entry) -> None:
+        id = self._seating.ids.get(entry.numbers[0])
+        match entry.kind, entry.numbers:
+            case "Kill", (_, victim, cause) if victim in self._seating.ids:
+                self._kill(self._seating.ids[victim], id, self._game.cause(cause))
+            case "Item", _ if id in self.events and entry.item in self._items:
+                self._pick_up(id, self._items[entry.item])
+            case "CTF", (_, flag, deed):
+                self._logged[other_side(SIDES[flag - 1])] += deed == _CAPTURED
+                if id is not None:
+                    self.tallies[id].flags_taken += deed == _TAKEN
+                    self.tallies[id].flags_captured += deed == _CAPTURED
+                    self.tallies[id].flags_returned += deed == _RETURNED
+            case "TeamScore", (team, points) if self._mode == "tdm" and team in (1, 2):
+                self._logged[SIDES[team - 1]] = points - self._at_start[SIDES[team - 1]]
+            case "PlayerScore", (_, points) if self._mode == "dm" and id is not None:
+                self._logged[self._roster[id].side] = points - self._at_start[self._roster[id].side]
+
+    def _kill(self, victim: int, killer: int | None, cause: str) -> None:
+        self._announce(Kill(victim, killer, cause))
+        self.tallies[victim].deaths += 1
+        if killer is not None and self._roster[killer].side != self._roster[victim].side:
+            self.tallies[killer].frags += 1
+
+    def _pick_up(self, id: int, kind: str) -> None:
+        here = self._watches[id].position
+        spots = ((here.distance(spot.position), spot.id) for spot in self._level.spots if spot.type == kind)
+        distance, spot = min(spots, default=(math.inf, 0))
+        self.events[id].append(PickedUp(kind, spot if distance < _REACH else None, True))
