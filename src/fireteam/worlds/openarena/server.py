@@ -21,8 +21,9 @@ STALL_SECONDS = 10.0  # of silence from a running server, after which it counts 
 START_SECONDS = 60.0  # the same while it starts or loads a map
 
 # The server takes the shell's place. Its child waits for the end of standard input, which comes
-# when we end, however we do; then it kills the server and removes the folder.
-_KEEPER = 'exec 3<&0; (read _ <&3; kill -9 $$; rm -rf "$0") & exec "$@"'
+# when we end, however we do; then it kills the server and removes the folder. The server must not
+# share that pipe, for it would make it non-blocking.
+_KEEPER = 'exec 3<&0; (read _ <&3; kill -9 $$; rm -rf "$0") & exec "$@" </dev/null 3<&-'
 _VARIABLES = {
     "dedicated": 1,  # 2 would announce it to the world
     "net_ip": HOST,
@@ -83,7 +84,7 @@ class Server:
             raise InputError(f"port {port} is in use", cure="Choose another")
 
     def tell(self, *lines: str) -> None:
-        """Run console commands, all in the same frame. Words that are not our own go through `plain` first."""
+        """Run console commands, all in the same frame. Pass words of others through `plain` first."""
         assert self._console is not None
         try:
             os.write(self._console, "\n".join((*lines, "")).encode())
