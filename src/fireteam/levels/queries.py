@@ -1,10 +1,11 @@
 """Questions about a level's geometry, cheap enough to ask on every decision."""
 
 import math
+from collections.abc import Sequence
 
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.records import share
-from fireteam.geometry.brushes import Box
+from fireteam.geometry.brushes import Box, Brush
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import is_clear, trace
 from fireteam.geometry.triples import along, flat_length, flat_unit, raised, sub
@@ -20,8 +21,8 @@ _FALL = 12.0  # body half-heights under a point within which its floor is looked
 class Terrain:
     """A level's geometry. Positions are those of a body's centre."""
 
-    def __init__(self, stage: Stage) -> None:
-        self.stage = stage
+    def __init__(self, stage: Stage, waters: Sequence[Brush] = ()) -> None:
+        self.stage, self._waters = stage, waters
         self._arrays = (*stage.solid, share(stage.set_up(Scene())))
 
     def can_see(self, start: Triple, end: Triple) -> bool:
@@ -35,6 +36,14 @@ class Terrain:
         """Where a body let go at `point` would come to stand, if it is no further down than `depth`."""
         z = _floor_below(*self._arrays, _floats(point), float(depth))
         return None if math.isnan(z) else Vec(float(point[0]), float(point[1]), z)
+
+    def in_water(self, point: Triple) -> bool:
+        x, y, z = point
+        for (low, high), planes, _ in self._waters:
+            in_box = low[2] <= z <= high[2] and low[0] <= x <= high[0] and low[1] <= y <= high[1]
+            if in_box and all(a * x + b * y + c * z <= distance for a, b, c, distance in planes):
+                return True
+        return False
 
     def entry_of(self, trigger: Box) -> Vec:
         """Where a body stands in the middle of a trigger; with no floor there, the middle itself."""

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError
 from fireteam.common.waiting import explain_wait
+from fireteam.geometry.vec import Vec
 from fireteam.levels.graph import Graph
 from fireteam.levels.kept import kept
 from fireteam.levels.level import Level
 from fireteam.levels.quake.aas import Aas
-from fireteam.levels.quake.bsp import Bsp
+from fireteam.levels.quake.bsp import WATER, Bsp
 from fireteam.levels.quake.furnish import furnish
 from fireteam.levels.quake.library import find_files
 from fireteam.levels.queries import Terrain
@@ -35,4 +36,5 @@ def load_native_level(name: str, mode: str, movement: Movement, item_types: Mapp
     places = [landmark.position for landmark in layout.landmarks]
     inputs = source_key(__name__), bsp.fingerprint, aas.fingerprint, movement, places, layout.stage.devices
     graph = kept("graphs/{}.npz", inputs, make, Graph.from_bytes)
-    return Level(layout.name, graph, layout.spawns, layout.spots, layout.bases, {}, Terrain(layout.stage))
+    terrain = Terrain(layout.stage, list(bsp.brushes(0, WATER, Vec(0.0, 0.0, 0.0), 1.0)))
+    return Level(layout.name, graph, layout.spawns, layout.spots, layout.bases, {}, terrain)

@@ -10,12 +10,21 @@ from fireteam.physics.movement import Link, LinkKind, Motion
 
 FRAME = 0.05  # seconds
 
-_PASS, _ARRIVE = 24.0, 14.0  # units within which the end of a link counts as passed, and that of the last
-_TAKE_OFF = 20.0  # units from a jump's take-off point
-_PATIENCE = 0.8  # seconds without getting closer before a move fails
+# Lengths are in Quake units and speeds in units per second.
+_PASS, _ARRIVE = 24.0, 14.0  # within which the end of a link counts as passed, and that of the last
+_TAKE_OFF = 18.0  # from a jump's take-off point: a little over one frame of running
+_VAULT = 0.12  # seconds of running by which a jump onto something comes earlier, to keep its speed
+_RUN_UP = 64.0  # in line with a jump across a gap
+_GAP = 48.0  # from take-off to landing, beyond which a jump needs that run-up
+_CREEP = 90.0  # the least speed over a brink
+_HOP_AFTER = 0.3  # seconds without getting closer before a hop is tried
+_PATIENCE = 0.9  # seconds of that before a move fails
 _LIFT_PATIENCE = 10.0  # seconds
 _SKID = 0.45  # share of the present velocity that is steered against
-_AVOID = 75.0  # units within which somebody in the way is passed on one side
+_KICK = 150.0  # change of velocity in one frame of flight that only a jump pad gives
+_AVOID = 75.0  # within which somebody in the way is passed on one side
+
+_WALK, _DROP, _JUMP, _LIFT = LinkKind.WALK, LinkKind.DROP, LinkKind.JUMP, LinkKind.LIFT
 
 
 class Body(NamedTuple):
@@ -47,13 +56,19 @@ class Legs:
         self.motion = Motion.IDLE
         self.links_done = 0
         self._links: Sequence[Link] = ()
-        self._wants_jump = self._jumped = self._past_via = False
+        self._wants_jump = self._jumped = self._swimming = self._past_via = False
         self._closest, self._stalled = math.inf, 0.0
+        self._velocity: Triple = (0.0, 0.0, 0.0)  # in the frame before
+        self._run_up: Vec | None = None  # to go to before the take-off point
+        self._brink_speed = self._rules.run_speed
 
     @property
     def goal(self) -> Vec | None:
         """Where to look when there is nothing better."""
-        return self._links[self.links_done].end if self.motion in (Motion.MOVING, Motion.WAITING) else None
+        if self.motion is not Motion.MOVING and self.motion is not Motion.WAITING:
+            return None
+        link = self._links[self.links_done]
+        return link.end if self._past_via or self._swimming else link.via
 
     def follow(self, links: Sequence[Link]) -> None:
         current = self._links[self.links_done] if self.goal else None
@@ -67,76 +82,144 @@ class Legs:
         self._wants_jump = True
 
     def step(self, body: Body) -> Stride:
-        stride = self._follow(body) if self.goal else _STAND
+        self._swimming = self._terrain.in_water(body.position)
+        stride = self._follow(body) if self.goal else self._halt(body)
         self._jumped = self._wants_jump and body.on_ground and not self._jumped
-        self._wants_jump = False
+        self._wants_jump, self._velocity = False, body.velocity
         return stride._replace(up=1) if self._jumped else stride
 
     def _start_link(self) -> None:
-        self.motion, self._past_via = Motion.MOVING, False
-        self._closest, self._stalled = math.inf, 0.0
+        link, rules = self._links[self.links_done], self._rules
+        self.motion, self._closest, self._stalled = Motion.MOVING, math.inf, 0.0
+        self._past_via = link.kind is _WALK or (link.kind is _DROP and link.via == link.start)
+        self._run_up, self._brink_speed = None, rules.run_speed
+        leap, approach = (link.end - link.via).flat(), (link.via - link.start).flat().unit()
+        if link.kind is _JUMP and leap.length > _GAP and approach.dot(leap.unit()) < 0.9:
+            behind = link.via - leap.unit() * _RUN_UP
+            self._run_up = behind if self._terrain.can_walk(link.start, behind) else None
+        elif link.kind is _DROP and not self._past_via and link.via.z > link.end.z:
+            seconds = math.sqrt(2 * (link.via.z - link.end.z) / rules.gravity)
+            landing = (link.via + approach * (rules.run_speed * seconds))._replace(z=link.end.z)
+            if not self._terrain.can_walk(link.end, landing):
+                self._brink_speed = min(max(leap.length / seconds, _CREEP), rules.run_speed)
 
     def _follow(self, body: Body) -> Stride:
         while self._is_done(body):
             self.links_done += 1
             if self.links_done == len(self._links):
                 self.motion = Motion.ARRIVED
-                return _STAND
+                return self._halt(body)
             self._start_link()
         link = self._links[self.links_done]
-        goal = self._next_goal(body, link)
-        x, y = goal[0] - body.position[0], goal[1] - body.position[1]
-        distance = math.hypot(x, y)
-        if self._has_failed(body, link, distance):
+        if not self._past_via and self._passes_via(body, link):
+            self._past_via, self._closest = True, math.inf
+        offset = (link.end if self._past_via else self._run_up or link.via) - body.position
+        distance = math.hypot(offset.x, offset.y)
+        if self._has_failed(body, link, offset.length if self._swimming else distance):
             self.motion = Motion.FAILED
             return _STAND
-        if distance < 1.0:
-            return _STAND
-        x, y = x / distance, y / distance
-        if link.kind is LinkKind.WALK and body.others:
+        if self._swimming:
+            return self._swim(link, offset)
+        if not body.on_ground and self._past_via and link.kind is not _WALK:
+            return self._fly(body, link, offset)
+        return self._run(body, link, offset, distance) if distance > 1.0 else _STAND
+
+    def _run(self, body: Body, link: Link, offset: Vec, distance: float) -> Stride:
+        x, y, full = offset.x / distance, offset.y / distance, self._rules.run_speed
+        if body.others and self.motion is Motion.MOVING:
             x, y = self._around_others(body, x, y, distance)
-        speed = self._rules.run_speed if body.on_ground else min(self._rules.run_speed, 3 * distance)
-        skid = _SKID if body.on_ground else 0.9
-        x, y = speed * x - skid * body.velocity[0], speed * y - skid * body.velocity[1]
-        size = math.hypot(x, y) or 1.0
-        return Stride(x / size, y / size)
+        if self.motion is Motion.WAITING:
+            return Stride(offset.x / _RUN_UP, offset.y / _RUN_UP)
+        self._wants_jump |= self._stalled >= _HOP_AFTER and link.kind is not _LIFT
+        near_brink = link.kind is _DROP and distance < _RUN_UP and body.position[2] > link.end.z + _PASS
+        speed = self._brink_speed if near_brink else full
+        x, y = speed * x - _SKID * body.velocity[0], speed * y - _SKID * body.velocity[1]
+        scale = speed / full / (math.hypot(x, y) or 1.0)
+        return Stride(x * scale, y * scale)
+
+    def _fly(self, body: Body, link: Link, offset: Vec) -> Stride:
+        """Steer for the velocity that brings the body down on its goal."""
+        rules, (x, y, up) = self._rules, body.velocity
+        spare = up * up - 2 * rules.gravity * offset.z
+        if spare <= 0.0 or offset.flat().length < _PASS < offset.z:  # too low yet, or for good
+            return _STAND if link.kind is LinkKind.PAD else Stride(offset.x, offset.y)
+        seconds = max((up + math.sqrt(spare)) / rules.gravity, FRAME)
+        x, y = offset.x / seconds - x, offset.y / seconds - y
+        control = rules.acceleration * rules.air_control
+        if link.kind is LinkKind.PAD and math.hypot(x, y) > max(control * seconds, rules.run_speed):
+            return _STAND  # the goal lies past another pad or a teleporter
+        if link.kind is _DROP and self._brink_speed == rules.run_speed and offset.dot((x, y, 0.0)) < 0.0:
+            return _STAND  # no need to brake: there is floor beyond
+        return Stride(x / (control * FRAME), y / (control * FRAME))
+
+    def _swim(self, link: Link, offset: Vec) -> Stride:
+        """Dive only for a goal that is under water."""
+        flat, head = offset.flat(), (link.end if self._past_via else link.via).raised(self._rules.eye_height)
+        dives = offset.z < -_ARRIVE and self._terrain.in_water(head)
+        up = -1 if dives else 1 if offset.z > 0.0 or link.kind is _JUMP else 0
+        return Stride(flat.x / _PASS, flat.y / _PASS, up)
+
+    def _halt(self, body: Body) -> Stride:
+        """Friction alone would let a runner slide three body radii past its goal."""
+        x, y, _ = body.velocity
+        if self._swimming:
+            return Stride(up=1)
+        sliding = self.motion is Motion.ARRIVED and body.on_ground and math.hypot(x, y) > _KICK
+        return Stride(-x, -y) if sliding else _STAND
 
     def _is_done(self, body: Body) -> bool:
-        link, (x, y, z) = self._links[self.links_done], body.position
-        if abs(link.end[2] - z) > self._rules.half_height + self._rules.step_height:
+        link, here = self._links[self.links_done], body.position
+        x, y, z = link.end - here
+        if abs(z) > self._rules.half_height + self._rules.step_height:
             return False
-        if not body.on_ground and link.kind is not LinkKind.WALK:
+        is_leap, is_last = link.kind is not _WALK, self.links_done + 1 == len(self._links)
+        if is_leap and not (body.on_ground or (self._swimming and link.kind is not _JUMP)):
             return False
-        reach = _ARRIVE if self.links_done + 1 == len(self._links) else _PASS
-        crowded = any(math.dist(other, link.end) < 2 * self._rules.radius for other in body.others)
-        return math.hypot(link.end[0] - x, link.end[1] - y) < (3 * reach if crowded else reach)
+        reach = _ARRIVE if is_last else _PASS
+        if body.others and any(math.dist(other, link.end) < 2 * self._rules.radius for other in body.others):
+            reach *= 3
+        if math.hypot(x, y) < reach:
+            return not is_leap or abs(z) <= self._rules.step_height or self._swimming
+        if is_last or not (is_leap and self._past_via) or abs(z) > self._rules.step_height:
+            return False
+        onward = self._links[self.links_done + 1]  # having landed beyond the end, do not turn back for it
+        return onward.kind is _WALK and self._terrain.can_walk(here, onward.end)
 
-    def _next_goal(self, body: Body, link: Link) -> Vec:
-        """Head for the take-off point or the device, and from there for the end."""
-        if self._past_via or link.kind in (LinkKind.WALK, LinkKind.DROP):
-            return link.end
+    def _passes_via(self, body: Body, link: Link) -> bool:
+        """Whether the body has got to the take-off point, or the device has done its work."""
+        rules, here, to_via = self._rules, body.position, (link.via - body.position).flat()
         if link.kind is LinkKind.TELEPORT:
-            self._past_via = body.teleported
-        elif link.kind is LinkKind.PAD:
-            self._past_via = body.velocity[2] > self._rules.jump_speed
-        elif link.kind is LinkKind.LIFT:
-            self._past_via = body.position[2] > link.end[2] - self._rules.step_height
-            aboard = math.dist(body.position[:2], link.via[:2]) < _PASS and not self._past_via
-            self.motion = Motion.WAITING if aboard else Motion.MOVING
-        elif body.on_ground and math.dist(body.position[:2], link.via[:2]) < _TAKE_OFF:
-            self._past_via = self._wants_jump = True
-        if self._past_via:
-            self._closest = math.inf
-        return link.end if self._past_via else link.via
+            return body.teleported
+        if link.kind is LinkKind.PAD:
+            return not (body.on_ground or self._jumped) and math.dist(body.velocity, self._velocity) > _KICK
+        if link.kind is _LIFT:
+            is_up = here[2] > link.end.z - rules.step_height / 2
+            self.motion = Motion.WAITING if to_via.length < _PASS and not is_up else Motion.MOVING
+            return is_up
+        if link.kind is _DROP:
+            return to_via.length < _ARRIVE or here[2] < min(link.start.z, link.via.z) - rules.step_height
+        if self._swimming:  # the game lifts out whoever faces the bank from the surface
+            return to_via.length < _RUN_UP
+        if self._run_up:
+            if math.dist(here[:2], self._run_up[:2]) < _PASS:
+                self._run_up, self._closest = None, math.inf
+            return False
+        is_vault = (link.end - link.via).flat().length <= _GAP and link.end.z > link.via.z + rules.step_height
+        early = _VAULT * max(to_via.unit().dot(body.velocity), 0.0) if is_vault else 0.0
+        leaps = body.on_ground and not self._jumped and to_via.length < _TAKE_OFF + early
+        self._wants_jump |= leaps
+        return leaps
 
     def _has_failed(self, body: Body, link: Link, distance: float) -> bool:
-        if not body.on_ground and abs(body.velocity[2]) > 100:
-            self._closest = math.inf  # knocked back or leaping: progress counts afresh from the landing
+        if not (body.on_ground or self._swimming) and abs(body.velocity[2]) > _CREEP:
+            if self._stalled < _HOP_AFTER:  # knocked back or leaping: progress counts afresh from the landing
+                self._closest = math.inf
             return False
         if distance < self._closest - 3.0:
             self._closest, self._stalled = distance, 0.0
         self._stalled += FRAME
-        fallen = body.position[2] < min(link.start[2], link.end[2]) - 3 * self._rules.half_height
+        lowest = min(link.start.z, link.via.z, link.end.z) - 3 * self._rules.half_height
+        fallen = body.position[2] < lowest and not self._swimming
         return fallen or self._stalled > (_LIFT_PATIENCE if self.motion is Motion.WAITING else _PATIENCE)
 
     def _around_others(self, body: Body, x: float, y: float, distance: float) -> tuple[float, float]:
@@ -147,5 +230,7 @@ class Legs:
             if 0.0 < ahead < min(_AVOID, distance + radius) and abs(aside) < 2.8 * radius:
                 urgency = math.copysign(3.0 * radius / max(ahead, radius), 1.0 - aside)
                 size = math.hypot(1.0, urgency)
-                return (x - y * urgency) / size, (y + x * urgency) / size
+                way = Vec(x - y * urgency, y + x * urgency, 0.0) * (1.0 / size)
+                if self._terrain.can_walk(body.position, way * (2 * radius) + body.position):
+                    return way.x, way.y
         return x, y
