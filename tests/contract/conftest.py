@@ -6,10 +6,13 @@ from typing import NamedTuple
 import pytest
 from contract_pilot import Pilot
 
+from fireteam.common.errors import InputError
 from fireteam.game.settings import Settings
 from fireteam.game.world import Capabilities
 from fireteam.lab.worlds import open_world
+from fireteam.levels.quake.install import find_game
 from fireteam.worlds.arena.world import ArenaWorld
+from fireteam.worlds.openarena.world import OpenArenaWorld
 
 
 class Entry(NamedTuple):
@@ -18,8 +21,17 @@ class Entry(NamedTuple):
     missing: str = ""  # why it cannot run on this machine
 
 
+def why_openarena_is_missing():
+    try:
+        find_game()
+    except InputError as error:
+        return str(error)
+    return ""
+
+
 WORLDS = {
     "arena": Entry(ArenaWorld.capabilities, {"map": "boilerworks"}),
+    "openarena": Entry(OpenArenaWorld.capabilities, {"map": "oasago1"}, why_openarena_is_missing()),
 }
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from fireteam.game.events import FlagChanged
-from fireteam.game.orders import Respawn
+from fireteam.game.orders import Shoot
 
 
 def test_a_flag_is_taken_dropped_returned_and_captured_and_that_ends_the_match(playing):
@@ -23,8 +23,10 @@ def test_a_flag_is_taken_dropped_returned_and_captured_and_that_ends_the_match(p
         take()
         pilot.wait(1)
         assert (state(), pilot.percepts[red].flags["blue"].holder) == ("taken", red)
-        pilot.order(red, Respawn())
-        pilot.until(lambda: state() == "dropped", 2)
+        pilot.meet(blue, red)
+        pilot.order(blue, Shoot(red))  # in some games a suicide sends the flag home
+        pilot.until(lambda: state() == "dropped", 30)
+        pilot.order(blue, Shoot())
         dropped_at = world.time
         pilot.until(lambda: state() == "home")
         assert world.time - dropped_at == pytest.approx(pilot.rules.flag_return_seconds, abs=2)

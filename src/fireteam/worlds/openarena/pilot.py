@@ -1,4 +1,4 @@
-"""One of our bots' bodies: it keeps the standing orders, and turns them into a client's controls each frame."""
+"""The body of one of our bots: it turns the standing orders into a client's controls, frame by frame."""
 
 import math
 import random

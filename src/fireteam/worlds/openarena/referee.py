@@ -1,4 +1,4 @@
-"""Keep the score, the flags and the tallies as the server reports them, and tell each bot what it may know."""
+"""Keep the score, the flags and the tallies as the server reports them, and make the bots' events."""
 
 import math
 from collections.abc import Sequence

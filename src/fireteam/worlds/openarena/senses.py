@@ -1,4 +1,4 @@
-"""What a player could see and hear of a snapshot, which also holds things behind walls and behind its back."""
+"""What a player could see and hear of a snapshot, which also holds what is behind walls and its back."""
 
 import math
 from typing import Annotated
@@ -119,7 +119,7 @@ def sense(
     watched: int,
     everything: bool,
 ) -> None:
-    """Between ticks, sight is traced to the `watched` slot only. A spot is its place and its item's number."""
+    """Between ticks, sight is traced to the `watched` slot only. A spot is a place and an item number."""
     solid, senses, state = Solid(tree, planes), all_senses[0], inboxes[0].state
     eye = state[X], state[Y], state[Z] + CENTRE + senses.eye_height
     facing = math.cos(math.radians(state[YAW])), math.sin(math.radians(state[YAW]))

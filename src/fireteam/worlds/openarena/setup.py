@@ -24,6 +24,7 @@ _PEOPLE = 2  # seats on each side
 _NATIVE_SKILLS = range(1, 6)
 _CHARACTERS = ("Sarge", "Grism", "Major", "Kyonshi", "Merman")  # the game's bots differ in aim and taste
 _GAME_TYPES = {"dm": 0, "tdm": 3, "ctf": 4}
+_RUN_SPEED = 320  # units per second, as the game has it
 _SETTLE_FRAMES = 20  # for everybody to land
 
 
@@ -96,7 +97,8 @@ def prepare(session: Session, roster: Sequence[Seat]) -> list[Connection]:
 def join(session: Session, settings: Settings, roster: Sequence[Seat]) -> None:
     """Give each bot the slot of its id. The game's own bots stand still until `bot_pause 0`."""
     bots, connections = [seat for seat in roster if seat.driver != "person"], session.connections
-    session.tell("set bot_pause 1")
+    # A paused bot reads no announcements, and would be dropped for the backlog that the joining makes.
+    session.tell("set g_speed 0")
     characters = {side: itertools.cycle(_CHARACTERS) for side in SIDES}
     for seat in bots:
         if seat.driver == "team":
@@ -117,6 +119,8 @@ def join(session: Session, settings: Settings, roster: Sequence[Seat]) -> None:
     session.idle_until(
         lambda: all(_is_seated(seat, connections[seat.id], settings.mode) for seat in bots), "seat the bots"
     )
+    session.tell("set bot_pause 1")
+    session.tell(f"set g_speed {_RUN_SPEED}")
     for _ in range(_SETTLE_FRAMES):
         session.idle()
 

@@ -53,7 +53,7 @@ class Watch:
             self._count(old, new)
 
     def _count(self, old: list[float], new: list[float]) -> None:
-        """A frame in which the player hurt an enemy is one hit, however many pellets or victims there were."""
+        """A frame in which the player hurt an enemy is one hit, whatever the pellets and the victims."""
         weapon, time, count = self._names[int(new[f.WEAPON])], self._inbox.time, int(new[f.EVENT_COUNT])
         fresh = min((count - int(old[f.EVENT_COUNT])) & 0xFFFF, len(f.EVENTS))
         fired = any(new[f.EVENTS[number & 1]] == _FIRE_EVENT for number in range(count - fresh, count))

@@ -1,1 +1,1 @@
-"""The network protocol of the Quake III engine, from a client's side. It knows nothing of the game's rules."""
+"""The network protocol of the Quake III engine, from a client's side. It knows no rules of play."""

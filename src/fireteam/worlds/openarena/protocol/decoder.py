@@ -124,7 +124,7 @@ def _decode(
     box.acknowledged = _read(box, data, _WORD)
     while not box.broken:
         op = _read(box, data, _BYTE)
-        if op == _COMMAND or op == _CONFIGSTRING:
+        if op in (_COMMAND, _CONFIGSTRING):
             _read_text(box, data, text, texts, op)
         elif op == _GAMESTATE:
             box.first_command, box.has_gamestate, in_gamestate = _read(box, data, _WORD), True, True
