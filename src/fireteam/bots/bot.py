@@ -165,7 +165,7 @@ class Bot:
             return False
         going = mind.navigator.go_to(as_point(place))
         if going:
-            mind.errand = place if type(place) is Item else None
+            mind.items.errand = place if type(place) is Item else None
         elif type(place) is Item:
             mind.items.shun(place)
         return going

@@ -13,6 +13,7 @@ from fireteam.geometry.vec import Vec
 _EARLY = 1.0  # seconds that a bot will wait for an item
 _FORESIGHT = 8.0  # seconds of travel, at the most, that count towards an item's return
 _SHUNNED = 20.0  # seconds for which an item is left alone after a vain attempt
+_RESOLVE = 1.5  # factor on the worth of the item already chosen, so that a bot does not dither
 _LOOSE_SECONDS = 4.0  # for which a loose item is remembered out of view
 _HEARD_WITHIN = 0.3  # seconds of running between a pickup's sound and its spot
 
@@ -25,6 +26,7 @@ class ItemMemory:
         self.shunned_until = [0.0] * len(types)
         self.loose: dict[int, tuple[Item, float]] = {}  # by id, with the time when it is forgotten
         self.owned_once: set[str] = set()  # types that do not stack, taken in this life
+        self.errand: Item | None = None  # the item that the bot is going for
         self.version = 0  # goes up when earlier choices of item may no longer hold
         self.percept: Percept
         self._respawn = [kind.respawn for kind in types]
@@ -145,8 +147,11 @@ class Items:
 
     def best(self, worth: Callable[[Item], float]) -> Item | None:
         """The one with the most worth for the time that it takes to get."""
-        second = self._memory.atlas.speed
-        rated = ((worth(item) / (distance + second), item) for distance, item in self.with_distances())
+        second, errand = self._memory.atlas.speed, self._memory.errand
+        rated = (
+            (worth(item) * (_RESOLVE if item == errand else 1.0) / (distance + second), item)
+            for distance, item in self.with_distances()
+        )
         rate, item = max(rated, key=lambda pair: pair[0], default=(0.0, None))
         return item if rate > 0 else None
 

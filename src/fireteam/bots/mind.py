@@ -39,7 +39,6 @@ class Mind:
         self.outbox: list[Say] = []
         self.inbox: list[tuple[int, object]] = []
         self.unreported: list[radio.ItemTaken] = []
-        self.errand: Item | None = None  # the item that the bot is going for
         self.dodged_at = -1e9
         self._errand_at = 0.0
         self._started = False
@@ -73,8 +72,8 @@ class Mind:
         if self._listens:
             for sender, message in inbox:
                 bot.on_message(self.players.all[sender], message)
-        if self.errand:
-            self._check_errand(self.errand)
+        if self.items.errand:
+            self._check_errand(self.items.errand)
         bot.think()
         if bot.reports:
             self.report_all()
@@ -151,10 +150,10 @@ class Mind:
             news = radio.ItemTaken(event.spot, self.bot.time + item.respawn)
             self.items.taken(news.spot, news.returns_at)
             self.unreported.append(news)
-        if self.errand and (self.errand.type, self.errand.spot) == (event.type, event.spot):
+        if self.items.errand and (self.items.errand.type, self.items.errand.spot) == (event.type, event.spot):
             if event.spot is None:
-                self.items.shun(self.errand)
-            self.errand = None
+                self.items.shun(self.items.errand)
+            self.items.errand = None
 
     def _check_errand(self, item: Item) -> None:
         """An item that the bot stands on and does not get is one that it cannot use, or one that is gone."""
@@ -163,12 +162,12 @@ class Mind:
             self._errand_at = self.bot.time
         elif self.bot.time - self._errand_at > _VAIN_SECONDS:
             self.items.shun(item)
-            self.errand = None
+            self.items.errand = None
 
     def _begin_life(self) -> None:
         self.navigator.reset()
         self.gunner.reset()
         self.items.owned_once.clear()
         self.items.version += 1
-        self.errand = None
+        self.items.errand = None
         self.orders.clear()

@@ -62,7 +62,7 @@ def pickup_in_reach(bot: PlanBot) -> bool:
     goal, reach = bot.destination, bot.rules.movement.dodge_distance
     if goal is None or not _POUNCE[0] * reach < math.dist(bot.me.position, goal) < _POUNCE[1] * reach:
         return False
-    return bool(bot._mind.errand) or any(flag.position == goal for flag in bot._mind.flags.values())
+    return bool(bot._mind.items.errand) or any(flag.position == goal for flag in bot._mind.flags.values())
 
 
 @action
