@@ -13,7 +13,7 @@ from fireteam.geometry.vec import Vec
 _EARLY = 1.0  # seconds that a bot will wait for an item
 _FORESIGHT = 8.0  # seconds of travel, at the most, that count towards an item's return
 _SHUNNED = 20.0  # seconds for which an item is left alone after a vain attempt
-_RESOLVE = 1.5  # factor on the worth of the item already chosen, so that a bot does not dither
+_RESOLVE = 1.5  # factor on worth and reach for the item already chosen, so that a bot does not dither
 _LOOSE_SECONDS = 4.0  # for which a loose item is remembered out of view
 _HEARD_WITHIN = 0.3  # seconds of running between a pickup's sound and its spot
 
@@ -167,7 +167,10 @@ class Items:
         )
         for distance, spot in atlas.spots_by_distance(memory.where()) if spots else ():
             if distance > reach:
-                break
+                if distance > reach * _RESOLVE + atlas.speed:
+                    break
+                if memory.errand is not atlas.items[spot]:
+                    continue
             if not spots >> spot & 1:
                 continue
             if self._available:

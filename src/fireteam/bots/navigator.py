@@ -72,10 +72,10 @@ class Navigator:
         return self._me.on_ground and (link is None or link.kind is _WALK)
 
     def straight_ahead(self, distance: float) -> Vec | None:
-        """The end of the link under way, if the bot has at least this far to run on it."""
+        """The end of the link under way, if the bot has at least this far to run on it, and not uphill."""
         link = self.link
         far = link and link.kind is _WALK and math.dist(self._me.position, link.end) >= distance
-        return link.end if link and far else None
+        return link.end if link and far and link.end.z < self._me.position.z + self._radius / 2 else None
 
     def node(self) -> int:
         """The node that the bot is at, or is about to reach."""
@@ -135,6 +135,8 @@ class Navigator:
             self._recover(orders)
         elif self._escaping and link:
             return
+        elif link and self._now - self.shaken_at < _SHAKEN and self._has_lost_the_line(link):
+            self._plan(orders, None)
         elif not link and self._complete and not self._replan and me.motion is Motion.ARRIVED:
             self.target, self._trouble.count = None, 0
         elif (
@@ -149,6 +151,18 @@ class Navigator:
         if self._anchor is None or self._anchor[0] != position:
             self._anchor = position, self._level.anchor(position)
         return self._anchor[1]
+
+    def _has_lost_the_line(self, link: Link) -> bool:
+        """Whether a blow or a dodge has put something between the bot and the end of its walk."""
+        here, (x, y, _), (to_x, to_y, _) = self._me.position, link.start, link.end
+        aside = abs((to_x - x) * (here[1] - y) - (to_y - y) * (here[0] - x))
+        is_off = aside > self._radius * math.hypot(to_x - x, to_y - y)
+        return (
+            is_off
+            and link.kind is _WALK
+            and self._me.on_ground
+            and self._level.can_walk(here, link.end) is False
+        )
 
     def _to_go(self) -> float:
         number = self._numbers[self._me.links_done]

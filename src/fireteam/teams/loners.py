@@ -1,6 +1,7 @@
 """`loners`: strong individual fighters who never use the radio."""
 
 from fireteam.bots.bot import Bot
+from fireteam.bots.flags import FlagBelief
 from fireteam.bots.shopper import Shopper, worth
 from fireteam.bots.team import Team
 from fireteam.geometry.vec import Vec
@@ -10,6 +11,7 @@ _DUEL_RANGE = 3.0  # within which a loner stops to fight
 _FIGHTING_DISTANCE = 1.5
 _DETOUR = 1.0  # that an ordinary item is worth on the way to the enemy's base
 _HOME_RANGE = 8.0  # from the flag, that a guard roams
+_TRAIL = 4.0  # seconds for which a flag that was seen is chased
 _HURT = 50  # health
 
 
@@ -30,15 +32,8 @@ class Loner(Bot):
         elif not self.dodge_ahead() and (heard := self.enemies.within(_DUEL_RANGE * self.second).nearest()):
             self.glance(heard)
         ours, theirs = self.our_flag, self.enemy_flag
-        for flag in (ours, theirs):
-            if (
-                flag.visible
-                and flag.state != "home"
-                and not (flag is theirs and flag.state == "taken")
-                and self.go_to(flag)
-            ):
-                if not (self.me.has_flag and flag.state == "taken"):
-                    return
+        if any(self.is_worth_chasing(flag) and self.go_to(flag) for flag in (ours, theirs)):
+            return
         if self.me.has_flag:
             self.travel(ours.base, _DETOUR / 3)
         elif (
@@ -51,6 +46,12 @@ class Loner(Bot):
             self.guard()
         else:
             self.travel(theirs.base, _DETOUR)
+
+    def is_worth_chasing(self, flag: FlagBelief) -> bool:
+        to_be_had = flag.state == "dropped" or (
+            flag.state == "taken" and flag is self.our_flag and not self.me.has_flag
+        )
+        return to_be_had and self.time - flag.known_at < _TRAIL and flag.known_at > flag.since
 
     def should_duel(self, distance: float) -> bool:
         is_armed = len(self.me.weapons) > len(self.rules.start_weapons)

@@ -33,7 +33,7 @@ class StockBot(Bot):
         self.enemy: Contact | None = None
         self.choice: Choice | None = None
         self.next_combat_choice = self.next_item_choice = 0.0
-        self.stands_still = self.chasing = False
+        self.stands_still = self.chasing = self.hiding = False
         self.well_armed = False
         self.wanted: dict[tuple[float, str, float], Item | None] = {}  # answers that hold for a second
         self.crossing: Vec | None = self.random.choice(self.crossings)
@@ -100,13 +100,11 @@ class StockBot(Bot):
         self.crossing = None
         self.combo("booster" if self.health < 40 else "speed")
         home = self.our_flag
+        is_near = self.hiding or self.distance_to(home.base) < thousands(self, 2)
+        self.hiding = home.state != "home" and self.skill >= _CUNNING and is_near
         if home.state == "dropped" and home.visible:
             self.go_to(home)
-        elif (
-            home.state != "home"
-            and self.skill >= _CUNNING
-            and self.distance_to(home.base) < thousands(self, 2)
-        ):
+        elif self.hiding:
             if not self.collect(1.0, "our"):
                 self.hold_post()
         elif self.skill < _NIMBLE or not self.collect(0.8, least=1.0):
