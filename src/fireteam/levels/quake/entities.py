@@ -10,6 +10,7 @@ from fireteam.levels.quake.lumps import MAX_COORDINATE
 
 MAX_ENTITIES = 16_384
 FLAGS = {"red": "team_ctf_redflag", "blue": "team_ctf_blueflag"}
+POINT = "domination_point"
 
 _MODE_WORDS = {"ctf": "ctf", "tdm": "team", "dm": "ffa", "dom": "dom"}  # as the key `gametype` has them
 _BLOCK = re.compile(r'\s*\{((?:\s*"[^"]*"\s*"[^"]*")*+)\s*\}')

@@ -8,9 +8,9 @@ from typing import TypeVar
 from fireteam.common.errors import InputError
 from fireteam.geometry.brushes import Box, box_around
 from fireteam.geometry.vec import Vec
-from fireteam.levels.layout import Landmark, Layout, Spawn, Spot
+from fireteam.levels.layout import MAX_POINTS, Landmark, Layout, Spawn, Spot
 from fireteam.levels.quake.bsp import ANYTHING, LAVA, SLIME, Bsp
-from fireteam.levels.quake.entities import FLAGS, Entity
+from fireteam.levels.quake.entities import FLAGS, POINT, Entity
 from fireteam.levels.quake.library import require_mode, starts, title_of
 from fireteam.levels.quake.scenery import load_solid
 from fireteam.levels.queries import Terrain
@@ -72,6 +72,9 @@ class _Furnisher:
         for side, kind in FLAGS.items() if self.mode == "ctf" else ():
             layout.bases[side] = self._stand(next(each for each in self.entities if each.kind == kind))
             layout.landmarks.append(Landmark(f"{side} flag", layout.bases[side], place))
+        points = (each for each in self.entities if each.kind == POINT and self.mode == "dom")
+        for entity in self._limited(points, MAX_POINTS, "points"):
+            layout.points.append(Landmark("point", self._stand(entity), place))
         # An item with a name is not in the world: something hands it out.
         items = (each for each in self.entities if each.kind in item_types and "targetname" not in each.keys)
         for entity in self._limited(items, MAX_SPOTS, "items"):

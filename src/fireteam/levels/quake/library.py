@@ -11,11 +11,11 @@ from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.levels.kept import kept
 from fireteam.levels.quake.bsp import Bsp
-from fireteam.levels.quake.entities import FLAGS, Entity
+from fireteam.levels.quake.entities import FLAGS, POINT, Entity
 from fireteam.levels.quake.install import find_game
 from fireteam.levels.quake.pk3 import MapFiles, Source, list_maps
 
-MODES = ("ctf", "tdm", "dm")
+MODES = ("ctf", "dom", "tdm", "dm")
 SUFFIXES = (".bsp", ".pk3")
 
 _COMMON_STARTS = ("info_player_deathmatch", "info_player_start")
@@ -58,15 +58,22 @@ def starts(entities: list[Entity], mode: str) -> list[tuple[Entity, str | None]]
 
 def supports(bsp: Bsp, mode: str) -> bool:
     entities = [entity for entity in bsp.entities if entity.appears_in(mode)]
-    has_flags = {entity.kind for entity in entities}.issuperset(FLAGS.values())
-    return bool(starts(entities, mode)) and (has_flags or mode != "ctf")
+    return not _lack(entities, mode)
+
+
+def _lack(entities: list[Entity], mode: str) -> str:
+    kinds = {entity.kind for entity in entities}
+    if mode == "ctf" and not kinds.issuperset(FLAGS.values()):
+        return "flags"
+    if mode == "dom" and POINT not in kinds:
+        return "points"
+    return "" if starts(entities, mode) else f"place for players to start in {mode}"
 
 
 def require_mode(bsp: Bsp, name: str, mode: str) -> None:
     if supports(bsp, choose("mode", mode, MODES)):
         return
-    has_flags = {entity.kind for entity in bsp.entities if entity.appears_in(mode)}.issuperset(FLAGS.values())
-    lack = "flags" if mode == "ctf" and not has_flags else f"place for players to start in {mode}"
+    lack = _lack([entity for entity in bsp.entities if entity.appears_in(mode)], mode)
     try:
         others = [entry.name for entry in summarise_game() if mode in entry.modes]
     except InputError:  # the map is a file of the user's, and there is no game to compare it with

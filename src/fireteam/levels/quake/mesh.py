@@ -52,6 +52,7 @@ class Mesh:
         self.inner: list[int] = []  # the points that are not on an area's border
         self.edges: dict[tuple[int, int], Edge] = {}
         self._members: defaultdict[int, list[int]] = defaultdict(list)  # an area's points, the middle first
+        self.wet: set[int] = set()  # the points in water
         self._devices = {area for area in aas.open_areas() if aas.contents[area] & (JUMP_PAD | TELEPORTER)}
         areas = [area for area in aas.open_areas() if area not in self._devices]
         for area in areas:
@@ -67,6 +68,8 @@ class Mesh:
         new = len(self.points)
         self.points.append(point)
         self.tolls.append(self.tolls[near[0]])
+        if near[0] in self.wet:
+            self.wet.add(new)
         joined = [other for other in near if self._terrain.can_walk(point, self.points[other])]
         if not joined:  # under water or on a rim, where a walk cannot be proved
             reach = 2 * self._rules.half_height
@@ -74,7 +77,7 @@ class Mesh:
                 other
                 for other in near
                 if point.distance(self.points[other]) < 2 * reach
-                and abs(point.z - self.points[other].z) < (reach if self.tolls[other] > 1.0 else reach / 2)
+                and abs(point.z - self.points[other].z) < (reach if other in self.wet else reach / 2)
                 and self._terrain.can_see(point, self.points[other])
             ][:2]
         for other in joined:
@@ -95,6 +98,8 @@ class Mesh:
         self.tolls.append(
             _SHUNNED_COST if contents & DO_NOT_ENTER else _WATER_COST if contents & WATER else 1.0
         )
+        if contents & WATER:
+            self.wet.add(len(self.points) - 1)
         self._members[area].append(len(self.points) - 1)
         return len(self.points) - 1
 
@@ -152,8 +157,12 @@ class Mesh:
         return min(tops, key=point.distance, default=point)
 
     def _walk(self, start: int, end: int) -> None:
-        a, toll = self.points[start], (self.tolls[start] + self.tolls[end]) / 2
-        self.edges.setdefault((start, end), Edge(WALK, a, a.distance(self.points[end]) * toll + 0.01))
+        """A way into an area may end high above its floor, and nothing leads back up there."""
+        a, b, toll = self.points[start], self.points[end], (self.tolls[start] + self.tolls[end]) / 2
+        if abs(b.z - a.z) <= (b - a).flat().length + self._rules.step_height or {start, end} <= self.wet:
+            self.edges.setdefault((start, end), Edge(WALK, a, a.distance(b) * toll + 0.01))
+        elif b.z < a.z:
+            self._leap(start, end, Travel.LEDGE, a)
 
     def _join(self, members: list[int]) -> None:
         places = [self.points[member] for member in members]

@@ -37,4 +37,5 @@ def load_native_level(name: str, mode: str, movement: Movement, item_types: Mapp
     inputs = source_key(__name__), bsp.fingerprint, aas.fingerprint, movement, places, layout.stage.devices
     graph = kept("graphs/{}.npz", inputs, make, Graph.from_bytes)
     terrain = Terrain(layout.stage, list(bsp.brushes(0, WATER, Vec(0.0, 0.0, 0.0), 1.0)))
-    return Level(layout.name, graph, layout.spawns, layout.spots, layout.bases, {}, terrain)
+    points = [point.position for point in layout.points]
+    return Level(layout.name, graph, layout.spawns, layout.spots, layout.bases, {}, terrain, points)

@@ -63,6 +63,9 @@ def translate(files: MapFiles, mode: str | None, movement: Movement, item_types:
     for side, base in layout.bases.items():
         if base in lost:
             raise InputError(f"nobody can stand at the {side} flag at {base}", bsp.place)
+    for point in layout.points:
+        if not _is_footing(terrain, point.position):
+            raise InputError(f"nobody can stand at the point at {point.position}", bsp.place)
     # A spawn may hang over a teleporter or a pad that carries the player off, so those stay if no other does.
     for owner in {spawn.side for spawn in layout.spawns}:
         starts = {spawn.position for spawn in layout.spawns if spawn.side == owner}
@@ -71,7 +74,7 @@ def translate(files: MapFiles, mode: str | None, movement: Movement, item_types:
     spots = [spot for spot in layout.spots if spot.position not in lost]
     layout.spots = [spot._replace(id=index) for index, spot in enumerate(spots)]
     layout.landmarks = [mark for mark in layout.landmarks if mark.position not in lost]
-    places = [mark.position for mark in layout.landmarks]
+    places = [mark.position for mark in (*layout.landmarks, *layout.points)]
     layout.field_of_play = box_around(places).grown(_OUTSKIRTS * movement.radius)
     return layout
 

@@ -11,6 +11,7 @@ from collections import defaultdict
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse, spatial
 from scipy.sparse import csgraph
 
@@ -32,6 +33,7 @@ _ROOM = (12.0, 28.0, 56.0)  # distances at which the room round a point is tried
 _WIDE = 24.0  # radius of a body that stands for Quake's box, corners and all
 _TIGHT_COST = 1.3  # times its length, for a walk that brushes a wall or a ledge
 _DETOUR, _SLACK = 1.35, 100.0  # a route may be this many times the mesh's way, and this much more
+_SILL_COST = 1000.0  # times the usual, so that a route takes a sill only where there is no other way
 _TIES = 24  # points of the mesh that a landmark is tried against
 _COMPASS = [Vec(math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4), 0.0) for turn in range(8)]
 
@@ -64,9 +66,10 @@ class _Thinner:
         self.walks = self._matrix({pair: edge for pair, edge in mesh.edges.items() if edge.kind == WALK})
 
     def build(self, landmarks: list[int], spawns: list[int]) -> Graph:
-        everything = self._matrix(self.mesh.edges)
-        reached = np.isfinite(csgraph.dijkstra(everything, indices=spawns, min_only=True))
-        for point in (*landmarks, *self._spread(landmarks, [p for p in self.mesh.inner if reached[p]])):
+        rooms = {point: self._room(point) for point in self.mesh.inner}
+        reached = self._worth_reaching(landmarks, spawns, [point for point, room in rooms.items() if room])
+        rooms = {point: room for point, room in rooms.items() if reached[point]}
+        for point in (*landmarks, *self._spread(landmarks, rooms)):
             self._add(point)
         self._mend(reached.tolist())
         number = {point: node for node, point in enumerate(self.links)}
@@ -81,6 +84,22 @@ class _Thinner:
         costs = [edge.cost for edge in edges.values()]
         return sparse.csr_array((costs, (pairs[:, 0], pairs[:, 1])), shape=(len(self.points),) * 2)
 
+    def _worth_reaching(self, landmarks: list[int], spawns: list[int], roomy: list[int]) -> NDArray[np.bool_]:
+        """An AAS counts every sill and trim as floor. Those are left out, unless a landmark needs them."""
+        everything = self._matrix(self.mesh.edges)
+        patches = csgraph.connected_components(self.walks, directed=False)[1]
+        proper = np.isin(patches, patches[[*landmarks, *roomy, *self.mesh.wet]])
+        tolled = everything.multiply(np.where(proper, 1.0, _SILL_COST)).tocsr()
+        for ways in (tolled, tolled.T):
+            steps = csgraph.dijkstra(ways, indices=list(dict.fromkeys(spawns)), return_predecessors=True)[1]
+            for row, landmark in itertools.product(steps.tolist(), landmarks):
+                proper[_trail(row, landmark)] = True
+        proper = np.isin(patches, patches[proper])
+        open_ways = everything.multiply(proper).tocsr()
+        open_ways.eliminate_zeros()
+        reached: NDArray[np.bool_] = np.isfinite(csgraph.dijkstra(open_ways, indices=spawns, min_only=True))
+        return reached
+
     def _room(self, point: int) -> int:
         """From 0, against a wall or a ledge, to the length of `_ROOM`."""
         here = self.points[point]
@@ -89,12 +108,12 @@ class _Thinner:
                 return rank
         return len(_ROOM)
 
-    def _spread(self, landmarks: list[int], candidates: list[int]) -> list[int]:
+    def _spread(self, landmarks: list[int], rooms: dict[int, int]) -> list[int]:
         """Roomiest points first, each one that no waypoint yet covers."""
         lengths = self.walks.multiply(1.0 / np.array(self.mesh.tolls)[:, None]).tocsr()
         nearest = csgraph.dijkstra(lengths, indices=landmarks, min_only=True, limit=_CRAMPED_COVER)
         chosen = []
-        for lack, point in sorted((-self._room(point), point) for point in candidates):
+        for lack, point in sorted((-room, point) for point, room in rooms.items()):
             if nearest[point] >= (_COVER if lack < -1 else _CRAMPED_COVER):
                 chosen.append(point)
                 around = csgraph.dijkstra(lengths, indices=point, limit=_CRAMPED_COVER)

@@ -21,7 +21,7 @@ _HOP_AFTER = 0.3  # seconds without getting closer before a hop is tried
 _PATIENCE = 0.9  # seconds of that before a move fails
 _LIFT_PATIENCE = 10.0  # seconds
 _SKID = 0.45  # share of the present velocity that is steered against
-_KICK = 150.0  # change of velocity in one frame of flight that only a jump pad gives
+_KICK = 150.0  # change of velocity in one frame that shows a jump pad at work
 _AVOID = 75.0  # within which somebody in the way is passed on one side
 
 _WALK, _DROP, _JUMP, _LIFT = LinkKind.WALK, LinkKind.DROP, LinkKind.JUMP, LinkKind.LIFT
@@ -191,7 +191,9 @@ class Legs:
         if link.kind is LinkKind.TELEPORT:
             return body.teleported
         if link.kind is LinkKind.PAD:
-            return not (body.on_ground or self._jumped) and math.dist(body.velocity, self._velocity) > _KICK
+            pads = (device for device in self._terrain.stage.devices if device.kind == LinkKind.PAD)
+            is_kicked = body.velocity[2] > 0.0 and math.dist(body.velocity, self._velocity) > _KICK
+            return is_kicked and any(pad.touches(Vec(*here), rules) for pad in pads)
         if link.kind is _LIFT:
             is_up = here[2] > link.end.z - rules.step_height / 2
             self.motion = Motion.WAITING if to_via.length < _PASS and not is_up else Motion.MOVING
