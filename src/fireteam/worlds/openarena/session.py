@@ -14,7 +14,8 @@ from fireteam.worlds.openarena.lockstep import LockStep
 from fireteam.worlds.openarena.protocol.client import FRAME_MS, Client, Controls, plain
 from fireteam.worlds.openarena.server import HOST, START_SECONDS, Server, ServerError
 
-_USUAL_INFO = {"rate": "90000", "snaps": "20", "model": "sarge", "handicap": "100"}
+_USUAL_INFO = {"rate": "90000", "snaps": "20", "handicap": "100"}
+_USUAL_INFO |= dict.fromkeys(("model", "headmodel", "team_model", "team_headmodel"), "sarge")
 _NO_CONTROLS = Controls()
 _ASK_AGAIN = 0.25  # seconds between requests for a challenge, of which the server grants one a second
 _JOIN_FRAMES = 1200  # after which a step of joining has failed

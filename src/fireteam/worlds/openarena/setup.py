@@ -30,6 +30,9 @@ _SETTLE_FRAMES = 20  # for everybody to land
 
 def settle(settings: Settings, native_sides: Collection[str]) -> Settings:
     """The settings as they will be played. What the game cannot do is refused, or else reads as off."""
+    if settings.mode not in _GAME_TYPES:
+        cure = f"Choose from: {', '.join(_GAME_TYPES)}"
+        raise InputError(f"Fireteam does not play {settings.mode} in OpenArena", cure=cure)
     for side in SIDES:
         if settings.size(side) > _MAX_SIZE:
             raise InputError(f"a side in OpenArena has at most {_MAX_SIZE} bots", cure="Lower the size")
