@@ -9,9 +9,10 @@ from fireteam.bots.contacts import RECENT, Contact, Contacts
 from fireteam.bots.flags import FlagBelief
 from fireteam.bots.items import Items
 from fireteam.bots.mind import Mind
+from fireteam.bots.points import PointBelief, Points
 from fireteam.bots.weapons import Choice, Chooser, WeaponPreferences
 from fireteam.common.errors import choose
-from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp
+from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp, PointTaken
 from fireteam.game.orders import Dodge, Jump, Respawn, Say, StartCombo, Throw, as_number, as_point
 from fireteam.game.percept import Percept, Projectile, Self
 from fireteam.game.rules import Rules
@@ -19,7 +20,7 @@ from fireteam.game.settings import Settings, other_side
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.level import Level
 
-Where = Triple | Contact | Item | FlagBelief | Projectile
+Where = Triple | Contact | Item | FlagBelief | PointBelief | Projectile
 
 
 class Bot:
@@ -73,6 +74,8 @@ class Bot:
 
     def on_flag(self, event: FlagChanged) -> None: ...
 
+    def on_point(self, event: PointTaken) -> None: ...
+
     def on_message(self, sender: Contact, message: Any) -> None:
         """For every message from a teammate, the platform's own reports too."""
 
@@ -121,6 +124,11 @@ class Bot:
         return self._mind.flag(other_side(self.side))
 
     @property
+    def points(self) -> Points:
+        """Those of Domination, found or not. Empty in other modes."""
+        return Points(self._mind.points.values(), self.side, self._mind.navigator.distance)
+
+    @property
     def lead(self) -> int:
         """Our score less theirs."""
         return self.percept.scores[self.side] - self.percept.scores[other_side(self.side)]
@@ -161,7 +169,7 @@ class Bot:
     def go_to(self, place: Where) -> bool:
         """Set off, or keep going. False if there is no way, and the bot then carries on as it was."""
         mind = self._mind
-        if isinstance(place, FlagBelief) and place.position is None:
+        if isinstance(place, (FlagBelief, PointBelief)) and place.position is None:
             return False
         going = mind.navigator.go_to(as_point(place))
         if going:

@@ -11,7 +11,8 @@ from fireteam.bots.footwork import Footwork
 from fireteam.bots.gunner import Gunner
 from fireteam.bots.items import ItemMemory
 from fireteam.bots.navigator import Navigator
-from fireteam.game.events import Damaged, Event, FlagChanged, Hit, Kill, PickedUp, Spawned
+from fireteam.bots.points import PointBelief, observe_points
+from fireteam.game.events import Damaged, Event, FlagChanged, Hit, Kill, PickedUp, PointTaken, Spawned
 from fireteam.game.orders import Order, Say
 from fireteam.game.percept import Percept
 from fireteam.game.world import Briefing, Seat
@@ -33,6 +34,7 @@ class Mind:
         self.items = ItemMemory(atlas, self.settings, self.navigator.node)
         bases = self.level.bases if self.settings.mode == "ctf" else {}
         self.flags = {side: FlagBelief(side, base) for side, base in bases.items()}
+        self.points: dict[str, PointBelief] = {}
         self.gunner = Gunner(self.rules)
         self.footwork = Footwork(self.level, self.rules, dice)
         self.orders: list[Order] = []  # that happen once
@@ -56,6 +58,8 @@ class Mind:
         bot.percept, bot.me, bot.time = percept, percept.me, percept.time
         self.navigator.observe(percept)
         self.items.observe(percept)
+        if percept.points:
+            self._observe_points(percept)
         if not self._started:
             self._started = True
             bot.on_start()
@@ -105,6 +109,11 @@ class Mind:
         while self.unreported:
             self.outbox.append(Say(self.unreported.pop()))
 
+    def _observe_points(self, percept: Percept) -> None:
+        for point in observe_points(self.points, percept):
+            if self.bot.reports and point.position and not self.settings.points_known:
+                self.outbox.append(Say(radio.PointFound(point.name, point.position)))
+
     def _receive(self, inbox: list[tuple[int, object]]) -> None:
         for _, message in inbox:
             if type(message) is radio.Whereabouts:
@@ -117,6 +126,8 @@ class Mind:
                 self.items.taken(message.spot, message.returns_at)
             elif type(message) is radio.RoleRequest:
                 self.bot.role = message.role
+            elif type(message) is radio.PointFound:
+                self.points[message.name].position = message.position
 
     def _notice(self, event: Event) -> None:
         bot = self.bot
@@ -140,6 +151,8 @@ class Mind:
             case Spawned():
                 self._begin_life()
                 bot.on_spawn()
+            case PointTaken():
+                bot.on_point(event)
 
     def _picked_up(self, event: PickedUp) -> None:
         item = self.rules.items[event.type]

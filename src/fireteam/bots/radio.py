@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from fireteam.game.percept import Flag, Player
+from fireteam.geometry.vec import Vec
 
 
 class Message(Struct, frozen=True, gc=False):
@@ -27,6 +28,11 @@ class FlagSeen(Message, frozen=True):
 
     time: float
     flag: Flag
+
+
+class PointFound(Message, frozen=True):
+    name: str
+    position: Vec
 
 
 class ItemTaken(Message, frozen=True):

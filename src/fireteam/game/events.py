@@ -45,3 +45,8 @@ class PickedUp(Event, frozen=True):
 class FlagChanged(Event, frozen=True):
     side: str  # whose flag
     change: Literal["taken", "dropped", "returned", "captured"]
+
+
+class PointTaken(Event, frozen=True):
+    point: str
+    side: str  # its new owner

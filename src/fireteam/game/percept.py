@@ -73,6 +73,15 @@ class Flag(Fact, frozen=True):
     visible: bool
 
 
+class Point(Fact, frozen=True):
+    """A point of Domination. Everybody is told who owns it, as a player is by the display."""
+
+    name: str
+    owner: str | None
+    position: Vec | None  # known in view, and always if the level holds it
+    visible: bool
+
+
 class Percept(Fact, frozen=True):
     """Ticks may be uneven, and a dead bot gets none."""
 
@@ -87,3 +96,4 @@ class Percept(Fact, frozen=True):
     flags: Mapping[str, Flag]  # by side
     scores: Mapping[str, int]
     events: Sequence[Event]
+    points: Mapping[str, Point] = {}  # by name

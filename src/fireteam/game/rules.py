@@ -103,6 +103,8 @@ class Rules(Frozen, frozen=True, kw_only=True, dict=True):
     sight_range: float
     hearing_range: float
     flag_return_seconds: float  # that a dropped flag lies before it goes home
+    point_rate: float = 0.0  # score a second for each point held, in Domination
+    point_delay: float = 0.0  # after a point changes hands, before it pays
 
     @cached_property
     def weapon_for_ammo(self) -> dict[str, str]:

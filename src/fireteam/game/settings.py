@@ -10,7 +10,7 @@ from msgspec import Meta
 from fireteam.common.errors import InputError, choose
 
 SIDES = ("red", "blue")
-MODES = ("ctf", "tdm", "dm")
+MODES = ("ctf", "dom", "tdm", "dm")
 MAX_TEAM_SIZE = 32
 
 Size = Annotated[int, Meta(ge=0, le=MAX_TEAM_SIZE)]
@@ -38,6 +38,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     adrenaline: bool = True
     friendly_fire: Annotated[float, Meta(ge=0, le=1)] = 0.0  # share of the damage that teammates take
     spawn_protection: Annotated[float, Meta(ge=0, le=60)] = 2.0
+    points_known: bool = True  # false makes bots find the points of Domination
     # For a real game.
     realtime: bool = False
     port: Annotated[int, Meta(ge=0, le=65535)] = 0  # on which people can join; 0 takes any free one

@@ -49,6 +49,7 @@ class Tally(Struct):
     flags_taken: int = 0
     flags_returned: int = 0
     flags_captured: int = 0
+    points_taken: int = 0
 
 
 class Cheats(abc.ABC):
@@ -69,6 +70,14 @@ class Cheats(abc.ABC):
     @abc.abstractmethod
     def place_flag(self, side: str, where: Vec | int | None) -> None:
         """Drop a flag at a position, hand it to a player, or with None send it home."""
+
+    @abc.abstractmethod
+    def point_places(self) -> Mapping[str, Vec]:
+        """Where the points of Domination are, though the level may hide them."""
+
+    @abc.abstractmethod
+    def set_point(self, name: str, side: str | None) -> None:
+        """Hand a point to a side, or with None to nobody."""
 
     @abc.abstractmethod
     def place_item(self, item_type: str, position: Vec) -> None:
@@ -113,6 +122,15 @@ class World(abc.ABC):
     def over(self) -> bool:
         settings = self.briefing.settings
         return self.time >= settings.seconds - 1e-6 or 0 < settings.score_limit <= max(self.scores.values())
+
+
+def level_as_told(level: Level, settings: Settings) -> Level:
+    """The level for a briefing. It holds points only where they are in play and their places are known."""
+    return (
+        level.without_points
+        if level.points and not (settings.mode == "dom" and settings.points_known)
+        else level
+    )
 
 
 def make_roster(settings: Settings, native_sides: Container[str] = ()) -> tuple[Seat, ...]:

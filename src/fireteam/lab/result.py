@@ -15,6 +15,7 @@ class PlayerResult(msgspec.Struct, frozen=True, kw_only=True):
     flags_taken: int
     flags_returned: int
     flags_captured: int
+    points_taken: int
     stuck_seconds: float
 
 

@@ -56,6 +56,16 @@ class Scenario:
         side = choose("side", side, SIDES)
         return next((percept.flags[side].state for percept in self._world.percepts().values()), None)
 
+    @property
+    def points(self) -> dict[str, Vec]:
+        """Where the points of Domination are, whether or not the bots know."""
+        return dict(self.level.points or self._world.cheats().point_places())
+
+    def point_owner(self, name: str) -> str | None:
+        """A side; None while the point is nobody's, or everybody is dead."""
+        told = (percept.points for percept in self._world.percepts().values())
+        return next((points[choose("point", name, points)].owner for points in told), None)
+
     def place(
         self,
         bot: Bot | str,
@@ -88,6 +98,10 @@ class Scenario:
         """Drop a side's flag at a place, hand it to a bot, or with None send it home."""
         where = None if at is None else self._id(at) if isinstance(at, Bot | str) else self._standing(at)
         self._world.cheats().place_flag(choose("side", side, SIDES), where)
+
+    def set_point(self, name: str, side: str | None) -> None:
+        """Hand a point to a side, or with None to nobody."""
+        self._world.cheats().set_point(name, None if side is None else choose("side", side, SIDES))
 
     def place_item(self, item_type: str, at: Where) -> None:
         """Bots learn of it when they see it. It does not come back."""

@@ -48,9 +48,11 @@ def _load(
     else:
         layout, reader = translate(source, mode, movement, item_types), translate.__module__
     graph, terrain = _graph(layout, reader), Terrain(layout.stage)
-    return Map(
-        layout, Level(layout.name, graph, layout.spawns, layout.spots, layout.bases, layout.posts, terrain)
+    points = [point.position for point in layout.points]
+    level = Level(
+        layout.name, graph, layout.spawns, layout.spots, layout.bases, layout.posts, terrain, points
     )
+    return Map(layout, level)
 
 
 def _graph(layout: Layout, reader: str) -> Graph:

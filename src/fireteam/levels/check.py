@@ -1,5 +1,6 @@
 """Find what cannot be reached on a map, and measure its character."""
 
+import itertools
 import math
 import random
 from typing import NamedTuple
@@ -36,11 +37,12 @@ def find_problems(map: Map, speed_share: float = 1.0) -> list[Problem]:
         key=lambda node: sum(math.isfinite(routes.distance(other, node)) for other in spawns),
     )
     problems = []
-    for label, position, place in layout.landmarks:
-        node = level.anchor(position).node
-        # An item may lie in a spawn room with no way in, but everybody needs to get to a flag.
-        sources = [hub] if position in layout.bases.values() else spawns
-        if label != "spawn" and all(math.isinf(routes.distance(source, node)) for source in sources):
+    for label, position, place in (*layout.landmarks, *layout.points):
+        node, walkable, _ = level.anchor(position)
+        # An item may lie in a spawn room with no way in, but everybody needs to get to a flag or point.
+        sources = [hub] if position in layout.bases.values() or label == "point" else spawns
+        cut_off = all(math.isinf(routes.distance(source, node)) for source in sources)
+        if (label != "spawn" and cut_off) or (label == "point" and not walkable):
             problems.append(Problem(place, f"the {label} at {position} cannot be reached"))
         elif math.isinf(routes.distance(node, hub)):
             problems.append(Problem(place, f"there is no way back from the {label} at {position}"))
@@ -54,10 +56,11 @@ def find_problems(map: Map, speed_share: float = 1.0) -> list[Problem]:
 
 
 def find_slow_problems(map: Map, speed_share: float) -> list[Problem]:
-    """Flags and spawns that only a faster body can reach or leave. An item may well be a prize for skill."""
+    """Flags, points and spawns that only a faster body can reach or leave. An item may reward skill."""
     layout, known = map.layout, find_problems(map)
     vital = {*layout.bases.values(), *(spawn.position for spawn in layout.spawns)}
     places = {landmark.place for landmark in layout.landmarks if landmark.position in vital}
+    places |= {point.place for point in layout.points}
     return [
         Problem(problem.place, f"at {speed_share:.0%} of the run speed, {problem.cause}")
         for problem in find_problems(map, speed_share)
@@ -89,4 +92,7 @@ def measure(map: Map) -> dict[str, object]:
         ways = level.distance(red, blue), level.distance(blue, red)
         facts["flag_to_flag"] = round(red.distance(blue))
         facts["route_flag_to_flag"] = [round(way) if math.isfinite(way) else None for way in ways]
+    if len(level.points) > 1:
+        legs = (level.distance(*pair) for pair in itertools.combinations(level.points.values(), 2))
+        facts["route_point_to_point"] = [round(leg) if math.isfinite(leg) else None for leg in legs]
     return facts

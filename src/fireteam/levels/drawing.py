@@ -91,6 +91,11 @@ def draw_map(map: Map, categories: Mapping[str, str]) -> Axes:
             edgecolors="white",
             label=f"{side} flag",
         )
+    _scatter(
+        axes, [*level.points.values()], s=420, marker="h", color="gold", edgecolors="black", label="point"
+    )
+    for name, point in level.points.items():
+        axes.annotate(name, point[:2], (12, 12), textcoords="offset points")
     axes.figure.legend(loc="outside right upper")
     return axes
 

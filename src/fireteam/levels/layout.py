@@ -8,6 +8,8 @@ from fireteam.geometry.brushes import Box
 from fireteam.geometry.vec import Vec
 from fireteam.physics.stage import Stage
 
+MAX_POINTS = 16
+
 
 class Spawn(NamedTuple):
     position: Vec
@@ -51,6 +53,8 @@ class Layout:
     spawns: list[Spawn] = field(default_factory=list)
     bases: dict[str, Vec] = field(default_factory=dict)
     posts: dict[str, list[Vec]] = field(default_factory=dict)
+    # Of Domination. They are no landmarks, since a node at each would give a hidden point away.
+    points: list[Landmark] = field(default_factory=list)
     spots: list[Spot] = field(default_factory=list)
     landmarks: list[Landmark] = field(default_factory=list)
     device_places: list[Place] = field(default_factory=list)  # of each of the stage's devices

@@ -1,5 +1,6 @@
 """A level as bots know it."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -34,6 +35,7 @@ class Level:
         bases: Mapping[str, Vec],
         posts: Mapping[str, Sequence[Vec]],
         terrain: Terrain | None,
+        points: Sequence[Vec] = (),
     ) -> None:
         self.name = name
         self.graph = graph
@@ -42,6 +44,7 @@ class Level:
         self.bases = dict(bases)  # each side's flag stand
         self.posts = {side: tuple(places) for side, places in posts.items()}  # the map maker's defence spots
         self.terrain = terrain
+        self.points = {f"point{number}": place for number, place in enumerate(points, 1)}  # of Domination
         self._on_graph = {node: Anchor(index, True, node) for index, node in enumerate(graph.nodes)}
         self._routes: dict[float, Routes] = {}
 
@@ -76,6 +79,13 @@ class Level:
             return start.distance(end)
         nodes = self.graph.nodes
         return start.distance(nodes[a]) + self.routes().distance(a, b) + nodes[b].distance(end)
+
+    @cached_property
+    def without_points(self) -> "Level":
+        """For a match in which bots must find them."""
+        level = copy.copy(self)
+        level.points = {}
+        return level
 
     @cached_property
     def spot_nodes(self) -> list[int]:

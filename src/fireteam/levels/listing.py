@@ -36,7 +36,8 @@ def list_all() -> Listing:
 
 def _shipped(name: str) -> Entry:
     file = TomlFile(shipped_file(name)).read(MapFile)
-    modes = [mode for mode in MODES if file.flags or mode != "ctf"]
+    objectives = {"ctf": file.flags, "dom": file.points}
+    modes = [mode for mode in MODES if objectives.get(mode, True)]
     nowhere: dict[str, list[str]] = {world: [] for world in WORLDS}
     return Entry(name, "fireteam", modes, nowhere | {"arena": modes}, nowhere, file.about)
 
@@ -46,7 +47,7 @@ def _of_game(summary: Summary, results: dict[str, int | None]) -> Entry:
     unmeasured: dict[str, list[str]] = {world: [] for world in WORLDS}
     for world in WORLDS if summary.has_aas else ("arena",):
         for mode in summary.modes:
-            trial = f"{world} {'ctf' if mode == 'ctf' else 'dm'}"  # one tour stands for both deathmatches
+            trial = f"{world} {'dm' if mode == 'tdm' else mode}"  # one tour stands for both deathmatches
             if trial not in results:
                 unmeasured[world].append(mode)
             elif results[trial] is not None:

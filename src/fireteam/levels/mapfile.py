@@ -13,7 +13,7 @@ from fireteam.common.toml import TomlFile
 from fireteam.geometry.brushes import Box, Brush, box_around, carve, prism, steps, wedge
 from fireteam.geometry.solid import pack
 from fireteam.geometry.vec import Triple, Vec
-from fireteam.levels.layout import Landmark, Layout, LinkEdit, Spawn, Spot
+from fireteam.levels.layout import MAX_POINTS, Landmark, Layout, LinkEdit, Spawn, Spot
 from fireteam.levels.mirror import SIGNS, with_image
 from fireteam.levels.queries import Terrain
 from fireteam.levels.schema import MAX_ROWS, VERSION, Item, MapFile, Volume
@@ -29,6 +29,7 @@ _ROCK = 64.0  # units of wall around the rooms
 _RISER = 16.0  # units, the highest step of a flight of stairs
 _TRIGGER_RADIUS, _TRIGGER_HEIGHT = 40.0, 86.0  # units, of a pad or a teleporter
 _SETTLE = 128.0  # units by which `at` may be above the floor
+_POINTS_APART = 200.0  # units, so that nobody touches two at once
 _VOID = 500.0  # units under the lowest brush at which a fall kills, unless the map says
 
 
@@ -187,6 +188,13 @@ class _Reader:
             raise InputError("only one side has a flag", self.file.place("flags"))
         for row, place in self._rows("posts"):
             layout.posts.setdefault(row.side, []).append(self._stand(row.at, f"{row.side} post", place))
+        for row, place in self._rows("points"):
+            position = self._stand(row.at, "point", place, landmark=False)
+            if any(position.distance(other.position) < _POINTS_APART for other in layout.points):
+                cause = f"the point at {Vec(*row.at)} is within {_POINTS_APART:.0f} of another"
+                raise InputError(cause, place, "A mirrored map lists one of each pair")
+            layout.points.append(Landmark("point", position, place))
+            self._limit(len(layout.points), MAX_POINTS, "points", "points")
 
     def _add_items(self, layout: Layout, item_types: Collection[str]) -> None:
         placed = set()  # a row that crosses the mirror line meets its own image
@@ -202,7 +210,7 @@ class _Reader:
 def _refuse_lost_landmarks(layout: Layout) -> None:
     """A body would die or vanish there at once; between two teleporters it would bounce for ever."""
     rules = layout.stage.movement
-    for label, position, place in layout.landmarks:
+    for label, position, place in (*layout.landmarks, *layout.points):
         if position.z < layout.stage.deadly_below:
             raise InputError(f"the {label} at {position} is lower than `deadly_below`", place)
         for device, source in zip(layout.stage.devices, layout.device_places, strict=True):

@@ -68,6 +68,10 @@ class Owned(Row):
     side: SideName
 
 
+class ControlPoint(Row):
+    at: Point
+
+
 class Item(Row):
     type: str
     at: Point
@@ -102,6 +106,7 @@ class MapFile(Struct, forbid_unknown_fields=True):
     spawns: list[Spawn] = []
     flags: list[Owned] = []
     posts: list[Owned] = []
+    points: list[ControlPoint] = []
     items: list[Item] = []
     add_links: list[AddedLink] = []
     remove_links: list[RemovedLink] = []

@@ -1,20 +1,22 @@
 """Setting a scene in the arena."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from fireteam.common.errors import InputError, choose
-from fireteam.game.events import FlagChanged
+from fireteam.game.events import FlagChanged, PointTaken
 from fireteam.game.world import Cheats
 from fireteam.geometry.vec import Vec
 from fireteam.physics.body import place
 from fireteam.physics.state import FAILED
+from fireteam.worlds.arena.domination import Domination
 from fireteam.worlds.arena.lives import Lives
 
 
 class ArenaCheats(Cheats):
-    def __init__(self, lives: Lives, changed: Callable[[], None]) -> None:
+    def __init__(self, lives: Lives, domination: Domination, changed: Callable[[], None]) -> None:
         self._lives, self._match, self._changed = lives, lives.match, changed
+        self._domination = domination
 
     def place(self, player: int, position: Vec, yaw: float | None = None) -> None:
         actor = self._match.players[player]
@@ -57,6 +59,21 @@ class ArenaCheats(Cheats):
             raise InputError(f"{holder.seat.name} cannot carry the {side} flag", cure="Choose a living enemy")
         else:
             ctf.hand_to(flag, holder)
+        self._changed()
+
+    def point_places(self) -> Mapping[str, Vec]:
+        return {name: point.position for name, point in self._domination.points.items()}
+
+    def set_point(self, name: str, side: str | None) -> None:
+        points = self._domination.points
+        if not points:
+            raise InputError(
+                f"the mode {self._match.settings.mode} has no points", cure="Choose the mode dom"
+            )
+        point = points[choose("point", name, points)]
+        self._domination.hand_to(point, side)
+        if side:
+            self._match.announce(PointTaken(point.name, side))
         self._changed()
 
     def place_item(self, item_type: str, position: Vec) -> None:

@@ -66,7 +66,7 @@ class Lives:
             reward(match, killer, "team_kill")
         else:
             self._credit(killer, victim)
-        if match.settings.mode != "ctf":
+        if match.settings.mode in ("tdm", "dm"):
             by_enemy = killer is not None and killer.seat.side != victim.seat.side
             match.score((killer or victim).seat.side, 1 if by_enemy else -1)
         victim.tally.deaths += 1

@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from fireteam.game.percept import Flag, Percept, Player, Projectile, Self, Sound
+from fireteam.game.percept import Flag, Percept, Player, Point, Projectile, Self, Sound
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Motion
 from fireteam.worlds.arena import ctf
+from fireteam.worlds.arena.domination import Domination
 from fireteam.worlds.arena.kernels.senses import perceive
 from fireteam.worlds.arena.match import Match
 from fireteam.worlds.arena.match import Player as Actor
@@ -17,7 +18,9 @@ _STILL_FIRING = 0.3  # seconds after a shot
 _new = tuple.__new__  # makes a Vec without the cost of its own constructor
 
 
-def build_percepts(match: Match, pickups: Pickups, game: ctf.CaptureTheFlag) -> dict[int, Percept]:
+def build_percepts(
+    match: Match, pickups: Pickups, game: ctf.CaptureTheFlag, domination: Domination
+) -> dict[int, Percept]:
     perceive(*match.arrays)
     time = round(match.arena.time, 6)
     living = [actor for actor in match.players if actor.body.present]
@@ -39,13 +42,15 @@ def build_percepts(match: Match, pickups: Pickups, game: ctf.CaptureTheFlag) -> 
     for actor in living:
         id, view = actor.seat.id, actor.fighter.outlook
         players = view.players[: view.player_count]
-        flags, loose = unseen, []
+        flags, points, loose = unseen, domination.unseen, []
         for holder, side in carried:
             if holder == id or holder in players:
                 flags = flags | {side: Flag(side, "taken", selves[holder].position, holder, True)}
         for index in view.loose[:count] if (count := view.loose_count) else ():
             if flag := game.by_pickup.get(index):
                 flags = flags | {flag.side: Flag(flag.side, flag.state, flag.position, None, True)}
+            elif point := domination.by_pickup.get(index):
+                points = points | {point.name: Point(point.name, point.owner, point.position, True)}
             else:
                 loose.append(pickups.loose[index].item)
         events, actor.events = actor.events, []
@@ -63,6 +68,7 @@ def build_percepts(match: Match, pickups: Pickups, game: ctf.CaptureTheFlag) -> 
             flags,
             scores,
             events,
+            points,
         )
     return percepts
 

@@ -23,7 +23,7 @@ class _Loose(NamedTuple):
 
 
 class Pickups:
-    """The arena's pickups are the item spots, then `reserved` places for flags, then loose items."""
+    """The arena's pickups are the item spots, then `reserved` for flags and points, then loose items."""
 
     def __init__(self, match: Match, reserved: int) -> None:
         self.match = match

@@ -74,6 +74,8 @@ class Detail(Frozen, frozen=True, kw_only=True):
     flag_radius: float
     dropped_flag_radius: float
     flag_half_height: float
+    point_radius: float
+    point_half_height: float
     adrenaline: dict[str, int]
     modes: dict[str, tuple[ModeDetail, ...]]
 

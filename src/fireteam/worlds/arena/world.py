@@ -11,13 +11,14 @@ from fireteam.game.events import Damaged, Hit
 from fireteam.game.orders import Order
 from fireteam.game.percept import Percept
 from fireteam.game.settings import SIDES, Settings
-from fireteam.game.world import Briefing, Capabilities, Cheats, Tally, World, make_roster
+from fireteam.game.world import Briefing, Capabilities, Cheats, Tally, World, level_as_told, make_roster
 from fireteam.geometry.vec import Vec
 from fireteam.levels.catalogue import load_map
 from fireteam.physics.state import NOTHING, STEP
 from fireteam.worlds.arena.adrenaline import run_combo
 from fireteam.worlds.arena.cheats import ArenaCheats
 from fireteam.worlds.arena.ctf import CaptureTheFlag
+from fireteam.worlds.arena.domination import Domination
 from fireteam.worlds.arena.kernels.state import HURT, KILLED, Report
 from fireteam.worlds.arena.kernels.step import advance
 from fireteam.worlds.arena.lives import Lives
@@ -27,7 +28,7 @@ from fireteam.worlds.arena.percepts import build_percepts
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.rules import load_rules
 
-_DEFAULT_MAPS = {"ctf": "ramparts", "tdm": "crucible", "dm": "crucible"}
+_DEFAULT_MAPS = {"ctf": "ramparts", "dom": "depot", "tdm": "crucible", "dm": "crucible"}
 
 
 class ArenaWorld(World):
@@ -42,11 +43,15 @@ class ArenaWorld(World):
         ).level
         if settings.mode == "ctf" and not level.bases:
             raise InputError("the map has no flags", Place(settings.map), "Add one, or choose a CTF map")
+        points = level.points if settings.mode == "dom" else {}
+        if settings.mode == "dom" and not points:
+            raise InputError("the map has no points", Place(settings.map), "Add some, or choose depot")
         assert level.terrain is not None
-        self.briefing = Briefing(settings, rules, level, make_roster(settings))
+        self.briefing = Briefing(settings, rules, level_as_told(level, settings), make_roster(settings))
         self._match = match = Match(self.briefing, detail, level.terrain)
-        self._pickups = Pickups(match, reserved=len(SIDES))
+        self._pickups = Pickups(match, reserved=len(SIDES) + len(points))
         self._ctf = CaptureTheFlag(match)
+        self._domination = Domination(match, points)
         self._lives = Lives(match, self._pickups, self._ctf)
         self._digest = hashlib.sha256()
         self._percepts: dict[int, Percept] | None = None
@@ -56,7 +61,7 @@ class ArenaWorld(World):
 
     def percepts(self) -> Mapping[int, Percept]:
         if self._percepts is None:
-            self._percepts = build_percepts(self._match, self._pickups, self._ctf)
+            self._percepts = build_percepts(self._match, self._pickups, self._ctf, self._domination)
         return self._percepts
 
     def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
@@ -88,7 +93,7 @@ class ArenaWorld(World):
         return self._digest.hexdigest()[:32]
 
     def cheats(self) -> Cheats:
-        return ArenaCheats(self._lives, self._forget_percepts)
+        return ArenaCheats(self._lives, self._domination, self._forget_percepts)
 
     def _finish_tick(self) -> None:
         match = self._match
@@ -98,6 +103,7 @@ class ArenaWorld(World):
                 run_combo(match, player, player.combo, now - self.time)
         self._pickups.update()
         self._ctf.update()
+        self._domination.update()
         self._lives.spawn_the_dead()
         self._digest.update(memory_of(match.arena.scene.bodies, len(match.players)))
         self._digest.update(match.arena.random.to_bytes(8))
@@ -121,6 +127,8 @@ class ArenaWorld(World):
                 )
             elif flag := self._ctf.by_pickup.get(report.other):
                 self._ctf.touch(player, flag)
+            elif point := self._domination.by_pickup.get(report.other):
+                self._domination.touch(player, point)
             else:
                 self._pickups.touch(player, report.other)
         arena.report_count, arena.urgent = 0, False
