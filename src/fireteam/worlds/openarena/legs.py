@@ -17,7 +17,9 @@ _VAULT = 0.12  # seconds of running by which a jump onto something comes earlier
 _RUN_UP = 64.0  # in line with a jump across a gap
 _GAP = 48.0  # from take-off to landing, beyond which a jump needs that run-up
 _CREEP = 90.0  # the least speed over a brink
-_HOP_AFTER = 0.3  # seconds without getting closer before a hop is tried
+_SIDESTEP_AFTER = 0.1  # seconds without getting closer before a way round a corner is looked for
+_SIDESTEPS = (3.0, -3.0, 8.0, -8.0, 20.0, -20.0)
+_HOP_AFTER = 0.35  # seconds of that before a hop is tried
 _PATIENCE = 0.9  # seconds of that before a move fails
 _LIFT_PATIENCE = 10.0  # seconds
 _SKID = 0.45  # share of the present velocity that is steered against
@@ -94,7 +96,9 @@ class Legs:
         self._past_via = link.kind is _WALK or (link.kind is _DROP and link.via == link.start)
         self._run_up, self._brink_speed = None, rules.run_speed
         leap, approach = (link.end - link.via).flat(), (link.via - link.start).flat().unit()
-        if link.kind is _JUMP and leap.length > _GAP and approach.dot(leap.unit()) < 0.9:
+        if link.kind is _JUMP and self._terrain.in_water(link.via.raised(-rules.half_height)):
+            self._run_up = link.via - leap.unit() * _PASS  # come up clear of any overhang
+        elif link.kind is _JUMP and leap.length > _GAP and approach.dot(leap.unit()) < 0.9:
             behind = link.via - leap.unit() * _RUN_UP
             self._run_up = behind if self._terrain.can_walk(link.start, behind) else None
         elif link.kind is _DROP and not self._past_via and link.via.z > link.end.z:
@@ -130,7 +134,10 @@ class Legs:
             x, y = self._around_others(body, x, y, distance)
         if self.motion is Motion.WAITING:
             return Stride(offset.x / _RUN_UP, offset.y / _RUN_UP)
-        self._wants_jump |= self._stalled >= _HOP_AFTER and link.kind is not _LIFT
+        if self._stalled >= _SIDESTEP_AFTER and body.on_ground:
+            way = self._around_corner(Vec(*body.position), Vec(x, y, 0.0))
+            self._wants_jump |= way is None and self._stalled >= _HOP_AFTER and link.kind is not _LIFT
+            x, y = way[:2] if way else (x, y)
         near_brink = link.kind is _DROP and distance < _RUN_UP and body.position[2] > link.end.z + _PASS
         speed = self._brink_speed if near_brink else full
         x, y = speed * x - _SKID * body.velocity[0], speed * y - _SKID * body.velocity[1]
@@ -170,6 +177,8 @@ class Legs:
     def _is_done(self, body: Body) -> bool:
         link, here = self._links[self.links_done], body.position
         x, y, z = link.end - here
+        if link.kind is _WALK and not body.on_ground and self._has_flown_past(link, x, y, z):
+            return True
         if abs(z) > self._rules.half_height + self._rules.step_height:
             return False
         is_leap, is_last = link.kind is not _WALK, self.links_done + 1 == len(self._links)
@@ -184,6 +193,14 @@ class Legs:
             return False
         onward = self._links[self.links_done + 1]  # having landed beyond the end, do not turn back for it
         return onward.kind is _WALK and self._terrain.can_walk(here, onward.end)
+
+    def _has_flown_past(self, link: Link, x: float, y: float, z: float) -> bool:
+        """A runner takes off from a steep ramp, and passes over the end of a walk that goes on downhill."""
+        if self.links_done + 1 == len(self._links) or z > 0.0 or math.hypot(x, y) > _GAP:
+            return False
+        onward, heading = self._links[self.links_done + 1], (link.end - link.start).flat().unit()
+        is_straight = heading.dot((onward.end - onward.start).flat().unit()) > 0.5
+        return onward.kind is _WALK and is_straight and heading.dot((x, y, 0.0)) < _PASS
 
     def _passes_via(self, body: Body, link: Link) -> bool:
         """Whether the body has got to the take-off point, or the device has done its work."""
@@ -201,7 +218,9 @@ class Legs:
         if link.kind is _DROP:
             return to_via.length < _ARRIVE or here[2] < min(link.start.z, link.via.z) - rules.step_height
         if self._swimming:  # the game lifts out whoever faces the bank from the surface
-            return to_via.length < _RUN_UP
+            if self._run_up and to_via.length < _RUN_UP and here[2] > link.via.z - _PASS:
+                self._run_up = None
+            return self._run_up is None and to_via.length < _RUN_UP
         if self._run_up:
             if math.dist(here[:2], self._run_up[:2]) < _PASS:
                 self._run_up, self._closest = None, math.inf
@@ -223,6 +242,17 @@ class Legs:
         lowest = min(link.start.z, link.via.z, link.end.z) - 3 * self._rules.half_height
         fallen = body.position[2] < lowest and not self._swimming
         return fallen or self._stalled > (_LIFT_PATIENCE if self.motion is Motion.WAITING else _PATIENCE)
+
+    def _around_corner(self, here: Vec, heading: Vec) -> Vec | None:
+        """The body is a box, which does not slide off a corner that it meets squarely."""
+        can_walk, radius = self._terrain.can_walk, self._rules.radius
+        if can_walk(here, here + heading * radius):
+            return None
+        for shift in _SIDESTEPS:
+            aside = heading.sideways() * shift
+            if can_walk(here, here + aside) and can_walk(here + aside, here + aside + heading * (2 * radius)):
+                return (aside.unit() * 0.5 + heading).unit()
+        return None
 
     def _around_others(self, body: Body, x: float, y: float, distance: float) -> tuple[float, float]:
         radius = self._rules.radius
