@@ -14,12 +14,18 @@ class Entry(NamedTuple):
 
 SHIPPED = {
     "stock": Entry(
-        _FOLDER / "stock.py", ("ctf", "tdm", "dm"), "Plays as UT2004's own bots do. The yardstick"
+        _FOLDER / "stock.py", ("ctf", "dom", "tdm", "dm"), "Plays as UT2004's own bots do. The yardstick"
     ),
     "posh": Entry(
         _FOLDER / "posh" / "team.toml", ("ctf",), "The yaPOSH thesis's team: roles, radio, three plans"
     ),
     "loners": Entry(_FOLDER / "loners.py", ("ctf",), "Strong individual fighters with no radio"),
+    "dom-standard": Entry(
+        _FOLDER / "dom_standard.py", ("dom",), "Hoang's plain state machine, with no radio"
+    ),
+    "dom-improved": Entry(
+        _FOLDER / "dom_improved.py", ("dom",), "Hoang's better state machine, with no radio"
+    ),
 }
 
 # Plans that a team file can name in place of its own, and that a lone .lap file is given.

@@ -8,6 +8,7 @@ from fireteam.bots.ways import crossings
 from fireteam.bots.weapons import Choice
 from fireteam.geometry.vec import Vec
 from fireteam.teams import stock_judgement as judge
+from fireteam.teams.stock_domination import PointPlay
 from fireteam.teams.stock_judgement import GOOD_WEAPON, thousands
 
 _ORDERS = ("attack", "defend", "attack", "attack", "attack", "defend", "freelance", "attack")
@@ -27,6 +28,7 @@ class StockBot(Bot):
         else:
             self.crossings = self.posts = tuple(self.level.graph.nodes)
         self.post, self.post_until = self.posts[0], 0.0
+        self.point_play = PointPlay(self) if self.settings.mode == "dom" else None
 
     def on_spawn(self) -> None:
         self.spawned_at = self.time
@@ -38,6 +40,8 @@ class StockBot(Bot):
         self.wanted: dict[tuple[float, str, float], Item | None] = {}  # answers that hold for a second
         self.crossing: Vec | None = self.random.choice(self.crossings)
         self.gather_until: float | None = None
+        if self.point_play:
+            self.point_play.reset()
 
     def on_pickup(self, event: object) -> None:
         self.wanted = {}
@@ -45,7 +49,9 @@ class StockBot(Bot):
 
     def think(self) -> None:
         self.fight()
-        if self.settings.mode != "ctf":
+        if self.point_play:
+            self.point_play.think()
+        elif self.settings.mode != "ctf":
             self.deathmatch()
         elif self.me.has_flag:
             self.run_home()
