@@ -58,7 +58,7 @@ def eventually(condition):
         ("native@6", {}, "no skill 6"),
         ("native", {"friendly_fire": 0.5}, "friendly_fire to 0 or 1"),
         ("native", {"port": 27960}, "--realtime"),
-        ("native", {"size": 15}, "at most 14"),
+        ("native", {"size": 13}, "at most 12"),
     ],
 )
 def test_what_the_game_cannot_do_is_refused(blue, settings, message):

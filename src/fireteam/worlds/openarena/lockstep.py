@@ -109,6 +109,10 @@ class LockStep:
         size = 0
         while True:
             self._await(pipe, patience)
-            if not (chunk := os.read(pipe, 65_536)):
+            try:
+                chunk = os.read(pipe, 65_536)
+            except BlockingIOError:  # a poll can take a writer that is just arriving for one that has left
+                continue
+            if not chunk:
                 return size
             size += len(chunk)

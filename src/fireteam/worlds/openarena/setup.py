@@ -19,7 +19,7 @@ PLAYER_INFO = 544  # the configstring of the first slot
 TEAMS = {"red": 1, "blue": 2}
 FREE, SPECTATOR = 0, 3  # teams too
 
-_MAX_SIZE = 14  # of a side: the server has 64 slots, and a native bot takes two
+_MAX_SIZE = 12  # of a side; the server fails to add some 27 of its own bots
 _PEOPLE = 2  # seats on each side
 _NATIVE_SKILLS = range(1, 6)
 _CHARACTERS = ("Sarge", "Grism", "Major", "Kyonshi", "Merman")  # the game's bots differ in aim and taste
