@@ -82,6 +82,9 @@ class Aas:
     def centre(self, area: int) -> Vec:
         return Vec(*self._areas[area]["points"][2].tolist())
 
+    def bounds(self, area: int) -> Table:
+        return np.asarray(self._areas[area]["points"][:2], dtype=np.float64)
+
     def reaches(self, area: int) -> Iterator[Reach]:
         first, count = self._settings[area][["first", "count"]]
         rows = self._reaches[first : first + count]

@@ -21,6 +21,8 @@ MAX_POINTS = 100_000
 
 _GRID = 64.0  # units between the points that fill a large area
 _NEIGHBOURS = 12  # to which a point is joined within its area, beside the middle
+_RECENT = 200  # points of an area among which a surveyed point looks for those neighbours
+_MARGINS = (40.0, 16.0)  # units by which a landing is moved in from the edge, if there is room
 _WATER_COST, _SHUNNED_COST = 2.5, 4.0  # times the length
 _MOST_BOUNCES = 4  # from one pad or teleporter straight into another
 _DEEP = 200.0  # units of fall from which a landing hurts
@@ -62,6 +64,9 @@ class Mesh:
                 self._cross(area, reach)
         for members in self._members.values():
             self._join(members)
+        for area in areas:
+            if not aas.contents[area] and next(aas.grounds(area), None) is None:
+                self._survey(area)
 
     def add_landmark(self, point: Vec, near: list[int]) -> int:
         """Join a point to those of `near` that a walk leads to."""
@@ -88,13 +93,15 @@ class Mesh:
     def _centre(self, origin: Vec) -> Vec:
         return origin.raised(self._rules.half_height - ORIGIN_HEIGHT)
 
-    def _add(self, area: int, origin: Vec) -> int:
+    def _add(self, area: int, origin: Vec, *, on_brink: bool = False) -> int:
+        """A point is let down to its floor, unless it is in water or might miss the ledge that it is on."""
         if len(self.points) == MAX_POINTS:
             raise InputError(
                 f"the map has more floor than the limit of {MAX_POINTS:,} points", self._aas.place
             )
         contents, step, point = self._aas.contents[area], self._rules.step_height, self._centre(origin)
-        self.points.append(self._terrain.floor_below(point.raised(1.0), 2 * step) or point)
+        depth = 2 * step if on_brink or contents & WATER else _DEEP
+        self.points.append(self._terrain.floor_below(point.raised(1.0), depth) or point)
         self.tolls.append(
             _SHUNNED_COST if contents & DO_NOT_ENTER else _WATER_COST if contents & WATER else 1.0
         )
@@ -120,13 +127,41 @@ class Mesh:
             if reach.travel in (Travel.WALK, Travel.LEDGE, Travel.SWIM):
                 for first, last in self._rides(reach.area, _MOST_BOUNCES):
                     end = self._add(last.area, last.end)
+                    self._move_in(end, (last.end - last.start).flat().unit())
                     self._leap(self._members[area][0], end, first.travel, self._centre(first.start))
         elif reach.area in self._members:
-            start, end = self._add(area, reach.start), self._add(reach.area, reach.end)
-            if reach.travel in (Travel.WALK, Travel.SWIM):
-                self._walk(start, end)
-            else:
+            is_leap = reach.travel not in (Travel.WALK, Travel.SWIM)
+            start, end = self._add(area, reach.start, on_brink=is_leap), self._add(reach.area, reach.end)
+            if is_leap:
+                self._move_in(end, (reach.end - reach.start).flat().unit())
                 self._leap(start, end, reach.travel, self.points[start])
+            else:
+                self._walk(start, end)
+
+    def _move_in(self, point: int, heading: Vec) -> None:
+        """An AAS ends a leap on the very edge. Aiming for that, a body stays on the ledge or falls short."""
+        edge, step = self.points[point], self._rules.step_height
+        for margin in _MARGINS:
+            floor = self._terrain.floor_below((edge + heading * margin).raised(step), 2 * step)
+            if floor and self._terrain.can_walk(edge, floor):
+                self.points[point] = floor
+                return
+
+    def _survey(self, area: int) -> None:
+        """Fill an area whose faces were stripped from the file, with points that a walk leads to."""
+        members, (low, high) = self._members[area], self._aas.bounds(area)
+        middle, step = self.points[members[0]], self._rules.step_height
+        for x, y in _grid_within(low, high):
+            floor = self._terrain.floor_below((x, y, middle.z + step), 2 * step)
+            if floor and self._terrain.can_walk(middle, floor):
+                point = self._add(area, floor.raised(ORIGIN_HEIGHT - self._rules.half_height))
+                self.inner.append(point)
+                latest = members[-_RECENT:-1]
+                near = sorted(latest, key=lambda other: math.dist(self.points[other], self.points[point]))
+                for other in (members[0], *near[:_NEIGHBOURS]):
+                    if self._terrain.can_walk(floor, self.points[other]):
+                        self._walk(point, other)
+                        self._walk(other, point)
 
     def _rides(self, area: int, bounces: int) -> list[tuple[Reach, Reach]]:
         """The first and the last stage of each way on from a pad or a teleporter."""
@@ -163,6 +198,8 @@ class Mesh:
             self.edges.setdefault((start, end), Edge(WALK, a, a.distance(b) * toll + 0.01))
         elif b.z < a.z:
             self._leap(start, end, Travel.LEDGE, a)
+        elif b.z - a.z < self._rules.jump_speed**2 / (2 * self._rules.gravity):
+            self._leap(start, end, Travel.BARRIER_JUMP, a)
 
     def _join(self, members: list[int]) -> None:
         places = [self.points[member] for member in members]
@@ -173,16 +210,19 @@ class Mesh:
                 self._walk(other, member)
 
 
+def _grid_within(low: Table, high: Table) -> Iterator[tuple[float, float]]:
+    xs, ys = (np.arange(np.ceil(low[i] / _GRID), np.floor(high[i] / _GRID) + 1) * _GRID for i in (0, 1))
+    return itertools.islice(itertools.product(xs.tolist(), ys.tolist()), MAX_POINTS)
+
+
 def _grid_on(corners: Table) -> Iterator[Vec]:
     """The points of a grid that lie on a convex piece of floor."""
     following = np.roll(corners, -1, axis=0)
     normal = np.cross(corners - corners[0], following - corners[0]).sum(axis=0)
     if abs(normal[2]) < _GRID**2 / 4:
         return
-    low, high = np.ceil(corners.min(axis=0) / _GRID), np.floor(corners.max(axis=0) / _GRID)
-    xs, ys = (np.arange(low[axis], high[axis] + 1) * _GRID for axis in (0, 1))
     sides = following - corners
-    for x, y in itertools.islice(itertools.product(xs.tolist(), ys.tolist()), MAX_POINTS):
+    for x, y in _grid_within(corners.min(axis=0), corners.max(axis=0)):
         if np.all((sides[:, 0] * (y - corners[:, 1]) - sides[:, 1] * (x - corners[:, 0])) * normal[2] >= 0.0):
             drop = (normal[0] * (x - corners[0, 0]) + normal[1] * (y - corners[0, 1])) / normal[2]
             yield Vec(x, y, float(corners[0, 2] - drop))

@@ -16,6 +16,7 @@ _TAKE_OFF = 18.0  # from a jump's take-off point: a little over one frame of run
 _VAULT = 0.12  # seconds of running by which a jump onto something comes earlier, to keep its speed
 _RUN_UP = 64.0  # in line with a jump across a gap
 _GAP = 48.0  # from take-off to landing, beyond which a jump needs that run-up
+_FLOWN = 120.0  # within which a body in the air has passed the end of a walk
 _CREEP = 90.0  # the least speed over a brink
 _SIDESTEP_AFTER = 0.1  # seconds without getting closer before a way round a corner is looked for
 _SIDESTEPS = (3.0, -3.0, 8.0, -8.0, 20.0, -20.0)
@@ -175,32 +176,25 @@ class Legs:
         return Stride(-x, -y) if sliding else _STAND
 
     def _is_done(self, body: Body) -> bool:
-        link, here = self._links[self.links_done], body.position
-        x, y, z = link.end - here
-        if link.kind is _WALK and not body.on_ground and self._has_flown_past(link, x, y, z):
-            return True
-        if abs(z) > self._rules.half_height + self._rules.step_height:
-            return False
-        is_leap, is_last = link.kind is not _WALK, self.links_done + 1 == len(self._links)
+        link, rules, here = self._links[self.links_done], self._rules, body.position
+        offset, is_leap = link.end - here, link.kind is not _WALK
         if is_leap and not (body.on_ground or (self._swimming and link.kind is not _JUMP)):
             return False
-        reach = _ARRIVE if is_last else _PASS
-        if body.others and any(math.dist(other, link.end) < 2 * self._rules.radius for other in body.others):
+        onward = self._links[self.links_done + 1] if self.links_done + 1 < len(self._links) else None
+        reach = _PASS if onward else _ARRIVE
+        if body.others and any(math.dist(other, link.end) < 2 * rules.radius for other in body.others):
             reach *= 3
-        if math.hypot(x, y) < reach:
-            return not is_leap or abs(z) <= self._rules.step_height or self._swimming
-        if is_last or not (is_leap and self._past_via) or abs(z) > self._rules.step_height:
+        height = rules.step_height + (0.0 if is_leap and not self._swimming else rules.half_height)
+        if math.hypot(offset.x, offset.y) < reach and abs(offset.z) <= height:
+            return True
+        if not onward or onward.kind is not _WALK or not self._past_via or self._swimming:
             return False
-        onward = self._links[self.links_done + 1]  # having landed beyond the end, do not turn back for it
-        return onward.kind is _WALK and self._terrain.can_walk(here, onward.end)
-
-    def _has_flown_past(self, link: Link, x: float, y: float, z: float) -> bool:
-        """A runner takes off from a steep ramp, and passes over the end of a walk that goes on downhill."""
-        if self.links_done + 1 == len(self._links) or z > 0.0 or math.hypot(x, y) > _GAP:
+        # After a landing, or a flight down steep stairs, do not turn back for an end that lies behind.
+        if not is_leap and offset.flat().dot(link.end - link.start) > 0.0:
             return False
-        onward, heading = self._links[self.links_done + 1], (link.end - link.start).flat().unit()
-        is_straight = heading.dot((onward.end - onward.start).flat().unit()) > 0.5
-        return onward.kind is _WALK and is_straight and heading.dot((x, y, 0.0)) < _PASS
+        if not body.on_ground:
+            return offset.length < _FLOWN and offset.flat().dot(onward.end - onward.start) < 0.0
+        return self._terrain.can_walk(here, onward.end)
 
     def _passes_via(self, body: Body, link: Link) -> bool:
         """Whether the body has got to the take-off point, or the device has done its work."""
