@@ -18,6 +18,7 @@ from fireteam.worlds.openarena.world import OpenArenaWorld
 class Entry(NamedTuple):
     capabilities: Capabilities
     settings: dict  # such as a CTF map, with a weapon to pick up, whose bases are joined by routes
+    dom_map: str  # with three points, which no spawn sees all of
     missing: str = ""  # why it cannot run on this machine
 
 
@@ -30,8 +31,10 @@ def why_openarena_is_missing():
 
 
 WORLDS = {
-    "arena": Entry(ArenaWorld.capabilities, {"map": "boilerworks"}),
-    "openarena": Entry(OpenArenaWorld.capabilities, {"map": "oasago1"}, why_openarena_is_missing()),
+    "arena": Entry(ArenaWorld.capabilities, {"map": "boilerworks"}, "depot"),
+    "openarena": Entry(
+        OpenArenaWorld.capabilities, {"map": "oasago1"}, "czest1dm", why_openarena_is_missing()
+    ),
 }
 
 
@@ -61,6 +64,11 @@ def world_name(request):
 @pytest.fixture(scope="session")
 def claimed(world_name):
     return WORLDS[world_name].capabilities
+
+
+@pytest.fixture(scope="session")
+def dom_map(world_name):
+    return WORLDS[world_name].dom_map
 
 
 @pytest.fixture(scope="session")

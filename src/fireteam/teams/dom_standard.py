@@ -1,4 +1,4 @@
-"""`dom-standard`: the plain state machine of Hoang's thesis. It explores, dominates and fights, each in turn."""
+"""`dom-standard`: the plain state machine of Hoang's thesis. It explores, dominates or fights."""
 
 from fireteam.bots.bot import Bot
 from fireteam.bots.explorer import Explorer

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 # Only the start of a line counts: the rest holds names, which people choose.
-_LINE = re.compile(r" *\d+:\d\d +(Kill|Item|CTF|PlayerScore|TeamScore): (-?\d+(?: -?\d+)*)(?::| (\w+)$)")
+_LINE = re.compile(r" *\d+:\d\d +(Kill|Item|CTF|DOM|PlayerScore|TeamScore): (-?\d+(?: -?\d+)*)(?::| (\w+)$)")
 
 
 class Entry(NamedTuple):

@@ -76,6 +76,7 @@ class Perceiver:
             flags,
             referee.scores,
             [_as_seen(event, players) for event in events],
+            referee.domination.as_seen_by(me),
         )
 
     def _self(self, pilot: Pilot, server_time: int) -> Self:

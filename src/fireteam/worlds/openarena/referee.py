@@ -7,6 +7,7 @@ from fireteam.game.events import Damaged, Event, FlagChanged, Hit, Kill, PickedU
 from fireteam.game.percept import FlagState
 from fireteam.game.settings import SIDES, other_side
 from fireteam.game.world import Briefing, Tally
+from fireteam.worlds.openarena.domination import PAID, TAKEN, Domination
 from fireteam.worlds.openarena.gamelog import Entry
 from fireteam.worlds.openarena.people import Seating
 from fireteam.worlds.openarena.protocol import fields as f
@@ -25,11 +26,18 @@ class Referee:
     """It counts from when it is made, so that nothing that happened during the joining is scored."""
 
     def __init__(
-        self, briefing: Briefing, game: Game, seating: Seating, watches: Sequence[Watch], client: Client
+        self,
+        briefing: Briefing,
+        game: Game,
+        seating: Seating,
+        watches: Sequence[Watch],
+        client: Client,
+        domination: Domination,
     ) -> None:
         """`client` is any of ours: all are told the scores and the flags."""
         self._mode, self._level, self._roster = briefing.settings.mode, briefing.level, briefing.roster
         self._game, self._seating, self._watches, self._client = game, seating, watches, client
+        self.domination = domination
         self._items = item_types(briefing.rules)
         self.tallies = [Tally() for _ in self._roster]
         self.events: dict[int, list[Event]] = {
@@ -112,6 +120,12 @@ class Referee:
                     self.tallies[id].flags_taken += deed == _TAKEN
                     self.tallies[id].flags_captured += deed == _CAPTURED
                     self.tallies[id].flags_returned += deed == _RETURNED
+            case "DOM", (_, point, deed, team) if deed == TAKEN:
+                self._announce(self.domination.take(point, team))
+                if id is not None:
+                    self.tallies[id].points_taken += 1
+            case "DOM", (_, _, deed, team) if deed == PAID and team in (1, 2):
+                self._logged[SIDES[team - 1]] += 1
             case "TeamScore", (team, points) if self._mode == "tdm" and team in (1, 2):
                 self._logged[SIDES[team - 1]] = points - self._at_start[SIDES[team - 1]]
             case "PlayerScore", (_, points) if self._mode == "dm" and id is not None:

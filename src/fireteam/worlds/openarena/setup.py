@@ -14,7 +14,7 @@ from fireteam.worlds.openarena.protocol.client import parse_info, plain
 from fireteam.worlds.openarena.protocol.fields import CLIENT, TEAM
 from fireteam.worlds.openarena.session import Connection, Session
 
-DEFAULT_MAPS = {"ctf": "ps37ctf", "tdm": "aggressor", "dm": "aggressor"}
+DEFAULT_MAPS = {"ctf": "ps37ctf", "dom": "czest1dm", "tdm": "aggressor", "dm": "aggressor"}
 PLAYER_INFO = 544  # the configstring of the first slot
 TEAMS = {"red": 1, "blue": 2}
 FREE, SPECTATOR = 0, 3  # teams too
@@ -23,16 +23,13 @@ _MAX_SIZE = 12  # of a side; the server fails to add some 27 of its own bots
 _PEOPLE = 2  # seats on each side
 _NATIVE_SKILLS = range(1, 6)
 _CHARACTERS = ("Sarge", "Grism", "Major", "Kyonshi", "Merman")  # the game's bots differ in aim and taste
-_GAME_TYPES = {"dm": 0, "tdm": 3, "ctf": 4}
+_GAME_TYPES = {"dm": 0, "tdm": 3, "ctf": 4, "dom": 12}
 _RUN_SPEED = 320  # units per second, as the game has it
 _SETTLE_FRAMES = 20  # for everybody to land
 
 
 def settle(settings: Settings, native_sides: Collection[str]) -> Settings:
     """The settings as they will be played. What the game cannot do is refused, or else reads as off."""
-    if settings.mode not in _GAME_TYPES:
-        cure = f"Choose from: {', '.join(_GAME_TYPES)}"
-        raise InputError(f"Fireteam does not play {settings.mode} in OpenArena", cure=cure)
     for side in SIDES:
         if settings.size(side) > _MAX_SIZE:
             raise InputError(f"a side in OpenArena has at most {_MAX_SIZE} bots", cure="Lower the size")

@@ -14,11 +14,12 @@ from fireteam.common.errors import InputError
 from fireteam.game.orders import Order
 from fireteam.game.percept import Percept
 from fireteam.game.settings import Settings
-from fireteam.game.world import Briefing, Capabilities, Tally, World
+from fireteam.game.world import Briefing, Capabilities, Tally, World, level_as_told
 from fireteam.levels.quake.install import find_game
 from fireteam.levels.quake.library import find_files
 from fireteam.levels.quake.native import load_native_level
 from fireteam.worlds.openarena import setup
+from fireteam.worlds.openarena.domination import Domination, rules_for
 from fireteam.worlds.openarena.gamelog import GameLog
 from fireteam.worlds.openarena.people import Seating
 from fireteam.worlds.openarena.percepts import Perceiver
@@ -47,8 +48,9 @@ class OpenArenaWorld(World):
         rules, game = load_rules(settings.mode)
         name = settings.map or setup.DEFAULT_MAPS[settings.mode]
         level = load_native_level(name, settings.mode, rules.movement, item_types(rules))
+        rules = rules_for(level, rules) if level.points else rules
         roster = setup.seats(settings, native_sides)
-        self.briefing = briefing = Briefing(settings, rules, level, roster)
+        self.briefing = briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
         with contextlib.ExitStack() as cleanup:
             self._session = session = Session(settings.seed, realtime=settings.realtime)
             cleanup.callback(session.close)
@@ -65,7 +67,7 @@ class OpenArenaWorld(World):
             connections[0].on_configstring = seating.notice
             setup.join(session, settings, roster)
             self._log = cleanup.enter_context(contextlib.closing(GameLog(self.server.folder / "games.log")))
-            self._log.read()
+            domination = Domination(briefing, level.points, self._log.read())
             self.watches = [Watch(connection.inbox, rules, game) for connection in connections]  # by id
             spots = np.array([(*spot.position, game.item_numbers[spot.type]) for spot in level.spots], float)
             self._pilots = {
@@ -74,7 +76,7 @@ class OpenArenaWorld(World):
                 if seat.driver == "team"
             }
             self._spectators = [each for id, each in enumerate(connections) if id not in self._pilots]
-            self._referee = Referee(briefing, game, seating, self.watches, connections[0])
+            self._referee = Referee(briefing, game, seating, self.watches, connections[0], domination)
             self._perceiver = Perceiver(briefing, game, seating, self._referee)
             self.time, self.scores = 0.0, self._referee.scores
             self._began: int | None = None
