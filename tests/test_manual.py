@@ -66,7 +66,7 @@ def test_every_primitive_setting_and_member_of_bot_is_listed():
         "bots": [name for name in [*vars(ft.Bot), *ft.Bot.__annotations__] if not name.startswith("_")],
     }
     assert [
-        name for doc, names in tables.items() for name in names if not re.search(rf"\b{name}\b", page(doc))
+        name for doc, names in tables.items() for name in names if not re.search(rf"`{name}[`(]", page(doc))
     ] == []
 
 

@@ -141,7 +141,8 @@ def test_help_loads_nothing_heavy():
 
 def test_teams_lists_teams_that_play(fireteam):
     for team in json.loads(fireteam("teams", "--json")[1])["teams"]:
-        assert ft.play(team["name"], ft.Bot, map=YARD, size="1:0", minutes=1.5).winner == "red"
+        result = ft.play(team["name"], ft.Bot, mode=team["modes"][0], size="1:0", minutes=1.5)
+        assert result.winner == "red", team
 
 
 def test_the_starters_pass_their_own_tests_and_replace_nothing_unasked(fireteam, tmp_path):

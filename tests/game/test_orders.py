@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from fireteam.game.orders import Dodge, Face, Jump, Move, Say, Shoot, StartCombo, Switch, as_point
+from fireteam.game.orders import Dodge, Face, Jump, Move, Say, Shoot, StartCombo, Switch
+from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Link, LinkKind
 from fireteam.physics.state import MAX_LEGS

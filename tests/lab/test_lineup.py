@@ -156,3 +156,12 @@ def test_a_sense_that_raises_names_the_bot_the_time_and_the_plan_line(tmp_path):
     ) as caught:
         ft.play(tmp_path / "plan.lap", map=YARD)
     assert "plan.py" in caught.value.user_traceback
+
+
+def test_a_plan_that_tests_the_thesiss_roles_gets_them_and_no_misspelt_ones(tmp_path):
+    plan = '((DC life (drives ((stay (trigger ((current_role "Defender"))) defend_base)))))'
+    path = write(tmp_path, a_lap=plan, team_toml='plans = ["a.lap"]') / "team.toml"
+    assert [bot.role for bot in yard(path, size="5:0").red].count("Defender") == 1
+    path.write_text('plans = ["a.lap"]\nroles = { Defnder = 2 }')
+    with pytest.raises(ft.InputError, match=r"team\.toml:2:11: .*Did you mean 'Defender'"):
+        yard(path)

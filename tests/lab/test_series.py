@@ -77,3 +77,15 @@ def test_workers_end_when_their_parent_is_killed(tmp_path):
     while any(map(is_running, workers)) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not any(map(is_running, workers))
+
+
+def test_uneven_sides_follow_the_teams():
+    series = ft.play_series("stock", "posh", seeds=1, jobs=1, **SHORT | {"size": "1:3", "skill": "2:6"})
+    for match in series.matches:
+        assert (match.skill, sum(player.side == match.side for player in match.result.players)) == (2, 1)
+
+
+@pytest.mark.parametrize("twice", [{"seeds": [1, 1]}, {"skills": [1, 7]}])
+def test_no_match_is_played_twice(twice):
+    with pytest.raises(ft.InputError):
+        ft.play_series("posh@5", "stock@3", **SHORT | twice)

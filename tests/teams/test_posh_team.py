@@ -100,6 +100,24 @@ def test_near_the_end_the_score_changes_the_roamers_role(scorer, flag, role):
     assert roamer.role == role
 
 
+def test_the_late_change_follows_the_score_and_leaves_stand_ins_alone():
+    scene = yard("posh", size="5:1", minutes=2)
+    scene.step()
+    roamer = by_role(scene, "Roamer")
+    scene.place(roamer, (0, -1000, 0))
+    scene.place_flag("blue", roamer)
+    assert scene.run(5, until=lambda: scene.score["red"])
+    scene.step(3)
+    assert sorted(roles(scene)) == ["Attacker"] * 3 + ["Defender"] * 2
+    for _ in range(2):
+        scene.place("blue-1", scene.level.bases["blue"], health=199)
+        scene.place_flag("blue", None)
+        scene.place_flag("red", "blue-1")
+        scene.step(2)
+    scene.step(2)
+    assert (scene.score["blue"], roamer.role, roles(scene).count("Defender")) == (2, "Attacker", 1)
+
+
 @pytest.mark.parametrize(
     ("carrier", "health", "combo"),
     [("red-1", 100, "speed"), ("red-1", 30, "booster"), ("blue-1", 100, "berserk"), (None, 100, None)],

@@ -9,21 +9,23 @@ from fireteam.bots.contacts import RECENT, Contact, Contacts
 from fireteam.bots.flags import FlagBelief
 from fireteam.bots.items import Items
 from fireteam.bots.mind import Mind
+from fireteam.bots.names import Guarded, yielding
 from fireteam.bots.points import PointBelief, Points
 from fireteam.bots.weapons import Choice, Chooser, WeaponPreferences
 from fireteam.common.errors import choose
 from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp, PointTaken
-from fireteam.game.orders import Dodge, Jump, Respawn, Say, StartCombo, Throw, as_number, as_point
+from fireteam.game.orders import Dodge, Jump, Respawn, Say, StartCombo, Throw
 from fireteam.game.percept import Percept, Projectile, Self
 from fireteam.game.rules import Rules
 from fireteam.game.settings import Settings, other_side
+from fireteam.geometry.places import as_number, as_point
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.level import Level
 
 Where = Triple | Contact | Item | FlagBelief | PointBelief | Projectile
 
 
-class Bot:
+class Bot(Guarded):
     """Fill in `think`. Moving, facing and shooting go on until they are replaced or have run their course."""
 
     reports = True  # tell teammates of its position, and of enemies, flags and items, on every tick
@@ -52,6 +54,8 @@ class Bot:
 
     def choose_weapon(self, distance: float) -> Choice:
         """The weapon and mode for a target at this distance."""
+        if not callable(self.weapon_preferences):
+            raise TypeError("weapon_preferences must be an ft.WeaponPreferences({...})")
         return self.weapon_preferences(self.rules, self.me, distance)
 
     # Hooks. They run before `think`; those for a time when the bot was dead run when it is back.
@@ -117,11 +121,11 @@ class Bot:
 
     @property
     def our_flag(self) -> FlagBelief:
-        return self._mind.flag(self.side)
+        return self._mind.flag(self._mind.seat.side)
 
     @property
     def enemy_flag(self) -> FlagBelief:
-        return self._mind.flag(other_side(self.side))
+        return self._mind.flag(other_side(self._mind.seat.side))
 
     @property
     def points(self) -> Points:
@@ -137,12 +141,12 @@ class Bot:
     def time_left(self) -> float:
         return self.settings.seconds - self.time
 
-    @property
+    @yielding
     def destination(self) -> Vec | None:
         """Where the bot is going; None once it has arrived or given up."""
         return self._mind.navigator.target
 
-    @property
+    @yielding
     def target(self) -> Contact | None:
         """The player that the bot is shooting at."""
         target = self._mind.gunner.target
@@ -276,3 +280,7 @@ class Bot:
         if to is not None and not (isinstance(to, Contact) and to.side == self.side):
             raise TypeError(f"a message goes to a teammate, not to {to!r}")
         self._mind.outbox.append(Say(message, None if to is None else to.id))
+
+
+_COMPUTED = {name for name, member in vars(Bot).items() if isinstance(member, property)}
+Bot._reserved = frozenset(_COMPUTED | Bot.__annotations__.keys()) - {"role", "weapon_preferences"}

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Iterable
 
+from msgspec import structs
+
 from fireteam.game.percept import Percept, Player
 from fireteam.game.world import Seat
 from fireteam.geometry.vec import Vec
@@ -120,6 +122,12 @@ class PlayerMemory:
     def hear_from(self, look: Player, role: str, time: float) -> None:
         contact = self.all[look.id]
         contact.position, contact.known_at, contact._look, contact.role = look.position, time, look, role
+
+    def forget_carrier(self, side: str) -> None:
+        """The flag that this side was carrying is no longer carried."""
+        for contact in self.all:
+            if contact.side == side and contact._look and not contact.visible and contact.has_flag:
+                contact._look = structs.replace(contact._look, has_flag=False)
 
     def forget(self, player: int) -> None:
         contact = self.all[player]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from fireteam.bots.contacts import NEVER, Contact
 from fireteam.bots.weapons import Choice, is_loaded
+from fireteam.common.errors import unknown
 from fireteam.game.orders import Face, Order, Shoot, Switch
 from fireteam.game.percept import Percept, Projectile
 from fireteam.game.rules import Rules
@@ -36,7 +37,8 @@ class Gunner:
     def shoot(
         self, target: Contact | Projectile | Vec, secondary: bool | None, charge: float, now: float
     ) -> None:
-        self.target, self.secondary, self.charge, self._seen_at = target, secondary, charge, now
+        self._seen_at = self._seen_at if target is self.target else now
+        self.target, self.secondary, self.charge = target, secondary, charge
 
     def glance(self, place: Vec, now: float) -> None:
         """Look somewhere for a moment, unless the bot was told to face something else."""
@@ -77,6 +79,10 @@ class Gunner:
         choice = Choice(self.weapon, bool(self.secondary)) if self.weapon else None
         if choice is None or not is_loaded(self._rules, me, choice):
             choice = chooser(distance)
+            if not isinstance(choice, Choice):
+                raise TypeError(f"choose_weapon must return an ft.Choice(weapon, secondary), not {choice!r}")
+            if choice.weapon not in self._rules.weapons:
+                raise unknown("weapon from choose_weapon", str(choice.weapon), self._rules.weapons)
         if choice.weapon != (self._asked_for or me.weapon) or self._asked_for not in me.weapons:
             self._asked_for = choice.weapon
             orders.append(Switch(choice.weapon))

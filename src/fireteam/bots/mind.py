@@ -15,12 +15,20 @@ from fireteam.bots.points import PointBelief, observe_points
 from fireteam.game.events import Damaged, Event, FlagChanged, Hit, Kill, PickedUp, PointTaken, Spawned
 from fireteam.game.orders import Order, Say
 from fireteam.game.percept import Percept
+from fireteam.game.settings import other_side
 from fireteam.game.world import Briefing, Seat
 
 if TYPE_CHECKING:
     from fireteam.bots.bot import Bot
 
 _VAIN_SECONDS = 0.6  # on an item without getting it
+_HOOKS: dict[type, str] = {
+    Damaged: "on_damage",
+    Hit: "on_hit",
+    PickedUp: "on_pickup",
+    FlagChanged: "on_flag",
+    PointTaken: "on_point",
+}
 
 
 class Mind:
@@ -30,7 +38,7 @@ class Mind:
         # The platform rolls its own dice, so that its needs do not shift an author's random numbers.
         dice = random.Random(f"mind {self.settings.seed} {seat.name}")
         self.players = PlayerMemory(roster, seat)
-        self.navigator = Navigator(atlas, dice, bot.on_stuck)
+        self.navigator = Navigator(atlas, dice)
         self.items = ItemMemory(atlas, self.settings, self.navigator.node)
         bases = self.level.bases if self.settings.mode == "ctf" else {}
         self.flags = {side: FlagBelief(side, base) for side, base in bases.items()}
@@ -55,14 +63,11 @@ class Mind:
         bot = self.bot
         self.orders = []
         self.unreported.clear()
-        bot.percept, bot.me, bot.time = percept, percept.me, percept.time
+        bot._set(percept=percept, me=percept.me, time=percept.time)
         self.navigator.observe(percept)
         self.items.observe(percept)
         if percept.points:
             self._observe_points(percept)
-        if not self._started:
-            self._started = True
-            bot.on_start()
         inbox, self.inbox = self.inbox, []
         self._receive(inbox)
         for event in percept.events:
@@ -73,9 +78,7 @@ class Mind:
             observe_flag(belief, percept.flags[side], percept, self.level, self.atlas.speed)
         for event in percept.events:
             self._notice(event)
-        if self._listens:
-            for sender, message in inbox:
-                bot.on_message(self.players.all[sender], message)
+        self._call_hooks(percept, inbox)
         if self.items.errand:
             self._check_errand(self.items.errand)
         bot.think()
@@ -130,29 +133,36 @@ class Mind:
                 self.points[message.name].position = message.position
 
     def _notice(self, event: Event) -> None:
+        if type(event) is Damaged:
+            self.navigator.shake()
+            if event.direction and event.attacker is None:
+                source = self.bot.me.position + event.direction * self.rules.hearing_range
+                self.gunner.glance(source, self.bot.time)
+        elif type(event) is PickedUp:
+            self._picked_up(event)
+        elif type(event) is FlagChanged and event.change != "taken":
+            self.players.forget_carrier(other_side(event.side))
+        elif type(event) is Spawned:
+            self._begin_life()
+
+    def _call_hooks(self, percept: Percept, inbox: list[tuple[int, object]]) -> None:
+        """Last of all, so that a hook sees this tick's beliefs, and its orders are for this life."""
         bot = self.bot
-        match event:
-            case Kill() if event.victim == self.seat.id:
-                bot.on_death(event)
-            case Kill() if event.killer == self.seat.id:
-                bot.on_kill(event)
-            case Damaged():
-                self.navigator.shake()
-                if event.direction and event.attacker is None:
-                    self.gunner.glance(bot.me.position + event.direction * self.rules.hearing_range, bot.time)
-                bot.on_damage(event)
-            case Hit():
-                bot.on_hit(event)
-            case PickedUp():
-                self._picked_up(event)
-                bot.on_pickup(event)
-            case FlagChanged():
-                bot.on_flag(event)
-            case Spawned():
-                self._begin_life()
+        if not self._started:
+            self._started = True
+            bot.on_start()
+        for event in percept.events:
+            if hook := _HOOKS.get(type(event)):
+                getattr(bot, hook)(event)
+            elif type(event) is Spawned:
                 bot.on_spawn()
-            case PointTaken():
-                bot.on_point(event)
+            elif type(event) is Kill and self.seat.id in (event.victim, event.killer):
+                (bot.on_death if event.victim == self.seat.id else bot.on_kill)(event)
+        for sender, message in inbox if self._listens else ():
+            bot.on_message(self.players.all[sender], message)
+        if self.navigator.was_stuck:
+            self.navigator.was_stuck = False
+            bot.on_stuck()
 
     def _picked_up(self, event: PickedUp) -> None:
         item = self.rules.items[event.type]
@@ -183,4 +193,3 @@ class Mind:
         self.items.owned_once.clear()
         self.items.version += 1
         self.items.errand = None
-        self.orders.clear()

@@ -2,7 +2,6 @@
 
 import math
 import random
-from collections.abc import Callable
 
 from fireteam.bots.atlas import Atlas
 from fireteam.bots.stuck import Detectors, GraphFixer, Taboos, Trouble
@@ -24,8 +23,9 @@ _MOVING, _WAITING, _FAILED = Motion.MOVING, Motion.WAITING, Motion.FAILED
 
 
 class Navigator:
-    def __init__(self, atlas: Atlas, dice: random.Random, on_stuck: Callable[[], None]) -> None:
-        self._atlas, self._level, self._dice, self._on_stuck = atlas, atlas.level, dice, on_stuck
+    def __init__(self, atlas: Atlas, dice: random.Random) -> None:
+        self._atlas, self._level, self._dice = atlas, atlas.level, dice
+        self.was_stuck = False  # until the bot has been told
         self._radius = atlas.rules.movement.radius
         self._level_gap = atlas.rules.movement.half_height + atlas.rules.movement.step_height
         self._ends: list[int] = self._level.graph.ends.tolist()
@@ -230,7 +230,7 @@ class Navigator:
             self._links = ()
             self._plan(orders, None)
             return
-        self._on_stuck()
+        self.was_stuck = True
         if trouble.is_hopeless:
             orders.append(Respawn())
             return

@@ -13,16 +13,19 @@ from fireteam.posh.program import Program
 class PlanBot(Bot):
     """The context of every sense and action."""
 
+    _reserved = Bot._reserved | {"target", "destination", "engine", "shopper"}  # the library needs them
     reports = False  # that is the radio plan's job
+    engine: Engine
+    shopper: Shopper
 
     def __init__(self, programs: Sequence[Program]) -> None:
-        self.engine = Engine(programs, self, clock=lambda: self.time)
-        self.shopper = Shopper(self)
+        self._set(engine=Engine(programs, self, clock=lambda: self.time), shopper=Shopper(self))
+        self.dealt_role = ""  # the one that it began with
         self.own_role = ""  # the one to go back to after standing in for a teammate
         self.subject: Contact | None = None  # whom the last sense about a player found
 
     def on_start(self) -> None:
-        self.own_role = self.role
+        self.dealt_role = self.own_role = self.role
 
     def on_spawn(self) -> None:
         self.subject = None

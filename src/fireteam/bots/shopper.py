@@ -1,5 +1,6 @@
 """Judge which item is worth a detour."""
 
+import math
 from typing import TYPE_CHECKING
 
 from fireteam.bots.atlas import Item
@@ -22,7 +23,7 @@ def worth(bot: "Bot", item: Item) -> float:
         return gain / _ORDINARY
     if item.category == "weapon":
         extras = len(me.weapons) - len(bot.rules.start_weapons)
-        return gain * 6.0 / (1 + max(extras, 0)) ** 1.5
+        return gain * 6.0 / math.pow(1 + max(extras, 0), 1.5)
     if item.category == "adrenaline":
         return gain / 8.0
     return gain * (4.0 if item.category == "powerup" else 0.7)

@@ -1,5 +1,6 @@
 """One team in one match: it hands out percepts, gathers orders and carries the radio."""
 
+import inspect
 import random
 from collections.abc import Mapping
 
@@ -8,6 +9,7 @@ from fireteam.bots.bot import Bot
 from fireteam.bots.mind import Mind
 from fireteam.bots.team import Team, deal_roles
 from fireteam.common.blame import blame
+from fireteam.common.errors import nearest
 from fireteam.game.orders import Order
 from fireteam.game.percept import Percept
 from fireteam.game.world import Briefing, Seat
@@ -24,8 +26,8 @@ class Squad:
                 bot = team.create_bot(number, role)
                 if not isinstance(bot, Bot):
                     raise TypeError(f"create_bot must return a Bot, not {bot!r}")
-                bot.number = number
-                _enlist(bot, seat, role, briefing, atlas)
+                _check(bot, type(team))
+                _enlist(bot, number, seat, role, briefing, atlas)
             except (Exception, SystemExit) as error:
                 raise blame(f"{seat.name} could not be created", error) from error
             self.bots.append(bot)
@@ -54,9 +56,23 @@ class Squad:
         sender.outbox.clear()
 
 
-def _enlist(bot: Bot, seat: Seat, role: str, briefing: Briefing, atlas: Atlas) -> None:
-    bot.id, bot.name, bot.side, bot.skill, _ = seat
-    bot.settings, bot.rules, bot.level, _ = briefing
-    bot.role = role or bot.role
-    bot.random = random.Random(f"bot {briefing.settings.seed} {seat.name}")
-    bot._mind = Mind(bot, seat, briefing, atlas)
+def _check(bot: Bot, team: type[Team]) -> None:
+    """Catch the slips that would leave a bot standing still for a whole match."""
+    kind = type(bot)
+    if hasattr(bot, "_mind"):
+        raise TypeError("create_bot must make a new bot each time")
+    if inspect.isgeneratorfunction(kind.think) or inspect.iscoroutinefunction(kind.think):
+        raise TypeError(f"{kind.__name__}.think must be a plain method: it is called afresh on every tick")
+    if kind is Bot and team is not Team and team.create_bot is Team.create_bot:
+        raise TypeError("the team names no bot. Set its `bot`, or define create_bot")
+    if kind.think is Bot.think and (slip := nearest("think", vars(kind).keys() - vars(Bot).keys())):
+        raise TypeError(f"{kind.__name__} has no think method. Is {slip!r} meant to be it?")
+
+
+def _enlist(bot: Bot, number: int, seat: Seat, role: str, briefing: Briefing, atlas: Atlas) -> None:
+    bot._set(
+        id=seat.id, number=number, name=seat.name, side=seat.side, skill=seat.skill, role=role or bot.role
+    )
+    bot._set(settings=briefing.settings, rules=briefing.rules, level=briefing.level)
+    bot._set(random=random.Random(f"bot {briefing.settings.seed} {seat.name}"))
+    bot._set(_mind=Mind(bot, seat, briefing, atlas))

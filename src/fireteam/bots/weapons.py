@@ -38,7 +38,9 @@ class WeaponPreferences:
     """
 
     def __init__(self, ranges: Mapping[float, Sequence[str]] | None = None) -> None:
-        self._written = dict(sorted((ranges or {}).items()))
+        self._written = {
+            far: [names] if isinstance(names, str) else names for far, names in sorted((ranges or {}).items())
+        }
         self._rules: Rules | None = None
         self._table: _Table = []
 

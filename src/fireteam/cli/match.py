@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -67,11 +69,25 @@ def match(
     from fireteam.lab.match import Match
 
     with (
-        contextlib.redirect_stdout(sys.stderr),
+        _output_to_stderr(),
         Match(red, blue, settings, _pairs("--var", variables)) as game,
     ):
         result = _play_with_progress(game) if sys.stderr.isatty() else game.play()
     print(json.dumps(result.as_dict())) if as_json else _print_scoreboard(result)
+
+
+@contextlib.contextmanager
+def _output_to_stderr() -> Iterator[None]:
+    """For whatever bots print, from Python, a C library or a child process."""
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)
 
 
 def _pairs(flag: str, texts: list[str] | None) -> dict[str, str]:

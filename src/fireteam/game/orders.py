@@ -5,16 +5,14 @@ and leave standing orders alone.
 """
 
 import math
-import numbers
 from typing import Any
 
 from msgspec import Struct
 
+from fireteam.geometry.places import FAR, as_number, as_point
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Link, LinkKind
 from fireteam.physics.state import MAX_LEGS
-
-_FAR = 1e9  # units; no map is near this size, and sums of such numbers stay finite
 
 
 class Order(Struct, frozen=True, gc=False):
@@ -34,7 +32,7 @@ class Move(Order, frozen=True):
             if type(link) is not Link or type(link[0]) is not LinkKind:
                 raise TypeError(f"a move is made of links, not of {link!r}")
             _, start, end, via = link
-            if not (type(start) is type(end) is type(via) is Vec and math.hypot(*start, *end, *via) < _FAR):
+            if not (type(start) is type(end) is type(via) is Vec and math.hypot(*start, *end, *via) < FAR):
                 for point in (start, end, via):
                     _check_point(point)
 
@@ -84,7 +82,7 @@ class Shoot(Order, frozen=True):
         _check_target(self.target)
         _check_type(self.secondary, bool, "secondary")
         _check_type(self.at_projectile, bool, "at_projectile")
-        if not 0.0 <= as_number(self.charge, "charge") < _FAR:
+        if not 0.0 <= as_number(self.charge, "charge") < FAR:
             raise ValueError(f"charge must be a number of seconds, not {self.charge!r}")
 
 
@@ -121,31 +119,10 @@ class Say(Order, frozen=True):
             _check_type(self.to, int, "to")
 
 
-def as_number(value: object, what: str) -> float:
-    if type(value) is not float and (isinstance(value, bool) or not isinstance(value, numbers.Real)):
-        raise TypeError(f"{what} must be a number, not {value!r}")
-    return float(value)
-
-
-def as_point(value: object) -> Vec:
-    """Three finite numbers, or anything with a `position`, as a vector."""
-    point: Any = value if type(value) is Vec else getattr(value, "position", value)
-    if type(point) is Vec:
-        if math.hypot(*point) < _FAR:
-            return point
-    else:
-        if isinstance(point, str | bytes | dict | set) or not hasattr(point, "__len__") or len(point) != 3:
-            raise TypeError(f"expected a place (three numbers, or something with a position), not {value!r}")
-        point = Vec(*(as_number(part, "a coordinate") for part in point))
-    _check_point(point)
-    return point  # type: ignore[no-any-return]
-
-
 def _check_point(point: Vec) -> None:
     if type(point) is not Vec:
         raise TypeError(f"expected a Vec, not {point!r}")
-    if not math.hypot(*point) < _FAR:
-        raise ValueError(f"a place needs three finite numbers, not {tuple(point)}")
+    as_point(point)
 
 
 def _check_target(target: int | Vec | None) -> None:

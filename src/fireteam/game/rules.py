@@ -2,10 +2,12 @@
 
 import itertools
 import math
+from collections.abc import Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from fireteam.physics.movement import Movement
 
@@ -13,7 +15,11 @@ Category = Literal["weapon", "ammo", "health", "armor", "powerup", "adrenaline"]
 
 
 class Frozen(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pass
+    def __post_init__(self) -> None:
+        """Tables are read-only too, since every team in every match of a process gets the same rules."""
+        for name in self.__struct_fields__:
+            if isinstance(value := getattr(self, name), dict):
+                structs.force_setattr(self, name, MappingProxyType(value))
 
 
 class FireMode(Frozen, frozen=True, kw_only=True):
@@ -59,7 +65,7 @@ class ItemType(Frozen, frozen=True, kw_only=True):
     amount: float = 0.0  # points, or seconds of a power-up
     cap: float = 0.0  # it adds nothing beyond this
     stacks: bool = True  # false if a second one only restores what the first gave
-    ammo: dict[str, int] = {}
+    ammo: Mapping[str, int] = {}
     respawn: float = 30.0
     first_appears: float = 0.0
     radius: float = 0.0
@@ -91,10 +97,10 @@ class Rules(Frozen, frozen=True, kw_only=True, dict=True):
     name: str
     movement: Movement
     skills: tuple[Skill, ...]  # 0 to 7
-    weapons: dict[str, Weapon]
-    max_ammo: dict[str, int]
-    items: dict[str, ItemType]
-    combos: dict[str, Combo] = {}  # empty where the game has none
+    weapons: Mapping[str, Weapon]
+    max_ammo: Mapping[str, int]
+    items: Mapping[str, ItemType]
+    combos: Mapping[str, Combo] = {}  # empty where the game has none
     start_weapons: tuple[str, ...]  # the last is in hand
     start_health: int
     max_health: int

@@ -90,10 +90,19 @@ def _convert(key: str, value: Any, kind: Any) -> Any:
     try:
         converted = msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(f"{key} cannot be {value!r}", cure=str(error).split(", got")[0]) from None
+        raise InputError(f"{key} cannot be {value!r}", cure=_in_words(str(error))) from None
     if isinstance(converted, float) and not math.isfinite(converted):
         raise InputError(f"{key} cannot be {value!r}", cure="Expected a finite number")
     return converted
+
+
+def _in_words(complaint: str) -> str:
+    words = {"`int`": "a whole number", "`float`": "a number", "`bool`": "true or false", "`str`": "text"}
+    for jargon, plain in (
+        words | {">=": "of at least", "<=": "of at most", " > ": " above ", " < ": " below "}
+    ).items():
+        complaint = complaint.replace(jargon, plain)
+    return complaint.split(", got")[0]
 
 
 def other_side(side: str) -> str:

@@ -42,6 +42,9 @@ def identify(source: TeamSource, mode: str) -> Entrant:
         if not path.is_file():
             raise InputError("there is no such file", Place(text), "Check the path")
         return Entrant(path.name, path, skill)
+    if text not in (*SHIPPED, NATIVE) and path.is_dir():
+        files = sorted(str(file) for file in path.iterdir() if file.suffix.lower() in _SUFFIXES)
+        raise InputError("this is a folder", Place(text), f"Name the team's file: {', '.join(files[:8])}")
     if path.suffix or len(path.parts) > 1:
         raise InputError("this is not a team file", Place(text), f"Give a {', '.join(_SUFFIXES)} file")
     name = choose("team", text, [*SHIPPED, NATIVE])

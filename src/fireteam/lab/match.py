@@ -125,5 +125,7 @@ def _split_by_side(variables: Mapping[str, object]) -> dict[str, dict[str, objec
         side, _, name = key.partition(".")
         if not name:
             raise InputError(f"the variable {key!r} names no side", cure=f"Write red.{key} or blue.{key}")
-        by_side[choose("side", side, SIDES)][name] = value
+        plain: Any = value
+        is_numpy = getattr(value, "shape", None) == ()
+        by_side[choose("side", side, SIDES)][name] = plain.item() if is_numpy else value
     return by_side

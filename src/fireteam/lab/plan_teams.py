@@ -13,6 +13,7 @@ from fireteam.lab.namespace import Namespace
 from fireteam.lab.primitives import files_beside, registry_with
 from fireteam.posh.compiler import compile_plan
 from fireteam.posh.parser import load_plan
+from fireteam.posh.program import primitives_named
 from fireteam.posh.values import fold
 from fireteam.posh.variables import plan_scope, share_out
 from fireteam.teams.catalogue import PLANS
@@ -51,7 +52,13 @@ def load_plan_team(path: Path, variables: Mapping[str, object], namespace: Names
     usual = {role.casefold(): role for role in _THESIS_ROLES}
     roles = {usual.get(role.casefold(), role): share for role, share in team.roles.items()}
     overrides = [({name: value}, file.place("variables", name)) for name, value in team.variables.items()]
-    return _build(plans, extra, roles, [{} for _ in plans], [*overrides, (variables, None)], namespace)
+    built = _build(plans, extra, roles, [{} for _ in plans], [*overrides, (variables, None)], namespace)
+    named = {name for program in built.programs for name in primitives_named(program)}
+    if "current_role" in named and not named & {"deal_role", "take_role"}:
+        built.roles = roles or _THESIS_ROLES
+        for role in () if "role" in named else roles:
+            choose("role", role, _THESIS_ROLES, file.place("roles", role))
+    return built
 
 
 def _find(team_file: Path, name: str, place: Place, shipped: Mapping[str, Path]) -> Path:

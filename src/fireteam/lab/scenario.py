@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from fireteam.bots.bot import Bot, Where
 from fireteam.common.errors import InputError, choose
-from fireteam.game.orders import as_number, as_point
 from fireteam.game.percept import Self as State
 from fireteam.game.settings import SIDES
+from fireteam.geometry.places import as_number, as_point
 from fireteam.geometry.vec import Vec
 from fireteam.lab.lineup import TeamSource
 from fireteam.lab.match import Match
@@ -81,14 +81,16 @@ class Scenario:
         for name, value, (least, most) in zip(
             ("health", "armor", "adrenaline"), (health, armor, adrenaline), limits, strict=True
         ):
-            if value is not None and not (least <= as_number(value, name) <= most and isinstance(value, int)):
+            if value is not None and not (least <= as_number(value, name) <= most and value == int(value)):
                 raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
         if at is None and state is None:
             raise InputError("the bot is dead", cure="Give a place, to bring it back there")
         position = state.position if state and at is None else self._standing(at)
         if at is not None or facing is not None:
             cheats.place(id, position, None if facing is None else (as_point(facing) - position).yaw)
-        cheats.set_vitals(id, health, armor, adrenaline)
+        cheats.set_vitals(
+            id, *(None if value is None else int(value) for value in (health, armor, adrenaline))
+        )
 
     def give(self, bot: Bot | str, *item_types: str) -> None:
         for item_type in item_types:
@@ -109,14 +111,15 @@ class Scenario:
 
     def step(self, ticks: int = 1) -> None:
         for _ in range(ticks):
-            self._match.tick()
+            if not self._world.over:
+                self._match.tick()
 
     def run(self, seconds: float, until: Callable[[], object] | None = None) -> bool:
-        """Play on for that long, or until a condition holds. True if it came to hold."""
+        """Play on for that long, or until a condition holds or the match ends. True if it came to hold."""
         end = self.time + as_number(seconds, "seconds")
         if not math.isfinite(end):
             raise InputError(f"seconds cannot be {seconds}")
-        while self.time < end - 1e-6:
+        while self.time < end - 1e-6 and not self._world.over:
             self.step()
             if until and until():
                 return True

@@ -1,6 +1,7 @@
 """Many matches between two teams, with each seed played from both sides."""
 
 import itertools
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from fireteam.common.errors import InputError
 from fireteam.game.settings import SIDES, Settings, other_side
 from fireteam.lab import intervals
 from fireteam.lab.intervals import Estimate
-from fireteam.lab.lineup import TeamSource
+from fireteam.lab.lineup import TeamSource, identify
 from fireteam.lab.match import Match
 from fireteam.lab.result import MatchResult
 from fireteam.lab.workers import cores, run_all
@@ -74,7 +75,7 @@ def play_series(
     opponent: TeamSource,
     *,
     maps: Sequence[str] | None = None,
-    skills: Sequence[int] | None = None,
+    skills: int | Sequence[int] | None = None,
     seeds: int | Iterable[int] = 5,
     jobs: int | None = None,
     variables: Mapping[str, object] | None = None,
@@ -84,16 +85,31 @@ def play_series(
 ) -> Series:
     """Play each map, skill and seed from both sides, on `jobs` processes (by default, one for each core).
 
-    `seeds` is a count from 0, or the seeds themselves. Other keywords are match settings.
+    `seeds` is a count from 0, or the seeds themselves. Other keywords are match settings;
+    what they give red is the first team's, whichever side it plays.
     """
     if "seed" in settings:
         raise InputError("a series has no single seed", cure="Pass seeds=[...]")
     base = Settings().changed(settings)
-    maps = [maps] if isinstance(maps, str) else maps
+    maps = [maps] if isinstance(maps, str | os.PathLike) else maps
+    skills = [skills] if isinstance(skills, int) else skills
+    seeds = list(range(seeds) if isinstance(seeds, int) else seeds)
+    # A match played twice would pass for two samples.
+    for name, values in (("map", maps or ()), ("skill", skills or ()), ("seed", seeds)):
+        if len(set(values)) < len(values):
+            raise InputError(f"a {name} is given twice")
+    if skills is not None and all(identify(each, base.mode).skill for each in (team, opponent)):
+        raise InputError("both teams have a skill of their own", cure="Leave out `skills`, or the @")
+    sizes, own_skills = (base.red_size, base.blue_size), (base.red_skill, base.blue_skill)
+    per_side = ("size", "skill", "red_size", "blue_size", "red_skill", "blue_skill")
+    sided = {
+        side: {"size": sizes[::way], "skill": own_skills[::way]} for side, way in (("red", 1), ("blue", -1))
+    }
+    settings = {key: value for key, value in settings.items() if key not in per_side}
     grid = itertools.product(
         [base.map] if maps is None else maps,
         [{}] if skills is None else [{"skill": skill} for skill in skills],
-        range(seeds) if isinstance(seeds, int) else seeds,
+        seeds,
         SIDES,
     )
     fixtures = [
@@ -101,7 +117,7 @@ def play_series(
             side,
             (team, opponent) if side == "red" else (opponent, team),
             _keyed(side, variables) | _keyed(other_side(side), opponent_variables),
-            settings | skill | {"map": name, "seed": seed},
+            settings | sided[side] | skill | {"map": name, "seed": seed},
         )
         for name, skill, seed, side in grid
     ]

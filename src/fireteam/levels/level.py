@@ -3,10 +3,12 @@
 import copy
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
+from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.graph import Graph
 from fireteam.levels.layout import Spawn, Spot
@@ -41,20 +43,23 @@ class Level:
         self.graph = graph
         self.spawns = tuple(spawns)
         self.spots = tuple(spots)
-        self.bases = dict(bases)  # each side's flag stand
-        self.posts = {side: tuple(places) for side, places in posts.items()}  # the map maker's defence spots
+        # Read-only, since every team in every match of a process gets the same level.
+        self.bases = MappingProxyType(dict(bases))  # each side's flag stand
+        self.posts = MappingProxyType(
+            {side: tuple(places) for side, places in posts.items()}
+        )  # for defenders
         self.terrain = terrain
-        self.points = {f"point{number}": place for number, place in enumerate(points, 1)}  # of Domination
+        self.points = MappingProxyType({f"point{number}": place for number, place in enumerate(points, 1)})
         self._on_graph = {node: Anchor(index, True, node) for index, node in enumerate(graph.nodes)}
         self._routes: dict[float, Routes] = {}
 
     def can_see(self, start: Triple, end: Triple) -> bool | None:
         """Whether nothing solid lies between two points."""
-        return self.terrain.can_see(start, end) if self.terrain else None
+        return self.terrain.can_see(as_point(start), as_point(end)) if self.terrain else None
 
     def can_walk(self, start: Triple, end: Triple) -> bool | None:
         """Whether a straight walk leads from one position to the other."""
-        return self.terrain.can_walk(start, end) if self.terrain else None
+        return self.terrain.can_walk(as_point(start), as_point(end)) if self.terrain else None
 
     def anchor(self, point: Vec) -> Anchor:
         if known := self._on_graph.get(point):
@@ -74,6 +79,7 @@ class Level:
 
     def distance(self, start: Vec, end: Vec) -> float:
         """Along the shortest route; infinite if there is none."""
+        start, end = as_point(start), as_point(end)
         a, b = self.anchor(start).node, self.anchor(end).node
         if a == b:
             return start.distance(end)
@@ -84,7 +90,7 @@ class Level:
     def without_points(self) -> "Level":
         """For a match in which bots must find them."""
         level = copy.copy(self)
-        level.points = {}
+        level.points = MappingProxyType({})
         return level
 
     @cached_property

@@ -20,6 +20,8 @@ _KINDS: dict[str, Kind] = {"c": "competence", "ap": "pattern", "ad": "adopt", "p
 
 def load_plan(path: str | os.PathLike[str]) -> Plan:
     """Read a `.lap` file. Raises InputError at its first error."""
+    if Path(path).suffix.lower() == ".toml":
+        raise InputError("this is TOML, not a plan", Place(str(path)), "Name a .lap file")
     return parse_plan(read_text(Path(path), MAX_BYTES), str(path))
 
 

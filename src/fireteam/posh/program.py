@@ -80,3 +80,20 @@ def walk(element: Element) -> Iterator[Element]:
         yield (element := waiting.pop())
         if isinstance(element, Block):
             waiting += reversed(element.members or [option.body for option in element.options])
+
+
+def primitives_named(program: Program) -> set[str]:
+    """The names of the senses and actions that a program can call."""
+    names: set[str] = set()
+    tests: list[Test] = []
+    for element in walk(program.root):
+        if isinstance(element, Act):
+            names.add(element.use.primitive.name)
+        elif isinstance(element, Block):
+            tests += [*element.goal, *(test for option in element.options for test in option.trigger)]
+    while tests:
+        if isinstance(test := tests.pop(), Junction):
+            tests += test.parts
+        elif isinstance(test, Check) and test.use:
+            names.add(test.use.primitive.name)
+    return names

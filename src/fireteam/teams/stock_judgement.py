@@ -27,7 +27,7 @@ def relative_strength(bot: Bot, enemy: Contact) -> float:
     """Above 0 if the enemy looks the stronger. Its health cannot be seen, so it is taken to be whole."""
     weapons, distance = bot.rules.weapons, bot.distance_to(enemy)
     ours = weapons[bot.me.weapon].rating(distance)
-    theirs = weapons[enemy.weapon].rating(distance) if enemy.weapon in weapons else GOOD_WEAPON
+    theirs = weapons[enemy.weapon].rating(distance) if enemy.weapon else GOOD_WEAPON
     strength = 0.01 * (bot.rules.start_health - bot.health) + (theirs - ours) / 2
     if ours < GOOD_WEAPON:
         strength += 0.6 if theirs > GOOD_WEAPON else 0.3

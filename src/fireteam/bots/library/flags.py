@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from fireteam.bots.library.words import Whose, flag_of
+from fireteam.bots.library.words import Whose, base_of, flag_of
 from fireteam.bots.plan_bot import PlanBot
 from fireteam.posh.primitives import sense
 
@@ -38,7 +38,8 @@ def flag_distance(bot: PlanBot, team: Whose) -> float:
 @sense
 def base_distance(bot: PlanBot, team: Whose) -> float:
     """Seconds of running along the route to a team's base."""
-    return bot.route_length(flag_of(bot, team).base) / bot.running(1)
+    base = base_of(bot, team)
+    return bot.route_length(base) / bot.running(1) if base else math.inf
 
 
 @sense
@@ -60,7 +61,7 @@ def my_bot_holds_enemy_flag(bot: PlanBot) -> bool:
 @sense
 def close_to_scoring(bot: PlanBot) -> bool:
     """Whether our flag is home and our carrier is on the last quarter of the way to it."""
-    ours, theirs = bot.our_flag, bot.enemy_flag
+    ours, theirs = flag_of(bot, "our"), flag_of(bot, "enemy")
     if ours.state != "home" or theirs.state != "taken" or theirs.position is None:
         return False
     return theirs.position.distance(ours.base) < _LAST_STRETCH * theirs.base.distance(ours.base)

@@ -4,7 +4,7 @@ import math
 from typing import Literal
 
 from fireteam.bots.atlas import Item
-from fireteam.bots.library.words import Part, Whose, flag_of, running_if
+from fireteam.bots.library.words import Part, Whose, base_of, running_if
 from fireteam.bots.plan_bot import PlanBot
 from fireteam.posh.primitives import Result, action, sense
 
@@ -20,6 +20,11 @@ def _wanted(bot: PlanBot, category: Category, part: Part, seconds: float) -> Ite
     return bot.shopper.nearest(kinds, part, bot.running(seconds))
 
 
+def _on_the_way(bot: PlanBot, team: Whose, seconds: float) -> Item | None:
+    base = base_of(bot, team)
+    return bot.shopper.on_the_way(base, bot.running(seconds)) if base else None
+
+
 @sense(aliases=_SPELLINGS)
 def can_get(bot: PlanBot, category: Category = "any", part: Part = "any", seconds: float = math.inf) -> bool:
     """Whether a useful item within `seconds` of running should be there by the time that the bot arrives."""
@@ -29,7 +34,7 @@ def can_get(bot: PlanBot, category: Category = "any", part: Part = "any", second
 @sense
 def item_on_the_way(bot: PlanBot, team: Whose, seconds: float = 1.0) -> bool:
     """Whether `pick_on_the_way` has anything to go for."""
-    return bot.shopper.on_the_way(flag_of(bot, team).base, bot.running(seconds)) is not None
+    return _on_the_way(bot, team, seconds) is not None
 
 
 @sense
@@ -53,5 +58,5 @@ def pick_on_the_way(bot: PlanBot, team: Whose, seconds: float = 1.0) -> Result:
 
     The detour may take `seconds` for an ordinary item, and longer for one that the bot badly needs.
     """
-    item = bot.shopper.on_the_way(flag_of(bot, team).base, bot.running(seconds))
+    item = _on_the_way(bot, team, seconds)
     return running_if(item and bot.go_to(item))

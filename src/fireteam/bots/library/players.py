@@ -3,7 +3,7 @@
 import math
 
 from fireteam.bots.contacts import RECENT, Contact, Contacts
-from fireteam.bots.library.words import Whose
+from fireteam.bots.library.words import Whose, flag_of
 from fireteam.bots.plan_bot import PlanBot
 from fireteam.posh.primitives import sense
 
@@ -27,7 +27,7 @@ def see_player(bot: PlanBot, team: Whose) -> bool:
 @sense
 def see_flag_holder(bot: PlanBot, team: Whose) -> bool:
     """Whether a player of this team who carries a flag is in view."""
-    flag = bot.enemy_flag if team == "our" else bot.our_flag
+    flag = flag_of(bot, "enemy" if team == "our" else "our")
     return (
         flag.visible and flag.state == "taken" and _found(bot, _side(bot, team).visible.with_flag.nearest())
     )

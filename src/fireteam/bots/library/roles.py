@@ -20,6 +20,12 @@ def role(bot: PlanBot) -> str:
 
 
 @sense
+def dealt_role(bot: PlanBot) -> str:
+    """The role that the bot began the match with."""
+    return bot.dealt_role
+
+
+@sense
 def standing_in(bot: PlanBot) -> bool:
     """Whether the bot has swapped its role with a teammate's."""
     return bot.role != bot.own_role
@@ -29,6 +35,7 @@ def standing_in(bot: PlanBot) -> bool:
 def take_role(bot: PlanBot, role: str) -> Result:
     """Take any role, for good."""
     bot.role = bot.own_role = role
+    bot.dealt_role = bot.dealt_role or role
     return Result.RUNNING_ONCE
 
 
@@ -42,9 +49,13 @@ def deal_role(bot: PlanBot, attackers: float = 3, defenders: float = 1, roamers:
 @action
 def change_role(bot: PlanBot, role: Role, request_switch: bool = False) -> Result:
     """Change for good; or, with `request_switch`, swap with the nearest teammate in that role."""
-    if not request_switch:
+    if not request_switch and not standing_in(bot):  # a stand-in's change lasts only until it swaps back
         return take_role(bot, role)
-    if bot.role != role and (substitute := bot.teammates.where(lambda mate: mate.role == role).nearest()):
+    if (
+        request_switch
+        and bot.role != role
+        and (substitute := bot.teammates.where(lambda mate: mate.role == role).nearest())
+    ):
         bot.say(RoleRequest(bot.role), substitute)
     bot.role = role
     return Result.RUNNING_ONCE

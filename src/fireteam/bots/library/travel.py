@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fireteam.bots.contacts import RECENT
-from fireteam.bots.library.words import Part, Whose, flag_of, running_if
+from fireteam.bots.library.words import Part, Whose, base_of, flag_of, running_if
 from fireteam.bots.plan_bot import PlanBot
 from fireteam.posh.primitives import Result, action
 
@@ -15,16 +15,16 @@ _TRIES = 5  # random places, before roaming fails
 @action(channel="legs")
 def go_to_base(bot: PlanBot, team: Whose) -> Result:
     """Run to a team's flag stand, and stay there."""
-    return running_if(bot.go_to(flag_of(bot, team).base))
+    base = base_of(bot, team)
+    return running_if(base and bot.go_to(base))
 
 
 @action(channel="legs")
 def go_to_flag(bot: PlanBot, team: Whose) -> Result:
     """Run to a team's flag. If its place is unknown, run to the base that its carrier would make for."""
-    flag, bound_for = flag_of(bot, team), bot.enemy_flag if team == "our" else bot.our_flag
-    if flag.position is None and flag.state == "dropped":
-        bound_for = bot.enemy_flag  # either way the search leads forward
-    return running_if(bot.go_to(flag) or bot.go_to(bound_for.base))
+    flag = flag_of(bot, team)
+    is_coming_home = team == "enemy" and flag.state == "taken"
+    return Result.RUNNING if bot.go_to(flag) else go_to_base(bot, "our" if is_coming_home else "enemy")
 
 
 @action(channel="legs")
@@ -53,7 +53,9 @@ def follow_player(bot: PlanBot) -> Result:
 @action(channel="legs")
 def defend_base(bot: PlanBot) -> Result:
     """Stand on our flag, looking the way that enemies come; in a fight, move about beside it."""
-    base, enemy = bot.our_flag.base, bot.enemies.nearest()
+    base, enemy = base_of(bot, "our"), bot.enemies.nearest()
+    if base is None:
+        return Result.FAILED
     near = bot.distance_to(base) < bot.running(_GUARD_RANGE)
     if near and enemy and enemy.visible and bot.strafe(enemy):
         return Result.RUNNING

@@ -4,15 +4,27 @@ from typing import Literal
 
 from fireteam.bots.flags import FlagBelief
 from fireteam.bots.plan_bot import PlanBot
+from fireteam.game.settings import other_side
+from fireteam.geometry.vec import Vec
 from fireteam.posh.primitives import Result
 
 Whose = Literal["our", "enemy"]
 Part = Literal["any", "our", "middle", "enemy"]
 Role = Literal["Attacker", "Defender", "Roamer"]
 
+_NO_FLAG = FlagBelief("", Vec(0.0, 0.0, 0.0))
+_NO_FLAG.position = None
+
 
 def flag_of(bot: PlanBot, team: Whose) -> FlagBelief:
-    return bot.our_flag if team == "our" else bot.enemy_flag
+    """In a mode without flags, one that is always home and nowhere to be found."""
+    side = bot.side if team == "our" else other_side(bot.side)
+    return bot._mind.flags.get(side, _NO_FLAG)
+
+
+def base_of(bot: PlanBot, team: Whose) -> Vec | None:
+    flag = flag_of(bot, team)
+    return None if flag is _NO_FLAG else flag.base
 
 
 def running_if(possible: object) -> Result:

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from fireteam.game.events import PickedUp
@@ -18,7 +19,7 @@ _DEEPEST_FALL = 10_000.0  # units
 
 class _Loose(NamedTuple):
     item: LooseItem
-    ammo: dict[str, int]
+    ammo: Mapping[str, int]
     expires: float
 
 
@@ -66,7 +67,7 @@ class Pickups:
         elif not stays:
             self._remove(index, match.rules.items[kind].respawn)
 
-    def give(self, player: Player, kind: str, ammo: dict[str, int] | None = None) -> bool:
+    def give(self, player: Player, kind: str, ammo: Mapping[str, int] | None = None) -> bool:
         """Whether the player takes it. What would add nothing is left lying, but for pills and weapons."""
         match, life = self.match, player.life
         item = match.rules.items[kind]
@@ -110,7 +111,7 @@ class Pickups:
             index = self.add_loose(name, position, ammo, match.detail.dropped_weapon_seconds)
             match.arena.pickups[index].ignore_until[player.seat.id] = match.arena.time + _THROWER_WAITS
 
-    def add_loose(self, kind: str, position: Vec, ammo: dict[str, int], seconds: float) -> int:
+    def add_loose(self, kind: str, position: Vec, ammo: Mapping[str, int], seconds: float) -> int:
         arena = self.match.arena
         free = (index for index in range(self._first_loose, MAX_PICKUPS) if index not in self.loose)
         index = next(free, None) or min(self.loose, key=lambda index: self.loose[index].expires)
@@ -120,7 +121,7 @@ class Pickups:
         arena.pickup_count = max(arena.pickup_count, index + 1)
         return index
 
-    def _add_ammo(self, player: Player, ammo: dict[str, int]) -> bool:
+    def _add_ammo(self, player: Player, ammo: Mapping[str, int]) -> bool:
         match, life, gained = self.match, player.life, False
         doubled = match.rules.items[match.detail.dual_wield].ammo if life.dual else {}
         for kind, rounds in ammo.items():
