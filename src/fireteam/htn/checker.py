@@ -1,0 +1,215 @@
+"""Find the slips that a search would take for plain failure: unknown tasks, predicates and arities."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal, NamedTuple
+
+from fireteam.common.errors import InputError, Place, nearest
+from fireteam.htn.domain import Domain, read_tasks
+from fireteam.htn.model import Axiom, Call, Effect, Goal, Method, Operator, TaskList, subterms, variables
+from fireteam.htn.terms import Term, Var
+
+Arities = Mapping[str, int | Iterable[int]]
+
+_MAX_SUGGESTIONS = 100  # each compares a name with all the others; a flood of findings goes without
+
+
+class Finding(NamedTuple):
+    """An error is a part of the domain that cannot work; a warning is one that looks unintended."""
+
+    place: Place
+    severity: Literal["error", "warning"]
+    cause: str
+    cure: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.severity}: {self.cause}" + (f". {self.cure}" if self.cure else "")
+
+    def as_error(self) -> InputError:
+        return InputError(self.cause, self.place, self.cure)
+
+
+def check_domain(
+    domain: Domain,
+    predicates: Arities | None = None,
+    operators: Arities | None = None,
+    tasks: Iterable[Any] | None = None,
+) -> list[Finding]:
+    """Everything that is wrong with a domain, in file order.
+
+    The host may declare the `predicates` that it supplies and the `operators` that it can carry out, each
+    with its arity, and the `tasks` that it will ask for. What it does not declare is not checked.
+    """
+    checker = _Checker(domain)
+    checker.check_items()
+    checker.check_predicates(None if predicates is None else _arities(predicates))
+    if operators is not None:
+        checker.check_operators({"!" + name.lstrip("!"): each for name, each in _arities(operators).items()})
+    if tasks is not None:
+        checker.check_roots(read_tasks(domain, tasks))
+    return sorted(set(checker.findings))
+
+
+def _arities(declared: Arities) -> dict[str, set[int]]:
+    return {name.lower(): {each} if isinstance(each, int) else set(each) for name, each in declared.items()}
+
+
+def _takes(arities: Iterable[int]) -> str:
+    counts = sorted(arities)
+    return f"{' or '.join(map(str, counts))} argument{'s' * (counts != [1])}"
+
+
+def _is_named(atom: Term) -> bool:
+    return type(atom) is tuple and bool(atom) and type(atom[0]) is str
+
+
+class _Checker:
+    def __init__(self, domain: Domain) -> None:
+        self.findings: list[Finding] = []
+        self._program = domain.program
+        self._definitions = definitions = domain.program.definitions
+        ways = [item for items in definitions.tasks.values() for item in items]
+        self._operators = [item for item in ways if isinstance(item, Operator)]
+        self._methods = [item for item in ways if isinstance(item, Method)]
+        self._axioms = [axiom for axioms in definitions.axioms.values() for axiom in axioms]
+
+    def _error(self, place: Place, cause: str, cure: str = "") -> None:
+        self.findings.append(Finding(place, "error", cause, cure))
+
+    def _warn(self, place: Place, cause: str, cure: str = "") -> None:
+        self.findings.append(Finding(place, "warning", cause, cure))
+
+    def _suggest(self, name: str, known: Iterable[str], otherwise: str) -> str:
+        guess = nearest(name, known) if len(self.findings) < _MAX_SUGGESTIONS else None
+        return f"Did you mean {guess!r}?" if guess else otherwise
+
+    def _goals(self) -> Iterator[Goal]:
+        roots = [branch.precondition for method in self._methods for branch in method.branches]
+        roots += [operator.precondition for operator in self._operators]
+        roots += [effect.condition for effect in self._effects() if effect.condition]
+        roots += [body for axiom in self._axioms for body in axiom.bodies]
+        return (goal for root in roots for goal in root.walk())
+
+    def _effects(self) -> list[Effect]:
+        return [effect for operator in self._operators for effect in (*operator.deletes, *operator.adds)]
+
+    def check_items(self) -> None:
+        for goal in self._goals():
+            self._check_calls(goal.terms[0] if goal.kind == "sort" else goal.terms)
+            if goal.kind == "sort":
+                self._check_calls(Call(goal.terms[1].function, ((), ()), goal.place))
+        for operator in self._operators:
+            effects = (*operator.deletes, *operator.adds)
+            self._check_calls((operator.head, operator.cost, *(effect.atoms for effect in effects)))
+            known = {*variables(operator.head), *operator.precondition.binds()}
+            for atoms, condition, place in effects:
+                self._check_bound(atoms, known.union(condition.binds() if condition else ()), place)
+            self._check_inputs(operator, operator.precondition)
+        for method in self._methods:
+            self._check_method(method)
+        for axiom in self._axioms:
+            self._check_calls(axiom.head)
+            for body in axiom.bodies:
+                self._check_inputs(axiom, body)
+
+    def _check_method(self, method: Method) -> None:
+        for position, branch in enumerate(method.branches):
+            self._check_calls((method.head, branch.subtasks.tasks))
+            self._check_tasks(branch.subtasks)
+            self._check_inputs(method, branch.precondition)
+            known = {*variables(method.head), *branch.precondition.binds()}
+            if self._program.dialect.bindings_flow_on:  # one subtask may bind a variable for another
+                used = variables(branch.subtasks.tasks)
+                known.update(each for each in used if used.count(each) > 1)
+            for task, place in zip(branch.subtasks.tasks, branch.subtasks.places, strict=True):
+                self._check_bound(task, known, place)
+            always = branch.precondition.kind == "list" and not branch.precondition.parts
+            if always and position + 1 < len(method.branches):
+                cure = "Branches are if and else-if; for an alternative, write another :method"
+                place = method.branches[position + 1].precondition.place
+                self._warn(place, "this branch is never used, since the one before it always holds", cure)
+
+    def _check_inputs(self, item: Operator | Method | Axiom, condition: Goal) -> None:
+        """A function's argument must be bound by something."""
+        goals = list(condition.walk())
+        known = {*variables(item.head), *(each for goal in goals if not goal.parts for each in goal.binds())}
+        known.update(each for goal in goals if goal.kind in ("setof", "bagof") for each in goal.binds())
+        for goal in goals:
+            if goal.kind in ("test", "assign", "assign*", "sort"):
+                self._check_bound(goal.terms, known, goal.place)
+
+    def _check_bound(self, term: Term, known: set[Var], place: Place) -> None:
+        for variable in variables(term):
+            if variable not in known and not variable.name.startswith("?_"):
+                names = sorted(each.name for each in known)
+                cure = self._suggest(variable.name, names, "Bind it in the head or the precondition")
+                self._warn(place, f"nothing here gives {variable.name} a value", cure)
+
+    def _check_calls(self, term: Term) -> None:
+        for call in subterms(term):
+            if type(call) is Call:
+                fault = self._program.prover.functions.fault(call.function, len(call.arguments), call.place)
+                if fault:
+                    self._error(call.place, fault.cause, fault.cure)
+
+    def _check_tasks(self, tasks: TaskList) -> None:
+        known = self._definitions.tasks
+        for task, place in zip(tasks.tasks, tasks.places, strict=True):
+            if not _is_named(task):
+                continue
+            name = task[0]
+            if name not in known:
+                kind = "an operator" if name.startswith("!") else "a method"
+                self._error(
+                    place, f"unknown task {name!r}", self._suggest(name, known, f"Define {kind} for it")
+                )
+                continue
+            fits = [len(item.head) == len(task) for item in known[name]]
+            if not (all(fits) if self._program.dialect.lisp else any(fits)):
+                self._error(place, self._program.misfit(task, place).cause)
+
+    def check_roots(self, roots: TaskList) -> None:
+        self._check_tasks(roots)
+
+    def check_predicates(self, supplied: dict[str, set[int]] | None) -> None:
+        known = {name: set(arities) for name, arities in (supplied or {}).items()}
+        for name, arity in self._definitions.axioms:
+            known.setdefault(name, set()).add(arity)
+        added = [effect.atoms for operator in self._operators for effect in operator.adds]
+        atoms = [atom for each in added for atom in (each if type(each) is tuple else (each,))]
+        if not all(
+            map(_is_named, atoms)
+        ):  # an operator adds what it is handed, so any list in a task may be a fact
+            handed = [
+                task for method in self._methods for each in method.branches for task in each.subtasks.tasks
+            ]
+            atoms += [part for task in handed for part in list(subterms(task))[1:]]
+        for atom in filter(_is_named, atoms):
+            if atom[0] not in (supplied or ()):
+                known.setdefault(atom[0], set()).add(len(atom) - 1)
+        uses = [(goal.terms[0], goal.place) for goal in self._goals() if goal.kind == "atom"]
+        uses += [
+            (atom, each.place) for each in self._effects() if type(each.atoms) is tuple for atom in each.atoms
+        ]
+        first_use: dict[str, set[int]] = {}
+        for atom, place in sorted((use for use in uses if _is_named(use[0])), key=lambda use: use[1]):
+            name, arity = atom[0], len(atom) - 1
+            arities = known.get(name) or first_use.setdefault(name, {arity})
+            if supplied is not None and name not in known:
+                cure = self._suggest(name, known, "No fact, effect or axiom can make it true")
+                self._error(place, f"unknown predicate {name!r}", cure)
+            elif arity not in arities:
+                report = self._warn if supplied is None else self._error
+                report(place, f"the predicate {name!r} has {_takes(arities)} elsewhere, but {arity} here")
+
+    def check_operators(self, possible: dict[str, set[int]]) -> None:
+        for operator in self._operators:
+            name, arity = operator.head[0], len(operator.head) - 1
+            if name.startswith("!!"):
+                continue
+            if name not in possible:
+                cure = self._suggest(name, possible, f"If it only keeps the books, name it !{name}")
+                self._error(operator.place, f"the host cannot carry out {name!r}", cure)
+            elif arity not in possible[name]:
+                self._error(
+                    operator.place, f"the host's {name!r} takes {_takes(possible[name])}, not {arity}"
+                )
