@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from fireteam.cli import maps, match, new, plan, teams
+from fireteam.cli import htn, maps, match, new, plan, teams
 from fireteam.common.errors import InputError, UserCodeError
 
 BAD_INPUT, BOT_FAILED = 2, 3
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(match.match)
 app.command()(new.new)
 app.command()(teams.teams)
+app.add_typer(htn.app, name="htn")
 app.add_typer(maps.app, name="maps")
 app.add_typer(plan.app, name="plan")
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from fireteam.common.errors import InputError, Place, nearest
 from fireteam.htn.domain import Domain, read_tasks
 from fireteam.htn.model import Axiom, Call, Effect, Goal, Method, Operator, TaskList, subterms, variables
+from fireteam.htn.problems import Problem
 from fireteam.htn.terms import Term, Var
 
 Arities = Mapping[str, int | Iterable[int]]
@@ -41,11 +42,24 @@ def check_domain(
     """
     checker = _Checker(domain)
     checker.check_items()
-    checker.check_predicates(None if predicates is None else _arities(predicates))
     if operators is not None:
         checker.check_operators({"!" + name.lstrip("!"): each for name, each in _arities(operators).items()})
     if tasks is not None:
         checker.check_roots(read_tasks(domain, tasks))
+    checker.check_predicates(None if predicates is None else _arities(predicates), complete=True)
+    return sorted(set(checker.findings))
+
+
+def check_problems(domain: Domain, problems: Iterable[Problem]) -> list[Finding]:
+    """As `check_domain`, against the facts and tasks of some problems."""
+    checker = _Checker(domain)
+    checker.check_items()
+    supplied: dict[str, set[int]] = {}
+    for problem in problems:
+        checker.check_roots(read_tasks(domain, problem.tasks))
+        for fact in problem.facts:
+            supplied.setdefault(fact[0], set()).add(len(fact) - 1)
+    checker.check_predicates(supplied, complete=False)
     return sorted(set(checker.findings))
 
 
@@ -70,6 +84,9 @@ class _Checker:
         ways = [item for items in definitions.tasks.values() for item in items]
         self._operators = [item for item in ways if isinstance(item, Operator)]
         self._methods = [item for item in ways if isinstance(item, Method)]
+        self._tasks = [
+            task for item in self._methods for each in item.branches for task in each.subtasks.tasks
+        ]
         self._axioms = [axiom for axioms in definitions.axioms.values() for axiom in axioms]
 
     def _error(self, place: Place, cause: str, cure: str = "") -> None:
@@ -169,34 +186,38 @@ class _Checker:
 
     def check_roots(self, roots: TaskList) -> None:
         self._check_tasks(roots)
+        self._tasks += roots.tasks
 
-    def check_predicates(self, supplied: dict[str, set[int]] | None) -> None:
+    def _added(self) -> list[Term]:
+        """The atoms that operators may add."""
+        added = [effect.atoms for operator in self._operators for effect in operator.adds]
+        atoms = [atom for each in added for atom in (each if type(each) is tuple else (each,))]
+        if not all(map(_is_named, atoms)):
+            # An operator adds what it is handed, so any list within a task may become a fact.
+            atoms += [part for task in self._tasks for part in subterms(task) if part is not task]
+        return list(filter(_is_named, atoms))
+
+    def check_predicates(self, supplied: dict[str, set[int]] | None, *, complete: bool) -> None:
+        """`supplied` is `complete` if no other predicate can ever come from outside."""
         known = {name: set(arities) for name, arities in (supplied or {}).items()}
         for name, arity in self._definitions.axioms:
             known.setdefault(name, set()).add(arity)
-        added = [effect.atoms for operator in self._operators for effect in operator.adds]
-        atoms = [atom for each in added for atom in (each if type(each) is tuple else (each,))]
-        if not all(
-            map(_is_named, atoms)
-        ):  # an operator adds what it is handed, so any list in a task may be a fact
-            handed = [
-                task for method in self._methods for each in method.branches for task in each.subtasks.tasks
-            ]
-            atoms += [part for task in handed for part in list(subterms(task))[1:]]
-        for atom in filter(_is_named, atoms):
+        for atom in self._added():
             if atom[0] not in (supplied or ()):
                 known.setdefault(atom[0], set()).add(len(atom) - 1)
         uses = [(goal.terms[0], goal.place) for goal in self._goals() if goal.kind == "atom"]
-        uses += [
-            (atom, each.place) for each in self._effects() if type(each.atoms) is tuple for atom in each.atoms
-        ]
+        for effect in self._effects():
+            if type(effect.atoms) is tuple:
+                uses += [(atom, effect.place) for atom in effect.atoms]
         first_use: dict[str, set[int]] = {}
-        for atom, place in sorted((use for use in uses if _is_named(use[0])), key=lambda use: use[1]):
+        for atom, place in sorted(uses, key=lambda use: use[1]):
+            if not _is_named(atom) or atom[0] == ":protection":
+                continue
             name, arity = atom[0], len(atom) - 1
             arities = known.get(name) or first_use.setdefault(name, {arity})
             if supplied is not None and name not in known:
                 cure = self._suggest(name, known, "No fact, effect or axiom can make it true")
-                self._error(place, f"unknown predicate {name!r}", cure)
+                (self._error if complete else self._warn)(place, f"unknown predicate {name!r}", cure)
             elif arity not in arities:
                 report = self._warn if supplied is None else self._error
                 report(place, f"the predicate {name!r} has {_takes(arities)} elsewhere, but {arity} here")

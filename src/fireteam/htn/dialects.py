@@ -149,3 +149,11 @@ def respell_jshop1(form: Form) -> Form:
         else:
             items.append(respell_jshop1(item) if isinstance(item, Form) else item)
     return make_form(items, form.place)
+
+
+def spell_jshop1(term: Term) -> Term:
+    """The term with `list` before each list that cannot be taken for an atom."""
+    if type(term) is not tuple or not term:
+        return term
+    items = tuple(map(spell_jshop1, term))
+    return items if isinstance(term[0], str) else ("list", *items)

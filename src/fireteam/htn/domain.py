@@ -54,7 +54,9 @@ class Domain:
         if search.dead_end and not search.found:
             why = functools.partial(explain, self.program, start, search.dead_end, run.nodes)
         limit, detail = (search.limit.limit, search.limit.detail) if search.limit else (None, "")
-        return Outcome(list(map(Plan, search.found)), run.nodes, limit, detail, why)
+        return Outcome(
+            [Plan(each, self.program.dialect) for each in search.found], run.nodes, limit, detail, why
+        )
 
     def _facts(self, facts: Iterable[Any]) -> list[Atom]:
         atoms = list(map(self.program.dialect.term, facts))

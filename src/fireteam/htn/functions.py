@@ -82,7 +82,7 @@ def _refuse(*message: Term) -> None:
     raise _Refusal(" ".join(part if type(part) is Text else brief(part) for part in message))
 
 
-_NUMERIC: dict[str, Function] = {
+_NUMERIC: dict[str, Any] = {
     "+": lambda *numbers: functools.reduce(operator.add, numbers, 0),
     "-": lambda first, *rest: functools.reduce(operator.sub, rest, first) if rest else -first,
     "*": lambda *numbers: math.prod(numbers),
@@ -211,7 +211,7 @@ class Functions:
             if name not in self._registered:
                 return -(compare(a[-1], b[-1]) != ())
             result = self._host(name, place, (a[-1], b[-1]))  # Lisp's "comes before", or Java's sign
-            return -(result < 0 if type(result) in _NUMBERS else bool(result))
+            return -1 if (result < 0 if type(result) in _NUMBERS else result) else 0
 
         return lambda answers: sorted(answers, key=functools.cmp_to_key(order))
 

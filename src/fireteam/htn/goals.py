@@ -93,7 +93,7 @@ class GoalSource(Source):
             self._delegate(choices, "all" if order == "one" else order)
 
     def _outputs(self, *goals: Goal) -> list[Var]:
-        """The variables that may change. A loose one may do so through another that it shares a value with."""
+        """The variables that may change. A loose one may do so through another that shares its value."""
         bound = [each for goal in goals for each in goal.binds() if not self.is_ground(each)]
         return list(dict.fromkeys([*bound, *self.loose()])) if bound else []
 

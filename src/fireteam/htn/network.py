@@ -50,7 +50,7 @@ def link(group: Group, written: TaskList, tasks: Term, loose: bool, parent: Any,
 
 
 def open_up(agenda: Agenda) -> tuple[list[Cell], list[Join]]:
-    """The cells that become ready on reaching an agenda, and the joins passed, which the caller must reopen."""
+    """The cells that become ready on reaching an agenda, and the joins passed, which must be reopened."""
     cells, joins, waiting = [], [], [agenda]
     while waiting:
         agenda = waiting.pop()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from fireteam.htn.dialects import Dialect, spell_jshop1
 from fireteam.htn.failure import Failure
 from fireteam.htn.search import COST, HOW, TASK, Found, history
 from fireteam.htn.terms import Atom, resolve, to_python
@@ -13,13 +14,19 @@ from fireteam.htn.tree import Tree
 class Plan:
     """`steps` are tuples such as `("!go", "red1", "point2")`, the `!!` ones included."""
 
-    def __init__(self, found: Found) -> None:
+    def __init__(self, found: Found, dialect: Dialect) -> None:
         self._found = found
+        self._dialect = dialect
         steps = [step[TASK] for step in history(found.last) if type(step[HOW]) is tuple]
         if found.bindings:
             steps = [resolve(step, found.bindings) for step in steps]
         self.steps: list[Atom] = list(map(to_python, steps))
         self.cost: float = found.last[COST]
+
+    @property
+    def written(self) -> list[Atom]:
+        """The steps as the dialect spells them. Internal."""
+        return list(map(spell_jshop1, self.steps)) if self._dialect.spells_list else self.steps
 
     @cached_property
     def tree(self) -> Tree:
@@ -41,7 +48,7 @@ class Outcome:
 
     @property
     def status(self) -> str:
-        """Either "plan", or "no plan" if there is none, or the limit that was reached before one was found."""
+        """Either "plan", or "no plan" if there is none, or the limit reached before one was found."""
         return "plan" if self.plans else self.limit or "no plan"
 
     @property

@@ -45,7 +45,7 @@ class Prover:
         return (atom[0], len(atom) - 1) in self._axioms
 
     def index(self, predicate: Term, shapes: Term) -> Index:
-        """`shapes` mirrors an atom's arguments, with True for each part that is known and False for the rest."""
+        """`shapes` mirrors an atom's arguments: True for each part that is known, False for the rest."""
         if index := self._indexes.get((predicate, shapes)):
             return index
         keys: list[Var] = []
@@ -53,7 +53,9 @@ class Prover:
         def pattern(shape: Term) -> Term:
             if type(shape) is tuple:
                 return tuple(map(pattern, shape))
-            keys.extend([part := Var("part")][:shape])
+            part = Var("part")
+            if shape:
+                keys.append(part)
             return part
 
         source = Source(self.functions)

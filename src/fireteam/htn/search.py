@@ -15,7 +15,7 @@ from fireteam.htn.model import TaskList
 from fireteam.htn.network import REST, Agenda, Cell, Ready, Rotation, link
 from fireteam.htn.program import Program
 from fireteam.htn.runtime import GROUND, Run, as_atom, collect, distinct, modes_of
-from fireteam.htn.terms import Atom, Bindings, bounded, resolve, unify
+from fireteam.htn.terms import Atom, Bindings, bounded, brief, resolve, unify
 
 Step = tuple[Any, ...]
 
@@ -85,7 +85,9 @@ class Search:
                     raise LimitReached(limits.SIZE, f"the plans hold more than {limits.MAX_KEPT:,} tasks")
             elif len(stack) > deepest:
                 if max_depth > limits.MAX_DEPTH:
-                    raise LimitReached(limits.DEPTH, f"a plan grew beyond {limits.MAX_DEPTH:,} tasks")
+                    raise LimitReached(
+                        limits.DEPTH, f"a plan grew beyond {limits.MAX_DEPTH:,} tasks, at {brief(step[TASK])}"
+                    )
                 self.limit = self.limit or LimitReached(
                     limits.DEPTH, f"plans were cut off at {max_depth:,} tasks"
                 )

@@ -109,7 +109,7 @@ class Source:
         return pack(self.scope[variable].code for variable in items)
 
     def build(self, term: Term, *, nested: bool = False) -> Value:
-        """The term's value. A list that is `nested` in an atom could grow for ever, so its size is checked."""
+        """The term's value. A list `nested` in an atom could grow for ever, so its size is checked."""
         for variable in variables(term):
             if variable not in self.scope:
                 self.scope[variable] = Value(self.store(f"Var({self.constant(variable.name)})"), False)

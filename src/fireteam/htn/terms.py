@@ -22,7 +22,7 @@ class Text(str):
 
 
 class Var:
-    """A variable, known by its identity. It holds no value: bindings are kept apart, so terms never change."""
+    """A variable, known by its identity. Bindings are kept apart from it, so terms never change."""
 
     __slots__ = ("name",)
 

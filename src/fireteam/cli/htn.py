@@ -1,0 +1,179 @@
+"""`fireteam htn`: solve and check SHOP domains."""
+
+import contextlib
+import json
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fireteam.common.errors import InputError
+
+if TYPE_CHECKING:
+    from fireteam.htn import Domain, Outcome
+    from fireteam.htn.outcome import Plan
+
+app = typer.Typer(help="Solve and check SHOP domains.", no_args_is_help=True)
+
+DomainFile = Annotated[Path, typer.Argument(metavar="DOMAIN", help="A file with a defdomain.")]
+ProblemName = Annotated[str | None, typer.Option("--problem", metavar="NAME", help="Which of the problems.")]
+DialectName = Annotated[
+    str | None,
+    typer.Option("--dialect", metavar="shop3|jshop2|jshop1", help="Guessed from DOMAIN if not given."),
+]
+Functions = Annotated[
+    Path | None, typer.Option("--functions", metavar="FILE.py", help="Python functions that DOMAIN calls.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+@app.command()
+def solve(
+    domain_file: DomainFile,
+    problem_file: Annotated[
+        Path | None, typer.Argument(metavar="PROBLEM", help="A file with a defproblem; DOMAIN if left out.")
+    ] = None,
+    problem_name: ProblemName = None,
+    dialect: DialectName = None,
+    functions: Functions = None,
+    plans: Annotated[int | None, typer.Option(metavar="N", min=1, help="Find the first N plans.")] = None,
+    all_plans: Annotated[bool, typer.Option("--all", help="Find every plan.")] = False,
+    cheapest: Annotated[bool, typer.Option("--cheapest", help="Find the plan of least cost.")] = False,
+    max_nodes: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Stop after N tasks tried.")
+    ] = None,
+    max_depth: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Back out of plans of more than N tasks.")
+    ] = None,
+    max_seconds: Annotated[
+        float | None, typer.Option(metavar="S", min=0, help="Stop after S seconds.")
+    ] = None,
+    tree: Annotated[bool, typer.Option("--tree", help="Show how the tasks were broken down.")] = False,
+    svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the first plan's tree here.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the SVG file if it exists.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Find a plan. Exits with 1 if none is found."""
+    from fireteam.common.files import refuse_to_replace, write_file
+    from fireteam.htn.problems import load_problems, pick_problem
+
+    if (plans is not None) + all_plans + cheapest > 1:
+        raise InputError("--plans, --all and --cheapest exclude each other", None, "Give one of them")
+    if svg and not force:
+        refuse_to_replace(svg)
+    with contextlib.redirect_stdout(sys.stderr):  # what a user's functions print is not our output
+        domain = _load(domain_file, dialect, functions)
+        problems = load_problems(problem_file or domain_file)
+        problem = pick_problem(problems, problem_name)
+        if len(problems) > 1 and not problem_name:
+            print(
+                f"note: solving {problem.name}, the first of {len(problems)} problems; --problem picks another"
+            )
+        started = time.process_time()
+        outcome = domain.plan(
+            problem.facts,
+            problem.tasks,
+            plans=None if all_plans else plans or 1,
+            cheapest=cheapest,
+            max_nodes=max_nodes,
+            max_depth=max_depth,
+            max_seconds=max_seconds,
+        )
+        seconds = time.process_time() - started
+        failure = outcome.failure
+    if svg and outcome.tree:
+        write_file(svg, outcome.tree.as_svg(), force=force)
+    if as_json:
+        report = _as_json(outcome, tree=tree, several=all_plans or plans is not None)
+        report |= {"search_seconds": seconds, "dialect": domain.dialect, "problem": problem.name}
+        print(json.dumps(report | ({"failure": failure.as_json()} if failure else {})))
+    else:
+        for plan in outcome.plans:
+            _print_plan(plan, tree=tree)
+        found = f"{len(outcome.plans)} plan{'s' * (len(outcome.plans) > 1)}" if outcome.plans else "no plan"
+        print(f"; {found} found in {outcome.nodes:,} nodes and {seconds:.3f} s, as {domain.dialect}")
+        if failure:
+            print(failure)
+    if outcome.limit:
+        print(f"{outcome.limit} reached: {outcome.limit_detail}", file=sys.stderr)
+    raise typer.Exit(0 if outcome.plans else 1)
+
+
+def _as_json(outcome: "Outcome", *, tree: bool, several: bool) -> dict[str, Any]:
+    from fireteam.htn import format_term
+
+    plans = [
+        {"plan": list(map(format_term, plan.written)), "cost": plan.cost}
+        | ({"tree": plan.tree.as_json()} if tree else {})
+        for plan in outcome.plans
+    ]
+    first = {"status": "plan", **plans[0]} if plans else {"status": "no plan", "plan": [], "cost": None}
+    return first | {"nodes": outcome.nodes, "limit": outcome.limit} | ({"plans": plans} if several else {})
+
+
+def _print_plan(plan: "Plan", *, tree: bool) -> None:
+    from fireteam.htn import format_term
+
+    print(plan.tree.as_text() if tree else "".join(f"{format_term(step)}\n" for step in plan.written), end="")
+    print(f"; {len(plan.steps)} step{'s' * (len(plan.steps) != 1)}, cost {plan.cost:.10g}")
+
+
+@app.command()
+def check(
+    domain_file: DomainFile,
+    problem_file: Annotated[
+        Path | None, typer.Argument(metavar="PROBLEM", help="Take the known facts and the tasks from here.")
+    ] = None,
+    problem_name: ProblemName = None,
+    game: Annotated[bool, typer.Option("--game", help="Check against the game's facts and orders.")] = False,
+    dialect: DialectName = None,
+    functions: Functions = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Report unknown tasks, predicates, functions and arities. Exits with 1 if there is an error."""
+    from fireteam.htn.checker import Finding, check_domain, check_problems
+    from fireteam.htn.problems import load_problems, pick_problem
+
+    if game and problem_file:
+        raise InputError("--game and PROBLEM exclude each other", None, "Give one of them")
+    with contextlib.redirect_stdout(sys.stderr):
+        try:
+            domain = _load(domain_file, dialect, functions)
+            problems = load_problems(problem_file) if problem_file else []
+        except InputError as error:
+            if not (error.place and error.place.line):
+                raise
+            findings = [Finding(error.place, "error", error.cause, error.cure)]
+        else:
+            if game:
+                from fireteam.lab.htn_teams import vocabulary_for
+
+                findings = check_domain(domain, *vocabulary_for(domain_file))
+            elif problems:
+                findings = check_problems(
+                    domain, [pick_problem(problems, problem_name)] if problem_name else problems
+                )
+            else:
+                findings = check_domain(domain)
+    errors = sum(finding.severity == "error" for finding in findings)
+    counts = {"error": errors, "warning": len(findings) - errors}
+    if as_json:
+        rows = [
+            each.place._asdict() | {"severity": each.severity, "message": each.cause, "suggestion": each.cure}
+            for each in findings
+        ]
+        print(json.dumps({"errors": errors, "warnings": counts["warning"], "problems": rows}))
+    elif findings:
+        print(*findings, sep="\n")
+        print(" and ".join(f"{count} {word}{'s' * (count > 1)}" for word, count in counts.items() if count))
+    raise typer.Exit(1 if errors or (strict and findings) else 0)
+
+
+def _load(path: Path, dialect: str | None, functions: Path | None) -> "Domain":
+    from fireteam.htn import load_domain
+    from fireteam.htn.loading import load_functions
+
+    return load_domain(path, dialect, load_functions(functions) if functions else None)
