@@ -194,12 +194,18 @@ class Mesh:
     def _walk(self, start: int, end: int) -> None:
         """A way into an area may end high above its floor, and nothing leads back up there."""
         a, b, toll = self.points[start], self.points[end], (self.tolls[start] + self.tolls[end]) / 2
-        if abs(b.z - a.z) <= (b - a).flat().length + self._rules.step_height or {start, end} <= self.wet:
+        is_gentle = abs(b.z - a.z) <= (b - a).flat().length / 2 + self._rules.step_height
+        if is_gentle or {start, end} <= self.wet or self._climbs(a, b):
             self.edges.setdefault((start, end), Edge(WALK, a, a.distance(b) * toll + 0.01))
         elif b.z < a.z:
             self._leap(start, end, Travel.LEDGE, a)
         elif b.z - a.z < self._rules.jump_speed**2 / (2 * self._rules.gravity):
             self._leap(start, end, Travel.BARRIER_JUMP, a)
+
+    def _climbs(self, a: Vec, b: Vec) -> bool:
+        """Tried downwards too, since a walk counts as arriving a little under its goal."""
+        is_possible = abs(b.z - a.z) <= (b - a).flat().length + self._rules.step_height
+        return is_possible and self._terrain.can_walk(a, b) and self._terrain.can_walk(b, a)
 
     def _join(self, members: list[int]) -> None:
         places = [self.points[member] for member in members]

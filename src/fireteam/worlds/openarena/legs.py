@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.queries import Terrain
 from fireteam.physics.movement import Link, LinkKind, Motion
+from fireteam.worlds.openarena.flight import correction, next_device
 
 FRAME = 0.05  # seconds
 
@@ -24,6 +25,7 @@ _HOP_AFTER = 0.35  # seconds of that before a hop is tried
 _PATIENCE = 0.9  # seconds of that before a move fails
 _LIFT_PATIENCE = 10.0  # seconds
 _SKID = 0.45  # share of the present velocity that is steered against
+_HARD_SKID, _SLIDE = 0.95, 0.2  # the same, where a slide of so many seconds would meet a wall or a ledge
 _KICK = 150.0  # change of velocity in one frame that shows a jump pad at work
 _AVOID = 75.0  # within which somebody in the way is passed on one side
 
@@ -64,6 +66,7 @@ class Legs:
         self._velocity: Triple = (0.0, 0.0, 0.0)  # in the frame before
         self._run_up: Vec | None = None  # to go to before the take-off point
         self._brink_speed = self._rules.run_speed
+        self._relay: tuple[Vec, float] | None = None  # the device that a flight is bound for, and the seconds
 
     @property
     def goal(self) -> Vec | None:
@@ -95,7 +98,7 @@ class Legs:
         link, rules = self._links[self.links_done], self._rules
         self.motion, self._closest, self._stalled = Motion.MOVING, math.inf, 0.0
         self._past_via = link.kind is _WALK or (link.kind is _DROP and link.via == link.start)
-        self._run_up, self._brink_speed = None, rules.run_speed
+        self._run_up, self._relay, self._brink_speed = None, None, rules.run_speed
         leap, approach = (link.end - link.via).flat(), (link.via - link.start).flat().unit()
         if link.kind is _JUMP and self._terrain.in_water(link.via.raised(-rules.half_height)):
             self._run_up = link.via - leap.unit() * _PASS  # come up clear of any overhang
@@ -125,7 +128,12 @@ class Legs:
             return _STAND
         if self._swimming:
             return self._swim(link, offset)
-        if not body.on_ground and self._past_via and link.kind is not _WALK:
+        # The frame of a pad's kick still counts as on the ground.
+        if (
+            (not body.on_ground or body.velocity[2] > self._rules.jump_speed)
+            and self._past_via
+            and link.kind is not _WALK
+        ):
             return self._fly(body, link, offset)
         return self._run(body, link, offset, distance) if distance > 1.0 else _STAND
 
@@ -140,25 +148,35 @@ class Legs:
             self._wants_jump |= way is None and self._stalled >= _HOP_AFTER and link.kind is not _LIFT
             x, y = way[:2] if way else (x, y)
         near_brink = link.kind is _DROP and distance < _RUN_UP and body.position[2] > link.end.z + _PASS
-        speed = self._brink_speed if near_brink else full
-        x, y = speed * x - _SKID * body.velocity[0], speed * y - _SKID * body.velocity[1]
+        speed, velocity = self._brink_speed if near_brink else full, Vec(*body.velocity).flat()
+        if velocity.dot((x, y, 0.0)) > speed + _CREEP / 2 and near_brink:
+            return Stride(-x, -y)
+        skid, sliding = _SKID, abs(velocity.dot((-y, x, 0.0))) > _CREEP
+        if sliding and not self._terrain.can_walk(body.position, velocity * _SLIDE + body.position):
+            skid = _HARD_SKID
+        x, y = speed * x - skid * velocity.x, speed * y - skid * velocity.y
         scale = speed / full / (math.hypot(x, y) or 1.0)
         return Stride(x * scale, y * scale)
 
     def _fly(self, body: Body, link: Link, offset: Vec) -> Stride:
-        """Steer for the velocity that brings the body down on its goal."""
-        rules, (x, y, up) = self._rules, body.velocity
-        spare = up * up - 2 * rules.gravity * offset.z
-        if spare <= 0.0 or offset.flat().length < _PASS < offset.z:  # too low yet, or for good
+        rules, here = self._rules, Vec(*body.position)
+        if link.kind is LinkKind.PAD and math.dist(body.velocity, self._velocity) > _KICK:
+            self._relay = next_device(self._terrain.stage, here, body.velocity, link.end)
+        if self._relay:  # keep in line with it; the pad's own speed is what gets the body there
+            middle, seconds = self._relay
+            self._relay = (middle, seconds - FRAME) if seconds > FRAME else None
+            across = Vec(*body.velocity).sideways().unit()
+            change = across * (across.dot(middle - here) / max(seconds, FRAME))
+        elif (found := correction(offset, body.velocity, rules)) is None:
             return _STAND if link.kind is LinkKind.PAD else Stride(offset.x, offset.y)
-        seconds = max((up + math.sqrt(spare)) / rules.gravity, FRAME)
-        x, y = offset.x / seconds - x, offset.y / seconds - y
-        control = rules.acceleration * rules.air_control
-        if link.kind is LinkKind.PAD and math.hypot(x, y) > max(control * seconds, rules.run_speed):
-            return _STAND  # the goal lies past another pad or a teleporter
-        if link.kind is _DROP and self._brink_speed == rules.run_speed and offset.dot((x, y, 0.0)) < 0.0:
+        elif offset.flat().length < _PASS < offset.z and link.kind is _JUMP:
+            return Stride(offset.x, offset.y)
+        else:
+            change = found
+        if link.kind is _DROP and self._brink_speed == rules.run_speed and offset.dot(change) < 0.0:
             return _STAND  # no need to brake: there is floor beyond
-        return Stride(x / (control * FRAME), y / (control * FRAME))
+        most = rules.acceleration * rules.air_control * FRAME
+        return Stride(change.x / most, change.y / most)
 
     def _swim(self, link: Link, offset: Vec) -> Stride:
         """Dive only for a goal that is under water."""
@@ -178,13 +196,17 @@ class Legs:
     def _is_done(self, body: Body) -> bool:
         link, rules, here = self._links[self.links_done], self._rules, body.position
         offset, is_leap = link.end - here, link.kind is not _WALK
-        if is_leap and not (body.on_ground or (self._swimming and link.kind is not _JUMP)):
+        if is_leap and not (body.on_ground or self._swimming):
             return False
         onward = self._links[self.links_done + 1] if self.links_done + 1 < len(self._links) else None
+        if onward and onward.kind is LinkKind.PAD and not is_leap and self._is_kicked(body):
+            return True  # the pad reaches further than the walk to it expected
         reach = _PASS if onward else _ARRIVE
         if body.others and any(math.dist(other, link.end) < 2 * rules.radius for other in body.others):
             reach *= 3
-        height = rules.step_height + (0.0 if is_leap and not self._swimming else rules.half_height)
+        height = rules.step_height + (
+            0.0 if link.kind is _JUMP or (is_leap and body.on_ground) else rules.half_height
+        )
         if math.hypot(offset.x, offset.y) < reach and abs(offset.z) <= height:
             return True
         if not onward or onward.kind is not _WALK or not self._past_via or self._swimming:
@@ -202,11 +224,9 @@ class Legs:
         if link.kind is LinkKind.TELEPORT:
             return body.teleported
         if link.kind is LinkKind.PAD:
-            pads = (device for device in self._terrain.stage.devices if device.kind == LinkKind.PAD)
-            is_kicked = body.velocity[2] > 0.0 and math.dist(body.velocity, self._velocity) > _KICK
-            return is_kicked and any(pad.touches(Vec(*here), rules) for pad in pads)
+            return self._is_kicked(body)
         if link.kind is _LIFT:
-            is_up = here[2] > link.end.z - rules.step_height / 2
+            is_up = here[2] > link.end.z - rules.step_height
             self.motion = Motion.WAITING if to_via.length < _PASS and not is_up else Motion.MOVING
             return is_up
         if link.kind is _DROP:
@@ -225,7 +245,16 @@ class Legs:
         self._wants_jump |= leaps
         return leaps
 
+    def _is_kicked(self, body: Body) -> bool:
+        if body.velocity[2] <= 0.0 or math.dist(body.velocity, self._velocity) <= _KICK:
+            return False
+        pads = (device for device in self._terrain.stage.devices if device.kind == LinkKind.PAD)
+        return any(pad.touches(Vec(*body.position), self._rules) for pad in pads)
+
     def _has_failed(self, body: Body, link: Link, distance: float) -> bool:
+        lowest = min(link.start.z, link.via.z, link.end.z) - 3 * self._rules.half_height
+        if body.position[2] < lowest and not (self._swimming or self._relay or body.velocity[2] > 0.0):
+            return True  # said before the landing, which may kill, so that the link gets the blame
         if not (body.on_ground or self._swimming) and abs(body.velocity[2]) > _CREEP:
             if self._stalled < _HOP_AFTER:  # knocked back or leaping: progress counts afresh from the landing
                 self._closest = math.inf
@@ -233,9 +262,7 @@ class Legs:
         if distance < self._closest - 3.0:
             self._closest, self._stalled = distance, 0.0
         self._stalled += FRAME
-        lowest = min(link.start.z, link.via.z, link.end.z) - 3 * self._rules.half_height
-        fallen = body.position[2] < lowest and not self._swimming
-        return fallen or self._stalled > (_LIFT_PATIENCE if self.motion is Motion.WAITING else _PATIENCE)
+        return self._stalled > (_LIFT_PATIENCE if self.motion is Motion.WAITING else _PATIENCE)
 
     def _around_corner(self, here: Vec, heading: Vec) -> Vec | None:
         """The body is a box, which does not slide off a corner that it meets squarely."""
