@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from fireteam.bots.atlas import Item
     from fireteam.bots.bot import Bot
+    from fireteam.bots.command.vocabulary import fact, order
     from fireteam.bots.contacts import Contact
     from fireteam.bots.team import Team
     from fireteam.bots.weapons import Choice, WeaponPreferences
@@ -32,6 +33,8 @@ __all__ = [
     "Vec",
     "WeaponPreferences",
     "action",
+    "fact",
+    "order",
     "play",
     "play_series",
     "sense",
@@ -41,6 +44,7 @@ __all__ = [
 _HOMES = {
     "bots.atlas": ("Item",),
     "bots.bot": ("Bot",),
+    "bots.command.vocabulary": ("fact", "order"),
     "bots.contacts": ("Contact",),
     "bots.team": ("Team",),
     "bots.weapons": ("Choice", "WeaponPreferences"),

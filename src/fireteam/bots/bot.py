@@ -52,6 +52,18 @@ class Bot(Guarded):
     def think(self) -> None:
         """Decide what to do. Called on every tick of a life."""
 
+    def react(self) -> bool:
+        """Called in place of `think` while a commander's order stands. True keeps the legs for this tick.
+
+        Unless overridden it runs `think`, with no say over where the bot goes.
+        """
+        self._mind.legs_are_taken = True
+        try:
+            self.think()
+        finally:
+            self._mind.legs_are_taken = False
+        return False
+
     def choose_weapon(self, distance: float) -> Choice:
         """The weapon and mode for a target at this distance."""
         if not callable(self.weapon_preferences):
@@ -173,7 +185,7 @@ class Bot(Guarded):
     def go_to(self, place: Where) -> bool:
         """Set off, or keep going. False if there is no way, and the bot then carries on as it was."""
         mind = self._mind
-        if isinstance(place, (FlagBelief, PointBelief)) and place.position is None:
+        if mind.legs_are_taken or (isinstance(place, (FlagBelief, PointBelief)) and place.position is None):
             return False
         going = mind.navigator.go_to(as_point(place))
         if going:
@@ -183,7 +195,8 @@ class Bot(Guarded):
         return going
 
     def stop(self) -> None:
-        self._mind.navigator.stop()
+        if not self._mind.legs_are_taken:
+            self._mind.navigator.stop()
 
     def strafe(self, enemy: Where, keep: float | None = None) -> bool:
         """Run from side to side, tending towards a distance of `keep`. Call it each tick. False if hemmed in."""

@@ -1,6 +1,7 @@
 """The machinery under one bot: it takes in percepts and messages, and gives out orders."""
 
 import random
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from fireteam.bots import radio
@@ -49,6 +50,8 @@ class Mind:
         self.outbox: list[Say] = []
         self.inbox: list[tuple[int, object]] = []
         self.unreported: list[radio.ItemTaken] = []
+        self.act: Callable[[], None] | None = None  # a commander's stand-in for `think`
+        self.legs_are_taken = False
         self.dodged_at = -1e9
         self._errand_at = 0.0
         self._started = False
@@ -81,7 +84,7 @@ class Mind:
         self._call_hooks(percept, inbox)
         if self.items.errand:
             self._check_errand(self.items.errand)
-        bot.think()
+        self.act() if self.act else bot.think()
         if bot.reports:
             self.report_all()
         orders: list[Order] = []

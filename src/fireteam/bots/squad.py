@@ -3,6 +3,7 @@
 import inspect
 import random
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from fireteam.bots.atlas import Atlas
 from fireteam.bots.bot import Bot
@@ -13,6 +14,9 @@ from fireteam.common.errors import nearest
 from fireteam.game.orders import Order
 from fireteam.game.percept import Percept
 from fireteam.game.world import Briefing, Seat
+
+if TYPE_CHECKING:
+    from fireteam.bots.command.commander import Commander
 
 
 class Squad:
@@ -32,6 +36,11 @@ class Squad:
                 raise blame(f"{seat.name} could not be created", error) from error
             self.bots.append(bot)
         self._minds = [bot._mind for bot in self.bots]
+        self.commander: Commander | None = None
+        if team._strategy and self.bots:
+            from fireteam.bots.command import commander  # only now, since it loads the planner
+
+            self.commander = commander.Commander(team._strategy, self.bots)
 
     def decide(self, percepts: Mapping[int, Percept], orders: dict[int, list[Order]]) -> None:
         """Add the orders of this team's living bots."""
@@ -46,6 +55,8 @@ class Squad:
         for mind in self._minds:
             if mind.outbox:
                 self._deliver(mind)
+        if self.commander:
+            self.commander.command(percepts)
 
     def _deliver(self, sender: Mind) -> None:
         for say in sender.outbox:

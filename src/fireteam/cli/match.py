@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from fireteam.lab.match import Match
     from fireteam.lab.result import MatchResult
 
-_TEAM_HELP = "A shipped team, or a .py, .lap or team .toml file. Add @K to set its skill."
+_TEAM_HELP = "A shipped team, or a .py, .lap, .shop or team .toml file. Add @K to set its skill."
 _COLUMNS = (
     "frags",
     "deaths",
@@ -28,14 +28,19 @@ _COLUMNS = (
     "flags_captured",
     "stuck_seconds",
 )
+_DOM_COLUMNS = ("frags", "deaths", "shots", "hits", "points_taken", "stuck_seconds")
 
 
 def match(
     world: Annotated[str, typer.Option(help="arena or openarena.")] = "arena",
-    mode: Annotated[str, typer.Option(help="ctf, tdm or dm.")] = "ctf",
+    mode: Annotated[str, typer.Option(help="ctf, dom, tdm or dm.")] = "ctf",
     map: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="See `fireteam maps`.")] = None,
-    red: Annotated[str | None, typer.Option(metavar="TEAM", help=f"{_TEAM_HELP} [default: posh]")] = None,
-    blue: Annotated[str, typer.Option(metavar="TEAM", help="Likewise.")] = "stock",
+    red: Annotated[
+        str | None, typer.Option(metavar="TEAM", help=f"{_TEAM_HELP} [default: posh in ctf]")
+    ] = None,
+    blue: Annotated[
+        str | None, typer.Option(metavar="TEAM", help="Likewise. [default: stock in ctf]")
+    ] = None,
     size: Annotated[
         str | None, typer.Option(metavar="N|RED:BLUE", help="Bots on a side. [default: 5]")
     ] = None,
@@ -47,7 +52,8 @@ def match(
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any match setting.")
     ] = None,
     variables: Annotated[
-        list[str] | None, typer.Option("--var", metavar="SIDE.NAME=VALUE", help="A plan variable.")
+        list[str] | None,
+        typer.Option("--var", metavar="SIDE.NAME=VALUE", help="A variable of a plan or a commander."),
     ] = None,
     demo: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Record a demo that OpenArena plays.")
@@ -56,7 +62,10 @@ def match(
         bool, typer.Option("--realtime", help="Play OpenArena at the speed of life.")
     ] = False,
     port: Annotated[int, typer.Option(metavar="P", help="On which a person can join a real-time match.")] = 0,
-    force: Annotated[bool, typer.Option("--force", help="Replace the demo if it exists.")] = False,
+    trace: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the commanders' plans, as problems to solve.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the demo or trace if it exists.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Play one match."""
@@ -66,14 +75,19 @@ def match(
     settings = {key: value for key, value in settings.items() if value is not None} | _pairs("--set", changes)
     if settings.get("demo") and not force:
         refuse_to_replace(Path(settings["demo"]))
+    if trace and not force:
+        refuse_to_replace(trace)
     from fireteam.lab.match import Match
 
     with (
         _output_to_stderr(),
         Match(red, blue, settings, _pairs("--var", variables)) as game,
+        game.tracing(trace),
     ):
         result = _play_with_progress(game) if sys.stderr.isatty() else game.play()
     print(json.dumps(result.as_dict())) if as_json else _print_scoreboard(result)
+    for warning in result.warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
 
 
 @contextlib.contextmanager
@@ -122,16 +136,21 @@ def _print_scoreboard(result: "MatchResult") -> None:
     from rich.text import Text
 
     table = Table("bot", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for column in _COLUMNS:
+    columns = _DOM_COLUMNS if result.mode == "dom" else _COLUMNS
+    for column in columns:
         table.add_column(column.replace("_", "\n"), justify="right")
     for player in result.players:
-        table.add_row(
-            Text(player.name, player.side), *(f"{getattr(player, column):g}" for column in _COLUMNS)
-        )
+        table.add_row(Text(player.name, player.side), *(f"{getattr(player, column):g}" for column in columns))
     red, blue = (f"{result.teams[side]} ({side})" for side in ("red", "blue"))
     verdict = f"{result.winner.capitalize()} wins." if result.winner else "A draw."
     print(f"{red} {result.score['red']} : {result.score['blue']} {blue}. {verdict}")
     Console().print(table)
+    for side, each in result.commanders.items():
+        print(
+            f"{side.capitalize()} was under orders {each.share_under_orders:.0%} of the time: "
+            f"{each.replans} replans ({each.no_plan + each.over_budget} gave no plan), "
+            f"{each.orders} orders ({each.orders_failed} failed)."
+        )
     print(
         f"{result.game_seconds / 60:.3g} minutes of {result.mode} on {result.map} with seed {result.seed}, "
         f"played in {result.cpu_seconds:.1f} s."

@@ -9,15 +9,17 @@ from typing import NamedTuple
 from fireteam.bots.bot import Bot
 from fireteam.bots.team import Team
 from fireteam.common.blame import blame
-from fireteam.common.errors import InputError, Place, choose
+from fireteam.common.errors import InputError, Place, choose, unknown
+from fireteam.common.toml import TomlFile
 from fireteam.lab.namespace import Namespace
+from fireteam.lab.team_file import CommanderTable, read_team_file
 from fireteam.teams.catalogue import SHIPPED
 
 TeamSource = str | os.PathLike[str] | type[Bot] | type[Team]
 
 NATIVE = "native"
 
-_SUFFIXES = (".py", ".lap", ".toml")
+_SUFFIXES = (".py", ".lap", ".shop", ".toml")
 
 
 class Entrant(NamedTuple):
@@ -56,7 +58,51 @@ def identify(source: TeamSource, mode: str) -> Entrant:
     return Entrant(name, SHIPPED[name].path, skill)
 
 
-def load_team(entrant: Entrant, variables: Mapping[str, object], namespace: Namespace) -> Team | None:
+def load_team(
+    entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
+) -> Team | None:
+    path = entrant.source
+    file, table = _commander_in(path) if isinstance(path, Path) else (None, None)
+    if table is None or not isinstance(path, Path):
+        return _load_bots(entrant, variables, namespace)
+    from fireteam.lab.htn_teams import VARIABLES, load_strategy
+
+    own = {key: value for name, value in variables.items() if (key := name.replace("-", "_")) in VARIABLES}
+    rest = {name: value for name, value in variables.items() if name.replace("-", "_") not in own}
+    strategy = load_strategy(path, file, table, own, namespace)
+    bots = entrant if file and read_team_file(path)[1].plans else _base_team(path, file, table.bot, mode)
+    if rest and isinstance(bots.source, Path) and bots.source.suffix.lower() == ".py":
+        raise unknown("variable", next(iter(rest)), VARIABLES)
+    team = _load_bots(bots, rest, namespace)
+    assert team is not None
+    team._strategy = strategy
+    return team
+
+
+def _commander_in(path: Path) -> tuple[TomlFile | None, CommanderTable | None]:
+    if path.suffix.lower() == ".toml":
+        file, team = read_team_file(path)
+        return file, team.commander
+    return None, CommanderTable(path.name) if path.suffix.lower() == ".shop" else None
+
+
+def _base_team(path: Path, file: TomlFile | None, name: str, mode: str) -> Entrant:
+    """The team whose bots a commander leads."""
+    if not (file and name):
+        return identify("dom-improved" if mode == "dom" else "stock", mode)
+    place = file.place("commander", "bot")
+    try:
+        base = identify(path.parent / name.replace("\\", "/") if Path(name).suffix else name, mode)
+    except InputError as error:
+        raise InputError(error.cause, place, error.cure) from None
+    if not isinstance(base.source, Path) or base.skill or _commander_in(base.source)[1]:
+        raise InputError(
+            f"a commander cannot lead {name}", place, "Name a team with no commander or skill of its own"
+        )
+    return base
+
+
+def _load_bots(entrant: Entrant, variables: Mapping[str, object], namespace: Namespace) -> Team | None:
     source = entrant.source
     if isinstance(source, Path) and source.suffix.lower() != ".py":
         from fireteam.lab.plan_teams import load_plan_team

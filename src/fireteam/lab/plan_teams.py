@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
-
-from msgspec import Meta, Struct
 
 from fireteam.bots.plan_bot import PlanTeam
 from fireteam.common.errors import InputError, Place, choose
-from fireteam.common.toml import TomlFile
 from fireteam.lab.namespace import Namespace
 from fireteam.lab.primitives import files_beside, registry_with
+from fireteam.lab.team_file import find_file, read_team_file
 from fireteam.posh.compiler import compile_plan
 from fireteam.posh.parser import load_plan
 from fireteam.posh.program import primitives_named
@@ -18,34 +15,22 @@ from fireteam.posh.values import fold
 from fireteam.posh.variables import plan_scope, share_out
 from fireteam.teams.catalogue import PLANS
 
-VERSION = 1
-MAX_PLANS = 16
-
 _THESIS_ROLES = {"Attacker": 3.0, "Defender": 1.0, "Roamer": 1.0}
 # Beside a lone plan, the shipped combat plan leaves adrenaline and the way of travelling to that plan.
 _SUPPORT = {"combos": False, "dodge_on_routes": False}
-
-
-class TeamFile(Struct, forbid_unknown_fields=True):
-    plans: Annotated[list[str], Meta(min_length=1, max_length=MAX_PLANS)]
-    version: int = VERSION
-    primitives: list[str] = []
-    roles: dict[str, Annotated[float, Meta(ge=0)]] = {}
-    variables: dict[str, bool | int | float | str] = {}
 
 
 def load_plan_team(path: Path, variables: Mapping[str, object], namespace: Namespace) -> PlanTeam:
     if path.suffix.lower() == ".lap":
         plans = [path, PLANS["combat"], PLANS["radio"]]
         return _build(plans, [], _THESIS_ROLES, [{}, _SUPPORT, {}], [(variables, None)], namespace)
-    file = TomlFile(path)
-    team = file.read(TeamFile)
-    if team.version != VERSION:
-        cause = f"the team file is of version {team.version}, and this Fireteam reads version {VERSION}"
-        raise InputError(cause, file.place("version"))
-    plans = [_find(path, name, file.place("plans", index), PLANS) for index, name in enumerate(team.plans)]
+    file, team = read_team_file(path)
+    plans = [
+        find_file(path, name, file.place("plans", index), PLANS) for index, name in enumerate(team.plans)
+    ]
     extra = [
-        _find(path, name, file.place("primitives", index), {}) for index, name in enumerate(team.primitives)
+        find_file(path, name, file.place("primitives", index), {})
+        for index, name in enumerate(team.primitives)
     ]
     if team.roles and not any(team.roles.values()):
         raise InputError("every role has the share 0", file.place("roles"))
@@ -59,16 +44,6 @@ def load_plan_team(path: Path, variables: Mapping[str, object], namespace: Names
         for role in () if "role" in named else roles:
             choose("role", role, _THESIS_ROLES, file.place("roles", role))
     return built
-
-
-def _find(team_file: Path, name: str, place: Place, shipped: Mapping[str, Path]) -> Path:
-    """A path is relative to the team file. A bare word is a shipped plan."""
-    path = team_file.parent / name.replace("\\", "/")
-    if shipped and not path.suffix:
-        return shipped[choose("shipped plan", name, shipped, place)]
-    if not path.is_file():
-        raise InputError(f"there is no file {name}", place, "Paths are relative to the team file")
-    return path
 
 
 def _build(

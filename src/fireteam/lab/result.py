@@ -19,6 +19,17 @@ class PlayerResult(msgspec.Struct, frozen=True, kw_only=True):
     stuck_seconds: float
 
 
+class CommanderResult(msgspec.Struct, frozen=True, kw_only=True):
+    replans: int
+    no_plan: int  # replans that showed there to be none
+    over_budget: int  # and those that ran into a limit
+    orders: int  # begun; one that a later plan replaces is neither done nor failed
+    orders_done: int
+    orders_failed: int
+    share_under_orders: float  # of the time for which its bots were alive
+    last_trouble: str
+
+
 class MatchResult(msgspec.Struct, frozen=True, kw_only=True):
     world: str
     mode: str
@@ -31,6 +42,8 @@ class MatchResult(msgspec.Struct, frozen=True, kw_only=True):
     score: dict[str, int]
     winner: str | None
     players: list[PlayerResult]
+    commanders: dict[str, CommanderResult] = {}  # by side
+    warnings: list[str] = []
 
     def as_dict(self) -> dict[str, Any]:
         """As `fireteam match --json` prints it."""

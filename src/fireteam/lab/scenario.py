@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from fireteam.bots.bot import Bot, Where
 from fireteam.common.errors import InputError, choose
@@ -13,6 +13,9 @@ from fireteam.geometry.vec import Vec
 from fireteam.lab.lineup import TeamSource
 from fireteam.lab.match import Match
 from fireteam.lab.result import MatchResult
+
+if TYPE_CHECKING:
+    from fireteam.bots.command.record import Decision
 
 _SETTLE = 4.0  # body half-heights by which a place may be above its floor
 
@@ -124,6 +127,18 @@ class Scenario:
             if until and until():
                 return True
         return False
+
+    def trace(self, side: str) -> "list[Decision]":
+        """Each run of a side's planner so far."""
+        if (commander := self._match.commanders.get(choose("side", side, SIDES))) is None:
+            raise InputError(f"the {side} team has no commander")
+        return list(commander.record.trace)
+
+    def order(self, bot: Bot | str) -> tuple[object, ...] | None:
+        """The order that a bot is under, such as ("go-to", "point1")."""
+        seat = self._world.briefing.roster[self._id(bot)]
+        commander = self._match.commanders.get(seat.side)
+        return commander.team.orders.get(seat.name) if commander else None
 
     def result(self) -> MatchResult:
         return self._match.result()

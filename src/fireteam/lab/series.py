@@ -55,12 +55,16 @@ class Series:
         pairs = zip(self.matches[::2], self.matches[1::2], strict=True)
         return intervals.mean([(as_red.margin + as_blue.margin) / 2 for as_red, as_blue in pairs])
 
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for match in self.matches for warning in match.result.warnings]
+
     def __str__(self) -> str:
         first, second = self.matches[0].result.teams.values()
         return (
             f"{first} against {second}: {self.wins} won, {self.draws} drawn, {self.losses} lost; "
             f"win rate {self.win_rate:.0%}; mean lead {self.margin:+.1f}"
-        )
+        ) + "".join(f". Warnings: {len(self.warnings)}, the first that {each}" for each in self.warnings[:1])
 
 
 class _Fixture(NamedTuple):

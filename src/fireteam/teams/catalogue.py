@@ -12,6 +12,9 @@ class Entry(NamedTuple):
     about: str
 
 
+# Strategies that a team file can name in place of its own.
+DOMAINS = {name: _FOLDER / "htn" / f"{name}.shop" for name in ("half", "all", "dynamic")}
+
 SHIPPED = {
     "stock": Entry(
         _FOLDER / "stock.py", ("ctf", "dom", "tdm", "dm"), "Plays as UT2004's own bots do. The yardstick"
@@ -26,6 +29,9 @@ SHIPPED = {
     "dom-improved": Entry(
         _FOLDER / "dom_improved.py", ("dom",), "Hoang's better state machine, with no radio"
     ),
+    "htn-half": Entry(DOMAINS["half"], ("dom",), "dom-improved, commanded to Control Half Plus One Points"),
+    "htn-all": Entry(DOMAINS["all"], ("dom",), "dom-improved, commanded to Control All Points"),
+    "htn-dynamic": Entry(DOMAINS["dynamic"], ("dom",), "dom-improved, commanded by Dynamic Domination"),
 }
 
 # Plans that a team file can name in place of its own, and that a lone .lap file is given.

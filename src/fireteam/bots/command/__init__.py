@@ -1,0 +1,1 @@
+"""The commander: one HTN planner that gives a team its orders."""
