@@ -1,9 +1,9 @@
 """Measure on which of OpenArena's maps a lone bot gets about, in the real game and in the arena.
 
-python benchmarks/openarena_maps.py [MAP ...] [--world arena|openarena] [--mode ctf|dm] [--save] [--plots DIR]
+python benchmarks/openarena_maps.py [MAP ...] [--world WORLD] [--mode ctf|dom|dm] [--save] [--plots DIR]
 
-In CTF one unopposed bot must capture as red and as blue. In deathmatch it must run to every weapon spot
-that a route leads to and back from. `--save` writes the results into the table that `fireteam maps` shows.
+In CTF one unopposed bot must capture as red and as blue. In Domination it must run to every point, and in
+deathmatch to every weapon that a route leads to. `--save` writes the table that `fireteam maps` shows.
 """
 
 import argparse
@@ -14,9 +14,10 @@ import fireteam as ft
 from fireteam.common.errors import InputError
 from fireteam.lab.match import Match
 from fireteam.levels.quake.library import summarise_game
-from fireteam.levels.quake.measured import WORLDS, load_measured, save_measured
+from fireteam.levels.quake.measured import MEASURED_MODES, WORLDS, load_measured, save_measured
 
 MINUTES = 4  # of game time, for one run
+LEAST_WEAPONS = 0.75  # share of a map's weapon spots to which routes must lead
 
 
 class Runner(ft.Bot):
@@ -38,28 +39,26 @@ def tourist(left):
     return Tourist
 
 
-def weapon_spots(briefing):
-    level = briefing.level
-    spots = [spot.position for spot in level.spots if briefing.rules.items[spot.type].category == "weapon"]
+def sights(briefing):
+    """The places of a tour, and whether routes lead to enough of them."""
+    level, items = briefing.level, briefing.rules.items
+    if briefing.settings.mode == "dom":
+        return list(level.points.values()), True
+    spots = [spot.position for spot in level.spots if items[spot.type].category == "weapon"]
     starts = [spawn.position for spawn in level.spawns]
-    return [spot for spot in spots if any(level.distance(each, spot) < math.inf for each in starts)], len(
-        spots
-    )
+    routed = [spot for spot in spots if any(level.distance(each, spot) < math.inf for each in starts)]
+    return routed, len(routed) >= max(1, LEAST_WEAPONS * len(spots))
 
 
 def run(world, name, mode, side, plots):
     """The game seconds that the task took, or None; and a line about it."""
-    left, path = [], []
-    team = Runner if mode == "ctf" else tourist(left)
-    size = "1:0" if side == "red" else "0:1"
-    with Match(
-        team, team, {"world": world, "map": name, "mode": mode, "size": size, "minutes": MINUTES}
-    ) as match:
+    left, path, done = [], [], False
+    team, size = Runner if mode == "ctf" else tourist(left), "1:0" if side == "red" else "0:1"
+    settings = {"world": world, "map": name, "mode": mode, "size": size, "minutes": MINUTES}
+    with Match(team, team, settings) as match:
         game = match.world
-        left[:], spots = weapon_spots(game.briefing)
-        enough = mode == "ctf" or len(left) >= max(1, 0.75 * spots)
-        done = False
-        while enough and not (done or game.over):
+        left[:], enough = sights(game.briefing)
+        while (enough or mode == "ctf") and not (done or game.over):
             match.tick()
             path += [percept.me.position for percept in game.percepts().values()]
             done = game.scores[side] > 0 if mode == "ctf" else not left
@@ -67,10 +66,8 @@ def run(world, name, mode, side, plots):
     if plots:
         plot(game.briefing.level, path, plots / f"{name}-{world}-{mode}-{side}.png")
     outcome = f"{game.time:5.1f} s" if done else " failed"
-    return (
-        game.time if done else None,
-        f"{side} {outcome}, stuck {player.stuck_seconds:4.1f} s, died {player.deaths:2}",
-    )
+    note = f"{side} {outcome}, stuck {player.stuck_seconds:4.1f} s, died {player.deaths:2}"
+    return game.time if done else None, note
 
 
 def plot(level, path, out):
@@ -92,7 +89,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("maps", nargs="*", metavar="MAP")
     parser.add_argument("--world", choices=WORLDS)
-    parser.add_argument("--mode", choices=("ctf", "dm"), default="ctf")
+    parser.add_argument("--mode", choices=MEASURED_MODES, default="ctf")
     parser.add_argument("--save", action="store_true")
     parser.add_argument("--plots", type=Path, metavar="DIR")
     options = parser.parse_args()

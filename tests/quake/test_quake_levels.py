@@ -5,7 +5,21 @@ import math
 import random
 
 import pytest
-from quake_files import QUAKE, TRIGGER, YARD_AREAS, box, make_aas, make_pk3, thing, yard
+from quake_files import (
+    FLOOR,
+    PAD,
+    PLAYERS,
+    QUAKE,
+    TERRACE,
+    TRIGGER,
+    YARD_AREAS,
+    box,
+    make_aas,
+    make_bsp,
+    make_pk3,
+    thing,
+    yard,
+)
 
 import fireteam as ft
 from fireteam.common.errors import InputError
@@ -122,6 +136,22 @@ def test_changed_bytes_give_a_level_or_an_input_error(write, damaged):
     assert 0 < loaded < 60
 
 
+TIGHT_ARCH = [[(x, y, z * (1 + (y == 0))) for x, z in ((-9, 0), (0, 900), (9, 0))] for y in (-9, 0, 9)]
+OVER_A_LIMIT = {
+    "spawns": (yard(*[thing("team_CTF_redspawn", (0, 0, 24))] * 129), AAS),
+    "items": (yard(*[thing("weapon_railgun", (0, 0, 24))] * 513), AAS),
+    "hazards": (yard(boxes=[box((0, 0, -8), (9, 9, 0), LAVA)] * 257), AAS),
+    "facets": (yard(patches=[TIGHT_ARCH] * 2000), AAS),
+    "areas cover": (yard(), make_aas([((-1e5, -1e5), (1e5, 1e5), 24, 0, [(1, 2, (0, 0, 24), (1, 0, 24))])])),
+}
+
+
+@pytest.mark.parametrize("what", OVER_A_LIMIT)
+def test_a_map_over_a_limit_is_told_which(write, what):
+    with pytest.raises(InputError, match=f"{what}.* than the limit of"):
+        native(write(*OVER_A_LIMIT[what]))
+
+
 def test_the_arena_scales_a_map_and_translates_the_items_that_a_body_can_stand_at(write):
     items = [
         thing("weapon_railgun", (-300, 0, 20)),
@@ -140,6 +170,20 @@ def test_in_the_arena_bodies_wade_through_deep_water(write):
     floor = level.terrain.floor_below((220 * SCALE, 0, 500), 500)
     assert floor.z == pytest.approx((160 - 24) * SCALE + 44, abs=0.1)
     assert level.can_see(floor, floor.raised(-200))
+
+
+def test_in_the_arena_the_landing_from_a_high_pad_does_not_hurt(write):
+    pad = [PAD[0], thing("target_position", (300, -200, 1500), targetname="top")]
+    name = write(make_bsp([FLOOR, TERRACE], [*PLAYERS, *pad]))
+    healths = set()
+
+    class Patient(Runner):
+        def think(self):
+            healths.add(self.health)
+            super().think()
+
+    assert ft.play(Patient, Patient, map=name, size="1:0", minutes=0.5, score_limit=1).score["red"] == 1
+    assert healths == {100}
 
 
 def test_check_names_a_flag_that_cannot_be_reached(write):

@@ -14,8 +14,8 @@ MapName = Annotated[str, typer.Argument(metavar="MAP", help="A map's name, or a 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 _LEGEND = """
-The modes of OpenArena's maps are measured with a lone bot. In ctf it captured from both sides; in tdm and dm
-it ran to the weapons. A mode with ? has not been measured."""
+The modes of OpenArena's maps are measured with a lone bot. In ctf it captured from both sides, in dom it ran
+to every point, and in tdm and dm to the weapons. A mode with ? has not been measured."""
 
 
 @app.callback(invoke_without_command=True)

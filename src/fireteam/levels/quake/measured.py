@@ -6,12 +6,13 @@ from pathlib import Path
 from fireteam.common.files import write_file
 
 WORLDS = ("arena", "openarena")
+MEASURED_MODES = ("ctf", "dom", "dm")
 
 # For each map and trial ("arena ctf"), the game seconds that the bot needed; None where it failed.
 Measured = dict[str, dict[str, int | None]]
 
 _FILE = Path(__file__).with_name("measured.csv")
-_TRIALS = [f"{world} {mode}" for world in WORLDS for mode in ("ctf", "dm")]
+_TRIALS = [f"{world} {mode}" for world in WORLDS for mode in MEASURED_MODES]
 _FAILED = "failed"
 
 

@@ -18,14 +18,18 @@ from fireteam.levels.queries import Terrain
 from fireteam.physics.state import DROP, JUMP, LIFT, PAD, TELEPORT, WALK
 
 MAX_POINTS = 100_000
+MAX_EXTENT = 1_000_000_000  # square units, of the boxes round all areas
 
 _GRID = 64.0  # units between the points that fill a large area
 _NEIGHBOURS = 12  # to which a point is joined within its area, beside the middle
 _RECENT = 200  # points of an area among which a surveyed point looks for those neighbours
+_SILL = 36.0  # units of width
 _MARGINS = (40.0, 16.0)  # units by which a landing is moved in from the edge, if there is room
 _WATER_COST, _SHUNNED_COST = 2.5, 4.0  # times the length
 _MOST_BOUNCES = 4  # from one pad or teleporter straight into another
 _DEEP = 200.0  # units of fall from which a landing hurts
+_FAR = 600.0  # units of flight from a pad, beyond which a body that enters from the side may graze its frame
+_ASKEW = 3.0  # seconds added for entering such a pad at a right angle
 # The kind of link, and the seconds added to its cost for the risk and the delay.
 _LEAPS = {
     Travel.LEDGE: (DROP, 0.2),
@@ -57,11 +61,13 @@ class Mesh:
         self.wet: set[int] = set()  # the points in water
         self._devices = {area for area in aas.open_areas() if aas.contents[area] & (JUMP_PAD | TELEPORTER)}
         areas = [area for area in aas.open_areas() if area not in self._devices]
+        if sum(np.ptp(aas.bounds(area)[:, :2], axis=0).prod() for area in areas) > MAX_EXTENT:
+            raise InputError(f"the areas cover more than the limit of {MAX_EXTENT:,} square units", aas.place)
         for area in areas:
             self.inner += [self._add(area, point) for point in self._fill(area)]
         for area in areas:
             for reach in aas.reaches(area):
-                self._cross(area, reach)
+                self._cross(area, self._past_sill(reach))
         for members in self._members.values():
             self._join(members)
         for area in areas:
@@ -122,6 +128,16 @@ class Mesh:
             swims = self._aas.contents[area] & WATER
             yield centre if swims or not floor else floor.raised(ORIGIN_HEIGHT - self._rules.half_height)
 
+    def _past_sill(self, reach: Reach) -> Reach:
+        """A drop onto a sill that no runner would land on goes on to the floor below."""
+        heading = (reach.end - reach.start).flat().unit()
+        for onward in self._aas.reaches(reach.area) if reach.travel == Travel.LEDGE else ():
+            across = (onward.end - reach.end).flat()
+            goes_on = onward.travel == Travel.LEDGE and 0.7 * across.length < heading.dot(across) < _SILL
+            if goes_on and onward.area in self._members:
+                return onward._replace(start=reach.start)
+        return reach
+
     def _cross(self, area: int, reach: Reach) -> None:
         if reach.area in self._devices:
             if reach.travel in (Travel.WALK, Travel.LEDGE, Travel.SWIM):
@@ -181,6 +197,8 @@ class Mesh:
             via = self._lift_near(a)
         if kind in (DROP, JUMP) and a.z > b.z:
             seconds += math.sqrt(2 * (a.z - b.z) / self._rules.gravity) / 2 + (a.z - b.z > _DEEP)
+        if kind == PAD and (b - via).flat().length > _FAR:
+            seconds += _ASKEW * (1.0 - (via - a).flat().unit().dot((b - via).flat().unit()))
         length = a.distance(via) + (0.0 if kind == TELEPORT else (b - via).flat().length)
         self.edges[start, end] = Edge(kind, via, length + seconds * self._rules.run_speed)
 

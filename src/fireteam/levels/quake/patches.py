@@ -19,7 +19,7 @@ _AXES = Vec(1.0, 0.0, 0.0), Vec(0.0, 1.0, 0.0), Vec(0.0, 0.0, 1.0)
 
 def patch_brushes(controls: Table, scale: float, *, clear: bool) -> Iterator[Brush]:
     """`controls` is a grid in which each 3 by 3 block at even indices is a biquadratic Bezier piece."""
-    mesh = _subdivide(_subdivide(controls).swapaxes(0, 1)) * scale
+    mesh = _mesh(controls) * scale
     rows = [[Vec(*point) for point in row] for row in mesh.tolist()]
     for near, far in itertools.pairwise(rows):
         for (a, b), (d, c) in zip(itertools.pairwise(near), itertools.pairwise(far), strict=True):
@@ -27,6 +27,16 @@ def patch_brushes(controls: Table, scale: float, *, clear: bool) -> Iterator[Bru
             for corners in [(a, b, c, d)] if abs(normal.dot(b - a)) < _FLAT else [(a, b, c), (a, c, d)]:
                 if (planes := _planes_around(corners)) is not None:
                     yield Brush(box_around(corners).grown(_THICKNESS), planes, clear)
+
+
+def count_facets(controls: Table) -> int:
+    """Before any is split in two, and far quicker than making them."""
+    rows, columns, _ = _mesh(controls).shape
+    return int((rows - 1) * (columns - 1))
+
+
+def _mesh(controls: Table) -> Table:
+    return _subdivide(_subdivide(controls).swapaxes(0, 1))
 
 
 def _subdivide(controls: Table) -> Table:

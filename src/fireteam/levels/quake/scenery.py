@@ -13,7 +13,7 @@ from fireteam.geometry.solid import Solid, pack
 from fireteam.geometry.vec import Vec
 from fireteam.levels.kept import kept
 from fireteam.levels.quake.bsp import PLAYER_CLIP, SOLID, WATER, Bsp
-from fireteam.levels.quake.patches import patch_brushes
+from fireteam.levels.quake.patches import count_facets, patch_brushes
 
 MAX_PIECES = 60_000  # brushes and facets of patches together
 
@@ -32,11 +32,17 @@ def load_solid(bsp: Bsp, mode: str, scale: float, *, swimming: bool) -> Solid:
 
 
 def _make(bsp: Bsp, pieces: Iterator[Brush]) -> bytes:
+    too_many = InputError(f"the map has more brushes and facets than the limit of {MAX_PIECES:,}", bsp.place)
+    facets = itertools.accumulate(
+        count_facets(controls) for controls, _ in bsp.patches(0, SOLID | PLAYER_CLIP)
+    )
+    if any(count > MAX_PIECES for count in facets):
+        raise too_many
     brushes = list(itertools.islice(pieces, MAX_PIECES + 1))
+    if len(brushes) > MAX_PIECES:
+        raise too_many
     if not brushes:
         raise InputError("the map has nothing to stand on", bsp.place)
-    if len(brushes) > MAX_PIECES:
-        raise InputError(f"the map has more brushes and facets than the limit of {MAX_PIECES:,}", bsp.place)
     solid, buffer = pack(brushes), io.BytesIO()
     np.savez(buffer, tree=solid.tree, planes=solid.planes)
     return buffer.getvalue()
