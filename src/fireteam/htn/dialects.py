@@ -18,7 +18,7 @@ from fireteam.htn.terms import Dotted, Term, Text
 class Dialect:
     name: str
     number: Callable[[Number], Number]
-    true: Term
+    true: Term  # what a comparison gives
     lisp: bool = False  # expressions, `?_` and `call` as in Lisp; an unknown task is an error
     two_orders: bool = False  # answers come in one order when all are wanted, and in another for one
     rotates: bool = False  # unordered branches take turns
@@ -51,7 +51,7 @@ class Dialect:
                 return items[:-2] + items[-1] if type(items[-1]) is tuple else Dotted(items[:-2], items[-1])
             return items
         if value is None or isinstance(value, bool):
-            return self.true if value else ()
+            return "t" if value else ()
         if isinstance(value, str):
             return value if type(value) is Text else () if value.lower() == "nil" else value.lower()
         if not isinstance(value, int | float | Fraction):

@@ -26,6 +26,8 @@ class Trail:
         """Gives the protected atom that forbids these effects, if any. The caller must then undo them."""
         state, facts, changes, protected = self._run.state, self._run.facts, self.changes, self._protected
         late = self._dialect.protects_late
+        if late and protected and (doomed := self._doomed(deletes, adds)):
+            return doomed
         if self._dialect.effects_backwards:
             deletes, adds = deletes[::-1], adds[::-1]
         at_risk, wanted = [], []
@@ -59,6 +61,16 @@ class Trail:
             protected[fact] = protected.get(fact, 0) + 1
             changes.append((_PROTECTED, fact, 0))
         return None
+
+    def _doomed(self, deletes: Sequence[Atom], adds: Sequence[Atom]) -> Atom | None:
+        """A short cut for the usual refusal. It leaves the facts in the order that doing and undoing would."""
+        if len(deletes) != 1 or not self._protected.get(fact := deletes[0]):
+            return None
+        if fact in adds or self._prover.has_axioms(fact):
+            return None
+        if self._dialect.undo_renews and fact in self._run.facts:
+            self._run.state.renew(fact)
+        return fact
 
     def _holds(self, atom: Atom, place: Place) -> bool:
         if atom in self._run.facts or not self._prover.has_axioms(atom):

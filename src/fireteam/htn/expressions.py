@@ -22,7 +22,13 @@ _USAGE = {
     "enforce": ("(enforce CONDITION MESSAGE ...)", 1, MAX_GOALS),
     "not": ("(not CONDITION)", 1, MAX_GOALS),
 }
-KEYWORDS = {*_USAGE, "and", "or", "call", "eval", ":first"}
+_KEYWORDS = {*_USAGE, "and", "or", "call", "eval", ":first"}
+
+
+def is_keyword(goal: Any) -> bool:
+    """Whether a goal is one of the language's own forms. `exists` is a likely name for a predicate too."""
+    name = head_of(goal)
+    return name in _KEYWORDS and (name != "exists" or any(isinstance(each, tuple) for each in goal[1:2]))
 
 
 def is_variable(item: Any) -> bool:
@@ -132,13 +138,13 @@ class Expressions:
             cure = "Move some into axioms"
             raise self.error(f"the condition has more than the limit of {MAX_GOALS} goals", item, cure)
         self._place = place = place_of(item, self._place)
-        name = head_of(item)
         if is_variable(item):
             goal = Goal("atom", place, (self.term(item),))
         elif self._is_list(item):
             parts = self._conjunction(item, item).parts
             goal = parts[0] if len(parts) == 1 else Goal("and" if parts else "list", place, (), parts)
-        elif name in KEYWORDS:
+        elif is_keyword(item):
+            name = item[0]
             usage, least, most = _USAGE.get(name, ("", 0, len(item)))
             if not least <= len(item) - 1 <= most:
                 raise self.error(f"malformed {name}", item, f"Write {usage}")

@@ -3,11 +3,12 @@
 MAX_BYTES = 10_000_000  # of a file
 MAX_BRACKETS = 64  # lists within each other, in a file or in a term
 MAX_GOALS = 200  # in one precondition or axiom body, nested ones included
-MAX_LIST = 5_000  # items in a list that the search builds
+MAX_LIST = 5_000  # items in a list that the search builds or takes apart
 MAX_TERM = 100_000  # symbols and numbers in a term that the search builds
 MAX_NUMBER_BITS = 1_024  # of an integer, or of either half of a ratio
 MAX_DEPTH = 250_000  # tasks on the way to one plan
 MAX_PROOF_DEPTH = 5_000  # axioms and nested conditions that wait for each other
+MAX_READY = 10_000  # unordered tasks that could each come next
 MAX_ANSWERS = 500_000  # of one condition, where all are needed at once
 MAX_KEPT = 2_000_000  # tasks in all the plans that one search returns
 

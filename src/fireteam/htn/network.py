@@ -5,7 +5,7 @@ An agenda is None when nothing is left, a `Fork` or a `Join` around unordered ta
 step whose method gave the task. Cells are plain tuples because the search makes so many.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fireteam.htn.model import Group, Slot, TaskList
@@ -51,6 +51,8 @@ def link(group: Group, written: TaskList, tasks: Term, loose: bool, parent: Any,
 
 def open_up(agenda: Agenda) -> tuple[list[Cell], list[Join]]:
     """The cells that become ready on reaching an agenda, and the joins passed, which must be reopened."""
+    if type(agenda) is tuple:
+        return [agenda], []
     cells, joins, waiting = [], [], [agenda]
     while waiting:
         agenda = waiting.pop()
@@ -102,15 +104,18 @@ class Rotation(Ready):
         super().__init__(agenda)
         self._entries: list[Entry] = [(cell[IMMEDIATE], cell[TASK]) for cell in self.cells]
         self._queue = list(self._entries)
+        self._immediates = sum(immediate for immediate, _ in self._queue)
         self._turn = 0  # the place in the queue of the task being tried
 
     def choices(self) -> Iterator[int]:
         queue = self._queue
-        turns = range(len(queue))
-        for turn, entry in enumerate(queue):
-            if entry[0]:
-                turns = range(turn, turn + 1)
-                break
+        turns: Iterable[int]
+        if not self._immediates:
+            turns = range(len(queue))
+        elif self._immediates == 1 and queue[-1][0]:  # as after most methods
+            turns = (len(queue) - 1,)
+        else:
+            turns = (next(turn for turn, entry in enumerate(queue) if entry[0]),)
         for turn in turns:
             self._turn = turn
             yield self._entries.index(queue[turn])  # of identical tasks, the leftmost is used up
@@ -119,8 +124,12 @@ class Rotation(Ready):
         cells, entries, queue, turn = self.cells, self._entries, self._queue, self._turn
         old, entry = cells[position], queue.pop(turn)
         new, joins = open_up(agenda)
-        plain = [(cell[IMMEDIATE], cell[TASK]) for cell in new]
-        forced = decomposed and not any(immediate for immediate, _ in plain)
+        plain, immediates, before = [], 0, self._immediates
+        for cell in new:
+            plain.append((cell[IMMEDIATE], cell[TASK]))
+            immediates += cell[IMMEDIATE]
+        forced = decomposed and not immediates
+        self._immediates += immediates + forced - entry[0]
         start, end = len(queue), position + len(new)
         cells[position : position + 1] = new
         entries[position : position + 1] = plain
@@ -134,6 +143,6 @@ class Rotation(Ready):
         cells[position:end], entries[position:end] = (old,), (entry,)
         del queue[start:]
         queue.insert(turn, entry)
-        self._turn = turn
+        self._turn, self._immediates = turn, before
         for join in joins:
             join.open += 1

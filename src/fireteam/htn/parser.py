@@ -7,10 +7,9 @@ from fireteam.common.errors import InputError, unknown
 from fireteam.htn.dialects import Dialect, is_short_operator, respell_jshop1
 from fireteam.htn.expressions import Expressions, is_variable
 from fireteam.htn.model import Axiom, Branch, Definitions, Method, Operator
-from fireteam.htn.reader import Form, find_definitions, head_of, place_of, unquoted
+from fireteam.htn.reader import ITEMS, Form, find_definitions, head_of, place_of, unquoted
 from fireteam.htn.terms import Atom, Text, brief
 
-_ITEMS = (":operator", ":op", ":method", ":-")
 _OP_KEYS = (":precond", ":delete", ":add", ":cost")
 
 
@@ -21,7 +20,7 @@ def parse_definitions(forms: Form, dialect: Dialect) -> Definitions:
         raise InputError("no domain in this file", forms.place, "Write (defdomain NAME (ITEM ...))")
     form = respell_jshop1(found[-1]) if dialect.spells_list else found[-1]
     for stray in (*form[3:], *forms):
-        if head_of(stray) in _ITEMS:
+        if head_of(stray) in ITEMS:
             cause = f"this {stray[0]} is outside the domain's list of items"
             raise InputError(cause, stray.place, "Look for a ')' too many above it")
     if len(form) != 3 or not isinstance(form[2], tuple) or head_of(unquoted(form[2])):
@@ -29,10 +28,10 @@ def parse_definitions(forms: Form, dialect: Dialect) -> Definitions:
     definitions = Definitions(head_of(form[1]) or brief(form[1]), form.place)
     for item in unquoted(form[2]):
         place, kind = place_of(item, form.place), head_of(item)
-        if kind not in _ITEMS:
-            raise unknown("domain item", kind or brief(item), _ITEMS, place)
+        if kind not in ITEMS:
+            raise unknown("domain item", kind or brief(item), ITEMS, place)
         for inner in item:
-            if head_of(inner) in _ITEMS:
+            if head_of(inner) in ITEMS:
                 raise InputError(f"this {kind} holds the next {inner[0]}", place, "Add the missing ')'")
         parse = Expressions(dialect, place)
         if kind == ":-":

@@ -45,7 +45,13 @@ def pick_problem(problems: list[Problem], name: str | None) -> Problem:
     return named[choose("problem", name or problems[0].name, named, Place(problems[0].place.file))]
 
 
+def _is_computed(argument: Any) -> bool:
+    return argument != () and unquoted(argument) is argument
+
+
 def _parse(form: Form) -> Iterable[Problem]:
+    if form[0].endswith("make-problem") and any(_is_computed(item) for item in form[-2:]):
+        return  # only Lisp could tell what it holds
     parts = [unquoted(item) for item in form[2:]]
     if parts and (isinstance(parts[0], str) or len(parts) == 3):
         del parts[0]  # the domain's name, which need not match

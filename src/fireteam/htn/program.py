@@ -132,7 +132,6 @@ def _effects(source: GoalSource, effects: Sequence[Effect]) -> str:
             compiled, call = source.apart([effect.condition], source.all, [effect.atoms])
             found = source.store(source.every(compiled, call, repeats=True))
             code, ground = f"tuple([fact for (facts,) in {found} for fact in facts])", compiled.ground[0]
-            code = f"tuple([bounded(fact) for fact in as_facts({code}, {place})])"
         elif type(effect.atoms) is Var:
             code, ground = source.build(effect.atoms)
         else:

@@ -8,7 +8,7 @@ from typing import Any
 
 from fireteam.common.errors import Place
 from fireteam.htn.dialects import Dialect
-from fireteam.htn.expressions import KEYWORDS, Expressions
+from fireteam.htn.expressions import Expressions, is_keyword
 from fireteam.htn.functions import Functions
 from fireteam.htn.goals import GoalSource, Order
 from fireteam.htn.model import Axiom, Definitions, variables
@@ -127,7 +127,7 @@ class Prover:
 
     def solve(self, run: Run, goal: Term, order: Order, place: Place) -> Proof:
         """Each instance of a goal that was not known until now. A deep generator."""
-        if not as_list(goal, place) or type(goal[0]) is tuple or goal[0] in KEYWORDS:
+        if not as_list(goal, place) or type(goal[0]) is tuple or is_keyword(goal):
             open_ = list(dict.fromkeys(unknowns(goal)))
             named = resolve(goal, {variable: f"?{number}" for number, variable in enumerate(open_)})
             proof = self._computed_goal(named, len(open_), order, place).function(run)

@@ -10,6 +10,8 @@ from fireteam.htn.limits import MAX_BRACKETS, MAX_BYTES
 from fireteam.htn.numbers import read_number
 from fireteam.htn.terms import Text
 
+ITEMS = (":operator", ":op", ":method", ":-")  # of a domain
+
 _TOKEN = re.compile(
     r"""(?P<skip>(?:[\s\ufeff\u200b\x1a]+|;[^\n]*)++)
     |(?P<open>\#?\() | (?P<close>\))
@@ -21,6 +23,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _BLOCK_MARK = re.compile(r"\#\||\|\#")
+_PACKAGE = re.compile(r"^[^:]+::?")
 _ESCAPE = re.compile(r"\\(.)|\|", re.DOTALL)
 _LOOK_ALIKE = re.compile("[\u2010-\u2015\u2018-\u201f\u2212\uff08\uff09\uff1f]")
 _PREFIXES = {
@@ -107,14 +110,11 @@ def _unfinished(stack: list[tuple[str, Place, list[Any]]]) -> InputError:
     opener, place, _ = stack[-1]
     if opener != "(":
         return InputError(f"nothing follows this {opener}", place, "Remove it")
-    # A definition that holds another one is the likelier culprit than the list that ran out.
-    definitions = (":method", ":operator", ":op", ":-")
-    waiting = [item for _, _, items in stack[1:] for item in items]
-    waiting += [make_form(items, start) for _, start, items in stack[1:]]
-    for item in waiting:
-        if head_of(item) in definitions and any(head_of(inner) in definitions for inner in item):
-            place = item.place
-            break
+    # Later brackets close the wrong lists, so an item that holds the next one is the likelier culprit.
+    opened = make_form([make_form(items, start) for _, start, items in stack[1:]], place)
+    for item in find_definitions(opened, *ITEMS):
+        if next(find_definitions(item, *ITEMS), None):
+            return InputError(f"this {item[0]} is never closed", item.place, "Add the missing ')' within it")
     return InputError("this '(' is never closed", place, "Add the missing ')'")
 
 
@@ -125,7 +125,9 @@ def _word(token: str, name: str, line: int, column: int) -> Any:
     if not word.isascii() and (found := _LOOK_ALIKE.search(token)):
         what = unicodedata.name(found[0]).lower()
         place = Place(name, line, column + found.start())
-        raise InputError(f"{token[:60]!r} holds a {what}", place, "Retype it as the plain character")
+        raise InputError(
+            f"the {what} in {token[:60]!r} only looks like the plain character", place, "Retype it"
+        )
     try:
         number = read_number(word)
     except ArithmeticError:
@@ -163,7 +165,7 @@ def find_definitions(forms: Form, *names: str) -> Iterator[Form]:
     """The lists that begin with one of `names`, however deep in other Lisp they lie."""
     for item in forms:
         if isinstance(item, Form):
-            if (head_of(item) or "").rpartition(":")[2] in names:
+            if _PACKAGE.sub("", head_of(item) or "") in names:
                 yield item
             elif head_of(item) != "defmacro":
                 yield from find_definitions(item, *names)

@@ -97,7 +97,7 @@ def bind(left: Term, right: Term, values: tuple[Term, ...]) -> Answer | None:
     bindings = unify(left, right)
     if not bindings:
         return None if bindings is None else values
-    answer: Answer = resolve(values, bindings)
+    answer: Answer = bounded(resolve(values, bindings))
     return answer
 
 

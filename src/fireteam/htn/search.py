@@ -75,9 +75,9 @@ class Search:
                 continue
             if agenda is None:
                 if cheapest:
-                    self.found, bound = [Found(step, dict(self._bindings))], step[COST]
+                    self.found, bound = [self._finished(step)], step[COST]
                     continue
-                self.found.append(Found(step, dict(self._bindings)))
+                self.found.append(self._finished(step))
                 if len(self.found) == plans:
                     self.limit = None
                     return
@@ -98,8 +98,16 @@ class Search:
             else:
                 stack.append(self._choose((Rotation if self._dialect.rotates else Ready)(agenda), step))
 
+    def _finished(self, last: Step) -> Found:
+        final: Bindings = {}
+        for variable, value in reversed(self._bindings.items()):  # a value holds only variables bound later
+            final[variable] = bounded(resolve((value,), final))[0]
+        return Found(last, final)
+
     def _choose(self, ready: Ready, previous: Step) -> Iterator[tuple[Step, Agenda]]:
         """Each way to do each task that may come next."""
+        if len(ready.cells) > limits.MAX_READY:
+            raise LimitReached(limits.SIZE, f"more than {limits.MAX_READY:,} unordered tasks are waiting")
         for position in ready.choices():
             cell = ready.cells[position]
             for step, agenda in self._do(cell, previous):
@@ -133,7 +141,8 @@ class Search:
                             yield from self._sharing(task, done, choice)
                         else:
                             yield choice
-                    trail.undo(length)
+                    if len(trail.changes) > length:
+                        trail.undo(length)
                     if not dialect.operators_retry:
                         break
                 continue
@@ -153,7 +162,7 @@ class Search:
     def _sharing(self, task: Atom, done: Atom, choice: tuple[Step, Agenda]) -> Iterator[tuple[Step, Agenda]]:
         """Yields the choice while later tasks can see what this one bound."""
         bindings = unify(task, done) or {}
-        self._bindings.update(bindings)
+        self._bindings.update({variable: resolve(variable, bindings) for variable in bindings})
         yield choice
         for variable in bindings:
             del self._bindings[variable]

@@ -16,7 +16,7 @@ from fireteam.htn.terms import Dotted, Term, Var
 _HELPERS = {
     helper.__name__: helper
     for helper in (
-        *(type, tuple, len, next, reversed, Var, terms.join, terms.split, terms.bounded),
+        *(type, str, tuple, len, next, reversed, Var, terms.join, terms.split, terms.bounded),
         *(runtime.collect, runtime.collect_deep, runtime.distinct, runtime.bind, runtime.freeze),
         *(runtime.as_list, runtime.as_facts, runtime.as_cost, runtime.as_set),
     )
@@ -86,7 +86,7 @@ class Source:
         self.indent, self.scope = mark[0], dict(mark[1])
 
     def answer(self, items: Sequence[Term]) -> None:
-        values = [self.build(item, nested=False) for item in items]
+        values = [self.build(item, nested=True) for item in items]
         before = self._ground or [True] * len(values)
         self._ground = [value.ground and ground for value, ground in zip(values, before, strict=True)]
         self.line(f"yield {pack(value.code for value in values)}")
@@ -130,7 +130,12 @@ class Source:
         if type(term) is Dotted:
             return f"join({self._expression(term.items, True)}, {self._expression(term.tail, False)})"
         code = pack([self._expression(item, False) for item in term])
-        return f"bounded({code})" if nested else code
+        if not nested:
+            return code
+        if any(type(each) is Call for each in subterms(term)):
+            return f"bounded({code})"
+        only_symbols = " and ".join(f"type({self.scope[each].code}) is str" for each in variables(term))
+        return f"(tuple if {only_symbols} else bounded)({code})"
 
     def _call(self, call: Call) -> str:
         codes = [self._expression(each, True) for each in call.arguments]

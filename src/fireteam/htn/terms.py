@@ -46,13 +46,15 @@ def join(items: tuple[Term, ...], tail: Term) -> Term:
     if type(tail) is Dotted:
         items, tail = items + tail.items, tail.tail
     if len(items) + (len(tail) if type(tail) is tuple else 0) > MAX_LIST:
-        raise LimitReached(SIZE, f"a list grew beyond {MAX_LIST:,} items")
+        raise _too_long()
     return items + tail if type(tail) is tuple else Dotted(items, tail)
 
 
 def split(term: Term, count: int) -> tuple[Term, ...] | None:
     """The first `count` items of a list, and then the rest of it."""
     if type(term) is tuple and len(term) >= count:
+        if len(term) > MAX_LIST:  # each rest is a copy, so walking a list takes its length squared in memory
+            raise _too_long()
         return (*term[:count], term[count:])
     if type(term) is Dotted and len(term.items) >= count:
         rest = term.items[count:]
@@ -77,6 +79,10 @@ def bounded(term: Term) -> Term:
             return term
         level = inner
     raise _too_deep()
+
+
+def _too_long() -> LimitReached:
+    return LimitReached(SIZE, f"a list has more than {MAX_LIST:,} items")
 
 
 def _too_deep() -> LimitReached:
