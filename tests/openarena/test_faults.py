@@ -140,7 +140,7 @@ def test_a_demo_that_cannot_be_written_shows_before_the_match(game, tmp_path):
 def test_a_server_that_dies_or_stalls_ends_the_match(game, monkeypatch, realtime, blow, message):
     with Match("stock", "native", DUEL | {"realtime": realtime}) as match:
         match.tick()
-        monkeypatch.setattr(server, "STALL_SECONDS", 0.5)
+        monkeypatch.setattr(server, "STALL_SECONDS", 1.0)
         folder = match.world.server.folder.parent
         os.kill(match.world.server.pid, blow)
         with pytest.raises(InputError, match=message):

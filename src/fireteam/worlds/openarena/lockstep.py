@@ -62,7 +62,7 @@ class LockStep:
         os.close(self._gate)
         self._gate = None
         if size <= _PIPE_SIZE:
-            self._server.check()
+            self._server.check(grace=patience)  # a dying process closes its pipes before it is gone
             raise ServerError("this OpenArena server cannot be held in lock-step", cure="Pass --realtime")
         self._gate = self._shut()
         self._server.tell(*commands, *self._next_frame())

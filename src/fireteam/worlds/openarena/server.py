@@ -99,8 +99,11 @@ class Server:
             time.sleep(0.01)
         raise self.failure()
 
-    def check(self) -> None:
-        if self._process and self._process.poll() is not None:
+    def check(self, grace: float = 0.0) -> None:
+        """Raise if it has ended, or does within `grace` seconds."""
+        assert self._process
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(grace)
             raise self.failure()
 
     def failure(self) -> ServerError:
