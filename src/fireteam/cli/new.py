@@ -12,12 +12,14 @@ from fireteam.lab.starter import write_starter
 def new(
     name: Annotated[Path, typer.Argument(metavar="NAME", help="The folder to make.")],
     kind: Annotated[
-        str, typer.Option(metavar="bot|posh", help="A bot in Python, or a reactive plan.")
+        str,
+        typer.Option(metavar="bot|posh|htn", help="A bot in Python, a reactive plan, or an HTN strategy."),
     ] = "bot",
     force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
 ) -> None:
     """Write a starter team, with a test."""
     files = write_starter(name, kind, force=force)
     print(f"Wrote {', '.join(map(str, files))}.")
-    print(f"Play it: fireteam match --red {shlex.quote(str(files[0]))}")
+    mode = "--mode dom " if files[0].suffix == ".shop" else ""
+    print(f"Play it: fireteam match {mode}--red {shlex.quote(str(files[0]))}")
     print(f"Test it: python -m pytest {shlex.quote(str(name))}")

@@ -7,7 +7,11 @@ from fireteam.common.errors import InputError, choose
 from fireteam.common.files import refuse_to_replace, write_file
 
 _TEMPLATES = Path(__file__).with_name("starters")
-_KINDS = {"bot": ("bot.py", "test_bot.py"), "posh": ("plan.lap", "primitives.py", "test_plan.py")}
+_KINDS = {
+    "bot": ("bot.py", "test_bot.py"),
+    "posh": ("plan.lap", "primitives.py", "test_plan.py"),
+    "htn": ("strategy.shop", "strategy.py", "test_strategy.py"),
+}
 
 
 def write_starter(folder: Path, kind: str, *, force: bool) -> list[Path]:

@@ -1,5 +1,6 @@
 """`dom-improved`: the better state machine of Hoang's thesis. Each bot decides alone, with no radio."""
 
+from fireteam.bots.atlas import Item
 from fireteam.bots.bot import Bot
 from fireteam.bots.explorer import Explorer
 from fireteam.bots.guard import guard
@@ -8,6 +9,7 @@ from fireteam.bots.points import PointBelief
 # Distances are in seconds of running.
 _GRAB = 1.0  # within which a weapon, armour or needed health is picked up
 _EARSHOT = 3.0  # within which it turns to an enemy that it hears
+_PATIENCE = 3.0  # seconds spent on one item, which somebody may be standing on
 _HURT = 0.7  # share of the starting health
 # Share by which a point's distance is misjudged. Without it, teammates who meet run together from then on.
 _WHIM = 0.6
@@ -21,6 +23,8 @@ class ImprovedBot(Bot):
         self.second = self.rules.movement.run_speed
 
     def on_spawn(self) -> None:
+        self.item: Item | None = None
+        self.item_until = 0.0
         self.goal: PointBelief | None = None
         self.wanted: list[PointBelief] = []  # the points from which the goal was chosen
         self.explorer.leave(self)
@@ -45,7 +49,9 @@ class ImprovedBot(Bot):
         hurt = self.health < _HURT * self.rules.start_health
         wanted = self.items.useful.of("weapon", "armor", "powerup", *["health"] * hurt)
         item = wanted.within(_GRAB * self.second).nearest()
-        return item is not None and self.go_to(item)
+        if item != self.item:
+            self.item, self.item_until = item, self.time + _PATIENCE
+        return item is not None and self.time < self.item_until and self.go_to(item)
 
     def dominate(self) -> bool:
         """Make for a near point that is not ours, and choose again whenever one changes hands."""

@@ -14,6 +14,8 @@ _STRAGGLING = 3.0  # beyond which the leader goes back for it
 _FIGHTING_DISTANCE = 1.5
 _CHASE = 6.0  # within which a group goes after an enemy that the team knows of
 
+_FRESH = 2.0  # seconds for which news of an enemy is worth a chase
+
 
 @order
 def go_to(bot: Bot, team: TeamState, place: str) -> Iterator[None]:
@@ -77,7 +79,8 @@ def search_and_destroy(bot: Bot, team: TeamState, leader: str) -> Iterator[None]
 
 def _lead(bot: Bot, team: TeamState) -> None:
     second = bot.rules.movement.run_speed
-    quarry = min(team.enemies.values(), key=bot.distance_to, default=None)
+    fresh = [enemy for enemy in team.enemies.values() if team.time - enemy.known_at < _FRESH]
+    quarry = min(fresh, key=bot.distance_to, default=None)
     if quarry and bot.distance_to(quarry) < _CHASE * second and bot.go_to(quarry) and bot.destination:
         return
     for mate in team.living:

@@ -1,0 +1,109 @@
+"""Hoang's experiments in the arena, his best strategy in OpenArena, and the time that a replan takes.
+
+python benchmarks/domination.py thesis|openarena|replan [--seeds N] [--jobs N] [--points-known]
+"""
+
+import argparse
+import statistics
+import time
+
+import fireteam as ft
+from fireteam.lab import intervals
+from fireteam.lab.match import Match
+
+STRATEGIES = ("htn-half", "htn-all", "htn-dynamic")
+OPPONENTS = ("dom-standard", "dom-improved")
+OPENARENA_MAPS = ("am_lavaarena", "czest1dm", "mlca1")
+
+
+def row(*names, series):
+    """One line of a Markdown table."""
+    ours = statistics.fmean(match.result.score[match.side] for match in series.matches)
+    commanders = [each for match in series.matches for each in match.result.commanders.values()]
+    under_orders = commanders and f"{statistics.fmean(each.share_under_orders for each in commanders):.0%}"
+    cells = (
+        *(f"`{name}`" for name in names),
+        f"{series.wins}, {series.draws}, {series.losses}",
+        f"{series.win_rate:.0%}",
+        f"{ours:.1f} to {ours - series.margin.value:.1f}",
+        f"{series.margin:+.1f}",
+        under_orders or "",
+    )
+    print(f"| {' | '.join(cells)} |", *series.warnings[:1], flush=True)
+
+
+def heading(*names):
+    columns = (*names, "Won, drawn, lost", "Win rate", "Mean score", "Mean lead", "Under orders")
+    print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+
+
+def thesis(options):
+    heading("Team", "Against")
+    pairs = [(team, opponent) for team in STRATEGIES for opponent in OPPONENTS] + [OPPONENTS[::-1]]
+    for team, opponent in pairs:
+        if options.team in (None, team):
+            series = ft.play_series(
+                team,
+                opponent,
+                maps="depot",
+                seeds=options.seeds or 50,
+                jobs=options.jobs,
+                mode="dom",
+                size=2,
+                score_limit=100,
+                points_known=options.points_known,
+            )
+            row(team, opponent, series=series)
+
+
+def openarena(options):
+    """The game's own bots know where the points are, so ours do too."""
+    heading("Team", "Map")
+    team = options.team or "htn-dynamic"
+    for name in OPENARENA_MAPS:
+        settings = {"world": "openarena", "mode": "dom", "size": 2, "minutes": 5}
+        series = ft.play_series(
+            team, "native@5", maps=name, seeds=options.seeds or 2, jobs=options.jobs, **settings
+        )
+        row(team, name, series=series)
+
+
+def replan(options):
+    """From gathering the facts to handing out the orders, in the course of 5v5 matches."""
+    print("| Team | Replans | Mean, ms | 99th percentile, ms | Most nodes |\n|---|---|---|---|---|")
+    for team in STRATEGIES:
+        times, nodes = [], []
+        for seed in range(options.seeds or 1):
+            settings = {"mode": "dom", "minutes": 10, "seed": seed, "points_known": options.points_known}
+            with Match(team, "dom-improved", settings) as match:
+                commander = match.commanders["red"]
+                commander.replan = timed(commander.replan, times)
+                match.play()
+                nodes += [decision.outcome.nodes for decision in commander.record.trace]
+        slow = statistics.quantiles(times, n=100)[-1]
+        print(f"| `{team}` | {len(times)} | {intervals.mean(times):.2f} | {slow:.2f} | {max(nodes)} |")
+
+
+def timed(function, milliseconds):
+    def run(*arguments):
+        start = time.thread_time()
+        function(*arguments)
+        milliseconds.append(1000 * (time.thread_time() - start))
+
+    return run
+
+
+def main():
+    parts = {part.__name__: part for part in (thesis, openarena, replan)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--seeds", type=int, help="counted from 0; a series plays each from both sides")
+    parser.add_argument("--jobs", type=int)
+    parser.add_argument("--team", help="only this one")
+    parser.add_argument("--points-known", action="store_true", help="in the arena; else bots must find them")
+    options = parser.parse_args()
+    parts[options.part](options)
+
+
+if __name__ == "__main__":
+    main()
