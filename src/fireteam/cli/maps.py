@@ -28,14 +28,14 @@ def list_maps(context: typer.Context, as_json: AsJson = False) -> None:
     if as_json:
         print(json.dumps({"maps": [entry._asdict() for entry in maps], "game_missing": game_missing}))
         return
-    width = max(len(entry.name) for entry in maps) + 2
-    print(f"{'map':<{width}}{'arena':<17}{'openarena':<17}about")
+    worlds = list(maps[0].works)
+    rows = [["map", *worlds, "about"]]
     for entry in maps:
-        cells = (
-            ", ".join([*entry.works[world], *(f"{mode}?" for mode in entry.unmeasured[world])]) or "-"
-            for world in ("arena", "openarena")
-        )
-        print(f"{entry.name:<{width}}{''.join(f'{cell:<17}' for cell in cells)}{entry.about}".rstrip())
+        cells = ([*entry.works[world], *(f"{mode}?" for mode in entry.unmeasured[world])] for world in worlds)
+        rows.append([entry.name, *(", ".join(modes) or "-" for modes in cells), entry.about])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
     print(f"\nOpenArena's maps need the game: {game_missing}" if game_missing else _LEGEND)
 
 
