@@ -12,6 +12,8 @@ import contextlib
 import gc
 import importlib
 import io
+import resource
+import subprocess
 import sys
 import time
 from importlib.metadata import version
@@ -133,6 +135,23 @@ def theirs(translate, problem, rounds):
     return min(results)
 
 
+def peak_megabytes(corpus):
+    """Of the whole `htn solve` process on blocks 300, in the dialect that needs more."""
+    for name, domain_file, problem_file, _ in BESIDE_GTPYHOP + BESIDE_SHOP3:
+        if name == "blocks 300":
+            command = [
+                sys.executable,
+                "-m",
+                "fireteam",
+                "htn",
+                "solve",
+                corpus / domain_file,
+                corpus / problem_file,
+            ]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
 def calibrate():
     return sum(i * i for i in range(10**7))
 
@@ -145,6 +164,7 @@ def main():
     options = parser.parse_args()
     corpus, rounds = options.corpus, options.rounds
 
+    print(f"Peak memory on blocks 300: {peak_megabytes(corpus):.0f} MB\n")
     scale = best(2, calibrate)[0] / 1000 / CALIBRATION_SECONDS
     print(f"shop3 dialect. SHOP3's recorded times are multiplied by {scale:.2f} for this machine.")
     print(f"{'':14}{'ms':>9}{'steps':>7}{'SHOP3 ms':>11}{'faster by':>11}")

@@ -103,7 +103,7 @@ def test_bad_input_is_named(line, message):
 
 
 def test_check_is_silent_on_a_good_domain_and_reports_slips():
-    assert (htn("check d.shop p.shop").exit_code, htn("check d.shop").output) == (0, "")
+    assert (htn("check d.shop p.shop").exit_code, htn("check d.shop").stdout) == (0, "")
     Path("d.shop").write_text(DOMAIN.replace("(shop) ((price", "(shop) ((prize"))
     assert htn("check d.shop p.shop").stdout.splitlines() == [
         "d.shop:4:20: warning: unknown predicate 'prize'. Did you mean 'price'?",

@@ -93,6 +93,22 @@ def test_endless_recursion_meets_a_limit(items, status, dialect, monkeypatch):
     assert plan(items, dialect, [("n", 0)]).status == status
 
 
+@pytest.mark.parametrize(
+    ("limit", "items"),
+    [
+        ("MAX_OBJECTS", "(:method (go) (:sort-by ?n (p ?n)) ((go)))"),
+        (
+            "MAX_LIST_ITEMS",
+            "(:method (go) ((setof ?n (p ?n) ?l)) ((on ?l))) (:method (on ?l) () ((on (call reverse ?l))))",
+        ),
+    ],
+)
+def test_a_recursion_that_holds_much_at_each_level_stops_early(limit, items, monkeypatch):
+    monkeypatch.setattr(limits, limit, 20_000)
+    outcome = plan(items, facts=[("p", number) for number in range(100)], max_depth=2_000)
+    assert outcome.status == "size limit"
+
+
 def test_a_node_limit_also_ends_a_runaway_precondition():
     goals = " ".join(f"(p ?v{number})" for number in range(30))
     outcome = plan(f"(:method (go) ({goals} (never)) ())", facts=[("p", 1), ("p", 2)], max_nodes=50)
@@ -141,7 +157,8 @@ def test_no_text_from_a_file_reaches_the_generated_source(dialect, monkeypatch):
         """(:operator (!zqa ?zqb) ((zqc ?zqb (zqd . ?zqe))) ((forall (?zqf) (zqg ?zqf) ((zqg ?zqf))))
              ((:protection (zqc ?zqb (zqd)))) (call + 7771 7772.5))
            (:- (zqh ?zqi) zqj ((zqg ?zqi)) zqk ((call zql "zqm") (zqh |zqn'); import os|)))
-           (:method (go) zqo (:sort-by 7773 ((zqh ?zqp) (assign ?zqq '(zqg ?zqp)) ?zqq)) ((!zqa ?zqr) (!zqa zqs)))""",
+           (:method (go) zqo (:sort-by 7773 ((zqh ?zqp) (assign ?zqq '(zqg ?zqp)) ?zqq))
+             ((!zqa ?zqr) (!zqa zqs)))""",
         dialect,
         [("zqg", "zqt"), ("zqc", "zqu", ("zqd",))],
     )

@@ -137,7 +137,8 @@ from fireteam import htn
 assert not {{"numpy", "numba", "scipy", "typer", "fireteam.game"}} & set(sys.modules)
 facts = [("at", "a")] + [("road", a, b, 1) for a in "abcde" for b in "edcba" if a != b]
 for dialect in ("shop3", "jshop2"):
-    outcome = htn.parse_domain({TRAVEL!r}, "d", dialect).plan(facts, [("reach", "c")], plans=None, max_nodes=60)
+    domain = htn.parse_domain({TRAVEL!r}, "d", dialect)
+    outcome = domain.plan(facts, [("reach", "c")], plans=None, max_nodes=60)
     print(outcome.nodes, outcome.plans)"""
     first, second = (
         subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": seed})

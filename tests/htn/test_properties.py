@@ -72,7 +72,8 @@ def test_compiled_conditions_agree_with_a_naive_prover(facts, goal):
 @given(FACTS, st.lists(st.tuples(st.sampled_from(["!add", "!drop"]), SYMBOLS, SYMBOLS), max_size=8))
 def test_a_failed_branch_leaves_a_paused_precondition_undisturbed(facts, changes):
     domain = htn.parse_domain(f"""(defdomain d ((:operator (!say ?x ?y) () () ())
-      (:operator (!add ?x ?y) () () ((p ?x ?y))) (:operator (!drop ?x ?y) (:first (or (p ?any ?y) ())) ((p ?x ?y)) ())
+      (:operator (!add ?x ?y) () () ((p ?x ?y)))
+      (:operator (!drop ?x ?y) (:first (or (p ?any ?y) ())) ((p ?x ?y)) ())
       (:method (try) () ({" ".join(map(htn.format_term, changes))} (fail))) (:method (try) () ())
       (:method (go) ((p ?x ?y) (p ?x ?z)) ((try) (!say ?y ?z)))))""")
     wanted = [[("!say", y, z)] for p, x, y in facts if p == "p" for q, w, z in facts if (q, w) == ("p", x)]

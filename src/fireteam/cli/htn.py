@@ -68,9 +68,7 @@ def solve(
         problems = load_problems(problem_file or domain_file)
         problem = pick_problem(problems, problem_name)
         if len(problems) > 1 and not problem_name:
-            print(
-                f"note: solving {problem.name}, the first of {len(problems)} problems; --problem picks another"
-            )
+            print(f"note: solving {problem.name}, the first of {len(problems)} problems; see --problem")
         started = time.process_time()
         outcome = domain.plan(
             problem.facts,
@@ -158,6 +156,7 @@ def check(
                 )
             else:
                 findings = check_domain(domain)
+                print("note: to find unknown predicates too, give a PROBLEM or --game")
     errors = sum(finding.severity == "error" for finding in findings)
     counts = {"error": errors, "warning": len(findings) - errors}
     if as_json:

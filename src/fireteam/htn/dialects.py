@@ -2,16 +2,18 @@
 
 import numbers
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.htn.limits import MAX_BRACKETS
-from fireteam.htn.numbers import Number, java_number, lisp_number
+from fireteam.htn.numbers import Double, Number, java_number, lisp_number
 from fireteam.htn.reader import Form, head_of, make_form
 from fireteam.htn.terms import Dotted, Term, Text
+
+_LISTS = (tuple, list)
 
 
 @dataclass(frozen=True)
@@ -34,36 +36,37 @@ class Dialect:
 
     def term(self, value: Any, room: int = MAX_BRACKETS) -> Term:
         """A host's value, or a constant from a file, as the engine holds it."""
-        if isinstance(value, tuple | list):
-            if not room:
-                raise InputError(f"a value is nested deeper than the limit of {MAX_BRACKETS}")
-            items = tuple(
-                [
-                    word
-                    if type(item) is str and (word := item.lower()) != "nil"
-                    else self.term(item, room - 1)
-                    for item in value
-                ]
-            )
-            if self.spells_list and items[:1] == ("list",):
-                items = items[1:]
-            if len(items) > 2 and items[-2] == ".":
-                return items[:-2] + items[-1] if type(items[-1]) is tuple else Dotted(items[:-2], items[-1])
-            return items
-        if value is None or isinstance(value, bool):
-            return "t" if value else ()
-        if isinstance(value, str):
-            return value if type(value) is Text else () if value.lower() == "nil" else value.lower()
-        if not isinstance(value, int | float | Fraction):
+        if isinstance(value, _LISTS):
+            return self._list(value, room)
+        if type(value) is not float and type(value) is not int:
+            if value is None or isinstance(value, bool):
+                return "t" if value else ()
+            if isinstance(value, str):
+                return value if type(value) is Text else () if value.lower() == "nil" else value.lower()
             if not isinstance(value, numbers.Real):
                 cure = "Use strings, numbers and tuples of them"
                 raise InputError(f"a value of type {type(value).__name__} is not a term", None, cure)
-            value = int(value) if isinstance(value, numbers.Integral) else float(value)
+            if not isinstance(value, Double | Fraction):  # such as numpy's numbers
+                value = int(value) if isinstance(value, numbers.Integral) else float(value)
         try:
             return self.number(value)
         except OverflowError:
             shown = value if isinstance(value, float) else "a number that large"
             raise InputError(f"{shown} is not usable in the {self.name} dialect") from None
+
+    def _list(self, values: Iterable[Any], room: int) -> Term:
+        if not room:
+            raise InputError(f"a value is nested deeper than the limit of {MAX_BRACKETS}")
+        found: list[Term] = []
+        for value in values:  # every fact of every replan passes through here
+            if type(value) is str and (word := value.lower()) != "nil":
+                found.append(word)
+            else:
+                found.append(self.term(value, room - 1))
+        items = tuple(found[1:] if self.spells_list and found[:1] == ["list"] else found)
+        if len(items) > 2 and items[-2] == ".":
+            return items[:-2] + items[-1] if type(items[-1]) is tuple else Dotted(items[:-2], items[-1])
+        return items
 
 
 SHOP3 = Dialect(

@@ -63,7 +63,7 @@ class Trail:
         return None
 
     def _doomed(self, deletes: Sequence[Atom], adds: Sequence[Atom]) -> Atom | None:
-        """A short cut for the usual refusal. It leaves the facts in the order that doing and undoing would."""
+        """A short cut for the usual refusal. It reorders the facts as doing and undoing would."""
         if len(deletes) != 1 or not self._protected.get(fact := deletes[0]):
             return None
         if fact in adds or self._prover.has_axioms(fact):

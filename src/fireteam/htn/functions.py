@@ -209,7 +209,7 @@ class Functions:
 
         def order(a: Any, b: Any) -> int:
             if name not in self._registered:
-                return -(compare(a[-1], b[-1]) != ())
+                return -1 if compare(a[-1], b[-1]) != () else 0
             result = self._host(name, place, (a[-1], b[-1]))  # Lisp's "comes before", or Java's sign
             return -1 if (result < 0 if type(result) in _NUMBERS else result) else 0
 

@@ -6,10 +6,12 @@ MAX_GOALS = 200  # in one precondition or axiom body, nested ones included
 MAX_LIST = 5_000  # items in a list that the search builds or takes apart
 MAX_TERM = 100_000  # symbols and numbers in a term that the search builds
 MAX_NUMBER_BITS = 1_024  # of an integer, or of either half of a ratio
-MAX_DEPTH = 250_000  # tasks on the way to one plan
+MAX_DEPTH = 150_000  # tasks on the way to one plan
 MAX_PROOF_DEPTH = 5_000  # axioms and nested conditions that wait for each other
 MAX_READY = 10_000  # unordered tasks that could each come next
 MAX_ANSWERS = 500_000  # of one condition, where all are needed at once
+MAX_OBJECTS = 4_000_000  # that a search adds to Python's heap, of about 70 bytes each
+MAX_LIST_ITEMS = 20_000_000  # in the tasks on the way to one plan, of 8 bytes each
 MAX_KEPT = 2_000_000  # tasks in all the plans that one search returns
 
 LOOKUPS_PER_NODE = 100  # so that a node limit also ends a runaway precondition

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from fireteam.htn import limits
 from fireteam.htn.effects import Trail
+from fireteam.htn.gauge import STRIDE, Gauge
 from fireteam.htn.limits import LimitReached
 from fireteam.htn.model import TaskList
 from fireteam.htn.network import REST, Agenda, Cell, Ready, Rotation, link
@@ -64,7 +65,7 @@ class Search:
 
     def _loop(self, plans: int | None, cheapest: bool, max_depth: float) -> None:
         stack, bound, kept = self._stack, math.inf, 0
-        deepest = min(max_depth, limits.MAX_DEPTH)
+        deepest, gauge, next_reading = min(max_depth, limits.MAX_DEPTH), Gauge(), STRIDE
         while stack:
             choice = next(stack[-1], None)
             if choice is None:
@@ -73,6 +74,9 @@ class Search:
             step, agenda = choice
             if step[COST] >= bound:
                 continue
+            if len(stack) > next_reading:
+                next_reading += STRIDE
+                gauge.read([each[TASK] for each in history(step, STRIDE)])
             if agenda is None:
                 if cheapest:
                     self.found, bound = [self._finished(step)], step[COST]
@@ -168,10 +172,10 @@ class Search:
             del self._bindings[variable]
 
 
-def history(last: Step) -> list[Step]:
+def history(last: Step, most: float = math.inf) -> list[Step]:
     """The steps that led to `last`, in order."""
-    steps = []
-    while last is not START:
+    steps: list[Step] = []
+    while last is not START and len(steps) < most:
         steps.append(last)
         last = last[PREVIOUS]
     return steps[::-1]

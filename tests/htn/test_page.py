@@ -1,0 +1,40 @@
+"""The planner's page prints what it shows, and lists every function and public name."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from fireteam import htn
+from fireteam.cli.main import app
+from fireteam.htn import functions
+
+PAGE = (Path(__file__).parents[2] / "docs" / "htn.md").read_text(encoding="utf-8")
+
+
+def block(language):
+    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+
+
+@pytest.fixture(autouse=True)
+def errand(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("errand.shop").write_text(block("lisp"))
+
+
+def test_the_command():
+    command, shown = block("console").split("\n", 1)
+    assert CliRunner().invoke(app, command.split()[2:]).stdout.startswith(shown)
+
+
+def test_the_script(capsys):
+    Path("script.py").write_text(block("python"))
+    runpy.run_path("script.py")
+    assert capsys.readouterr().out == block("text")
+
+
+def test_every_function_and_public_name_is_listed():
+    words = set(re.split(r"[\s`(]+", PAGE))
+    assert {*functions._NUMERIC, *functions._GENERAL, *functions.SPECIAL, *htn.__all__} <= words
