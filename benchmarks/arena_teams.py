@@ -51,7 +51,7 @@ def yardstick(jobs):
 
 def report(series, label=""):
     print(f"{label}{series}; stuck {stuck_share([match.result for match in series.matches]):.2%}")
-    for name in MAPS:
+    for name in dict.fromkeys(match.result.map for match in series.matches):
         part = ft.Series([match for match in series.matches if match.result.map == name])
         scored = statistics.fmean(match.result.score[match.side] for match in part.matches)
         score = f"{scored:.1f} : {scored - part.margin.value:.1f}"

@@ -205,6 +205,10 @@ class Bot(Guarded):
         place = self._mind.footwork.strafe_to(self.percept, as_point(enemy), keep)
         return place is not None and self.go_to(place)
 
+    def weave(self, enemy: Where) -> None:
+        """Zigzag along the route where it runs towards or away from an enemy. Call it on each tick."""
+        self._mind.navigator.weave(as_point(enemy))
+
     def jump(self, double: bool = False) -> None:
         self._mind.orders.append(Jump(bool(double)))
 

@@ -1,15 +1,20 @@
 """Moving in a fight: strafing, and getting out of a projectile's way."""
 
+import itertools
 import math
 import random
+from collections.abc import Sequence
 
 from fireteam.game.percept import Percept
 from fireteam.game.rules import Rules
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
+from fireteam.physics.movement import Link, LinkKind
 
 _STRIDE = 0.8  # seconds of running to each side
 _SIDE_SECONDS = (0.5, 1.4)  # shortest and longest before changing side
+_TACK = 0.4  # seconds of running forward, and as many aside, in one leg of a zigzag
+_HEAD_ON = 0.7  # cosine between a route and the line of fire, above which the bot is an easy mark
 _WARNING = (0.15, 0.9)  # seconds to impact: too late to dodge, and too early
 
 
@@ -68,3 +73,18 @@ class Footwork:
         body = self._rules.movement
         landing = here + direction.flat().unit() * (body.dodge_distance + 2 * body.radius)
         return bool(body.dodge_speed and self._level.can_walk(here, landing))
+
+
+def zigzag(
+    level: Level, here: Vec, links: Sequence[Link], threat: Vec, speed: float
+) -> tuple[Vec, int] | None:
+    """A point aside from a route, and the link whose end leads on from it. The sign of `speed` is the side."""
+    stride = _TACK * abs(speed)
+    for index, link in enumerate(itertools.takewhile(lambda link: link.kind is LinkKind.WALK, links)):
+        if here.distance(link.end) > 2 * stride:
+            ahead = (link.end - here).flat().unit()
+            if abs(ahead.dot((threat - here).flat().unit())) < _HEAD_ON:
+                return None  # the route crosses the line of fire as it is
+            aside = here + ahead * stride + ahead.sideways() * (_TACK * speed)
+            return (aside, index) if level.can_walk(here, aside) and level.can_walk(aside, link.end) else None
+    return None

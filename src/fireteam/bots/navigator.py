@@ -4,12 +4,14 @@ import math
 import random
 
 from fireteam.bots.atlas import Atlas
+from fireteam.bots.footwork import zigzag
 from fireteam.bots.stuck import Detectors, GraphFixer, Taboos, Trouble
 from fireteam.game.orders import Jump, Move, Order, Respawn
 from fireteam.game.percept import Percept, Self
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Anchor
 from fireteam.physics.movement import Link, LinkKind, Motion
+from fireteam.physics.state import MAX_LEGS
 
 _LINKS_AHEAD = 6  # in one order
 _REFILL_AT = 2  # links left
@@ -48,6 +50,8 @@ class Navigator:
         self._numbers: list[int] = []  # of those links in the graph
         self._complete = False  # the standing order leads all the way
         self._replan = self._escaping = False
+        self._threat: Vec | None = None
+        self._tack = 1.0  # the side of the last zigzag
         self._trouble.count = 0
 
     def observe(self, percept: Percept) -> None:
@@ -116,6 +120,10 @@ class Navigator:
     def stop(self) -> None:
         self.target = None
 
+    def weave(self, threat: Vec) -> None:
+        """For this tick, zigzag along the route if it runs towards or away from a threat."""
+        self._threat = threat
+
     def shake(self) -> None:
         """The bot has been thrown off its line, so the link under way may no longer be its way."""
         self.shaken_at = self._now
@@ -123,6 +131,7 @@ class Navigator:
     def steer(self, orders: list[Order]) -> None:
         """Add whatever order the legs need on this tick."""
         me, link = self._me, self.link
+        threat, self._threat = self._threat, None
         if self.fixer.banned:
             self.fixer.update(self._now)
         if link and link.kind is not _WALK and self.is_committed:
@@ -145,6 +154,8 @@ class Navigator:
             or (not self._complete and len(self._links) - me.links_done <= _REFILL_AT)
         ):
             self._plan(orders, link)
+        elif threat and self._numbers[me.links_done] != _OFF_GRAPH and me.on_ground:
+            self._zigzag(orders, threat)
 
     def _here(self) -> Anchor:
         position = self._me.position
@@ -197,6 +208,20 @@ class Navigator:
             links.append(Link(_WALK, last, goal.floor, last))
             numbers.append(_OFF_GRAPH)
         self._send(orders, links, numbers, complete=complete)
+
+    def _zigzag(self, orders: list[Order], threat: Vec) -> None:
+        here, done = self._me.position, self._me.links_done
+        turn = zigzag(self._level, here, self._links[done:], threat, -self._tack * self._atlas.speed)
+        if turn:
+            self._tack = -self._tack
+            aside, index = turn[0], done + turn[1]
+            links = [Link(_WALK, here, aside, here), Link(_WALK, aside, self._links[index].end, aside)]
+            self._send(
+                orders,
+                [*links, *self._links[index + 1 :]][:MAX_LEGS],
+                [_OFF_GRAPH, *self._numbers[index:]][:MAX_LEGS],
+                complete=self._complete and len(self._links) - index < MAX_LEGS,
+            )
 
     def _is_on_the_way(self, number: int) -> bool:
         routes, goal = self.fixer.routes, self._goal.node

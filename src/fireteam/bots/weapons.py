@@ -10,6 +10,7 @@ from fireteam.game.rules import FireMode, Rules
 
 _RANGES = (0.7, 1.8, 3.5, 6.5, math.inf)  # the far ends of five ranges, in seconds of running
 _LOYALTY = 1.25  # how much better another weapon must be, since changing takes time
+_FORESEEABLE = 0.8  # seconds of flight, beyond which a target has usually changed course
 _NEXT_BEST = 0.7  # worth of each entry in a written list, against the one before
 
 
@@ -34,7 +35,8 @@ class WeaponPreferences:
     """The best loaded weapon for each range.
 
     `ranges` maps the far end of a range to weapons, best first; write "name:secondary" for the second mode.
-    Whatever it leaves out is ranked below, by the damage that the world's rules suggest.
+    Whatever it leaves out is ranked below, by the damage that the world's rules suggest, tempered by
+    the game's own rating of the weapon.
     """
 
     def __init__(self, ranges: Mapping[float, Sequence[str]] | None = None) -> None:
@@ -67,6 +69,7 @@ class WeaponPreferences:
             typical = (near + min(far, 2 * near + second)) / 2
             worths = {
                 Choice(name, index == 1): damage_rate(rules, mode, typical)
+                * math.sqrt(weapon.rating(typical))
                 for name, weapon in rules.weapons.items()
                 for index, mode in enumerate(weapon.modes)
                 if mode.damage
@@ -109,7 +112,15 @@ def damage_rate(rules: Rules, mode: FireMode, distance: float) -> float:
         * body.half_height
         / math.hypot(scatter, body.half_height)
     )
-    rate = mode.damage * mode.pellets / mode.refire * share * (0.43 if splash else 0.26)
+    rate = (
+        mode.damage
+        * mode.pellets
+        / mode.refire
+        * share
+        * (0.26 + 0.17 * min(1.0, splash / (4 * body.radius)))
+    )
+    if mode.speed and distance > _FORESEEABLE * mode.speed:
+        rate *= (_FORESEEABLE * mode.speed / distance) ** 2
     if distance < mode.splash:
         rate *= distance / mode.splash  # it hurts the shooter too
     return rate * (0.9 if mode.full_charge else 1.0)

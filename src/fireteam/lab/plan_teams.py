@@ -17,7 +17,7 @@ from fireteam.teams.catalogue import PLANS
 
 _THESIS_ROLES = {"Attacker": 3.0, "Defender": 1.0, "Roamer": 1.0}
 # Beside a lone plan, the shipped combat plan leaves adrenaline and the way of travelling to that plan.
-_SUPPORT = {"combos": False, "dodge_on_routes": False}
+_SUPPORT = {"combos": False, "dodge_on_routes": False, "weave": False}
 
 
 def load_plan_team(path: Path, variables: Mapping[str, object], namespace: Namespace) -> PlanTeam:

@@ -72,6 +72,14 @@ def evade(bot: PlanBot) -> Result:
 
 
 @action
+def weave(bot: PlanBot) -> Result:
+    """Zigzag along the route, to spoil the aim of the player that the last sense about a player found."""
+    if bot.subject:
+        bot.weave(bot.subject)
+    return running_if(bot.subject)
+
+
+@action
 def dodge_onto_pickup(bot: PlanBot) -> Result:
     """Leap towards the place that the bot is running for. Fails if there is nowhere to land."""
     return once_if(bot.destination and bot.dodge_towards(bot.destination))
