@@ -1,6 +1,6 @@
 """The shipped teams against each other in the arena: 5v5 capture the flag, 20 minutes, on the three maps.
 
-    python benchmarks/arena_teams.py [yardstick] [skill] [stock] [loners] [printed=FILE.lap] [parts] [--jobs N]
+    python benchmarks/arena_teams.py [yardstick] [skill] [stock] [loners] [printed=FILE.lap] [parts]
 
 Teams were tuned on seeds from 100 up. Everything here uses seeds below 100.
 """
@@ -20,6 +20,7 @@ PARTS = {
     "no radio": {"radio": False},
     "no combos": {"combos": False},
     "no dodging on routes": {"dodge_on_routes": False},
+    "no zigzags": {"weave": False},
     "roles 4:1:0": {"attackers": 4, "roamers": 0},
     "roles 2:2:1": {"attackers": 2, "defenders": 2},
 }

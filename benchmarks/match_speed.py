@@ -99,9 +99,8 @@ def main():
     print(f"--help: {min(wall_seconds('--help') for _ in range(3)):.2f} s")
     if options.first_run:
         with tempfile.TemporaryDirectory() as cache:
-            print(
-                f"The very first match: {wall_seconds('match', env=os.environ | {'FIRETEAM_CACHE': cache}):.0f} s"
-            )
+            seconds = wall_seconds("match", env=os.environ | {"FIRETEAM_CACHE": cache})
+        print(f"The very first match: {seconds:.0f} s")
     return None
 
 

@@ -2,7 +2,8 @@
 
     python benchmarks/openarena_teams.py TEAM [--seeds 6] [--jobs N]
 
-Each seed is played in both colours, and its parity says which side joins first. Tuning used seeds from 100 up.
+Each seed is played in both colours, and its parity says which side joins first.
+Tuning used seeds from 100 up.
 """
 
 import argparse

@@ -106,3 +106,13 @@ def test_a_team_copes_with_a_level_that_has_no_geometry(monkeypatch):
     assert scene.level.can_see((0, 0, 0), (1, 1, 1)) is None
     scene.run(120)
     assert sum(player.flags_taken for player in scene.result().players) > 2
+
+
+@pytest.mark.parametrize(("threat", "zigzags"), [((0, 5000, 44), True), ((9000, -900, 44), False)])
+def test_weaving_leaves_the_line_only_when_it_runs_along_the_line_of_fire(threat, zigzags):
+    scene = yard(size="1:0")
+    bot, goal, sideways = scene.red[0], ft.Vec(0, -200, 44), []
+    scene.place(bot, (0, -1900, 0))
+    bot.script = lambda bot: (bot.go_to(goal), bot.weave(threat))
+    assert scene.run(7, until=lambda: sideways.append(bot.me.velocity.x) or bot.distance_to(goal) < 60)
+    assert (min(sideways) < -250 and max(sideways) > 250) == zigzags

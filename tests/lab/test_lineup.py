@@ -118,7 +118,8 @@ def test_primitives_beside_a_plan_are_found_and_its_variables_can_be_set(tmp_pat
 
 
 def test_a_team_file_sets_plans_primitives_roles_and_variables(tmp_path):
-    team = '\ufeffPlans = ["plans/a.lap", "Combat"]\r\nprimitives = ["mine.py"]\r\n[Roles]\r\nscout = 1\r\n[variables]\r\nlow = 101\r\n'
+    team = '\ufeffPlans = ["plans/a.lap", "Combat"]\r\nprimitives = ["mine.py"]\r\n'
+    team += "[Roles]\r\nscout = 1\r\n[variables]\r\nlow = 101\r\n"
     path = write(tmp_path, plans__a_lap=PLAN, mine_py=PRIMITIVES, team_toml=team) / "team.toml"
     scene = yard(path, path, variables={"blue.LOW": 5})
     assert (scene.red[0].role, scene.red[0].noted, scene.blue[0].noted) == ("scout", "rest", "go")

@@ -199,7 +199,7 @@ class Bot(Guarded):
             self._mind.navigator.stop()
 
     def strafe(self, enemy: Where, keep: float | None = None) -> bool:
-        """Run from side to side, tending towards a distance of `keep`. Call it each tick. False if hemmed in."""
+        """Run from side to side, tending to a distance of `keep`. Call it each tick. False if hemmed in."""
         if keep is not None and not as_number(keep, "keep") >= 0:
             raise ValueError(f"keep must be a distance, not {keep!r}")
         place = self._mind.footwork.strafe_to(self.percept, as_point(enemy), keep)
@@ -275,7 +275,7 @@ class Bot(Guarded):
         self._mind.gunner.glance(as_point(target), self.time)
 
     def use_weapon(self, name: str | None) -> None:
-        """Keep to one weapon while it is owned and loaded, for this life. None leaves it to `choose_weapon`."""
+        """Keep to one weapon while it is loaded, for this life. None leaves it to `choose_weapon`."""
         self._mind.gunner.weapon = None if name is None else choose("weapon", name, self.rules.weapons)
 
     def throw_weapon(self) -> None:

@@ -78,7 +78,7 @@ class Footwork:
 def zigzag(
     level: Level, here: Vec, links: Sequence[Link], threat: Vec, speed: float
 ) -> tuple[Vec, int] | None:
-    """A point aside from a route, and the link whose end leads on from it. The sign of `speed` is the side."""
+    """A point aside from a route, and the link whose end leads on from it. `speed`'s sign is the side."""
     stride = _TACK * abs(speed)
     for index, link in enumerate(itertools.takewhile(lambda link: link.kind is LinkKind.WALK, links)):
         if here.distance(link.end) > 2 * stride:

@@ -1,4 +1,4 @@
-"""Turn "shoot at that" into orders for the hands: choose the weapon, and cease fire when the target is gone."""
+"""Turn "shoot at that" into orders for the hands: choose the weapon, and cease fire in the end."""
 
 import math
 from collections.abc import Callable

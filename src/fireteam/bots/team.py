@@ -22,7 +22,7 @@ class Team:
 
 
 def deal_roles(shares: Mapping[str, float], size: int) -> list[str]:
-    """Each next bot takes the role that is furthest short of its share, so any size comes out near the ratio."""
+    """Each next bot takes the role furthest short of its share, so any size comes out near the ratio."""
     dealt: list[str] = []
     for _ in range(size):
         dealt.append(max(shares, key=lambda role: shares[role] / (2 * dealt.count(role) + 1), default=""))

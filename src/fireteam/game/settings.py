@@ -55,7 +55,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         return self.red_skill if side == "red" else self.blue_skill
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
-        """A checked copy. Values may be text, and `size` and `skill` set both sides, or each as "red:blue"."""
+        """A checked copy. Values may be text. `size` and `skill` set both sides, or each as "red:blue"."""
         fields = {field.name: field.type for field in msgspec.structs.fields(self)}
         values: dict[str, Any] = {}
         for given, value in changes.items():

@@ -1,4 +1,4 @@
-"""Actions of the radio. Each sends one of the thesis's messages if there is anything to tell, and finishes."""
+"""Actions of the radio. Each sends one of the thesis's messages if there is anything to tell."""
 
 from fireteam.bots.plan_bot import PlanBot
 from fireteam.posh.primitives import Result, action

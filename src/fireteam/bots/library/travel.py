@@ -66,7 +66,7 @@ def defend_base(bot: PlanBot) -> Result:
 
 @action(channel="legs")
 def strafe(bot: PlanBot, seconds: float | None = None) -> Result:
-    """Run from side to side before the nearest enemy in view, tending to a distance of `seconds` of running."""
+    """Run from side to side before the nearest enemy in view, tending to `seconds` of running from it."""
     enemy = bot.enemies.visible.nearest()
     return running_if(enemy and bot.strafe(enemy, None if seconds is None else bot.running(seconds)))
 
