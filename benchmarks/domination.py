@@ -8,7 +8,6 @@ import statistics
 import time
 
 import fireteam as ft
-from fireteam.lab import intervals
 from fireteam.lab.match import Match
 
 STRATEGIES = ("htn-half", "htn-all", "htn-dynamic")
@@ -70,7 +69,7 @@ def openarena(options):
 
 def replan(options):
     """From gathering the facts to handing out the orders, in the course of 5v5 matches."""
-    print("| Team | Replans | Mean, ms | 99th percentile, ms | Most nodes |\n|---|---|---|---|---|")
+    print(f"| Team | Replans | Median | Mean | 99th percentile | Longest | Most nodes |\n|{'---|' * 7}")
     for team in STRATEGIES:
         times, nodes = [], []
         for seed in range(options.seeds or 1):
@@ -81,7 +80,10 @@ def replan(options):
                 match.play()
                 nodes += [decision.outcome.nodes for decision in commander.record.trace]
         slow = statistics.quantiles(times, n=100)[-1]
-        print(f"| `{team}` | {len(times)} | {intervals.mean(times):.2f} | {slow:.2f} | {max(nodes)} |")
+        figures = statistics.median(times), statistics.fmean(times), slow, max(times)
+        print(
+            f"| `{team}` | {len(times)} | {' | '.join(f'{each:.2f} ms' for each in figures)} | {max(nodes)} |"
+        )
 
 
 def timed(function, milliseconds):

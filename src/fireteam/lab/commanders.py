@@ -40,5 +40,14 @@ def warning(team: str, side: str, result: CommanderResult, seconds: float) -> st
 
 
 def save_trace(commanders: Iterable["Commander"], path: Path) -> None:
+    """The latest decisions, as many as leave the file small enough for the planner to read."""
+    from fireteam.htn.limits import MAX_BYTES
+
     decisions = [decision for commander in commanders for decision in commander.record.trace]
-    write_file(path, "\n".join(each.as_problem() for each in sorted(decisions, key=lambda each: each.time)))
+    problems, room = [], MAX_BYTES
+    for decision in sorted(decisions, key=lambda each: each.time, reverse=True):
+        problem = f"{decision.as_problem()}\n".encode()
+        if (room := room - len(problem)) < 0:
+            break
+        problems.append(problem)
+    write_file(path, b"".join(reversed(problems)))
