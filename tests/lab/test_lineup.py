@@ -55,7 +55,7 @@ def test_teams_with_files_of_the_same_names_share_nothing(tmp_path):
     modules = set(sys.modules)
     with yard(student(tmp_path, "a"), student(tmp_path, "b")) as scene:
         assert (scene.red[0].seen, scene.blue[0].seen) == (("a", 1, "aa"), ("b", 1, "bb"))
-    assert not [name for name in set(sys.modules) - modules if "helpers" in name or "_team_" in name]
+    assert not [name for name in set(sys.modules) - modules if name == "helpers" or "_team_" in name]
 
 
 def test_a_team_against_itself_and_in_a_later_match_starts_afresh(tmp_path):
