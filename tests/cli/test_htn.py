@@ -119,6 +119,21 @@ def test_check_reports_a_syntax_error_as_a_finding():
     assert (result.exit_code, report["errors"], report["problems"][0]["line"]) == (1, 1, 4)
 
 
+def test_check_finds_a_named_problem_in_the_domains_file():
+    Path("d.shop").write_text(DOMAIN + PROBLEMS)
+    assert htn("check d.shop --problem full --strict").exit_code == 0
+    assert "unknown predicate 'price'" in htn("check d.shop --problem empty").stdout
+    with pytest.raises(InputError, match="unknown problem 'ful'"):
+        htn("check d.shop --problem ful")
+
+
+@pytest.mark.parametrize(("head", "warnings"), [("win", 0), ("wn", 1), ("win ?how", 1)])
+def test_check_warns_if_a_match_would_not_find_its_task(head, warnings):
+    Path("d.shop").write_text(f"(defdomain d ((:method ({head}) () ())))")
+    result = htn("check d.shop --game --json")
+    assert (result.exit_code, json.loads(result.stdout)["warnings"]) == (0, warnings)
+
+
 def test_check_knows_the_games_vocabulary():
     result = htn("check d.shop --game")
     assert result.exit_code == 1

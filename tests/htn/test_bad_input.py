@@ -63,6 +63,20 @@ def test_an_error_says_where_and_why(items, message):
         plan(items, "shop3")
 
 
+@pytest.mark.parametrize(
+    ("lists", "message"),
+    [
+        ("((at a)) Zo\u00eb ((go))", "'zo\u00eb' stands outside the lists"),
+        ("\x1b[32m((at a))\x1b[0m ((go))", "\\x1b[32m"),
+        ("((at a))", "it has 1 list,"),
+        ("((at a)) (go) (go)", "it has 3 lists,"),
+    ],
+)
+def test_a_malformed_problem_says_what_is_wrong(lists, message):
+    with pytest.raises(htn.InputError, match=f"p:1:1: malformed problem: .*{re.escape(message)}"):
+        htn.parse_problems(f"(defproblem p d {lists})", "p")
+
+
 @pytest.mark.parametrize("fact", ["at", (), (1, 2), ("at", object()), ("at", float("nan")), ("at", 10**400)])
 def test_a_hosts_bad_fact_is_refused(fact):
     with pytest.raises(htn.InputError):

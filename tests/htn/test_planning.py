@@ -75,6 +75,11 @@ def test_no_plan_names_the_deepest_task_and_the_goal_that_stopped_it(travel):
     ]
 
 
+def test_a_failures_depth_counts_the_tasks_on_the_way_to_it(travel):
+    assert travel.plan([("at", "a")], [("reach", "z")]).failure.depth == 1
+    assert travel.plan([("at", "a")], [("reach", "a"), ("reach", "z")]).failure.depth == 2
+
+
 @pytest.mark.parametrize(
     ("item", "reason"),
     [

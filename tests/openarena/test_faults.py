@@ -59,6 +59,7 @@ def eventually(condition):
         ("native", {"friendly_fire": 0.5}, "friendly_fire to 0 or 1"),
         ("native", {"port": 27960}, "--realtime"),
         ("native", {"size": 13}, "at most 12"),
+        ("native", {"map": "Ramparts"}, "Fireteam's own.*--world arena"),
     ],
 )
 def test_what_the_game_cannot_do_is_refused(blue, settings, message):
@@ -119,6 +120,12 @@ def test_a_server_that_cannot_start_is_quoted(copy_of_game):
 def test_a_map_without_flags_names_some_that_have_them(game):
     with pytest.raises(InputError, match=r"no flags.*oasago1"):
         ft.play("stock", "native", world="openarena", map="oa_dm1")
+
+
+@pytest.mark.parametrize("realtime", [False, True])
+def test_a_map_on_which_the_game_finds_no_spawn_point_is_named(game, realtime):
+    with pytest.raises(InputError, match=r"map oa_bases3cl .*nowhere to put.*--world arena"):
+        ft.play("stock", "native", world="openarena", map="oa_bases3cl", size=1, realtime=realtime)
 
 
 def test_a_port_in_use_is_refused(game):

@@ -13,6 +13,7 @@ from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:
     from fireteam.htn import Domain, Outcome
+    from fireteam.htn.checker import Finding
     from fireteam.htn.outcome import Plan
 
 app = typer.Typer(help="Solve and check SHOP domains.", no_args_is_help=True)
@@ -91,7 +92,8 @@ def solve(
         for plan in outcome.plans:
             _print_plan(plan, tree=tree)
         found = f"{len(outcome.plans)} plan{'s' * (len(outcome.plans) > 1)}" if outcome.plans else "no plan"
-        print(f"; {found} found in {outcome.nodes:,} nodes and {seconds:.3f} s, as {domain.dialect}")
+        nodes = f"{outcome.nodes:,} node{'s' * (outcome.nodes != 1)}"
+        print(f"; {found} found in {nodes} and {seconds:.3f} s, as {domain.dialect}")
         if failure:
             print(failure)
     if outcome.limit:
@@ -135,8 +137,10 @@ def check(
     from fireteam.htn.checker import Finding, check_domain, check_problems
     from fireteam.htn.problems import load_problems, pick_problem
 
-    if game and problem_file:
+    if game and (problem_file or problem_name):
         raise InputError("--game and PROBLEM exclude each other", None, "Give one of them")
+    if problem_name:
+        problem_file = problem_file or domain_file
     with contextlib.redirect_stdout(sys.stderr):
         try:
             domain = _load(domain_file, dialect, functions)
@@ -147,9 +151,7 @@ def check(
             findings = [Finding(error.place, "error", error.cause, error.cure)]
         else:
             if game:
-                from fireteam.lab.htn_teams import vocabulary_for
-
-                findings = check_domain(domain, *vocabulary_for(domain_file))
+                findings = _check_for_game(domain, domain_file)
             elif problems:
                 findings = check_problems(
                     domain, [pick_problem(problems, problem_name)] if problem_name else problems
@@ -169,6 +171,21 @@ def check(
         print(*findings, sep="\n")
         print(" and ".join(f"{count} {word}{'s' * (count > 1)}" for word, count in counts.items() if count))
     raise typer.Exit(1 if errors or (strict and findings) else 0)
+
+
+def _check_for_game(domain: "Domain", path: Path) -> list["Finding"]:
+    from fireteam.htn import check_domain
+    from fireteam.lab.htn_teams import vocabulary_for
+
+    vocabulary = vocabulary_for(path)
+    findings = check_domain(domain, *vocabulary)
+    # Only a warning, since a team file can name another task.
+    cure = "A match plans (win), unless a team file names another task"
+    return findings + [
+        each._replace(severity="warning", cure=cure)
+        for each in check_domain(domain, *vocabulary, tasks=[("win",)])
+        if each not in findings
+    ]
 
 
 def _load(path: Path, dialect: str | None, functions: Path | None) -> "Domain":

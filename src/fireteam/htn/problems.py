@@ -13,6 +13,8 @@ from fireteam.htn.limits import MAX_BYTES
 from fireteam.htn.reader import Form, find_definitions, head_of, place_of, read_forms, unquoted
 from fireteam.htn.terms import Atom, brief, format_term
 
+_HOW_TO_WRITE = "Write (defproblem NAME DOMAIN (FACT ...) (TASK ...))"
+
 
 class Problem(NamedTuple):
     """`facts` and `tasks` are what `Domain.plan` takes, in any dialect."""
@@ -34,8 +36,7 @@ def parse_problems(text: str, name: str = "<problem>") -> list[Problem]:
         each for form in find_definitions(forms, "defproblem", "make-problem") for each in _parse(form)
     ]
     if not problems:
-        cure = "Write (defproblem NAME DOMAIN (FACT ...) (TASK ...))"
-        raise InputError("no problem in this file", Place(name), cure)
+        raise InputError("no problem in this file", Place(name), _HOW_TO_WRITE)
     return problems
 
 
@@ -49,16 +50,24 @@ def _is_computed(argument: Any) -> bool:
     return argument != () and unquoted(argument) is argument
 
 
+def _fault(parts: list[Any]) -> str:
+    """What keeps these from being pairs of facts and tasks."""
+    for part in parts:
+        if not isinstance(part, tuple):
+            return f"{brief(part)!r} stands outside the lists of facts and tasks"
+    if not parts or len(parts) % 2:
+        return f"it has {len(parts)} list{'s' * (len(parts) != 1)}, not one of facts and one of tasks"
+    return ""
+
+
 def _parse(form: Form) -> Iterable[Problem]:
     if form[0].endswith("make-problem") and any(_is_computed(item) for item in form[-2:]):
         return  # only Lisp could tell what it holds
     parts = [unquoted(item) for item in form[2:]]
     if parts and (isinstance(parts[0], str) or len(parts) == 3):
         del parts[0]  # the domain's name, which need not match
-    if not parts or len(parts) % 2 or not all(isinstance(part, tuple) for part in parts):
-        raise InputError(
-            "malformed problem", form.place, "Write (defproblem NAME DOMAIN (FACT ...) (TASK ...))"
-        )
+    if fault := _fault(parts):
+        raise InputError(f"malformed problem: {fault}", form.place, _HOW_TO_WRITE)
     name = head_of(unquoted(form[1])) or brief(unquoted(form[1]))
     for number, (facts, tasks) in enumerate(zip(parts[::2], parts[1::2], strict=True), 1):
         for fact in facts:

@@ -160,8 +160,10 @@ class Search:
                     yield from self._sharing(task, done, choice)
                 else:
                     yield choice
-        if stuck and (self.dead_end is None or len(self._stack) > self.dead_end.depth):
-            self.dead_end = DeadEnd(len(self._stack), task, cell, previous)
+        if stuck:
+            depth = len(self._stack) - 1  # the first entry is the start, and no task
+            if self.dead_end is None or depth > self.dead_end.depth:
+                self.dead_end = DeadEnd(depth, task, cell, previous)
 
     def _sharing(self, task: Atom, done: Atom, choice: tuple[Step, Agenda]) -> Iterator[tuple[Step, Agenda]]:
         """Yields the choice while later tasks can see what this one bound."""

@@ -52,6 +52,7 @@ class Session:
         self.time = 0  # on the server's clock, in milliseconds
         self._lockstep = None if realtime else LockStep(self.server, seed)
         self._commands: list[str] = []
+        self._map = ""
 
     def start(self, install: Install, port: int, variables: Mapping[str, object], files: MapFiles) -> None:
         name = plain(files.name)
@@ -66,8 +67,8 @@ class Session:
         else:
             self.server.tell(*commands, "echo fireteam-loaded")
             self.server.wait_for(lambda: "fireteam-loaded" in self.server.output())
-        if "Server crashed" in self.server.output():
-            raise ServerError(f"OpenArena cannot load the map {files.name}", cure=self.server.failure().cure)
+        self._map = files.name
+        self._check_map()
 
     def add(self, info: Mapping[str, str], *, with_entities: bool) -> Connection:
         """A client that has its challenge, and takes no slot until it is told to `enter`."""
@@ -99,6 +100,7 @@ class Session:
         for _ in range(_JOIN_FRAMES):
             if done():
                 return
+            self._check_map()
             self.idle()
         raise ServerError(f"the OpenArena server did not {what}", cure=self.server.failure().cure)
 
@@ -122,6 +124,18 @@ class Session:
             self._lockstep.close()
         for connection in self.connections:
             connection.socket.close()
+
+    def _check_map(self) -> None:
+        """After an error in the game's code the process lives on, with no map."""
+        output = self.server.output()
+        if "Server crashed" not in output:
+            return
+        if "Couldn't find a spawn point" in output:
+            cause = (
+                f"OpenArena cannot play the map {self._map} in this mode: it has nowhere to put a new player"
+            )
+            raise ServerError(cause, cure="Choose another map, or play this one with `--world arena`")
+        raise ServerError(f"OpenArena cannot load the map {self._map}", cure=self.server.failure().cure)
 
     def _listen(self, until: int) -> None:
         for connection in self.connections:

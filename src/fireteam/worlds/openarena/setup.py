@@ -9,6 +9,7 @@ from fireteam.common.errors import InputError
 from fireteam.common.waiting import explain_wait
 from fireteam.game.settings import SIDES, Settings
 from fireteam.game.world import Seat, make_roster
+from fireteam.levels.shipped import shipped_maps
 from fireteam.worlds.openarena import lockstep
 from fireteam.worlds.openarena.protocol.client import parse_info, plain
 from fireteam.worlds.openarena.protocol.fields import CLIENT, TEAM
@@ -36,6 +37,9 @@ def settle(settings: Settings, native_sides: Collection[str]) -> Settings:
         if side in native_sides and settings.skill(side) not in _NATIVE_SKILLS:
             cause = f"OpenArena's own bots have no skill {settings.skill(side)}"
             raise InputError(cause, cure="Choose from native@1 to native@5")
+    if settings.map.lower() in shipped_maps():
+        cause = f"the map {settings.map} is Fireteam's own, and OpenArena cannot load it"
+        raise InputError(cause, cure="Play it with `--world arena`, or choose another from `fireteam maps`")
     if settings.friendly_fire not in (0, 1):
         raise InputError(
             "in OpenArena teammates take all of the damage or none", cure="Set friendly_fire to 0 or 1"
