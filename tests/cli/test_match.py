@@ -81,6 +81,7 @@ def test_the_scoreboard_and_the_score_limit(fireteam):
         ("--var blue.radio=false", "stock has no plan"),
         ("--map crucible", "no flags"),
         ("--mode tdm --red posh", "does not play tdm"),
+        ("--blue native@9", "native@1 to native@5"),
         ("--blue native", "the arena has no native bots"),
     ],
 )

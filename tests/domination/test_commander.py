@@ -113,6 +113,7 @@ def test_the_command_and_a_series_pass_the_warning_on(write):
     assert json.loads(played.stdout)["warnings"][0] in played.stderr
     series = ft.play_series(path, "stock", mode="dom", size=1, minutes=0.2, seeds=1, jobs=1)
     assert "Warnings: 2" in str(series)
+    assert "gave no orders" in series.matches[0].result.warnings[0]
 
 
 def test_a_saved_problem_gives_the_plan_that_was_played(tmp_path):

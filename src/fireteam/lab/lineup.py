@@ -19,6 +19,7 @@ TeamSource = str | os.PathLike[str] | type[Bot] | type[Team]
 
 NATIVE = "native"
 
+_NATIVE_SKILLS = ("1", "2", "3", "4", "5")
 _SUFFIXES = (".py", ".lap", ".shop", ".toml")
 
 
@@ -51,6 +52,10 @@ def identify(source: TeamSource, mode: str) -> Entrant:
         raise InputError("this is not a team file", Place(text), f"Give a {', '.join(_SUFFIXES)} file")
     name = choose("team", text, [*SHIPPED, NATIVE])
     if name == NATIVE:
+        if skill is not None and skill not in _NATIVE_SKILLS:
+            raise InputError(
+                f"a game's own bots have no skill {skill}", cure="Choose from native@1 to native@5"
+            )
         return Entrant(name, None, skill)
     if mode not in SHIPPED[name].modes:
         fit = ", ".join(other for other, entry in SHIPPED.items() if mode in entry.modes)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fireteam.common.errors import InputError, choose
+from fireteam.common.errors import InputError, choose, nearest
 from fireteam.levels.quake.install import find_game
 from fireteam.levels.quake.library import SUFFIXES, find_files
 from fireteam.levels.quake.pk3 import MapFiles, list_maps
@@ -27,5 +27,6 @@ def find_map(name: str) -> Path | MapFiles:
     try:
         name = choose("map", name, [*shipped, *games])
     except InputError as error:
-        raise InputError(error.cause, None, error.cure + absence) from None
+        hint = "" if nearest(name, shipped) else absence
+        raise InputError(error.cause, None, error.cure + hint) from None
     return shipped_file(name) if name in shipped else games[name]

@@ -63,6 +63,8 @@ class Commander:
             record.no_plan += outcome.status == "no plan"
             record.over_budget += outcome.status != "no plan"
             record.last_failure = decision
+        elif all(step[0].startswith("!!") for step in outcome.plan):
+            record.last_failure = f"{name} gave no orders"
         self._hand_out(outcome.plan)
         team.outcomes.clear()
         self._planned_at, self._watched = team.time, self._atoms(strategy.replan_on)
