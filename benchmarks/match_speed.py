@@ -2,8 +2,8 @@
 
     python benchmarks/match_speed.py [--rounds 3]
 
-Each run has a process of its own, and the two take turns so that both meet the same load. Fireteam's figure
-is for the whole command, start-up included. ViZDoom's covers play only, in Python and in the engine.
+Each run has a process of its own, and the two take turns so that both meet the same load. ViZDoom's figure
+covers play only, in Python and in the engine.
 """
 
 import argparse
@@ -35,7 +35,8 @@ def run(command, **options):
 
 def fireteam(*arguments):
     output, cpu, megabytes = run([sys.executable, "-m", "fireteam", "match", "--json", *arguments])
-    return json.loads(output)["game_seconds"] / cpu, megabytes
+    result = json.loads(output)
+    return result["game_seconds"] / cpu, result["game_seconds"] / result["cpu_seconds"], megabytes
 
 
 def vizdoom():
@@ -89,8 +90,12 @@ def main():
         return play_doom(options.doom)
     fireteam("--minutes", "1")
     rounds = [(*fireteam("--seed", str(seed)), vizdoom()) for seed in range(options.rounds)]
-    ours, megabytes, theirs = zip(*rounds, strict=True)
-    for name, rates in (("Fireteam", ours), ("ViZDoom", theirs)):
+    ours, playing, megabytes, theirs = zip(*rounds, strict=True)
+    for name, rates in (
+        ("Fireteam, whole command", ours),
+        ("Fireteam, play only", playing),
+        ("ViZDoom, play only", theirs),
+    ):
         print(
             f"{name}: {statistics.median(rates):.0f} game s per CPU s ({min(rates):.0f} to {max(rates):.0f})"
         )

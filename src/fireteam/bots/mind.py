@@ -66,7 +66,7 @@ class Mind:
         bot = self.bot
         self.orders = []
         self.unreported.clear()
-        bot._set(percept=percept, me=percept.me, time=percept.time)
+        vars(bot).update(percept=percept, me=percept.me, time=percept.time)  # past the guard on its names
         self.navigator.observe(percept)
         self.items.observe(percept)
         if percept.points:

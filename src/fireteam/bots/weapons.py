@@ -23,11 +23,11 @@ Chooser = Callable[[Rules, Self, float], Choice]
 _Table = list[tuple[float, list[tuple[float, Choice]]]]  # for each range: its far end, and (worth, choice)
 
 
-def is_loaded(rules: Rules, me: Self, choice: Choice) -> bool:
-    modes = rules.weapons[choice.weapon].modes
-    if choice.weapon not in me.weapons or choice.secondary >= len(modes):
+def is_loaded(rules: Rules, me: Self, choice: tuple[str, bool]) -> bool:
+    weapon, secondary = choice
+    if weapon not in me.weapons or secondary >= len(modes := rules.weapons[weapon].modes):
         return False
-    mode = modes[choice.secondary]
+    mode = modes[secondary]
     return not mode.ammo_cost or me.ammo[mode.ammo] >= mode.ammo_cost
 
 

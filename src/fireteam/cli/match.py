@@ -1,6 +1,7 @@
 """`fireteam match`."""
 
 import contextlib
+import gc
 import json
 import os
 import sys
@@ -77,17 +78,29 @@ def match(
         refuse_to_replace(Path(settings["demo"]))
     if trace and not force:
         refuse_to_replace(trace)
-    from fireteam.lab.match import Match
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and a match never uses them
+    with _output_to_stderr():
+        with _loading():
+            from fireteam.lab.match import Match
 
-    with (
-        _output_to_stderr(),
-        Match(red, blue, settings, _pairs("--var", variables)) as game,
-        game.tracing(trace),
-    ):
-        result = _play_with_progress(game) if sys.stderr.isatty() else game.play()
+            game = Match(red, blue, settings, _pairs("--var", variables))
+        with game, game.tracing(trace):
+            result = _play_with_progress(game) if sys.stderr.isatty() else game.play()
     print(json.dumps(result.as_dict())) if as_json else _print_scoreboard(result)
     for warning in result.warnings:
         print(f"Warning: {warning}", file=sys.stderr)
+
+
+@contextlib.contextmanager
+def _loading() -> Iterator[None]:
+    """Loading makes a great many objects that last, so keep the garbage collector off them."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(*usual)
 
 
 @contextlib.contextmanager

@@ -18,7 +18,7 @@ def own_rating(bot: Bot) -> float:
     """Of the best weapon that the bot can fire, at a middling distance."""
     rules, me, distance = bot.rules, bot.me, thousands(bot, 0.6)
     ratings = (
-        rules.weapons[name].rating(distance) for name in me.weapons if is_loaded(rules, me, Choice(name))
+        rules.weapons[name].rating(distance) for name in me.weapons if is_loaded(rules, me, (name, False))
     )
     return max(ratings, default=0.0)
 
@@ -49,7 +49,7 @@ def best_weapon(bot: Bot, distance: float) -> Choice:
     rules, me, dice = bot.rules, bot.me, bot.random
     best, best_rating = me.weapon, 0.0
     for name in me.weapons:
-        if is_loaded(rules, me, Choice(name)):
+        if is_loaded(rules, me, (name, False)):
             rating = rules.weapons[name].rating(distance)
             if name == me.weapon:
                 rating += 0.65 - 0.1 * bot.skill if bot.skill < 5 and rating >= GOOD_WEAPON else 0.15

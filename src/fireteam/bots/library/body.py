@@ -1,7 +1,7 @@
 """Senses of the bot's own state, the score and the clock."""
 
 from fireteam.bots.plan_bot import PlanBot
-from fireteam.bots.weapons import Choice, is_loaded
+from fireteam.bots.weapons import is_loaded
 from fireteam.posh.primitives import sense
 
 
@@ -33,7 +33,7 @@ def combo_ready(bot: PlanBot) -> bool:
 def extra_weapons_number(bot: PlanBot) -> int:
     """Loaded weapons beyond those that a bot starts with."""
     rules, me = bot.rules, bot.me
-    return sum(name not in rules.start_weapons and is_loaded(rules, me, Choice(name)) for name in me.weapons)
+    return sum(name not in rules.start_weapons and is_loaded(rules, me, (name, False)) for name in me.weapons)
 
 
 @sense

@@ -38,6 +38,11 @@ def cease_fire(bot: PlanBot) -> None:
     bot.cease_fire()
 
 
+@action
+def carry_on(bot: PlanBot) -> None:
+    """Leave things as they are. As a default it is cheaper than `DoNothing`, which ends and starts anew."""
+
+
 @action(aliases={"booster": "defensive"})
 def adrenaline_combo(bot: PlanBot, type: Literal["speed", "defensive", "berserk", "invisibility"]) -> Result:
     """Start a combo; "defensive" is the Booster. Fails without full adrenaline, or while one is running."""

@@ -13,7 +13,8 @@ def _side(bot: PlanBot, team: Whose) -> Contacts:
 
 
 def _found(bot: PlanBot, contact: Contact | None) -> bool:
-    bot.subject = contact or bot.subject
+    if contact is not None and contact is not bot.subject:
+        bot.subject = contact
     return contact is not None
 
 
@@ -37,9 +38,11 @@ def see_flag_holder(bot: PlanBot, team: Whose) -> bool:
 def enemy_distance(bot: PlanBot, news: float = RECENT) -> float:
     """Seconds of running straight to the nearest enemy seen, heard or reported in the last `news` seconds."""
     here, since, least = bot.me.position, bot.time - news, math.inf
+    found = None
     for enemy in bot._mind.players.enemies:
         if enemy.known_at > since and (distance := math.dist(here, enemy.position)) < least:
-            bot.subject, least = enemy, distance
+            found, least = enemy, distance
+    _found(bot, found)
     return least / bot.running(1)
 
 

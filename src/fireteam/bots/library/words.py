@@ -4,7 +4,7 @@ from typing import Literal
 
 from fireteam.bots.flags import FlagBelief
 from fireteam.bots.plan_bot import PlanBot
-from fireteam.game.settings import other_side
+from fireteam.game.settings import SIDES, other_side
 from fireteam.geometry.vec import Vec
 from fireteam.posh.primitives import Result
 
@@ -12,14 +12,14 @@ Whose = Literal["our", "enemy"]
 Part = Literal["any", "our", "middle", "enemy"]
 Role = Literal["Attacker", "Defender", "Roamer"]
 
+_OTHER = {side: other_side(side) for side in SIDES}
 _NO_FLAG = FlagBelief("", Vec(0.0, 0.0, 0.0))
 _NO_FLAG.position = None
 
 
 def flag_of(bot: PlanBot, team: Whose) -> FlagBelief:
     """In a mode without flags, one that is always home and nowhere to be found."""
-    side = bot.side if team == "our" else other_side(bot.side)
-    return bot._mind.flags.get(side, _NO_FLAG)
+    return bot._mind.flags.get(bot.side if team == "our" else _OTHER[bot.side], _NO_FLAG)
 
 
 def base_of(bot: PlanBot, team: Whose) -> Vec | None:
