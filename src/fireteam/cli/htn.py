@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fireteam.common.errors import InputError
+from fireteam.cli.findings import report
+from fireteam.common.errors import Finding, InputError
 
 if TYPE_CHECKING:
     from fireteam.htn import Domain, Outcome
-    from fireteam.htn.checker import Finding
     from fireteam.htn.outcome import Plan
 
 app = typer.Typer(help="Solve and check SHOP domains.", no_args_is_help=True)
@@ -134,7 +134,7 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Report unknown tasks, predicates, functions and arities. Exits with 1 if there is an error."""
-    from fireteam.htn.checker import Finding, check_domain, check_problems
+    from fireteam.htn.checker import check_domain, check_problems
     from fireteam.htn.problems import load_problems, pick_problem
 
     if game and (problem_file or problem_name):
@@ -159,21 +159,10 @@ def check(
             else:
                 findings = check_domain(domain)
                 print("note: to find unknown predicates too, give a PROBLEM or --game")
-    errors = sum(finding.severity == "error" for finding in findings)
-    counts = {"error": errors, "warning": len(findings) - errors}
-    if as_json:
-        rows = [
-            each.place._asdict() | {"severity": each.severity, "message": each.cause, "suggestion": each.cure}
-            for each in findings
-        ]
-        print(json.dumps({"errors": errors, "warnings": counts["warning"], "problems": rows}))
-    elif findings:
-        print(*findings, sep="\n")
-        print(" and ".join(f"{count} {word}{'s' * (count > 1)}" for word, count in counts.items() if count))
-    raise typer.Exit(1 if errors or (strict and findings) else 0)
+    report(findings, strict=strict, as_json=as_json)
 
 
-def _check_for_game(domain: "Domain", path: Path) -> list["Finding"]:
+def _check_for_game(domain: "Domain", path: Path) -> list[Finding]:
     from fireteam.htn import check_domain
     from fireteam.lab.htn_teams import vocabulary_for
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fireteam.cli.findings import report
 from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -50,23 +51,7 @@ def check(
     for group in [files] if together else [[file] for file in files]:
         registry = None if syntax_only else partial(_registry, group, primitives)
         problems += check_files(group, registry, _assignments(variables))
-    errors = sum(problem.severity == "error" for problem in problems)
-    warnings = len(problems) - errors
-    if as_json:
-        rows = [
-            each.place._asdict() | {"severity": each.severity, "message": each.cause, "suggestion": each.cure}
-            for each in problems
-        ]
-        print(json.dumps({"errors": errors, "warnings": warnings, "problems": rows}))
-    elif problems:
-        print(*problems, sep="\n")
-        counts = [
-            f"{count} {word}{'s' * (count > 1)}"
-            for word, count in (("error", errors), ("warning", warnings))
-            if count
-        ]
-        print(" and ".join(counts))
-    raise typer.Exit(1 if errors or (strict and warnings) else 0)
+    report(problems, strict=strict, as_json=as_json)
 
 
 @app.command("format")

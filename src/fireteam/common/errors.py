@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Place(NamedTuple):
@@ -28,6 +28,21 @@ class InputError(ValueError):
     def __str__(self) -> str:
         text = f"{self.place}: {self.cause}" if self.place else self.cause
         return f"{text}. {self.cure}" if self.cure else text
+
+
+class Finding(NamedTuple):
+    """An error is a part of a file that cannot work; a warning is one that looks unintended."""
+
+    place: Place
+    severity: Literal["error", "warning"]
+    cause: str
+    cure: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.severity}: {self.cause}" + (f". {self.cure}" if self.cure else "")
+
+    def as_error(self) -> InputError:
+        return InputError(self.cause, self.place, self.cure)
 
 
 class UserCodeError(Exception):

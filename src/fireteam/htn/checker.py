@@ -1,9 +1,9 @@
 """Find the slips that a search would take for plain failure: unknown tasks, predicates and arities."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from fireteam.common.errors import InputError, Place, nearest
+from fireteam.common.errors import Finding, Place, nearest
 from fireteam.htn.domain import Domain, read_tasks
 from fireteam.htn.model import Axiom, Call, Effect, Goal, Method, Operator, TaskList, subterms, variables
 from fireteam.htn.problems import Problem
@@ -12,21 +12,6 @@ from fireteam.htn.terms import Term, Var
 Arities = Mapping[str, int | Iterable[int]]
 
 _MAX_SUGGESTIONS = 100  # each compares a name with all the others; a flood of findings goes without
-
-
-class Finding(NamedTuple):
-    """An error is a part of the domain that cannot work; a warning is one that looks unintended."""
-
-    place: Place
-    severity: Literal["error", "warning"]
-    cause: str
-    cure: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.severity}: {self.cause}" + (f". {self.cure}" if self.cure else "")
-
-    def as_error(self) -> InputError:
-        return InputError(self.cause, self.place, self.cure)
 
 
 def check_domain(

@@ -1,9 +1,9 @@
 """Fit a plan's values to what a primitive declares."""
 
-from fireteam.common.errors import Place, nearest
+from fireteam.common.errors import Finding, Place, nearest
 from fireteam.posh.domains import Domain
 from fireteam.posh.primitives import Primitive
-from fireteam.posh.problems import Problem, Problems
+from fireteam.posh.problems import Problems
 from fireteam.posh.program import Use
 from fireteam.posh.tree import Call, Comparison
 from fireteam.posh.values import fold, spell
@@ -12,7 +12,7 @@ from fireteam.posh.variables import Scope
 
 def bind(
     call: Call, primitive: Primitive, own: Scope, scope: Scope, problems: Problems, *, whole: bool
-) -> Use | Problem:
+) -> Use | Finding:
     """Give each parameter the call's `own` argument, or else the variable of its name.
 
     Unless the scope is `whole`, a caller that is not known may supply what is missing.
@@ -42,7 +42,7 @@ def bind(
                 given[name].value, given[name].place, parameter.domain, primitive, subject, problems
             )
             arguments[name] = fitted
-            errors += [fitted] if isinstance(fitted, Problem) else []
+            errors += [fitted] if isinstance(fitted, Finding) else []
         elif parameter.required and whole and not misnamed:
             cure = f"Write {call.name}(${name}=...)" + (
                 f" with {parameter.domain}" if str(parameter.domain) else ""
@@ -61,7 +61,7 @@ def bind(
 
 
 def fit_operand(source: Comparison, operand: object, primitive: Primitive, problems: Problems) -> object:
-    """The operand as the sense spells it, or a Problem if the sense never returns its like."""
+    """The operand as the sense spells it, or a Finding if the sense never returns its like."""
     domain = primitive.signature.returns
     ordered = source.operator not in ("==", "!=")
     if isinstance(operand, int | float) and domain.numeric and (ordered or domain.types):

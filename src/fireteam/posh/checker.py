@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from fireteam.common.errors import Place
+from fireteam.common.errors import Finding, Place
 from fireteam.common.files import read_text
 from fireteam.posh.compiler import Compiler
 from fireteam.posh.limits import MAX_BYTES
 from fireteam.posh.parser import parse_leniently
-from fireteam.posh.problems import Problem, Problems
+from fireteam.posh.problems import Problems
 from fireteam.posh.program import Act, Block, Element, Option, Program, walk
 from fireteam.posh.reach import Reach
 from fireteam.posh.registry import Registry
@@ -25,7 +25,7 @@ def check_files(
     paths: Sequence[str | os.PathLike[str]],
     load_registry: Callable[[], Registry] | None,
     variables: Mapping[str, object] | None = None,
-) -> list[Problem]:
+) -> list[Finding]:
     """The problems of plans that run side by side, highest first. Without a registry, those of syntax."""
     problems = Problems()
     sound: list[Plan] = []
@@ -49,7 +49,7 @@ def check_files(
 
 def check_plans(
     plans: Sequence[Plan], registry: Registry, variables: Mapping[str, object] | None = None
-) -> list[Problem]:
+) -> list[Finding]:
     """The problems of plans that run side by side. Each takes those of `variables` that it declares."""
     problems = Problems()
     programs = []
@@ -151,7 +151,7 @@ def _examine(block: Block, sure: dict[int, bool], reach: Reach) -> tuple[dict[Pl
     # A classic competence ends by running out of choices, and a plan may well have idle ticks.
     if source.kind == "competence" and not is_classic(source):
         triggers = [option.trigger for option in block.options if _unlimited(option.source)]
-        sound = not any(isinstance(test, Problem) for trigger in triggers for test in trigger)
+        sound = not any(isinstance(test, Finding) for trigger in triggers for test in trigger)
         if sound and () not in triggers and reach.possible((), triggers):
             found[source.place] = (
                 f"{source.name!r} has no default choice",

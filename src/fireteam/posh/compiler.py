@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from fireteam.common.errors import Place
+from fireteam.common.errors import Finding, Place
 from fireteam.posh.arguments import bind, fit_operand
-from fireteam.posh.problems import Problem, Problems
+from fireteam.posh.problems import Problems
 from fireteam.posh.program import Act, Block, Check, Element, Junction, Option, Path, Program, Test, Use
 from fireteam.posh.registry import Registry
 from fireteam.posh.structure import check_expansion
@@ -27,7 +27,7 @@ def compile_plan(plan: Plan, registry: Registry, variables: Mapping[str, object]
 
 
 class Compiler:
-    """Compiles a plan that has passed `check_expansion`. What does not fit becomes a Problem in the tree."""
+    """Compiles a plan that has passed `check_expansion`. What does not fit becomes a Finding in the tree."""
 
     def __init__(self, plan: Plan, registry: Registry, problems: Problems) -> None:
         self.plan = plan
@@ -65,7 +65,7 @@ class Compiler:
         definition = self.plan.definitions.get(call.name)
         if definition is None:
             use = self._use("action", call, scope)
-            return use if isinstance(use, Problem) else Act(use, path)
+            return use if isinstance(use, Finding) else Act(use, path)
         if not self._whole:
             return Block(definition, (), (), (), path)  # it is compiled in its own right
         self.reached.add(call.name)
@@ -83,7 +83,7 @@ class Compiler:
                 if isinstance(argument.value, Variable) and argument.value.name not in scope:
                     continue  # yaPOSH leaves such an argument out
             resolved = self._resolve(argument.value, argument.place, scope)
-            if isinstance(resolved, Problem):
+            if isinstance(resolved, Finding):
                 return resolved
             bound[key] = Argument(key, resolved.value, place=argument.place)
         inherited = {key: each for key, each in scope.items() if key not in bound}
@@ -97,7 +97,7 @@ class Compiler:
                 )
         return block
 
-    def _resolve(self, value: Value | Variable, place: Place, scope: Scope) -> Argument | Problem:
+    def _resolve(self, value: Value | Variable, place: Place, scope: Scope) -> Argument | Finding:
         """The literal that `value` is or names, with the place to blame if it does not fit."""
         if not isinstance(value, Variable):
             return Argument("", value, place=place)
@@ -106,25 +106,25 @@ class Compiler:
             return scope[value.name]
         cause = f"the variable {value.name} is not defined here"
         if not self._whole:
-            return Problem(place, "warning", cause)
+            return Finding(place, "warning", cause)
         declare = f"Declare it with vars({value.name}=...)"
         return self.problems.error(place, cause, self.problems.suggest(value.name, scope, declare))
 
-    def _use(self, kind: str, call: Call, scope: Scope) -> Use | Problem:
+    def _use(self, kind: str, call: Call, scope: Scope) -> Use | Finding:
         primitive = self.registry.find(kind, call.name)
         resolved = {each.key: self._resolve(each.value, each.place, scope) for each in call.arguments}
         if primitive is None:
             return self._unknown(kind, call)
         own: Scope = {}
         for key, each in resolved.items():
-            if isinstance(each, Problem):
+            if isinstance(each, Finding):
                 return each
             own[key] = each
         takes = set(map(fold, scope if primitive.signature.open else primitive.signature.parameters))
         self._read.update(each.place for key, each in scope.items() if fold(key) in takes)
         return bind(call, primitive, own, scope, self.problems, whole=self._whole)
 
-    def _unknown(self, kind: str, call: Call) -> Problem:
+    def _unknown(self, kind: str, call: Call) -> Finding:
         other = "sense" if kind == "action" else "action"
         if self.registry.find(other, call.name):
             cause = f"{call.name!r} is {'a sense' if kind == 'action' else 'an action'}"
@@ -143,18 +143,18 @@ class Compiler:
         if isinstance(source, Logic):
             return Junction(source.operator, self._tests(source.parts, scope))
         operand = self._resolve(source.operand, source.place, scope)
-        subject: Argument | Use | Problem
+        subject: Argument | Use | Finding
         if source.call.name.startswith("$"):
             subject = self._resolve(Variable(source.call.name), source.place, scope)
         else:
             subject = self._use("sense", source.call, scope)
-        if isinstance(subject, Problem):
+        if isinstance(subject, Finding):
             return subject
-        if isinstance(operand, Problem):
+        if isinstance(operand, Finding):
             return operand
         if isinstance(subject, Argument):
             return Check(source, None, operand.value, subject.value)
         if source.operator is None:
             return Check(source, subject, None)
         fitted = fit_operand(source, operand.value, subject.primitive, self.problems)
-        return fitted if isinstance(fitted, Problem) else Check(source, subject, fitted)
+        return fitted if isinstance(fitted, Finding) else Check(source, subject, fitted)

@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from fireteam.common.errors import Finding
 from fireteam.posh.agent import Agent
 from fireteam.posh.branch import Branch
 from fireteam.posh.composites import Adopt, Classic, Parallel, Pattern
 from fireteam.posh.nodes import Action, Broken, Node
-from fireteam.posh.problems import Problem
 from fireteam.posh.program import Act, Block, Element, Option
 from fireteam.posh.selectors import Candidate, Competence, Drives, Periodic
 from fireteam.posh.structure import is_classic
@@ -54,7 +54,7 @@ def _explained(probe: Probe, option: Option, reason: str, agent: Agent) -> Probe
 
 
 def _link(element: Element, branch: Branch, pace: Agent | Periodic) -> Node:
-    if isinstance(element, Problem):
+    if isinstance(element, Finding):
         return Broken(element)
     if isinstance(element, Act):
         return Action(element, branch)

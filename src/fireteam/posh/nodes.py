@@ -8,10 +8,10 @@ answered, and the next step goes straight back to it.
 import enum
 from typing import Any, NoReturn
 
+from fireteam.common.errors import Finding
 from fireteam.posh.agent import failure
 from fireteam.posh.branch import Branch
 from fireteam.posh.primitives import Result
-from fireteam.posh.problems import Problem
 from fireteam.posh.program import Act
 from fireteam.posh.trace import Run
 
@@ -58,7 +58,7 @@ class Node:
 class Broken(Node):
     """A call that could not be compiled. Only scripted runs have these."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Finding) -> None:
         super().__init__()
         self._problem = problem
 

@@ -1,50 +1,34 @@
 """What the parser, the compiler and the checker find wrong with a plan."""
 
 from collections.abc import Collection, Iterable
-from typing import Literal, NamedTuple
 
-from fireteam.common.errors import InputError, Place, nearest
+from fireteam.common.errors import Finding, Place, nearest
 
 MAX_COMPARISONS = 20_000  # of names, for suggestions; a flood of problems then goes without
-
-
-class Problem(NamedTuple):
-    """An error stops a plan from running; a warning does not."""
-
-    place: Place
-    severity: Literal["error", "warning"]
-    cause: str
-    cure: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.severity}: {self.cause}" + (f". {self.cure}" if self.cure else "")
-
-    def as_error(self) -> InputError:
-        return InputError(self.cause, self.place, self.cure)
 
 
 class Problems:
     """Collects problems, each once."""
 
     def __init__(self) -> None:
-        self._found: dict[tuple[Place, str], Problem] = {}
+        self._found: dict[tuple[Place, str], Finding] = {}
         self._comparisons = 0
 
-    def add(self, problems: Iterable[Problem]) -> None:
+    def add(self, problems: Iterable[Finding]) -> None:
         for problem in problems:
             self._found.setdefault((problem.place, problem.cause), problem)
 
-    def error(self, place: Place, cause: str, cure: str = "") -> Problem:
-        self.add([problem := Problem(place, "error", cause, cure)])
+    def error(self, place: Place, cause: str, cure: str = "") -> Finding:
+        self.add([problem := Finding(place, "error", cause, cure)])
         return problem
 
     def warn(self, place: Place, cause: str, cure: str = "") -> None:
-        self.add([Problem(place, "warning", cause, cure)])
+        self.add([Finding(place, "warning", cause, cure)])
 
-    def in_order(self) -> list[Problem]:
+    def in_order(self) -> list[Finding]:
         return sorted(self._found.values())
 
-    def errors(self) -> list[Problem]:
+    def errors(self) -> list[Finding]:
         return [problem for problem in self.in_order() if problem.severity == "error"]
 
     def raise_first_error(self) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from fireteam.common.errors import Finding
 from fireteam.posh.primitives import Primitive
-from fireteam.posh.problems import Problem
 from fireteam.posh.tree import Call, Choice, Comparison, Definition, Plan
 
 Path = tuple[str, ...]  # names from the drive down
@@ -37,7 +37,7 @@ class Junction(NamedTuple):
     parts: tuple["Test", ...]
 
 
-Test = Check | Junction | Problem  # a Problem stands for what could not be compiled
+Test = Check | Junction | Finding  # a Finding stands for what could not be compiled
 
 
 class Act(NamedTuple):
@@ -62,7 +62,7 @@ class Block(NamedTuple):
     path: Path
 
 
-Element = Act | Block | Problem
+Element = Act | Block | Finding
 
 
 @dataclass(frozen=True)

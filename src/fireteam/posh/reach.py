@@ -6,7 +6,7 @@ Senses count as independent of each other, so "no" is certain and "yes" may be t
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from fireteam.posh.problems import Problem
+from fireteam.common.errors import Finding
 from fireteam.posh.program import Check, Junction, Test
 from fireteam.posh.registry import fail, succeed
 from fireteam.posh.triggers import OPERATORS
@@ -44,10 +44,10 @@ class Reach:
                 return True
         return bool(waiting)
 
-    def _decide(self, test: Test, world: World) -> bool | Check | Problem:
+    def _decide(self, test: Test, world: World) -> bool | Check | Finding:
         """Whether the test holds, or else the first part of it that the world leaves open."""
         self._work += 1
-        if isinstance(test, Problem):
+        if isinstance(test, Finding):
             return test
         if isinstance(test, Check):
             if (subject := _subject(test)) not in world:
@@ -66,7 +66,7 @@ class Reach:
                 return decisive
             if not isinstance(answer, bool):
                 open_parts.append(answer)
-        return min(open_parts, key=lambda part: isinstance(part, Problem), default=not decisive)
+        return min(open_parts, key=lambda part: isinstance(part, Finding), default=not decisive)
 
 
 def _checks(test: Test) -> Iterator[Check]:

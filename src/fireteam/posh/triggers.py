@@ -4,9 +4,8 @@ import operator
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from fireteam.common.errors import InputError
+from fireteam.common.errors import Finding, InputError
 from fireteam.posh.agent import Agent, failure
-from fireteam.posh.problems import Problem
 from fireteam.posh.program import Check, Junction, Path, Test, Use
 from fireteam.posh.trace import Reading
 from fireteam.posh.values import spell
@@ -43,7 +42,7 @@ def all_of(probes: list[Probe]) -> Probe:
 
 
 def _link(test: Test, agent: Agent, path: Path) -> Probe:
-    if isinstance(test, Problem):
+    if isinstance(test, Finding):
 
         def broken() -> NoReturn:
             raise test.as_error()
