@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from fireteam.bots.weapons import Choice, WeaponPreferences
     from fireteam.common.errors import InputError, UserCodeError
     from fireteam.geometry.vec import Vec
-    from fireteam.lab.match import play
+    from fireteam.lab.play import play
     from fireteam.lab.result import MatchResult
     from fireteam.lab.scenario import Scenario
     from fireteam.lab.series import Series, play_series
@@ -44,13 +44,22 @@ __all__ = [
 _HOMES = {
     "bots.atlas": ("Item",),
     "bots.bot": ("Bot",),
+    "bots.choosers": ("RandomWeapon", "WeaponModel"),
     "bots.command.vocabulary": ("fact", "order"),
     "bots.contacts": ("Contact",),
     "bots.team": ("Team",),
     "bots.weapons": ("Choice", "WeaponPreferences"),
     "common.errors": ("InputError", "UserCodeError"),
     "geometry.vec": ("Vec",),
-    "lab.match": ("play",),
+    "lab.play": ("play",),
+    "lab.comparison": ("compare",),
+    "lab.recording.reader": ("Recording",),
+    "lab.serving": ("serve",),
+    "lab.tournament.runner": ("run_tournament",),
+    "studies.catalogue": ("run_study",),
+    "training.collect": ("collect_samples",),
+    "training.plots": ("plot_weapons",),
+    "training.train": ("train_weapons",),
     "lab.result": ("MatchResult",),
     "lab.scenario": ("Scenario",),
     "lab.series": ("Series", "play_series"),

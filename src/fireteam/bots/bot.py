@@ -146,8 +146,9 @@ class Bot(Guarded):
 
     @property
     def lead(self) -> int:
-        """Our score less theirs."""
-        return self.percept.scores[self.side] - self.percept.scores[other_side(self.side)]
+        """Our score less theirs; in a free-for-all, less the best of the others'."""
+        scores = self.percept.scores
+        return scores[self.side] - max(score for side, score in scores.items() if side != self.side)
 
     @property
     def time_left(self) -> float:

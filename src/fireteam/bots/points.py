@@ -10,7 +10,7 @@ from fireteam.geometry.vec import Vec
 class PointBelief:
     """The same object stands for a point all through a match."""
 
-    __slots__ = ("name", "owner", "position", "since", "visible")
+    __slots__ = ("name", "owner", "position", "resting", "since", "visible")
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -18,6 +18,7 @@ class PointBelief:
         self.since = 0.0  # game time at which the bot learnt of this owner
         self.position: Vec | None = None  # None until it is found
         self.visible = False
+        self.resting = False  # out of play after a score, in Double Domination
 
     def __repr__(self) -> str:
         return f"<{self.name} of {self.owner or 'nobody'} at {self.position or 'an unknown place'}>"
@@ -66,7 +67,7 @@ def observe_points(beliefs: dict[str, PointBelief], percept: Percept) -> list[Po
         belief = beliefs.get(name) or beliefs.setdefault(name, PointBelief(name))
         if point.owner != belief.owner:
             belief.owner, belief.since = point.owner, percept.time
-        belief.visible = point.visible
+        belief.visible, belief.resting = point.visible, point.resting
         if belief.position is None and point.position is not None:
             belief.position = point.position
             found.append(belief)

@@ -5,7 +5,7 @@ import gc
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -33,14 +33,17 @@ _DOM_COLUMNS = ("frags", "deaths", "shots", "hits", "points_taken", "stuck_secon
 
 
 def match(
-    world: Annotated[str, typer.Option(help="arena or openarena.")] = "arena",
-    mode: Annotated[str, typer.Option(help="ctf, dom, tdm or dm.")] = "ctf",
+    world: Annotated[str, typer.Option(help="arena, openarena or gamebots://HOST[:PORT].")] = "arena",
+    mode: Annotated[str, typer.Option(help="ctf, dom, ddom, tdm or dm.")] = "ctf",
     map: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="See `fireteam maps`.")] = None,
     red: Annotated[
         str | None, typer.Option(metavar="TEAM", help=f"{_TEAM_HELP} [default: posh in ctf]")
     ] = None,
     blue: Annotated[
         str | None, typer.Option(metavar="TEAM", help="Likewise. [default: stock in ctf]")
+    ] = None,
+    also: Annotated[
+        list[str] | None, typer.Option(metavar="TEAM", help="One more player, for a free-for-all in dm.")
     ] = None,
     size: Annotated[
         str | None, typer.Option(metavar="N|RED:BLUE", help="Bots on a side. [default: 5]")
@@ -63,27 +66,29 @@ def match(
         bool, typer.Option("--realtime", help="Play OpenArena at the speed of life.")
     ] = False,
     port: Annotated[int, typer.Option(metavar="P", help="On which a person can join a real-time match.")] = 0,
+    log_wire: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the traffic with a GameBots server.")
+    ] = None,
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the commanders' plans, as problems to solve.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the demo or trace if it exists.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Play one match."""
     settings: dict[str, Any] = {"world": world, "mode": mode, "size": size, "skill": skill}
     settings |= {"map": map, "minutes": minutes, "score_limit": score_limit, "seed": seed}
-    settings |= {"demo": demo, "realtime": realtime, "port": port}
+    settings |= {"demo": demo, "realtime": realtime, "port": port, "log_wire": log_wire}
     settings = {key: value for key, value in settings.items() if value is not None} | _pairs("--set", changes)
-    if settings.get("demo") and not force:
-        refuse_to_replace(Path(settings["demo"]))
-    if trace and not force:
-        refuse_to_replace(trace)
+    for output in (settings.get("demo"), settings.get("log_wire"), trace):
+        if output and not force:
+            refuse_to_replace(Path(output))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and a match never uses them
     with _output_to_stderr():
         with _loading():
             from fireteam.lab.match import Match
 
-            game = Match(red, blue, settings, _pairs("--var", variables))
+            game = Match(red, blue, settings, _pairs("--var", variables), also or ())
         with game, game.tracing(trace):
             result = _play_with_progress(game) if sys.stderr.isatty() else game.play()
     print(json.dumps(result.as_dict())) if as_json else _print_scoreboard(result)
@@ -131,15 +136,19 @@ def _play_with_progress(game: "Match") -> "MatchResult":
     text = TextColumn("{task.description}", markup=False)
     with Progress(BarColumn(), text, console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task("", total=game.settings.seconds)
-        red, blue = (entrant.name for entrant in game.entrants.values())
+        teams = {side: entrant.name for side, entrant in game.entrants.items()}
 
         def show(time: float, score: Any) -> None:
             clock = f"{int(time) // 60}:{int(time) % 60:02}"
-            progress.update(
-                task, completed=time, description=f"{clock}  {red} {score['red']} : {score['blue']} {blue}"
-            )
+            progress.update(task, completed=time, description=f"{clock}  {_score_line(teams, score)}")
 
         return game.play(show)
+
+
+def _score_line(teams: Mapping[str, str], score: Mapping[str, int]) -> str:
+    if len(teams) == 2:
+        return f"{teams['red']} {score['red']} : {score['blue']} {teams['blue']}"
+    return ", ".join(f"{teams[side]} {score[side]}" for side in sorted(teams, key=lambda side: -score[side]))
 
 
 def _print_scoreboard(result: "MatchResult") -> None:
@@ -149,14 +158,17 @@ def _print_scoreboard(result: "MatchResult") -> None:
     from rich.text import Text
 
     table = Table("bot", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    columns = _DOM_COLUMNS if result.mode == "dom" else _COLUMNS
+    columns = _DOM_COLUMNS if result.mode in ("dom", "ddom") else _COLUMNS
     for column in columns:
         table.add_column(column.replace("_", "\n"), justify="right")
     for player in result.players:
-        table.add_row(Text(player.name, player.side), *(f"{getattr(player, column):g}" for column in columns))
-    red, blue = (f"{result.teams[side]} ({side})" for side in ("red", "blue"))
+        table.add_row(
+            Text(player.name, player.side if len(result.score) == 2 else ""),
+            *(f"{getattr(player, column):g}" for column in columns),
+        )
+    teams = {side: f"{name} ({side})" for side, name in result.teams.items()}
     verdict = f"{result.winner.capitalize()} wins." if result.winner else "A draw."
-    print(f"{red} {result.score['red']} : {result.score['blue']} {blue}. {verdict}")
+    print(f"{_score_line(teams, result.score)}. {verdict}")
     Console().print(table)
     for side, each in result.commanders.items():
         print(

@@ -15,4 +15,4 @@ def teams(as_json: Annotated[bool, typer.Option("--json", help="Print one JSON o
         print(json.dumps({"teams": rows}))
         return
     for name, entry in SHIPPED.items():
-        print(f"{name:<14}{', '.join(entry.modes):<19}{entry.about}")
+        print(f"{name:<14}{', '.join(entry.modes):<25}{entry.about}")

@@ -80,6 +80,7 @@ class Point(Fact, frozen=True):
     owner: str | None
     position: Vec | None  # known in view, and always if the level holds it
     visible: bool
+    resting: bool = False  # out of play after a score, in Double Domination
 
 
 class Percept(Fact, frozen=True):

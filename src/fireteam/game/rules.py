@@ -111,6 +111,8 @@ class Rules(Frozen, frozen=True, kw_only=True, dict=True):
     flag_return_seconds: float  # that a dropped flag lies before it goes home
     point_rate: float = 0.0  # score a second for each point held, in Domination
     point_delay: float = 0.0  # after a point changes hands, before it pays
+    point_hold_seconds: float = 0.0  # for which both points must be held to score, in Double Domination
+    point_rest_seconds: float = 0.0  # for which they are then out of play
 
     @cached_property
     def weapon_for_ammo(self) -> dict[str, str]:

@@ -10,8 +10,14 @@ from msgspec import Meta
 from fireteam.common.errors import InputError, choose
 
 SIDES = ("red", "blue")
-MODES = ("ctf", "dom", "tdm", "dm")
+MODES = ("ctf", "dom", "ddom", "tdm", "dm")
+POINT_MODES = ("dom", "ddom")
 MAX_TEAM_SIZE = 32
+# In a free-for-all each player is a side.
+FURTHER_SIDES = (
+    *("green", "gold", "purple", "orange", "cyan", "pink", "lime"),
+    *("brown", "teal", "navy", "olive", "maroon", "silver", "coral"),
+)
 
 Size = Annotated[int, Meta(ge=0, le=MAX_TEAM_SIZE)]
 SkillLevel = Annotated[int, Meta(ge=0, le=7)]
@@ -29,6 +35,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     blue_size: Size = 5
     red_skill: SkillLevel = 5
     blue_skill: SkillLevel = 5
+    further_skills: Annotated[tuple[SkillLevel, ...], Meta(max_length=len(FURTHER_SIDES))] = ()  # one a side
     minutes: Annotated[float, Meta(gt=0, le=100_000)] = 20.0
     score_limit: Annotated[int, Meta(ge=0)] = 0  # 0 for none
     seed: Annotated[int, Meta(ge=0, lt=2**63 - 1)] = 0
@@ -39,19 +46,27 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     friendly_fire: Annotated[float, Meta(ge=0, le=1)] = 0.0  # share of the damage that teammates take
     spawn_protection: Annotated[float, Meta(ge=0, le=60)] = 2.0
     points_known: bool = True  # false makes bots find the points of Domination
+    timeout_seconds: Annotated[float, Meta(gt=0)] | None = None  # real time for one team's own code
     # For a real game.
     realtime: bool = False
     port: Annotated[int, Meta(ge=0, le=65535)] = 0  # on which people can join; 0 takes any free one
     demo: str = ""  # a file to record, in the game's own format
+    log_wire: str = ""  # a file for the traffic with a GameBots server
 
     @property
     def seconds(self) -> float:
         return self.minutes * 60
 
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return SIDES + FURTHER_SIDES[: len(self.further_skills)]
+
     def size(self, side: str) -> int:
-        return self.red_size if side == "red" else self.blue_size
+        return self.red_size if side == "red" else self.blue_size if side == "blue" else 1
 
     def skill(self, side: str) -> int:
+        if side not in SIDES:
+            return self.further_skills[FURTHER_SIDES.index(side)]
         return self.red_skill if side == "red" else self.blue_skill
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
@@ -74,14 +89,19 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             values = {"red_size": 1, "blue_size": 1} | values
         settings = msgspec.structs.replace(self, **values)
         if settings.mode == "dm" and max(settings.red_size, settings.blue_size) > 1:
-            raise InputError("deathmatch is a duel of one against one", cure="For teams, use the mode tdm")
+            cure = "For teams, use the mode tdm; for a free-for-all, add players with --also"
+            raise InputError("in deathmatch a side is one player", cure=cure)
+        if settings.further_skills and settings.mode != "dm":
+            raise InputError(f"{settings.mode} has two sides", cure="For a free-for-all, use the mode dm")
         if not settings.red_size + settings.blue_size:
             raise InputError("a match needs at least one bot", cure="Raise the size")
         return settings
 
 
 def _convert(key: str, value: Any, kind: Any) -> Any:
-    if isinstance(value, str) and kind is not str:
+    if key == "further_skills" and isinstance(value, str):
+        value = [part.strip() for part in value.replace(",", ":").split(":") if part.strip()]
+    elif isinstance(value, str) and kind is not str:
         value = _WORDS.get(value.strip().lower(), value.strip()) if kind is bool else value.strip()
     elif hasattr(value, "__fspath__"):
         value = str(value)

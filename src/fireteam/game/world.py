@@ -1,15 +1,17 @@
 """What every world does. tests/contract holds each of them to it."""
 
 import abc
+import itertools
 from collections.abc import Container, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from fireteam.game.orders import Order
+from fireteam.game.overview import Overview
 from fireteam.game.percept import Percept
 from fireteam.game.rules import Rules
-from fireteam.game.settings import MAX_TEAM_SIZE, SIDES, Settings
+from fireteam.game.settings import MAX_TEAM_SIZE, POINT_MODES, Settings
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
 
@@ -104,6 +106,20 @@ class World(abc.ABC):
     def tallies(self) -> Sequence[Tally]:
         """In the order of the roster."""
 
+    def overview(self) -> Overview:
+        """The truth just now, for recordings and figures. It has no effect on play.
+
+        Shots and damage are among its happenings only from the first call on.
+        """
+        raise NotImplementedError
+
+    def drill(self, player: int) -> None:
+        """For weapon practice: from now on the bot has every weapon, endless ammunition and no power-up.
+
+        Blows leave its health alone, though the overview still tells of them.
+        """
+        raise NotImplementedError
+
     def digest(self) -> str | None:
         """A hash of the course of the match so far, if the world is repeatable."""
         return None
@@ -126,16 +142,23 @@ class World(abc.ABC):
 
 def level_as_told(level: Level, settings: Settings) -> Level:
     """The level for a briefing. It holds points only where they are in play and their places are known."""
-    return (
-        level.without_points
-        if level.points and not (settings.mode == "dom" and settings.points_known)
-        else level
-    )
+    if settings.mode not in POINT_MODES or not settings.points_known:
+        return level.with_points({}) if level.points else level
+    return level.with_points(points_in_play(level, settings))
+
+
+def points_in_play(level: Level, settings: Settings) -> Mapping[str, Vec]:
+    """Double Domination uses the two that lie furthest apart."""
+    if settings.mode == "ddom" and len(level.points) > 2:
+        pairs = itertools.combinations(level.points.items(), 2)
+        return dict(max(pairs, key=lambda pair: pair[0][1].distance(pair[1][1])))
+    return level.points if settings.mode in POINT_MODES else {}
 
 
 def make_roster(settings: Settings, native_sides: Container[str] = ()) -> tuple[Seat, ...]:
     """The sides take seats in turn. The seed says which begins, since a real game may favour the first."""
-    sides = SIDES[::-1] if settings.seed % 2 else SIDES
+    first = settings.seed % len(settings.sides)
+    sides = settings.sides[first:] + settings.sides[:first]
     turns = [
         (side, number) for number in range(MAX_TEAM_SIZE) for side in sides if number < settings.size(side)
     ]

@@ -11,6 +11,7 @@ from fireteam.bots.team import Team
 from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, Place, choose, unknown
 from fireteam.common.toml import TomlFile
+from fireteam.game.settings import POINT_MODES
 from fireteam.lab.namespace import Namespace
 from fireteam.lab.team_file import CommanderTable, read_team_file
 from fireteam.teams.catalogue import SHIPPED
@@ -94,7 +95,7 @@ def _commander_in(path: Path) -> tuple[TomlFile | None, CommanderTable | None]:
 def _base_team(path: Path, file: TomlFile | None, name: str, mode: str) -> Entrant:
     """The team whose bots a commander leads."""
     if not (file and name):
-        return identify("dom-improved" if mode == "dom" else "stock", mode)
+        return identify("dom-improved" if mode in POINT_MODES else "stock", mode)
     place = file.place("commander", "bot")
     try:
         base = identify(path.parent / name.replace("\\", "/") if Path(name).suffix else name, mode)

@@ -3,25 +3,31 @@
 import contextlib
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import msgspec
 
 from fireteam.bots.squad import Squad
 from fireteam.common.errors import InputError, choose
 from fireteam.game.orders import Order
-from fireteam.game.settings import SIDES, Settings
+from fireteam.game.overview import Overview
+from fireteam.game.settings import FURTHER_SIDES, SIDES, Settings
 from fireteam.game.world import World
 from fireteam.lab import commanders
-from fireteam.lab.lineup import TeamSource, identify, load_team
+from fireteam.lab.lineup import Entrant, TeamSource, identify, load_team
 from fireteam.lab.namespace import Namespace
 from fireteam.lab.result import MatchResult, PlayerResult
 from fireteam.lab.stuck_meter import StuckMeter
 from fireteam.lab.worlds import open_world
 
 _USUAL_TEAMS = {"ctf": ("posh", "stock"), "dom": ("htn-dynamic", "dom-improved")}  # the theses' matches
+
+
+class Observer(Protocol):
+    def observe(self, overview: Overview, orders: Mapping[int, Sequence[Order]]) -> None:
+        """On each tick, after the bots have decided; and once more, with no orders, at the end."""
 
 
 class Match:
@@ -31,17 +37,16 @@ class Match:
         blue: TeamSource | None,
         settings: Mapping[str, Any],
         variables: Mapping[str, object] | None = None,
+        also: Sequence[TeamSource] = (),
     ) -> None:
-        """`variables` are plan variables, keyed as "red.name"."""
+        """`variables` are plan variables, keyed as "red.name". `also` make it a free-for-all."""
         base = Settings().changed(settings)
         usual = _USUAL_TEAMS.get(base.mode, ("stock", "stock"))
         red, blue = red or usual[0], blue or usual[1]
-        self.entrants = {"red": identify(red, base.mode), "blue": identify(blue, base.mode)}
-        skills = {
-            f"{side}_skill": each.skill for side, each in self.entrants.items() if each.skill is not None
-        }
-        self.settings = base.changed(skills)
-        by_side = _split_by_side(variables or {})
+        self.entrants = _enter([red, blue, *([also] if isinstance(also, str) else also)], base)
+        self.settings = _with_own_skills(base, self.entrants)
+        self.observers: list[Observer] = []
+        by_side = _split_by_side(variables or {}, self.settings.sides)
         with contextlib.ExitStack() as cleanup:
             teams = {
                 side: load_team(
@@ -65,7 +70,16 @@ class Match:
         orders: dict[int, list[Order]] = {}
         for squad in self.squads.values():
             squad.decide(percepts, orders)
+        self._show(orders)
         self.world.step(orders)
+        if self.observers and self.world.over:
+            self._show({})
+
+    def _show(self, orders: Mapping[int, Sequence[Order]]) -> None:
+        if self.observers:
+            overview = self.world.overview()
+            for observer in self.observers:
+                observer.observe(overview, orders)
 
     def play(self, on_tick: Callable[[float, Mapping[str, int]], object] | None = None) -> MatchResult:
         while not self.world.over:
@@ -76,6 +90,7 @@ class Match:
 
     def result(self) -> MatchResult:
         world, score = self.world, dict(self.world.scores)
+        leaders = [side for side, points in score.items() if points == max(score.values())]
         players = [
             PlayerResult(
                 name=seat.name,
@@ -100,8 +115,8 @@ class Match:
             cpu_seconds=round(time.process_time() + world.other_cpu_seconds() - self._began, 3),
             digest=world.digest(),
             score=score,
-            winner=None if score["red"] == score["blue"] else max(score, key=score.__getitem__),
-            players=sorted(players, key=lambda player: SIDES.index(player.side)),
+            winner=leaders[0] if len(leaders) == 1 else None,
+            players=sorted(players, key=lambda player: self.settings.sides.index(player.side)),
             commanders=commanded,
             warnings=list(filter(None, warnings)),
         )
@@ -130,32 +145,30 @@ class Match:
         self.close()
 
 
-def play(
-    red: TeamSource | None = None,
-    blue: TeamSource | None = None,
-    *,
-    variables: Mapping[str, object] | None = None,
-    on_tick: Callable[[float, Mapping[str, int]], object] | None = None,
-    trace: str | os.PathLike[str] | None = None,
-    **settings: Any,
-) -> MatchResult:
-    """Play one match. Keywords are its settings: `map`, `seed`, `minutes`, `size`, `skill` and the rest.
-
-    The teams not given are `posh` and `stock`; in Domination `htn-dynamic` and `dom-improved`; else `stock`.
-    `variables` sets plan variables, as in {"red.radio": False}. `on_tick` gets the game time and the score.
-    `trace` is a file for the commanders' plans.
-    """
-    with Match(red, blue, settings, variables) as match, match.tracing(trace):
-        return match.play(on_tick)
+def _enter(sources: list[TeamSource], settings: Settings) -> dict[str, Entrant]:
+    sides = SIDES + FURTHER_SIDES
+    if len(sources) > len(sides):
+        raise InputError(f"a free-for-all has at most {len(sides)} players, not {len(sources)}")
+    sources += ["stock"] * (len(settings.sides) - len(sources))
+    return {side: identify(source, settings.mode) for side, source in zip(sides, sources, strict=False)}
 
 
-def _split_by_side(variables: Mapping[str, object]) -> dict[str, dict[str, object]]:
-    by_side: dict[str, dict[str, object]] = {side: {} for side in SIDES}
+def _with_own_skills(settings: Settings, entrants: Mapping[str, Entrant]) -> Settings:
+    """A further player with no skill of its own or in the settings has blue's."""
+    skills = {side: settings.skill(side if side in settings.sides else "blue") for side in entrants}
+    red, blue, *further = (
+        skills[side] if each.skill is None else each.skill for side, each in entrants.items()
+    )
+    return settings.changed({"red_skill": red, "blue_skill": blue, "further_skills": further})
+
+
+def _split_by_side(variables: Mapping[str, object], sides: Sequence[str]) -> dict[str, dict[str, object]]:
+    by_side: dict[str, dict[str, object]] = {side: {} for side in sides}
     for key, value in variables.items():
         side, _, name = key.partition(".")
         if not name:
             raise InputError(f"the variable {key!r} names no side", cure=f"Write red.{key} or blue.{key}")
         plain: Any = value
         is_numpy = getattr(value, "shape", None) == ()
-        by_side[choose("side", side, SIDES)][name] = plain.item() if is_numpy else value
+        by_side[choose("side", side, sides)][name] = plain.item() if is_numpy else value
     return by_side

@@ -52,6 +52,7 @@ class Level:
         self.points = MappingProxyType({f"point{number}": place for number, place in enumerate(points, 1)})
         self._on_graph = {node: Anchor(index, True, node) for index, node in enumerate(graph.nodes)}
         self._routes: dict[float, Routes] = {}
+        self._variants: dict[tuple[str, ...], Level] = {}  # by the names of their points
 
     def can_see(self, start: Triple, end: Triple) -> bool | None:
         """Whether nothing solid lies between two points."""
@@ -86,12 +87,14 @@ class Level:
         nodes = self.graph.nodes
         return start.distance(nodes[a]) + self.routes().distance(a, b) + nodes[b].distance(end)
 
-    @cached_property
-    def without_points(self) -> "Level":
-        """For a match in which bots must find them."""
-        level = copy.copy(self)
-        level.points = MappingProxyType({})
-        return level
+    def with_points(self, points: Mapping[str, Vec]) -> "Level":
+        """For a match in which fewer are in play, or bots must find them."""
+        if (names := tuple(points)) == tuple(self.points):
+            return self
+        if names not in self._variants:
+            level = self._variants[names] = copy.copy(self)
+            level.points = MappingProxyType(dict(points))
+        return self._variants[names]
 
     @cached_property
     def spot_nodes(self) -> list[int]:

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from fireteam.game.settings import MODES, POINT_MODES
+
 _FOLDER = Path(__file__).parent
 
 
@@ -16,22 +18,22 @@ class Entry(NamedTuple):
 DOMAINS = {name: _FOLDER / "htn" / f"{name}.shop" for name in ("half", "all", "dynamic")}
 
 SHIPPED = {
-    "stock": Entry(
-        _FOLDER / "stock.py", ("ctf", "dom", "tdm", "dm"), "Plays as UT2004's own bots do. The yardstick"
-    ),
+    "stock": Entry(_FOLDER / "stock.py", MODES, "Plays as UT2004's own bots do. The yardstick"),
     "posh": Entry(
         _FOLDER / "posh" / "team.toml", ("ctf",), "The yaPOSH thesis's team: roles, radio, three plans"
     ),
     "loners": Entry(_FOLDER / "loners.py", ("ctf",), "Strong individual fighters with no radio"),
     "dom-standard": Entry(
-        _FOLDER / "dom_standard.py", ("dom",), "Hoang's plain state machine, with no radio"
+        _FOLDER / "dom_standard.py", POINT_MODES, "Hoang's plain state machine, with no radio"
     ),
     "dom-improved": Entry(
-        _FOLDER / "dom_improved.py", ("dom",), "Hoang's better state machine, with no radio"
+        _FOLDER / "dom_improved.py", POINT_MODES, "Hoang's better state machine, with no radio"
     ),
-    "htn-half": Entry(DOMAINS["half"], ("dom",), "dom-improved, commanded to Control Half Plus One Points"),
-    "htn-all": Entry(DOMAINS["all"], ("dom",), "dom-improved, commanded to Control All Points"),
-    "htn-dynamic": Entry(DOMAINS["dynamic"], ("dom",), "dom-improved, commanded by Dynamic Domination"),
+    "htn-half": Entry(
+        DOMAINS["half"], POINT_MODES, "dom-improved, commanded to Control Half Plus One Points"
+    ),
+    "htn-all": Entry(DOMAINS["all"], POINT_MODES, "dom-improved, commanded to Control All Points"),
+    "htn-dynamic": Entry(DOMAINS["dynamic"], POINT_MODES, "dom-improved, commanded by Dynamic Domination"),
 }
 
 # Plans that a team file can name in place of its own, and that a lone .lap file is given.

@@ -28,7 +28,7 @@ class StockBot(Bot):
         else:
             self.crossings = self.posts = tuple(self.level.graph.nodes)
         self.post, self.post_until = self.posts[0], 0.0
-        self.point_play = PointPlay(self) if self.settings.mode == "dom" else None
+        self.point_play = PointPlay(self) if self.settings.mode in ("dom", "ddom") else None
 
     def on_spawn(self) -> None:
         self.spawned_at = self.time

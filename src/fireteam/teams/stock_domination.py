@@ -34,7 +34,7 @@ class PointPlay:
         points = bot.points
         if searching := len(points.known) < len(points):
             self._explorer.look(bot)
-        self._choose_goal(points.known.not_ours)
+        self._choose_goal(points.known.not_ours.where(lambda point: not point.resting))
         in_a_bad_way = bot.health < _HURT or not bot.well_armed or bot.enemy
         if in_a_bad_way and (self._take_point_in_view() or self._recover()):
             return
@@ -64,7 +64,9 @@ class PointPlay:
     def _take_point_in_view(self) -> bool:
         bot = self._bot
         point = bot.points.not_ours.where(
-            lambda point: point.visible and bot.distance_to(point) < thousands(bot, _NEAR)
+            lambda point: (
+                point.visible and not point.resting and bot.distance_to(point) < thousands(bot, _NEAR)
+            )
         ).nearest()
         return point is not None and bot.go_to(point)
 

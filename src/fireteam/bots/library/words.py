@@ -4,7 +4,7 @@ from typing import Literal
 
 from fireteam.bots.flags import FlagBelief
 from fireteam.bots.plan_bot import PlanBot
-from fireteam.game.settings import SIDES, other_side
+from fireteam.game.settings import FURTHER_SIDES, SIDES, other_side
 from fireteam.geometry.vec import Vec
 from fireteam.posh.primitives import Result
 
@@ -12,7 +12,7 @@ Whose = Literal["our", "enemy"]
 Part = Literal["any", "our", "middle", "enemy"]
 Role = Literal["Attacker", "Defender", "Roamer"]
 
-_OTHER = {side: other_side(side) for side in SIDES}
+_OTHER = {side: other_side(side) for side in SIDES + FURTHER_SIDES}
 _NO_FLAG = FlagBelief("", Vec(0.0, 0.0, 0.0))
 _NO_FLAG.position = None
 

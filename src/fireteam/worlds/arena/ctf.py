@@ -1,8 +1,10 @@
 """The rules of capture the flag. In other modes there are no flags, and it does nothing."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from fireteam.game.events import FlagChanged
+from fireteam.game.overview import FlagMoved
 from fireteam.game.percept import FlagState
 from fireteam.game.settings import SIDES, other_side
 from fireteam.geometry.vec import Vec
@@ -49,14 +51,14 @@ class CaptureTheFlag:
             self.hand_to(flag, player)
             player.tally.flags_taken += 1
         elif flag.state == "dropped":
-            self._return(flag)
+            self._return(flag, player)
             player.tally.flags_returned += 1
             reward(match, player, "flag_return")
         elif player.life.has_flag:
             prize = self.flags[other_side(flag.side)]
             self.send_home(prize)
             match.score(flag.side, 1)
-            match.announce(FlagChanged(prize.side, "captured"))
+            self._announce(prize, "captured", player)
             player.tally.flags_captured += 1
             reward(match, player, "capture")
 
@@ -72,19 +74,27 @@ class CaptureTheFlag:
     def hand_to(self, flag: Flag, player: Player) -> None:
         self._lay(flag, "taken", player.position)
         flag.holder, player.life.has_flag, player.life.protected_until = player, True, 0.0
-        self.match.announce(FlagChanged(flag.side, "taken"))
+        self._announce(flag, "taken", player)
 
     def drop(self, flag: Flag, position: Vec) -> None:
+        holder = flag.holder
         self._lay(flag, "dropped", position)
         flag.returns_at = self.match.arena.time + self.match.rules.flag_return_seconds
-        self.match.announce(FlagChanged(flag.side, "dropped"))
+        self._announce(flag, "dropped", holder)
 
     def send_home(self, flag: Flag) -> None:
         self._lay(flag, "home", self.match.level.bases[flag.side])
 
-    def _return(self, flag: Flag) -> None:
+    def _return(self, flag: Flag, player: Player | None = None) -> None:
         self.send_home(flag)
-        self.match.announce(FlagChanged(flag.side, "returned"))
+        self._announce(flag, "returned", player)
+
+    def _announce(
+        self, flag: Flag, change: Literal["taken", "dropped", "returned", "captured"], player: Player | None
+    ) -> None:
+        match = self.match
+        match.announce(FlagChanged(flag.side, change))
+        match.happenings.append(FlagMoved(match.now, flag.side, change, player.seat.id if player else None))
 
     def _lay(self, flag: Flag, state: FlagState, position: Vec) -> None:
         if flag.holder:

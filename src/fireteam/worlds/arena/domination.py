@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from fireteam.game.events import PointTaken
+from fireteam.game.overview import PointWon
 from fireteam.game.percept import Point
 from fireteam.game.settings import SIDES
 from fireteam.geometry.vec import Vec
@@ -19,6 +20,8 @@ class ControlPoint:
 
 
 class Domination:
+    resting = False  # whether the points are out of play
+
     def __init__(self, match: Match, places: Mapping[str, Vec]) -> None:
         self.match = match
         self.points = {name: ControlPoint(name, position) for name, position in places.items()}
@@ -45,12 +48,15 @@ class Domination:
             self.update()
             self.hand_to(point, player.seat.side)
             self.match.announce(PointTaken(point.name, player.seat.side))
+            self.match.happenings.append(
+                PointWon(self.match.now, point.name, player.seat.side, player.seat.id)
+            )
             player.tally.points_taken += 1
 
     def hand_to(self, point: ControlPoint, side: str | None) -> None:
         match = self.match
         point.owner, point.pays_from = side, match.arena.time + match.rules.point_delay
-        told = Point(point.name, side, match.level.points.get(point.name), False)
+        told = Point(point.name, side, match.level.points.get(point.name), False, self.resting)
         self.unseen = self.unseen | {point.name: told}  # a new one, as percepts keep the old
 
     def _pay(self, second: int) -> None:

@@ -2,17 +2,17 @@
 
 from fireteam.common.records import clear
 from fireteam.game.events import Kill, Spawned
+from fireteam.game.overview import Died
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Spawn
 from fireteam.physics.body import place
 from fireteam.physics.state import IDLE, NOTHING
 from fireteam.worlds.arena.adrenaline import reward
 from fireteam.worlds.arena.ctf import CaptureTheFlag
-from fireteam.worlds.arena.kernels.state import FALL, HAZARD, SUICIDE, TELEFRAG
 from fireteam.worlds.arena.match import Match, Player
 from fireteam.worlds.arena.pickups import Pickups
 
-_CAUSES = {FALL: "fall", HAZARD: "hazard", TELEFRAG: "telefrag", SUICIDE: "suicide"}
+_BASE_MODES = ("ctf", "ddom")
 _SPREE, _LONGEST_SPREE = 5, 30  # kills
 _LONG_AGO = -1000.0  # seconds
 # How UT2004 scores a spawn point. Distances are in units.
@@ -24,6 +24,7 @@ class Lives:
         self.match, self.pickups, self.ctf = match, pickups, ctf
         self._last_used: dict[str, Spawn] = {}
         self._first_blood = True
+        self._own_spawns_only = match.settings.mode in _BASE_MODES
 
     def spawn_the_dead(self) -> None:
         match = self.match
@@ -53,10 +54,18 @@ class Lives:
         match.set_combo(player, None)
         player.events.append(Spawned())
 
+    def rearm_the_drilled(self) -> None:
+        match = self.match
+        for player in match.players:
+            if player.fighter.drilled and player.body.present:
+                player.weapons = tuple(match.weapon_names)
+                player.life.ammo[: len(match.ammo_names)] = list(match.rules.max_ammo.values())
+
     def died(self, victim: Player, killer: Player | None, cause: int) -> None:
         match = self.match
-        name = _CAUSES.get(cause) or match.weapon_names[cause // 2]
-        match.announce(Kill(victim.seat.id, killer.seat.id if killer else None, name))
+        kill = Kill(victim.seat.id, killer.seat.id if killer else None, match.name_cause(cause))
+        match.announce(kill)
+        match.happenings.append(Died(match.now, kill.victim, kill.killer, kill.cause, victim.position))
         if victim.combo:
             victim.adrenaline = 0.0
             match.set_combo(victim, None)
@@ -80,7 +89,7 @@ class Lives:
         killer.tally.frags += 1
         alive = killer.body.present  # a kill from beyond the grave belongs to no spree
         killer.spree += alive
-        deeds = ["ctf_kill" if self.match.settings.mode == "ctf" else "kill"]
+        deeds = ["ctf_kill" if self.match.settings.mode in _BASE_MODES else "kill"]
         deeds += ["first_blood"] * self._first_blood
         deeds += ["spree"] * (alive and killer.spree <= _LONGEST_SPREE and killer.spree % _SPREE == 0)
         deeds += ["spree"] * (victim.spree >= _SPREE)
@@ -95,7 +104,7 @@ class Lives:
         living = [player.position for player in match.players if player.body.present]
         best, best_score = None, -float("inf")
         for spawn in match.level.spawns:
-            if spawn.side not in (side, None) and match.settings.mode == "ctf":
+            if spawn.side not in (side, None) and self._own_spawns_only:
                 continue
             score = _JUST_USED if spawn is self._last_used.get(side) else _LUCK * match.random.random()
             for position in living:

@@ -8,14 +8,16 @@ import msgspec
 
 from fireteam.common.records import copy_fields, share
 from fireteam.game.events import Event
+from fireteam.game.overview import Happening
 from fireteam.game.rules import Combo, FireMode
-from fireteam.game.settings import SIDES
 from fireteam.game.world import Briefing, Seat, Tally
 from fireteam.geometry.vec import Vec
 from fireteam.levels.queries import Terrain
 from fireteam.physics.state import MOVING, WAITING, Body
-from fireteam.worlds.arena.kernels.state import Arena, Fighter, Life, Mode
+from fireteam.worlds.arena.kernels.state import FALL, HAZARD, SUICIDE, TELEFRAG, Arena, Fighter, Life, Mode
 from fireteam.worlds.arena.rules import Detail, ModeDetail
+
+_CAUSES = {FALL: "fall", HAZARD: "hazard", TELEFRAG: "telefrag", SUICIDE: "suicide"}
 
 
 @dataclass(slots=True, eq=False)
@@ -51,7 +53,8 @@ class Match:
         self.random = random.Random(f"arena {self.settings.seed}")
         self.weapon_names = list(self.rules.weapons)
         self.ammo_names = list(self.rules.max_ammo)
-        self.scores = dict.fromkeys(SIDES, 0)
+        self.scores = dict.fromkeys(self.settings.sides, 0)
+        self.happenings: list[Happening] = []  # of the last step
         self.arena = Arena()
         self.arrays = (*terrain.stage.solid, share(self.arena))
         terrain.stage.set_up(self.arena.scene).body_count = len(roster)
@@ -61,6 +64,13 @@ class Match:
     def announce(self, event: Event) -> None:
         for player in self.players:
             player.events.append(event)
+
+    def name_cause(self, cause: int) -> str:
+        return _CAUSES.get(cause) or self.weapon_names[cause // 2]
+
+    @property
+    def now(self) -> float:
+        return round(self.arena.time, 6)
 
     def score(self, side: str, points: int) -> None:
         self.scores = self.scores | {side: self.scores[side] + points}  # a new one, as percepts keep the old
@@ -77,7 +87,7 @@ class Match:
     def _seat(self, seat: Seat) -> Player:
         fighter = self.arena.fighters[seat.id]
         copy_fields(self.rules.skills[seat.skill], fighter)
-        fighter.side, fighter.skill = SIDES.index(seat.side), seat.skill
+        fighter.side, fighter.skill = self.settings.sides.index(seat.side), seat.skill
         self.arena.turns[seat.id] = seat.id
         return Player(seat, self.arena.scene.bodies[seat.id], fighter, fighter.life)
 

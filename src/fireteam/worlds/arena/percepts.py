@@ -50,7 +50,9 @@ def build_percepts(
             if flag := game.by_pickup.get(index):
                 flags = flags | {flag.side: Flag(flag.side, flag.state, flag.position, None, True)}
             elif point := domination.by_pickup.get(index):
-                points = points | {point.name: Point(point.name, point.owner, point.position, True)}
+                points = points | {
+                    point.name: Point(point.name, point.owner, point.position, True, domination.resting)
+                }
             else:
                 loose.append(pickups.loose[index].item)
         events, actor.events = actor.events, []

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from fireteam.game.events import PickedUp
+from fireteam.game.overview import Took
 from fireteam.game.percept import LooseItem
 from fireteam.geometry.vec import Vec
 from fireteam.physics.state import HAZARD, MAX_BODIES
@@ -49,6 +50,9 @@ class Pickups:
         for index in [index for index, loose in self.loose.items() if loose.expires <= arena.time]:
             self._discard(index)
 
+    def empty_spots(self) -> list[int]:
+        return sorted(index for _, index in self._returns)
+
     def touch(self, player: Player, index: int) -> None:
         match = self.match
         if not match.arena.pickups[index].active:
@@ -61,6 +65,7 @@ class Pickups:
         if (stays and kind in player.weapons) or not self.give(player, kind, loose.ammo if loose else None):
             return
         player.events.append(PickedUp(kind, spot, not stays))
+        match.happenings.append(Took(match.now, player.seat.id, kind, spot))
         player.life.noise = max(player.life.noise, PICKUP)
         if loose:
             self._discard(index)

@@ -9,9 +9,19 @@ from fireteam.common.errors import InputError, Place
 from fireteam.common.records import memory_of
 from fireteam.game.events import Damaged, Hit
 from fireteam.game.orders import Order
+from fireteam.game.overview import Overview
 from fireteam.game.percept import Percept
 from fireteam.game.settings import SIDES, Settings
-from fireteam.game.world import Briefing, Capabilities, Cheats, Tally, World, level_as_told, make_roster
+from fireteam.game.world import (
+    Briefing,
+    Capabilities,
+    Cheats,
+    Tally,
+    World,
+    level_as_told,
+    make_roster,
+    points_in_play,
+)
 from fireteam.geometry.vec import Vec
 from fireteam.levels.catalogue import load_map
 from fireteam.physics.state import NOTHING, STEP
@@ -19,16 +29,18 @@ from fireteam.worlds.arena.adrenaline import run_combo
 from fireteam.worlds.arena.cheats import ArenaCheats
 from fireteam.worlds.arena.ctf import CaptureTheFlag
 from fireteam.worlds.arena.domination import Domination
+from fireteam.worlds.arena.double_domination import DoubleDomination
 from fireteam.worlds.arena.kernels.state import HURT, KILLED, Report
 from fireteam.worlds.arena.kernels.step import advance
 from fireteam.worlds.arena.lives import Lives
 from fireteam.worlds.arena.match import Match
 from fireteam.worlds.arena.obey import obey
+from fireteam.worlds.arena.overview import build_overview, read_notes
 from fireteam.worlds.arena.percepts import build_percepts
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.rules import load_rules
 
-_DEFAULT_MAPS = {"ctf": "ramparts", "dom": "depot", "tdm": "crucible", "dm": "crucible"}
+_DEFAULT_MAPS = {"ctf": "ramparts", "dom": "depot", "ddom": "depot", "tdm": "crucible", "dm": "crucible"}
 
 
 class ArenaWorld(World):
@@ -39,20 +51,28 @@ class ArenaWorld(World):
         if not settings.adrenaline:
             rules = msgspec.structs.replace(rules, combos={}, max_adrenaline=0)
         level = load_map(
-            settings.map or _DEFAULT_MAPS[settings.mode], rules.movement, rules.items, settings.mode
+            settings.map or _DEFAULT_MAPS[settings.mode],
+            rules.movement,
+            rules.items,
+            settings.mode.replace("ddom", "dom"),
         ).level
         if settings.mode == "ctf" and not level.bases:
             raise InputError("the map has no flags", Place(settings.map), "Add one, or choose a CTF map")
-        points = level.points if settings.mode == "dom" else {}
+        points = points_in_play(level, settings)
         if settings.mode == "dom" and not points:
             raise InputError("the map has no points", Place(settings.map), "Add some, or choose depot")
+        if settings.mode == "ddom" and len(points) < 2:
+            raise InputError(
+                "the map has fewer than two points", Place(settings.map), "Add some, or choose depot"
+            )
         assert level.terrain is not None
         self.briefing = Briefing(settings, rules, level_as_told(level, settings), make_roster(settings))
         self._match = match = Match(self.briefing, detail, level.terrain)
         self._pickups = Pickups(match, reserved=len(SIDES) + len(points))
         self._ctf = CaptureTheFlag(match)
-        self._domination = Domination(match, points)
+        self._domination = (DoubleDomination if settings.mode == "ddom" else Domination)(match, points)
         self._lives = Lives(match, self._pickups, self._ctf)
+        self._drilling = False
         self._digest = hashlib.sha256()
         self._percepts: dict[int, Percept] | None = None
         self._last_step = max(1, round(settings.seconds / STEP + 0.499))
@@ -67,6 +87,7 @@ class ArenaWorld(World):
     def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
         match, arena = self._match, self._match.arena
         self.percepts()  # aiming goes by what each player sees, whether or not anybody asked
+        match.happenings = []
         for id, given in orders.items():
             player = match.players[id]
             for order in given:
@@ -77,7 +98,9 @@ class ArenaWorld(World):
             until = min(until, self._last_step)
         while arena.step < until:
             advance(*match.arrays, until)
-            if arena.report_count:
+            if arena.note_count:
+                read_notes(match)
+            if arena.report_count or arena.urgent:
                 self._read_reports()
                 if 0 < match.settings.score_limit <= max(match.scores.values()):
                     break
@@ -88,6 +111,15 @@ class ArenaWorld(World):
             msgspec.structs.replace(player.tally, shots=player.fighter.shots, hits=player.fighter.hits)
             for player in self._match.players
         ]
+
+    def overview(self) -> Overview:
+        self._match.arena.watched = True
+        return build_overview(self._match, self.percepts(), self._pickups, self._ctf, self._domination)
+
+    def drill(self, player: int) -> None:
+        self._match.players[player].fighter.drilled = self._drilling = True
+        self._lives.rearm_the_drilled()
+        self._forget_percepts()
 
     def digest(self) -> str:
         return self._digest.hexdigest()[:32]
@@ -105,6 +137,8 @@ class ArenaWorld(World):
         self._ctf.update()
         self._domination.update()
         self._lives.spawn_the_dead()
+        if self._drilling:
+            self._lives.rearm_the_drilled()
         self._digest.update(memory_of(match.arena.scene.bodies, len(match.players)))
         self._digest.update(match.arena.random.to_bytes(8))
         self.time, self.scores, self._percepts = now, match.scores, None

@@ -7,6 +7,7 @@ from fireteam.geometry.triples import ZERO, along, dot, flat_unit, length, load,
 from fireteam.geometry.vec import Triple
 from fireteam.physics.body import take_off
 from fireteam.physics.state import NOTHING
+from fireteam.worlds.arena.kernels.log import note_damage
 from fireteam.worlds.arena.kernels.state import (
     FALL,
     HURT,
@@ -97,13 +98,14 @@ def hurt(
         if attacker != victim and life.protected_until > arena.time:
             damage = 0.0
     if damage > 0.0:
+        note_damage(arena, victim, attacker, cause, shot, damage)
         if by_enemy:
             life.last_attacker = attacker
         if by_enemy and shot != NO_SHOT:
             shooter = arena.fighters[attacker]
             shooter.hits += shooter.counted[shot % SHOT_MEMORY] != shot
             shooter.counted[shot % SHOT_MEMORY] = shot
-        lost = int(absorb(life, damage) + 1e-9)
+        lost = 0 if fighter.drilled else int(absorb(life, damage) + 1e-9)
         life.health, life.hurt_at = life.health - lost, arena.time
         report(arena, HURT, victim, attacker, cause, lost, travel)
     if life.health <= 0:

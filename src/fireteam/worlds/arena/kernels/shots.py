@@ -23,6 +23,7 @@ from fireteam.physics.state import NOTHING
 from fireteam.worlds.arena.kernels.aim import HEAD_HEIGHT, HEAD_RADIUS, eye
 from fireteam.worlds.arena.kernels.damage import hurt, shields
 from fireteam.worlds.arena.kernels.dice import any_direction, either_way, uniform
+from fireteam.worlds.arena.kernels.log import note_shot
 from fireteam.worlds.arena.kernels.missiles import blast, first_body, launch
 from fireteam.worlds.arena.kernels.state import NO_SHOT, Arena
 
@@ -61,6 +62,7 @@ def fire_instant(solid: Solid, arena: Arena, shooter: int, index: int, direction
     end = along(start, direction, mode.range + links * mode.link_range)
     fraction, victim, normal = _ray(solid, arena, start, end, shooter, shooter)
     impact = along(start, sub(end, start), fraction)
+    note_shot(arena, shooter, index, start, impact)
     if mode.sets_off_combos and _set_off_combo(solid, arena, shooter, start, impact):
         return
     roll = uniform(arena)
@@ -116,6 +118,7 @@ def fire_melee(solid: Solid, arena: Arena, shooter: int, index: int, direction: 
     damage = mode.damage + (mode.full_damage - mode.damage) * strength
     force = mode.push + (mode.full_push - mode.push) * strength
     start = load(arena.scene.bodies[shooter].position)
+    note_shot(arena, shooter, index, start, start)
     fraction, victim, _ = _ray(solid, arena, start, along(start, direction, mode.range), shooter, shooter)
     if victim != NOTHING:
         hurt(arena, victim, shooter, index, fighter.shots, damage, raised(direction, 0.5), force)
@@ -135,6 +138,7 @@ def launch_speed(arena: Arena, index: int, rounds: float) -> float:
 def fire_missiles(arena: Arena, shooter: int, index: int, direction: Triple, rounds: float) -> None:
     """Loaded rounds leave as one big missile, or as a volley of ordinary ones."""
     mode, start = arena.modes[index], eye(arena, shooter)
+    note_shot(arena, shooter, index, start, start)
     count, each = (mode.pellets, rounds) if mode.load_damage > 0.0 else (mode.pellets * int(rounds), 1.0)
     yaw, pitch = to_angles(direction)
     gap = min(mode.fan, _SPIRAL) if uniform(arena) < mode.spiral_chance else mode.fan

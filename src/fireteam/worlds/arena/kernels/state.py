@@ -10,6 +10,7 @@ MAX_AMMO_KINDS = 16
 MAX_PROJECTILES = 1024  # in flight; a shot beyond that fizzles
 MAX_PICKUPS = 640  # item spots, then flags and loose items
 MAX_REPORTS = 8192
+MAX_NOTES = 4096
 MAX_SEEN_PROJECTILES = 16
 SHOT_MEMORY = 256  # shots of one player whose hits can be told apart
 NO_SHOT = 0  # in place of a shot's number, for damage that no shot of the attacker's did
@@ -18,7 +19,7 @@ MELEE, INSTANT, PROJECTILE, SHIELD, ZOOM = range(5)  # kinds of fire mode
 BURST, BOUNCE, STICK, RICOCHET = range(4)  # what a projectile does at a wall
 NOWHERE, AT_PLAYER, AT_POINT, AT_PROJECTILE = range(4)  # kinds of target
 QUIET, STEPS, PICKUP, SHOT = range(4)  # noises, the loudest last
-HURT, KILLED, TOUCHED = range(3)  # kinds of report
+HURT, KILLED, TOUCHED, FIRED = range(4)  # kinds of report and of note
 FALL, HAZARD, TELEFRAG, SUICIDE = range(-1, -5, -1)  # causes of damage other than a fire mode's index
 
 
@@ -169,6 +170,7 @@ class Fighter(Record):
     shots: int
     hits: int
     counted: Annotated[list[int], SHOT_MEMORY]  # the last shots that hit, by number modulo the size
+    drilled: bool  # takes no harm and no items
     made_noise: int  # during the last tick
     life: Life
     outlook: View  # numba reserves the name "view"
@@ -215,6 +217,21 @@ class Report(Record):
 
 
 @record
+class Note(Record):
+    """A shot, or its damage, for a spectator."""
+
+    kind: int
+    time: float
+    player: int  # who fired
+    cause: int
+    shot: int
+    victim: int
+    damage: float
+    start: Xyz
+    end: Xyz
+
+
+@record
 class Arena(Record):
     scene: Scene
     step: int
@@ -245,3 +262,6 @@ class Arena(Record):
     urgent: bool  # a report cannot wait for the end of the tick
     report_count: int
     reports: Annotated[list[Report], MAX_REPORTS]
+    watched: bool
+    note_count: int
+    notes: Annotated[list[Note], MAX_NOTES]

@@ -35,7 +35,7 @@ def advance(tree: Table, planes: Table, arenas: list[Arena], until_step: int) ->
                 work_hands(solid, arena, arena.turns[turn])
         fly_missiles(solid, arena)
         for turn in range(scene.body_count):
-            if scene.bodies[arena.turns[turn]].present:
+            if scene.bodies[arena.turns[turn]].present and not arena.fighters[arena.turns[turn]].drilled:
                 _touch_pickups(solid, arena, arena.turns[turn])
         arena.step += 1
         arena.time = arena.step * STEP

@@ -1,0 +1,78 @@
+"""What a spectator sees: the whole truth, as far as the world knows it. Teams never get this."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from fireteam.game.percept import Flag, LooseItem, Point, Self
+from fireteam.geometry.vec import Vec
+
+
+class Happening(Struct, frozen=True, gc=False):
+    time: float  # game seconds, which may lie between ticks
+
+
+class Fired(Happening, frozen=True):
+    player: int
+    shot: int  # counts the player's shots from 1; pellets and volleys are one shot
+    weapon: str
+    secondary: bool
+    start: Vec
+    end: Vec | None  # where an instant shot stopped; None for a projectile or a blow
+
+
+class Hurt(Happening, frozen=True):
+    victim: int
+    attacker: int | None  # may be the victim
+    shot: int | None  # the attacker's, where one is known to have done it
+    cause: str  # as for `Kill`
+    damage: float  # before armour, and whatever health the victim had left
+
+
+class Died(Happening, frozen=True):
+    victim: int
+    killer: int | None
+    cause: str
+    position: Vec | None
+
+
+class Took(Happening, frozen=True):
+    player: int
+    type: str
+    spot: int | None
+
+
+class FlagMoved(Happening, frozen=True):
+    side: str  # whose flag
+    change: Literal["taken", "dropped", "returned", "captured"]
+    player: int | None  # None where the clock did it, or the world does not tell
+
+
+class PointWon(Happening, frozen=True):
+    point: str
+    side: str
+    player: int | None
+
+
+class Missile(Struct, frozen=True, gc=False):
+    id: int
+    owner: int | None
+    weapon: str
+    secondary: bool
+    position: Vec
+    velocity: Vec
+
+
+class Overview(Struct, frozen=True, gc=False):
+    """What a world cannot know of a player, such as a stranger's ammunition, is zero or empty."""
+
+    time: float
+    players: Sequence[Self]  # the living, whoever drives them
+    missiles: Sequence[Missile]
+    empty_spots: Sequence[int]  # item spots without their item
+    loose_items: Sequence[LooseItem]
+    flags: Mapping[str, Flag]
+    points: Mapping[str, Point]
+    scores: Mapping[str, int]
+    happenings: Sequence[Happening]  # during the last step, in order

@@ -1,0 +1,73 @@
+"""The arena as a spectator sees it."""
+
+from collections.abc import Mapping
+
+from fireteam.game.overview import Fired, Hurt, Missile, Overview
+from fireteam.game.percept import Flag, Percept, Point
+from fireteam.geometry.vec import Vec
+from fireteam.physics.state import NOTHING
+from fireteam.worlds.arena.ctf import CaptureTheFlag
+from fireteam.worlds.arena.domination import Domination
+from fireteam.worlds.arena.kernels.state import FIRED, NO_SHOT
+from fireteam.worlds.arena.match import Match
+from fireteam.worlds.arena.pickups import Pickups
+
+
+def read_notes(match: Match) -> None:
+    """Turn what the kernels noted into happenings."""
+    arena = match.arena
+    for note in arena.notes[: arena.note_count]:
+        time, player, name = round(note.time, 6), note.player, match.name_cause(note.cause)
+        if note.kind == FIRED:
+            start, end = Vec(*note.start[:]), Vec(*note.end[:])
+            shot = Fired(
+                time, player, note.shot, name, note.cause % 2 == 1, start, None if end == start else end
+            )
+            match.happenings.append(shot)
+        else:
+            attacker, number = (
+                None if player == NOTHING else player,
+                None if note.shot == NO_SHOT else note.shot,
+            )
+            match.happenings.append(Hurt(time, note.victim, attacker, number, name, note.damage))
+    arena.note_count = 0
+
+
+def build_overview(
+    match: Match,
+    percepts: Mapping[int, Percept],
+    pickups: Pickups,
+    ctf: CaptureTheFlag,
+    domination: Domination,
+) -> Overview:
+    arena = match.arena
+    return Overview(
+        round(arena.time, 6),
+        [percept.me for percept in percepts.values()],
+        [
+            Missile(
+                each.id,
+                each.owner,
+                match.name_cause(each.mode),
+                each.mode % 2 == 1,
+                Vec(*each.position[:]),
+                Vec(*each.velocity[:]),
+            )
+            for each in arena.missiles[: arena.missile_count]
+            if each.active
+        ],
+        pickups.empty_spots(),
+        [loose.item for loose in pickups.loose.values()],
+        {
+            side: Flag(side, flag.state, flag.holder.position, flag.holder.seat.id, True)
+            if flag.holder
+            else Flag(side, flag.state, flag.position, None, True)
+            for side, flag in ctf.flags.items()
+        },
+        {
+            name: Point(name, point.owner, point.position, True, domination.resting)
+            for name, point in domination.points.items()
+        },
+        match.scores,
+        match.happenings,
+    )
