@@ -6,7 +6,7 @@ from typing import Any
 
 from fireteam.posh.agent import Agent, failure
 from fireteam.posh.primitives import Result
-from fireteam.posh.program import Use
+from fireteam.posh.program import Path, Use
 
 
 class Activity:
@@ -77,13 +77,14 @@ class Fork:
 
 
 class Branch:
-    __slots__ = ("_activities", "_everyone", "_fork", "agent", "blocked", "current", "used")
+    __slots__ = ("_activities", "_everyone", "_fork", "agent", "blocked", "current", "path", "used")
 
     def __init__(self, agent: Agent, everyone: list["Branch"], fork: Fork | None = None) -> None:
         self.agent = agent
         self.current: Activity | Fork | None = None
         self.blocked = 0  # channels that higher branches have used in this tick
         self.used = 0  # channels that this one has used in this tick
+        self.path: Path = ()  # to the action that has ended its tick
         self._fork = fork
         self._everyone = everyone
         self._activities: dict[object, Activity] = {}

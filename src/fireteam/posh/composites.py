@@ -154,7 +154,7 @@ class Parallel(Node):
         taken = outer.blocked
         status: Status = UNREADY
         for member, branch in zip(self._members, self._fork.branches, strict=True):
-            branch.blocked, branch.used = taken, 0
+            branch.blocked, branch.used, branch.path = taken, 0, ()
             if member is leader:
                 status = leader.step()
                 self.live = leader.live
@@ -162,6 +162,7 @@ class Parallel(Node):
                 status = RUNNING
             taken |= branch.used
             outer.used |= branch.used
+            outer.path = outer.path or branch.path
             if status is FINISHED or status is SATISFIED:
                 break
         if status is FINISHED and not self.live and outer.current is self._fork:

@@ -8,7 +8,7 @@ from fireteam.posh.agent import Agent
 from fireteam.posh.branch import Branch
 from fireteam.posh.linker import link_drives, link_goal
 from fireteam.posh.nodes import FINISHED, UNREADY
-from fireteam.posh.program import Program
+from fireteam.posh.program import Path, Program
 from fireteam.posh.trace import Decision, End
 
 MAX_STEPS = 100  # walks from the drives to an action, for one plan in one tick
@@ -66,7 +66,7 @@ class Engine:
         taken = 0
         for running in self._plans:
             branch = running.branch
-            branch.blocked, branch.used = taken, 0
+            branch.blocked, branch.used, branch.path = taken, 0, ()
             agent.steps_left = self._max_steps
             end: End = "livelock"
             while agent.steps_left > 0:
@@ -91,12 +91,17 @@ class Engine:
             ends.append(end)
         return ends
 
+    def active_paths(self) -> list[tuple[str, Path]]:
+        """For each plan, its name and what `Decision.path` is for the latest tick. It needs no tracing."""
+        return [(running.plan.name, running.branch.path) for running in self._plans]
+
     def reset(self) -> None:
         """End the current actions and forget every place in the plans. Periods and class instances go on."""
         self._agent.turn += 1  # a missed tick renews the tries of every choice
         for running in self._plans:
             running.drives.reset()
             running.branch.stop()
+            running.branch.path = ()
 
     def _name_loop(self, running: _Running) -> None:
         finished = self._agent.finished

@@ -67,11 +67,11 @@ class Broken(Node):
 
 
 class Action(Node):
-    __slots__ = ("_act", "_activity", "_branch", "_run")
+    __slots__ = ("_act", "_activity", "_branch", "_path", "_run")
 
     def __init__(self, act: Act, branch: Branch) -> None:
         super().__init__()
-        self._act = act
+        self._act, self._path = act, act.path
         self._branch = branch
         self._activity = branch.activity(act.use)
         self._run = self._activity.run if branch.agent.events is None else self._run_traced
@@ -91,6 +91,7 @@ class Action(Node):
             raise failure(self._act.use, error) from error
         if result is None or result is RUNNING:
             branch.used |= activity.mask
+            branch.path = self._path
             return RUNNING
         return self._end(result)
 
@@ -103,6 +104,8 @@ class Action(Node):
             branch.used |= self._activity.mask
         if result is FINISHED:
             branch.agent.finished.append((act.path, act.use.call.place))
+        elif result is RUNNING_ONCE:
+            branch.path = self._path
         return result
 
     def _give_way(self) -> Status:
