@@ -11,6 +11,7 @@ from fireteam.bots.items import Items
 from fireteam.bots.mind import Mind
 from fireteam.bots.names import Guarded, yielding
 from fireteam.bots.points import PointBelief, Points
+from fireteam.bots.tactics import Tactics
 from fireteam.bots.weapons import Choice, Chooser, WeaponPreferences
 from fireteam.common.errors import choose
 from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp, PointTaken
@@ -68,6 +69,7 @@ class Bot(Guarded):
         """The weapon and mode for a target at this distance."""
         if not callable(self.weapon_preferences):
             raise TypeError("weapon_preferences must be an ft.WeaponPreferences({...})")
+        self._mind.gunner.last_asked = self.me, distance
         return self.weapon_preferences(self.rules, self.me, distance)
 
     # Hooks. They run before `think`; those for a time when the bot was dead run when it is back.
@@ -164,6 +166,11 @@ class Bot(Guarded):
         """The player that the bot is shooting at."""
         target = self._mind.gunner.target
         return target if isinstance(target, Contact) else None
+
+    @yielding
+    def tactics(self) -> Tactics:
+        """Cover, rays, routes at your own costs, formations and a taboo set."""
+        return self._mind.tactics
 
     def distance_to(self, place: Where) -> float:
         """In a straight line."""

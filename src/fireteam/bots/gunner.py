@@ -7,7 +7,7 @@ from fireteam.bots.contacts import NEVER, Contact
 from fireteam.bots.weapons import Choice, is_loaded
 from fireteam.common.errors import unknown
 from fireteam.game.orders import Face, Order, Shoot, Switch
-from fireteam.game.percept import Percept, Projectile
+from fireteam.game.percept import Percept, Projectile, Self
 from fireteam.game.rules import Rules
 from fireteam.geometry.vec import Vec
 
@@ -29,6 +29,7 @@ class Gunner:
         self.secondary: bool | None = None  # None leaves the mode to the chooser
         self.charge = 0.0
         self.weapon: str | None = None  # the author's own choice
+        self.last_asked: tuple[Self, float] | None = None  # what `weapon_preferences` was last given
         self.facing: Contact | Vec | None = None
         self._glance: Vec | None = None
         self._glance_until = self._seen_at = self._chosen_at = NEVER

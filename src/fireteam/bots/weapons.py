@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fireteam.common.errors import InputError, choose
 from fireteam.game.percept import Self
 from fireteam.game.rules import FireMode, Rules
+
+if TYPE_CHECKING:
+    from fireteam.bots.bot import Bot
 
 _RANGES = (0.7, 1.8, 3.5, 6.5, math.inf)  # the far ends of five ranges, in seconds of running
 _LOYALTY = 1.25  # how much better another weapon must be, since changing takes time
@@ -29,6 +32,14 @@ def is_loaded(rules: Rules, me: Self, choice: tuple[str, bool]) -> bool:
         return False
     mode = modes[secondary]
     return not mode.ammo_cost or me.ammo[mode.ammo] >= mode.ammo_cost
+
+
+def weapon_scores(bot: "Bot") -> dict[Choice, float]:
+    """What the bot's chooser made of each owned and loaded weapon at its last choice. Empty if unknown."""
+    chooser, asked = bot.weapon_preferences, bot._mind.gunner.last_asked
+    if asked is None or not isinstance(chooser, WeaponPreferences):
+        return {}
+    return chooser._scores(bot.rules, *asked)
 
 
 class WeaponPreferences:
@@ -60,6 +71,13 @@ class WeaponPreferences:
                 if best is None:
                     best, least = choice, worth / _LOYALTY
         return best or Choice(me.weapon)
+
+    def _scores(self, rules: Rules, me: Self, distance: float) -> dict[Choice, float]:
+        """The worth of each owned and loaded weapon and mode, best first."""
+        if rules is not self._rules:
+            self._rules, self._table = rules, self._rank(rules)
+        ranked = next(ranked for far, ranked in self._table if distance <= far)
+        return {choice: worth for worth, choice in ranked if is_loaded(rules, me, choice)}
 
     def _rank(self, rules: Rules) -> _Table:
         second = rules.movement.run_speed
