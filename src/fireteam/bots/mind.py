@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from fireteam.bots import radio
@@ -13,6 +14,7 @@ from fireteam.bots.gunner import Gunner
 from fireteam.bots.items import ItemMemory
 from fireteam.bots.navigator import Navigator
 from fireteam.bots.points import PointBelief, observe_points
+from fireteam.bots.tactics import Tactics
 from fireteam.game.events import Damaged, Event, FlagChanged, Hit, Kill, PickedUp, PointTaken, Spawned
 from fireteam.game.orders import Order, Say
 from fireteam.game.percept import Percept
@@ -56,6 +58,10 @@ class Mind:
         self._errand_at = 0.0
         self._started = False
         self._listens = type(bot).on_message.__module__ != "fireteam.bots.bot"  # most do not: save the calls
+
+    @cached_property
+    def tactics(self) -> Tactics:
+        return Tactics(self)
 
     def flag(self, side: str) -> FlagBelief:
         if side not in self.flags:

@@ -10,6 +10,7 @@ from fireteam.game.orders import Jump, Move, Order, Respawn
 from fireteam.game.percept import Percept, Self
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Anchor
+from fireteam.levels.routes import Routes
 from fireteam.physics.movement import Link, LinkKind, Motion
 from fireteam.physics.state import MAX_LEGS
 
@@ -119,6 +120,13 @@ class Navigator:
 
     def stop(self) -> None:
         self.target = None
+
+    def use_routes(self, routes: Routes) -> None:
+        self.fixer.start_from(routes)
+        self._replan = True
+        self._detectors.new_target(self._now)
+        if self.target is not None and routes.distance(self.node(), self._goal.node) == math.inf:
+            self.stop()
 
     def weave(self, threat: Vec) -> None:
         """For this tick, zigzag along the route if it runs towards or away from a threat."""

@@ -5,6 +5,7 @@ from collections import Counter
 
 from fireteam.bots.atlas import Atlas
 from fireteam.geometry.vec import Vec
+from fireteam.levels.routes import Routes
 
 _STILL_SECONDS = 1.0  # within one body's width
 _LOST_SECONDS = 10.0  # without the way to the target getting any shorter
@@ -82,7 +83,7 @@ class GraphFixer:
 
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
-        self.routes = atlas.routes
+        self.routes = self._open = atlas.routes
         self.banned: dict[int, float] = {}  # link, and the time when it gets another chance
         self._strikes: Counter[int] = Counter()
 
@@ -91,7 +92,7 @@ class GraphFixer:
         if self._strikes[link] < _STRIKES:
             return
         del self._strikes[link]
-        before, after = self.routes, self._atlas.routes.without([*self.banned, link])
+        before, after = self.routes, self._open.without([*self.banned, link])
         vital = self._atlas.vital_nodes
         pairs = [(start, goal) for goal in vital for start in vital]
         pairs.append((int(before.graph.starts[link]), vital[0]))  # nor may the bot be cut off where it stands
@@ -101,4 +102,8 @@ class GraphFixer:
     def update(self, now: float) -> None:
         if self.banned and min(self.banned.values()) <= now:
             self.banned = {link: until for link, until in self.banned.items() if until > now}
-            self.routes = self._atlas.routes.without(self.banned) if self.banned else self._atlas.routes
+            self.start_from(self._open)
+
+    def start_from(self, routes: Routes) -> None:
+        self._open = routes
+        self.routes = routes.without(self.banned) if self.banned else routes

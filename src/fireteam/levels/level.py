@@ -13,6 +13,7 @@ from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.graph import Graph
 from fireteam.levels.layout import Spawn, Spot
 from fireteam.levels.queries import Terrain
+from fireteam.levels.rays import Ray, cast
 from fireteam.levels.regions import divide
 from fireteam.levels.routes import Routes
 
@@ -61,6 +62,10 @@ class Level:
     def can_walk(self, start: Triple, end: Triple) -> bool | None:
         """Whether a straight walk leads from one position to the other."""
         return self.terrain.can_walk(as_point(start), as_point(end)) if self.terrain else None
+
+    def ray(self, start: Triple, end: Triple) -> Ray | None:
+        """How far a line gets through the walls, which leaves out players and lifts."""
+        return cast(self.terrain.stage.solid, as_point(start), as_point(end)) if self.terrain else None
 
     def anchor(self, point: Vec) -> Anchor:
         if known := self._on_graph.get(point):
