@@ -1,0 +1,1 @@
+"""The GameBots2004 protocol, for both ends of a connection."""
