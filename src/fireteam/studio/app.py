@@ -1,0 +1,53 @@
+"""Put the studio's routes together."""
+
+import mimetypes
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec import Struct
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from fireteam.common.errors import InputError, UserCodeError
+from fireteam.studio import edit_routes, run_routes, watch_routes, why_routes
+from fireteam.studio.folder import Folder
+from fireteam.studio.guard import Guard
+from fireteam.studio.web import explain, folder_of, get
+
+_STATIC = Path(__file__).parent / "static"
+
+
+class _Listing(Struct):
+    suffixes: str = ""  # such as ".lap,.toml"
+
+
+def make_app(folder: Folder, cleanup: ExitStack) -> Starlette:
+    """Routes find both arguments in `app.state`. What they put on `cleanup` ends with the studio."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
+    app = Starlette(
+        routes=[
+            Route("/", lambda request: FileResponse(_STATIC / "index.html")),
+            Mount("/static", StaticFiles(directory=_STATIC)),
+            get("/api/folder", _Listing, _listing),
+            *run_routes.routes(),
+            *watch_routes.routes(),
+            *why_routes.routes(),
+            *edit_routes.routes(),
+        ],
+        middleware=[Middleware(Guard)],
+        exception_handlers=dict.fromkeys((InputError, UserCodeError, HTTPException, Exception), explain),
+    )
+    app.state.folder = folder
+    app.state.cleanup = cleanup
+    return app
+
+
+def _listing(request: Request, asked: _Listing) -> object:
+    folder = folder_of(request)
+    files = folder.names(asked.suffixes.lower().split(",")) if asked.suffixes else []
+    return {"root": str(folder.root), "name": folder.root.name, "files": files}

@@ -1,0 +1,58 @@
+"""Keep other web sites out of the studio, and the studio's pages off the network."""
+
+import re
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+# Any port, so that a tunnel works. A name that somebody has pointed at the loopback address does not.
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?")
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
+    "connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
+)
+_HEADERS = {
+    "content-security-policy": _POLICY,
+    "x-content-type-options": "nosniff",
+    "cross-origin-resource-policy": "same-origin",
+    "cache-control": "no-cache",
+}
+
+
+class Guard:
+    """Middleware. A route that sets one of the headers itself keeps its own."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        refusal = None if scope["type"] == "lifespan" else _refusal(scope)
+        if refusal is None:
+            await self.app(scope, receive, send_with_headers)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            await JSONResponse({"error": refusal}, 403)(scope, receive, send_with_headers)
+
+
+def _refusal(scope: Scope) -> str | None:
+    headers = Headers(scope=scope)
+    host = headers.get("host", "").lower()
+    if not _LOOPBACK.fullmatch(host):
+        return "the studio answers only as 127.0.0.1 or localhost"
+    own = f"http://{host}"
+    # A browser sends no Origin for another site's images and scripts, but it says where they came from.
+    foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+    follows_link = scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
+    if headers.get("origin", own) != own or (foreign and not follows_link):
+        return "the studio answers only its own pages"
+    return None

@@ -1,0 +1,50 @@
+// The frame: the bar at the top, and the view that the address names.
+
+import { get } from "./common/api.js";
+import { h, iconButton } from "./common/dom.js";
+import { icon } from "./common/icons.js";
+import { bindKeys, showShortcuts } from "./common/keys.js";
+import { report } from "./common/notices.js";
+import { startRouter } from "./common/router.js";
+
+const tabs = {
+  home: h("a", { href: "#/home" }, icon("play"), "Run"),
+  watch: h("a", { href: "#/watch" }, icon("eye"), "Watch"),
+  edit: h("a", { href: "#/edit" }, icon("tree"), "Edit"),
+};
+const folder = h("span", { class: "frame-folder" });
+const stage = h("main", { class: "frame-stage" });
+
+document.body.append(
+  h(
+    "header",
+    { class: "frame-bar" },
+    h(
+      "a",
+      { class: "frame-brand", href: "#/home" },
+      h("img", { src: "/static/logo.svg", alt: "" }),
+      "Fireteam",
+    ),
+    h("nav", { "aria-label": "Views" }, Object.values(tabs)),
+    folder,
+    iconButton("keyboard", "Keyboard shortcuts (?)", showShortcuts),
+  ),
+  stage,
+);
+
+addEventListener("unhandledrejection", (event) => {
+  report(event.reason);
+  event.preventDefault();
+});
+bindKeys("Everywhere", [{ keys: ["?"], does: "Show these shortcuts", run: showShortcuts }]);
+
+startRouter(stage, {
+  home: { tab: tabs.home, load: () => import("./home/view.js") },
+  watch: { tab: tabs.watch, load: () => import("./watch/view.js") },
+  why: { tab: tabs.watch, load: () => import("./why/view.js") },
+  edit: { tab: tabs.edit, load: () => import("./edit/view.js") },
+});
+
+const opened = await get("/api/folder");
+folder.title = opened.root;
+folder.append(icon("folder"), h("span", {}, opened.name));
