@@ -34,6 +34,10 @@ class PlanBot(Bot):
     def think(self) -> None:
         self.engine.tick()
 
+    def take_up(self, programs: Sequence[Program]) -> None:
+        """Between ticks, run these plans in place of the present ones. A recording notes the change."""
+        self.engine._take_up(programs)
+
     def running(self, seconds: float) -> float:
         """Plans measure distance in seconds of running, which mean the same in every world."""
         return seconds * self.rules.movement.run_speed

@@ -5,13 +5,13 @@ import gc
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fireteam.common.errors import InputError
+from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace
 
 if TYPE_CHECKING:
@@ -59,6 +59,12 @@ def match(
         list[str] | None,
         typer.Option("--var", metavar="SIDE.NAME=VALUE", help="A variable of a plan or a commander."),
     ] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Record the match, for the studio or for Python.")
+    ] = None,
+    decisions: Annotated[
+        bool, typer.Option("--decisions", help="Also record decision traces, beliefs and weapon scores.")
+    ] = False,
     demo: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Record a demo that OpenArena plays.")
     ] = None,
@@ -80,20 +86,29 @@ def match(
     settings |= {"map": map, "minutes": minutes, "score_limit": score_limit, "seed": seed}
     settings |= {"demo": demo, "realtime": realtime, "port": port, "log_wire": log_wire}
     settings = {key: value for key, value in settings.items() if value is not None} | _pairs("--set", changes)
-    for output in (settings.get("demo"), settings.get("log_wire"), trace):
-        if output and not force:
-            refuse_to_replace(Path(output))
+    _check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and a match never uses them
     with _output_to_stderr():
         with _loading():
             from fireteam.lab.match import Match
+            from fireteam.lab.play import recording
 
             game = Match(red, blue, settings, _pairs("--var", variables), also or ())
-        with game, game.tracing(trace):
-            result = _play_with_progress(game) if sys.stderr.isatty() else game.play()
+        # The progress bar comes first, so that a recording sees what bots print before the bar does.
+        with game, game.tracing(trace), _progress(game) as on_tick, recording(game, record, decisions):
+            result = game.play(on_tick)
     print(json.dumps(result.as_dict())) if as_json else _print_scoreboard(result)
     for warning in result.warnings:
         print(f"Warning: {warning}", file=sys.stderr)
+
+
+def _check_outputs(files: list[str | Path | None], force: bool) -> None:
+    paths = [Path(file) for file in files if file]
+    for index, path in enumerate(paths):
+        if path.resolve() in (other.resolve() for other in paths[:index]):
+            raise InputError("two outputs would go to this file", Place(str(path)), "Give each its own")
+        if not force:
+            refuse_to_replace(path)
 
 
 @contextlib.contextmanager
@@ -129,7 +144,11 @@ def _pairs(flag: str, texts: list[str] | None) -> dict[str, str]:
     return {key.strip(): value for key, _, value in (text.partition("=") for text in texts or ())}
 
 
-def _play_with_progress(game: "Match") -> "MatchResult":
+@contextlib.contextmanager
+def _progress(game: "Match") -> Iterator[Callable[[float, Mapping[str, int]], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
@@ -142,7 +161,7 @@ def _play_with_progress(game: "Match") -> "MatchResult":
             clock = f"{int(time) // 60}:{int(time) % 60:02}"
             progress.update(task, completed=time, description=f"{clock}  {_score_line(teams, score)}")
 
-        return game.play(show)
+        yield show
 
 
 def _score_line(teams: Mapping[str, str], score: Mapping[str, int]) -> str:

@@ -1,9 +1,11 @@
 """`ft.play`: one match from a script."""
 
+import contextlib
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from fireteam.common.errors import InputError
 from fireteam.lab.lineup import TeamSource
 from fireteam.lab.match import Match
 from fireteam.lab.result import MatchResult
@@ -17,6 +19,8 @@ def play(
     variables: Mapping[str, object] | None = None,
     on_tick: Callable[[float, Mapping[str, int]], object] | None = None,
     trace: str | os.PathLike[str] | None = None,
+    record: str | os.PathLike[str] | None = None,
+    decisions: bool = False,
     **settings: Any,
 ) -> MatchResult:
     """Play one match. Keywords are its settings: `map`, `seed`, `minutes`, `size`, `skill` and the rest.
@@ -25,6 +29,23 @@ def play(
     `also` names further players, who make a deathmatch a free-for-all.
     `variables` sets plan variables, as in {"red.radio": False}. `on_tick` gets the game time and the score.
     `trace` is a file for the commanders' plans.
+    `record` is a file for a recording, to which `decisions` adds traces, beliefs and weapon scores.
     """
-    with Match(red, blue, settings, variables, also) as match, match.tracing(trace):
+    with (
+        Match(red, blue, settings, variables, also) as match,
+        match.tracing(trace),
+        recording(match, record, decisions),
+    ):
         return match.play(on_tick)
+
+
+def recording(
+    match: Match, path: str | os.PathLike[str] | None, decisions: bool
+) -> contextlib.AbstractContextManager[object]:
+    if path is not None:
+        from fireteam.lab.recording.recorder import Recorder  # only now, since most matches go unrecorded
+
+        return Recorder(match, path, decisions=decisions)
+    if decisions:
+        raise InputError("decisions are kept only in a recording", cure="Name a file to record to")
+    return contextlib.nullcontext()

@@ -48,7 +48,7 @@ class Compiler:
         for name, definition in self.plan.definitions.items():
             if name not in self.reached:
                 self._block(definition, scope, (name,))
-        return Program(self.plan, root)
+        return Program(self.plan, root, {key[1:]: each.value for key, each in scope.items()})
 
     def _block(self, source: Definition, scope: Scope, path: Path) -> Block:
         goal = self._tests(source.goal or (), scope)

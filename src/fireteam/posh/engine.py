@@ -52,9 +52,8 @@ class Engine:
         self._max_steps = max_steps
         self._loops_told: set[str] = set()
         self._agent = Agent(context, tracing=trace is not None)
-        everyone: list[Branch] = []
-        listed = [programs] if isinstance(programs, Program) else programs
-        self._plans = [_Running(program, Branch(self._agent, everyone)) for program in listed]
+        self._plans: list[_Running] = []
+        self._take_up([programs] if isinstance(programs, Program) else programs)
 
     def tick(self) -> list[End]:
         """Let each plan decide and act. Returns how each one's tick ended."""
@@ -102,6 +101,20 @@ class Engine:
             running.drives.reset()
             running.branch.stop()
             running.branch.path = ()
+
+    def _take_up(self, programs: Iterable[Program]) -> None:
+        """Between ticks, end the current actions and start on these programs. Class instances go on."""
+        listed = tuple(programs)
+        everyone: list[Branch] = []
+        plans = [_Running(program, Branch(self._agent, everyone)) for program in listed]
+        for running in self._plans:  # only now, since linking can fail
+            running.branch.stop()
+        self._programs, self._plans = listed, plans
+
+    def _trace_to(self, trace: Callable[[Decision], object]) -> None:
+        """Turn tracing on before the first tick."""
+        self._trace, self._agent.events, self._agent.needs_clock = trace, [], True
+        self._take_up(self._programs)
 
     def _name_loop(self, running: _Running) -> None:
         finished = self._agent.finished

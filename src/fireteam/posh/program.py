@@ -4,7 +4,7 @@ Variables never change once bound, so dynamic scope is settled here and costs no
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fireteam.common.errors import Finding
@@ -71,6 +71,7 @@ class Program:
 
     plan: Plan
     root: Block
+    variables: dict[str, object] = field(default_factory=dict, compare=False)  # plan-wide, as in force
 
 
 def walk(element: Element) -> Iterator[Element]:

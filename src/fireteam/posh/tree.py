@@ -139,6 +139,7 @@ class Plan(Placed):
     version: int | None = None
     comments: tuple[Comment, ...] = field(default=(), compare=False)
     marks: dict[str, Place] = field(default_factory=dict, compare=False)  # of the header forms and "end"
+    text: str = field(default="", compare=False, repr=False)  # for recordings, which otherwise read the file
 
     @property
     def name(self) -> str:

@@ -28,9 +28,9 @@ class Commander:
 
     def __init__(self, strategy: Strategy, bots: Sequence[Bot]) -> None:
         self.strategy, self.team, self.record = strategy, TeamState(bots), Record()
-        self._duties = {bot.name: Duties(bot, self.team, strategy.vocabulary, self.record) for bot in bots}
+        self.duties = {bot.name: Duties(bot, self.team, strategy.vocabulary, self.record) for bot in bots}
         for bot in bots:
-            bot._mind.act = self._duties[bot.name].act
+            bot._mind.act = self.duties[bot.name].act
         self._planned_at = -math.inf
         self._watched: list[Atom] = []
 
@@ -42,7 +42,7 @@ class Commander:
             return
         seconds = living[0].time - team.time
         self.record.seconds += seconds * len(living)
-        self.record.seconds_under_orders += seconds * sum(self._duties[bot.name].obeyed for bot in living)
+        self.record.seconds_under_orders += seconds * sum(self.duties[bot.name].obeyed for bot in living)
         team.hear_from(living)
         if reason := self._reason():
             self.replan(reason)
@@ -90,7 +90,7 @@ class Commander:
 
     def _hand_out(self, plan: list[Atom]) -> None:
         """A bot that the plan leaves out goes back to deciding for itself."""
-        steps: dict[str, list[Atom]] = {name: [] for name in self._duties}
+        steps: dict[str, list[Atom]] = {name: [] for name in self.duties}
         for step in plan:
             if step[0].startswith("!!"):
                 continue
@@ -100,5 +100,5 @@ class Commander:
                 self.record.orders += 1
                 self.record.orders_failed += 1
                 self.record.last_failure = f"{format_term(step)} failed: it names no bot of the team"
-        for name, duties in self._duties.items():
+        for name, duties in self.duties.items():
             duties.assign(steps[name])

@@ -15,6 +15,7 @@ class Duties:
         self.obeyed = False  # on the bot's last tick
         self._steps: list[Atom] = []  # of the plan; the first is under way
         self._running: Generator[object, None, object] | None = None
+        self._described: tuple[list[Atom], list[str]] = self._steps, []
 
     def assign(self, steps: Sequence[Atom]) -> None:
         """An order that is given again goes on from where it was."""
@@ -22,6 +23,12 @@ class Duties:
         self._steps = list(steps)
         if changed:
             self._begin()
+
+    def describe(self) -> list[str]:
+        """The steps that are left. The first is under way."""
+        if self._described[0] is not self._steps:
+            self._described = self._steps, [format_term(step) for step in self._steps]
+        return self._described[1]
 
     def act(self) -> None:
         """In place of the bot's `think`."""

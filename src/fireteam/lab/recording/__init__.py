@@ -1,0 +1,1 @@
+"""Recordings. The modules that read one import neither the game nor numpy; `capture` is what writes."""
