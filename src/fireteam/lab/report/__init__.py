@@ -1,0 +1,1 @@
+"""Write results as a table and as a page."""

@@ -1,0 +1,159 @@
+"""The report's sections on how the teams played."""
+
+from collections.abc import Callable, Iterable, Sequence
+from urllib.parse import quote
+
+from fireteam.lab.report.charts import score_over_time
+from fireteam.lab.report.page import Block, Cell, Fold, Gallery, Heading, Section, Table, Verbatim
+from fireteam.lab.report.sheet import replay_command
+from fireteam.lab.report.survey import Listed, Survey
+from fireteam.lab.report.verdicts import anchor, plural, tally
+from fireteam.lab.statistics.bots import BotTotals
+
+_MOST_CHARTS = 48
+_MOST_HEAT_MAPS = 160  # teams times maps, beyond which only all teams together are drawn
+_LIST_LENGTH = 500  # matches in one fold; a browser is slow to open a longer table
+_LONGEST_TRACEBACK = 6000  # characters
+
+
+def forfeits(survey: Survey) -> Section:
+    blocks: list[Block] = []
+    for team, trouble in sorted(survey.troubles.items(), key=lambda item: -item[1].opponents.total()):
+        count = plural(trouble.opponents.total(), "match")
+        against = ", ".join(f"{name} ({times})" for name, times in trouble.opponents.items())
+        inner: list[Block] = [f"Against {against}."] if team else []
+        for row in trouble.examples.values():
+            inner.append(
+                f"{row.red.name} against {row.blue.name} on {row.map}, seed {row.seed}: {row.message}"
+            )
+            texts = row.traceback[-_LONGEST_TRACEBACK:], replay_command(row)
+            inner += [Verbatim(text) for text in texts if text]
+        summary = (
+            f"{team} forfeited {count}" if team else f"{count} ended by nobody's fault; run again to retry"
+        )
+        blocks.append(Fold(summary, inner, open=len(survey.troubles) == 1))
+    text = "These matches count for neither team in any other figure of this page."
+    return Section("Forfeits", [text, *blocks] if blocks else [])
+
+
+def scores(survey: Survey) -> Section:
+    teams = [team for team in survey.teams if team in survey.records]
+    if len(teams) == 2:
+        parts = list(survey.records[teams[0]].by(lambda game: game.map).items())
+        charts = [score_over_time(part, (teams[0], teams[1]), name) for name, part in parts[:_MOST_CHARTS]]
+    else:
+        parts = [(team, survey.records[team]) for team in teams]
+        charts = [score_over_time(part, (team, "its opponents"), team) for team, part in parts[:_MOST_CHARTS]]
+    text = "Bands are 95% intervals of the mean at each moment. A match that has ended keeps its last score."
+    if len(parts) > len(charts):
+        text += f" Only the first {len(charts)} are drawn."
+    blocks: list[Block] = [text, Gallery(charts[:6], 3 if len(charts) > 2 else 2)]
+    if charts[6:]:
+        blocks.append(Fold(f"The other {len(charts) - 6}", [Gallery(charts[6:], 3)]))
+    return Section("Score over time", blocks if charts else [])
+
+
+def heat_maps(survey: Survey) -> Section:
+    by_team = sum(len(heat.teams) for heat in survey.heat.values()) <= _MOST_HEAT_MAPS
+    blocks: list[Block] = [
+        "Seen from above, with higher floors paler. Yellow is where most time was spent, or most bots died; "
+        "each picture has its own scale. Dots are the flag stands, and rings the points."
+    ]
+    for name, heat in survey.heat.items():
+        blocks += Heading(f"{name}, all teams"), Gallery(heat.pictures(heat.teams), 4)
+        teams = [team for team in survey.teams if by_team and team in heat.teams]
+        folds = [Fold(f"{team} on {name}", [Gallery(heat.pictures([team]), 4)]) for team in teams]
+        blocks += folds if len(folds) <= 4 else [Fold(f"Each team on {name}", folds)]
+    return Section("Heat maps", blocks if survey.heat else [])
+
+
+def bots(survey: Survey) -> Section:
+    teams = [team for team in survey.teams if survey.bots.get(team)]
+    folds = [Fold(team, _bot_tables(survey.bots[team]), open=len(teams) <= 2) for team in teams]
+    text = "Means for one match. A bot is known by its number in its team, whichever side that played."
+    return Section("Bots", [text, *folds] if folds else [])
+
+
+def _bot_tables(team: Sequence[BotTotals]) -> list[Block]:
+    def table(caption: str, names: Iterable[str], cell: Callable[[BotTotals, str], str | Cell]) -> Table:
+        rows = [[name, *(cell(bot, name) for bot in team)] for name in names]
+        return Table([caption, *(f"Bot {number + 1}" for number in range(len(team)))], rows)
+
+    def used(kind: str) -> list[str]:
+        """Most first."""
+        names = {name for bot in team for name, amount in getattr(bot, kind).items() if amount}
+        return sorted(names, key=lambda name: (-sum(getattr(bot, kind).get(name, 0) for bot in team), name))
+
+    objectives = ("flags_taken", "flags_returned", "flags_captured", "points_taken")
+    counts = ["frags", "deaths", *(name for name in objectives if any(bot.counts[name] for bot in team))]
+    heads = ["Bot", *(name.replace("_", " ").capitalize() for name in counts), "Accuracy", "Items", "Stuck"]
+    rows = [
+        [
+            str(number),
+            *(f"{bot.counts[name] / bot.matches:.1f}" for name in counts),
+            _percent(bot.counts["hits"], bot.counts["shots"]),
+            f"{bot.items.total() / bot.matches:.1f}",
+            f"{bot.counts['stuck_seconds'] / bot.matches:.1f} s",
+        ]
+        for number, bot in enumerate(team, 1)
+    ]
+    parts = {
+        "Accuracy by weapon": table("Weapon", used("shots"), _accuracy),
+        "Items taken": table("Item", used("items"), lambda bot, name: f"{bot.items[name] / bot.matches:.1f}"),
+        "Time alive in each role": table(
+            "Role", used("roles"), lambda bot, name: _share(bot.roles[name], bot)
+        ),
+        "Time alive in each plan branch": table(
+            "Branch", sorted(used("branches")), lambda bot, name: _share(bot.branches[name], bot)
+        ),
+    }
+    return [Table(heads, rows), *(Fold(name, [part]) for name, part in parts.items() if part.rows)]
+
+
+def _percent(part: float, whole: float) -> str:
+    return f"{part / whole:.0%}" if whole else "-"
+
+
+def _accuracy(bot: BotTotals, weapon: str) -> Cell:
+    detail = f"{bot.shots[weapon] / bot.matches:.1f} shots, {bot.frags[weapon] / bot.matches:.1f} frags"
+    return Cell(_percent(bot.hits[weapon], bot.shots[weapon]), detail if bot.shots[weapon] else "")
+
+
+def _share(seconds: float, bot: BotTotals) -> str | Cell:
+    return Cell(f"{seconds / bot.alive:.1%}", fill=seconds / bot.alive) if seconds and bot.alive else "-"
+
+
+def matches(survey: Survey) -> Section:
+    by_team: dict[str, list[Block]] = {}
+    for pair in sorted(survey.listed, key=lambda pair: sorted(map(survey.teams.index, pair))):
+        team, *_, opponent = sorted([*pair] * 2, key=survey.teams.index)
+        listed, record = survey.listed[pair], survey.meetings.get((team, opponent))
+        summary = f"{team} against {opponent}: {plural(len(listed), 'match')}"
+        starts = range(0, len(listed), _LIST_LENGTH)
+        inner: list[Block] = [_listing(listed[start : start + _LIST_LENGTH]) for start in starts]
+        if len(inner) > 1:
+            inner = [
+                Fold(f"From match {start + 1:,}", [part]) for start, part in zip(starts, inner, strict=True)
+            ]
+        summary += f", {tally(record)}" if record else ""
+        fold = Fold(summary, inner, anchor(survey, *pair), len(survey.listed) == 1 and len(listed) <= 24)
+        by_team.setdefault(team, []).append(fold)
+    blocks = [fold for folds in by_team.values() for fold in folds]
+    if len(blocks) > 15:
+        blocks = [Fold(f"{team} against those below it", folds) for team, folds in by_team.items()]
+    text = "A command plays its match again, shot for shot. Run it in the tournament file's folder."
+    return Section("Matches", [text, *blocks] if blocks else [])
+
+
+def _listing(listed: Sequence[Listed]) -> Table:
+    rows = [
+        [
+            Cell(each.red, tone="red") if each.winner == "red" else each.red,
+            Cell(each.outcome, link=quote(each.recording), tip="The recording" * bool(each.recording)),
+            Cell(each.blue, tone="blue") if each.winner == "blue" else each.blue,
+            *map(str, (each.map, each.skill, each.seed)),
+            Cell(each.command, tone="code") if each.command else Cell("cannot be repeated", tone="faint"),
+        ]
+        for each in listed
+    ]
+    return Table(["Red", "Score", "Blue", "Map", "Skill", "Seed", "Play it again"], rows, layout="lrllrrl")

@@ -1,0 +1,71 @@
+"""`results.csv`, and the command that plays a match again."""
+
+import csv
+import io
+import shlex
+from collections.abc import Iterable
+
+from fireteam.game.settings import SIDES
+from fireteam.lab.statistics.bots import COUNTS
+from fireteam.lab.tournament.rows import Row
+
+COLUMNS = (
+    *("red", "blue", "map", "skill", "seed", "red_score", "blue_score", "status", "winner", "blamed"),
+    *("game_seconds", *(f"{side}_{count}" for count in COUNTS for side in SIDES)),
+    *("digest", "repeatable", "command", "recording", "message"),
+)
+_FLAGS = ("world", "mode", "map", "size", "skill", "minutes", "score_limit", "seed")
+
+
+def replay_command(row: Row) -> str:
+    """For a POSIX shell in the tournament file's folder; "" if the match cannot be repeated."""
+    if not (row.result.digest if row.result else row.settings.get("world", "arena") == "arena"):
+        return ""
+    words = ["fireteam", "match", "--red", row.red.team, "--blue", row.blue.team]
+    for key, value in row.settings.items():
+        if value is not None and value != "" and not (row.result and key == "timeout_seconds"):
+            text = _spell(value, ":")
+            words += (f"--{key.replace('_', '-')}", text) if key in _FLAGS else ("--set", f"{key}={text}")
+    for side in SIDES:
+        for name, value in row.entry(side).variables.items():
+            words += "--var", f"{side}.{name}={_spell(value, ',')}"
+    return shlex.join(words)
+
+
+def _spell(value: object, separator: str) -> str:
+    if isinstance(value, list | tuple):
+        return separator.join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def as_line(row: Row) -> list[object]:
+    result, command = row.result, replay_command(row)
+    scores = [result.score[side] if result else None for side in SIDES]
+    totals = [
+        round(sum(getattr(each, count) for each in result.players if each.side == side), 2)
+        if result
+        else None
+        for count in COUNTS
+        for side in SIDES
+    ]
+    return [
+        *(row.red.name, row.blue.name, row.map, row.skill, row.seed, *scores, row.status, row.winner),
+        *(row.blamed, result and result.game_seconds, *totals, result and result.digest),
+        *("yes" if command else "no", command, row.recording, row.message),
+    ]
+
+
+def as_csv(columns: Iterable[str], lines: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, columns))
+    writer.writerows(map(_inert, line) for line in lines)
+    return text.getvalue().encode(errors="replace")
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run text that begins like a formula; an apostrophe keeps it text."""
+    is_formula = isinstance(value, str) and (
+        value.startswith(("\t", "\r")) or value.lstrip().startswith(("=", "+", "-", "@"))
+    )
+    return f"'{value}" if is_formula else value

@@ -1,0 +1,191 @@
+"""The report's sections on who is better."""
+
+import itertools
+import math
+from collections import Counter
+
+from fireteam.lab.report.page import Block, Cell, Fold, Note, Section, Span, Table, Tone
+from fireteam.lab.report.survey import Survey
+from fireteam.lab.statistics.records import Record, as_red, split
+from fireteam.lab.statistics.significance import LEVEL, Tested, holm
+from fireteam.lab.statistics.standings import spell
+
+RECORD_COLUMNS = ("Won-drawn-lost", "Win rate", "Mean score", "Mean lead")
+_FEW = 6  # teams, up to which everything is laid open
+
+
+def record_cells(record: Record) -> list[str | Cell]:
+    score = "{:.1f} : {:.1f}".format(*record.score) if record else "-"
+    return [tally(record), Cell.of(record.rate(1), ".0%"), score, Cell.of(record.lead.estimate, "+.1f")]
+
+
+def tally(record: Record) -> str:
+    return "-".join(map(str, record.tally))
+
+
+def spell_p(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
+
+
+def p_equals(p: float) -> str:
+    return f"p {'' if p < 0.001 else '= '}{spell_p(p)}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+
+
+def anchor(survey: Survey, *teams: str) -> str:
+    """Of the list of two teams' matches."""
+    return "matches-" + "-".join(map(str, sorted(survey.teams.index(team) + 1 for team in set(teams))))
+
+
+def adjusted_ps(survey: Survey) -> dict[tuple[str, str], float]:
+    """For each two teams that met, the better placed first."""
+    met = [pair for pair in itertools.combinations(survey.teams, 2) if pair in survey.meetings]
+    return dict(zip(met, holm([survey.meetings[pair].lead.p for pair in met]), strict=True))
+
+
+def headline(survey: Survey) -> str:
+    ps = adjusted_ps(survey)
+    if not ps:
+        return "No match was played to its end."
+    if survey.standings.groups > 1:
+        return f"The teams fall into {survey.standings.groups} groups that never met, so none heads them all."
+    (first, second), p = next(iter(ps.items()))
+    record = survey.meetings[first, second]
+    lead, (wins, draws, losses) = record.lead, record.tally
+    opening = f"{first} heads the table. Against {second} it" if len(survey.records) > 2 else first
+    against = "" if len(survey.records) > 2 else f" against {second}"
+    text = f"{opening} won {wins:,}, drew {draws:,} and lost {losses:,}{against}"
+    if lead.samples < 2:
+        return f"{text}. That is too few matches for a test."
+    text += f", with a mean lead of {spell(lead.estimate, '+.1f')}."
+    if p >= LEVEL:
+        return f"{text} That could be chance ({p_equals(p)})."
+    return f"{text} So {first if lead.sign > 0 else second} outscores the other ({p_equals(p)})."
+
+
+def standings(survey: Survey) -> Section:
+    table = survey.standings
+    ends = [abs(end) for place in table if place.rating for end in place.rating if math.isfinite(end)]
+    columns = ["", "Team", "Rating", "", "Won", "Drawn", "Lost", "Mean score", "Mean lead", "Forfeits"]
+    rows, counted = [], Counter[int]()
+    for place in table:
+        record = survey.records.get(place.team, Record())
+        counted[place.group] += 1
+        number = f"{place.group}.{counted[place.group]}" if table.groups > 1 else str(counted[place.group])
+        rates = (spell(record.rate(points), ".0%") if record else "" for points in (1, 0.5, 0))
+        rows.append(
+            [
+                Cell(number if place.rating else "", tone="faint"),
+                Cell(place.team, tone="name"),
+                Cell.of(place.rating, "+.0f"),
+                Span(place.rating, max(ends)) if place.rating else "",
+                *(Cell(f"{count:,}", rate) for count, rate in zip(record.tally, rates, strict=True)),
+                *record_cells(record)[2:],
+                Cell(
+                    f"{place.forfeits:,}",
+                    tone="bad" if place.forfeits else "faint",
+                    link="#forfeits" * bool(place.forfeits),
+                ),
+            ]
+        )
+    blocks: list[Block] = [
+        Table(columns, rows, layout="rl"),
+        "Small print holds 95% intervals, in which the two matches of a seed count as one sample. Ratings are "
+        "Bradley-Terry's on Elo's scale: the mean is 0, and 200 points ahead is about three points of every four. "
+        "Only matches that were played to the end count.",
+    ]
+    if table.groups > 1:
+        blocks.append(
+            Note("Groups.", "Places are numbered group.place. Ratings compare only within a group.")
+        )
+    if any(place.rating and math.isinf(place.rating.high - place.rating.low) for place in table):
+        text = "A team won all of its matches or lost them all, so they show only a limit to its rating."
+        blocks.append(Note("Open intervals.", text))
+    blocks += [
+        Note(f"{team}: a warning in {plural(len(texts), 'match')}.", texts[0])
+        for team, texts in survey.warnings.items()
+        if texts
+    ]
+    return Section("Standings", blocks if rows else [])
+
+
+def head_to_head(survey: Survey) -> Section:
+    ps = adjusted_ps(survey)
+    rows = []
+    for (team, opponent), p in ps.items():
+        record = survey.meetings[team, opponent]
+        names = Cell(team, tone="name"), Cell(opponent, tone="name")
+        matches = Cell("matches", link=f"#{anchor(survey, team, opponent)}")
+        verdict = _verdict(record.lead, p, ("ahead", "behind"))
+        rows.append([*names, *record_cells(record), str(record.lead.samples), spell_p(p), verdict, matches])
+    table = Table(["Team", "Against", *RECORD_COLUMNS, "Pairs", "p", "", ""], rows, layout="llrrrrrrl")
+    method = "The test is Student's, on the mean lead of each pair of matches with the sides swapped."
+    if len(ps) > 1:
+        method += (
+            f" Its p is adjusted by Holm's method for all {len(ps):,} comparisons; the intervals are not."
+        )
+    blocks: list[Block] = [_matrix(survey, ps)] if len(survey.records) > 2 else []
+    blocks += [method, table if len(ps) <= math.comb(_FEW, 2) else Fold("Each pairing in full", [table])]
+    for column in ("map", "skill"):
+        if len({getattr(game, column) for game in survey.games}) > 1:
+            blocks.append(_breakdown(survey, column))
+    return Section("Head to head", blocks if ps else [])
+
+
+def _verdict(
+    lead: Tested, p: float, words: tuple[str, str], tones: tuple[Tone, Tone] = ("good", "bad")
+) -> Cell:
+    if p >= LEVEL:
+        return Cell("not shown", tone="open")
+    return Cell(words[lead.sign < 0], tone=tones[lead.sign < 0])
+
+
+def _matrix(survey: Survey, ps: dict[tuple[str, str], float]) -> Table:
+    teams = [team for team in survey.teams if team in survey.records]
+    dense, rows = len(teams) > _FEW, []
+    for team in teams:
+        cells = [Cell(team, tone="name")]
+        for opponent in teams:
+            if not (record := survey.meetings.get((team, opponent))):
+                cells.append(Cell("·", tone="faint"))
+                continue
+            share = sum(game.points for game in record.games) / len(record)
+            shown = ps.get((team, opponent), ps.get((opponent, team), 1.0)) < LEVEL
+            lead = f"lead {spell(record.lead.estimate, '+.1f')}"
+            text, detail = (f"{100 * share:.0f}", "") if dense else (tally(record), lead)
+            tip, link = f"{team} against {opponent}: {tally(record)}, {lead}", anchor(survey, team, opponent)
+            cells.append(Cell(text, detail, "name" if shown else "", f"#{link}", tip, 2 * share - 1))
+        rows.append(cells)
+    what = "Percent of the points that each row took from" if dense else "Won-drawn-lost of each row against"
+    return Table(["", *teams], rows, f"{what} each column; bold if the lead is beyond chance", dense=dense)
+
+
+def _breakdown(survey: Survey, column: str) -> Block:
+    teams = [team for team in survey.teams if team in survey.records]
+    rows = [
+        [Cell(team, tone="name"), str(value), *record_cells(part)]
+        for team in (teams[:1] if len(teams) == 2 else teams)
+        for value, part in survey.records[team].by(lambda game: getattr(game, column)).items()
+    ]
+    table = Table(["Team", column.capitalize(), *RECORD_COLUMNS], rows, layout="ll")
+    return Fold(f"By {column}", [table], open=len(teams) == 2)
+
+
+def sides(survey: Survey) -> Section:
+    red = as_red(survey.games)
+    parts = split(red.games, lambda game: game.map)
+    tested = list(zip(parts, parts.values(), holm([part.lead.p for part in parts.values()]), strict=True))
+    if len(parts) > 1:
+        tested.append(("All", red, red.lead.p))
+    rows = []
+    for name, part, p in tested:
+        verdict = _verdict(part.lead, p, ("favours red", "favours blue"), ("red", "blue"))
+        rows.append(
+            [name, *(f"{n:,}" for n in part.tally), Cell.of(part.lead.estimate, "+.2f"), spell_p(p), verdict]
+        )
+    table = Table(["Map", "Red won", "Drawn", "Blue won", "Red's lead", "p", ""], rows, layout="lrrrrrl")
+    text = "Over a pair of matches each team plays red once, so what is left of red's lead is the side's."
+    return Section("Side bias", [text, table] if rows else [])

@@ -1,0 +1,43 @@
+"""Write a tournament's `results.csv` and `report.html`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from fireteam.common.files import write_file
+from fireteam.game.settings import Settings
+from fireteam.lab.report import details, verdicts
+from fireteam.lab.report.page import render
+from fireteam.lab.report.survey import Survey
+from fireteam.lab.report.verdicts import plural
+from fireteam.lab.statistics.standings import Standings
+from fireteam.lab.tournament.rows import Row
+
+_SECTIONS = (
+    *(verdicts.standings, details.forfeits, verdicts.head_to_head, verdicts.sides),
+    *(details.scores, details.heat_maps, details.bots, details.matches),
+)
+
+
+def write_report(folder: Path, title: str, rows: Iterable[Row]) -> Standings:
+    survey = Survey(rows)
+    write_file(folder / "results.csv", survey.csv)
+    sections = [section(survey) for section in _SECTIONS]
+    write_file(folder / "report.html", render(title, _describe(survey), verdicts.headline(survey), sections))
+    return survey.standings
+
+
+def _describe(survey: Survey) -> str:
+    listed = [each for matches in survey.listed.values() for each in matches]
+    if not listed:
+        return "No matches"
+    settings = Settings().changed(survey.settings)
+    skills = sorted({each.skill for each in listed})
+    parts = (
+        plural(len(survey.teams), "team"),
+        plural(len(listed), "match"),
+        f"{settings.red_size}v{settings.blue_size} {settings.mode} in {settings.world}",
+        f"{settings.minutes:g} min" + (f" or to {settings.score_limit}" if settings.score_limit else ""),
+        ", ".join(dict.fromkeys(each.map for each in listed)),
+        f"skill {', '.join(map(str, skills))}",
+    )
+    return " · ".join(parts)

@@ -1,0 +1,98 @@
+"""The table of a tournament."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fireteam.lab.intervals import Estimate
+from fireteam.lab.statistics.ratings import Meeting, rate
+from fireteam.lab.statistics.records import Game, Record, split
+
+
+class Standing(NamedTuple):
+    """Forfeits count in nothing but themselves."""
+
+    team: str
+    wins: int
+    draws: int
+    losses: int
+    win_rate: Estimate
+    lead: Estimate
+    rating: Estimate | None  # None if it finished no match
+    group: int  # from 1; ratings compare only within one. 0 without a rating
+    forfeits: int  # its own
+
+
+@dataclass(frozen=True)
+class Standings(Sequence[Standing]):
+    """Best first. It prints as a table."""
+
+    places: Sequence[Standing]
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, index: int) -> Standing:  # type: ignore[override]
+        return self.places[index]
+
+    @property
+    def groups(self) -> int:
+        return max((place.group for place in self.places), default=0)
+
+    def __str__(self) -> str:
+        rows = [["team", "won-drawn-lost", "win rate", "mean lead", "rating", "forfeits", "group"]]
+        for each in self.places:
+            tally = f"{each.wins}-{each.draws}-{each.losses}"
+            figures = spell(each.win_rate, ".0%"), spell(each.lead, "+.1f"), spell(each.rating, "+.0f")
+            rows.append([each.team, tally, *figures, str(each.forfeits), str(each.group or "-")])
+        shown = [True] * 5 + [any(each.forfeits for each in self.places), self.groups > 1]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = (
+            "  ".join(cell.ljust(width) for cell, width, show in zip(row, widths, shown, strict=True) if show)
+            for row in rows
+        )
+        return "\n".join(line.rstrip() for line in lines)
+
+
+def rank(teams: Iterable[str], games: Iterable[Game], forfeits: Counter[str]) -> Standings:
+    """`games` holds each match from both points of view."""
+    records = split(games, lambda game: game.team)
+    ratings = rate(
+        [
+            Meeting(team, sample[0].opponent, sum(game.points for game in sample), len(sample))
+            for team, record in records.items()
+            for sample in record.samples
+            if team < sample[0].opponent
+        ]
+    )
+    places = []
+    for team in teams:
+        record = records.get(team, Record())
+        rating, group = ratings.get(team, (None, -1))
+        figures = record.rate(1), record.lead.estimate, rating
+        places.append(Standing(team, *record.tally, *figures, group + 1, forfeits[team]))
+    return Standings(sorted(places, key=_order))
+
+
+def _order(place: Standing) -> tuple[object, ...]:
+    rating = round(place.rating.value, 3) if place.rating else 0
+    lead = 0 if math.isnan(place.lead.value) else place.lead.value
+    return place.group or math.inf, -rating, -lead, place.forfeits, place.team
+
+
+def spell(estimate: Estimate | None, spec: str) -> str:
+    value, interval = spell_apart(estimate, spec)
+    return f"{value} ({interval})" if interval else value
+
+
+def spell_apart(estimate: Estimate | None, spec: str) -> tuple[str, str]:
+    """The value and its interval, which may lack an end or both."""
+    if estimate is None or math.isnan(estimate.value):
+        return "-", ""
+    spec = spec.replace(".", "z.")  # no "-0.0"
+    value, low, high = (format(number, spec) for number in estimate)
+    if math.isinf(estimate.low):
+        return value, "" if math.isinf(estimate.high) else f"at most {high}"
+    return value, f"at least {low}" if math.isinf(estimate.high) else f"{low} to {high}"
