@@ -46,6 +46,9 @@ class Domination:
         self._owners[event.point] = event.side
         return event
 
+    def as_they_are(self) -> dict[str, Point]:
+        return {name: Point(name, self._owners[name], place, True) for name, place in self._places.items()}
+
     def as_seen_by(self, me: Self) -> dict[str, Point]:
         points = {}
         for name, place in self._places.items():

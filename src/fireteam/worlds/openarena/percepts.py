@@ -7,15 +7,18 @@ from typing import Literal
 from fireteam.game.events import Damaged, Event
 from fireteam.game.percept import Flag, LooseItem, Percept, Player, Projectile, Self, Sound
 from fireteam.game.settings import other_side
-from fireteam.game.world import Briefing
+from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.triples import wrap
 from fireteam.geometry.vec import Vec
+from fireteam.physics.movement import Motion
+from fireteam.worlds.openarena.legs import Legs
 from fireteam.worlds.openarena.people import Seating
 from fireteam.worlds.openarena.pilot import AIRBORNE, Pilot
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.referee import Referee
 from fireteam.worlds.openarena.rules import Game
 from fireteam.worlds.openarena.senses import BLUE_FLAG, RED_FLAG, SILENT, Senses
+from fireteam.worlds.openarena.watch import Watch
 
 _NOISES: tuple[Literal["step", "pickup", "shot"], ...] = ("step", "step", "pickup", "shot")
 _FLAG_SIDES = {RED_FLAG: "red", BLUE_FLAG: "blue"}
@@ -37,7 +40,11 @@ class Perceiver:
 
     def percept(self, pilot: Pilot, time: float, server_time: int) -> Percept:
         pilot.look_around(server_time)
-        senses, me, referee = pilot.senses, self._self(pilot, server_time), self._referee
+        senses, me, referee = (
+            pilot.senses,
+            self.describe(pilot.seat, pilot.watch, pilot.legs, server_time),
+            self._referee,
+        )
         players = [
             self._player(senses, slot) for slot in senses.seen[: senses.seen_count] if slot in self._ids
         ]
@@ -79,13 +86,13 @@ class Perceiver:
             referee.domination.as_seen_by(me),
         )
 
-    def _self(self, pilot: Pilot, server_time: int) -> Self:
-        state, owned = pilot.watch.state, int(pilot.watch.state[f.WEAPONS])
+    def describe(self, seat: Seat, watch: Watch, legs: Legs | None, server_time: int) -> Self:
+        state, owned = watch.state, int(watch.state[f.WEAPONS])
         ammo: Mapping[str, int] = {kind: max(0, int(state[index])) for kind, index in self._ammo.items()}
         return Self(
-            pilot.seat.id,
-            pilot.seat.side,
-            pilot.watch.position,
+            seat.id,
+            seat.side,
+            watch.position,
             Vec(state[f.VX], state[f.VY], state[f.VZ]),
             wrap(math.radians(state[f.YAW])),
             self._game.weapon_names[int(state[f.WEAPON])],
@@ -99,8 +106,8 @@ class Perceiver:
             ammo,
             None,
             max(0.0, (max(state[_TIMED]) - server_time) / 1000),
-            pilot.legs.motion,
-            pilot.legs.links_done,
+            legs.motion if legs else Motion.IDLE,
+            legs.links_done if legs else 0,
         )
 
     def _player(self, senses: Senses, slot: int) -> Player:

@@ -1,12 +1,15 @@
-"""Keep the score, the flags and the tallies as the server reports them, and make the bots' events."""
+"""Keep the score, the flags and the tallies as the server reports them, and tell what happens."""
 
 import math
 from collections.abc import Sequence
+from typing import Literal
 
 from fireteam.game.events import Damaged, Event, FlagChanged, Hit, Kill, PickedUp, Spawned
+from fireteam.game.overview import Died, FlagMoved, Happening, PointWon, Took
 from fireteam.game.percept import FlagState
 from fireteam.game.settings import SIDES, other_side
 from fireteam.game.world import Briefing, Tally
+from fireteam.geometry.vec import Vec
 from fireteam.worlds.openarena.domination import PAID, TAKEN, Domination
 from fireteam.worlds.openarena.gamelog import Entry
 from fireteam.worlds.openarena.people import Seating
@@ -19,6 +22,8 @@ from fireteam.worlds.openarena.watch import Watch, Wound
 _SCORES, _FLAGS = {"red": 6, "blue": 7}, 23  # configstrings
 _FLAG_STATES: dict[str, FlagState] = {"0": "home", "1": "taken", "2": "dropped"}
 _TAKEN, _CAPTURED, _RETURNED = range(3)  # in the log
+_DEEDS = {"taken": _TAKEN, "dropped": _TAKEN, "captured": _CAPTURED, "returned": _RETURNED}  # who did it
+_EARLY = 0.5  # seconds by which an item may seem to be back too soon, in real time
 _REACH = 90.0  # units from a spot within which a pickup is that spot's item
 
 
@@ -38,7 +43,7 @@ class Referee:
         self._mode, self._level, self._roster = briefing.settings.mode, briefing.level, briefing.roster
         self._game, self._seating, self._watches, self._client = game, seating, watches, client
         self.domination = domination
-        self._items = item_types(briefing.rules)
+        self._items, self._rules = item_types(briefing.rules), briefing.rules
         self.tallies = [Tally() for _ in self._roster]
         self.events: dict[int, list[Event]] = {
             seat.id: [Spawned()] if watches[seat.id].alive else []
@@ -46,12 +51,18 @@ class Referee:
             if seat.driver == "team"
         }
         self.flags: dict[str, FlagState] = dict.fromkeys(SIDES if self._mode == "ctf" else (), "home")
-        self.scores = dict.fromkeys(SIDES, 0)
-        self._logged = dict.fromkeys(SIDES, 0)  # the score according to the log
+        self.flag_places: dict[str, Vec] = {}  # where each last lay
+        self.restocked_at: dict[int, float] = {}  # by spot, for those that have been emptied
+        self.happenings: list[Happening] = []  # of the last frame
+        self._now = 0.0
+        self._doers: dict[tuple[str, int], int | None] = {}  # by flag and deed
+        self.scores = dict.fromkeys(briefing.settings.sides, 0)
+        self._logged = dict(self.scores)  # the score according to the log
         self._at_start = self._reported()
 
-    def update(self, entries: Sequence[Entry]) -> None:
+    def update(self, entries: Sequence[Entry], now: float) -> None:
         """After each frame, with what it added to the log."""
+        self._now, self.happenings = now, []
         for id, watch in enumerate(self._watches):
             if watch.wound:
                 self._tell_of_wound(id, watch.wound)
@@ -73,7 +84,7 @@ class Referee:
         return self.scores == self._logged
 
     def disagreement(self) -> ServerError:
-        told, logged = (f"{score['red']}:{score['blue']}" for score in (self.scores, self._logged))
+        told, logged = (":".join(map(str, score.values())) for score in (self.scores, self._logged))
         return ServerError(
             f"the OpenArena server reports a score of {told}, but its games.log gives {logged}"
         )
@@ -82,8 +93,9 @@ class Referee:
         if self._mode != "dm":
             return {side: int(self._client.configstrings.get(index) or 0) for side, index in _SCORES.items()}
         scores = dict(self._logged)  # only the log tells a person's points
-        for seat, watch in zip(self._roster, self._watches, strict=False):
-            scores[seat.side] = int(watch.state[f.SCORE])
+        for seat, watch in zip(self._roster, self._watches, strict=True):
+            if seat.driver != "person":
+                scores[seat.side] = int(watch.state[f.SCORE])
         return scores
 
     def _announce(self, event: Event) -> None:
@@ -92,11 +104,19 @@ class Referee:
 
     def _set_flag(self, side: str, state: FlagState, scored: bool) -> None:
         if scored:
-            self._announce(FlagChanged(side, "captured"))
+            self._move_flag(side, "captured")
             self.flags[side] = "home"
         if state != self.flags[side]:
             self.flags[side] = state
-            self._announce(FlagChanged(side, "returned" if state == "home" else state))
+            self._move_flag(side, "returned" if state == "home" else state)
+
+    def _move_flag(self, side: str, change: Literal["taken", "dropped", "returned", "captured"]) -> None:
+        player = self._doers.get((side, _DEEDS[change]))
+        self._doers.pop((side, _RETURNED), None)  # the next return may be the clock's
+        if change == "dropped" and player is not None:
+            self.flag_places[side] = self._watches[player].position
+        self._announce(FlagChanged(side, change))
+        self.happenings.append(FlagMoved(self._now, side, change, player))
 
     def _tell_of_wound(self, victim: int, wound: Wound) -> None:
         """The attacker is named here; the percept takes the name away unless it is in view."""
@@ -112,16 +132,18 @@ class Referee:
         match entry.kind, entry.numbers:
             case "Kill", (_, victim, cause) if victim in self._seating.ids:
                 self._kill(self._seating.ids[victim], id, self._game.cause(cause))
-            case "Item", _ if id in self.events and entry.item in self._items:
+            case "Item", _ if id is not None and entry.item in self._items:
                 self._pick_up(id, self._items[entry.item])
             case "CTF", (_, flag, deed):
                 self._logged[other_side(SIDES[flag - 1])] += deed == _CAPTURED
+                self._doers[SIDES[flag - 1], deed] = id
                 if id is not None:
                     self.tallies[id].flags_taken += deed == _TAKEN
                     self.tallies[id].flags_captured += deed == _CAPTURED
                     self.tallies[id].flags_returned += deed == _RETURNED
             case "DOM", (_, point, deed, team) if deed == TAKEN:
-                self._announce(self.domination.take(point, team))
+                self._announce(taken := self.domination.take(point, team))
+                self.happenings.append(PointWon(self._now, taken.point, taken.side, id))
                 if id is not None:
                     self.tallies[id].points_taken += 1
             case "DOM", (_, _, deed, team) if deed == PAID and team in (1, 2):
@@ -129,10 +151,19 @@ class Referee:
             case "TeamScore", (team, points) if self._mode == "tdm" and team in (1, 2):
                 self._logged[SIDES[team - 1]] = points - self._at_start[SIDES[team - 1]]
             case "PlayerScore", (_, points) if self._mode == "dm" and id is not None:
-                self._logged[self._roster[id].side] = points - self._at_start[self._roster[id].side]
+                self._log_points(self._roster[id].side, points)
+
+    def _log_points(self, side: str, points: int) -> None:
+        """In a duel a suicide costs nothing but gives the other player a point, which is not logged."""
+        points -= self._at_start[side]
+        if points == self._logged[side]:
+            for other in (self._roster[id].side for id in self._seating.ids.values()):
+                self._logged[other] += other != side
+        self._logged[side] = points
 
     def _kill(self, victim: int, killer: int | None, cause: str) -> None:
         self._announce(Kill(victim, killer, cause))
+        self.happenings.append(Died(self._now, victim, killer, cause, self._watches[victim].position))
         self.tallies[victim].deaths += 1
         if killer is not None and self._roster[killer].side != self._roster[victim].side:
             self.tallies[killer].frags += 1
@@ -140,5 +171,12 @@ class Referee:
     def _pick_up(self, id: int, kind: str) -> None:
         here = self._watches[id].position
         spots = ((here.distance(spot.position), spot.id) for spot in self._level.spots if spot.type == kind)
-        distance, spot = min(spots, default=(math.inf, 0))
-        self.events[id].append(PickedUp(kind, spot if distance < _REACH else None, True))
+        distance, nearest = min(spots, default=(math.inf, 0))
+        spot = nearest if distance < _REACH else None
+        if id in self.events:
+            self.events[id].append(PickedUp(kind, spot, True))
+        if spot is not None and self.restocked_at.get(spot, 0.0) > self._now + _EARLY:
+            spot = None  # a dropped one that lay near the empty spot
+        if spot is not None:
+            self.restocked_at[spot] = self._now + self._rules.items[kind].respawn
+        self.happenings.append(Took(self._now, id, kind, spot))

@@ -52,8 +52,8 @@ _GLIMPSE = 200.0  # units within which an invisible player shows
 _NEAR = 100.0  # units within which another body is felt to be in the way
 _ITEM_RANGE, _ITEM_NEAR = 3600.0, 220.0  # units within which small things are noticed, and even behind
 _ITEM_VIEW_COSINE = 0.7
-_AT_SPOT = 64.0  # units
-_ITEM_LIFT = 13.0  # units from an item's origin up to the centre of a body that stands there
+AT_SPOT = 64.0  # units
+ITEM_LIFT = 13.0  # units from an item's origin up to the centre of a body that stands there
 
 
 @record
@@ -213,8 +213,8 @@ def _notice_spots(
         for row in range(len(entities)):
             entity = entities[row]
             if entity[E_ITEM] == spots[spot, 3] and _is_item(entity) and not entity[E_DROPPED]:
-                offset = sub((entity[E_X], entity[E_Y], entity[E_Z] + _ITEM_LIFT), point)
-                stocked |= flat_length(offset) < _AT_SPOT / 2 and abs(offset[2]) < _AT_SPOT
+                offset = sub((entity[E_X], entity[E_Y], entity[E_Z] + ITEM_LIFT), point)
+                stocked |= flat_length(offset) < AT_SPOT / 2 and abs(offset[2]) < AT_SPOT
         if stocked:
             senses.stocked[senses.stocked_count] = spot
             senses.stocked_count += 1
@@ -237,7 +237,7 @@ def _notice_things(
             senses.missile_count += _spots(solid, eye, facing, load(thing.position))
         elif _is_item(entity) and (is_flag or entity[E_DROPPED]):
             thing = senses.loose[senses.loose_count]
-            _place(thing, entity, E_ITEM, time, senses.gravity, _ITEM_LIFT)
+            _place(thing, entity, E_ITEM, time, senses.gravity, ITEM_LIFT)
             point = load(thing.position)
             if is_flag:
                 in_view = _in_cone(sub(point, eye), facing, senses.view_cosine)

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from fireteam.common.errors import InputError, Place
 from fireteam.levels.quake.install import HOW_TO_GET, Install
+from fireteam.worlds.openarena.gamelog import DAMAGE_LINE
 from fireteam.worlds.openarena.protocol.client import PROTOCOL
 
 HOST = "127.0.0.1"
@@ -49,6 +50,7 @@ class Server:
         self._home = Path(tempfile.mkdtemp(prefix="fireteam-openarena-"))
         self.folder = self._home / "baseoa"
         self.folder.mkdir()
+        self.output_path = self._home / "console.txt"
         self.port = 0
         self._process: subprocess.Popen[bytes] | None = None
         self._console: int | None = None
@@ -70,7 +72,7 @@ class Server:
         command = ["/bin/sh", "-c", _KEEPER, str(self._home), str(install.server)]
         for name, value in {**_VARIABLES, "net_port": _free_port(port), **variables}.items():
             command += ["+set", name, str(value) or '""']
-        with (self._home / "console.txt").open("wb") as output:
+        with self.output_path.open("wb") as output:
             self._process = subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,
@@ -115,13 +117,14 @@ class Server:
             what = "stopped answering"
         else:
             what = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
-        lines = [line.strip("*- ") for line in self.output().splitlines() if not line.startswith("Writing ")]
+        output = DAMAGE_LINE.sub("", self.output())
+        lines = [line.strip("*- ") for line in output.splitlines() if not line.startswith("Writing ")]
         errors = [line for line in lines if re.match("ERROR|.*error while loading", line)]
         last = " / ".join(errors[-1:] or list(filter(None, lines))[-2:])
         return ServerError(f"the OpenArena server {what}", cure=f"Its last words: {last}" if last else "")
 
     def output(self) -> str:
-        return (self._home / "console.txt").read_text(errors="replace")
+        return self.output_path.read_text(errors="replace")
 
     def cpu_seconds(self) -> float:
         """So far; 0 on a system with no /proc."""

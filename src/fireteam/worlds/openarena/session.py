@@ -61,7 +61,9 @@ class Session:
                 write_file(self.server.folder / "maps" / f"{name}.{kind}", source.read())
         self.server.start(install, port, dict(LockStep.variables) if self._lockstep else {})
         # `devmap` unlocks the variables that fix a frame's length and hold the game's own bots.
-        commands = [*(f"set {key} {value}" for key, value in variables.items()), f"devmap {name}"]
+        # It also lets clients cheat, so it is not for a server that people can join.
+        load = "map" if port else "devmap"
+        commands = [*(f"set {key} {value}" for key, value in variables.items()), f"{load} {name}"]
         if self._lockstep:
             self._lockstep.begin(commands)
         else:

@@ -31,7 +31,15 @@ _SETTLE_FRAMES = 20  # for everybody to land
 
 def settle(settings: Settings, native_sides: Collection[str]) -> Settings:
     """The settings as they will be played. What the game cannot do is refused, or else reads as off."""
-    for side in SIDES:
+    if settings.mode not in _GAME_TYPES:
+        cause = f"Fireteam does not play the mode {settings.mode} in OpenArena"
+        raise InputError(
+            cause, cure=f"Play it with `--world arena`, or choose from {', '.join(DEFAULT_MAPS)}"
+        )
+    if settings.log_wire:
+        cause = "log_wire records the traffic with a GameBots server, and OpenArena is not one"
+        raise InputError(cause, cure="Leave it out; `--demo FILE` records what this server sends")
+    for side in settings.sides:
         if settings.size(side) > _MAX_SIZE:
             raise InputError(f"a side in OpenArena has at most {_MAX_SIZE} bots", cure="Lower the size")
         if side in native_sides and settings.skill(side) not in _NATIVE_SKILLS:
@@ -67,7 +75,7 @@ def seats(settings: Settings, native_sides: Collection[str]) -> tuple[Seat, ...]
 def variables(settings: Settings, roster: Sequence[Seat]) -> dict[str, object]:
     spare = 2 * _PEOPLE if settings.port else 0  # for people who watch
     return {
-        "sv_maxclients": min(64, len(roster) + sum(seat.driver == "native" for seat in roster) + spare),
+        "sv_maxclients": min(64, len(roster) + sum(seat.driver != "team" for seat in roster) + spare),
         "sv_pure": 0,
         "sv_floodProtect": 0,
         "sv_timeout": 1_000_000,
@@ -80,6 +88,7 @@ def variables(settings: Settings, roster: Sequence[Seat]) -> dict[str, object]:
         "g_doWarmup": 0,
         "g_allowVote": 0,
         "g_logsync": 1,
+        "g_debugDamage": 1,  # prints each wound on the console
         "bot_nochat": 1,
         # The limits are ours to keep, since the game's clock includes joining and it plays a tie on.
         "capturelimit": 0,
@@ -89,21 +98,21 @@ def variables(settings: Settings, roster: Sequence[Seat]) -> dict[str, object]:
 
 
 def prepare(session: Session, roster: Sequence[Seat]) -> list[Connection]:
-    """By id, the connection that will get each bot's state: its own, or a spectator who follows a native."""
+    """By id, the connection that will get each player's state: its own, or a spectator who follows it."""
     for seat in roster:
         if seat.driver == "team":
             session.add({"name": seat.name}, with_entities=True)
-        elif seat.driver == "native":
+        else:
             session.add({"name": f"watches-{seat.name}", "team": "spectator"}, with_entities=False)
     return session.connections
 
 
 def join(session: Session, settings: Settings, roster: Sequence[Seat]) -> None:
-    """Give each bot the slot of its id. The game's own bots stand still until `bot_pause 0`."""
+    """Give each bot the slot of its id. The game's own bots stand still until `release`."""
     bots, connections = [seat for seat in roster if seat.driver != "person"], session.connections
     # A paused bot reads no announcements, and would be dropped for the backlog that the joining makes.
     session.tell("set g_speed 0")
-    characters = {side: itertools.cycle(_CHARACTERS) for side in SIDES}
+    characters = {side: itertools.cycle(_CHARACTERS) for side in settings.sides}
     for seat in bots:
         if seat.driver == "team":
             session.enter(connections[seat.id])
@@ -111,11 +120,11 @@ def join(session: Session, settings: Settings, roster: Sequence[Seat]) -> None:
         team = "free" if settings.mode == "dm" else seat.side
         session.tell(f"addbot {next(characters[seat.side])} {seat.skill} {team} 0 {plain(seat.name)}")
         session.idle_until(lambda: _has_begun(session, seat), "add one of its bots")  # noqa: B023
-    for seat in bots:
-        if seat.driver == "native":
+    for seat in roster:
+        if seat.driver != "team":
             session.enter(connections[seat.id])
     session.idle_until(lambda: all(each.inbox.active for each in connections), "send the game's state")
-    for seat, connection in zip(bots, connections, strict=True):
+    for seat, connection in zip(bots, connections, strict=False):
         if seat.driver == "native":
             connection.command("follow", str(seat.id))
         elif settings.mode != "dm":
@@ -123,10 +132,15 @@ def join(session: Session, settings: Settings, roster: Sequence[Seat]) -> None:
     session.idle_until(
         lambda: all(_is_seated(seat, connections[seat.id], settings.mode) for seat in bots), "seat the bots"
     )
-    session.tell("set bot_pause 1")
-    session.tell(f"set g_speed {_RUN_SPEED}")
+    if not settings.port:  # where cheats are off there is no pause, and everybody stays rooted instead
+        session.tell("set bot_pause 1")
+        session.tell(f"set g_speed {_RUN_SPEED}")
     for _ in range(_SETTLE_FRAMES):
         session.idle()
+
+
+def release(session: Session, settings: Settings) -> None:
+    session.tell(f"set g_speed {_RUN_SPEED}" if settings.port else "set bot_pause 0")
 
 
 def _has_begun(session: Session, seat: Seat) -> bool:

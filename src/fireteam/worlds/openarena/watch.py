@@ -14,7 +14,8 @@ from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.decoder import Inbox
 from fireteam.worlds.openarena.rules import CENTRE, Game
 
-_FIRE_EVENT = 23
+_FIRE_EVENT, _HARD_LANDINGS = 23, (11, 12)
+_SPECTATOR = 3  # a team
 _NO_DIRECTION = 255
 _EBBS_ABOVE = 100  # points of health or armour
 _FLIGHT_MS = 3000  # after a missile's launch, for which a hit may be its work
@@ -30,12 +31,15 @@ class Watch:
     def __init__(self, inbox: Inbox, rules: Rules, game: Game) -> None:
         self._inbox, self._names = inbox, game.weapon_names
         self._throws = {name for name, weapon in rules.weapons.items() if weapon.modes[0].speed}
-        self.state = inbox.state[:]
-        self.alive = self.state[f.HEALTH] > 0
+        self.state, self.time = inbox.state[:], inbox.time
+        self.alive = _is_alive(self.state)
         self.shots: Counter[str] = Counter()  # by weapon
         self.hits: Counter[str] = Counter()
+        self.view = 0.0, 0.0  # yaw and pitch in degrees, as they last were in life: a death turns the head
         # What the last frame brought.
-        self.spawned = False
+        self.spawned = self.landed = False
+        self.fired = ""  # the weapon
+        self.dealt = 0  # wounds to enemies, less those to teammates
         self.wound: Wound | None = None
         self._missile, self._missile_at, self._in_flight = "", 0, 0
 
@@ -45,7 +49,12 @@ class Watch:
 
     def update(self) -> None:
         old, new = self.state, self._inbox.state[:]
-        self.state, self.alive = new, new[f.HEALTH] > 0
+        if new[f.CLIENT] != old[f.CLIENT]:  # a spectator has turned to another player
+            old = new
+        self.state, self.time, self.alive = new, self._inbox.time, _is_alive(new)
+        if self.alive:
+            self.view = new[f.YAW], new[f.PITCH]
+        self.fired, self.landed, self.dealt = "", False, int(new[f.HITS] - old[f.HITS])
         self.spawned, self.wound = new[f.SPAWNS] != old[f.SPAWNS], None
         if new[f.HEALTH] < old[f.HEALTH] and old[f.HEALTH] > 0 and not self.spawned:
             self.wound = _wound(old, new)
@@ -56,10 +65,12 @@ class Watch:
         """A frame in which the player hurt an enemy is one hit, whatever the pellets and the victims."""
         weapon, time, count = self._names[int(new[f.WEAPON])], self._inbox.time, int(new[f.EVENT_COUNT])
         fresh = min((count - int(old[f.EVENT_COUNT])) & 0xFFFF, len(f.EVENTS))
-        fired = any(new[f.EVENTS[number & 1]] == _FIRE_EVENT for number in range(count - fresh, count))
+        events = [new[f.EVENTS[number & 1]] for number in range(count - fresh, count)]
+        fired, self.landed = _FIRE_EVENT in events, any(event in _HARD_LANDINGS for event in events)
         if time - self._missile_at > _FLIGHT_MS:
             self._in_flight = 0
         if fired:
+            self.fired = weapon
             self.shots[weapon] += 1
             if weapon in self._throws:
                 self._in_flight = self._in_flight + 1 if weapon == self._missile else 1
@@ -71,6 +82,10 @@ class Watch:
         elif self._in_flight:
             self.hits[self._missile] += 1
             self._in_flight -= 1
+
+
+def _is_alive(state: list[float]) -> bool:
+    return state[f.HEALTH] > 0 and state[f.TEAM] != _SPECTATOR
 
 
 def _wound(old: list[float], new: list[float]) -> Wound | None:

@@ -12,6 +12,7 @@ import numpy as np
 
 from fireteam.common.errors import InputError
 from fireteam.game.orders import Order
+from fireteam.game.overview import Happening, Overview
 from fireteam.game.percept import Percept
 from fireteam.game.settings import Settings
 from fireteam.game.world import Briefing, Capabilities, Tally, World, level_as_told
@@ -20,7 +21,10 @@ from fireteam.levels.quake.library import find_files
 from fireteam.levels.quake.native import load_native_level
 from fireteam.worlds.openarena import setup
 from fireteam.worlds.openarena.domination import Domination, rules_for
-from fireteam.worlds.openarena.gamelog import GameLog
+from fireteam.worlds.openarena.drill import POWERUPS, Drill
+from fireteam.worlds.openarena.gamelog import DamageLog, GameLog
+from fireteam.worlds.openarena.gunfire import Gunfire
+from fireteam.worlds.openarena.overview import Overseer
 from fireteam.worlds.openarena.people import Seating
 from fireteam.worlds.openarena.percepts import Perceiver
 from fireteam.worlds.openarena.pilot import Pilot
@@ -30,6 +34,7 @@ from fireteam.worlds.openarena.referee import Referee
 from fireteam.worlds.openarena.rules import item_types, load_rules
 from fireteam.worlds.openarena.server import HOST
 from fireteam.worlds.openarena.session import Session
+from fireteam.worlds.openarena.sightings import Sightings
 from fireteam.worlds.openarena.watch import Watch
 
 _SPECTATORS_ANSWER_MS = 250  # often enough for the server to keep sending them differences
@@ -50,12 +55,24 @@ class OpenArenaWorld(World):
         level = load_native_level(name, settings.mode, rules.movement, item_types(rules))
         rules = rules_for(level, rules) if level.points else rules
         roster = setup.seats(settings, native_sides)
-        self.briefing = briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
+        self.briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
+        self._game, self._install, self._files, self._points = game, install, find_files(name), level.points
+        self._banned: Sequence[str] = ()  # types of item
+        self._open()
+        if settings.port:
+            print(f"To join, run: openarena +connect {HOST}:{settings.port}", file=sys.stderr, flush=True)
+
+    def _open(self) -> None:
+        briefing, game = self.briefing, self._game
+        settings, rules, level, roster = briefing
         with contextlib.ExitStack() as cleanup:
             self._session = session = Session(settings.seed, realtime=settings.realtime)
             cleanup.callback(session.close)
             self.server = session.server
-            session.start(install, settings.port, setup.variables(settings, roster), find_files(name))
+            variables = setup.variables(settings, roster) | {
+                f"disable_item_{name}": 1 for name in self._banned
+            }
+            session.start(self._install, settings.port, variables, self._files)
             connections = setup.prepare(session, roster)
             if settings.demo:
                 demo = Demo(Path(settings.demo))
@@ -63,28 +80,29 @@ class OpenArenaWorld(World):
                 cleanup.callback(demo.save)
                 ours = (connections[seat.id] for seat in roster if seat.driver == "team")
                 next(ours, connections[0]).on_message = demo.add
-            seating = Seating(roster, session.tell)
+            seating = self._seating = Seating(roster, connections, session.tell)
             connections[0].on_configstring = seating.notice
             setup.join(session, settings, roster)
             self._log = cleanup.enter_context(contextlib.closing(GameLog(self.server.folder / "games.log")))
-            domination = Domination(briefing, level.points, self._log.read())
+            domination = Domination(briefing, self._points, self._log.read())
             self.watches = [Watch(connection.inbox, rules, game) for connection in connections]  # by id
             spots = np.array([(*spot.position, game.item_numbers[spot.type]) for spot in level.spots], float)
             self._pilots = {
                 seat.id: Pilot(briefing, game, seat, watch, connection, spots.reshape(-1, 4), seating.slots)
-                for seat, watch, connection in zip(roster, self.watches, connections, strict=False)
+                for seat, watch, connection in zip(roster, self.watches, connections, strict=True)
                 if seat.driver == "team"
             }
             self._spectators = [each for id, each in enumerate(connections) if id not in self._pilots]
             self._referee = Referee(briefing, game, seating, self.watches, connections[0], domination)
             self._perceiver = Perceiver(briefing, game, seating, self._referee)
             self.time, self.scores = 0.0, self._referee.scores
+            self._drills: dict[int, Drill] = {}
+            self._onlookers: tuple[Gunfire, Overseer] | None = None
+            self._happenings: list[Happening] = []
             self._began: int | None = None
             self._agreed_at = 0
             self._percepts: dict[int, Percept] | None = None
             self._cleanup = cleanup.pop_all()
-        if settings.port:
-            print(f"To join, run: openarena +connect {HOST}:{settings.port}", file=sys.stderr, flush=True)
 
     def percepts(self) -> Mapping[int, Percept]:
         if self._percepts is None:
@@ -101,8 +119,9 @@ class OpenArenaWorld(World):
             if (pilot := self._pilots.get(id)) and pilot.watch.alive:
                 for order in given:
                     pilot.obey(order)
+        self._happenings = []
         if self._began is None:
-            session.tell("set bot_pause 0")
+            setup.release(session, settings)
             if settings.realtime:
                 self._frame()  # the server has run on while the teams were made
             self._began = self._agreed_at = session.time
@@ -116,13 +135,43 @@ class OpenArenaWorld(World):
         self.time, self.scores = (session.time - self._began) / 1000, self._referee.scores
         self._percepts = None
         self._check_score()
+        if self._onlookers and self.over:
+            self._happenings += self._onlookers[0].tell(session.time, self.time)
 
     def tallies(self) -> Sequence[Tally]:
-        """A person's shots are not counted."""
         tallies = [msgspec.structs.replace(tally) for tally in self._referee.tallies]
-        for tally, watch in zip(tallies, self.watches, strict=False):
+        for tally, watch in zip(tallies, self.watches, strict=True):
             tally.shots, tally.hits = watch.shots.total(), watch.hits.total()
         return tallies
+
+    def overview(self) -> Overview:
+        gunfire, overseer = self._onlookers = self._onlookers or self._look_on()
+        time, legs = self._session.time, {id: pilot.legs for id, pilot in self._pilots.items()}
+        players = [
+            self._perceiver.describe(seat, watch, legs.get(seat.id), time)
+            for seat, watch in zip(self.briefing.roster, self.watches, strict=True)
+            if watch.alive and self._seating.slots[seat.id] is not None
+        ]
+        return overseer.overview(self.time, time, players, gunfire.missiles(time), self._happenings)
+
+    def drill(self, player: int) -> None:
+        """Only before the first step, since it takes a new server to rid a map of its power-ups."""
+        if self.briefing.settings.port:
+            raise InputError("a drill needs cheats, which are off where people can join", cure="Give no port")
+        if player not in self._pilots:
+            raise InputError(f"player {player} is not a bot of a team", cure="Drill one that is")
+        if self._began is not None:
+            raise InputError(
+                "in OpenArena a drill cannot begin during a match", cure="Begin it before the first step"
+            )
+        if not self._drills:
+            self._ban_powerups()
+        connection, watch = self._session.connections[player], self.watches[player]
+        self._drills[player] = Drill(self.briefing.rules, self._game, watch, connection)
+        self._drills[player].mend()
+        for id, percept in (self._percepts or {}).items():  # new ones will be made
+            self._referee.events[id][:0] = percept.events
+        self._percepts = None
 
     def other_cpu_seconds(self) -> float:
         return self.server.cpu_seconds()
@@ -130,7 +179,30 @@ class OpenArenaWorld(World):
     def close(self) -> None:
         self._cleanup.close()
 
-    def _frame(self) -> None:
+    def _look_on(self) -> tuple[Gunfire, Overseer]:
+        """Until now, no work was done for an overview."""
+        for spectator in self._spectators:
+            spectator.decoder.begin_entities()
+            spectator.send(spectator.packet(Controls(), self._session.time + FRAME_MS))
+        log = self._cleanup.enter_context(contextlib.closing(DamageLog(self.server.output_path)))
+        log.skip()
+        sightings = Sightings(self._session.connections)
+        sightings.update()
+        return (
+            Gunfire(self.briefing, self._game, self._seating.ids, self.watches, sightings, log),
+            Overseer(self.briefing, self._game, self._referee, sightings, self._banned),
+        )
+
+    def _ban_powerups(self) -> None:
+        content, watched = self._files.bsp.read().lower(), self._onlookers is not None
+        if any(f"item_{name}".encode() in content for name in POWERUPS):
+            self.close()
+            self._banned = POWERUPS
+            self._open()
+            self._onlookers = self._look_on() if watched else None
+
+    def _frame(self, latest: float = math.inf) -> None:
+        """What happens is dated no later than `latest`."""
         session = self._session
         for pilot in self._pilots.values():
             pilot.act(session.time)
@@ -143,7 +215,12 @@ class OpenArenaWorld(World):
         for pilot in self._pilots.values():
             if pilot.watch.spawned:
                 pilot.begin_life()
-        self._referee.update(self._log.read())
+        now = 0.0 if self._began is None else min(latest, (session.time - self._began) / 1000)
+        self._referee.update(self._log.read(), now)
+        told = self._referee.happenings
+        self._happenings += self._onlookers[0].update(session.time, now, told) if self._onlookers else told
+        for drill in self._drills.values():
+            drill.mend()
 
     def _check_score(self) -> None:
         """The two records may differ for a moment, since a long snapshot comes a frame late."""
@@ -152,7 +229,7 @@ class OpenArenaWorld(World):
             return
         if self.over:
             for _ in range(_LOG_LEAD_MS // FRAME_MS):
-                self._frame()
+                self._frame(self.time)
                 if self._referee.agrees_with_log:
                     return
         if (

@@ -95,6 +95,11 @@ class Decoder:
         self._message[: len(message)] = message
         return _decode(*self._arrays, sequence, len(message))
 
+    def begin_entities(self) -> None:
+        """The snapshots so far were kept without them, so none can be the base of another."""
+        self.inbox.with_entities, self.inbox.has_snapshot = True, False
+        self.inbox.sequences[:] = [0] * _KEPT
+
     def texts(self) -> list[Text]:
         """Those of the last message."""
         rows = self._texts[: self.inbox.text_count].astype(int).tolist()

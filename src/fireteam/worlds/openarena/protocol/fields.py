@@ -34,13 +34,14 @@ E_VX, E_VY, E_VZ = (_entity(f"pos.trDelta[{axis}]") for axis in range(3))
 E_PATH, E_PATH_TIME, E_YAW = map(_entity, ("pos.trType", "pos.trTime", "apos.trBase[1]"))
 E_TYPE, E_FLAGS, E_EVENT, E_OTHER = map(_entity, ("eType", "eFlags", "event", "otherEntityNum"))
 E_WEAPON, E_POWERUPS, E_ITEM, E_DROPPED = map(_entity, ("weapon", "powerups", "modelindex", "modelindex2"))
+E_PARAMETER = _entity("eventParm")
 E_NUMBER = len(ENTITY)
 
 # A player's state is a row too: its fields, then four arrays.
 _player = list(PLAYER).index
 X, Y, Z = (_player(f"origin[{axis}]") for axis in range(3))
 VX, VY, VZ = (_player(f"velocity[{axis}]") for axis in range(3))
-PITCH, YAW = _player("viewangles[0]"), _player("viewangles[1]")
+PITCH, YAW, EYE = map(_player, ("viewangles[0]", "viewangles[1]", "viewheight"))
 PITCH_OFFSET, YAW_OFFSET = _player("delta_angles[0]"), _player("delta_angles[1]")
 CLIENT, MOVE_TYPE, FLAGS, GROUND = map(_player, ("clientNum", "pm_type", "eFlags", "groundEntityNum"))
 WEAPON, WEAPON_STATE, WEAPON_TIME = map(_player, ("weapon", "weaponstate", "weaponTime"))
@@ -48,5 +49,5 @@ DAMAGE_YAW, DAMAGE_PITCH = _player("damageYaw"), _player("damagePitch")
 EVENT_COUNT, EVENTS = _player("eventSequence"), (_player("events[0]"), _player("events[1]"))
 ARRAY = 16  # slots in each
 STATS, PERSISTENT, AMMO, POWERUPS, STATE_SIZE = (len(PLAYER) + ARRAY * index for index in range(5))
-HEALTH, WEAPONS, ARMOR = STATS, STATS + 3, STATS + 4
+HEALTH, WEAPONS, ARMOR, MAX_HEALTH = (STATS + index for index in (0, 3, 4, 7))
 SCORE, HITS, TEAM, SPAWNS, ATTACKER = (PERSISTENT + index for index in (0, 1, 3, 4, 6))

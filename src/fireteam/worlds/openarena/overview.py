@@ -1,0 +1,83 @@
+"""OpenArena as a spectator sees it."""
+
+import math
+from collections.abc import Container, Sequence
+
+from fireteam.game.overview import Happening, Missile, Overview
+from fireteam.game.percept import Flag, LooseItem, Self
+from fireteam.game.settings import other_side
+from fireteam.game.world import Briefing
+from fireteam.geometry.vec import Vec
+from fireteam.worlds.openarena.protocol import fields as f
+from fireteam.worlds.openarena.referee import Referee
+from fireteam.worlds.openarena.rules import Game
+from fireteam.worlds.openarena.senses import AT_SPOT, BLUE_FLAG, ITEM_LIFT, RED_FLAG
+from fireteam.worlds.openarena.sightings import ITEM, Sightings, course
+
+_FLAG_SIDES = {RED_FLAG: "red", BLUE_FLAG: "blue"}
+_LATEST = 15.0  # seconds after the usual time by which a power-up has first appeared
+
+
+class Overseer:
+    def __init__(
+        self, briefing: Briefing, game: Game, referee: Referee, sightings: Sightings, banned: Container[str]
+    ) -> None:
+        """`banned` types of item never appear."""
+        self._level, self._rules = briefing.level, briefing.rules
+        self._referee, self._sightings, self._numbers = referee, sightings, game.item_numbers
+        self._items = {number: name for name, number in game.item_numbers.items()}
+        self._spots = {spot.id: spot for spot in self._level.spots}
+        self._awaited = {  # the time by which each is there
+            spot.id: math.inf if spot.type in banned else first + _LATEST
+            for spot in self._level.spots
+            if (first := self._rules.items[spot.type].first_appears) and spot.id not in referee.restocked_at
+        }
+
+    def overview(
+        self,
+        now: float,
+        time: int,
+        players: Sequence[Self],
+        missiles: Sequence[Missile],
+        happenings: Sequence[Happening],
+    ) -> Overview:
+        """`now` is on the match's clock, and `time` on the server's."""
+        referee, items, loose = self._referee, self._sightings.in_view(ITEM), []
+        for entity in items[items[:, f.E_DROPPED] != 0].tolist():
+            place = course(entity, time, self._rules.movement.gravity)[0].raised(ITEM_LIFT)
+            if side := _FLAG_SIDES.get(entity[f.E_ITEM]):
+                referee.flag_places[side] = place
+            elif kind := self._items.get(entity[f.E_ITEM]):
+                loose.append(LooseItem(int(entity[f.E_NUMBER]), kind, place))
+        for id, due in list(self._awaited.items()):
+            spot = self._spots[id]
+            alike = items[items[:, f.E_ITEM] == self._numbers[spot.type]].tolist()
+            places = (Vec(each[f.E_X], each[f.E_Y], each[f.E_Z]) for each in alike)
+            if (
+                now >= due
+                or id in referee.restocked_at
+                or any(spot.position.distance(each) < AT_SPOT for each in places)
+            ):
+                del self._awaited[id]
+        empty = [id for id, due in referee.restocked_at.items() if now < due]
+        return Overview(
+            now,
+            players,
+            missiles,
+            sorted([*empty, *self._awaited]),
+            loose,
+            {side: self._flag(side, players) for side in referee.flags},
+            referee.domination.as_they_are(),
+            referee.scores,
+            happenings,
+        )
+
+    def _flag(self, side: str, players: Sequence[Self]) -> Flag:
+        state, home = self._referee.flags[side], self._level.bases[side]
+        if holder := next(
+            (each for each in players if each.has_flag and each.side == other_side(side)), None
+        ):
+            return Flag(side, "taken", holder.position, holder.id, True)
+        return Flag(
+            side, state, home if state == "home" else self._referee.flag_places.get(side, home), None, True
+        )
