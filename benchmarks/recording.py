@@ -1,21 +1,25 @@
 """What recording costs, and how quickly a recording is read.
 
-    python benchmarks/recording.py [--minutes 20] [--rounds 3] [--mode ctf]
+    python benchmarks/recording.py [--minutes 20] [--mode ctf]
 
-The three kinds of match take turns, so that all meet the same load, and each figure is the least of the
-rounds. Times are CPU seconds of the whole of `ft.play`, after a first match has loaded everything.
+The three kinds of match take turns of ten game seconds, so that all meet the same load. Times are CPU
+seconds from setting a match up to closing its file, after a first match has loaded everything.
 """
 
 import argparse
+import gc
 import random
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
-import fireteam as ft
+from fireteam.lab.match import Match
+from fireteam.lab.play import recording
 from fireteam.lab.recording import streams
 from fireteam.lab.recording.archive import Archive
+
+SLICE_SECONDS = 10  # of game time
 
 
 def timed(function, *arguments, **keywords):
@@ -36,30 +40,40 @@ def report_reading(path):
     print("   ", ", ".join(f"{name} {seconds * 1000:.1f} ms" for name, seconds in figures.items()))
 
 
+def play(mode, minutes, path, decisions):
+    """One match, a slice at each `next`. The last gives its digest."""
+    with Match(None, None, {"mode": mode, "minutes": minutes}) as match, recording(match, path, decisions):
+        while not match.world.over:
+            until = match.world.time + SLICE_SECONDS
+            while match.world.time < until and not match.world.over:
+                match.tick()
+            yield None
+    yield match.world.digest()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=20)
-    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--mode", default="ctf")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         kinds = {
-            "unrecorded": {},
-            "recorded": {"record": Path(folder, "plain.ftrec")},
-            "with decisions": {"record": Path(folder, "full.ftrec"), "decisions": True},
+            "unrecorded": (None, False),
+            "recorded": (Path(folder, "plain.ftrec"), False),
+            "with decisions": (Path(folder, "full.ftrec"), True),
         }
-        ft.play(mode=options.mode, minutes=0.1, **kinds["with decisions"])
-        seconds, digests = {kind: [] for kind in kinds}, set()
-        for _ in range(options.rounds):
-            for kind, keywords in kinds.items():
-                cost, result = timed(ft.play, mode=options.mode, minutes=options.minutes, **keywords)
-                seconds[kind].append(cost)
-                digests.add(result.digest)
-        print(f"{len(digests)} digest among all the matches")
-        for kind, keywords in kinds.items():
-            cost, path = min(seconds[kind]), keywords.get("record")
+        list(play(options.mode, 0.1, *kinds["with decisions"]))
+        gc.freeze()  # as the command does
+        matches = {kind: play(options.mode, options.minutes, *how) for kind, how in kinds.items()}
+        seconds, digests = dict.fromkeys(kinds, 0.0), dict.fromkeys(kinds)
+        while not all(digests.values()):
+            for kind, match in matches.items():
+                cost, digests[kind] = timed(next, match)
+                seconds[kind] += cost
+        for kind, (path, _) in kinds.items():
             size = f", {path.stat().st_size / 1e6:.2f} MB" if path else ""
-            print(f"{kind}: {cost:.2f} s ({cost / min(seconds['unrecorded']) - 1:+.0%}){size}")
+            more = seconds[kind] / seconds["unrecorded"] - 1
+            print(f"{kind}: {seconds[kind]:.2f} s ({more:+.0%}){size}, digest {digests[kind][:8]}")
             if path:
                 report_reading(path)
 

@@ -15,7 +15,7 @@ class Duties:
         self.obeyed = False  # on the bot's last tick
         self._steps: list[Atom] = []  # of the plan; the first is under way
         self._running: Generator[object, None, object] | None = None
-        self._described: tuple[list[Atom], list[str]] = self._steps, []
+        self._described: tuple[list[Atom], tuple[str, ...]] = self._steps, ()
 
     def assign(self, steps: Sequence[Atom]) -> None:
         """An order that is given again goes on from where it was."""
@@ -24,10 +24,10 @@ class Duties:
         if changed:
             self._begin()
 
-    def describe(self) -> list[str]:
+    def describe(self) -> tuple[str, ...]:
         """The steps that are left. The first is under way."""
         if self._described[0] is not self._steps:
-            self._described = self._steps, [format_term(step) for step in self._steps]
+            self._described = self._steps, tuple(map(format_term, self._steps))
         return self._described[1]
 
     def act(self) -> None:

@@ -142,18 +142,18 @@ class Printed(Timed):
 
 
 class Mind(Timed):
-    """A living bot, after it has decided."""
+    """A living bot, after it has decided. It holds tuples, which spare the garbage collector."""
 
     player: int
     role: str
-    paths: list[Path]  # to each plan's running action; empty for a plan that did nothing
+    paths: tuple[Path, ...]  # to each plan's running action; empty for a plan that did nothing
     destination: Xyz | None
-    route: list[Xyz]  # the corners that lie ahead
+    route: tuple[Xyz, ...]  # the corners that lie ahead
     target: int | None  # the player that it shoots at
-    orders: list[str]  # given on this tick
-    standing: list[str]  # the orders to shoot and to face that hold
-    tasks: list[str]  # from its commander; the first is under way
-    reports: list[str]  # routine ones sent on this tick: "position", "enemies", "flag"
+    orders: tuple[str, ...]  # given on this tick
+    standing: tuple[str, ...]  # the orders to shoot and to face that hold
+    tasks: tuple[str, ...]  # from its commander; the first is under way
+    reports: tuple[str, ...]  # routine ones sent on this tick: "position", "enemies", "flag"
     weapons: tuple[str, ...]
     ammo: dict[str, int]
 

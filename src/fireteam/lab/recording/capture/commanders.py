@@ -38,5 +38,5 @@ class CommanderWatch:
             )
 
 
-def task_reader(commander: "Commander | None", bot: Bot) -> Callable[[], list[str]]:
-    return commander.duties[bot.name].describe if commander else list
+def task_reader(commander: "Commander | None", bot: Bot) -> Callable[[], tuple[str, ...]]:
+    return commander.duties[bot.name].describe if commander else tuple
