@@ -4,6 +4,8 @@ import difflib
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+BOT_FAILED = 3  # the exit status
+
 
 class Place(NamedTuple):
     """A spot in a file. Lines and columns count from 1; 0 means unknown."""
@@ -48,10 +50,11 @@ class Finding(NamedTuple):
 class UserCodeError(Exception):
     """A user's own code raised. The command line prints this and the user's traceback, and exits with 3."""
 
-    def __init__(self, message: str, user_traceback: str = "") -> None:
+    def __init__(self, message: str, user_traceback: str = "", side: str | None = None) -> None:
         super().__init__(message, user_traceback)
         self.message = message
         self.user_traceback = user_traceback
+        self.side = side  # to blame, if it happened in a match
 
     def __str__(self) -> str:
         return self.message

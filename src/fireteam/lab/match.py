@@ -1,6 +1,7 @@
 """One match: a world and two teams, tick by tick."""
 
 import contextlib
+import functools
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -19,7 +20,9 @@ from fireteam.lab import commanders
 from fireteam.lab.lineup import Entrant, TeamSource, identify, load_team
 from fireteam.lab.namespace import Namespace
 from fireteam.lab.result import MatchResult, PlayerResult
+from fireteam.lab.stopwatch import Board, Stopwatch
 from fireteam.lab.stuck_meter import StuckMeter
+from fireteam.lab.watchdog import watching
 from fireteam.lab.worlds import open_world
 
 _USUAL_TEAMS = {"ctf": ("posh", "stock"), "dom": ("htn-dynamic", "dom-improved")}  # the theses' matches
@@ -38,6 +41,8 @@ class Match:
         settings: Mapping[str, Any],
         variables: Mapping[str, object] | None = None,
         also: Sequence[TeamSource] = (),
+        *,
+        board: Board | None = None,
     ) -> None:
         """`variables` are plan variables, keyed as "red.name". `also` make it a free-for-all."""
         base = Settings().changed(settings)
@@ -47,18 +52,22 @@ class Match:
         self.settings = _with_own_skills(base, self.entrants)
         self.observers: list[Observer] = []
         by_side = _split_by_side(variables or {}, self.settings.sides)
+        self.stopwatch = Stopwatch(self.settings.timeout_seconds, board)
+        load = functools.partial(self.stopwatch.run, loading=True)
         with contextlib.ExitStack() as cleanup:
-            teams = {
-                side: load_team(
-                    entrant, by_side[side], cleanup.enter_context(contextlib.closing(Namespace())), base.mode
-                )
-                for side, entrant in self.entrants.items()
-            }
-            natives = [side for side, team in teams.items() if team is None]
-            self.world: World = cleanup.enter_context(contextlib.closing(open_world(self.settings, natives)))
-            self.squads = {
-                side: Squad(team, side, self.world.briefing) for side, team in teams.items() if team
-            }
+            with watching(self.stopwatch):
+                teams = {}
+                for side, entrant in self.entrants.items():
+                    namespace = cleanup.enter_context(contextlib.closing(Namespace()))
+                    teams[side] = load(side, load_team, entrant, by_side[side], namespace, base.mode)
+                natives = [side for side, team in teams.items() if team is None]
+                self.world: World = open_world(self.settings, natives)
+                cleanup.callback(self.world.close)
+                self.squads = {
+                    side: load(side, Squad, team, side, self.world.briefing)
+                    for side, team in teams.items()
+                    if team
+                }
             self._cleanup = cleanup.pop_all()
         self.commanders = {side: squad.commander for side, squad in self.squads.items() if squad.commander}
         self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)
@@ -68,8 +77,8 @@ class Match:
         percepts = self.world.percepts()
         self.stuck.observe(percepts)
         orders: dict[int, list[Order]] = {}
-        for squad in self.squads.values():
-            squad.decide(percepts, orders)
+        for side, squad in self.squads.items():
+            self.stopwatch.run(side, squad.decide, percepts, orders)
         self._show(orders)
         self.world.step(orders)
         if self.observers and self.world.over:
@@ -82,10 +91,11 @@ class Match:
                 observer.observe(overview, orders)
 
     def play(self, on_tick: Callable[[float, Mapping[str, int]], object] | None = None) -> MatchResult:
-        while not self.world.over:
-            self.tick()
-            if on_tick:
-                on_tick(self.world.time, self.world.scores)
+        with watching(self.stopwatch):
+            while not self.world.over:
+                self.tick()
+                if on_tick:
+                    on_tick(self.world.time, self.world.scores)
         return self.result()
 
     def result(self) -> MatchResult:

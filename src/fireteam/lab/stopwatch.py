@@ -1,0 +1,112 @@
+"""Count the real time that each team's own code uses in a match."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any, Protocol, TypeVar
+
+from numba.core import event
+
+from fireteam.common.errors import UserCodeError
+
+T = TypeVar("T")
+
+# With no `timeout_seconds` a team has all the time it likes, but not in one go.
+PATIENCE = 60.0  # real seconds for one tick
+LOADING_PATIENCE = 300.0  # real seconds
+
+
+class Board(Protocol):
+    """Shows another process whose turn it is, so that it can place the blame for a crash or a hang."""
+
+    def show(self, side: str | None, seconds_left: float) -> None: ...
+
+
+@dataclass(slots=True)
+class Turn:
+    side: str
+    seconds: float  # that it may last
+    began: float
+    paused: float = 0.0  # since when, or 0
+    watched: float = 0.0  # seconds for which the watchdog has seen it go on
+    overdue: bool = False
+
+
+class Stopwatch:
+    def __init__(self, allowance: float | None, board: Board | None = None) -> None:
+        self.allowance, self.board = allowance, board
+        self.used: defaultdict[str, float] = defaultdict(float)  # seconds, by side
+        self.turn: Turn | None = None
+
+    def run(self, side: str, work: Callable[..., T], *arguments: Any, loading: bool = False) -> T:
+        """Do `work` on a side's time. Whatever it raises is marked with that `side`."""
+        if self.allowance is None:
+            seconds = LOADING_PATIENCE if loading else PATIENCE
+        else:
+            seconds = self.allowance - self.used[side]
+        if self.board:
+            self.board.show(side, seconds)
+        turn = self.turn = Turn(side, seconds, perf_counter())
+        _running.stopwatch = self
+        try:
+            outcome = work(*arguments)
+        except BaseException as error:
+            vars(error)["side"] = side
+            raise
+        finally:
+            self.turn = None
+            if self.board:
+                self.board.show(None, 0.0)
+        self.used[side] += perf_counter() - turn.began
+        if turn.overdue or (self.allowance is not None and self.used[side] > self.allowance):
+            raise self.overrun(turn)
+        return outcome
+
+    def overrun(self, turn: Turn, stack: str = "") -> UserCodeError:
+        return UserCodeError(overrun_message(turn.side, self.allowance, turn.seconds), stack, turn.side)
+
+    def pause(self) -> None:
+        if turn := self.turn:
+            turn.paused = perf_counter()
+            if self.board:
+                self.board.show(None, 0.0)
+
+    def resume(self) -> None:
+        if (turn := self.turn) and turn.paused:
+            spent = turn.paused - turn.began
+            turn.began, turn.paused = perf_counter() - spent, 0.0
+            if self.board:
+                self.board.show(turn.side, turn.seconds - spent)
+
+
+def overrun_message(side: str, allowance: float | None, waited: float) -> str:
+    if allowance is None:
+        return f"{side} gave no answer for {waited:.0f} s. If it needs longer, set timeout_seconds"
+    return f"{side} ran out of time: its code used more than the {allowance:g} s of timeout_seconds"
+
+
+class _Running(threading.local):
+    stopwatch: Stopwatch | None = None
+    compilations = 0  # they nest
+
+
+_running = _Running()
+
+
+class _Compiler(event.Listener):  # type: ignore[misc]
+    """A kernel is compiled or read from the cache at its first call, which is no fault of the caller's."""
+
+    def on_start(self, _: object) -> None:
+        _running.compilations += 1
+        if _running.compilations == 1 and _running.stopwatch:
+            _running.stopwatch.pause()
+
+    def on_end(self, _: object) -> None:
+        _running.compilations -= 1
+        if not _running.compilations and _running.stopwatch:
+            _running.stopwatch.resume()
+
+
+event.register("numba:compiler_lock", _Compiler())
