@@ -159,7 +159,7 @@ class Mind(Timed):
 
 
 class PlanText(Row):
-    name: str  # its file
+    name: str  # its file, from the folder in which the match was played if it lay under that
     text: str
     variables: dict[str, Value]  # as in force
 

@@ -1,5 +1,6 @@
 """The plans that bots run, and their decisions."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -71,7 +72,8 @@ def _new_step(event: Event) -> Step:
 
 def _plan_text(program: Program) -> PlanText:
     variables = {name: as_value(value) for name, value in program.variables.items()}
-    return PlanText(program.plan.name, program.plan.text or _read(program.plan), variables)
+    name = program.plan.name.removeprefix(os.path.join(Path.cwd(), ""))
+    return PlanText(name, program.plan.text or _read(program.plan), variables)
 
 
 def _read(plan: Plan) -> str:
