@@ -138,7 +138,7 @@ def test_without_lock_step_a_match_runs_in_real_time_and_says_so(monkeypatch, ca
     assert "runs in real time" in capsys.readouterr().err
 
 
-def test_a_person_takes_a_seat_and_is_told_of_and_tallied():
+def test_a_person_takes_a_seat_and_is_shown_and_tallied_and_cannot_cheat():
     with socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -161,7 +161,18 @@ def test_a_person_takes_a_seat_and_is_told_of_and_tallied():
         until(lambda: person.inbox.active)
         person.command("team", "blue")
         until(lambda: person.inbox.state[fields.TEAM] == 2)
-        person.command("kill")
         seat = next(seat for seat in world.briefing.roster if seat.name == "blue-person-1")
+        until(lambda: seat.id in [player.id for player in world.overview().players])
+        answers = []
+        person.on_command = answers.append
+        person.command("give", "all")
+        until(lambda: any("Cheats are not enabled" in answer for answer in answers))
+        shown = world.overview().players[-1]
+        assert (shown.side, shown.weapons) == ("blue", ("gauntlet", "machinegun"))
+        assert shown.position.flat() == (person.inbox.state[fields.X], person.inbox.state[fields.Y], 0)
+        with pytest.raises(InputError, match="cheats, which are off"):
+            world.drill(0)
+        person.command("kill")
         until(lambda: Kill(seat.id, seat.id, "suicide") in told)
         assert world.tallies()[seat.id].deaths == 1
+        assert world.watches[0].state[list(fields.PLAYER).index("speed")] == 320

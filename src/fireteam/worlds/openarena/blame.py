@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fireteam.game.rules import FireMode, Movement
+from fireteam.game.rules import FireMode
 from fireteam.geometry.vec import Vec
+from fireteam.physics.movement import Movement
 
 _SLACK = 60.0  # units by which a victim may have moved between a blow and the snapshot
 _UNSURE = 25.0  # units of error in a place that weigh as much as a doubt of 1

@@ -58,6 +58,7 @@ class OpenArenaWorld(World):
         self.briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
         self._game, self._install, self._files, self._points = game, install, find_files(name), level.points
         self._banned: Sequence[str] = ()  # types of item
+        self._earlier_cpu_seconds = 0.0  # of a server that a drill replaced
         self._open()
         if settings.port:
             print(f"To join, run: openarena +connect {HOST}:{settings.port}", file=sys.stderr, flush=True)
@@ -174,7 +175,7 @@ class OpenArenaWorld(World):
         self._percepts = None
 
     def other_cpu_seconds(self) -> float:
-        return self.server.cpu_seconds()
+        return self._earlier_cpu_seconds + self.server.cpu_seconds()
 
     def close(self) -> None:
         self._cleanup.close()
@@ -197,7 +198,7 @@ class OpenArenaWorld(World):
         content, watched = self._files.bsp.read().lower(), self._onlookers is not None
         if any(f"item_{name}".encode() in content for name in POWERUPS):
             self.close()
-            self._banned = POWERUPS
+            self._banned, self._earlier_cpu_seconds = POWERUPS, self.server.cpu_seconds()
             self._open()
             self._onlookers = self._look_on() if watched else None
 
