@@ -1,12 +1,13 @@
 """Run a team's Python files apart from every other team's."""
 
 import builtins
+import functools
 import importlib.util
 import itertools
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from fireteam.common.blame import blame
@@ -61,7 +62,7 @@ class Namespace:
         sys.modules[module.__name__] = module  # dataclasses and type hints look a class's module up there
         try:
             if file.is_file():
-                exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
+                exec(_compiled(file.read_bytes(), str(file)), vars(module))
         except BaseException:
             del self._modules[path], sys.modules[module.__name__]
             raise
@@ -88,6 +89,12 @@ class Namespace:
             if not hasattr(chain[-1], wanted) and (path := _find(folder, wanted)):
                 setattr(chain[-1], wanted, self._load(path, root))
         return chain[-1] if fromlist else chain[0]
+
+
+@functools.lru_cache(maxsize=256)
+def _compiled(source: bytes, name: str) -> CodeType:
+    """Code holds no state, and compiling it would be most of the cost of a short match."""
+    return compile(source, name, "exec")
 
 
 def _find(folder: Path, name: str) -> Path | None:

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,7 +13,8 @@ from fireteam.lab.intervals import Estimate
 from fireteam.lab.lineup import TeamSource, identify
 from fireteam.lab.match import Match
 from fireteam.lab.result import MatchResult
-from fireteam.lab.workers import cores, run_all
+from fireteam.lab.watchdog import watching
+from fireteam.lab.workers import count_workers, is_remote, run_all
 
 
 class Played(NamedTuple):
@@ -92,6 +93,25 @@ def play_series(
     `seeds` is a count from 0, or the seeds themselves. Other keywords are match settings;
     what they give red is the first team's, whichever side it plays.
     """
+    fixtures = arrange(team, opponent, maps, skills, seeds, variables, opponent_variables, settings)
+    matches = []
+    for played in play_fixtures(fixtures, jobs):
+        matches.append(played)
+        if on_result:
+            on_result(played)
+    return Series(matches)
+
+
+def arrange(
+    team: TeamSource,
+    opponent: TeamSource,
+    maps: Sequence[str] | None,
+    skills: int | Sequence[int] | None,
+    seeds: int | Iterable[int],
+    variables: Mapping[str, object] | None,
+    opponent_variables: Mapping[str, object] | None,
+    settings: Mapping[str, Any],
+) -> list[_Fixture]:
     if "seed" in settings:
         raise InputError("a series has no single seed", cure="Pass seeds=[...]")
     base = Settings().changed(settings)
@@ -127,16 +147,19 @@ def play_series(
     ]
     if not fixtures:
         raise InputError("the series has no matches", cure="Give at least one map, skill and seed")
+    return fixtures
+
+
+def play_fixtures(fixtures: list[_Fixture], jobs: int | None) -> Generator[Played, None, None]:
+    """In their order, however many workers there are. Closing it ends the matches that are under way."""
+    if is_remote(Settings().changed(fixtures[0].settings)):
+        return run_all(_play, fixtures, 1)
+    workers = count_workers(jobs)
     # Bad input shows before any match is played, and workers find kernels and graphs in the cache.
     for fixture in {str(fixture.settings["map"]): fixture for fixture in fixtures}.values():
-        with Match(*fixture.teams, fixture.settings, fixture.variables) as match:
+        with Match(*fixture.teams, fixture.settings, fixture.variables) as match, watching(match.stopwatch):
             match.tick()
-    matches = []
-    for played in run_all(_play, fixtures, jobs or cores()):
-        matches.append(played)
-        if on_result:
-            on_result(played)
-    return Series(matches)
+    return run_all(_play, fixtures, workers)
 
 
 def _keyed(side: str, variables: Mapping[str, object] | None) -> dict[str, object]:

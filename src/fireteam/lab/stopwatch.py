@@ -18,6 +18,10 @@ PATIENCE = 60.0  # real seconds for one tick
 LOADING_PATIENCE = 300.0  # real seconds
 
 
+class Overrun(UserCodeError):
+    """A team has used up its time."""
+
+
 class Board(Protocol):
     """Shows another process whose turn it is, so that it can place the blame for a crash or a hang."""
 
@@ -64,8 +68,8 @@ class Stopwatch:
             raise self.overrun(turn)
         return outcome
 
-    def overrun(self, turn: Turn, stack: str = "") -> UserCodeError:
-        return UserCodeError(overrun_message(turn.side, self.allowance, turn.seconds), stack, turn.side)
+    def overrun(self, turn: Turn, stack: str = "") -> Overrun:
+        return Overrun(overrun_message(turn.side, self.allowance, turn.seconds), stack, turn.side)
 
     def pause(self) -> None:
         if turn := self.turn:

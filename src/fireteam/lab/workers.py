@@ -4,13 +4,14 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection, wait
 from typing import TypeVar
 
-from fireteam.common.errors import UserCodeError
+from fireteam.common.errors import InputError, UserCodeError
+from fireteam.game.settings import Settings
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -20,7 +21,20 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_all(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
+def count_workers(jobs: int | None) -> int:
+    if jobs is not None and jobs < 0:
+        raise InputError(f"jobs cannot be {jobs}", cure="Give 1 or more, or leave it out for one a core")
+    return jobs or cores()
+
+
+def is_remote(settings: Settings) -> bool:
+    """Whether the world is somebody's server, which has its own maps and plays one match at a time."""
+    return settings.world.lower().startswith("gamebots")
+
+
+def run_all(
+    work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int
+) -> Generator[Outcome, None, None]:
     """The outcomes, in the order of the jobs."""
     if min(workers, len(jobs)) <= 1:
         yield from map(work, jobs)

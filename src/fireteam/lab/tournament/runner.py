@@ -1,22 +1,43 @@
-"""`ft.run_tournament`."""
+"""`ft.run_tournament`: play the matches that a folder lacks, storing each as it arrives."""
 
+import contextlib
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from fireteam.lab.tournament.rows import Row, Rows, Tournament
+import msgspec
+
+from fireteam.common.errors import InputError
+from fireteam.common.files import write_file
+from fireteam.game.settings import SIDES
+from fireteam.lab.tournament.checks import Findings, check
+from fireteam.lab.tournament.file import read_tournament
+from fireteam.lab.tournament.job import Job, Outcome
+from fireteam.lab.tournament.pools import LocalPool, Pool, run_jobs
+from fireteam.lab.tournament.rows import Row, Tournament
+from fireteam.lab.tournament.schedule import Fixture, Schedule
+from fireteam.lab.tournament.store import Store, StoredRows, claim, labelled
+from fireteam.lab.workers import count_workers, is_remote
+
+if TYPE_CHECKING:
+    from fireteam.lab.statistics.standings import Standings
+
+Source = str | os.PathLike[str] | Tournament
+Progress = Callable[[int, int, Row | None], object]
+
+_PASSES = 3  # through the schedule, if files keep changing under it
 
 
 @dataclass(frozen=True)
 class Results:
-    """Iterate over it for the rows."""
+    """Iterate over it for the rows, which are read from disk one at a time."""
 
     folder: Path
-    rows: Rows
+    rows: StoredRows
     played: int  # in this run; the rest were stored already
-    standings: Any  # from `write_report`, or None with no report
+    standings: "Standings | None"  # None with no report
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -26,7 +47,7 @@ class Results:
 
 
 def run_tournament(
-    tournament: str | os.PathLike[str] | Tournament,
+    tournament: Source,
     out: str | os.PathLike[str],
     *,
     jobs: int | None = None,
@@ -34,10 +55,131 @@ def run_tournament(
     forfeit_broken: bool = False,
     force: bool = False,
     report: bool = True,
-    on_progress: Callable[[int, int, Row | None], object] | None = None,
+    on_progress: Progress | None = None,
 ) -> Results:
-    """Play the matches that the folder `out` lacks. One folder holds one tournament.
+    """Play the matches of a tournament file that the folder `out` lacks, then write its report there.
 
+    They run on `jobs` processes (by default, one for each core), or on the Dask scheduler at `cluster`.
+    With `forfeit_broken`, a team that cannot be loaded forfeits its matches instead of being an error.
+    `force` takes over a folder of another tournament.
     `on_progress` gets the number of matches done, the number in all, and the new row (None at the start).
     """
-    raise NotImplementedError
+    schedule, owner = prepare(tournament, jobs, cluster)
+    with claim(Path(out), owner, force) as store:
+        run = _Run(schedule, store, on_progress or (lambda *_: None))
+        try:
+            for _ in range(_PASSES):
+                if next(run.pending(), None):
+                    with open_pool(run.schedule, store.folder, jobs, cluster) as pool:
+                        findings = check(pool, run.schedule, run.pending(), forfeit_broken)
+                        store.set_owner(owner)
+                        run.play(pool, findings)
+                if not run.disturbed:
+                    break
+                run.look_again()
+            store.set_owner(owner)
+        except KeyboardInterrupt:
+            if run.played:
+                run.results(report)
+            raise
+        return run.results(report)
+
+
+def prepare(tournament: Source, jobs: int | None, cluster: str | None) -> tuple[Schedule, Path | str]:
+    """The schedule, and what tells this tournament's folder from another's."""
+    if jobs is not None and cluster is not None:
+        raise InputError("a cluster has its own number of workers", cure="Leave out --jobs or --cluster")
+    count_workers(jobs)
+    if isinstance(tournament, Tournament):
+        return Schedule(tournament), tournament.title
+    return Schedule(read_tournament(Path(tournament))), Path(tournament).resolve()
+
+
+def open_pool(
+    schedule: Schedule, out: Path, jobs: int | None, cluster: str | None
+) -> contextlib.closing[Pool]:
+    if cluster is None:
+        workers = 1 if is_remote(schedule.base) else count_workers(jobs)
+        return contextlib.closing(LocalPool(schedule.folder, workers))
+    if is_remote(schedule.base):
+        raise InputError("a GameBots server plays one match at a time", cure="Leave out --cluster")
+    try:
+        from fireteam.lab.tournament.cluster import ClusterPool
+    except ModuleNotFoundError:
+        raise InputError("--cluster needs Dask", cure="Run pip install 'fireteam[cluster]'") from None
+    return contextlib.closing(ClusterPool(cluster, schedule, out))
+
+
+class _Run:
+    def __init__(self, schedule: Schedule, store: Store, on_progress: Progress) -> None:
+        self.schedule, self._store, self._on_progress = schedule, store, on_progress
+        self.played = 0
+        self.disturbed = False  # a file has changed since the schedule was made
+
+    def pending(self) -> Iterator[Fixture]:
+        return self._store.pending(self.schedule)
+
+    def look_again(self) -> None:
+        self.schedule, self.disturbed = Schedule(self.schedule.tournament), False
+
+    def play(self, pool: Pool, findings: Findings) -> None:
+        total = len(self.schedule)
+        done = total - sum(1 for _ in self.pending())
+        self._on_progress(done, total, None)
+        for fixture, job, outcome in self._outcomes(pool, findings.broken):
+            row = self._keep(fixture, job, outcome, findings.map_names.get(fixture.map, ""))
+            done, self.played = done + 1, self.played + 1
+            self._on_progress(done, total, row)
+
+    def _outcomes(self, pool: Pool, broken: dict[str, Outcome]) -> Iterator[tuple[Fixture, Job, Outcome]]:
+        """A team that does not load is not tried again for each of its matches."""
+
+        def absent(fixture: Fixture) -> list[tuple[str, Outcome]]:
+            names = zip(SIDES, (fixture.red.name, fixture.blue.name), strict=True)
+            return [(side, broken[name]) for side, name in names if name in broken]
+
+        for fixture in filter(absent, self.pending()) if broken else ():
+            side, outcome = absent(fixture)[0]
+            outcome = msgspec.structs.replace(outcome, blamed=outcome.blamed and side)
+            yield fixture, self.schedule.job(fixture), outcome
+        yield from run_jobs(
+            pool, ((each, self.schedule.job(each)) for each in self.pending() if not absent(each))
+        )
+
+    def _keep(self, fixture: Fixture, job: Job, outcome: Outcome, map_name: str) -> Row:
+        if changed := [
+            name for name, digest in outcome.files.items() if digest != self.schedule.digest(name)
+        ]:
+            message = f"the worker's {changed[0]} was not the one that the tournament began with"
+            outcome, self.disturbed = Outcome(status="error", message=message), True
+        recording = f"recordings/{fixture.key}.ftrec" if outcome.recording else ""
+        if recording:
+            write_file(self._store.folder / recording, outcome.recording)
+        row = Row(
+            red=fixture.red,
+            blue=fixture.blue,
+            map=map_name,
+            skill=fixture.skill,
+            seed=fixture.seed,
+            settings={},
+            status=outcome.status,
+            blamed=outcome.blamed,
+            message=outcome.message,
+            traceback=outcome.traceback,
+            result=outcome.result,
+            figures=outcome.figures,
+            recording=recording,
+        )
+        row = labelled(row, fixture, self.schedule)
+        reads = {name: digest for name, digest in outcome.files.items() if name not in job.files}
+        self._store.put(fixture.key, row, reads)
+        return row
+
+    def results(self, report: bool) -> Results:
+        folder, standings = self._store.folder, None
+        rows = StoredRows(folder, self.schedule)
+        if report:
+            from fireteam.lab.report.write import write_report  # only now, since it loads scipy
+
+            standings = write_report(folder, self.schedule.tournament.title, rows)
+        return Results(folder, rows, self.played, standings)

@@ -1,0 +1,123 @@
+"""`fireteam tournament`."""
+
+import contextlib
+import json
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fireteam.common.errors import InputError
+
+if TYPE_CHECKING:
+    from fireteam.lab.tournament.estimate import Forecast
+    from fireteam.lab.tournament.rows import Row
+    from fireteam.lab.tournament.runner import Progress, Results
+
+_LOG_EVERY = 10.0  # real seconds between lines of progress, where there is no terminal
+
+
+def tournament(
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The teams, maps and settings.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="For the results. The same command goes on from them.")
+    ] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Processes. [default: one a core]")] = None,
+    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Of a Dask scheduler.")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Check the teams, count the matches and estimate the time.")
+    ] = False,
+    forfeit_broken: Annotated[
+        bool, typer.Option("--forfeit-broken", help="Let a team that cannot be loaded forfeit, and go on.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Take over another tournament's folder.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Play a tournament, on this machine or a cluster."""
+    options: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "forfeit_broken": forfeit_broken}
+    if dry_run:
+        from fireteam.lab.tournament.estimate import forecast
+
+        _print_forecast(forecast(file, out, force=force, **options), as_json)
+        return
+    if out is None:
+        raise InputError("the results need a folder", cure="Pass --out DIR")
+    from fireteam.lab.tournament.runner import run_tournament
+
+    try:
+        with _progress() as show:
+            results = run_tournament(file, out, force=force, on_progress=show, **options)
+    except KeyboardInterrupt:
+        print("Stopped. The results so far are kept, and the same command goes on.", file=sys.stderr)
+        sys.exit(130)
+    _print_results(results, as_json)
+
+
+@contextlib.contextmanager
+def _progress() -> Iterator["Progress"]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    console, on_terminal = Console(stderr=True), sys.stderr.isatty()
+    told, logged = set(), time.monotonic()
+    with Progress(*columns, console=console, transient=True, disable=not on_terminal) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(done: int, total: int, row: "Row | None") -> None:
+            nonlocal logged
+            if row is None:
+                bar.reset(task, total=total, completed=done)
+                return
+            bar.update(task, completed=done)
+            trouble = f"{row.entry(row.blamed).name} forfeits" if row.blamed else "A match failed"
+            if row.status != "ok" and trouble not in told:  # the report has them all
+                told.add(trouble)
+                print(f"{trouble}: {row.message}", file=sys.stderr)
+            if not on_terminal and time.monotonic() - logged > _LOG_EVERY:
+                logged = time.monotonic()
+                print(f"{done} of {total} matches", file=sys.stderr)
+
+        yield show
+
+
+def _print_results(results: "Results", as_json: bool) -> None:
+    count = results.rows.count()
+    table, report = results.folder / "results.csv", results.folder / "report.html"
+    if as_json:
+        summary = {"matches": count.total(), "played": results.played}
+        summary |= {status: count[status] for status in ("ok", "forfeit", "error")}
+        shown = ("team", "wins", "draws", "losses", "forfeits")
+        places = [{key: getattr(each, key) for key in shown} for each in results.standings or ()]
+        print(json.dumps(summary | {"standings": places, "results": str(table), "report": str(report)}))
+        return
+    print(results.standings, end="\n\n")
+    print(
+        f"{count.total():,} matches, {results.played:,} of them in this run; {count['forfeit']:,} forfeited."
+    )
+    if count["error"]:
+        print(f"{count['error']:,} failed through no team's fault. The same command tries them again.")
+    print(f"See {report} and {table}.")
+
+
+def _print_forecast(forecast: "Forecast", as_json: bool) -> None:
+    import msgspec
+
+    if as_json:
+        print(json.dumps(msgspec.to_builtins(forecast)))
+        return
+    print(f"{len(forecast.teams)} teams: {', '.join(forecast.teams)}.")
+    print(f"{forecast.matches:,} matches, {forecast.to_play:,} of them still to play.")
+    if forecast.seconds is None:
+        print("No trial match came to its end, so there is no estimate of the time.")
+    elif forecast.to_play:
+        print(f"About {_in_words(forecast.seconds)}, playing {forecast.workers} at a time.")
+
+
+def _in_words(seconds: float) -> str:
+    if seconds < 100:
+        return f"{max(1, seconds):.0f} s"
+    return f"{seconds / 60:.0f} minutes" if seconds < 6000 else f"{seconds / 3600:.1f} hours"

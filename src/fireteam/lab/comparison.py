@@ -1,0 +1,115 @@
+"""`ft.compare`: is this team better than that one?"""
+
+import contextlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from fireteam.common.errors import InputError
+from fireteam.game.settings import Settings
+from fireteam.lab.intervals import Estimate
+from fireteam.lab.lineup import TeamSource
+from fireteam.lab.sequential import SequentialTest
+from fireteam.lab.series import Played, Series, arrange, play_fixtures
+
+EVEN_WITHIN = 0.05  # of half the points
+MAX_MATCHES = 100_000
+
+Verdict = Literal["better", "worse", "even", "undecided"]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """From the first team's point of view. It prints as a sentence."""
+
+    teams: tuple[str, str]
+    verdict: Verdict
+    share: Estimate  # of the points, a draw being half of one; the interval allows for stopping early
+    error_rate: float
+    series: Series
+
+    def __str__(self) -> str:
+        (team, opponent), series = self.teams, self.series
+        count = len(series.matches)
+        finding = {
+            "better": f"{team} is better than {opponent}, as the test decided after {count} matches",
+            "worse": f"{opponent} is better than {team}, as the test decided after {count} matches",
+            "even": f"{team} and {opponent} are even, as the test decided after {count} matches",
+            "undecided": f"The cap of {count} matches was reached with no decision on {team} and {opponent}",
+        }[self.verdict]
+        share, confidence = self.share, 100 * (1 - self.error_rate)
+        return (
+            f"{finding}: {team} won {series.wins}, drew {series.draws} and lost {series.losses}, which is "
+            f"{share.value:.0%} of the points ({share.low:.0%} to {share.high:.0%} "
+            f"with {confidence:g}% confidence)."
+        )
+
+    def as_dict(self) -> dict[str, Any]:
+        """As `fireteam compare --json` prints it."""
+        series = self.series
+        return {
+            "teams": list(self.teams),
+            "verdict": self.verdict,
+            "sentence": str(self),
+            "matches": len(series.matches),
+            "wins": series.wins,
+            "draws": series.draws,
+            "losses": series.losses,
+            "share": self.share._asdict(),
+            "mean_lead": sum(match.margin for match in series.matches) / len(series.matches),
+            "error_rate": self.error_rate,
+            "warnings": series.warnings,
+        }
+
+
+def compare(
+    team: TeamSource,
+    opponent: TeamSource,
+    *,
+    max_matches: int = 200,
+    error_rate: float = 0.05,
+    jobs: int | None = None,
+    variables: Mapping[str, object] | None = None,
+    opponent_variables: Mapping[str, object] | None = None,
+    on_progress: Callable[[Comparison], object] | None = None,
+    **settings: Any,
+) -> Comparison:
+    """Play seed after seed from both sides, until a sequential test decides or `max_matches` is reached.
+
+    Equal teams are called unequal with a chance of at most `error_rate`. `on_progress` gets the state after
+    each seed. Other keywords are match settings: `seed` is the first, and what they give red is `team`'s.
+    """
+    if not (isinstance(max_matches, int) and 2 <= max_matches <= MAX_MATCHES):
+        raise InputError(f"the cap cannot be {max_matches} matches", cure=f"Give from 2 to {MAX_MATCHES:,}")
+    if not 0 < error_rate <= 0.5:
+        raise InputError(f"the error rate cannot be {error_rate}", cure="Give a share such as 0.05")
+    first = Settings().changed({"seed": settings.pop("seed", 0)}).seed
+    seeds = range(first, first + max_matches // 2)
+    fixtures = arrange(team, opponent, None, None, seeds, variables, opponent_variables, settings)
+    teams = _label(team, variables), _label(opponent, opponent_variables)
+    test = SequentialTest(error_rate)
+    matches: list[Played] = []
+    with contextlib.closing(play_fixtures(fixtures, jobs)) as played:
+        for pair in zip(played, played, strict=True):
+            matches += pair
+            share = test.add(sum((each.margin > 0) + (each.margin >= 0) for each in pair) / 4)
+            comparison = Comparison(teams, judge(share), share, error_rate, Series(matches.copy()))
+            if on_progress:
+                on_progress(comparison)
+            if comparison.verdict != "undecided":
+                break
+    return comparison
+
+
+def judge(share: Estimate) -> Verdict:
+    if share.low >= 0.5:
+        return "better"
+    if share.high <= 0.5:
+        return "worse"
+    return "even" if share.low >= 0.5 - EVEN_WITHIN and share.high <= 0.5 + EVEN_WITHIN else "undecided"
+
+
+def _label(team: TeamSource, variables: Mapping[str, object] | None) -> str:
+    name = team.__name__ if isinstance(team, type) else str(team)
+    values = ", ".join(f"{key}={value}" for key, value in (variables or {}).items())
+    return f"{name} ({values})" if values else name

@@ -1,0 +1,78 @@
+"""`--dry-run`: check a tournament, count its matches, and guess its time from a few short ones."""
+
+import math
+import os
+import random
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from fireteam.lab.tournament.checks import check
+from fireteam.lab.tournament.pools import Pool, run_jobs
+from fireteam.lab.tournament.runner import Source, open_pool, prepare
+from fireteam.lab.tournament.schedule import Fixture, Schedule
+from fireteam.lab.tournament.store import Store
+from fireteam.lab.workers import is_remote
+
+_SAMPLES = 6  # matches
+_SAMPLE_MINUTES = 1.0  # of game time
+
+
+class Forecast(msgspec.Struct, frozen=True):
+    teams: list[str]
+    matches: int
+    to_play: int
+    workers: int
+    seconds: float | None  # if every match runs to its time limit; None if no sample ended
+
+
+def forecast(
+    tournament: Source,
+    out: str | os.PathLike[str] | None,
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    forfeit_broken: bool = False,
+    force: bool = False,
+) -> Forecast:
+    """Nothing is stored."""
+    schedule, owner = prepare(tournament, jobs, cluster)
+    with Store(Path(out or os.devnull)) as store:
+        if not force:
+            store.check_owner(owner)
+        to_play = sum(1 for _ in store.pending(schedule))
+        if not to_play:
+            return Forecast(list(schedule.entries), len(schedule), 0, 0, 0.0)
+        # Under a name of its own, lest it replace the files of a run that is using the cluster.
+        with open_pool(schedule, store.folder / f"dry run {os.getpid()}", jobs, cluster) as pool:
+            broken = check(pool, schedule, store.pending(schedule), forfeit_broken).broken.keys()
+
+            def playable() -> Iterator[Fixture]:
+                return (
+                    each for each in store.pending(schedule) if not broken & {each.red.name, each.blue.name}
+                )
+
+            count, workers = sum(1 for _ in playable()), max(1, pool.width())
+            if is_remote(schedule.base) or schedule.base.realtime:
+                lengths = [schedule.base.seconds]
+            else:
+                chosen = set(random.Random(0).sample(range(count), min(count, _SAMPLES)))
+                lengths = _time(pool, schedule, [each for n, each in enumerate(playable()) if n in chosen])
+    seconds = math.ceil(count / workers) * statistics.fmean(lengths) if lengths else None if count else 0.0
+    return Forecast(list(schedule.entries), len(schedule), to_play, workers, seconds)
+
+
+def _time(pool: Pool, schedule: Schedule, fixtures: list[Fixture]) -> list[float]:
+    """The real seconds that each would take in full."""
+    minutes = min(schedule.base.minutes, _SAMPLE_MINUTES)
+    jobs = map(schedule.job, fixtures)
+    samples = [
+        (None, msgspec.structs.replace(job, settings=job.settings | {"minutes": minutes})) for job in jobs
+    ]
+    lengths = []
+    for _, _, outcome in run_jobs(pool, samples):
+        if (result := outcome.result) and result.game_seconds:
+            lengths.append(outcome.seconds * schedule.base.seconds / result.game_seconds)
+    return lengths

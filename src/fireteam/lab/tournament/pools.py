@@ -1,0 +1,66 @@
+"""Hand jobs to workers, a few at a time, and take their outcomes as they come."""
+
+import itertools
+import queue
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from fireteam.lab.tournament.job import Job, Outcome
+from fireteam.lab.tournament.keeper import Crew
+
+Label = TypeVar("Label")
+
+
+class Pending(Protocol):
+    def add_done_callback(self, call: Callable[[Any], object], /) -> None: ...
+
+
+class Pool(Protocol):
+    def width(self) -> int:
+        """How many matches it can play at once, just now."""
+
+    def submit(self, job: Job) -> Pending: ...
+
+    def outcome(self, done: Any) -> Outcome: ...
+
+    def close(self) -> None: ...
+
+
+class LocalPool:
+    def __init__(self, folder: Path, workers: int) -> None:
+        self._crew, self._threads, self._workers = Crew(folder), ThreadPoolExecutor(workers), workers
+
+    def width(self) -> int:
+        return self._workers
+
+    def submit(self, job: Job) -> Pending:
+        return self._threads.submit(self._crew.run, job)
+
+    def outcome(self, done: Any) -> Outcome:
+        outcome: Outcome = done.result()
+        return outcome
+
+    def close(self) -> None:
+        self._crew.close()
+        self._threads.shutdown(cancel_futures=True)
+
+
+def run_jobs(pool: Pool, jobs: Iterable[tuple[Label, Job]]) -> Iterator[tuple[Label, Job, Outcome]]:
+    """Each worker has one job waiting for it, and no more are made: memory stays flat."""
+    waiting = iter(jobs)
+    running: dict[Pending, tuple[Label, Job]] = {}
+    finished: queue.SimpleQueue[Pending] = queue.SimpleQueue()
+    while True:
+        for label, job in itertools.islice(waiting, max(0, 2 * max(1, pool.width()) - len(running))):
+            pending = pool.submit(job)
+            running[pending] = (label, job)
+            pending.add_done_callback(finished.put)
+        if not running:
+            return
+        try:
+            done = finished.get(timeout=1)  # a cluster may grow or vanish meanwhile
+        except queue.Empty:
+            continue
+        yield *running.pop(done), pool.outcome(done)

@@ -1,0 +1,195 @@
+"""A tournament's matches, each with a key that changes whenever its result could."""
+
+import hashlib
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from fireteam.common.errors import InputError, Place, choose
+from fireteam.game.settings import Settings
+from fireteam.lab.lineup import identify
+from fireteam.lab.tournament.contents import Contents, digest, fingerprint, own_version, relative
+from fireteam.lab.tournament.job import Job
+from fireteam.lab.tournament.rows import Entry, Tournament
+from fireteam.lab.workers import is_remote
+from fireteam.levels.names import find_map
+
+MAX_MATCHES = 10_000_000
+
+_FOR_ONE_MATCH = ("demo", "log_wire", "port", "further_skills")
+
+
+class Fixture(NamedTuple):
+    key: str
+    red: Entry
+    blue: Entry
+    map: str
+    skill: int
+    seed: int
+
+
+class _Part(NamedTuple):
+    """A team or a map."""
+
+    source: str  # as a worker finds it
+    files: list[str]
+    key: str
+
+
+def check_settings(settings: Mapping[str, Any]) -> Settings:
+    base = Settings().changed(settings)
+    for name in _FOR_ONE_MATCH:
+        if getattr(base, name):
+            raise InputError(f"`{name}` is for a single match", cure="Leave it out")
+    return base
+
+
+def check_entry(entry: Entry, folder: Path, base: Settings) -> Path | str:
+    """The team's file, or the name of one of ours."""
+    is_file = _is_path(entry.source)
+    found = identify(str(folder / entry.team) if is_file else entry.team, base.mode)
+    if entry.skill is not None:
+        base.changed({"skill": entry.skill})
+    return (folder / entry.source).resolve() if is_file else found.name
+
+
+def locate_map(name: str, folder: Path, base: Settings) -> tuple[list[Path], str]:
+    """The user's files that the map consists of, and a hash of it."""
+    if not name or is_remote(base):
+        return [], name
+    found = find_map(str(folder / name) if _is_path(name) else name)
+    if isinstance(found, Path):
+        if not digest(found):
+            raise InputError("there is no such file", Place(name), "Check the path")
+        files, key = [found], digest(found)
+    else:
+        sources = [each for each in (found.bsp, found.aas) if each]
+        files = [each.path for each in sources]
+        key = fingerprint(*(hashlib.sha256(each.read()).hexdigest() for each in sources))
+    return files if _is_path(name) else [], key
+
+
+def _is_path(name: str) -> bool:
+    return bool(Path(name).suffix) or len(Path(name).parts) > 1
+
+
+class Schedule:
+    """It takes each file as it was when first seen."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament, self.folder = tournament, tournament.folder.resolve()
+        self.base = check_settings(tournament.settings)
+        self.entries = {entry.name: entry for entry in tournament.entries}
+        self.surroundings: set[Path] = set()  # in which a team may look for more files
+        self._digests: dict[str, str] = {}
+        self._check_grid()
+        self._teams: dict[str, _Part] = {}
+        for entry in tournament.entries:
+            self._teams[entry.name] = self._survey_team(entry)
+        self._maps = {name: self._survey_map(name) for name in tournament.maps}
+        twins = Counter(part.key for part in self._maps.values())
+        if same := [name for name, part in self._maps.items() if twins[part.key] > 1]:
+            raise InputError(f"{same[0]} and {same[1]} are the same map", cure="Leave one out")
+        self._rules = {skill: self._rules_at(skill) for skill in tournament.skills}
+
+    def __len__(self) -> int:
+        each, teams = self.tournament, len(self.entries)
+        pairs = len(each.pairs) or teams * (teams - 1) // 2
+        return 2 * pairs * len(each.maps) * len(each.skills) * len(each.seeds)
+
+    def __iter__(self) -> Iterator[Fixture]:
+        """Seed by seed, so that a tournament cut short is a smaller fair one."""
+        each = self.tournament
+        for seed in each.seeds:
+            for map, skill in itertools.product(each.maps, each.skills):
+                setting = (self._rules[skill], self._maps[map].key, str(seed))
+                for pair in each.pairs or itertools.combinations(self.entries, 2):
+                    for red, blue in (pair, pair[::-1]):
+                        key = fingerprint(*setting, self._teams[red].key, self._teams[blue].key)
+                        yield Fixture(key, self.entries[red], self.entries[blue], map, skill, int(seed))
+
+    def settings(self, fixture: Fixture) -> dict[str, Any]:
+        return {"skill": fixture.skill, **self.tournament.settings, "map": fixture.map, "seed": fixture.seed}
+
+    def job(self, fixture: Fixture) -> Job:
+        red, blue = self._teams[fixture.red.name], self._teams[fixture.blue.name]
+        map = self._maps[fixture.map]
+        return Job(
+            task="play",
+            red=msgspec.structs.replace(fixture.red, source=red.source),
+            blue=msgspec.structs.replace(fixture.blue, source=blue.source),
+            settings=self.settings(fixture) | {"map": map.source},
+            files=red.files + blue.files + map.files,
+            record=self.tournament.record,
+        )
+
+    def loading(self, fixture: Fixture) -> Job:
+        """The job of loading red's team alone."""
+        files = self._teams[fixture.red.name].files
+        return msgspec.structs.replace(self.job(fixture), task="load", files=files, record=False)
+
+    def files(self) -> list[str]:
+        return sorted({name for part in (*self._teams.values(), *self._maps.values()) for name in part.files})
+
+    def digest(self, name: str) -> str:
+        if name not in self._digests:
+            self._digests[name] = digest(self.folder / name)
+        return self._digests[name]
+
+    def _check_grid(self) -> None:
+        each = self.tournament
+        if not 0 < len(self) <= MAX_MATCHES:
+            cure = f"Give two teams, a map, a skill and a seed at least, and at most {MAX_MATCHES:,} matches"
+            raise InputError(f"the tournament has {len(self):,} matches", cure=cure)
+        try:
+            msgspec.json.encode([list(each.entries), list(each.maps), each.settings])
+        except (TypeError, ValueError) as error:
+            cure = "Use plain numbers and text, and file names in UTF-8"
+            raise InputError(f"the tournament cannot be stored ({error})", cure=cure) from None
+        lists = {
+            "name": [entry.name for entry in each.entries],
+            "pair": [frozenset(pair) for pair in each.pairs],
+            "map": each.maps,
+            "skill": each.skills,
+            "seed": () if isinstance(each.seeds, range) else each.seeds,
+        }
+        for kind, values in lists.items():  # a match played twice would pass for two samples
+            if len(set(values)) < len(values):
+                raise InputError(f"a {kind} is given twice")
+        for pair in each.pairs:
+            if len({choose("entry", name, self.entries) for name in pair}) < 2:
+                raise InputError(f"{pair[0]} is paired with itself", cure="Enter it under a second name")
+        if len(each.skills) > 1:
+            for pair in each.pairs or itertools.combinations(self.entries, 2):
+                if all(self.entries[name].skill is not None for name in pair):
+                    cause = f"{pair[0]} and {pair[1]} have skills of their own, so each of `skills` would"
+                    raise InputError(f"{cause} repeat their matches", cure="Give one skill, or drop an @")
+
+    def _survey_team(self, entry: Entry) -> _Part:
+        found, files = check_entry(entry, self.folder, self.base), []
+        if isinstance(found, Path):
+            contents = Contents(found, self.folder)
+            files = sorted(relative(path, self.folder) for path in contents.files)
+            self.surroundings |= {found.parent, *contents.mentioned}
+            found = relative(found, self.folder)
+        variables = repr(sorted(entry.variables.items()))
+        key = fingerprint(found, str(entry.skill), variables, *files, *map(self.digest, files))
+        if any(key == other.key for other in self._teams.values()):
+            key = fingerprint(key, entry.name)
+        return _Part(found, files, key)
+
+    def _survey_map(self, name: str) -> _Part:
+        paths, key = locate_map(name, self.folder, self.base)
+        files = [relative(path, self.folder) for path in paths]
+        for file in files:
+            self.digest(file)
+        source = relative(self.folder / name, self.folder) if files else name
+        return _Part(source, files, key)
+
+    def _rules_at(self, skill: int) -> str:
+        settings = Settings().changed({"skill": skill, **self.tournament.settings})
+        return fingerprint(own_version(), str(skill), repr(settings))

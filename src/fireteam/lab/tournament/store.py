@@ -1,0 +1,177 @@
+"""The results in a tournament's folder. SQLite keeps them whole through a kill or a full disk."""
+
+import contextlib
+import json
+import os
+import sqlite3
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from fireteam.common.errors import InputError, Place
+from fireteam.lab.tournament.contents import relative
+from fireteam.lab.tournament.rows import Row
+from fireteam.lab.tournament.schedule import Fixture, Schedule
+
+VERSION = 1
+FILE = "tournament.sqlite"
+
+_REPORTS = ("results.csv", "report.html")
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE owner (name TEXT NOT NULL);
+CREATE TABLE results (
+    key TEXT PRIMARY KEY, status TEXT NOT NULL, recording TEXT NOT NULL,
+    reads TEXT NOT NULL,  -- JSON: the digest of each file that a team read and the key does not cover
+    row BLOB NOT NULL     -- JSON, packed by zlib
+);
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        """A folder with no results reads as empty, and is left as it is."""
+        self.folder = folder
+        path = folder / FILE
+        with self._explaining():
+            self._db = sqlite3.connect(
+                path if os.path.exists(path) else ":memory:", timeout=60, check_same_thread=False
+            )
+            try:
+                self._prepare()
+            except BaseException:
+                self._db.close()
+                raise
+
+    def _prepare(self) -> None:
+        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        if version > VERSION:
+            cause = f"the results are of version {version}, and this Fireteam reads version {VERSION}"
+            raise InputError(cause, Place(str(self.folder)), "Upgrade Fireteam")
+        self._db.execute("PRAGMA cache_size = -256")  # KiB
+        if not version:
+            self._db.executescript(_SCHEMA)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._db.close()
+
+    def check_owner(self, owner: Path | str) -> None:
+        """`owner` is the tournament's file, which may have moved along with the folder, or else its title."""
+        with self._explaining():
+            known = [name for (name,) in self._db.execute("SELECT name FROM owner ORDER BY rowid")]
+        if known and not set(known) & set(self._names(owner)):
+            cure = "Choose another folder, or pass --force to take it over: no stored result is lost"
+            cause = f"the folder belongs to another tournament, {known[0]}"
+            raise InputError(cause, Place(str(self.folder)), cure)
+
+    def set_owner(self, owner: Path | str) -> None:
+        with self._explaining(), self._db:
+            self._db.execute("DELETE FROM owner")
+            self._db.executemany("INSERT INTO owner VALUES (?)", [(name,) for name in self._names(owner)])
+
+    def _names(self, owner: Path | str) -> list[str]:
+        return [owner] if isinstance(owner, str) else [str(owner), relative(owner, self.folder.resolve())]
+
+    def put(self, key: str, row: Row, reads: Mapping[str, str]) -> None:
+        values = (key, row.status, row.recording, json.dumps(reads), zlib.compress(msgspec.json.encode(row)))
+        with self._explaining(), self._db:
+            self._db.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)", values)
+
+    def status(self, fixture: Fixture, schedule: Schedule) -> str | None:
+        """Of the stored result, if there is one that still holds."""
+        with self._explaining():
+            query = "SELECT status, recording, reads FROM results WHERE key = ?"
+            found = self._db.execute(query, [fixture.key]).fetchall()
+        for status, recording, reads in found:
+            unrecorded = schedule.tournament.record and not (self.folder / recording).is_file()
+            changed = any(schedule.digest(name) != digest for name, digest in json.loads(reads).items())
+            if not changed and not (status == "ok" and unrecorded):
+                return str(status)
+        return None
+
+    def pending(self, schedule: Schedule) -> Iterator[Fixture]:
+        return (each for each in schedule if self.status(each, schedule) in (None, "error"))
+
+    def row(self, key: str) -> Row:
+        with self._explaining():
+            [(packed,)] = self._db.execute("SELECT row FROM results WHERE key = ?", [key]).fetchall()
+            return msgspec.json.decode(zlib.decompress(packed), type=Row)
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        place = Place(str(self.folder / FILE))
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            cure = "Those stored so far are safe. Check the free space and your rights, then run it again"
+            raise InputError(f"cannot use the results ({error})", place, cure) from None
+        except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
+            cure = "Restore the file, or choose another folder"
+            raise InputError(f"the results are damaged ({error})", place, cure) from None
+
+
+@contextlib.contextmanager
+def claim(folder: Path, owner: Path | str, force: bool) -> Iterator[Store]:
+    """The store, for this runner alone. The system frees the lock however the runner ends."""
+    place = Place(str(folder))
+    if not force and not os.path.exists(folder / FILE):
+        for name in filter(lambda name: os.path.exists(folder / name), _REPORTS):
+            raise InputError(f"the folder has a {name} already", place, "Choose another, or pass --force")
+    with contextlib.ExitStack() as held:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            lock = held.enter_context(contextlib.closing(sqlite3.connect(folder / ".lock", timeout=0.5)))
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            (folder / FILE).touch()
+        except (OSError, sqlite3.Error) as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                cure = "Wait for it or stop it, or choose another folder"
+                raise InputError("another runner is using the folder", place, cure) from None
+            reason = getattr(error, "strerror", error)
+            raise InputError(f"cannot write in the folder ({reason})", place, "Choose another") from None
+        store = held.enter_context(Store(folder))
+        if not force:
+            store.check_owner(owner)
+        yield store
+
+
+class StoredRows:
+    """Rows go by today's names, which are no part of a key."""
+
+    def __init__(self, folder: Path, schedule: Schedule) -> None:
+        self._folder, self._schedule = folder.absolute(), schedule
+
+    def __iter__(self) -> Iterator[Row]:
+        with Store(self._folder) as store:
+            for fixture in self._schedule:
+                if store.status(fixture, self._schedule):
+                    yield labelled(store.row(fixture.key), fixture, self._schedule)
+
+    def __len__(self) -> int:
+        return self.count().total()
+
+    def count(self) -> Counter[str]:
+        """By status."""
+        with Store(self._folder) as store:
+            return Counter(filter(None, (store.status(each, self._schedule) for each in self._schedule)))
+
+
+def labelled(row: Row, fixture: Fixture, schedule: Schedule) -> Row:
+    teams = {"red": fixture.red.name, "blue": fixture.blue.name}
+    return msgspec.structs.replace(
+        row,
+        red=fixture.red,
+        blue=fixture.blue,
+        map=fixture.map or row.map,
+        settings=schedule.settings(fixture),
+        result=row.result and msgspec.structs.replace(row.result, teams=teams),
+    )

@@ -1,0 +1,172 @@
+"""The process that plays matches. Jobs come on its standard input, and answers go to its standard output."""
+
+import contextlib
+import ctypes
+import faulthandler
+import gc
+import importlib
+import os
+import queue
+import signal
+import sys
+import threading
+import time
+import traceback
+from pathlib import Path
+from typing import Any, BinaryIO, NoReturn, TextIO
+
+from fireteam.common.blame import blame
+from fireteam.common.errors import InputError, UserCodeError
+from fireteam.game.settings import Settings
+from fireteam.lab.figures import FigureKeeper
+from fireteam.lab.lineup import identify, load_team
+from fireteam.lab.match import Match
+from fireteam.lab.namespace import Namespace
+from fireteam.lab.play import recording
+from fireteam.lab.stopwatch import Overrun, Stopwatch
+from fireteam.lab.tournament.board import SharedBoard
+from fireteam.lab.tournament.contents import digest, relative
+from fireteam.lab.tournament.hygiene import Hygiene, is_installed
+from fireteam.lab.tournament.job import Done, Job, Outcome, Touched, receive, send
+from fireteam.lab.watchdog import watching
+
+# Loaded before any team's time runs.
+_LAZY = ("fireteam.lab.plan_teams", "fireteam.lab.htn_teams")
+_MAX_TEXT = 20_000  # characters kept of a message or a traceback
+_PR_SET_PDEATHSIG = 1
+
+
+def main() -> None:
+    scratch, folder = sys.argv[-2:]
+    del sys.argv[1:]
+    jobs_in, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # what bots print
+    sys.stdout = sys.stderr
+    jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(jobs_in, jobs), daemon=True).start()
+    if sys.platform == "linux":  # for when a bot keeps the listener from running
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    with open(Path(scratch, "stack"), "w") as stack:
+        _leave_stacks_in(stack)
+        for name in _LAZY:
+            importlib.import_module(name)
+        for name in ("FIRETEAM_CACHE", "FIRETEAM_OPENARENA"):
+            if os.environ.get(name):
+                os.environ[name] = os.path.abspath(os.environ[name])
+        os.chdir(folder)
+        worker = _Worker(Path(scratch), answers)
+        gc.freeze()
+        while True:
+            worker.do(jobs.get())
+
+
+def _leave_stacks_in(file: TextIO) -> None:
+    """On a crash, on `os._exit`, and when the keeper asks."""
+    faulthandler.enable(file, all_threads=False)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGUSR1, file, all_threads=False)
+    leave, pid = os._exit, os.getpid()
+
+    def exit_(status: int) -> NoReturn:
+        if os.getpid() == pid:
+            faulthandler.dump_traceback(file, all_threads=False)
+        leave(status)
+
+    os._exit = exit_
+
+
+def _listen(stream: BinaryIO, jobs: "queue.SimpleQueue[Job]") -> None:
+    while job := receive(stream, Job):
+        jobs.put(job)
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGKILL)  # its own group, with whatever a bot has started
+    os._exit(0)
+
+
+class _Worker:
+    def __init__(self, scratch: Path, answers: BinaryIO) -> None:
+        self._scratch, self._answers, self._folder = scratch, answers, Path.cwd()
+        self._board = SharedBoard(scratch / "board")
+        self._hygiene = Hygiene()
+        self._roots: tuple[str, ...] = ()
+        self._seen: set[tuple[str, bool]] = set()
+        self._suspended = False
+        self._telling = threading.RLock()
+        sys.addaudithook(self._audit)
+        if sys.platform != "win32":
+            signal.signal(signal.SIGCONT, lambda *_: setattr(self, "_suspended", True))
+
+    def do(self, job: Job) -> None:
+        folders = {self._folder, *((self._folder / name).resolve().parent for name in job.files)}
+        self._roots = tuple(os.path.join(each, "") for each in folders)
+        self._seen, self._suspended = set(), False
+        troubled = False
+        with self._hygiene.around_match(job.settings["seed"]):
+            try:
+                outcome = self._load(job) if job.task == "load" else self._play(job)
+            except BaseException as error:
+                outcome = self._failure(error)
+                # Code that was cut off at a random spot may have left a shared table half made.
+                troubled = outcome.status == "error" or isinstance(error, Overrun)
+        for path in self._hygiene.strays:
+            self._tell(path, written=False)
+        with self._telling:
+            send(self._answers, Done(outcome, troubled or self._hygiene.spoilt))
+
+    def _load(self, job: Job) -> Outcome:
+        settings = Settings().changed(job.settings)
+        stopwatch, entrant = Stopwatch(settings.timeout_seconds, self._board), job.red
+        with contextlib.closing(Namespace()) as namespace, watching(stopwatch):
+            found = identify(entrant.team, settings.mode)
+            stopwatch.run("red", load_team, found, entrant.variables, namespace, settings.mode, loading=True)
+        return Outcome(status="ok")
+
+    def _play(self, job: Job) -> Outcome:
+        entries = {"red": job.red, "blue": job.blue}
+        variables = {f"{side}.{k}": v for side, each in entries.items() for k, v in each.variables.items()}
+        with Match(job.red.team, job.blue.team, job.settings, variables, board=self._board) as match:
+            keeper = FigureKeeper(match)
+            match.observers.append(keeper)
+            if job.task == "open":
+                match.tick()
+                return Outcome(status="ok", result=match.result())
+            began = time.perf_counter()
+            with recording(match, self._scratch / "recording" if job.record else None, decisions=False):
+                result = match.play(lambda *_: self._board.show(None, 0.0))  # a sign of life
+            seconds = time.perf_counter() - began
+            return Outcome(status="ok", result=result, figures=keeper.figures(), seconds=seconds)
+
+    def _failure(self, error: BaseException) -> Outcome:
+        side = vars(error).get("side")
+        if isinstance(error, Overrun) and self._suspended:
+            return Outcome(status="error", message="the worker was suspended")
+        if isinstance(error, InputError):
+            message, stack = str(error), ""
+        elif side or isinstance(error, UserCodeError):
+            told = error if isinstance(error, UserCodeError) else blame(f"{side} failed", error)
+            message, stack = told.message, told.user_traceback
+        else:
+            message, stack = f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error))
+        status: Any = "forfeit" if side else "error"
+        return Outcome(status=status, blamed=side, message=self._tidy(message), traceback=self._tidy(stack))
+
+    def _tidy(self, text: str) -> str:
+        """Paths become relative, so that they are the same on every machine."""
+        text = text.replace(os.path.join(self._folder, ""), "") if self._folder.name else text
+        if len(text) > _MAX_TEXT:
+            text = f"{text[: _MAX_TEXT // 2]}\n...\n{text[-_MAX_TEXT // 2 :]}"
+        return text.encode(errors="replace").decode()
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and self._board.side and not isinstance(arguments[0], int):
+            path = os.path.abspath(os.fsdecode(arguments[0]))
+            if path.startswith(self._roots) and "__pycache__" not in path and not is_installed(path):
+                self._tell(path, written=bool(arguments[2] & (os.O_WRONLY | os.O_RDWR)))
+
+    def _tell(self, path: str, written: bool) -> None:
+        if (path, written) not in self._seen and path.isprintable():
+            self._seen.add((path, written))
+            touched = Touched(relative(Path(path), self._folder), None if written else digest(Path(path)))
+            with self._telling:
+                send(self._answers, touched)
