@@ -7,6 +7,7 @@ seconds from setting a match up to closing its file, after a first match has loa
 """
 
 import argparse
+import contextlib
 import gc
 import random
 import statistics
@@ -15,9 +16,9 @@ import time
 from pathlib import Path
 
 from fireteam.lab.match import Match
-from fireteam.lab.play import recording
 from fireteam.lab.recording import streams
 from fireteam.lab.recording.archive import Archive
+from fireteam.lab.recording.recorder import Recorder
 
 SLICE_SECONDS = 10  # of game time
 
@@ -42,7 +43,8 @@ def report_reading(path):
 
 def play(mode, minutes, path, decisions):
     """One match, a slice at each `next`. The last gives its digest."""
-    with Match(None, None, {"mode": mode, "minutes": minutes}) as match, recording(match, path, decisions):
+    match = Match(None, None, {"mode": mode, "minutes": minutes})
+    with match, Recorder(match, path, decisions=decisions) if path else contextlib.nullcontext():
         while not match.world.over:
             until = match.world.time + SLICE_SECONDS
             while match.world.time < until and not match.world.over:

@@ -91,12 +91,12 @@ def match(
     with _output_to_stderr():
         with _loading():
             from fireteam.lab.match import Match
-            from fireteam.lab.play import recording
+            from fireteam.lab.play import play_out
 
             game = Match(red, blue, settings, _pairs("--var", variables), also or ())
         # The progress bar comes first, so that a recording sees what bots print before the bar does.
-        with game, game.tracing(trace), _progress(game) as on_tick, recording(game, record, decisions):
-            result = game.play(on_tick)
+        with game, game.tracing(trace), _progress(game) as on_tick:
+            result = play_out(game, on_tick, record, decisions)
     print(json.dumps(result.as_dict())) if as_json else _print_scoreboard(result)
     for warning in result.warnings:
         print(f"Warning: {warning}", file=sys.stderr)

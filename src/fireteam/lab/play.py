@@ -1,6 +1,5 @@
 """`ft.play`: one match from a script."""
 
-import contextlib
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -31,21 +30,22 @@ def play(
     `trace` is a file for the commanders' plans.
     `record` is a file for a recording, to which `decisions` adds traces, beliefs and weapon scores.
     """
-    with (
-        Match(red, blue, settings, variables, also) as match,
-        match.tracing(trace),
-        recording(match, record, decisions),
-    ):
+    with Match(red, blue, settings, variables, also) as match, match.tracing(trace):
+        return play_out(match, on_tick, record, decisions)
+
+
+def play_out(
+    match: Match,
+    on_tick: Callable[[float, Mapping[str, int]], object] | None,
+    record: str | os.PathLike[str] | None,
+    decisions: bool,
+) -> MatchResult:
+    if record is None:
+        if decisions:
+            raise InputError("decisions are kept only in a recording", cure="Name a file to record to")
         return match.play(on_tick)
+    from fireteam.lab.recording.recorder import Recorder  # only now, since most matches go unrecorded
 
-
-def recording(
-    match: Match, path: str | os.PathLike[str] | None, decisions: bool
-) -> contextlib.AbstractContextManager[object]:
-    if path is not None:
-        from fireteam.lab.recording.recorder import Recorder  # only now, since most matches go unrecorded
-
-        return Recorder(match, path, decisions=decisions)
-    if decisions:
-        raise InputError("decisions are kept only in a recording", cure="Name a file to record to")
-    return contextlib.nullcontext()
+    with Recorder(match, record, decisions=decisions) as recorder:
+        recorder.result = match.play(on_tick)
+        return recorder.result

@@ -64,7 +64,7 @@ class Archive:
 
     @property
     def seconds(self) -> float:
-        """The time of the last frame. All streams are whole up to it."""
+        """The time of the last frame. All is whole up to it, but for events at that very time."""
         frames = self._blocks[streams.FRAMES.kind]
         return frames[-1].end if frames else 0.0
 

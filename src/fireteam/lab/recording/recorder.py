@@ -24,8 +24,10 @@ from fireteam.lab.recording.capture.truth import events_of, frame_of
 from fireteam.lab.recording.head import Ending
 from fireteam.lab.recording.streams import Stream
 from fireteam.lab.recording.writer import Writer
+from fireteam.lab.result import MatchResult
 
 _CHUNK_SECONDS = 5.0  # of game time: longer chunks pack better, and shorter ones make a seek quicker
+_TRACED_CHUNK_SECONDS = 2.0
 _CHUNK_MINDS = 400  # which end a chunk sooner in a large match, or one with short ticks
 _MAX_TROUBLE = 100_000  # characters of a failure's message, and of its traceback
 
@@ -52,7 +54,9 @@ class Recorder:
         self._commanders = [CommanderWatch(commander) for commander in match.commanders.values()]
         self._printing = PrintWatch(bots)
         self._chunk: dict[Stream[Any], list[Any]] = defaultdict(list)
+        self._chunk_seconds = _TRACED_CHUNK_SECONDS if decisions else _CHUNK_SECONDS
         self._flushed_at = time.monotonic()
+        self.result: MatchResult | None = None  # to keep; by default, what the match says on leaving
         match.observers.append(self)
 
     def observe(self, overview: Overview, orders: Mapping[int, Sequence[Order]]) -> None:
@@ -72,7 +76,7 @@ class Recorder:
         frames = chunk[streams.FRAMES]
         frames.append(frame_of(overview))
         if (
-            now - frames[0].time >= _CHUNK_SECONDS
+            now - frames[0].time >= self._chunk_seconds
             or len(minds) >= _CHUNK_MINDS
             or time.monotonic() - self._flushed_at >= self._flush_seconds
         ):
@@ -100,7 +104,7 @@ class Recorder:
 
     def _ending(self, error: BaseException | None) -> Ending:
         if error is None and self._match.world.over:
-            return Ending(self._match.result().as_dict())
+            return Ending((self.result or self._match.result()).as_dict())
         if not isinstance(error, Exception):
             return Ending(None, "the match was stopped")
         traceback = error.user_traceback if isinstance(error, UserCodeError) else ""
