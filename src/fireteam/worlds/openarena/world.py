@@ -38,6 +38,7 @@ from fireteam.worlds.openarena.sightings import Sightings
 from fireteam.worlds.openarena.watch import Watch
 
 _SPECTATORS_ANSWER_MS = 250  # often enough for the server to keep sending them differences
+_CROWD = 10  # players beyond which those differences would often need two packets, and come late
 _LOG_LEAD_MS = 1000  # by which the log may be ahead of the snapshots
 
 
@@ -207,7 +208,7 @@ class OpenArenaWorld(World):
         session = self._session
         for pilot in self._pilots.values():
             pilot.act(session.time)
-        if session.time % _SPECTATORS_ANSWER_MS < FRAME_MS:
+        if session.time % _SPECTATORS_ANSWER_MS < FRAME_MS or len(self.watches) > _CROWD:
             for spectator in self._spectators:
                 spectator.send(spectator.packet(Controls(), session.time + FRAME_MS))
         session.advance()
