@@ -55,7 +55,7 @@ def figures(_):
 
 
 def build(options):
-    """Three real matches are dealt out again under made-up names and scores, and read back as stored rows are."""
+    """Three real matches are dealt out under made-up names and scores, and decoded as stored rows are."""
     real = {name: play({"map": name, "minutes": 5})[:2] for name in MAPS}
     dice, stored = random.Random(0), []
     teams = {f"team-{number:02}": dice.uniform(1, 6) for number in range(options.teams)}
@@ -87,11 +87,7 @@ def build(options):
 def coverage(_):
     """`alike` is the chance that a seed's second match ends as its first did."""
     dice = np.random.default_rng(0)
-    print(
-        "| Seeds | Alike | Win rate | Win rate, if taken as independent | Rating, of 6 teams |\n"
-        + "|---" * 5
-        + "|"
-    )
+    print("| Seeds | Alike | Win rate | Win rate, if independent | Rating, of 6 teams |\n" + "|---" * 5 + "|")
     for seeds, alike in itertools.product((3, 10, 50), (0.0, 0.5, 1.0)):
 
         def pairs(chance, seeds=seeds, alike=alike):
@@ -111,9 +107,8 @@ def coverage(_):
             ]
             truth = ELO * (strengths - strengths.mean())
             rated += [holds(rating.estimate, truth[int(name)]) for name, rating in rate(meetings).items()]
-        print(
-            f"| {seeds} | {alike:.0%} | {' | '.join(f'{np.mean(each):.1%}' for each in (ours, naive, rated))} |"
-        )
+        shares = " | ".join(f"{np.mean(each):.1%}" for each in (ours, naive, rated))
+        print(f"| {seeds} | {alike:.0%} | {shares} |")
 
 
 def holds(estimate, truth):

@@ -48,7 +48,7 @@ def _label(text: str) -> str:
 
 
 def score_over_time(record: Record, labels: tuple[str, str], caption: str) -> Picture:
-    """The mean score for and against, with its interval at each moment. A match that is over keeps its score."""
+    """The mean for and against, with its interval at each moment. A match that is over keeps its score."""
     times = np.linspace(0, max(game.seconds for game in record.games), _STEPS + 1)
     samples = np.zeros((2, len(record.samples), len(times)))
     for index, sample in enumerate(record.samples):

@@ -40,9 +40,12 @@ class Span(NamedTuple):
     reach: float
 
 
+Line = Sequence[str | Cell | Span]
+
+
 class Table(NamedTuple):
     columns: Sequence[str]
-    rows: Sequence[Sequence[str | Cell | Span]]
+    rows: Sequence[Line]
     caption: str = ""
     layout: str = (
         ""  # a letter a column: "l" for text; the rest are figures. The first is text if none is given

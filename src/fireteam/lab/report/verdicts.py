@@ -4,7 +4,7 @@ import itertools
 import math
 from collections import Counter
 
-from fireteam.lab.report.page import Block, Cell, Fold, Note, Section, Span, Table, Tone
+from fireteam.lab.report.page import Block, Cell, Fold, Line, Note, Section, Span, Table, Tone
 from fireteam.lab.report.survey import Survey
 from fireteam.lab.statistics.records import Record, as_red, split
 from fireteam.lab.statistics.significance import LEVEL, Tested, holm
@@ -93,9 +93,9 @@ def standings(survey: Survey) -> Section:
         )
     blocks: list[Block] = [
         Table(columns, rows, layout="rl"),
-        "Small print holds 95% intervals, in which the two matches of a seed count as one sample. Ratings are "
-        "Bradley-Terry's on Elo's scale: the mean is 0, and 200 points ahead is about three points of every four. "
-        "Only matches that were played to the end count.",
+        "Small print holds 95% intervals, in which the two matches of a seed count as one sample. Ratings "
+        "are Bradley-Terry's on Elo's scale: the mean is 0, and 200 points ahead is about three points of "
+        "every four. Only matches that were played to the end count.",
     ]
     if table.groups > 1:
         blocks.append(
@@ -139,7 +139,7 @@ def _verdict(
     lead: Tested, p: float, words: tuple[str, str], tones: tuple[Tone, Tone] = ("good", "bad")
 ) -> Cell:
     if p >= LEVEL:
-        return Cell("not shown", tone="open")
+        return Cell("could be chance", tone="open")
     return Cell(words[lead.sign < 0], tone=tones[lead.sign < 0])
 
 
@@ -180,7 +180,7 @@ def sides(survey: Survey) -> Section:
     tested = list(zip(parts, parts.values(), holm([part.lead.p for part in parts.values()]), strict=True))
     if len(parts) > 1:
         tested.append(("All", red, red.lead.p))
-    rows = []
+    rows: list[Line] = []
     for name, part, p in tested:
         verdict = _verdict(part.lead, p, ("favours red", "favours blue"), ("red", "blue"))
         rows.append(

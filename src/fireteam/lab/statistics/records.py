@@ -116,7 +116,7 @@ def split(games: Iterable[Game], key: Callable[[Game], Key]) -> dict[Key, Record
 
 
 def as_red(games: Iterable[Game]) -> Record:
-    """The same matches from red's point of view. In its `lead` the teams cancel, and the side's bias is left."""
+    """The same matches as red saw them. In its `lead` the teams cancel, and the side's bias is left."""
     turned = (
         game
         if game.side == "red"

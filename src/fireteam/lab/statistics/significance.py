@@ -23,7 +23,7 @@ class Tested(NamedTuple):
 
 
 def paired(differences: Sequence[float]) -> Tested:
-    """Student's paired test. Where all differences are alike it has no answer, and the sign test stands in."""
+    """Student's paired test. Where all differences are alike it has no answer, so the sign test stands in."""
     from scipy import special
 
     count = len(differences)

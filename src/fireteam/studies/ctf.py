@@ -1,0 +1,155 @@
+"""The yaPOSH thesis's experiment: its team against two opponents, by map, skill and side."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from fireteam.game.settings import SIDES
+from fireteam.lab.report.charts import COLOURS, finish, new_axes
+from fireteam.lab.report.page import Block, Cell, Gallery, Heading, Note, Picture, Section, Table
+from fireteam.lab.report.verdicts import RECORD_COLUMNS, record_cells, spell_p
+from fireteam.lab.statistics.records import Record
+from fireteam.lab.tournament.rows import Entry, Row, Tournament
+from fireteam.studies import ctf_findings as findings
+from fireteam.studies import ctf_thesis as thesis
+from fireteam.studies.ctf_setting import SETTINGS, TEAM, WORLDS, Setting
+from fireteam.studies.evidence import record_of
+from fireteam.studies.shape import Request, Study
+
+OPTIONS = ("seeds", "long", "extras")
+
+_VARIANTS = (
+    Entry("no-radio", "posh", {"radio": False}),
+    Entry("no-adrenaline", "posh", {"combos": False}),
+    Entry("roles-4-1-0", "posh", {"attackers": 4, "defenders": 1, "roamers": 0}),
+    Entry("roles-2-2-1", "posh", {"attackers": 2, "defenders": 2, "roamers": 1}),
+)
+
+
+def run(request: Request) -> Study:
+    setting, real = WORLDS[request.world], request.world != "arena"
+    seeds, minutes, maps, skills = range(request.seeds or 3), 20.0, list(setting.maps), list(thesis.SKILLS)
+    if request.quick:
+        seeds, minutes, skills = range(request.seeds or 1), 1.5 if real else 4.0, skills[:1]
+        maps = maps[:1] if real else maps
+    settings = SETTINGS | {"world": request.world, "minutes": minutes}
+    usual = Tournament(title="", entries=[], maps=maps, skills=skills, seeds=seeds, settings=settings)
+
+    def play(part: str, field: Sequence[Entry], **changes: object) -> list[Row]:
+        pairs = [(TEAM.name, each.name) for each in field]
+        return request.play(part, structs.replace(usual, entries=[TEAM, *field], pairs=pairs, **changes))
+
+    rows = play("matches", setting.opponents, title="The thesis's matches")
+    ours, long, variants = record_of(TEAM.name, rows), None, None
+    sections = [_against(ours, setting, number) for number in range(len(setting.opponents))]
+    if request.long:
+        length = 2 * minutes if request.quick else 480.0
+        changes = {"maps": maps[-1:], "seeds": [0], "settings": settings | {"minutes": length}}
+        long = record_of(TEAM.name, play("long", setting.opponents[1:], title="The long matches", **changes))
+        sections.append(_long(long, setting, maps[-1], length))
+    if request.extras:
+        field = [each for each in _VARIANTS if not (real and "combos" in each.variables)]
+        changes = {"skills": skills[:1], "maps": maps[:1] if request.quick else maps}
+        variants = record_of(TEAM.name, play("extras", field, title="Radio, adrenaline and roles", **changes))
+        sections.append(_extras(variants))
+    verdicts = [
+        *findings.on_matches(ours, setting),
+        findings.on_fighting(rows, setting.opponents[1].name),
+        findings.on_long_matches(long),
+        *findings.on_variants(variants),
+    ]
+    return Study(
+        "Capture the flag with reactive plans",
+        f"After the yaPOSH thesis · {len(rows)} matches of {minutes:g} minutes, 5v5, in {request.world}",
+        " ".join([setting.on_maps, *setting.on_opponents]),
+        verdicts,
+        sections,
+    )
+
+
+def _against(ours: Record, setting: Setting, number: int) -> Section:
+    name, opponent = setting.opponents[number].name, thesis.OPPONENTS[number]
+    ours, theirs = ours.where(opponent=name), thesis.MATCHES.where(opponent=opponent)
+    maps = [
+        (3 * number + index + 1, f"{own} / {real}", ours.where(map=own), theirs.where(map=real))
+        for index, (own, real) in enumerate(zip(setting.maps, thesis.MAPS, strict=True))
+        if ours.where(map=own)
+    ]
+    parts = [("All", ours, theirs), *(each[1:] for each in maps)]
+    parts += [(f"Skill {k}", ours.where(skill=k), theirs.where(skill=k)) for k in thesis.SKILLS]
+    parts += [(f"As {side}", ours.where(side=side), theirs.where(side=side)) for side in SIDES]
+    rows = [[label, *_beside(here, paper)] for label, here, paper in parts if here]
+    blocks: list[Block] = [
+        Note(f"{name} stands in for {opponent}.", f"{setting.on_opponents[number]} {setting.on_maps}"),
+        Table(["", *RECORD_COLUMNS, "Thesis: won-drawn-lost", "Thesis: mean score"], rows),
+        Gallery([_lead_by_skill(here, paper, label) for _, label, here, paper in maps], 3),
+        Heading("Every match"),
+        f"Captures, {TEAM.name}'s first. The thesis's are in small print under ours.",
+        *(_scores(here, paper, f"{label}, as table 6.{table}") for table, label, here, paper in maps),
+    ]
+    return Section(f"Against {name}", blocks)
+
+
+def _beside(ours: Record, theirs: Record) -> list[str | Cell]:
+    tally, _, score, _ = record_cells(theirs)
+    return [*record_cells(ours), Cell(str(tally), tone="faint"), Cell(str(score), tone="faint")]
+
+
+def _scores(ours: Record, theirs: Record, caption: str) -> Table:
+    def spell(record: Record, side: str, skill: int) -> str:
+        games = record.where(side=side, skill=skill).games
+        return ",  ".join(f"{game.scored}:{game.conceded}" for game in games)
+
+    rows = [
+        [
+            Cell(side.capitalize(), tone="red" if side == "red" else "blue"),
+            *(Cell(spell(ours, side, k) or "-", f"thesis {spell(theirs, side, k)}") for k in thesis.SKILLS),
+        ]
+        for side in SIDES
+    ]
+    return Table(["Side", *(f"Skill {skill}" for skill in thesis.SKILLS)], rows, caption, "llll")
+
+
+def _lead_by_skill(ours: Record, theirs: Record, caption: str) -> Picture:
+    axes = new_axes("skill", "lead in captures")
+    for record, colour, shift in ((ours, COLOURS[0], -0.05), (theirs, COLOURS[3], 0.05)):
+        parts = record.by(lambda game: game.skill)
+        means = [part.score[0] - part.score[1] for part in parts.values()]
+        axes.plot([skill + shift for skill in parts], means, "o-", color=colour, linewidth=2)
+        skills, leads = zip(*((game.skill + shift, game.lead) for game in record.games), strict=True)
+        axes.scatter(skills, leads, 14, colour, alpha=0.35, linewidths=0)
+    axes.axhline(0, color="#aab2c0", linewidth=1)
+    axes.set(
+        xticks=thesis.SKILLS, xlim=(4.7, 7.3), ylim=(min(-6, axes.get_ylim()[0]), max(28, axes.get_ylim()[1]))
+    )
+    axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    return finish(axes, f"{caption}. A faint dot is a match", ["here", "thesis"])
+
+
+def _long(ours: Record, setting: Setting, map: str, minutes: float) -> Section:
+    name = setting.opponents[1].name
+    caption = f"Against {name} on {map} for {minutes:g} minutes, as table 6.7 (480 minutes)"
+    blocks: list[Block] = [
+        Note("Our setting.", f"{setting.on_opponents[1]} {setting.on_maps}"),
+        _scores(ours, thesis.LONG_MATCHES, caption),
+    ]
+    return Section("The long matches", blocks)
+
+
+def _extras(ours: Record) -> Section:
+    rows = [
+        [name, *record_cells(ours.where(opponent=name)), spell_p(lead.p)]
+        for name, lead in findings.adjusted(ours).items()
+    ]
+    blocks: list[Block] = [
+        "The whole team plays copies of itself with one thing changed, at skill 5. A lead above zero means "
+        "that the change made the copy weaker. Roles are attackers, defenders and roamers; p is adjusted "
+        f"for the {len(rows)} comparisons.",
+        Note(
+            "Not in the thesis.",
+            "It argues for these and tabulates none. It credits adrenaline with deciding its 8-hour "
+            "matches, and expects little of it in matches as short as these.",
+        ),
+        Table([f"{TEAM.name} against", *RECORD_COLUMNS, "p"], rows),
+    ]
+    return Section("Radio, adrenaline and roles", blocks)

@@ -1,0 +1,80 @@
+"""What every study is given, and what it gives back.
+
+A study is a module that `catalogue.py` names. It has `OPTIONS`, those of a request's `seeds`, `long` and
+`extras` that it takes, and `run(request) -> Study`. The catalogue makes the page, from `lab/report/page.py`.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from fireteam.lab.report.page import Section
+from fireteam.lab.statistics.significance import Tested
+from fireteam.lab.tournament.rows import Row, Tournament
+from fireteam.lab.tournament.runner import run_tournament
+
+Outcome = Literal["holds", "does not hold", "undecided", "not tested"]
+Progress = Callable[[str, int, int], object]  # the part under way, how much of it is done, and its size
+
+
+class Verdict(Struct, frozen=True):
+    """On one of a paper's findings. The outcome is computed from the results."""
+
+    claim: str
+    outcome: Outcome
+    paper: str  # its figures, or that it gives none
+    ours: str
+
+
+class Study(NamedTuple):
+    title: str
+    subtitle: str  # the paper, and what was played
+    departures: str  # of our setting from the paper's, in brief; each section says its own in a `Note`
+    verdicts: Sequence[Verdict]
+    sections: Sequence[Section]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    folder: Path  # the study's own, to keep anything in
+    world: str = "arena"  # or "openarena"
+    quick: bool = False  # under a minute
+    seeds: int | None = None  # how many, in place of the study's own number
+    long: bool = False
+    extras: bool = False
+    jobs: int | None = None
+    cluster: str | None = None
+    force: bool = False
+    on_progress: Progress = lambda part, done, size: None
+    parts: dict[str, tuple[str, int, int]] = field(default_factory=dict)  # title, matches, and unfinished
+
+    def play(self, part: str, tournament: Tournament) -> list[Row]:
+        """Go on with the tournament in the subfolder `part`. The study's page links to its report."""
+        results = run_tournament(
+            tournament,
+            self.folder / part,
+            jobs=self.jobs,
+            cluster=self.cluster,
+            force=self.force,
+            on_progress=lambda done, size, _: self.on_progress(part, done, size),
+        )
+        rows = list(results)
+        self.parts[part] = tournament.title, len(rows), sum(row.status != "ok" for row in rows)
+        return rows
+
+
+def above_zero(*tests: Tested, paper: float = -math.inf) -> Outcome:
+    """It holds if every mean is shown to be above zero.
+
+    It does not if one is shown to be below zero, or could be zero and is shown to be below the `paper`'s.
+    """
+    if not tests or not all(test.samples for test in tests):
+        return "not tested"
+    if all(test.sign > 0 for test in tests):
+        return "holds"
+    refuted = any(test.sign < 0 or (not test.sign and test.estimate.high < paper) for test in tests)
+    return "does not hold" if refuted else "undecided"
