@@ -29,13 +29,18 @@ class Lives:
     def spawn_the_dead(self) -> None:
         match = self.match
         due = [
-            each for each in match.players if not each.body.present and each.respawn_at <= match.arena.time
+            each
+            for each in match.players
+            if not each.waits and not each.body.present and each.respawn_at <= match.arena.time
         ]
         if len(due) > 1:
             match.random.shuffle(due)  # who chooses first sees fewer players about
         for player in due:
-            if spawn := self._choose_spawn(player.seat.side):
-                self.spawn(player, spawn.position, spawn.yaw)
+            self.spawn_anywhere(player)
+
+    def spawn_anywhere(self, player: Player) -> None:
+        if spawn := self._choose_spawn(player.seat.side):
+            self.spawn(player, spawn.position, spawn.yaw)
 
     def spawn(self, player: Player, position: Vec, yaw: float) -> None:
         match, life, body = self.match, player.life, player.body
@@ -102,6 +107,7 @@ class Lives:
         """None while somebody stands on every one."""
         match = self.match
         living = [player.position for player in match.players if player.body.present]
+        is_duel = sum(not player.vacant for player in match.players) == 2
         best, best_score = None, -float("inf")
         for spawn in match.level.spawns:
             if spawn.side not in (side, None) and self._own_spawns_only:
@@ -113,7 +119,7 @@ class Lives:
                     score = -float("inf")
                 elif distance < _WATCHED_WITHIN and match.terrain.can_see(spawn.position, position):
                     score += _WATCHED + distance
-                elif len(match.players) == 2:
+                elif is_duel:
                     score += 2 * distance + _WATCHED * match.terrain.can_see(spawn.position, position)
             if score > best_score:
                 best, best_score = spawn, score

@@ -36,6 +36,11 @@ class Player:
     spree: int = 0
     respawn_at: float = 0.0
     events: list[Event] = field(default_factory=list)  # not yet told
+    # For a server's clients.
+    vacant: bool = False
+    waits: bool = False  # to be spawned
+    picks_up: bool = True
+    pace: float = 1.0  # factor on its speed
 
     @property
     def position(self) -> Vec:
@@ -53,17 +58,19 @@ class Match:
         self.random = random.Random(f"arena {self.settings.seed}")
         self.weapon_names = list(self.rules.weapons)
         self.ammo_names = list(self.rules.max_ammo)
-        self.scores = dict.fromkeys(self.settings.sides, 0)
+        self.scores = dict.fromkeys((*self.settings.sides, *(seat.side for seat in roster)), 0)
         self.happenings: list[Happening] = []  # of the last step
         self.arena = Arena()
         self.arrays = (*terrain.stage.solid, share(self.arena))
         terrain.stage.set_up(self.arena.scene).body_count = len(roster)
+        self.arena.turns[: len(roster)] = range(len(roster))
         self._write_rules()
-        self.players = [self._seat(seat) for seat in roster]
+        self.players = [self.seat(seat) for seat in roster]
 
     def announce(self, event: Event) -> None:
         for player in self.players:
-            player.events.append(event)
+            if not player.vacant:
+                player.events.append(event)
 
     def name_cause(self, cause: int) -> str:
         return _CAUSES.get(cause) or self.weapon_names[cause // 2]
@@ -78,17 +85,16 @@ class Match:
     def set_combo(self, player: Player, name: str | None) -> None:
         combo = self.rules.combos[name] if name else Combo(seconds=0.0)
         player.combo, life = name, player.life
-        player.body.speed_scale = self.rules.skills[player.seat.skill].speed * combo.speed
+        player.body.speed_scale = self.rules.skills[player.seat.skill].speed * combo.speed * player.pace
         player.body.jump_scale = combo.jump
         life.refire_scale, life.rapid_damage_scale = combo.refire, combo.rapid_damage
         life.recoil_scale = self.detail.combo_recoil.get(name or "", 1.0)
         life.aim_error_against, life.seen_within = combo.aim_error_against, combo.seen_within
 
-    def _seat(self, seat: Seat) -> Player:
+    def seat(self, seat: Seat) -> Player:
         fighter = self.arena.fighters[seat.id]
         copy_fields(self.rules.skills[seat.skill], fighter)
-        fighter.side, fighter.skill = self.settings.sides.index(seat.side), seat.skill
-        self.arena.turns[seat.id] = seat.id
+        fighter.side, fighter.skill = list(self.scores).index(seat.side), seat.skill
         return Player(seat, self.arena.scene.bodies[seat.id], fighter, fighter.life)
 
     def _write_rules(self) -> None:

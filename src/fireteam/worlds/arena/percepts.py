@@ -24,7 +24,7 @@ def build_percepts(
     perceive(*match.arrays)
     time = round(match.arena.time, 6)
     living = [actor for actor in match.players if actor.body.present]
-    selves = {actor.seat.id: _self(match, actor, time) for actor in living}
+    selves = {actor.seat.id: describe(match, actor, time) for actor in living}
     looks = {
         id: Player(id, me.side, me.position, me.velocity, me.yaw, me.weapon, me.firing, me.has_flag)
         for id, me in selves.items()
@@ -75,7 +75,7 @@ def build_percepts(
     return percepts
 
 
-def _self(match: Match, actor: Actor, time: float) -> Self:
+def describe(match: Match, actor: Actor, time: float) -> Self:
     life, body, seat = actor.life, actor.body, actor.seat
     rounds = life.ammo[:]
     rounds[match.arena.recharging_ammo] //= 1  # so that the counts change, and are copied, only now and then

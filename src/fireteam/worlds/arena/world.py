@@ -16,6 +16,7 @@ from fireteam.game.world import (
     Briefing,
     Capabilities,
     Cheats,
+    Seat,
     Tally,
     World,
     level_as_told,
@@ -46,7 +47,7 @@ _DEFAULT_MAPS = {"ctf": "ramparts", "dom": "depot", "ddom": "depot", "tdm": "cru
 class ArenaWorld(World):
     capabilities = Capabilities(repeatable=True, geometry=True, cheats=True)
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, spare_seats: Sequence[Seat] = ()) -> None:
         rules, detail = load_rules()
         if not settings.adrenaline:
             rules = msgspec.structs.replace(rules, combos={}, max_adrenaline=0)
@@ -66,8 +67,11 @@ class ArenaWorld(World):
                 "the map has fewer than two points", Place(settings.map), "Add some, or choose depot"
             )
         assert level.terrain is not None
-        self.briefing = Briefing(settings, rules, level_as_told(level, settings), make_roster(settings))
+        roster = (*make_roster(settings), *spare_seats)
+        self.briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
         self._match = match = Match(self.briefing, detail, level.terrain)
+        for seat in spare_seats:
+            match.players[seat.id].vacant = match.players[seat.id].waits = True
         self._pickups = Pickups(match, reserved=len(SIDES) + len(points))
         self._ctf = CaptureTheFlag(match)
         self._domination = (DoubleDomination if settings.mode == "ddom" else Domination)(match, points)
@@ -88,18 +92,12 @@ class ArenaWorld(World):
         match, arena = self._match, self._match.arena
         self.percepts()  # aiming goes by what each player sees, whether or not anybody asked
         match.happenings = []
-        for id, given in orders.items():
-            player = match.players[id]
-            for order in given:
-                if player.body.present:
-                    obey(match, self._pickups, player, order)
+        self._obey(orders)
         until = arena.step + round(match.settings.tick / STEP)
         if arena.step < self._last_step:
             until = min(until, self._last_step)
         while arena.step < until:
-            advance(*match.arrays, until)
-            if arena.note_count:
-                read_notes(match)
+            self._advance(until)
             if arena.report_count or arena.urgent:
                 self._read_reports()
                 if 0 < match.settings.score_limit <= max(match.scores.values()):
@@ -126,6 +124,18 @@ class ArenaWorld(World):
 
     def cheats(self) -> Cheats:
         return ArenaCheats(self._lives, self._domination, self._forget_percepts)
+
+    def _obey(self, orders: Mapping[int, Sequence[Order]]) -> None:
+        for id, given in orders.items():
+            player = self._match.players[id]
+            for order in given:
+                if player.body.present:
+                    obey(self._match, self._pickups, player, order)
+
+    def _advance(self, until_step: int) -> None:
+        advance(*self._match.arrays, until_step)
+        if self._match.arena.note_count:
+            read_notes(self._match)
 
     def _finish_tick(self) -> None:
         match = self._match
@@ -163,7 +173,7 @@ class ArenaWorld(World):
                 self._ctf.touch(player, flag)
             elif point := self._domination.by_pickup.get(report.other):
                 self._domination.touch(player, point)
-            else:
+            elif player.picks_up:
                 self._pickups.touch(player, report.other)
         arena.report_count, arena.urgent = 0, False
 

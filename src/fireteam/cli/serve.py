@@ -1,0 +1,80 @@
+"""`fireteam serve`."""
+
+import contextlib
+import json
+import os
+import signal
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from fireteam.cli.match import _output_to_stderr, _pairs
+
+_TEAM_HELP = (
+    "Our bots on this side: a shipped team or a team's file. Add @K to set its skill. [default: none]"
+)
+
+
+def serve(
+    mode: Annotated[str, typer.Option(help="ctf, ddom, tdm or dm.")] = "ctf",
+    map: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="See `fireteam maps`.")] = None,
+    red: Annotated[str | None, typer.Option(metavar="TEAM", help=_TEAM_HELP)] = None,
+    blue: Annotated[str | None, typer.Option(metavar="TEAM", help="Likewise.")] = None,
+    size: Annotated[
+        str | None, typer.Option(metavar="N|RED:BLUE", help="Bots in each of those teams. [default: 5]")
+    ] = None,
+    skill: Annotated[str, typer.Option(metavar="K", help="Of our bots, from 0 to 7.")] = "5",
+    minutes: Annotated[
+        float | None, typer.Option(metavar="M", help="Of game time in a match. [default: no limit]")
+    ] = None,
+    score_limit: Annotated[int, typer.Option(metavar="N", help="0 for none.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="S", help="For the arena's dice and our bots'.")] = 0,
+    changes: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any match setting.")
+    ] = None,
+    variables: Annotated[
+        list[str] | None,
+        typer.Option("--var", metavar="SIDE.NAME=VALUE", help="A variable of a plan or a commander."),
+    ] = None,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="To listen on. 0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="P", help="For bots; 0 takes any free one.")] = 3000,
+    control_port: Annotated[int, typer.Option(metavar="P", help="For control; likewise.")] = 3001,
+    speed: Annotated[float, typer.Option(metavar="X", help="From 0.1 to 50; 1 is UT2004's pace.")] = 1.0,
+    password: Annotated[
+        str, typer.Option(metavar="TEXT", envvar="FIRETEAM_GAMEBOTS_PASSWORD", help="Asked on both ports.")
+    ] = "",
+    cheats: Annotated[
+        bool,
+        typer.Option(help="Let bots give themselves items and health, choose where to spawn, and pause."),
+    ] = True,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the ports as one JSON object.")] = False,
+) -> None:
+    """Serve the arena to GameBots2004 clients, such as Pogamut's bots, until Ctrl+C."""
+    settings: dict[str, Any] = {"mode": mode, "map": map, "size": size, "skill": skill}
+    settings |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
+    settings = {key: value for key, value in settings.items() if value is not None}
+    own: dict[str, Any] = {"host": host, "port": port, "control_port": control_port, "speed": speed}
+    own |= {"password": password, "cheats": cheats, "variables": _pairs("--var", variables), "log": _log}
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and a match never uses them
+    from fireteam.game.settings import Settings
+    from fireteam.lab.serving import serve
+
+    Settings().changed(more := _pairs("--set", changes))  # so that only a setting gets through
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        open(os.dup(1), "w", encoding="utf-8") as output,
+        _output_to_stderr(),
+        contextlib.suppress(KeyboardInterrupt),
+        serve(red, blue, **(settings | more | own)) as server,
+    ):
+        ports = {"host": server.host, "port": server.port, "control_port": server.control_port}
+        words = f"Serving bots on {host}:{server.port} and control on {host}:{server.control_port}."
+        print(json.dumps(ports) if as_json else f"{words} Stop with Ctrl+C.", file=output, flush=True)
+        server.wait()
+
+
+def _log(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)

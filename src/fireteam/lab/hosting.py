@@ -1,0 +1,107 @@
+"""The matches that a server hosts: the arena, with our teams in it and seats to spare."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from fireteam.bots.bot import Bot
+from fireteam.bots.squad import Squad
+from fireteam.bots.team import Team
+from fireteam.game.orders import Order
+from fireteam.game.percept import Percept
+from fireteam.game.settings import FURTHER_SIDES, SIDES, Settings
+from fireteam.game.venue import Venue
+from fireteam.game.world import Seat
+from fireteam.lab.lineup import Entrant, load_team
+from fireteam.lab.namespace import Namespace
+from fireteam.teams.stock import Stock
+from fireteam.worlds.arena.venue import ArenaVenue
+
+
+class Crew(Squad):
+    """A squad whose bots come and go."""
+
+    def absorb(self, other: "Crew") -> None:
+        """They share one radio from now on."""
+        self.bots += other.bots
+        self._minds += other._minds
+
+    def dismiss(self, player: int) -> None:
+        self.bots = [bot for bot in self.bots if bot.id != player]
+        self._minds = [mind for mind in self._minds if mind.seat.id != player]
+
+
+class _Latecomer(Stock):
+    """One bot, with the role that it would have behind so many others."""
+
+    def __init__(self, number: int) -> None:
+        self._number = number
+
+    def create_bot(self, number: int, role: str) -> Bot:
+        return super().create_bot(self._number, role)
+
+
+class HostedMatch:
+    def __init__(
+        self,
+        settings: Settings,
+        entrants: Mapping[str, Entrant],
+        variables: Mapping[str, Mapping[str, object]],
+    ) -> None:
+        self.settings, self.entrants = settings, entrants
+        with contextlib.ExitStack() as cleanup:
+            teams: dict[str, Team | None] = {}
+            for side, entrant in entrants.items():
+                namespace = cleanup.enter_context(contextlib.closing(Namespace()))
+                teams[side] = load_team(entrant, variables[side], namespace, settings.mode)
+            self.venue: Venue = cleanup.enter_context(contextlib.closing(ArenaVenue(settings)))
+            self.squads = {
+                side: Crew(team, side, self.venue.briefing) for side, team in teams.items() if team
+            }
+            self._cleanup = cleanup.pop_all()
+        self._added: dict[str, Crew] = {}  # by side
+        self._steps, self._steps_a_tick = 0, max(1, round(settings.tick / self.venue.step_seconds))
+
+    def step(self) -> None:
+        orders: dict[int, list[Order]] = {}
+        if self._steps % self._steps_a_tick == 0:
+            for crew in self._crews():
+                crew.decide(self._percepts_for(crew), orders)
+        self._steps += 1
+        self.venue.step(orders)
+
+    def can_add_bot(self, side: str) -> bool:
+        return side in SIDES + FURTHER_SIDES
+
+    def add_bot(self, seat: Seat) -> None:
+        briefing, crew = self.venue.briefing, self._added.get(seat.side)
+        roster = tuple(
+            each if each.id == seat.id else each._replace(driver="person") for each in briefing.roster
+        )
+        skills = {"red_skill": seat.skill, "blue_skill": seat.skill}
+        further = (seat.skill,) * len(FURTHER_SIDES) if self.settings.mode == "dm" else ()
+        settings = msgspec.structs.replace(briefing.settings, further_skills=further, **skills)
+        team = _Latecomer(len(crew.bots) if crew else 0)
+        newcomer = Crew(team, seat.side, briefing._replace(settings=settings, roster=roster))
+        crew.absorb(newcomer) if crew else self._added.update({seat.side: newcomer})
+
+    def remove_bot(self, player: int) -> None:
+        for crew in self._crews():
+            crew.dismiss(player)
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def _crews(self) -> Sequence[Crew]:
+        return [*self.squads.values(), *self._added.values()]
+
+    def _percepts_for(self, crew: Crew) -> dict[int, Percept]:
+        venue, now = self.venue, self.venue.percepts()
+        return {
+            bot.id: msgspec.structs.replace(
+                now[bot.id], events=venue.take_events(bot.id), sounds=venue.take_sounds(bot.id)
+            )
+            for bot in crew.bots
+            if bot.id in now
+        }

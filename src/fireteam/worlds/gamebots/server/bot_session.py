@@ -1,0 +1,228 @@
+"""One connection to the bot port."""
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from fireteam.geometry.vec import Vec
+from fireteam.worlds.gamebots.protocol import commands as c
+from fireteam.worlds.gamebots.protocol import messages as m
+from fireteam.worlds.gamebots.protocol.codec import encode
+from fireteam.worlds.gamebots.protocol.units import FULL_TURN
+from fireteam.worlds.gamebots.protocol.values import Command, Message, Rotator, clean_id
+from fireteam.worlds.gamebots.server import lists
+from fireteam.worlds.gamebots.server.actions import act, find_path
+from fireteam.worlds.gamebots.server.batches import Viewer
+from fireteam.worlds.gamebots.server.hall import Player, clean_name
+from fireteam.worlds.gamebots.server.news import Reporter
+from fireteam.worlds.gamebots.server.puppet import Configuration, Puppet
+from fireteam.worlds.gamebots.server.session import FURTHEST, Session, control_message
+
+if TYPE_CHECKING:
+    from fireteam.worlds.gamebots.server.game import Game
+
+MOST_RAYS = 64
+_BEST_SKILL = 7
+_UPDATES_A_BATCH = 5
+_SOON = 1e-6  # seconds; sums of steps are not exact
+_DEFAULT_RAYS = (("StraightAhead", 0.0, 250), ("45toLeft", -1.0, 200), ("45toRight", 1.0, 200))
+_SWITCHES = (
+    *("auto_trace", "manual_spawn", "show_debug", "show_focal_point", "draw_trace_lines"),
+    *("synchronous_off", "sync_nav_points_off", "auto_pickup_off"),
+)
+
+
+class BotSession(Session):
+    bot: "RemoteBot | None" = None  # until INIT
+
+    def after_step(self) -> None:
+        if self.bot:
+            self.bot.after_step()
+
+    def _shake_hands(self) -> None:
+        if not self.bot:
+            self.wire.send_bytes(lists.handshake(self.hall, self.game.info(), with_points=True))
+
+    def _obey(self, command: Command) -> None:
+        game, bot = self.game, self.bot
+        match command:
+            case c.PING():
+                self.wire.send(m.PONG(time=self.hall.time))
+            case c.DISCONNECT():
+                self.wire.close()
+            case c.INIT() if not bot:
+                self._join(command)
+            case c.TRACE() | c.FTRACE():
+                me = bot.puppet.body if bot else None
+                self._trace(command, command.from_ or (me and me.position), me.id if me else None)
+            case c.PAUSE() if game.cheats:
+                game.pause(command)
+            case c.SENDCTRLMSG():
+                game.tell_controls(control_message(command))
+            case _:
+                super()._obey(command)
+                if bot:
+                    bot.obey(command)
+
+    def _join(self, command: c.INIT) -> None:
+        wished = command.desired_skill or 0
+        skill = wished if 0 < wished <= _BEST_SKILL else _BEST_SKILL
+        player = self.game.admit(command.name, command.team, skill, self.wire.address)
+        if player is None:
+            self.wire.send(m.FIN())
+            self.wire.fault = "the match is full"
+            self.wire.close()
+        else:
+            self.bot = RemoteBot(self, player, command)
+
+
+class RemoteBot:
+    """A client's player."""
+
+    def __init__(self, session: BotSession, player: Player, init: c.INIT) -> None:
+        self.player, self._wire = player, session.wire
+        self._game: Game = session.game
+        self._hall = hall = session.hall
+        self._configuration = Configuration(
+            auto_trace=bool(init.auto_trace),
+            manual_spawn=bool(init.manual_spawn),
+            auto_pickup_off=bool(init.auto_pickup_off),
+        )
+        self.puppet = Puppet(hall, player, self._configuration)
+        self._reporter, self._viewer = Reporter(self.puppet), Viewer(self.puppet)
+        self._beat, self._update_at = 0, 0.0
+        self.send([self._report_configuration(), self._report_limits()])  # Pogamut allows nothing between
+        if init.location or not init.manual_spawn:
+            self._respawn(init.location, init.rotation)
+        self.tell_news()
+
+    def send(self, messages: Iterable[Message]) -> None:
+        self._wire.send_bytes(encode(messages))
+
+    def tell_news(self) -> None:
+        self.send(self._reporter.news())
+
+    def lose_body(self) -> None:
+        """On a restart or a change of team, where the seat is new and no death is counted."""
+        self.send(self._reporter.death())
+        self.puppet.configure()
+
+    def after_step(self) -> None:
+        self.tell_news()
+        now, every = self._hall.time, self._configuration.vision_time
+        if not (percept := self._hall.percepts.get(self.puppet.seat)):
+            return
+        beat = int((now + _SOON) / every)  # the same for all, so that two bots see one instant
+        if (beat != self._beat or self._reporter.just_spawned) and not self._configuration.synchronous_off:
+            self._beat, self._reporter.just_spawned = beat, False
+            self._wire.send_bytes(self._viewer.batch(percept))
+        if now >= self._update_at - _SOON:
+            self._update_at, me = now + every / _UPDATES_A_BATCH, percept.me
+            self._wire.send(m.UPD(loc=me.position, rot=self.puppet.rotation(me), vel=me.velocity))
+
+    def obey(self, command: Command) -> None:
+        game, settings = self._game, self._configuration
+        match command:
+            case c.CONF():
+                self.configure(command, from_control=False)
+            case c.SETNAME():
+                self.player.name = clean_name(command.name) or self.player.name
+            case c.SETWALK():
+                settings.walking = bool(command.walk)
+                self.puppet.configure()
+            case c.SETCROUCH():
+                settings.crouched = bool(command.crouch)
+                self.puppet.configure()
+            case c.ADDRAY():
+                self._add_ray(command)
+            case c.REMOVERAY(id="All"):
+                settings.rays.clear()
+            case c.REMOVERAY():
+                settings.rays.pop(clean_id(command.id or ""), None)
+            case c.GETPATH():
+                self.send(find_path(self.puppet, command))
+            case c.RESPAWN():
+                self._respawn(command.start_location, command.start_rotation)
+            case c.MESSAGE():
+                game.chat(command, self.player)
+            case c.CHANGETEAM():
+                game.change_team(self.player, command.team)
+            case c.ADDINV() if game.cheats:
+                game.give(self.player, command.type)
+            case c.CHATTR() if game.cheats:
+                game.set_vitals(self.player, command.health, command.adrenaline)
+            case _ if me := self.puppet.body:
+                self.send(act(self.puppet, self._reporter, me, command))
+
+    def configure(self, command: c.CONF, from_control: bool) -> None:
+        """Only the control port can make a body faster than its skill."""
+        settings = self._configuration
+        for name in (*_SWITCHES, "rotation_rate", *["invulnerable"] * (from_control or self._game.cheats)):
+            if (value := getattr(command, name)) is not None:
+                setattr(settings, name, value)
+        if command.vision_time and (0.1 if from_control else 0.05) <= command.vision_time <= 2.0:
+            settings.vision_time = command.vision_time
+        if command.speed_multiplier and 0.1 <= command.speed_multiplier <= 2.0:
+            settings.speed_multiplier = min(command.speed_multiplier, 2.0 if from_control else 1.0)
+        self.player.name = clean_name(command.name) or self.player.name
+        self.puppet.configure()
+        report = encode([self._report_configuration()])
+        self._wire.send_bytes(report)
+        self._game.tell_controls(report)
+
+    def _respawn(self, position: Vec | None, rotation: Rotator | None) -> None:
+        self._game.respawn(self.player, position if self._game.cheats else None, rotation)
+
+    def _add_ray(self, command: c.ADDRAY) -> None:
+        rays = self._configuration.rays
+        if command.id == "Default":
+            for id, right, length in _DEFAULT_RAYS:
+                self._add_ray(c.ADDRAY(id=id, direction=Vec(1.0, right, 0.0), length=length))
+        elif (id := clean_id(command.id or "")) and (id in rays or len(rays) < MOST_RAYS):
+            command.length = max(0, min(command.length or 0, int(FURTHEST)))
+            rays[id] = command
+
+    def _report_configuration(self) -> m.CONFCH:
+        settings, player = self._configuration, self.player
+        most = round(self._hall.rules.skills[player.seat.skill].turn_rate * FULL_TURN / math.tau)
+        pitch, yaw, roll = settings.rotation_rate or Rotator(3072, most, 2048)
+        return m.CONFCH(
+            id=f"{player.id}_CONFCH",
+            bot_id=player.id,
+            name=player.name,
+            speed_multiplier=settings.speed_multiplier,
+            rotation_rate=Rotator(pitch, yaw if 0 < yaw < most else most, roll),
+            invulnerable=settings.invulnerable,
+            vision_time=settings.vision_time,
+            loc_update_multiplier=_UPDATES_A_BATCH,
+            sync_navpoints=not settings.sync_nav_points_off,
+            vision_fov=85.0,
+            **{name: getattr(settings, name) for name in _SWITCHES if name != "sync_nav_points_off"},
+        )
+
+    def _report_limits(self) -> m.INITED:
+        rules, movement = self._hall.rules, self._hall.rules.movement
+        speed = movement.run_speed * rules.skills[self.player.seat.skill].speed
+        return m.INITED(
+            bot_id=self.player.id,
+            health_start=rules.start_health,
+            health_full=rules.start_health,
+            health_max=rules.max_health,
+            adrenaline_start=0.0,
+            adrenaline_max=rules.max_adrenaline,
+            shield_strength_start=0,
+            shield_strength_max=rules.max_armor,
+            max_multi_jump=int(movement.double_jump_speed > 0.0),
+            damage_scaling=1.0,
+            ground_speed=speed,
+            water_speed=speed / 2,
+            air_speed=speed,
+            ladder_speed=200.0,
+            accel_rate=movement.acceleration,
+            jump_z=movement.jump_speed,
+            multi_jump_boost=max(0.0, movement.double_jump_speed - movement.jump_speed),
+            max_fall_speed=movement.safe_fall_speed,
+            dodge_speed_factor=movement.dodge_speed / movement.run_speed,
+            dodge_speed_z=movement.dodge_lift,
+            air_control=movement.air_control,
+        )

@@ -1,0 +1,270 @@
+"""The server's state, and whatever concerns more than one connection. It knows no clock and no port."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol
+
+import msgspec
+
+from fireteam.game.orders import Respawn
+from fireteam.game.settings import Settings
+from fireteam.geometry.vec import Vec
+from fireteam.worlds.gamebots.protocol import commands as c
+from fireteam.worlds.gamebots.protocol import messages as m
+from fireteam.worlds.gamebots.protocol.classes import item_of
+from fireteam.worlds.gamebots.protocol.codec import encode
+from fireteam.worlds.gamebots.protocol.units import radians
+from fireteam.worlds.gamebots.protocol.values import NOBODY, Message, Rotator
+from fireteam.worlds.gamebots.server import lists
+from fireteam.worlds.gamebots.server.batches import scores
+from fireteam.worlds.gamebots.server.bot_session import BotSession, RemoteBot
+from fireteam.worlds.gamebots.server.chart import map_title
+from fireteam.worlds.gamebots.server.control_session import ControlSession
+from fireteam.worlds.gamebots.server.hall import Fixture, Hall, Player
+from fireteam.worlds.gamebots.server.session import Session
+from fireteam.worlds.gamebots.server.wire import Wire
+
+MOST_BOTS, MOST_CONTROLS = 32, 10  # connections, as in the game
+
+
+class Host(Protocol):
+    """Whoever supplies the matches."""
+
+    settings: Settings  # of the first
+    maps: Sequence[str]  # that a client may change to
+
+    def open(self, settings: Settings) -> Fixture: ...
+
+
+class Game:
+    def __init__(
+        self,
+        host: Host,
+        speed: float = 1.0,
+        password: str = "",
+        cheats: bool = True,
+        log: Callable[[str], object] = lambda _: None,
+    ) -> None:
+        self.speed, self.password, self.cheats, self._log = speed, password, cheats, log
+        self._host = host
+        self.hall = Hall(host.open, host.settings)
+        # A name from the wire is only ever a key of this table.
+        self.maps = {map_title(host.settings.mode, name): name for name in host.maps}
+        self.maps[self.hall.chart.title] = host.settings.map
+        self.bot_sessions: list[BotSession] = []
+        self.control_sessions: list[ControlSession] = []
+        self.bots_locked = self.controls_locked = False
+        self._all_paused = self._bots_paused = False
+        self._leaving: list[Wire] = []  # with last words to send
+
+    @property
+    def paused(self) -> bool:
+        return self._all_paused or self._bots_paused
+
+    def connect_bot(self, wire: Wire) -> None:
+        if self.bots_locked:
+            wire.drop()
+        elif len(self.bot_sessions) >= MOST_BOTS or not self.hall.venue.vacancies():
+            wire.send(m.HELLO_BOT(server_full=True))
+            self._see_out(wire, "the server is full")
+        else:
+            wire.send(m.HELLO_BOT())
+            self.bot_sessions.append(BotSession(self, wire))
+
+    def connect_control(self, wire: Wire) -> None:
+        if self.controls_locked or len(self.control_sessions) >= MOST_CONTROLS:
+            wire.drop()
+        else:
+            wire.send(m.HELLO_CONTROL_SERVER())
+            self.control_sessions.append(ControlSession(self, wire))
+
+    def listen(self) -> None:
+        """Give each connection its turn."""
+        for session in self._sessions():
+            session.take_turn()
+        self._see_out_the_closing()
+
+    def step(self) -> None:
+        for bot in self._bots():
+            bot.puppet.before_step()
+        self.hall.step()
+        for session in self._sessions():
+            session.after_step()
+        if self.hall.venue.over:
+            self._end_match()
+
+    def flush(self) -> None:
+        for wire in (*(session.wire for session in self._sessions()), *self._leaving):
+            wire.flush()
+        self._leaving = [wire for wire in self._leaving if not wire.closed]
+
+    def close(self) -> None:
+        self._part([m.FIN()])
+        self.flush()
+        for wire in self._leaving:
+            wire.drop()
+        self.hall.fixture.close()
+
+    def info(self) -> m.NFO:
+        info = lists.game_info(self.hall)
+        info.game_paused, info.bots_paused = self._all_paused, self._bots_paused
+        return info
+
+    def bot_of(self, player: Player) -> RemoteBot | None:
+        return next((bot for bot in self._bots() if bot.player is player), None)
+
+    def tell_controls(self, data: bytes) -> None:
+        for session in self.control_sessions:
+            if session.trusted:
+                session.wire.send_bytes(data)
+
+    def admit(self, name: str | None, team: int | None, skill: int, address: str | None) -> Player | None:
+        """A client from `address`, or with None one of the host's own bots."""
+        player = self.hall.admit(name, team, skill, is_client=address is not None)
+        if player:
+            self._announce(m.JOIN(id=player.id, name=player.name))
+            team_name = f" on {player.seat.side}" if self.hall.has_teams else ""
+            self._log(f"{player.name} joined{team_name}" + (f", from {address}." if address else "."))
+        return player
+
+    def kick(self, player: Player) -> None:
+        for session in self.bot_sessions:
+            if session.bot and session.bot.player is player:
+                session.wire.send(m.FIN())
+                session.wire.close()
+                session.bot = None
+        self._dismiss(player)
+
+    def kill(self, player: Player) -> None:
+        self.hall.venue.obey(player.seat.id, Respawn())
+        self._tell_news(player)
+
+    def respawn(self, player: Player, position: Vec | None, rotation: Rotator | None) -> None:
+        self.kill(player)
+        place = position if position and any(position) else None
+        self.hall.venue.spawn(player.seat.id, place, radians(rotation.yaw) if rotation else 0.0)
+        self._tell_news(player)
+
+    def give(self, player: Player, pickup_class: str | None) -> None:
+        if (item := item_of(pickup_class)) in self.hall.rules.items:
+            self.hall.venue.give(player.seat.id, item)
+            self._tell_news(player)
+
+    def set_vitals(self, player: Player, health: int | None, adrenaline: int | None) -> None:
+        rules, venue = self.hall.rules, self.hall.venue
+        if venue.capabilities.cheats and venue.body(player.seat.id):
+            health = health if health and 1 <= health <= rules.max_health else None
+            adrenaline = adrenaline if adrenaline and 1 <= adrenaline <= rules.max_adrenaline else None
+            venue.cheats().set_vitals(player.seat.id, health, None, adrenaline)
+
+    def change_team(self, player: Player, team: int | None) -> None:
+        if team is None or not self.hall.has_teams:
+            return
+        stays, bot = team == self.hall.team_of(player), self.bot_of(player)
+        self._tell_news(player)
+        success = stays or self.hall.change_team(player, team)
+        if bot:
+            if success and not stays:
+                bot.lose_body()
+            bot.send([m.TEAMCHANGE(success=success, desired_team=team)])
+        self.tell_controls(encode([m.TEAMCHANGE(id=player.id, success=success, desired_team=team)]))
+
+    def chat(self, command: c.MESSAGE, sender: Player | None) -> None:
+        """With no `sender` it is from the control port."""
+        id, name = (sender.id, sender.name) if sender else (NOBODY, "ControlServer")
+        listeners = [bot for bot in self._bots() if bot.player is not sender] if command.text else []
+        line: m.VMS | m.VMT = m.VMT(id=id, name=name, control_server=sender is None, text=command.text)
+        if command.id:
+            listeners = [bot for bot in listeners if bot.player.id == command.id]
+            line.text = f"Private:{command.text}"
+        elif command.global_:
+            line = m.VMS(**msgspec.structs.asdict(line))
+        else:
+            team = command.team_index or 0
+            listeners = [
+                bot for bot in listeners if self.hall.has_teams and self.hall.team_of(bot.player) == team
+            ]
+        for bot in listeners:
+            bot.send([line])
+
+    def pause(self, command: c.PAUSE) -> None:
+        """With no people to play on, pausing the bots pauses everything."""
+        before = self.paused
+        if command.pause_all is not None:
+            self._all_paused = command.pause_all
+        if command.pause_bots is not None:
+            self._bots_paused = command.pause_bots
+        if self.paused != before:
+            self._announce(m.PAUSED() if self.paused else m.RESUMED(), self.info())
+
+    def restart(self) -> None:
+        self._announce(m.GAMERESTART(started=True))
+        self.hall.restart()
+        for bot in self._bots():
+            bot.lose_body()
+        self._announce(m.GAMERESTART(finished=True))
+
+    def change_map(self, title: str) -> None:
+        if title in self.maps:
+            self._log(f"The map changes to {title}.")
+            self._start_afresh(self.maps[title], m.MAPCHANGE(map_name=title))
+
+    def _end_match(self) -> None:
+        hall = self.hall
+        names = {each.seat.side: each.name for each in hall.players.values() if not hall.has_teams}
+        sides = names or {side: side for side in hall.settings.sides}
+        self._log(
+            "The match is over: " + ", ".join(f"{sides[s]} {hall.venue.scores[s]}" for s in sides) + "."
+        )
+        last = encode([m.BEG(time=hall.time)]) + scores(hall) + encode([m.END(time=hall.time)])
+        self.tell_controls(last)
+        self._start_afresh(hall.settings.map)
+
+    def _start_afresh(self, map: str, *last_words: Message) -> None:
+        """A new match, to which everybody must connect again."""
+        self._part([*last_words, m.FIN()])
+        self.flush()
+        hall = Hall(self._host.open, msgspec.structs.replace(self._host.settings, map=map))
+        self.hall.fixture.close()
+        self.hall = hall
+        self._all_paused = self._bots_paused = self.bots_locked = self.controls_locked = False
+
+    def _part(self, last_words: Sequence[Message]) -> None:
+        for session in self._sessions():
+            session.wire.send(*last_words)
+            self._see_out(session.wire)
+        self.bot_sessions, self.control_sessions = [], []
+
+    def _see_out_the_closing(self) -> None:
+        for session in self._sessions():
+            if session.wire.closing:
+                self._see_out(session.wire)
+                if isinstance(session, BotSession) and session.bot:
+                    self._dismiss(session.bot.player)
+        self.bot_sessions = [session for session in self.bot_sessions if not session.wire.closing]
+        self.control_sessions = [session for session in self.control_sessions if not session.wire.closing]
+
+    def _see_out(self, wire: Wire, fault: str = "") -> None:
+        wire.close()
+        self._leaving.append(wire)
+        if fault := fault or wire.fault:
+            self._log(f"The client at {wire.address} was dropped: {fault}.")
+
+    def _dismiss(self, player: Player) -> None:
+        self.hall.dismiss(player)
+        self._announce(m.LEFT(id=player.id, name=player.name))
+        self._log(f"{player.name} left.")
+
+    def _tell_news(self, player: Player) -> None:
+        if bot := self.bot_of(player):
+            bot.tell_news()
+
+    def _announce(self, *messages: Message) -> None:
+        for bot in self._bots():
+            bot.send(messages)
+        self.tell_controls(encode(messages))
+
+    def _bots(self) -> Iterable[RemoteBot]:
+        return [session.bot for session in self.bot_sessions if session.bot]
+
+    def _sessions(self) -> list[Session]:
+        return [*self.control_sessions, *self.bot_sessions]

@@ -1,0 +1,105 @@
+"""The two ports, and the clock."""
+
+import contextlib
+import socket
+import threading
+import time
+from collections.abc import Callable
+from typing import Self
+
+from fireteam.worlds.gamebots.protocol.units import GAME_SECONDS_PER_SECOND
+from fireteam.worlds.gamebots.server.game import Game
+from fireteam.worlds.gamebots.server.wire import Wire, listen
+
+_POLL_SECONDS = 0.005  # the longest that a command waits
+_MOST_BEHIND = 0.25  # game seconds that are made up for; a longer delay is lost from the game's clock
+_ACCEPTS_A_TURN = 16
+
+
+class Station:
+    """A game on its ports. It has no clock: it does only what it is called to do, and never blocks."""
+
+    def __init__(self, make_game: Callable[[], Game], host: str, port: int, control_port: int) -> None:
+        with contextlib.ExitStack() as cleanup:
+            self._bots = cleanup.enter_context(listen(host, port, "--port"))
+            self._controls = cleanup.enter_context(listen(host, control_port, "--control-port"))
+            self.game = make_game()
+            cleanup.callback(self.game.close)
+            self._cleanup = cleanup.pop_all()
+        self.host = host
+        self.port: int = self._bots.getsockname()[1]
+        self.control_port: int = self._controls.getsockname()[1]
+
+    def attend(self) -> None:
+        """Accept, carry out commands, and answer."""
+        _accept(self._bots, self.game.connect_bot)
+        _accept(self._controls, self.game.connect_control)
+        self.game.listen()
+        self.game.flush()
+
+    def step(self) -> None:
+        """Play one step, unless the game is paused, and send what comes of it."""
+        if not self.game.paused:
+            self.game.step()
+            self.game.flush()
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+
+class Server:
+    """A GameBots2004 server that runs in a thread of its own until it is closed."""
+
+    def __init__(self, station: Station) -> None:
+        self.host, self.port, self.control_port = station.host, station.port, station.control_port
+        self._station = station
+        self._stopping, self._stopped = threading.Event(), threading.Event()
+        self._failure: BaseException | None = None
+        threading.Thread(target=self._run, name="fireteam serve", daemon=True).start()
+
+    def wait(self) -> None:
+        """Until the server stops. If one of its own bots has failed, that is raised here."""
+        while not self._stopped.wait(0.5):  # Windows lets no Ctrl+C into an endless wait
+            pass
+        failure, self._failure = self._failure, None
+        if failure:
+            raise failure
+
+    def close(self) -> None:
+        self._stopping.set()
+        self.wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _run(self) -> None:
+        try:
+            with contextlib.closing(self._station):
+                self._serve()
+        except BaseException as error:
+            self._failure = error
+        finally:
+            self._stopped.set()
+
+    def _serve(self) -> None:
+        station, game, stepped_at = self._station, self._station.game, time.monotonic()
+        while not self._stopping.is_set():
+            station.attend()
+            now, rate = time.monotonic(), game.speed * GAME_SECONDS_PER_SECOND
+            interval = game.hall.venue.step_seconds / rate
+            if now >= stepped_at + interval:
+                station.step()
+                stepped_at = max(stepped_at + interval, now - _MOST_BEHIND / rate)
+            time.sleep(max(0.0, min(stepped_at + interval - time.monotonic(), _POLL_SECONDS)))
+
+
+def _accept(listener: socket.socket, connect: Callable[[Wire], None]) -> None:
+    for _ in range(_ACCEPTS_A_TURN):
+        try:
+            connection, address = listener.accept()
+        except OSError:  # there is none, or it has gone again
+            return
+        connect(Wire(connection, f"{address[0]}:{address[1]}"))

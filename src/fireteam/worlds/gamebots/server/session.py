@@ -1,0 +1,102 @@
+"""What the bot port and the control port have in common."""
+
+import abc
+import hmac
+import time
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from fireteam.geometry.vec import Vec
+from fireteam.worlds.gamebots.protocol import commands as c
+from fireteam.worlds.gamebots.protocol import messages as m
+from fireteam.worlds.gamebots.protocol.codec import encode
+from fireteam.worlds.gamebots.protocol.values import Command
+from fireteam.worlds.gamebots.server import lists
+from fireteam.worlds.gamebots.server.hall import Hall
+from fireteam.worlds.gamebots.server.wire import Wire
+
+if TYPE_CHECKING:
+    from fireteam.worlds.gamebots.server.game import Game
+
+FURTHEST = 1e6  # units; a vector in a command is cut to this along each axis
+ZERO = Vec(0.0, 0.0, 0.0)
+_TURN_SECONDS = 0.001  # of one client's commands, before the next client's
+_COMMANDS_A_TURN = 8  # that are carried out however long they take
+
+
+class Session(abc.ABC):
+    def __init__(self, game: "Game", wire: Wire) -> None:
+        self.game, self.wire = game, wire
+        self.trusted = not game.password
+
+    @property
+    def hall(self) -> Hall:
+        return self.game.hall
+
+    def take_turn(self) -> None:
+        """Carry out the commands that have come, or this client's share of them."""
+        self.wire.receive()
+        began, count = time.thread_time(), 0
+        while (command := self.wire.next_command()) is not None:
+            _cut_vectors(command)
+            self._obey(command) if self.trusted else self._challenge(command)
+            count += 1
+            if count >= _COMMANDS_A_TURN and time.thread_time() - began > _TURN_SECONDS:
+                break
+
+    @abc.abstractmethod
+    def after_step(self) -> None: ...
+
+    @abc.abstractmethod
+    def _shake_hands(self) -> None: ...
+
+    def _obey(self, command: Command) -> None:
+        """Whatever has no meaning here is ignored, as in the game."""
+        match command:
+            case c.READY():
+                self._shake_hands()
+            case c.QUIT():
+                self.wire.close()
+            case c.GETNAVS():
+                self.wire.send_bytes(lists.navigation_points(self.hall))
+            case c.GETINVS():
+                self.wire.send_bytes(lists.pickups(self.hall))
+            case c.GETITC():
+                self.wire.send_bytes(lists.item_list(self.hall, command.type))
+
+    def _challenge(self, command: Command) -> None:
+        if isinstance(command, c.READY):
+            self.wire.send(m.PASSWORD(blocked_by_ip=self.wire.address))
+        elif isinstance(command, c.PASSWORD):
+            if hmac.compare_digest((command.password or "").encode(), self.game.password.encode()):
+                self.trusted = True
+                self.wire.send(m.PASSWDOK())
+                self._shake_hands()
+            else:
+                self.wire.send(m.PASSWDWRONG())
+                self.wire.fault = "its password is wrong"
+                self.wire.close()
+
+    def _trace(self, command: c.TRACE | c.FTRACE, start: Vec | None, spared: int | None) -> None:
+        if start is None or command.to is None:
+            return
+        id, players = command.id or "", isinstance(command, c.TRACE) and bool(command.trace_actors)
+        met = self.hall.venue.trace(start, command.to, players, spared)
+        if isinstance(command, c.FTRACE):
+            self.wire.send(m.FTR(id=id, from_=start, to=command.to, result=met is not None))
+            return
+        line = m.TRC(id=id, from_=start, to=command.to, result=met is not None)
+        line.hit_location, line.hit_normal = (met.position, met.normal) if met else (ZERO, ZERO)
+        line.hit_id = self.hall.obstacle_id(met)
+        self.wire.send(line)
+
+
+def control_message(command: c.SENDCTRLMSG) -> bytes:
+    return encode([m.CTRLMSG(**{name: getattr(command, name) for name in m.CTRLMSG.__struct_fields__})])
+
+
+def _cut_vectors(command: Command) -> None:
+    for name, value in msgspec.structs.asdict(command).items():
+        if type(value) is Vec and max(map(abs, value)) > FURTHEST:
+            setattr(command, name, value * (FURTHEST / max(map(abs, value))))

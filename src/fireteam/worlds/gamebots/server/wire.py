@@ -1,0 +1,126 @@
+"""One client's socket. Nothing here blocks, so that no client can delay another."""
+
+import contextlib
+import re
+import socket
+import time
+from collections import deque
+
+from fireteam.common.errors import InputError
+from fireteam.worlds.gamebots.protocol.codec import LineTooLong, Splitter, encode, read_command
+from fireteam.worlds.gamebots.protocol.values import Command, Message
+
+MOST_UNSENT = 8_000_000  # bytes
+STALL_SECONDS = 30.0  # for which a client may leave its messages unread
+SILENCE_SECONDS = 60.0  # before its first command
+MOST_RUBBISH = 20  # lines in a row that are not of the protocol's form
+
+_CONGESTED = 256_000  # bytes unsent, above which a client's commands wait
+_SYSTEM_BUFFER = 128_000  # bytes; the system's own choice can hide minutes of unread messages
+_READ = 16_384  # bytes at a time
+_LINGER_SECONDS = 2.0  # for the last words to leave
+_FORM = re.compile(r"[A-Za-z_]+ *(\{|$)")
+
+
+class Wire:
+    def __init__(self, connection: socket.socket, address: str) -> None:
+        self.address = address
+        self.closing = False
+        self.fault = ""  # why it was dropped
+        self._socket = connection
+        self._splitter, self._lines, self._unsent = Splitter(), deque[str](), bytearray()
+        self._rubbish = MOST_RUBBISH - 1  # none at first, so that a web page cannot post commands
+        self._moved_at = time.monotonic()
+        self._first_word_by: float | None = self._moved_at + SILENCE_SECONDS
+        connection.setblocking(False)
+        with contextlib.suppress(OSError):
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SYSTEM_BUFFER)
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    @property
+    def closed(self) -> bool:
+        return self._socket.fileno() < 0
+
+    def receive(self) -> None:
+        """Only once the lines so far are dealt with, so that a flood waits in its sender's buffer."""
+        if self._lines or self.closed:
+            return
+        try:
+            data = self._socket.recv(_READ)
+            if not self.closing:
+                self._lines += self._splitter.feed(data)
+        except BlockingIOError:
+            if self._first_word_by and time.monotonic() > self._first_word_by:
+                self.drop(f"it sent no command in {SILENCE_SECONDS:.0f} s. End each with CR LF")
+        except LineTooLong as error:
+            self.drop(f"{error}. End each with CR LF")
+        except OSError:
+            self.drop()
+        else:
+            if not data:
+                self.close()
+
+    def next_command(self) -> Command | None:
+        while self._lines and len(self._unsent) < _CONGESTED:
+            line = self._lines.popleft()
+            if (command := read_command(line)) is not None:
+                self._rubbish, self._first_word_by = 0, None
+                return command
+            self._rubbish = 0 if _FORM.match(line) else self._rubbish + 1
+            if self._rubbish >= MOST_RUBBISH:
+                self.drop("it does not speak GameBots2004")
+        return None
+
+    def send(self, *messages: Message) -> None:
+        self.send_bytes(encode(messages))
+
+    def send_bytes(self, data: bytes) -> None:
+        if not self.closing:
+            if not self._unsent:
+                self._moved_at = time.monotonic()
+            self._unsent += data
+
+    def flush(self) -> None:
+        if self._unsent:
+            try:
+                del self._unsent[: self._socket.send(self._unsent)]
+                self._moved_at = time.monotonic()
+            except BlockingIOError:
+                pass
+            except OSError:
+                self.drop()
+        waited = time.monotonic() - self._moved_at
+        if self.closing and (not self._unsent or waited > _LINGER_SECONDS):
+            self.drop()
+        elif self._unsent and (waited > STALL_SECONDS or len(self._unsent) > MOST_UNSENT):
+            self.drop("it does not read its messages")
+
+    def close(self) -> None:
+        """Once what has been sent so far has left."""
+        self.closing = True
+        self._lines.clear()
+
+    def drop(self, fault: str = "") -> None:
+        self.close()
+        self.fault = self.fault or fault
+        self._unsent.clear()
+        with contextlib.suppress(OSError):
+            self._socket.recv(
+                _SYSTEM_BUFFER
+            )  # closing on unread bytes resets the link, and loses the last words
+        self._socket.close()
+
+
+def listen(host: str, port: int, option: str) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise InputError(f"there is no port {port}", cure=f"Give {option} a number from 0 to 65535")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=64)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0].lower()
+        cure = f"Check --host, or choose another {option}; 0 takes any free one"
+        raise InputError(f"cannot listen on {host}:{port}: {cause}", cure=cure) from None
+    listener.setblocking(False)
+    return listener
