@@ -12,8 +12,8 @@ from fireteam.bots.mind import Mind
 from fireteam.bots.names import Guarded, yielding
 from fireteam.bots.points import PointBelief, Points
 from fireteam.bots.tactics import Tactics
-from fireteam.bots.weapons import Choice, Chooser, WeaponPreferences
-from fireteam.common.errors import choose
+from fireteam.bots.weapons import Choice, Chooser, PickerMaker, WeaponPreferences, own_picker
+from fireteam.common.errors import InputError, UserCodeError, choose
 from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp, PointTaken
 from fireteam.game.orders import Dodge, Jump, Respawn, Say, StartCombo, Throw
 from fireteam.game.percept import Percept, Projectile, Self
@@ -30,7 +30,7 @@ class Bot(Guarded):
     """Fill in `think`. Moving, facing and shooting go on until they are replaced or have run their course."""
 
     reports = True  # tell teammates of its position, and of enemies, flags and items, on every tick
-    weapon_preferences: Chooser = WeaponPreferences()
+    weapon_preferences: Chooser | PickerMaker = WeaponPreferences()
 
     # Set when the match begins, so not yet in `__init__`: use `on_start`.
     id: int  # among all players
@@ -67,10 +67,17 @@ class Bot(Guarded):
 
     def choose_weapon(self, distance: float) -> Choice:
         """The weapon and mode for a target at this distance."""
-        if not callable(self.weapon_preferences):
-            raise TypeError("weapon_preferences must be an ft.WeaponPreferences({...})")
-        self._mind.gunner.last_asked = self.me, distance
-        return self.weapon_preferences(self.rules, self.me, distance)
+        if callable(chooser := self.weapon_preferences):
+            self._mind.gunner.last_asked = self.me, distance
+            return chooser(self.rules, self.me, distance)
+        try:
+            picker = own_picker(self)
+        except InputError as error:
+            raise UserCodeError(str(error)) from None  # the fault is in a file, so a traceback is no help
+        if picker is None:
+            kinds = "ft.WeaponPreferences({...}), ft.WeaponModel(...) or ft.RandomWeapon()"
+            raise TypeError(f"weapon_preferences must be an {kinds}")
+        return picker(distance)
 
     # Hooks. They run before `think`; those for a time when the bot was dead run when it is back.
 

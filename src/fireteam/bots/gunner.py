@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from fireteam.bots.contacts import NEVER, Contact
-from fireteam.bots.weapons import Choice, is_loaded
+from fireteam.bots.weapons import Choice, Picker, PickerMaker, is_loaded
 from fireteam.common.errors import unknown
 from fireteam.game.orders import Face, Order, Shoot, Switch
 from fireteam.game.percept import Percept, Projectile, Self
@@ -21,6 +21,8 @@ _HOLD_FIRE, _LOOK_AHEAD = Shoot(), Face()
 class Gunner:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
+        self.picker: Picker | None = None
+        self.picker_maker: PickerMaker | None = None
         self.reset()
 
     def reset(self) -> None:

@@ -1,5 +1,6 @@
 """Choosing a weapon. A chooser is a function of the bot's own state and the distance to its target."""
 
+import abc
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -26,6 +27,32 @@ Chooser = Callable[[Rules, Self, float], Choice]
 _Table = list[tuple[float, list[tuple[float, Choice]]]]  # for each range: its far end, and (worth, choice)
 
 
+class Picker(abc.ABC):
+    """One bot's own chooser, which may remember and may look at all that the bot knows."""
+
+    @abc.abstractmethod
+    def __call__(self, distance: float) -> Choice: ...
+
+    @abc.abstractmethod
+    def scores(self) -> dict[Choice, float]:
+        """As `weapon_scores` gives them."""
+
+
+class PickerMaker(abc.ABC):
+    """Stands where a chooser does. Bots and matches share it, so whatever changes is in its pickers."""
+
+    @abc.abstractmethod
+    def picker(self, bot: "Bot") -> Picker: ...
+
+
+def choice_name(choice: Choice) -> str:
+    return f"{choice.weapon}:secondary" if choice.secondary else choice.weapon
+
+
+def has_mode(rules: Rules, choice: Choice) -> bool:
+    return choice.weapon in rules.weapons and choice.secondary < len(rules.weapons[choice.weapon].modes)
+
+
 def is_loaded(rules: Rules, me: Self, choice: tuple[str, bool]) -> bool:
     weapon, secondary = choice
     if weapon not in me.weapons or secondary >= len(modes := rules.weapons[weapon].modes):
@@ -34,12 +61,24 @@ def is_loaded(rules: Rules, me: Self, choice: tuple[str, bool]) -> bool:
     return not mode.ammo_cost or me.ammo[mode.ammo] >= mode.ammo_cost
 
 
+def own_picker(bot: "Bot") -> Picker | None:
+    """Made at the first call, which refuses a model for another game. None if the chooser needs no picker."""
+    maker, gunner = bot.weapon_preferences, bot._mind.gunner
+    if gunner.picker_maker is not maker:
+        if not isinstance(maker, PickerMaker):
+            return None
+        gunner.picker, gunner.picker_maker = maker.picker(bot), maker
+    return gunner.picker
+
+
 def weapon_scores(bot: "Bot") -> dict[Choice, float]:
     """What the bot's chooser made of each owned and loaded weapon at its last choice. Empty if unknown."""
-    chooser, asked = bot.weapon_preferences, bot._mind.gunner.last_asked
-    if asked is None or not isinstance(chooser, WeaponPreferences):
-        return {}
-    return chooser._scores(bot.rules, *asked)
+    chooser, gunner = bot.weapon_preferences, bot._mind.gunner
+    if gunner.picker and gunner.picker_maker is chooser:
+        return gunner.picker.scores()
+    if gunner.last_asked and isinstance(chooser, WeaponPreferences):
+        return chooser._scores(bot.rules, *gunner.last_asked)
+    return {}
 
 
 class WeaponPreferences:
@@ -58,11 +97,8 @@ class WeaponPreferences:
         self._table: _Table = []
 
     def __call__(self, rules: Rules, me: Self, distance: float) -> Choice:
-        if rules is not self._rules:
-            self._rules, self._table = rules, self._rank(rules)
-        ranked = next(ranked for far, ranked in self._table if distance <= far)
         best, least = None, 0.0
-        for worth, choice in ranked:
+        for worth, choice in self._ranked(rules, distance):
             if worth < least:
                 break
             if choice.weapon in me.weapons and is_loaded(rules, me, choice):
@@ -73,11 +109,14 @@ class WeaponPreferences:
         return best or Choice(me.weapon)
 
     def _scores(self, rules: Rules, me: Self, distance: float) -> dict[Choice, float]:
-        """The worth of each owned and loaded weapon and mode, best first."""
+        return {
+            choice: worth for worth, choice in self._ranked(rules, distance) if is_loaded(rules, me, choice)
+        }
+
+    def _ranked(self, rules: Rules, distance: float) -> list[tuple[float, Choice]]:
         if rules is not self._rules:
             self._rules, self._table = rules, self._rank(rules)
-        ranked = next(ranked for far, ranked in self._table if distance <= far)
-        return {choice: worth for worth, choice in ranked if is_loaded(rules, me, choice)}
+        return next(ranked for far, ranked in self._table if distance <= far)
 
     def _rank(self, rules: Rules) -> _Table:
         second = rules.movement.run_speed

@@ -12,6 +12,7 @@ from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, Place, choose, unknown
 from fireteam.common.toml import TomlFile
 from fireteam.game.settings import POINT_MODES
+from fireteam.lab.armoury import arm
 from fireteam.lab.namespace import Namespace
 from fireteam.lab.team_file import CommanderTable, read_team_file
 from fireteam.teams.catalogue import SHIPPED
@@ -67,6 +68,15 @@ def identify(source: TeamSource, mode: str) -> Entrant:
 def load_team(
     entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
 ) -> Team | None:
+    team = _load_with_commander(entrant, variables, namespace, mode)
+    if team:
+        arm(team, entrant.source)
+    return team
+
+
+def _load_with_commander(
+    entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
+) -> Team | None:
     path = entrant.source
     file, table = _commander_in(path) if isinstance(path, Path) else (None, None)
     if table is None or not isinstance(path, Path):
@@ -81,6 +91,8 @@ def load_team(
         raise unknown("variable", next(iter(rest)), VARIABLES)
     team = _load_bots(bots, rest, namespace)
     assert team is not None
+    if bots is not entrant:
+        arm(team, bots.source)
     team._strategy = strategy
     return team
 

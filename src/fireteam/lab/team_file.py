@@ -11,6 +11,7 @@ from fireteam.common.toml import TomlFile
 
 VERSION = 1
 MAX_PLANS = 16
+MAX_MODELS = 8
 
 
 class CommanderTable(Struct, forbid_unknown_fields=True):
@@ -31,6 +32,9 @@ class TeamFile(Struct, forbid_unknown_fields=True):
     roles: dict[str, Annotated[float, Meta(ge=0)]] = {}
     variables: dict[str, bool | int | float | str] = {}
     commander: CommanderTable | None = None
+    weapons: (
+        str | Annotated[list[str], Meta(min_length=1, max_length=MAX_MODELS)] | dict[str, list[str]] | None
+    ) = None
 
 
 def read_team_file(path: Path) -> tuple[TomlFile, TeamFile]:

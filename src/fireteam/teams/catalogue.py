@@ -6,6 +6,7 @@ from typing import NamedTuple
 from fireteam.game.settings import MODES, POINT_MODES
 
 _FOLDER = Path(__file__).parent
+_DEATHMATCHES = ("tdm", "dm")
 
 
 class Entry(NamedTuple):
@@ -34,6 +35,15 @@ SHIPPED = {
     ),
     "htn-all": Entry(DOMAINS["all"], POINT_MODES, "dom-improved, commanded to Control All Points"),
     "htn-dynamic": Entry(DOMAINS["dynamic"], POINT_MODES, "dom-improved, commanded by Dynamic Domination"),
+    "random-weapon": Entry(
+        _FOLDER / "random_weapon.py", _DEATHMATCHES, "The weapon paper's test bot, choosing weapons by lot"
+    ),
+    "neural-paper": Entry(
+        _FOLDER / "neural_paper.py", _DEATHMATCHES, "The same bot, choosing by the paper's networks"
+    ),
+    "neural": Entry(
+        _FOLDER / "neural.py", _DEATHMATCHES, "The same bot, choosing by expected damage a second"
+    ),
 }
 
 # Plans that a team file can name in place of its own, and that a lone .lap file is given.

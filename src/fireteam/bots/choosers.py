@@ -1,0 +1,181 @@
+"""Weapon choosers that need more than a distance: by chance, and by a trained model."""
+
+import math
+import os
+import random
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fireteam.bots.contacts import NEVER, Contact
+from fireteam.bots.model_file import Model, read_model, scales_of
+from fireteam.bots.situation import INPUTS, situation
+from fireteam.bots.weapons import (
+    Choice,
+    Picker,
+    PickerMaker,
+    WeaponPreferences,
+    choice_name,
+    has_mode,
+    is_loaded,
+)
+from fireteam.common.errors import InputError, Place, choose
+from fireteam.game.percept import Self
+from fireteam.game.rules import Rules
+from fireteam.neural.network import Panel
+
+if TYPE_CHECKING:
+    from fireteam.bots.bot import Bot
+
+SHIPPED_MODELS = {
+    name: [Path(__file__).parent / "models" / f"{game}-{method}.json" for game in ("ut2004", "openarena")]
+    for name, method in (("neural", "expected"), ("neural-paper", "paper"))
+}
+
+_REDRAW = 5.0  # seconds for which a weapon drawn by lot is kept, at the least
+_FIGHT = 2.5  # seconds that a fight is expected to go on, in which a change of weapon must pay
+_MARGIN = 1.1  # how much better another weapon or mode must be, apart from the time that changing takes
+_SETTLE = 1.5  # seconds after a change in which a weapon that can fire is not changed again
+_DISTANCE, _SKILL = INPUTS.index("distance"), INPUTS.index("skill")
+
+
+class RandomWeapon(PickerMaker):
+    """Draws among the loaded weapons between fights, so that changing costs it nothing. Fires first modes."""
+
+    def picker(self, bot: "Bot") -> Picker:
+        return _RandomPicker(bot)
+
+
+class _RandomPicker(Picker):
+    def __init__(self, bot: "Bot") -> None:
+        self._bot = bot
+        self._dice = random.Random(f"weapons {bot.settings.seed} {bot.name}")
+        self._choice, self._drawn_at = Choice(""), NEVER
+        self._me: Self | None = None
+
+    def __call__(self, distance: float) -> Choice:
+        bot = self._bot
+        me = self._me = bot.me
+        is_due = bot.time - self._drawn_at >= _REDRAW and bot._mind.gunner.target is None
+        if is_due or not is_loaded(bot.rules, me, self._choice) or self._is_melee(self._choice.weapon):
+            self._choice, self._drawn_at = self._dice.choice(self._lots(me) or [Choice(me.weapon)]), bot.time
+        return self._choice
+
+    def scores(self) -> dict[Choice, float]:
+        lots = self._lots(self._me) if self._me else []
+        return {choice: 1 / len(lots) for choice in lots}
+
+    def _is_melee(self, weapon: str) -> bool:
+        return self._bot.rules.weapons[weapon].modes[0].kind == "melee"
+
+    def _lots(self, me: Self) -> list[Choice]:
+        """A weapon for blows is a last resort, as it is for the other choosers."""
+        loaded = [Choice(name) for name in me.weapons if is_loaded(self._bot.rules, me, (name, False))]
+        return [choice for choice in loaded if not self._is_melee(choice.weapon)] or loaded
+
+
+class WeaponModel(PickerMaker):
+    """Chooses by trained networks: "neural", "neural-paper", or files from `fireteam weapons train`.
+
+    Give a file for each game that the bot plays. A relative path is looked for beside the calling file first.
+    """
+
+    def __init__(self, model: str | os.PathLike[str] = "neural", *more: str | os.PathLike[str]) -> None:
+        caller = Path(sys._getframe(1).f_globals.get("__file__") or ".").parent
+        paths = [path for each in (model, *more) for path in model_paths(each, caller)]
+        self._models = {path: read_model(path) for path in paths}
+
+    def picker(self, bot: "Bot") -> Picker:
+        return _ModelPicker(bot, model_for(bot.rules, self._models))
+
+
+def model_for(rules: Rules, models: Mapping[Path, Model]) -> Model:
+    """The first whose weapons the game has."""
+    complaints = []
+    for path, model in models.items():
+        strange = [choice_name(each.choice) for each in model.networks if not has_mode(rules, each.choice)]
+        if not strange:
+            return model
+        cause = (
+            f"the model is for {model.game or 'another game'}, and {rules.name} has no {', '.join(strange)}"
+        )
+        complaints.append(InputError(cause, Place(str(path)), "Train one on samples from this world"))
+    raise complaints[0]
+
+
+def model_paths(model: str | os.PathLike[str], beside: Path) -> list[Path]:
+    """The files that a user means by a name or a path."""
+    path = Path(model)
+    if isinstance(model, str) and path.name == model and not path.suffix:
+        return SHIPPED_MODELS[choose("shipped model", model, SHIPPED_MODELS)]
+    return [beside / path if (beside / path).is_file() else path]
+
+
+class _ModelPicker(Picker):
+    def __init__(self, bot: "Bot", model: Model) -> None:
+        self._bot, self._model, weapons = bot, model, bot.rules.weapons
+        self._panel = Panel(
+            [model.network(entry) for entry in model.networks], scales_of(model.inputs), len(INPUTS)
+        )
+        self._usual = model.usual_situation()
+        self._usual[_SKILL] = bot.skill
+        # For each weapon, its modes: (network, choice, kind of ammunition, cost, range).
+        self._modes: dict[str, list[tuple[int, Choice, str, int, float]]] = {name: [] for name in weapons}
+        for index, entry in enumerate(model.networks):
+            mode = weapons[entry.weapon].modes[entry.secondary]
+            self._modes[entry.weapon].append(
+                (index, entry.choice, mode.ammo, mode.ammo_cost, mode.range or math.inf)
+            )
+        # The share of a fight that is left after changing from one weapon to another.
+        self._left = {
+            old: {new: 1 - (weapons[old].lower_time + weapons[new].raise_time) / _FIGHT for new in weapons}
+            | {old: 1.0}
+            for old in weapons
+        }
+        self._fallback = WeaponPreferences()
+        self._choice, self._changed_at = Choice(""), NEVER
+        self._last: tuple[Self, float, list[float]] | None = None
+
+    def __call__(self, distance: float) -> Choice:
+        bot = self._bot
+        me, target, held = bot.me, bot._mind.gunner.target, self._choice
+        if type(target) is Contact:
+            answers = self._panel((distance, *situation(me, target, bot.skill)[1:]))
+        else:
+            self._usual[_DISTANCE] = distance
+            answers = self._panel(self._usual)
+        self._last = me, distance, answers
+        ammo, left = me.ammo, None if target is None else self._left.get(me.weapon)
+        best, most, can_stay = None, -math.inf, False
+        for weapon in me.weapons:
+            for index, choice, kind, cost, reach in self._modes[weapon]:
+                if cost and ammo[kind] < cost:
+                    continue
+                worth = answers[index] if distance <= reach else 0.0
+                if worth > 0.0:
+                    if choice is held:
+                        worth, can_stay = worth * _MARGIN, True
+                    if left:
+                        worth *= left[weapon]
+                if worth > most:
+                    best, most = choice, worth
+        if best is None:  # nothing that the model knows is loaded
+            return self._fallback(bot.rules, me, distance)
+        if best.weapon != held.weapon:
+            if can_stay and bot.time - self._changed_at < _SETTLE:
+                return held
+            self._changed_at = bot.time
+        self._choice = best
+        return best
+
+    def scores(self) -> dict[Choice, float]:
+        if self._last is None:
+            return {}
+        me, distance, answers = self._last
+        return {
+            choice: self._model.unit * answers[index] if distance <= reach else 0.0
+            for weapon in me.weapons
+            for index, choice, _, _, reach in self._modes[weapon]
+            if is_loaded(self._bot.rules, me, choice)
+        }

@@ -1,0 +1,146 @@
+"""`fireteam weapons`."""
+
+import contextlib
+import json
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="Collect samples of shots, train a weapon model on them, and plot it.", no_args_is_help=True
+)
+
+_INTERRUPTED = 130  # the exit status
+
+Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, help="At once. [default: all cores]")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+@app.command()
+def collect(
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="A CSV file. One that exists is continued.")
+    ] = Path("samples.csv"),
+    world: Annotated[str, typer.Option(help="arena, openarena or gamebots://HOST[:PORT].")] = "arena",
+    maps: Annotated[
+        list[str] | None, typer.Option("--map", metavar="NAME|FILE", help="Repeat it for several.")
+    ] = None,
+    enemy: Annotated[str, typer.Option(metavar="TEAM", help="With @K for its skill.")] = "stock@5",
+    skill: Annotated[
+        int | None, typer.Option(metavar="K", help="Of the shooter. [default: each in turn]")
+    ] = None,
+    shots: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="For each fire mode. [default: 30000 in the arena, else 3000]"),
+    ] = None,
+    hits: Annotated[bool, typer.Option("--hits", help="Count only hits, as the paper does.")] = False,
+    primary: Annotated[bool, typer.Option("--primary", help="Leave out second fire modes.")] = False,
+    seed: Annotated[int, typer.Option(metavar="S", help="Of the first match.")] = 1000,
+    jobs: Jobs = None,
+    force: Annotated[bool, typer.Option("--force", help="Start afresh, replacing the file.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Let an invulnerable bot practise with every weapon, and keep a sample of each shot."""
+    from fireteam.training.collect import collect_samples
+
+    try:
+        with _progress("Collecting") as show:
+            done = collect_samples(
+                out,
+                world=world,
+                maps=maps or (),
+                enemy=enemy,
+                skill=skill,
+                shots=shots,
+                hits=hits,
+                primary=primary,
+                seed=seed,
+                jobs=jobs,
+                force=force,
+                on_progress=show,
+            )
+    except KeyboardInterrupt:
+        print(
+            f"Stopped. The samples so far are in {out}; run again without --force to go on.", file=sys.stderr
+        )
+        raise typer.Exit(_INTERRUPTED) from None
+    what = "hits" if hits else "shots"
+    if as_json:
+        print(json.dumps({"file": str(out), **done._asdict()}))
+    else:
+        full = sum(count >= done.wanted for count in done.samples.values())
+        print(f"Played {done.matches:,} matches. {out} has {done.wanted:,} {what} for {full} fire modes.")
+    for name, count in done.samples.items():
+        if count < done.wanted:
+            print(f"Warning: gave up on {name} at {count:,} {what}: it yields none.", file=sys.stderr)
+
+
+@app.command()
+def train(
+    samples: Annotated[Path, typer.Argument(help="A CSV file of samples.")] = Path("samples.csv"),
+    out: Annotated[Path, typer.Option(metavar="FILE", help="For the model.")] = Path("model.json"),
+    method: Annotated[
+        str, typer.Option(help="expected (damage a second) or paper (damage a hit).")
+    ] = "expected",
+    epochs: Annotated[
+        int | None, typer.Option(metavar="N", help="[default: 1000 for paper; at most 300 for expected]")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same model.")] = 0,
+    jobs: Jobs = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a model that exists.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train a network for each weapon."""
+    from fireteam.training.train import train_weapons
+
+    with _progress("Training") as show:
+        fits = train_weapons(
+            samples, out, method=method, epochs=epochs, seed=seed, jobs=jobs, force=force, on_progress=show
+        )
+    if as_json:
+        print(json.dumps({"file": str(out), "networks": {name: fit._asdict() for name, fit in fits.items()}}))
+        return
+    width = max(len("weapon"), *map(len, fits))
+    print(f"{'weapon':<{width}}  samples  epochs   error  constant guess")
+    for name, fit in fits.items():
+        print(f"{name:<{width}}{fit.samples:>9,}{fit.epochs:>8}{fit.error:>8.2f}{fit.constant_error:>16.2f}")
+    is_paper = method.strip().casefold() == "paper"
+    measure = "a hit's damage, on the hits trained on" if is_paper else "damage a second, on matches held out"
+    print(f"Errors are root mean squares of {measure}. Wrote {out}.")
+
+
+@app.command()
+def plot(
+    model: Annotated[str, typer.Argument(help="A model file, or neural or neural-paper.")] = "model.json",
+    samples: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="To plot real damage beside predicted.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For the pictures.")] = Path("plots"),
+    world: Annotated[
+        str | None, typer.Option(help="For the match that shows usage. [default: the model's own]")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace pictures that exist.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Draw a model's fit, its best weapons, its learning curves and what it uses in a match."""
+    from fireteam.training.plots import plot_weapons
+
+    files = [str(path) for path in plot_weapons(model, out, samples=samples, world=world, force=force)]
+    print(json.dumps({"files": files}) if as_json else "\n".join(files))
+    if samples is None:
+        print("With --samples FILE it also plots predicted against real damage.", file=sys.stderr)
+
+
+@contextlib.contextmanager
+def _progress(doing: str) -> Iterator[Callable[[int, int], None]]:
+    """Whatever an enemy's code prints meanwhile goes to standard error, like the bar."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    with contextlib.redirect_stdout(sys.stderr), bar:
+        task = bar.add_task(doing, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,1 @@
+"""Small neural networks with one hidden layer. They know nothing of shooters."""

@@ -1,0 +1,8 @@
+"""`random-weapon`: the weapon paper's test bot, choosing its weapon by lot."""
+
+from fireteam.bots.choosers import RandomWeapon
+from fireteam.teams.roamer import Roamer
+
+
+class RandomRoamer(Roamer):
+    weapon_preferences = RandomWeapon()
