@@ -50,7 +50,7 @@ def _open(pool: Pool, schedule: Schedule, fixture: Fixture) -> str:
     trial = Job(task="open", red=_STAND_IN, blue=next(natives, _STAND_IN), settings=settings)
     [(_, _, outcome)] = run_jobs(pool, [(None, trial)])
     if outcome.result is None:
-        raise InputError(outcome.message)
+        raise InputError(f"{outcome.traceback}{outcome.message}")
     return outcome.result.map
 
 

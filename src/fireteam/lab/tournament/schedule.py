@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -150,7 +150,7 @@ class Schedule:
         except (TypeError, ValueError) as error:
             cure = "Use plain numbers and text, and file names in UTF-8"
             raise InputError(f"the tournament cannot be stored ({error})", cure=cure) from None
-        lists = {
+        lists: dict[str, Sequence[object]] = {
             "name": [entry.name for entry in each.entries],
             "pair": [frozenset(pair) for pair in each.pairs],
             "map": each.maps,

@@ -22,7 +22,7 @@ from fireteam.lab.figures import FigureKeeper
 from fireteam.lab.lineup import identify, load_team
 from fireteam.lab.match import Match
 from fireteam.lab.namespace import Namespace
-from fireteam.lab.play import recording
+from fireteam.lab.recording.recorder import Recorder
 from fireteam.lab.stopwatch import Overrun, Stopwatch
 from fireteam.lab.tournament.board import SharedBoard
 from fireteam.lab.tournament.contents import digest, relative
@@ -132,7 +132,7 @@ class _Worker:
                 match.tick()
                 return Outcome(status="ok", result=match.result())
             began = time.perf_counter()
-            with recording(match, self._scratch / "recording" if job.record else None, decisions=False):
+            with Recorder(match, self._scratch / "recording") if job.record else contextlib.nullcontext():
                 result = match.play(lambda *_: self._board.show(None, 0.0))  # a sign of life
             seconds = time.perf_counter() - began
             return Outcome(status="ok", result=result, figures=keeper.figures(), seconds=seconds)
