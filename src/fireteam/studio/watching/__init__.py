@@ -1,0 +1,1 @@
+"""What the server works out for the Watch view."""
