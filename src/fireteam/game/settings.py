@@ -13,6 +13,7 @@ SIDES = ("red", "blue")
 MODES = ("ctf", "dom", "ddom", "tdm", "dm")
 POINT_MODES = ("dom", "ddom")
 MAX_TEAM_SIZE = 32
+PASSWORD_VARIABLE = "FIRETEAM_GAMEBOTS_PASSWORD"
 # In a free-for-all each player is a side.
 FURTHER_SIDES = (
     *("green", "gold", "purple", "orange", "cyan", "pink", "lime"),
@@ -84,6 +85,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
                 raise InputError(f"{key} cannot be {value!r}", cure="Give one number, or two as RED:BLUE")
             for side, part in zip(SIDES, parts * 2, strict=False):
                 values[f"{side}_{key}"] = _convert(key, part, fields[f"{side}_{key}"])
+        if "@" in (world := values.get("world", "")) or "password" in world.lower():
+            # Settings are copied into results and recordings, and an error may end up in a report.
+            raise InputError(
+                "a world's address cannot hold a password", cure=f"Put it in {PASSWORD_VARIABLE}"
+            )
         values["mode"] = choose("mode", values.get("mode", self.mode), MODES)
         if values["mode"] == "dm" != self.mode:
             values = {"red_size": 1, "blue_size": 1} | values

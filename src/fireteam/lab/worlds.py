@@ -8,7 +8,14 @@ from fireteam.game.world import World
 
 
 def open_world(settings: Settings, native_sides: Collection[str] = ()) -> World:
-    if choose("world", settings.world, ["arena", "openarena"]) == "openarena":
+    if settings.world.strip().lower().startswith("gamebots:"):
+        from fireteam.worlds.gamebots.client.world import GameBotsWorld
+
+        return GameBotsWorld(settings, native_sides)
+    name = choose("world", settings.world, ["arena", "openarena", "gamebots://HOST[:PORT]"])
+    if settings.log_wire:
+        raise InputError(f"the world {name} has no wire to log", cure="Leave it out, or play over GameBots")
+    if name == "openarena":
         from fireteam.worlds.openarena.world import OpenArenaWorld
 
         return OpenArenaWorld(settings, native_sides)

@@ -1,0 +1,1 @@
+"""Our bots on a GameBots2004 server."""

@@ -1,0 +1,70 @@
+"""`gamebots://HOST[:PORT][?OPTION=VALUE&...]`."""
+
+import os
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
+
+from fireteam.common.errors import InputError, choose
+from fireteam.game.settings import PASSWORD_VARIABLE
+from fireteam.worlds.gamebots.protocol.units import BOT_PORT
+from fireteam.worlds.gamebots.protocol.values import clean_text
+
+_FORM = "Write gamebots://HOST or gamebots://HOST:PORT"
+_LAST_PORT = 65535
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+    control: int | None  # the control port; None to do without
+    control_named: bool = False  # if not, it is a guess, and may be absent
+    speed: float | None = None  # None leaves the server's
+    guests: int = 8  # seats on each side for players who join later
+    pause: bool = False  # the game stands still while the teams think
+
+
+def parse_address(world: str) -> Address:
+    try:
+        parts = urlsplit(world.strip())
+        host, port = parts.hostname, BOT_PORT if parts.port is None else parts.port
+        (host or "").encode("idna")
+    except ValueError:
+        host, port = None, 0
+    if not host or not port or parts.path.strip("/") or parts.fragment:
+        raise InputError(f"{world!r} is not the address of a server", cure=_FORM)
+    address = Address(host, port, port + 1 if port < _LAST_PORT else None)
+    for given, text in parse_qsl(parts.query, keep_blank_values=True):
+        match choose("option of the address", given, ["control", "speed", "guests", "pause"]):
+            case "control" if text.lower() == "none":
+                address = address._replace(control=None)
+            case "control":
+                address = address._replace(
+                    control=int(_number(given, text, 1, _LAST_PORT)), control_named=True
+                )
+            case "speed":
+                address = address._replace(speed=_number(given, text, 0.1, 50))
+            case "guests":
+                address = address._replace(guests=int(_number(given, text, 0, 16)))
+            case "pause":
+                address = address._replace(pause=choose("value of pause", text, ["true", "false"]) == "true")
+    return address
+
+
+def _number(option: str, text: str, least: float, most: float) -> float:
+    """Whole, if `least` is."""
+    try:
+        if least <= (number := type(least)(text)) <= most:
+            return number
+    except ValueError:
+        pass
+    raise InputError(
+        f"the address's {option} cannot be {text!r}", cure=f"Give a number from {least} to {most}"
+    )
+
+
+def read_password() -> str:
+    password = os.environ.get(PASSWORD_VARIABLE, "")
+    if clean_text(password) != password:
+        cause = f"{PASSWORD_VARIABLE} holds a character that GameBots cannot carry"
+        raise InputError(cause, cure="Use printable ASCII without braces")
+    return password

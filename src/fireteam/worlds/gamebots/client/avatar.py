@@ -1,0 +1,237 @@
+"""One of our bots on the server. It outlasts both its lives and its connections."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from fireteam.game.events import Damaged, Event, Hit, PickedUp, Spawned
+from fireteam.game.orders import Order
+from fireteam.game.overview import Hurt, Took
+from fireteam.game.percept import Self
+from fireteam.game.world import Seat
+from fireteam.worlds.gamebots.client import percepts
+from fireteam.worlds.gamebots.client.batch import Batch, Batcher
+from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.link import Link
+from fireteam.worlds.gamebots.client.pilot import Pilot
+from fireteam.worlds.gamebots.client.shots import Shots
+from fireteam.worlds.gamebots.protocol import commands, messages
+from fireteam.worlds.gamebots.protocol.classes import PICKUPS, cause_of, item_of, weapon_of
+from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, radians
+from fireteam.worlds.gamebots.protocol.values import Message
+
+if TYPE_CHECKING:
+    from fireteam.worlds.gamebots.client.referee import Referee
+
+_PASS = 0.05  # seconds between two UPD, at a VisionTime of 0.25 or less
+_LONGEST_VISION_TIME = 0.25
+_AT_SPOT = 100.0  # uu within which a pickup with an unknown id is a spot's
+_MOST_EVENTS = 1000  # kept for a bot that gets no percept
+
+
+class Avatar:
+    def __init__(self, game: Game, referee: "Referee", seat: Seat, link: Link) -> None:
+        self._game, self._referee, self.seat, self.link = game, referee, seat, link
+        self._vision_time = min(game.settings.tick, _LONGEST_VISION_TIME)
+        self._batcher = Batcher(self._vision_time)
+        self.body: messages.INITED | None = None
+        self.team: int | None = None  # as the server has it
+        self.shots = Shots(game.rules, seat.id)
+        self.events: list[Event] = []  # up to the last batch
+        self.later: list[Event] = []  # since then
+        self.died = False  # since the last tick
+        self.drilled = False
+        self._clock = 0.0
+        self._supplied_at = -math.inf
+        self._hits: list[tuple[float, int, str, int]] = []  # time, victim, cause and damage
+        self._end_life()
+
+    def obey(self, orders: Sequence[Order]) -> None:
+        if self.view:
+            for order in orders:
+                self.pilot.obey(order, self._clock)
+            self.act()
+
+    def joined(self) -> None:
+        game, seat = self._game, self.seat
+        game.seating.expected[seat.name] = seat.id
+        team = NO_TEAM if game.settings.mode == "dm" else TEAMS[seat.side]
+        self.link.send(
+            commands.INIT(
+                seat.name, team, manual_spawn=False, desired_skill=seat.skill, should_lead_target=True
+            ),
+            commands.CONF(vision_time=self._vision_time, sync_nav_points_off=False, synchronous_off=False),
+        )
+
+    def lost(self) -> None:
+        self._referee.left_behind(self._game.seating.id_of(self.seat.id))
+        self._end_life()
+
+    def act(self) -> None:
+        if self.view:
+            self.link.send(*self.pilot.act(self._clock))
+
+    def supplies(self) -> list[commands.CONF | commands.ADDINV]:
+        """What a bot under drill lacks."""
+        id = self._game.seating.id_of(self.seat.id)
+        if not (self.drilled and self.view) or self._clock < self._supplied_at + 2 * self._vision_time:
+            return []
+        wanted: list[commands.CONF | commands.ADDINV] = []
+        if self._supplied_at == -math.inf:
+            wanted.append(commands.CONF(id, invulnerable=True))
+        wanted += [commands.ADDINV(id, PICKUPS[kind]) for kind in self.pilot.inventory.wants()]
+        self._supplied_at = self._clock if wanted else self._supplied_at
+        return wanted
+
+    def hear(self, message: Message) -> None:
+        inventory = self.pilot.inventory
+        match message:
+            case messages.UPD():
+                self._clock += _PASS
+                self.pilot.yaw = radians(message.rot.yaw) if message.rot else self.pilot.yaw
+                if message.loc and self.view:
+                    self.pilot.sense(message.loc, message.vel or percepts.STILL, _PASS)
+                    self._updated = True
+            case _ if batch := self._batcher.feed(message):
+                self._see(batch)
+            case messages.INITED():
+                self.body = message
+                self._claim(message.bot_id)
+            case messages.SPW():
+                if self.view:  # a restart, or a respawn that the server does not count as a death
+                    self._end_life()
+                self._dead = False
+            case messages.DIE():
+                self._account(self._clock)
+                self._referee.own_death(self, message, self._clock)
+                self._end_life()
+                self.died = self._dead = True
+            case messages.KIL():
+                self._referee.other_death(self, message, self._clock)
+            case messages.DAM():
+                self._damaged(message)
+            case messages.HIT():
+                self._hit(message)
+            case messages.AIN():
+                inventory.add(message.id, message.type or message.pickup_type)
+            case messages.IPK():
+                self._picked_up(message)
+            case messages.WUP():
+                self._spend(inventory.name_of(message.id), message.primary_ammo, message.secondary_ammo)
+            case messages.CWP():
+                inventory.hold(message.id, message.type)
+                inventory.count(inventory.held, message.primary_ammo, message.secondary_ammo)
+                self.pilot.hands.changed(self._clock)
+            case messages.THROWN() | messages.LIN():
+                inventory.remove(message.id)
+            case _:
+                self._game.hear(message)
+
+    def _end_life(self) -> None:
+        self.pilot = Pilot(self._game)
+        self.view: tuple[Batch, Self] | None = None  # the last batch of this life
+        self._told = messages.SLF()
+        self._dead = self._updated = False
+        self._supplied_at = -math.inf
+
+    def _claim(self, id: str | None) -> None:
+        if id and id != self._game.seating.id_of(self.seat.id):
+            self._game.seating.claim(id, self.seat.id)
+
+    def _see(self, batch: Batch) -> None:
+        game, pilot, told = self._game, self.pilot, self._told
+        for line in batch.all(messages.SLF):  # what a line leaves out stays as it was
+            for name in line.__struct_fields__:
+                if (value := getattr(line, name)) is not None:
+                    setattr(told, name, value)
+        self._claim(told.bot_id or (told.id or "").removeprefix("SELF_"))
+        game.add(batch)
+        if not told.location or self._dead or (told.health is not None and told.health <= 0):
+            return
+        self._clock, self.team = batch.time, told.team
+        pilot.yaw = radians(told.rotation.yaw) if told.rotation else pilot.yaw
+        self._look(batch)
+        # A server that sends no UPD leaves the legs to go by batches.
+        seconds = 0.0 if self._updated or not self.view else batch.time - self.view[0].time
+        pilot.sense(told.location, told.velocity or percepts.STILL, seconds)
+        pilot.inventory.hold(told.weapon)
+        self._spend(pilot.inventory.held, told.primary_ammo, told.secondary_ammo)
+        told.weapon = told.primary_ammo = told.secondary_ammo = None
+        self._account(batch.time)
+        if not (told.shooting or told.alt_firing):
+            pilot.hands.is_idle(batch.time)
+        if not self.view:
+            self.events.append(Spawned())
+        self.view = batch, percepts.own_state(game, self.seat.id, pilot, batch, told)
+        self.events, self.later = (self.events + self.later)[-_MOST_EVENTS:], []
+
+    def _look(self, batch: Batch) -> None:
+        game, pilot = self._game, self.pilot
+        seats = ((game.seating.seat_of(player.id), player.id) for player in batch.all(messages.PLR))
+        pilot.players = {seat: id for seat, id in seats if seat is not None and id}
+        pilot.projectiles = {game.number_of(each.id): each.id for each in batch.all(messages.PRJ) if each.id}
+        pilot.lift_heights.clear()
+        for point in batch.all(messages.NAV):
+            if point.location and point.id in game.chart.lifts:
+                pilot.lift_heights[game.chart.lifts[point.id]] = point.location.z
+
+    def _spend(self, weapon: str, primary: int | None, secondary: int | None) -> None:
+        game, pilot = self._game, self.pilot
+        spent = pilot.inventory.count(weapon, primary, secondary)
+        if not (self.view and weapon):
+            return
+        modes = list(enumerate(game.rules.weapons[weapon].modes))
+        for index, mode in reversed(modes) if pilot.hands.secondary else modes:
+            amount = spent.pop(mode.ammo, 0)
+            if amount > 0 and mode.damage and (weapon, index == 1) not in game.fired_on_release:
+                number, span = math.ceil(amount / mode.ammo_cost), (self.view[0].time, self._clock)
+                game.happenings += self.shots.fire(weapon, index == 1, number, span, pilot.legs.position)
+
+    def _account(self, now: float) -> None:
+        """Blows wait for the batch that shows the shots."""
+        game, released = self._game, self.pilot.hands.released
+        for weapon, secondary, at in released:
+            game.happenings += self.shots.fire(weapon, secondary, 1, (at, at), self.pilot.legs.position)
+        for at, victim, cause, damage in self._hits:
+            is_foe = game.seating.are_foes(self.seat.id, victim)
+            shot = self.shots.blame(cause, at, self._referee.positions.get(victim), is_foe)
+            game.happenings.append(Hurt(min(at + _PASS, now), victim, self.seat.id, shot, cause, damage))
+        released.clear()
+        self._hits.clear()
+
+    def _hit(self, hit: messages.HIT) -> None:
+        victim = self._game.seating.seat_of(hit.id)
+        if victim is not None and victim != self.seat.id:
+            cause = cause_of(hit.damage_type) or weapon_of(hit.weapon_name) or self.pilot.inventory.held
+            self._hits.append((self._clock, victim, cause, hit.damage or 0))
+            self._referee.struck(self.seat.id, victim, cause, self._clock)
+            self.later.append(Hit(victim, hit.damage or 0))
+
+    def _damaged(self, blow: messages.DAM) -> None:
+        attacker, amount = self._game.seating.seat_of(blow.instigator), blow.damage or 0
+        self._referee.suffered(
+            Hurt(self._clock, self.seat.id, attacker, None, cause_of(blow.damage_type), amount)
+        )
+        attacker = None if attacker == self.seat.id else attacker
+        seen = self.view[0].all(messages.PLR) if self.view and attacker is not None else []
+        source = next((player.location for player in seen if player.id == blow.instigator), None)
+        self.later.append(Damaged(amount, attacker, source and (source - self.pilot.legs.position).unit()))
+
+    def _picked_up(self, pickup: messages.IPK) -> None:
+        game, kind = self._game, item_of(pickup.type)
+        if not kind:
+            return
+        self.pilot.inventory.take(kind, pickup)
+        spot = game.chart.spot_of.get(pickup.id or "")
+        if spot is None and (self.drilled or not self.view):  # a gift, or a starting weapon
+            return
+        if spot is None and pickup.location and not pickup.dropped:
+            near = (
+                s.id
+                for s in game.chart.level.spots
+                if s.type == kind and s.position.distance(pickup.location) < _AT_SPOT
+            )
+            spot = next(near, None)
+        stays = spot is not None and kind in game.rules.weapons and game.settings.weapons_stay
+        self.later.append(PickedUp(kind, spot, not stays))
+        game.happenings.append(Took(self._clock, self.seat.id, kind, spot))

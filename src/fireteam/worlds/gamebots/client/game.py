@@ -1,0 +1,61 @@
+"""What all of a match's connections share."""
+
+import itertools
+
+from fireteam.game.overview import Happening
+from fireteam.game.rules import Rules
+from fireteam.game.settings import Settings
+from fireteam.worlds.gamebots.client.batch import Batch
+from fireteam.worlds.gamebots.client.level import Chart
+from fireteam.worlds.gamebots.client.rules import fired_on_release
+from fireteam.worlds.gamebots.client.seating import Seating
+from fireteam.worlds.gamebots.client.survey import Survey
+from fireteam.worlds.gamebots.client.traces import Traces
+from fireteam.worlds.gamebots.protocol import messages
+from fireteam.worlds.gamebots.protocol.values import Message
+
+_NUMBERS_KEPT = 4096
+
+
+class Game:
+    def __init__(self, settings: Settings, rules: Rules, survey: Survey, seating: Seating) -> None:
+        self.settings, self.rules, self.seating = settings, rules, seating
+        self.traces = Traces()
+        self.chart = Chart(survey, rules, settings.mode, self.traces)
+        self.fired_on_release = fired_on_release(rules, survey)
+        self.now = 0.0  # the latest time that the server has told
+        self.paused = bool(survey.game.game_paused or survey.game.bots_paused)
+        self.restarts = 0  # counts each connection's notice
+        # Since the last tick. Times are the server's.
+        self.batches: list[Batch] = []
+        self.happenings: list[Happening] = []
+        self._numbers: dict[str, int] = {}
+        self._counter = itertools.count(1)
+
+    def number_of(self, id: str) -> int:
+        """Our id for a projectile or a loose item."""
+        if id not in self._numbers:
+            self._numbers[id] = next(self._counter)
+            if len(self._numbers) > _NUMBERS_KEPT:
+                del self._numbers[next(iter(self._numbers))]
+        return self._numbers[id]
+
+    def add(self, batch: Batch) -> None:
+        self.now, self.paused = max(self.now, batch.time), False
+        self.batches.append(batch)
+        for player in batch.all(messages.PLR):
+            self.seating.notice(player)
+
+    def hear(self, message: Message) -> None:
+        """News that any connection may bring."""
+        match message:
+            case messages.TRC():
+                self.traces.hear(message)
+            case messages.JOIN():
+                self.seating.notice(message)
+            case messages.LEFT():
+                self.seating.leave(message.id)
+            case messages.PAUSED() | messages.RESUMED():
+                self.paused = isinstance(message, messages.PAUSED)
+            case messages.GAMERESTART(finished=True):
+                self.restarts += 1

@@ -1,0 +1,56 @@
+"""A bot's weapons and ammunition. The server counts only the held weapon's, so the rest is our own sum."""
+
+from fireteam.game.rules import Rules
+from fireteam.worlds.gamebots.protocol import messages
+from fireteam.worlds.gamebots.protocol.classes import item_of, weapon_of
+
+
+class Inventory:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self.ids: dict[str, str] = {}  # by weapon; CHANGEWEAPON takes nothing else
+        self.ammo = dict.fromkeys(rules.max_ammo, 0)
+        self.held = ""  # empty for a weapon that the rules lack
+
+    def add(self, id: str | None, unreal: str | None) -> None:
+        if id and (weapon := weapon_of(unreal) or item_of(unreal)) in self._rules.weapons:
+            self.ids[weapon] = id
+
+    def remove(self, id: str | None) -> None:
+        if weapon := self.name_of(id):
+            del self.ids[weapon]
+
+    def name_of(self, id: str | None) -> str:
+        return next((weapon for weapon, known in self.ids.items() if known == id), "")
+
+    def hold(self, id: str | None, unreal: str | None = None) -> None:
+        if id and not self.name_of(id):  # an id is the class's name, perhaps with a number
+            self.add(id, unreal or id.rstrip("0123456789"))
+        self.held = self.name_of(id) if id else self.held
+
+    def take(self, kind: str, pickup: messages.IPK) -> None:
+        amounts = zip(self._rules.items[kind].ammo.items(), (pickup.amount, pickup.amount_sec), strict=False)
+        for (ammo, usual), told in amounts:
+            self.ammo[ammo] = min(
+                self.ammo[ammo] + max(usual if told is None else told, 0), self._rules.max_ammo[ammo]
+            )
+
+    def count(self, weapon: str, primary: int | None, secondary: int | None) -> dict[str, int]:
+        """Take the server's figures for a weapon. Gives how much of each kind has been spent."""
+        spent: dict[str, int] = {}
+        modes = self._rules.weapons[weapon].modes if weapon else ()
+        for mode, left in zip(modes, (primary, secondary), strict=False):
+            if mode.ammo and mode.ammo not in spent and left is not None:
+                spent[mode.ammo], self.ammo[mode.ammo] = self.ammo[mode.ammo] - max(left, 0), max(left, 0)
+        return spent
+
+    def wants(self) -> list[str]:
+        """For weapon practice: missing weapons, or else the packs of ammunition that would fit."""
+        rules = self._rules
+        packs = [
+            name
+            for name, item in rules.items.items()
+            if item.category == "ammo"
+            and any(self.ammo[kind] + amount <= rules.max_ammo[kind] for kind, amount in item.ammo.items())
+        ]
+        return [weapon for weapon in rules.weapons if weapon not in self.ids] or packs

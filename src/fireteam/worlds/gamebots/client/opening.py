@@ -1,0 +1,114 @@
+"""Reach a server, and see that it plays what the match asks for."""
+
+import time
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from fireteam.common.errors import InputError
+from fireteam.common.waiting import explain_wait
+from fireteam.game.settings import Settings
+from fireteam.levels.level import Level
+from fireteam.worlds.gamebots.client.address import Address
+from fireteam.worlds.gamebots.client.control import Control, is_map
+from fireteam.worlds.gamebots.client.link import Hub, Link
+from fireteam.worlds.gamebots.client.survey import Survey
+from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES, mode_of
+from fireteam.worlds.gamebots.protocol.values import clean_text
+
+_MAP_RETRY = 0.5  # real seconds between knocks on a server that is loading a map
+
+
+def settle(settings: Settings) -> Settings:
+    """The settings as they will be played. What GameBots cannot do is refused."""
+    if settings.mode not in GAME_TYPES:
+        raise InputError(f"UT2004 has no mode {settings.mode}", cure="Choose ddom, its Double Domination")
+    if settings.demo or settings.port:
+        cause = f"a GameBots server takes no {'demo' if settings.demo else 'port'} from a match"
+        raise InputError(cause, cure="Leave it out")
+    if 0 in [settings.skill(side) for side in settings.sides if settings.size(side)]:
+        explain_wait("GameBots would turn skill 0 into 7, so it is played as skill 1.")
+    red, blue, *further = (max(1, settings.skill(side)) for side in settings.sides)
+    return replace(settings, red_skill=red, blue_skill=blue, further_skills=tuple(further), realtime=True)
+
+
+def reach(
+    hub: Hub, address: Address, settings: Settings, natives: Collection[str]
+) -> tuple[Link, Survey, Control | None]:
+    """A bot's link that has shaken hands on the right map, what it was told, and the control connection."""
+    link = Link(hub, address.port, "bot", "bot").open()
+    survey = Survey(link.handshake)
+    _check_mode(survey, settings, link)
+    wrong_map = settings.map and not is_map(settings.map, survey.game.level or "")
+    needs = {
+        f"change the map from {clean_text(survey.game.level or 'its own')}": wrong_map,
+        "add native bots": any(settings.size(side) for side in natives),
+        "set the speed": address.speed,
+        "pause the game": address.pause,
+    }
+    control = _control(hub, address, survey, next((what for what, needed in needs.items() if needed), ""))
+    if not (wrong_map and control):
+        return link, survey, control
+    control.change_map(settings.map)
+    link.close()
+    control.link.close()
+    link = _await_map(hub, address, settings.map)
+    survey = Survey(link.handshake)
+    return link, survey, _control(hub, address, survey, "run the match")
+
+
+def check_level(level: Level, mode: str, link: Link) -> None:
+    if not level.graph.nodes:
+        raise InputError(
+            "the handshake has no navigation points", link.place, "Switch their export on in the server's ini"
+        )
+    if (mode == "ctf" and len(level.bases) < 2) or (mode == "ddom" and len(level.points) < 2):
+        cause = f"the map {clean_text(level.name)} lacks two {'flags' if mode == 'ctf' else 'points'}"
+        raise InputError(cause, link.place, "Choose another mode or map")
+
+
+def _check_mode(survey: Survey, settings: Settings, link: Link) -> None:
+    played = survey.game.gametype
+    if played and mode_of(played) != settings.mode:
+        restart = f"the server as {GAME_TYPES[settings.mode]}"
+        cure = f"Pass --mode {mode_of(played)}, or start {restart}" if mode_of(played) else f"Start {restart}"
+        raise InputError(f"the server plays {clean_text(played)}, not {settings.mode}", link.place, cure)
+
+
+def _control(hub: Hub, address: Address, survey: Survey, need: str) -> Control | None:
+    """One that was neither named nor is needed may be absent."""
+    cure = "Give its port, as in gamebots://HOST:PORT?control=3001"
+    if address.control is None:
+        if need:
+            raise InputError(f"it takes the control connection to {need}", cure=cure)
+        return None
+    link = Link(hub, address.control, "control", "control")
+    try:
+        link.open(None if need or address.control_named else hub.patience.guess)
+        if Survey(link.handshake).game.level not in (None, survey.game.level):
+            link.close()
+            raise InputError("this control port is another server's", link.place, cure)
+    except InputError as error:
+        if address.control_named:
+            raise
+        if need:
+            raise InputError(
+                f"it takes the control connection to {need}, but {error.cause}", link.place, cure
+            ) from None
+        return None
+    return Control(hub, link)
+
+
+def _await_map(hub: Hub, address: Address, wanted: str) -> Link:
+    give_up = time.monotonic() + hub.patience.outage
+    while True:
+        hub.until(lambda: False, min(_MAP_RETRY, hub.patience.first_retry))
+        link = Link(hub, address.port, "bot", "bot")
+        try:
+            if is_map(wanted, Survey(link.open().handshake).game.level or ""):
+                return link
+            link.close()
+            raise InputError(f"the server did not load {wanted}", link.place, "See its log")
+        except InputError:
+            if time.monotonic() > give_up:
+                raise

@@ -1,0 +1,166 @@
+"""Deaths, blows and scores, pieced together from what each connection hears."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from fireteam.game.events import Event, Kill
+from fireteam.game.overview import Died, Hurt
+from fireteam.game.world import Tally
+from fireteam.geometry.vec import Vec
+from fireteam.worlds.gamebots.client.batch import Batch
+from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.protocol import messages
+from fireteam.worlds.gamebots.protocol.classes import cause_of, weapon_of
+from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
+
+if TYPE_CHECKING:
+    from fireteam.worlds.gamebots.client.avatar import Avatar
+
+_SAME = 0.5  # seconds within which two connections tell of the same death or blow
+
+
+@dataclass
+class _Death:
+    """A stranger's. Every bot is told of it, but only those who saw it are told the cause."""
+
+    time: float
+    victim: int
+    killer: int | None
+    cause: str
+    witnesses: set[int] = field(default_factory=set)
+
+
+class Referee:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.avatars: list[Avatar] = []
+        self.ghosts: list[str] = []  # ids of our bots whose links were lost; the server may still hold them
+        self.positions: dict[int, Vec] = {}  # by seat, as last seen by anybody
+        self.died_at: dict[int, float] = {}
+        self._weapons: dict[int, str] = {}
+        self._last_deaths: dict[int, _Death] = {}
+        self._untold: list[_Death] = []
+        self._blows: list[Hurt] = []  # on our bots, as they felt them
+        self._struck: dict[int, dict[int, tuple[float, str]]] = {}  # by victim and attacker: time and cause
+        self._standings: dict[str, int] = {}  # the server's figures, by team or player
+        self._scored_at, self._restarts = -math.inf, 0
+        self.begin(from_zero=False)
+
+    def begin(self, *, from_zero: bool) -> None:
+        """Count from now. Unless the server's scores are known to be zero, the first that it tells are."""
+        self.tallies = [Tally() for _ in self._game.seating.roster]
+        self.scores = dict.fromkeys(self._game.settings.sides, 0)
+        self._from_zero, self._restarts = from_zero, self._game.restarts
+        if from_zero:
+            self._standings.clear()
+
+    def announce(self, event: Event) -> None:
+        for avatar in self.avatars:
+            avatar.events.append(event)
+
+    def left_behind(self, id: str | None) -> None:
+        self.ghosts += [id] if id else []
+        self._game.seating.leave(id)
+
+    def struck(self, attacker: int, victim: int, cause: str, time: float) -> None:
+        self._struck.setdefault(victim, {})[attacker] = time, cause
+
+    def suffered(self, blow: Hurt) -> None:
+        self._blows.append(blow)
+
+    def own_death(self, avatar: "Avatar", told: messages.DIE, time: float) -> None:
+        killer = self._game.seating.seat_of(told.killer)
+        self.positions[avatar.seat.id] = avatar.pilot.legs.position
+        kill = self._count(_Death(time, avatar.seat.id, killer, cause_of(told.damage_type)))
+        avatar.events += [*avatar.later, kill]
+        avatar.later = []
+        for other in self.avatars:
+            other.later += [kill] if other is not avatar else []
+
+    def other_death(self, witness: "Avatar", told: messages.KIL, time: float) -> None:
+        seating = self._game.seating
+        victim = seating.seat_of(told.id)
+        if victim is None or seating.roster[victim].driver == "team":
+            return
+        death = self._last_deaths.get(victim)
+        if (
+            death is None
+            or witness.seat.id in death.witnesses
+            or abs(self._game.now - death.time) > 4 * _SAME
+        ):
+            death = _Death(max(time, self._game.now), victim, seating.seat_of(told.killer), "")
+            self._last_deaths[victim] = death
+            self._untold.append(death)
+        death.cause = death.cause or cause_of(told.damage_type)
+        death.witnesses.add(witness.seat.id)
+
+    def update(self, batches: Iterable[Batch]) -> None:
+        """Once a tick, with its batches in order of time."""
+        if self._restarts != self._game.restarts:  # somebody else's: the match's score runs on
+            self._restarts, self._from_zero, self._standings = self._game.restarts, True, {}
+            self._scored_at = self._game.now + 1e-3
+        for batch in batches:
+            self._read(batch)
+        for avatar in self.avatars:
+            if avatar.view:
+                self.positions[avatar.seat.id] = avatar.view[1].position
+                self._weapons[avatar.seat.id] = avatar.view[1].weapon
+        for death in self._untold:
+            self.announce(self._count(death))
+        for blow in self._blows:
+            strikes = self._struck.get(blow.victim, {}).values()
+            told_twice = any(
+                abs(at - blow.time) < _SAME and blow.cause in ("", cause) for at, cause in strikes
+            )
+            if blow.attacker == blow.victim or not told_twice:
+                self._game.happenings.append(replace(blow, cause=blow.cause or "unknown"))
+        self._untold, self._blows = [], []
+
+    def _count(self, death: _Death) -> Kill:
+        victim, killer = death.victim, death.killer
+        kill = Kill(victim, killer, death.cause or self._likely_cause(victim, killer))
+        self.tallies[victim].deaths += 1
+        if killer is not None and self._game.seating.are_foes(killer, victim):
+            self.tallies[killer].frags += 1
+        self.died_at[victim] = death.time
+        self._game.happenings.append(Died(death.time, victim, killer, kill.cause, self.positions.get(victim)))
+        return kill
+
+    def _likely_cause(self, victim: int, killer: int | None) -> str:
+        if killer is None or killer == victim:
+            return "unknown" if killer is None else "suicide"
+        strike = self._struck.get(victim, {}).get(killer)
+        return (strike[1] if strike else self._weapons.get(killer)) or "unknown"
+
+    def _read(self, batch: Batch) -> None:
+        seating, mode = self._game.seating, self._game.settings.mode
+        for player in batch.all(messages.PLR):
+            if (seat := seating.seat_of(player.id)) is not None and player.location:
+                self.positions[seat], self._weapons[seat] = player.location, weapon_of(player.weapon)
+        if batch.time < self._scored_at or not batch.lines.keys() & {messages.TES, messages.PLS}:
+            return
+        self._scored_at = batch.time
+        for team in batch.all(messages.TES):
+            if team.team in SIDE_OF_TEAM and mode in ("ctf", "tdm"):
+                self.scores[SIDE_OF_TEAM[team.team]] += self._gain(f"team {team.team}", team.score, False)
+        for standing in batch.all(messages.PLS):
+            if (seat := seating.seat_of(standing.id)) is None:
+                continue
+            side, is_new = seating.roster[seat].side, seating.roster[seat].driver != "person"
+            gain = self._gain(f"score {standing.id}", standing.score, is_new)
+            if mode == "dm" and side in self.scores:
+                self.scores[side] += gain
+            if not self.avatars:  # only a bot is told of kills
+                self.tallies[seat].deaths += self._gain(f"deaths {standing.id}", standing.deaths, is_new)
+                self.tallies[seat].frags += max(gain, 0) if mode in ("dm", "tdm") else 0
+
+    def _gain(self, key: str, figure: int | None, is_new: bool) -> int:
+        if figure is None:
+            return 0
+        before = self._standings.get(key, 0 if is_new or self._from_zero else figure)
+        self._standings[key] = figure
+        return figure - before

@@ -1,0 +1,101 @@
+"""Which seat each of the server's players has.
+
+A team is told the roster once, so it holds spare seats for players who are yet to come.
+"""
+
+from collections.abc import Collection, Iterable
+
+from fireteam.game.settings import FURTHER_SIDES, SIDES, Settings
+from fireteam.game.world import Seat, make_roster
+from fireteam.worlds.gamebots.protocol.messages import JOIN, PLR
+from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
+from fireteam.worlds.gamebots.protocol.values import clean_text
+
+_LONGEST_NAME = 40
+_MOST_KNOWN = 4096  # players, in one match
+
+
+class Seating:
+    def __init__(
+        self, settings: Settings, natives: Collection[str], present: Iterable[PLR], spare: int
+    ) -> None:
+        self._settings = settings
+        self.roster = list(make_roster(settings, natives))
+        self.expected: dict[str, int] = {}  # by name, the seats of our players who are joining
+        self._seats: dict[str, int] = {}  # by the server's id, also of those who have left
+        self._ids: dict[int, str] = {}  # by seat, while it is taken
+        self._names: dict[str, str] = {}
+        self._used = len(self.roster)
+        present = list(present)
+        if settings.mode == "dm":
+            free = [side for side in SIDES + FURTHER_SIDES if all(s.side != side for s in self.roster)]
+            sides = free[: len(present) + spare]
+        else:
+            sides = [SIDE_OF_TEAM[each.team] for each in present if each.team in SIDE_OF_TEAM] + [
+                *SIDES
+            ] * spare
+        for side in sides:
+            number = sum(seat.side == side and seat.driver == "person" for seat in self.roster) + 1
+            self.roster.append(Seat(len(self.roster), f"{side}-guest-{number}", side, 0, "person"))
+        for player in present:
+            self.notice(player)
+
+    def seat_of(self, id: str | None) -> int | None:
+        return self._seats.get(id) if id else None
+
+    def id_of(self, seat: int) -> str | None:
+        return self._ids.get(seat)
+
+    def is_here(self, id: str | None) -> bool:
+        return (seat := self.seat_of(id)) is not None and self._ids.get(seat) == id
+
+    def are_foes(self, one: int, other: int) -> bool:
+        return self.roster[one].side != self.roster[other].side
+
+    def claim(self, id: str, seat: int) -> None:
+        if (other := self._seats.get(id)) not in (None, seat):
+            self.leave(id)
+            self._used -= other == self._used - 1 and self.roster[other].driver == "person"
+        self._seats[id], self._ids[seat] = seat, id
+        self.expected.pop(self.roster[seat].name, None)
+
+    def notice(self, player: PLR | JOIN) -> None:
+        """Seat a stranger as soon as its side is known, and again if that changes."""
+        if not player.id or (isinstance(player, PLR) and player.spectator):
+            return
+        seat, is_dm = self._seats.get(player.id), self._settings.mode == "dm"
+        side = SIDE_OF_TEAM.get(player.team) if isinstance(player, PLR) and player.team is not None else None
+        if seat is not None:
+            ours = self.roster[seat].driver != "person"
+            if ours or is_dm or side in (None, self.roster[seat].side):
+                return
+            self.leave(player.id)
+        elif len(self._names) > _MOST_KNOWN:
+            return
+        name = self._names[player.id] = player.name or self._names.get(player.id, "")
+        if (awaited := self.expected.get(name)) is not None:
+            if self.roster[awaited].driver == "native":  # one of our own bots is told its id
+                self.claim(player.id, awaited)
+        elif side or is_dm:
+            self._seat_guest(player.id, clean_text(name)[:_LONGEST_NAME], None if is_dm else side)
+
+    def leave(self, id: str | None) -> None:
+        if self.is_here(id):
+            del self._ids[self._seats[id or ""]]
+
+    def played(self) -> tuple[Seat, ...]:
+        """The roster for a result: without the spare seats at its end, or sides that are not the match's."""
+        return tuple(seat for seat in self.roster[: self._used] if seat.side in self._settings.sides)
+
+    def _seat_guest(self, id: str, name: str, side: str | None) -> None:
+        free = [
+            s
+            for s in self.roster
+            if s.driver == "person" and s.id not in self._ids and side in (None, s.side)
+        ]
+        taken_before = set(self._seats.values())
+        if seat := min(free, key=lambda s: (s.name != name, s.id in taken_before), default=None):
+            if name and all(each.name != name for each in self.roster):
+                self.roster[seat.id] = seat._replace(name=name)
+            self._seats[id], self._ids[seat.id] = seat.id, id
+            self._used = max(self._used, seat.id + 1)

@@ -1,0 +1,33 @@
+"""What a handshake tells of the game."""
+
+from collections.abc import Iterable
+
+from fireteam.worlds.gamebots.protocol import messages
+from fireteam.worlds.gamebots.protocol.values import Message
+
+
+class Survey:
+    def __init__(self, handshake: Iterable[Message]) -> None:
+        self.game = messages.NFO()
+        self.item_classes: list[messages.ITC] = []
+        self.points: dict[str, messages.NAV] = {}  # by id; all have a location
+        self.links: dict[str, list[messages.INGP]] = {}  # by the id of their start
+        self.items: list[messages.INV] = []
+        self.players: list[messages.PLR] = []
+        leaving: list[messages.INGP] = []
+        for message in handshake:
+            match message:
+                case messages.NFO():
+                    self.game = message
+                case messages.ITC():
+                    self.item_classes.append(message)
+                case messages.NAV():
+                    leaving = []
+                    if message.id and message.location:
+                        self.points[message.id], self.links[message.id] = message, leaving
+                case messages.INGP():
+                    leaving.append(message)
+                case messages.INV():
+                    self.items.append(message)
+                case messages.PLR() if message.id and not message.spectator:
+                    self.players.append(message)

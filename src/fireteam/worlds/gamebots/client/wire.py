@@ -1,0 +1,94 @@
+"""One socket that never blocks, and the log of what crosses it."""
+
+import socket
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from fireteam.common.errors import InputError, Place
+from fireteam.worlds.gamebots.protocol import commands
+from fireteam.worlds.gamebots.protocol.codec import LineTooLong, Splitter, encode, write
+from fireteam.worlds.gamebots.protocol.values import Command
+
+_CHUNK = 1 << 18  # bytes read at once
+_MOST_UNSENT = 1 << 20  # bytes
+
+
+class Lost(Exception):
+    """The connection is of no more use."""
+
+    def __init__(self, cause: str, cure: str = "Check that the server is running, and see its log") -> None:
+        super().__init__(cause)
+        self.cause, self.cure = cause, cure
+
+
+class WireLog:
+    """Written as the match goes, so that a crash loses none of it."""
+
+    def __init__(self, path: str) -> None:
+        self._place, self._began = Place(path), time.monotonic()
+        try:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            self._file = Path(path).open("wb", buffering=0)  # noqa: SIM115
+        except OSError as error:
+            raise self._refusal(error) from None
+        self._write(
+            "# Fireteam wire log, version 1: real seconds, connection, > sent or < received or ! note\n"
+        )
+
+    def add(self, label: str, mark: str, lines: Sequence[str]) -> None:
+        head = f"{time.monotonic() - self._began:.3f} {label} {mark}"
+        self._write("".join(f"{head} {line.encode('unicode_escape').decode()}\n" for line in lines))
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _write(self, text: str) -> None:
+        try:
+            self._file.write(text.encode())
+        except OSError as error:
+            raise self._refusal(error) from None
+
+    def _refusal(self, error: OSError) -> InputError:
+        return InputError(f"cannot write the file ({error.strerror})", self._place, "Choose another")
+
+
+class Wire:
+    def __init__(self, connection: socket.socket, label: str, log: WireLog | None) -> None:
+        connection.setblocking(False)
+        self.socket, self.label, self._log = connection, label, log
+        self._splitter, self._unsent = Splitter(), b""
+
+    def receive(self) -> list[str]:
+        try:
+            data = self.socket.recv(_CHUNK)
+            lines = self._splitter.feed(data)
+        except BlockingIOError:
+            return []
+        except OSError as error:
+            raise Lost(f"the connection broke ({error.strerror})") from None
+        except LineTooLong as error:
+            raise Lost(str(error), "Check that this is the port of a GameBots2004 server") from None
+        if not data:
+            raise Lost("the server closed the connection")
+        if self._log and lines:
+            self._log.add(self.label, "<", lines)
+        return lines
+
+    def send(self, lines: Sequence[Command]) -> None:
+        """They leave on the next `flush`."""
+        self._unsent += encode(lines)
+        if self._log and lines:
+            hidden = commands.PASSWORD("(hidden)")
+            self._log.add(self.label, ">", [write(hidden if type(x) is type(hidden) else x) for x in lines])
+
+    def flush(self) -> None:
+        try:
+            if self._unsent:
+                self._unsent = self._unsent[self.socket.send(self._unsent) :]
+        except BlockingIOError:
+            pass
+        except OSError as error:
+            raise Lost(f"the connection broke ({error.strerror})") from None
+        if len(self._unsent) > _MOST_UNSENT:
+            raise Lost("the server has stopped reading")

@@ -1,0 +1,295 @@
+"""A GameBots2004 server as a `World`."""
+
+import contextlib
+import time
+from collections.abc import Collection, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from fireteam.common.errors import InputError
+from fireteam.common.waiting import explain_wait
+from fireteam.game.events import Spawned
+from fireteam.game.orders import Order
+from fireteam.game.overview import Happening, Overview
+from fireteam.game.percept import Percept, Player
+from fireteam.game.settings import Settings
+from fireteam.game.world import Briefing, Capabilities, Tally, World, level_as_told
+from fireteam.worlds.arena.rules import load_rules
+from fireteam.worlds.gamebots.client import opening, percepts
+from fireteam.worlds.gamebots.client.address import parse_address, read_password
+from fireteam.worlds.gamebots.client.avatar import Avatar
+from fireteam.worlds.gamebots.client.batch import Batch
+from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.link import Hub, Link, Patience
+from fireteam.worlds.gamebots.client.objectives import Flags, Points
+from fireteam.worlds.gamebots.client.overview import Spectator
+from fireteam.worlds.gamebots.client.referee import Referee
+from fireteam.worlds.gamebots.client.rules import with_body, with_item_classes
+from fireteam.worlds.gamebots.client.seating import Seating
+from fireteam.worlds.gamebots.client.shots import Shots
+from fireteam.worlds.gamebots.client.wire import WireLog
+from fireteam.worlds.gamebots.protocol import commands
+from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
+
+_EARLY = 0.04  # game seconds by which a tick may come early, since the server's beat is uneven
+_LATE = 0.3  # game seconds for which a tick waits for a bot's batch
+_MOST_DRAINS = 50  # rounds of reading to catch up with a server that has run ahead
+
+
+class GameBotsWorld(World):
+    capabilities = Capabilities(repeatable=False, geometry=False, cheats=False)
+
+    def __init__(
+        self, settings: Settings, native_sides: Collection[str] = (), patience: Patience | None = None
+    ) -> None:
+        self._address = address = parse_address(settings.world)
+        self._playing = False
+        self._percepts: dict[int, Percept] = {}
+        settings, password = opening.settle(settings), read_password()
+        with contextlib.ExitStack() as cleanup:
+            log = (
+                cleanup.enter_context(contextlib.closing(WireLog(settings.log_wire)))
+                if settings.log_wire
+                else None
+            )
+            self._hub = cleanup.enter_context(
+                contextlib.closing(Hub(address.host, password, log, patience or Patience()))
+            )
+            self._first, survey, self._control = opening.reach(self._hub, address, settings, native_sides)
+            # A server on which others play is not ours to restart or to pause.
+            in_charge = self._control if not survey.players else None
+            if not in_charge and survey.game.weapon_stay is not None:
+                settings = replace(settings, weapons_stay=survey.game.weapon_stay)
+            seating = Seating(settings, native_sides, survey.players, address.guests)
+            self._game = game = Game(settings, with_item_classes(load_rules()[0], survey), survey, seating)
+            opening.check_level(game.chart.level, settings.mode, self._first)
+            self._referee = Referee(game)
+            if self._control:
+                self._control.game = game
+                cleanup.callback(self._control.tidy)
+            if in_charge and game.paused:
+                in_charge.pause(False)
+            self._join()
+            restarted = bool(in_charge and in_charge.restart())
+            self._await_bots(since=game.now)
+            if self._control and address.speed:
+                self._control.set_speed(address.speed)
+            self._begin(from_zero=restarted)
+            if self._control and (in_charge or address.pause):
+                self._control.pause(True)  # while the teams are made
+                self._hub.flush()
+            self._cleanup = cleanup.pop_all()
+        level = level_as_told(game.chart.level, settings)
+        self.briefing = Briefing(settings, game.rules, level, tuple(seating.roster))
+
+    @property
+    def over(self) -> bool:
+        return super().over or self._ended
+
+    def percepts(self) -> Mapping[int, Percept]:
+        return self._percepts
+
+    def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
+        game = self._game
+        if self._control:
+            self._control.resume()
+        if not self._playing:  # the time that it took to make the teams does not count
+            self._drain()
+            self._playing, self._began, self._ticked_at = True, game.now, game.now
+        for avatar in self._referee.avatars:
+            if avatar.seat.id in self._percepts and not avatar.died:
+                avatar.obey(orders.get(avatar.seat.id, ()))
+        self._send_requests()
+        self._await_tick()
+        if self._control and self._address.pause:
+            self._control.pause(True)
+            self._hub.flush()
+        self._tick()
+        self.briefing = self.briefing._replace(roster=game.seating.played())
+        if self._ended:
+            explain_wait("The server ended the game before the match's time was up.")
+
+    def tallies(self) -> Sequence[Tally]:
+        """Only our own bots' shots are known."""
+        tallies = [replace(tally) for tally in self._referee.tallies]
+        for avatar in self._referee.avatars:
+            tallies[avatar.seat.id].shots, tallies[avatar.seat.id].hits = (
+                avatar.shots.count,
+                avatar.shots.hits,
+            )
+        return [tallies[seat.id] for seat in self.briefing.roster]
+
+    def overview(self) -> Overview:
+        view = self._control.view if self._control else None
+        return self._spectator.overview(
+            self.time,
+            self._percepts,
+            self._living(view, ()) if view else (),
+            dict(self._flags.flags),
+            self._points.as_seen(None),
+            self.scores,
+            self._happenings,
+        )
+
+    def drill(self, player: int) -> None:
+        """It takes a few ticks. Without a control connection, the server must allow cheats."""
+        next(avatar for avatar in self._referee.avatars if avatar.seat.id == player).drilled = True
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    @property
+    def _ended(self) -> bool:
+        links = [avatar.link for avatar in self._referee.avatars] or self._hub.links
+        return all(link.finished for link in links)
+
+    def _join(self) -> None:
+        game, avatars = self._game, self._referee.avatars
+        for seat in game.seating.roster:
+            if seat.driver == "team":
+                link = (
+                    Link(self._hub, self._address.port, "bot", seat.name).open() if avatars else self._first
+                )
+                avatars.append(Avatar(game, self._referee, seat, link))
+                link.attach(avatars[-1], seat.name)
+        if not avatars:
+            self._first.close()
+        for seat in game.seating.roster:
+            if seat.driver == "native" and self._control:
+                self._control.add_native(seat)
+        self._await_bots(since=-1.0)
+        for avatar in avatars:
+            side = SIDE_OF_TEAM.get(-1 if avatar.team is None else avatar.team, avatar.seat.side)
+            if game.settings.mode != "dm" and side != avatar.seat.side:
+                cure = "Lower the size, or stop the server from balancing the teams"
+                raise InputError(f"the server put {avatar.seat.name} on {side}", avatar.link.place, cure)
+        if body := next((avatar.body for avatar in avatars if avatar.body), None):
+            game.rules = with_body(game.rules, body)
+
+    def _await_bots(self, since: float) -> None:
+        avatars, control = self._referee.avatars, self._control
+
+        def late() -> list[Avatar]:
+            return [each for each in avatars if not (each.view and each.view[0].time > since)]
+
+        def settled() -> bool:
+            watching = avatars or (control and control.view and control.view.time > since)
+            return any(each.link.trouble or each.link.finished for each in late()) or bool(
+                watching and not late()
+            )
+
+        self._hub.until(settled, self._hub.patience.answer)
+        for avatar in late():
+            if avatar.link.trouble or avatar.link.finished:
+                raise avatar.link.error()
+            cure = "Check that the game is neither paused, over nor full"
+            raise InputError(f"the server did not spawn {avatar.seat.name}", avatar.link.place, cure)
+
+    def _begin(self, *, from_zero: bool) -> None:
+        """Forget what happened while the bots were joining."""
+        game, referee = self._game, self._referee
+        batches = self._take_batches()
+        referee.update(batches)
+        referee.begin(from_zero=from_zero)
+        self._flags, self._points, self._spectator = (
+            Flags(game, referee),
+            Points(game, referee),
+            Spectator(game),
+        )
+        self._flags.update(batches[-1:], quietly=True)
+        self._points.update(batches[-1:], quietly=True)
+        for avatar in referee.avatars:
+            avatar.events, avatar.later, avatar.died = [Spawned()], [], False
+            avatar.shots = Shots(game.rules, avatar.seat.id)
+        game.happenings.clear()
+        self._began, self._ticked_at, self.time = game.now, game.now, 0.0
+        self._shown: dict[int, Batch] = {}  # by bot, the batch of its last percept
+        self._tick()
+
+    def _send_requests(self) -> None:
+        avatars, control = self._referee.avatars, self._control
+        master = control.link if control and control.link.ready else None
+        if link := master or next((avatar.link for avatar in avatars if avatar.view), None):
+            link.send(*self._game.traces.requests(self._game.now))
+        for avatar in avatars:
+            (master or avatar.link).send(*avatar.supplies())
+        while master and self._referee.ghosts:
+            master.send(commands.KICK(self._referee.ghosts.pop()))
+
+    def _is_fresh(self, avatar: Avatar) -> bool:
+        return avatar.view is not None and avatar.view[0] is not self._shown.get(avatar.seat.id)
+
+    def _await_tick(self) -> None:
+        game, hub = self._game, self._hub
+        due, clock, moved_at = self._ticked_at + game.settings.tick, game.now, time.monotonic()
+        while not self._ended:
+            if game.now >= due - _EARLY and game.now > self._ticked_at:
+                self._drain()
+                living = [avatar for avatar in self._referee.avatars if avatar.view]
+                if game.now >= due + _LATE or all(map(self._is_fresh, living)):
+                    return
+            hub.pump()
+            if game.now != clock or (game.paused and any(link.ready for link in hub.links)):
+                clock, moved_at = game.now, time.monotonic()
+            elif time.monotonic() - moved_at > hub.patience.outage:
+                if link := next((link for link in hub.links if not link.ready), None):
+                    error = link.error()
+                    raise InputError(f"the server is lost: {error.cause}", link.place, error.cure)
+                raise InputError("the game's clock has stopped", self._first.place, "See the server's log")
+
+    def _drain(self) -> None:
+        for _ in range(_MOST_DRAINS):
+            if not self._hub.pump(0.0):
+                return
+
+    def _take_batches(self) -> list[Batch]:
+        batches, self._game.batches = self._game.batches, []
+        return sorted(batches, key=lambda batch: batch.time)
+
+    def _tick(self) -> None:
+        game, referee, batches, before = self._game, self._referee, self._take_batches(), self.time
+        referee.update(batches)
+        self._flags.update(batches)
+        self._points.update(batches)
+        self._ticked_at, self.time = game.now, round(game.now - self._began, 3)
+        if before < game.settings.seconds < self.time:
+            self.time = game.settings.seconds
+        self.scores = dict(referee.scores)
+        timed = (
+            replace(each, time=min(max(each.time - self._began, before), self.time))
+            for each in game.happenings
+        )
+        self._happenings: list[Happening] = sorted(timed, key=lambda each: each.time)
+        game.happenings = []
+        # The server respawns at once, but a death costs a tick, so that a bot's lives stay apart.
+        present = [avatar for avatar in referee.avatars if self._is_fresh(avatar) and not avatar.died]
+        absent = {avatar.seat.id for avatar in referee.avatars if avatar not in present}
+        self._percepts = {avatar.seat.id: self._percept(avatar, absent) for avatar in present}
+        for avatar in referee.avatars:
+            avatar.died = False
+        self._spectator.note(self.time, self._percepts, self._happenings)
+
+    def _living(self, batch: Batch, absent: Collection[int]) -> list[Player]:
+        """The batch's players, less those who have died since."""
+        died_at = self._referee.died_at
+        seen = percepts.players(self._game, batch)
+        return [each for each in seen if each.id not in absent and died_at.get(each.id, -1.0) < batch.time]
+
+    def _percept(self, avatar: Avatar, absent: set[int]) -> Percept:
+        assert avatar.view
+        game, (batch, me) = self._game, avatar.view
+        self._shown[me.id] = batch
+        players = self._living(batch, absent | {me.id})
+        events, avatar.events = avatar.events, []
+        return Percept(
+            min(max(round(batch.time - self._began, 3), 0.0), self.time),
+            me,
+            players,
+            percepts.projectiles(game, batch, me.position),
+            *percepts.items(game, batch),
+            percepts.sounds(game, batch, me),
+            percepts.flags(game, batch, self._flags.flags, {me.id, *(player.id for player in players)}),
+            dict(self.scores),
+            events,
+            self._points.as_seen(batch),
+        )
