@@ -160,6 +160,17 @@ def test_a_live_match_is_followed_and_takes_up_a_new_plan(file):
     assert [(step.kind, step.line) for step in moment.traces[0][0].steps[:1]] == [("ran", 3)]
 
 
+def test_a_name_that_is_learnt_in_mid_match_is_used(file):
+    with Match(None, None, SHORT) as match, Recorder(match, file):
+        match.tick()
+        *others, last = match.world.briefing.roster
+        match.world.briefing = match.world.briefing._replace(roster=(*others, last._replace(name="Guest")))
+        match.tick()
+    recording = ft.Recording(file)
+    assert recording.players[-1]["name"] == "Guest"
+    assert recording.table("positions")["player"].count("Guest") == 2
+
+
 @pytest.fixture
 def fireteam(monkeypatch, capsys):
     def run(*arguments):

@@ -17,7 +17,7 @@ import msgspec
 from fireteam.common.errors import InputError, Place
 from fireteam.lab.recording import blocks, streams
 from fireteam.lab.recording.blocks import Block, Damaged
-from fireteam.lab.recording.head import Ending, Head, Level
+from fireteam.lab.recording.head import Ending, Head, Level, Seat
 from fireteam.lab.recording.records import Beliefs, Frame, Mark, Mind, PlanText, Replan, Trace
 from fireteam.lab.recording.streams import Stream, T
 
@@ -61,6 +61,11 @@ class Archive:
     @functools.cached_property
     def level(self) -> Level:
         return self._single(streams.LEVEL, Level)
+
+    @property
+    def roster(self) -> list[Seat]:
+        """The latest, which has the names of those who joined during the match."""
+        return next((each.seats for each in self.read_back(streams.ROSTERS)), self.head.roster)
 
     @property
     def seconds(self) -> float:

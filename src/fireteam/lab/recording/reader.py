@@ -21,7 +21,10 @@ class Recording:
         head = self._archive.head
         self.settings: dict[str, Any] = {**head.settings, "map": head.map}
         self.teams: dict[str, str] = dict(head.teams)  # by side
-        self.players: list[dict[str, Any]] = [msgspec.structs.asdict(seat) for seat in head.roster]
+
+    @property
+    def players(self) -> list[dict[str, Any]]:
+        return [msgspec.structs.asdict(seat) for seat in self._archive.roster]
 
     @property
     def seconds(self) -> float:

@@ -19,9 +19,10 @@ from fireteam.lab.recording.capture.commanders import CommanderWatch
 from fireteam.lab.recording.capture.minds import MindWatch, beliefs_of
 from fireteam.lab.recording.capture.plans import PlanWatch
 from fireteam.lab.recording.capture.printing import PrintWatch
-from fireteam.lab.recording.capture.setup import head_of, level_of
+from fireteam.lab.recording.capture.setup import head_of, level_of, seats_of
 from fireteam.lab.recording.capture.truth import events_of, frame_of
 from fireteam.lab.recording.head import Ending
+from fireteam.lab.recording.records import Roster
 from fireteam.lab.recording.streams import Stream
 from fireteam.lab.recording.writer import Writer
 from fireteam.lab.result import MatchResult
@@ -48,6 +49,7 @@ class Recorder:
     ) -> None:
         self._match, self._decisions, self._flush_seconds = match, decisions, flush_seconds
         self._writer = Writer(Path(path), head_of(match, decisions), level_of(match.world.briefing))
+        self._roster = match.world.briefing.roster
         bots = [bot for squad in match.squads.values() for bot in squad.bots]
         self._minds = [MindWatch(bot, match) for bot in bots]
         self._plans = PlanWatch(bots, tracing=decisions)
@@ -61,6 +63,9 @@ class Recorder:
 
     def observe(self, overview: Overview, orders: Mapping[int, Sequence[Order]]) -> None:
         chunk, now = self._chunk, float(overview.time)
+        if (briefing := self._match.world.briefing).roster != self._roster:
+            self._roster = briefing.roster
+            chunk[streams.ROSTERS].append(Roster(now, seats_of(briefing)))
         chunk[streams.PLANS] += self._plans.changes(now)
         chunk[streams.TRACES] += self._plans.traces(now)
         chunk[streams.EVENTS] += events_of(overview)

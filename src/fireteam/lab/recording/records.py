@@ -5,7 +5,7 @@ These are the file's own structs, stored as arrays: a new field goes last, with 
 
 from msgspec import Struct
 
-from fireteam.lab.recording.head import Xyz
+from fireteam.lab.recording.head import Seat, Xyz
 
 Value = bool | int | float | str | None
 Path = tuple[str, ...]  # names from a plan's drive down
@@ -75,6 +75,12 @@ class Frame(Timed):
     flags: list[Flag]
     points: list[Point]
     scores: dict[str, int]
+
+
+class Roster(Timed):
+    """It replaces the head's, in a world that people join."""
+
+    seats: list[Seat]
 
 
 # Events, whose times may lie between ticks.

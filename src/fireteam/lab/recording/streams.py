@@ -43,6 +43,7 @@ def _look_up_steps(data: bytes) -> list[Trace]:
 
 
 FRAMES = Stream(b"FRAM", Decoder(list[records.Frame]).decode)
+ROSTERS = Stream(b"SEAT", Decoder(list[records.Roster]).decode)
 EVENTS: Stream[records.Event] = Stream(b"EVNT", Decoder(list[records.Event]).decode)
 RADIO = Stream(b"RDIO", Decoder(list[records.Message]).decode)
 LOG = Stream(b"PRNT", Decoder(list[records.Printed]).decode)

@@ -127,7 +127,7 @@ def build_table(archive: Archive, name: str, start: float, end: float) -> Table:
         times.append(time)
         for column, value in zip(columns, row, strict=True):
             column.append(texts.setdefault(value, value) if type(value) is str else value)
-    names = {seat.id: seat.name for seat in archive.head.roster}
+    names = {seat.id: seat.name for seat in archive.roster}
     for title in _PLAYER_COLUMNS.intersection(table):
         table[title] = [None if id is None else names.get(id) or f"player-{id}" for id in table[title]]
     return table

@@ -145,7 +145,8 @@ class MindWatch:
         if target is None:
             return "ahead"
         if isinstance(target, int):
-            return self._world.briefing.roster[target].name
+            roster = self._world.briefing.roster
+            return roster[target].name if target < len(roster) else f"player-{target}"
         return "({}, {}, {})".format(*xyz(target))
 
 

@@ -25,13 +25,15 @@ def head_of(match: Match, decisions: bool) -> head.Head:
         settings=msgspec.to_builtins(match.settings),
         map=briefing.level.name,
         teams={side: entrant.name for side, entrant in match.entrants.items()},
-        roster=[
-            head.Seat(each.id, each.name, each.side, each.skill, each.driver) for each in briefing.roster
-        ],
+        roster=seats_of(briefing),
         rules=_rules(briefing.rules),
         commanded=list(match.commanders),
         decisions=bool(decisions),
     )
+
+
+def seats_of(briefing: Briefing) -> list[head.Seat]:
+    return [head.Seat(each.id, each.name, each.side, each.skill, each.driver) for each in briefing.roster]
 
 
 def _release() -> str:
