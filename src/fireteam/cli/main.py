@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from fireteam.cli import htn, maps, match, new, plan, teams
+from fireteam.cli import (
+    compare,
+    htn,
+    maps,
+    match,
+    new,
+    plan,
+    serve,
+    studio,
+    study,
+    teams,
+    tournament,
+    weapons,
+)
 from fireteam.common.errors import InputError, UserCodeError
 
 BAD_INPUT, BOT_FAILED = 2, 3
@@ -17,11 +30,17 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(match.match)
+app.command()(compare.compare)
+app.command()(tournament.tournament)
+app.command()(study.study)
+app.command()(studio.studio)
+app.command()(serve.serve)
 app.command()(new.new)
 app.command()(teams.teams)
 app.add_typer(htn.app, name="htn")
 app.add_typer(maps.app, name="maps")
 app.add_typer(plan.app, name="plan")
+app.add_typer(weapons.app, name="weapons")
 
 
 def main() -> None:
