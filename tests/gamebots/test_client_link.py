@@ -259,8 +259,6 @@ VALUES += ["M.RemoteBot0", "M.RemoteBot2", "M.X", "M.AssaultRifle", "M.Inventory
 VALUES += ["XWeapons.FlakCannon", "XWeapons.FlakAmmoPickup", "XWeapons.RocketProj", "XWeapons.DamTypeRocket"]
 PLAYED = ["SLF", "PLR", "INV", "PRJ", "NAV", "FLG", "PLS", "TES", "HRN", "UPD", "DIE", "KIL", "DAM", "HIT"]
 PLAYED += ["AIN", "IPK", "WUP", "CWP", "THROWN", "JOIN", "LEFT", "SPW"]
-    ["SLF", "PLR", "INV", "PRJ", "NAV", "FLG", "PLS", "TES", "HRN", "UPD", "DIE", "KIL", "DAM", "HIT", "AIN", "IPK", "WUP", "CWP", "THROWN", "JOIN", "LEFT", "SPW"]
-)
 
 
 def odd_line(dice):

@@ -79,7 +79,10 @@ class Avatar:
         wanted: list[commands.CONF | commands.ADDINV] = []
         if self._supplied_at == -math.inf:
             wanted.append(commands.CONF(id, invulnerable=True))
-        wanted += [commands.ADDINV(id, PICKUPS[kind]) for kind in self.pilot.inventory.wants()]
+        wanted += [
+            commands.ADDINV(id, PICKUPS[kind])
+            for kind in self.pilot.inventory.wants(firing=self.pilot.hands.order.target is not None)
+        ]
         self._supplied_at = self._clock if wanted else self._supplied_at
         return wanted
 

@@ -44,13 +44,19 @@ class Inventory:
                 spent[mode.ammo], self.ammo[mode.ammo] = self.ammo[mode.ammo] - max(left, 0), max(left, 0)
         return spent
 
-    def wants(self) -> list[str]:
-        """For weapon practice: missing weapons, or else the packs of ammunition that would fit."""
+    def wants(self, *, firing: bool) -> list[str]:
+        """For weapon practice: missing weapons, or else packs of ammunition.
+
+        While the bot fires, a pack must fit whole: one that overflows would hide shots from the count.
+        """
         rules = self._rules
         packs = [
             name
             for name, item in rules.items.items()
             if item.category == "ammo"
-            and any(self.ammo[kind] + amount <= rules.max_ammo[kind] for kind, amount in item.ammo.items())
+            and any(
+                self.ammo[kind] + (amount if firing else 1) <= rules.max_ammo[kind]
+                for kind, amount in item.ammo.items()
+            )
         ]
         return [weapon for weapon in rules.weapons if weapon not in self.ids] or packs

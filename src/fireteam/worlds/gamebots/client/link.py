@@ -86,7 +86,7 @@ class Hub:
 class Link:
     def __init__(self, hub: Hub, port: int, kind: str, label: str) -> None:
         """`kind` is "bot" or "control"."""
-        self._hub, self._port, self._kind, self.label = hub, port, kind, label
+        self._hub, self.port, self._kind, self.label = hub, port, kind, label
         self.place = Place(f"gamebots://{f'[{hub.host}]' if ':' in hub.host else hub.host}:{port}")
         self.handshake: list[Message] = []
         self.ready = False  # the handshake is over
@@ -103,7 +103,7 @@ class Link:
         """Connect and shake hands, or raise `InputError`. `seconds` are for the greeting."""
         hub, seconds = self._hub, seconds or self._hub.patience.answer
         try:
-            connection = socket.create_connection((hub.host, self._port), seconds)
+            connection = socket.create_connection((hub.host, self.port), seconds)
             self._peer = connection.family, connection.getpeername()
         except OSError as error:
             cure = "Start the server (`fireteam serve` is one), and check the host and the port"

@@ -1,6 +1,6 @@
 """A bot's batch as a percept."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from fireteam.game.percept import Flag, FlagState, LooseItem, Player, Projectile, Self, Sound
@@ -103,15 +103,16 @@ def items(game: Game, batch: Batch) -> tuple[list[int], list[int], list[LooseIte
     return [s for s, full in stocked.items() if full], [s for s, full in stocked.items() if not full], loose
 
 
-def sounds(game: Game, batch: Batch, me: Self) -> list[Sound]:
-    found = []
+def sounds(game: Game, batch: Batch, me: Self, seen: Sequence[Player], wounded: bool) -> list[Sound]:
+    """A noise names its maker and not its kind. It is a shot if that one is seen firing, or may have just hit."""
+    found, firing = [], {player.id: player.firing for player in seen}
     noises: list[messages.HRN | messages.HRP] = [*batch.all(messages.HRN), *batch.all(messages.HRP)]
     for noise in noises:
         maker = game.seating.seat_of(noise.source) if game.seating.is_here(noise.source) else None
-        if noise.rotation and noise.distance is not None and maker != me.id:
-            loud = classes.weapon_of(noise.type) or classes.weapon_of_projectile(noise.type)
+        if noise.rotation and 0 <= (noise.distance or -1.0) <= game.rules.hearing_range and maker != me.id:
+            loud = maker is not None and firing.get(maker, wounded and game.seating.are_foes(maker, me.id))
             kind: Literal["shot", "pickup", "step"] = "shot" if loud else "step"
-            position = me.position + direction(noise.rotation) * min(noise.distance, game.rules.sight_range)
+            position = me.position + direction(noise.rotation) * (noise.distance or 0.0)
             found.append(Sound("pickup" if isinstance(noise, messages.HRP) else kind, position, maker))
     return found
 

@@ -1,5 +1,6 @@
 """UT2004's rules, overlaid with what a server says of its own."""
 
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -37,15 +38,24 @@ def with_item_classes(rules: Rules, survey: Survey) -> Rules:
     return replace(rules, weapons=weapons, items=items, max_ammo=max_ammo, skills=skills)
 
 
-def with_body(rules: Rules, body: INITED) -> Rules:
+def with_bodies(rules: Rules, bodies: Mapping[int, INITED]) -> Rules:
+    """`bodies` are by skill. A server may make the unskilled slower."""
+    if not bodies:
+        return rules
+    body, usual = bodies[max(bodies)], rules.movement.run_speed
+    speeds = {skill: each.ground_speed for skill, each in bodies.items() if (each.ground_speed or 0.0) > 0}
+    fastest = max(usual, *filter(None, speeds.values()), 0.0)
+    skills = tuple(
+        replace(each, speed=(speeds.get(n) or fastest) / fastest) for n, each in enumerate(rules.skills)
+    )
     movement = _overlay(
         rules.movement,
-        run_speed=body.ground_speed,
+        run_speed=fastest,
         acceleration=body.accel_rate,
         air_control=body.air_control,
         jump_speed=body.jump_z,
         double_jump_speed=body.jump_z and body.jump_z + (body.multi_jump_boost or 0.0),
-        dodge_speed=(body.ground_speed or 0.0) * (body.dodge_speed_factor or 0.0),
+        dodge_speed=fastest * (body.dodge_speed_factor or 0.0),
         dodge_lift=body.dodge_speed_z,
     )
     rules = _overlay(
@@ -55,7 +65,7 @@ def with_body(rules: Rules, body: INITED) -> Rules:
         max_armor=body.shield_strength_max,
         max_adrenaline=round(body.adrenaline_max or 0),
     )
-    return replace(rules, movement=movement)
+    return replace(rules, movement=movement, skills=skills)
 
 
 def fired_on_release(rules: Rules, survey: Survey) -> set[tuple[str, bool]]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from fireteam.common.errors import InputError
 from fireteam.common.waiting import explain_wait
-from fireteam.game.events import Spawned
+from fireteam.game.events import Damaged, Spawned
 from fireteam.game.orders import Order
 from fireteam.game.overview import Happening, Overview
 from fireteam.game.percept import Percept, Player
@@ -24,7 +24,7 @@ from fireteam.worlds.gamebots.client.link import Hub, Link, Patience
 from fireteam.worlds.gamebots.client.objectives import Flags, Points
 from fireteam.worlds.gamebots.client.overview import Spectator
 from fireteam.worlds.gamebots.client.referee import Referee
-from fireteam.worlds.gamebots.client.rules import with_body, with_item_classes
+from fireteam.worlds.gamebots.client.rules import with_bodies, with_item_classes
 from fireteam.worlds.gamebots.client.seating import Seating
 from fireteam.worlds.gamebots.client.shots import Shots
 from fireteam.worlds.gamebots.client.wire import WireLog
@@ -163,8 +163,7 @@ class GameBotsWorld(World):
             if game.settings.mode != "dm" and side != avatar.seat.side:
                 cure = "Lower the size, or stop the server from balancing the teams"
                 raise InputError(f"the server put {avatar.seat.name} on {side}", avatar.link.place, cure)
-        if body := next((avatar.body for avatar in avatars if avatar.body), None):
-            game.rules = with_body(game.rules, body)
+        game.rules = with_bodies(game.rules, {each.seat.skill: each.body for each in avatars if each.body})
 
     def _await_bots(self, since: float) -> None:
         avatars, control = self._referee.avatars, self._control
@@ -287,7 +286,7 @@ class GameBotsWorld(World):
             players,
             percepts.projectiles(game, batch, me.position),
             *percepts.items(game, batch),
-            percepts.sounds(game, batch, me),
+            percepts.sounds(game, batch, me, players, any(type(event) is Damaged for event in events)),
             percepts.flags(game, batch, self._flags.flags, {me.id, *(player.id for player in players)}),
             dict(self.scores),
             events,
