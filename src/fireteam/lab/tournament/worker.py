@@ -22,7 +22,7 @@ from fireteam.lab.figures import FigureKeeper
 from fireteam.lab.lineup import identify, load_team
 from fireteam.lab.match import Match
 from fireteam.lab.namespace import Namespace
-from fireteam.lab.recording.recorder import Recorder
+from fireteam.lab.play import play_out
 from fireteam.lab.stopwatch import Overrun, Stopwatch
 from fireteam.lab.tournament.board import SharedBoard
 from fireteam.lab.tournament.contents import digest, relative
@@ -132,10 +132,14 @@ class _Worker:
                 match.tick()
                 return Outcome(status="ok", result=match.result())
             began = time.perf_counter()
-            with Recorder(match, self._scratch / "recording") if job.record else contextlib.nullcontext():
-                result = match.play(lambda *_: self._board.show(None, 0.0))  # a sign of life
+            record = self._scratch / "recording" if job.record else None
+            result = play_out(match, self._show_life, record, decisions=False)
             seconds = time.perf_counter() - began
             return Outcome(status="ok", result=result, figures=keeper.figures(), seconds=seconds)
+
+    def _show_life(self, *_: object) -> None:
+        """A match between a game's own bots has no turns to show."""
+        self._board.show(None, 0.0)
 
     def _failure(self, error: BaseException) -> Outcome:
         side = vars(error).get("side")

@@ -1,0 +1,146 @@
+"""Whose fault it is when a match does not end."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+
+import pytest
+from scenes import YARD
+
+import fireteam as ft
+from fireteam.lab import stopwatch
+from fireteam.lab.tournament import keeper
+from fireteam.lab.tournament.job import Job
+from fireteam.lab.tournament.rows import Entry
+
+SHORT = {"map": str(YARD), "size": 1, "minutes": 0.1, "seed": 0}
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+
+@pytest.fixture(scope="module")
+def crew(tmp_path_factory):
+    with contextlib.closing(keeper.Crew(tmp_path_factory.mktemp("crew"))) as crew:
+        yield crew
+
+
+def play(crew, red="stock", blue="stock", **settings):
+    entries = {"red": Entry("r", str(red)), "blue": Entry("b", str(blue))}
+    return crew.run(Job(task="play", settings=SHORT | settings, **entries))
+
+
+@pytest.mark.parametrize(
+    ("side", "code", "message"),
+    [
+        ("red", "1 / 0", "ZeroDivisionError"),
+        ("blue", "sys.exit(0)", "SystemExit"),
+        ("red", "raise KeyboardInterrupt", "KeyboardInterrupt"),
+        ("blue", "os._exit(0)", "exit status 0"),
+        pytest.param("red", "ctypes.string_at(0)", "SIGSEGV", marks=posix),
+        pytest.param("blue", "time.sleep(600)", "ran out of time", marks=posix),
+        pytest.param("red", "ctypes.PyDLL(None).system(b'sleep 600')", "ran out of time", marks=posix),
+    ],
+)
+def test_the_side_at_fault_forfeits_with_its_traceback(crew, desk, monkeypatch, side, code, message):
+    monkeypatch.setattr(keeper, "GRACE", 0.5)
+    limit = {"timeout_seconds": 2} if "time" in message else {}
+    outcome = play(crew, **{side: desk.bot("bad.py", code)}, **limit)
+    assert (outcome.status, outcome.blamed) == ("forfeit", side)
+    assert message in outcome.message
+    assert 'bad.py", line 6' in outcome.traceback
+
+
+@posix
+def test_a_worker_that_is_killed_during_a_turn_is_nobodys_fault(crew, desk):
+    mark = desk.write("mark", "")
+    bot = desk.bot(
+        "a.py", f"if os.path.exists({str(mark)!r}): os.remove({str(mark)!r}); os.kill(os.getpid(), 9)"
+    )
+    assert play(crew, bot).status == "ok"
+    assert not mark.exists()
+
+
+def test_what_a_team_leaves_behind_does_not_reach_the_next_match(crew, desk):
+    wanderer = desk.bot("wanderer.py", "self.go_to(self.position + ft.Vec(900 * random.random(), 0, 0))")
+    clean = play(crew, wanderer).result.digest
+    for name in "ab":
+        desk.write(f"{name}/lib/helper.py", f"NAME = {name!r}")
+        top = "sys.path.insert(0, os.path.dirname(__file__) + '/lib'); import helper"
+        checks = f"assert helper.NAME == {name!r} and os.environ.setdefault('WHO', {name!r}) == {name!r}"
+        assert play(crew, desk.bot(f"{name}/bot.py", checks, "os.chdir('..')", top=top)).status == "ok"
+    assert play(crew, desk.bot("vandal.py", top="ft.Bot.go_to = lambda *_, **__: True")).status == "ok"
+    assert play(crew, wanderer).result.digest == clean
+
+
+@pytest.mark.parametrize(
+    ("top", "code"),
+    [
+        ("", "while True: pass"),
+        ("while True: pass", "pass"),
+        ("", "time.sleep(0.1)"),  # which adds up
+        pytest.param("", "time.sleep(600)", marks=posix),
+        pytest.param("import re", "re.match('(a+)+b', 'a' * 99)", marks=posix),
+    ],
+)
+def test_an_overrun_ends_a_single_match(desk, top, code):
+    idle, slow = desk.bot("idle.py"), desk.bot("slow.py", code, top=top)
+    with pytest.raises(ft.UserCodeError, match="blue ran out of time") as caught:
+        ft.play(idle, slow, **SHORT, timeout_seconds=1)
+    assert caught.value.side == "blue"
+
+
+def test_a_team_is_charged_neither_the_others_time_nor_the_worlds(desk, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(stopwatch, "perf_counter", lambda: now[0])
+    watch = stopwatch.Stopwatch(10)
+
+    def spend(seconds):
+        now[0] += seconds
+
+    def compile_for(seconds):
+        watch.pause(), spend(seconds), watch.resume()
+
+    for _ in range(3):
+        watch.run("red", spend, 3), watch.run("blue", spend, 2), spend(100), watch.run("red", compile_for, 60)
+    assert watch.used == {"red": 9, "blue": 6}
+    with pytest.raises(stopwatch.Overrun, match="red ran out"):
+        watch.run("red", spend, 3)
+
+
+def test_with_no_limit_a_loop_is_ended_in_any_thread_but_a_debugger_is_not(desk, monkeypatch):
+    monkeypatch.setattr(stopwatch, "PATIENCE", 1.0)
+    caught = []
+
+    def in_thread():
+        with pytest.raises(ft.UserCodeError) as error:
+            ft.play(desk.bot("loop.py", "while True: pass"), **SHORT)
+        caught.append(error.value)
+
+    thread = threading.Thread(target=in_thread, daemon=True)
+    thread.start()
+    thread.join(300)
+    assert "red gave no answer for 1 s" in caught[0].message
+    assert "while True: pass" in caught[0].user_traceback
+    debugger = "pdb.Pdb(stdin=Person(), stdout=io.StringIO(), nosigint=True, readrc=False)"
+    person = "import io, pdb\nclass Person:\n    def readline(self): return time.sleep(2) or 'continue'"
+    bot = desk.bot("studied.py", f"if self.time == 1: {debugger}.set_trace()", "pass", top=person)
+    assert ft.play(bot, **SHORT).game_seconds == 6
+
+
+def test_os_exit_ends_the_match_and_not_the_script(desk):
+    real = os._exit
+    with pytest.raises(ft.UserCodeError, match="red-1 failed"):
+        ft.play(desk.bot("bad.py", "os._exit(0)"), **SHORT)
+    assert os._exit is real
+
+
+@posix
+def test_a_crash_in_fireteam_match_names_the_side(desk):
+    bot = desk.bot("bad.py", "ctypes.string_at(0)")
+    command = [sys.executable, "-m", "fireteam", "match", "--red", "stock", "--blue", bot, "--map", YARD]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 3
+    assert "ctypes.string_at(0)" in done.stderr
+    assert done.stderr.endswith("error: blue crashed the process with SIGSEGV\n")
