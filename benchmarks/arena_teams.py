@@ -1,7 +1,8 @@
-"""The shipped teams against each other in the arena: 5v5 capture the flag, 20 minutes, on the three maps.
+"""The yardstick in the arena: 5v5 capture the flag, 20 minutes, on the three maps.
 
-    python benchmarks/arena_teams.py [yardstick] [skill] [stock] [loners] [printed=FILE.lap] [parts]
+    python benchmarks/arena_teams.py [yardstick] [skill] [printed=FILE.lap]
 
+`fireteam study ctf` plays `posh`.
 Teams were tuned on seeds from 100 up. Everything here uses seeds below 100.
 """
 
@@ -15,15 +16,6 @@ from fireteam.lab import intervals
 from fireteam.lab.workers import cores, run_all
 
 MAPS = ("ramparts", "boilerworks", "badlands")
-SKILLS = (5, 6, 7)
-PARTS = {
-    "no radio": {"radio": False},
-    "no combos": {"combos": False},
-    "no dodging on routes": {"dodge_on_routes": False},
-    "no zigzags": {"weave": False},
-    "roles 4:1:0": {"attackers": 4, "roamers": 0},
-    "roles 2:2:1": {"attackers": 2, "defenders": 2},
-}
 
 
 def stuck_share(results):
@@ -50,8 +42,8 @@ def yardstick(jobs):
         )
 
 
-def report(series, label=""):
-    print(f"{label}{series}; stuck {stuck_share([match.result for match in series.matches]):.2%}")
+def report(series):
+    print(f"{series}; stuck {stuck_share([match.result for match in series.matches]):.2%}")
     for name in dict.fromkeys(match.result.map for match in series.matches):
         part = ft.Series([match for match in series.matches if match.result.map == name])
         scored = statistics.fmean(match.result.score[match.side] for match in part.matches)
@@ -61,7 +53,7 @@ def report(series, label=""):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("studies", nargs="*", default=["yardstick", "skill", "stock", "loners"])
+    parser.add_argument("studies", nargs="*", default=["yardstick", "skill"])
     parser.add_argument("--jobs", type=int, default=cores())
     options = parser.parse_args()
     common = {"maps": MAPS, "jobs": options.jobs}
@@ -70,16 +62,10 @@ def main():
             yardstick(options.jobs)
         elif study == "skill":
             report(ft.play_series("stock@5", "stock@3", seeds=10, **common))
-        elif study == "parts":
-            for label, variables in PARTS.items():
-                print(
-                    f"{label}: {ft.play_series('posh', 'posh', seeds=3, variables=variables, **common)}",
-                    flush=True,
-                )
         elif study.startswith("printed="):
             report(ft.play_series(study.partition("=")[2], "stock", seeds=3, **common))
         else:
-            report(ft.play_series("posh", study, skills=SKILLS, seeds=3, **common))
+            parser.error(f"unknown part {study!r}")
 
 
 if __name__ == "__main__":

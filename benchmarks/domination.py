@@ -1,6 +1,6 @@
-"""Hoang's experiments in the arena, his best strategy in OpenArena, and the time that a replan takes.
+"""Hoang's best strategy against OpenArena's own bots, and the time that a replan takes.
 
-python benchmarks/domination.py thesis|openarena|replan [--seeds N] [--jobs N] [--points-known]
+python benchmarks/domination.py openarena|replan [--seeds N] [--jobs N] [--points-known]
 """
 
 import argparse
@@ -11,7 +11,6 @@ import fireteam as ft
 from fireteam.lab.match import Match
 
 STRATEGIES = ("htn-half", "htn-all", "htn-dynamic")
-OPPONENTS = ("dom-standard", "dom-improved")
 OPENARENA_MAPS = ("am_lavaarena", "czest1dm", "mlca1")
 
 
@@ -34,25 +33,6 @@ def row(*names, series):
 def heading(*names):
     columns = (*names, "Won, drawn, lost", "Win rate", "Mean score", "Mean lead", "Under orders")
     print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
-
-
-def thesis(options):
-    heading("Team", "Against")
-    pairs = [(team, opponent) for team in STRATEGIES for opponent in OPPONENTS] + [OPPONENTS[::-1]]
-    for team, opponent in pairs:
-        if options.team in (None, team):
-            series = ft.play_series(
-                team,
-                opponent,
-                maps="depot",
-                seeds=options.seeds or 50,
-                jobs=options.jobs,
-                mode="dom",
-                size=2,
-                score_limit=100,
-                points_known=options.points_known,
-            )
-            row(team, opponent, series=series)
 
 
 def openarena(options):
@@ -96,7 +76,7 @@ def timed(function, milliseconds):
 
 
 def main():
-    parts = {part.__name__: part for part in (thesis, openarena, replan)}
+    parts = {part.__name__: part for part in (openarena, replan)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", choices=parts)
     parser.add_argument("--seeds", type=int, help="counted from 0; a series plays each from both sides")

@@ -158,6 +158,7 @@ def test_standings_go_by_rating_and_put_a_team_with_only_forfeits_last():
     ("estimate", "text"),
     [
         ((-0.01, -1, 1), "+0.0 (-1.0 to +1.0)"),
+        ((-1, -2, -0.01), "-1.0 (-2.0 to -0.0)"),
         ((2, 1, math.inf), "+2.0 (at least +1.0)"),
         ((2, -math.inf, 3), "+2.0 (at most +3.0)"),
         ((2, -math.inf, math.inf), "+2.0"),

@@ -18,6 +18,7 @@ from fireteam.studies.shape import Request, Study
 
 OPTIONS = ("seeds", "long", "extras")
 
+_OTHER_MAPS = "Neither the game nor the maps are the thesis's."
 _VARIANTS = (
     Entry("no-radio", "posh", {"radio": False}),
     Entry("no-adrenaline", "posh", {"combos": False}),
@@ -80,7 +81,7 @@ def _against(ours: Record, setting: Setting, number: int) -> Section:
     parts += [(f"As {side}", ours.where(side=side), theirs.where(side=side)) for side in SIDES]
     rows = [[label, *_beside(here, paper)] for label, here, paper in parts if here]
     blocks: list[Block] = [
-        Note(f"{name} stands in for {opponent}.", f"{setting.on_opponents[number]} {setting.on_maps}"),
+        Note(f"{name} stands in for {opponent}.", f"{setting.on_opponents[number]} {_OTHER_MAPS}"),
         Table(["", *RECORD_COLUMNS, "Thesis: won-drawn-lost", "Thesis: mean score"], rows),
         Gallery([_lead_by_skill(here, paper, label) for _, label, here, paper in maps], 3),
         Heading("Every match"),
@@ -130,7 +131,7 @@ def _long(ours: Record, setting: Setting, map: str, minutes: float) -> Section:
     name = setting.opponents[1].name
     caption = f"Against {name} on {map} for {minutes:g} minutes, as table 6.7 (480 minutes)"
     blocks: list[Block] = [
-        Note("Our setting.", f"{setting.on_opponents[1]} {setting.on_maps}"),
+        Note("Our setting.", f"{setting.on_opponents[1]} {_OTHER_MAPS}"),
         _scores(ours, thesis.LONG_MATCHES, caption),
     ]
     return Section("The long matches", blocks)

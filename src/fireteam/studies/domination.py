@@ -82,7 +82,7 @@ def run(request: Request) -> Study:
         f"2v2, in {request.world}",
         departures,
         _verdicts(first, second),
-        [_first_phase(first, departures), _second_phase(second, departures)],
+        [_first_phase(first, _ON_WORLD[request.world]), _second_phase(second, _ON_WORLD[request.world])],
     )
 
 
@@ -123,7 +123,7 @@ def _first_phase(records: dict[tuple[str, str], Record], departures: str) -> Sec
             "It gives these results only as figures 9 to 12, of which our copy has the captions and not the "
             "pictures. So there is nothing to set beside ours, but its statement that the HTN teams won.",
         ),
-        Note("Our setting.", f"{departures} The paper averages 5 runs; we play each seed from both sides."),
+        Note("Our setting.", f"{departures} The opponents are our own. The paper averages 5 runs."),
         Table(["Team", "Against", *RECORD_COLUMNS], rows, layout="ll"),
         "Mean score over time, with 95% bands. A match that has ended keeps its last score.",
         Gallery(charts),
@@ -146,7 +146,11 @@ def _second_phase(ours: Record, departures: str) -> Section:
     columns = ["Game", "Here, as red", "Here, as blue", "Thesis, table 1", "Thesis, table 2"]
     blocks: list[Block] = [
         f"{DYNAMIC} against {IMPROVED}, two against two, to 100 points.",
-        Note("Our setting.", f"{departures} Our commander also plans anew as soon as a point changes hands."),
+        Note(
+            "Our setting.",
+            f"{departures} The opponent is our own, and our commander also plans anew as soon as a point "
+            "changes hands.",
+        ),
         Table(["", *RECORD_COLUMNS], rows),
         Gallery(
             [score_over_time(ours, (DYNAMIC, IMPROVED), "Mean score over time"), _leads(ours)] if ours else []

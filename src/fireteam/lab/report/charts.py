@@ -21,6 +21,8 @@ def new_axes(x: str, y: str, inches: tuple[float, float] = (4.4, 2.8)) -> Axes:
     width, height = inches
     axes = figure.add_axes((0.62 / width, 0.5 / height, 1 - 0.75 / width, 1 - 0.6 / height))
     axes.set(xlabel=x, ylabel=y, axisbelow=True)
+    axes.xaxis.label.set_fontsize(9)
+    axes.yaxis.label.set_fontsize(9)
     axes.spines[["top", "right"]].set_visible(False)
     axes.spines[["left", "bottom"]].set_color("#aab2c0")
     axes.tick_params(color="#aab2c0", labelcolor="#5d6778", labelsize=9)

@@ -91,8 +91,8 @@ def spell_apart(estimate: Estimate | None, spec: str) -> tuple[str, str]:
     """The value and its interval, which may lack an end or both."""
     if estimate is None or math.isnan(estimate.value):
         return "-", ""
-    spec = spec.replace(".", "z.")  # no "-0.0"
-    value, low, high = (format(number, spec) for number in estimate)
+    value = format(estimate.value, spec.replace(".", "z."))  # no "-0.0", though an end keeps its sign
+    low, high = (format(end, spec) for end in estimate[1:])
     if math.isinf(estimate.low):
         return value, "" if math.isinf(estimate.high) else f"at most {high}"
     return value, f"at least {low}" if math.isinf(estimate.high) else f"{low} to {high}"
