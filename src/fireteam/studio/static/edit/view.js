@@ -1,8 +1,13 @@
-// Edit a plan as a tree and as text.
+// The plan editor, or the list of plans if the address names none.
 
-import { emptyState } from "../common/dom.js";
+import { mountChooser } from "./chooser.js";
+import { Draft } from "./draft.js";
+import { mountEditor } from "./editor.js";
 
 /** @type {import("../common/router.js").Mount} */
-export function mount(root) {
-  root.append(emptyState("tree", "Edit", "Edit a plan as a tree and as text."));
+export async function mount(root, parameters, signal) {
+  const [file, shipped] = [parameters.get("file") ?? "", parameters.get("shipped") ?? ""];
+  if (!file && !shipped) return mountChooser(root, signal);
+  const draft = await Draft.open(file, file ? "" : shipped);
+  if (!signal.aborted) await mountEditor(root, draft, Number(parameters.get("line")), signal);
 }

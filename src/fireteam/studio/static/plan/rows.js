@@ -25,9 +25,10 @@ export function spellCall(name, given) {
 
 /** @param {Arguments} given */
 function drawArguments(given) {
-  return given.map(([key, value]) => {
+  return given.map(([key, value], index) => {
+    const comma = index + 1 < given.length && h("span", { class: "plan-word" }, ",");
     const label = key.startsWith("$") && h("span", { class: "plan-key" }, `${key.slice(1)} `);
-    return h("span", { class: "plan-value" }, label, value.replace(/^"(.+)"$/, "$1"));
+    return h("span", { class: "plan-value" }, label, value.replace(/^"(.+)"$/, "$1"), comma);
   });
 }
 
@@ -39,6 +40,7 @@ function drawTest(test, chips) {
     class: test.name ? "plan-test" : "plan-logic",
     "data-test": test.address || null,
   });
+  chip.classList.toggle("plan-not", !test.name && test.operator === "not");
   if (test.name) {
     const plain = !test.operator || (test.operator === "==" && test.operand === "true");
     chip.title = test.text;
@@ -61,10 +63,14 @@ export function drawRow(row, chips) {
   const { call } = row;
   /** @param {string} word @param {Test[]} tests */
   const clause = (word, tests) =>
-    tests.flatMap((test, index) => [
-      h("span", { class: "plan-word" }, index ? "and" : word),
-      drawTest(test, chips),
-    ]);
+    tests.map((test, index) =>
+      h(
+        "span",
+        { class: "plan-clause" },
+        h("span", { class: "plan-word" }, index ? "and" : word),
+        drawTest(test, chips),
+      ),
+    );
   const limit = row.kind === "drive" ? `period ${row.limit.slice(1, -1)}` : `tries ${row.limit}`;
   const target = h(
     "span",
