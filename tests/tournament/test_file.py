@@ -100,6 +100,8 @@ def test_a_file_as_windows_saves_it_reads_alike(desk):
         ("not_yet_there.py", "a.py"),
         ("weights.npz", "b.py"),
         ("b.json", "b.py"),
+        ("nets/aim.onnx", "b.py"),
+        ("guns.json", "c.toml"),
         ("moves.lap", "c.toml"),
         ("moves.py", "c.toml"),
         ("primitives.py", "c.toml"),
@@ -111,10 +113,12 @@ def test_a_file_as_windows_saves_it_reads_alike(desk):
 )
 def test_a_change_in_a_shared_folder_replays_only_the_team_that_it_touches(desk, file, team):
     desk.bot("a.py", "import lazy", "import not_yet_there")
-    desk.bot("b.py", "load('weights.npz', pathlib.Path(__file__).with_suffix('.json'))")
+    desk.bot("b.py", "load('weights.npz', pathlib.Path(__file__).with_suffix('.json'), 'nets', 'aim.onnx')")
+    desk.write("nets/aim.onnx", "")
     desk.write("lazy.py", "from kit import near")
     desk.write("kit/near.py", "from . import deep")
-    desk.write("c.toml", 'plans = ["moves.lap"]\n[commander]\ndomain = "war.shop"\nextensions = ["facts.py"]')
+    commander = '[commander]\ndomain = "war.shop"\nextensions = ["facts.py"]'
+    desk.write("c.toml", f'plans = ["moves.lap"]\nweapons = "guns.json"\n{commander}')
     for name in ("kit/deep.py", "weights.npz", "b.json", "moves.lap", "war.shop", "facts.py", "notes.txt"):
         desk.write(name, "")
     path = desk.tournament('["stock", "a.py", "b.py", "c.toml"]')

@@ -29,7 +29,7 @@ def count_workers(jobs: int | None) -> int:
 
 def is_remote(settings: Settings) -> bool:
     """Whether the world is somebody's server, which has its own maps and plays one match at a time."""
-    return settings.world.lower().startswith("gamebots")
+    return settings.world.strip().lower().startswith("gamebots:")
 
 
 def run_all(

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import functools
 import hashlib
+import itertools
 import os
 import warnings
 from collections.abc import Iterable, Iterator
@@ -67,7 +68,10 @@ class Contents:
         self.files: set[Path] = set()  # code, plans, domains and models
         self.mentioned: set[Path] = set()  # other files and folders that its code names, and may only write
         self._folder = folder
+        self._models: set[str] = set()  # names, whose folder the code may give apart
         self._add(team, team.parent)
+        for place, name in itertools.product([team.parent, *self.mentioned], self._models):
+            self._add(place / name, place)
 
     def _add(self, path: Path, root: Path) -> None:
         """`root` is the folder in which the file's imports are sought."""
@@ -108,6 +112,8 @@ class Contents:
         places = [path.parent / text, self._folder / text]
         if text in _MODELS:
             places.append(path.with_suffix(text))
+        elif text.lower().endswith(_MODELS):
+            self._models.add(text)
         for place in map(Path, map(os.path.normpath, places)):
             if place.suffix.lower() in _MODELS:
                 self._add(place, place.parent)
@@ -131,7 +137,7 @@ def _named_by(path: Path) -> Iterator[Path]:
     else:
         with contextlib.suppress(InputError):
             team = read_team_file(path)[1]
-            names = [*team.plans, *team.primitives]
+            names = [*team.plans, *team.primitives, *team.model_files]
             if commander := team.commander:
                 names += [commander.domain, commander.bot, *commander.extensions]
             yield from (path.parent / name.replace("\\", "/") for name in names if Path(name).suffix)

@@ -163,7 +163,8 @@ def _expand(variant: _Variant, path: Path, base: Settings) -> Iterator[_Variant]
 def _matches(pattern: str, path: Path) -> list[str]:
     names = glob.glob(pattern, root_dir=path.parent, recursive=True)
     files = [name for name in sorted(names) if (path.parent / name).is_file() and path.parent / name != path]
-    if teams := [name for name in files if name.lower().endswith((".py", ".lap", ".shop", ".toml"))]:
+    models = (".json",) if pattern.lower().endswith(".json") else ()  # else they are some team's data
+    if teams := [name for name in files if name.lower().endswith((".py", ".lap", ".shop", ".toml", *models))]:
         return teams
     raise InputError(f"no team file matches {pattern}", cure="Patterns are relative to the tournament file")
 

@@ -78,9 +78,10 @@ def run_tournament(
                     break
                 run.look_again()
             store.set_owner(owner)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, InputError):
             if run.played:
-                run.results(report)
+                with contextlib.suppress(InputError):  # the disk may be full
+                    run.results(report)
             raise
         return run.results(report)
 
