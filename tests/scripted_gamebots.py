@@ -1,6 +1,7 @@
 """A stand-in for the GameBots2004 mod, in raw text, which shares no code with the codec or our server.
 
-It runs in the test's own thread whenever the client would wait, so nothing depends on the machine's load.
+It runs in the test's own thread whenever the client would wait, and is the client's clock too.
+So nothing depends on the machine's load.
 """
 
 import contextlib
@@ -8,11 +9,10 @@ import re
 import socket
 
 from fireteam.game.settings import Settings
-from fireteam.worlds.gamebots.client.link import Hub, Patience
+from fireteam.worlds.gamebots.client.link import Hub
 from fireteam.worlds.gamebots.client.world import GameBotsWorld
 
 GAMES = {"dm": "BotDeathMatch", "tdm": "BotTeamGame", "ctf": "BotCTFGame", "ddom": "BotDoubleDomination"}
-BRISK = Patience(quiet=0.02, answer=0.1, guess=0.1, first_retry=0.01, last_retry=0.04, outage=20)
 
 
 def nav(name, place, more="", links=()):
@@ -87,6 +87,7 @@ class Script:
         self.greeting, self.password, self.body, self.handshake = "HELLO_BOT", None, "", None
         self.chunk = 1 << 20  # bytes sent at once
         self.time, self.peers, self.connections = 100.0, [], 0
+        self.clock = 0.0  # real seconds, as the client has them
         self.on_beat = self.on_command = lambda *_: None
         self._listeners = {kind: socket.create_server(("127.0.0.1", 0)) for kind in ("bot", "control")}
         self.port, self.control_port = (each.getsockname()[1] for each in self._listeners.values())
@@ -103,13 +104,14 @@ class Script:
             return wait(hub, 0 if busy else min(seconds, 0.002))
 
         monkeypatch.setattr(Hub, "_wait", serve_then_wait)
+        monkeypatch.setattr(Hub, "now", lambda _: self.clock)
 
     def address(self, control=False, options=""):
         return f"gamebots://127.0.0.1:{self.port}?control={self.control_port if control else 'none'}{options}"
 
-    def open(self, control=False, options="", natives=(), patience=None, **settings):
+    def open(self, control=False, options="", natives=(), **settings):
         usual = {"world": self.address(control, options), "mode": self.mode, "size": "1:0"}
-        self._worlds.append(GameBotsWorld(Settings().changed(usual | settings), natives, patience))
+        self._worlds.append(GameBotsWorld(Settings().changed(usual | settings), natives))
         return self._worlds[-1]
 
     @property
@@ -146,6 +148,7 @@ class Script:
 
     def beat(self):
         self.time += 0.25
+        self.clock += 0.25 / 1.1
         self.on_beat()
         watchers = [peer for peer in self.peers if peer.open and peer.gets_batches]
         for peer in watchers:
@@ -181,6 +184,8 @@ class Script:
             peer.me |= {"Location": "0.00,0.00,0.00", "Velocity": "0.00,0.00,0.00", "Rotation": "0,0,0"}
             peer.me |= {"Weapon": "M.AssaultRifle", "PrimaryAmmo": 100, "SecondaryAmmo": 4, "Combo": "None"}
             peer.say(f"CONFCH {{Id {peer.id}_CONFCH}}", f"INITED {{BotId {peer.id}}} {self.body}", *ARMING)
+        elif name == "QUIT":
+            peer.hang_up()
         elif name == "PING":
             peer.say("PONG")
         elif name == "GETMAPS":

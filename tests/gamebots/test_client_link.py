@@ -3,12 +3,11 @@
 import contextlib
 import random
 import socket
-import time
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from scripted_gamebots import ARMING, BRISK, Script
+from scripted_gamebots import ARMING, Script
 
 import fireteam as ft
 from fireteam.common.errors import InputError
@@ -29,7 +28,7 @@ def server(monkeypatch):
 
 def refusal(server, **given):
     with pytest.raises(InputError) as caught:
-        server.open(patience=BRISK, **given)
+        server.open(**given)
     assert "\n" not in str(caught.value)
     assert caught.value.cure
     return str(caught.value)
@@ -137,7 +136,7 @@ def test_lines_may_be_cut_anywhere(server):
 
 
 def test_a_dead_or_paused_bot_is_sent_nothing_and_that_is_no_lost_link(server):
-    world = server.open(patience=BRISK)
+    world = server.open()
     (bot,) = server.bots
     bot.say("PAUSED")
     bot.gets_batches = False
@@ -151,7 +150,7 @@ def test_a_dead_or_paused_bot_is_sent_nothing_and_that_is_no_lost_link(server):
 
 
 @pytest.mark.parametrize("fault", ["silence", "hang up", "endless line"])
-def test_a_lost_link_is_rejoined_with_back_off_and_the_bot_keeps_its_memory(server, monkeypatch, fault):
+def test_a_lost_link_is_rejoined_with_back_off_and_the_bot_keeps_its_memory(server, fault):
     class Diarist(ft.Bot):
         diary = ()
 
@@ -161,16 +160,16 @@ def test_a_lost_link_is_rejoined_with_back_off_and_the_bot_keeps_its_memory(serv
     def reopen_at_the_fourth_knock():
         server.greeting = "HELLO_BOT" if server.connections >= 4 else None
 
-    monkeypatch.setattr("fireteam.worlds.gamebots.client.world.Patience", lambda: BRISK)
     with Match(Diarist, "stock", {"world": server.address(), "size": "1:0"}) as match:
         match.tick()
-        (old,), began, server.greeting = server.bots, time.monotonic(), None
+        (old,), began, server.greeting = server.bots, server.clock, None
         old.answers = old.gets_batches = False
         old.hang_up() if fault == "hang up" else old.say("x" * 20_000 * (fault == "endless line"))
         server.on_beat = reopen_at_the_fourth_knock
         match.tick()
         match.tick()
-        assert time.monotonic() - began >= 0.01 + 0.02 + 0.04 + 0.04
+        noticed = 2 + 5 if fault == "silence" else 0
+        assert server.clock - began == pytest.approx(noticed + 0.5 + 1 + 2 + 4 + 1, abs=1)
         assert (server.connections, server.bots[-1].heard[1]) == (5, old.heard[1])
         assert match.squads["red"].bots[0].diary == (Spawned(), Spawned())
 
@@ -186,7 +185,7 @@ def test_the_others_play_on_while_one_is_away_and_its_ghost_is_kicked(server):
 
 
 def test_a_server_that_stays_away_ends_the_match_with_one_line(server):
-    world = server.open(patience=BRISK._replace(outage=1.0))
+    world = server.open()
     server.greeting = None
     server.bots[0].hang_up()
     with pytest.raises(InputError, match="the server is lost"):
@@ -194,7 +193,7 @@ def test_a_server_that_stays_away_ends_the_match_with_one_line(server):
 
 
 def test_fin_ends_the_match_and_nobody_rejoins(server):
-    world = server.open(patience=BRISK)
+    world = server.open()
     server.bots[0].say("FIN")
     server.bots[0].hang_up()
     world.step({})
@@ -223,8 +222,11 @@ def test_an_empty_server_is_restarted_and_paused_and_is_left_as_it_was_found(ser
     world.step({})
     assert server.control.news() == ["PAUSE {PauseBots False} {PauseAll False}"]
     world.close()
-    server.serve()
-    assert [line.split(".")[0] for line in server.control.news()] == ["SETGAMESPEED {Speed 1", "KICK {Id M"]
+    assert [line.split(".")[0] for line in server.control.news()] == [
+        "SETGAMESPEED {Speed 1",
+        "KICK {Id M",
+        "QUIT",
+    ]
 
 
 def test_a_server_on_which_others_play_is_left_alone(server):

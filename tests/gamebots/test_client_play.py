@@ -346,4 +346,7 @@ def test_the_control_connection_shows_the_spectator_what_no_bot_sees_and_arms_a_
     assert math.dist(overview.flags["red"].position, (300, 0, 0)) == 0
     asked = server.control.news("CONF", "ADDINV")
     assert asked[0] == f"CONF {{Id {solo.bot.id}}} {{Invulnerable True}}"
+    solo.tick(UDamageTime=900)
+    solo.tick()
+    assert f"RESPAWN {{Id {solo.bot.id}}}" in server.control.news()
     assert f"ADDINV {{Id {solo.bot.id}}} {{Type XWeapons.FlakCannonPickup}}" in asked

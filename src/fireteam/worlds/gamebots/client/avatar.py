@@ -18,7 +18,7 @@ from fireteam.worlds.gamebots.client.shots import Shots
 from fireteam.worlds.gamebots.protocol import commands, messages
 from fireteam.worlds.gamebots.protocol.classes import PICKUPS, cause_of, item_of, weapon_of
 from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, radians
-from fireteam.worlds.gamebots.protocol.values import Message
+from fireteam.worlds.gamebots.protocol.values import Command, Message
 
 if TYPE_CHECKING:
     from fireteam.worlds.gamebots.client.referee import Referee
@@ -71,18 +71,18 @@ class Avatar:
         if self.view:
             self.link.send(*self.pilot.act(self._clock))
 
-    def supplies(self) -> list[commands.CONF | commands.ADDINV]:
+    def supplies(self) -> list[Command]:
         """What a bot under drill lacks."""
         id = self._game.seating.id_of(self.seat.id)
         if not (self.drilled and self.view) or self._clock < self._supplied_at + 2 * self._vision_time:
             return []
-        wanted: list[commands.CONF | commands.ADDINV] = []
+        wanted: list[Command] = []
+        if self.view[1].powerup_seconds:  # refusing pickups would refuse the gifts too
+            wanted.append(commands.RESPAWN(id))
         if self._supplied_at == -math.inf:
             wanted.append(commands.CONF(id, invulnerable=True))
-        wanted += [
-            commands.ADDINV(id, PICKUPS[kind])
-            for kind in self.pilot.inventory.wants(firing=self.pilot.hands.order.target is not None)
-        ]
+        lacking = self.pilot.inventory.wants(firing=self.pilot.hands.order.target is not None)
+        wanted += [commands.ADDINV(id, PICKUPS[kind]) for kind in lacking]
         self._supplied_at = self._clock if wanted else self._supplied_at
         return wanted
 
@@ -100,15 +100,13 @@ class Avatar:
             case messages.INITED():
                 self.body = message
                 self._claim(message.bot_id)
-            case messages.SPW():
-                if self.view:  # a restart, or a respawn that the server does not count as a death
-                    self._end_life()
-                self._dead = False
+            case messages.SPW() if self.view:  # a restart, or a respawn that does not count as a death
+                self._end_life()
             case messages.DIE():
-                self._account(self._clock)
+                self._account()
                 self._referee.own_death(self, message, self._clock)
                 self._end_life()
-                self.died = self._dead = True
+                self.died = True
             case messages.KIL():
                 self._referee.other_death(self, message, self._clock)
             case messages.DAM():
@@ -134,7 +132,7 @@ class Avatar:
         self.pilot = Pilot(self._game)
         self.view: tuple[Batch, Self] | None = None  # the last batch of this life
         self._told = messages.SLF()
-        self._dead = self._updated = False
+        self._updated = False
         self._supplied_at = -math.inf
 
     def _claim(self, id: str | None) -> None:
@@ -149,7 +147,7 @@ class Avatar:
                     setattr(told, name, value)
         self._claim(told.bot_id or (told.id or "").removeprefix("SELF_"))
         game.add(batch)
-        if not told.location or self._dead or (told.health is not None and told.health <= 0):
+        if not told.location or (told.health is not None and told.health <= 0):
             return
         self._clock, self.team = batch.time, told.team
         pilot.yaw = radians(told.rotation.yaw) if told.rotation else pilot.yaw
@@ -160,7 +158,7 @@ class Avatar:
         pilot.inventory.hold(told.weapon)
         self._spend(pilot.inventory.held, told.primary_ammo, told.secondary_ammo)
         told.weapon = told.primary_ammo = told.secondary_ammo = None
-        self._account(batch.time)
+        self._account()
         if not (told.shooting or told.alt_firing):
             pilot.hands.is_idle(batch.time)
         if not self.view:
@@ -190,7 +188,7 @@ class Avatar:
                 number, span = math.ceil(amount / mode.ammo_cost), (self.view[0].time, self._clock)
                 game.happenings += self.shots.fire(weapon, index == 1, number, span, pilot.legs.position)
 
-    def _account(self, now: float) -> None:
+    def _account(self) -> None:
         """Blows wait for the batch that shows the shots."""
         game, released = self._game, self.pilot.hands.released
         for weapon, secondary, at in released:
@@ -198,7 +196,8 @@ class Avatar:
         for at, victim, cause, damage in self._hits:
             is_foe = game.seating.are_foes(self.seat.id, victim)
             shot = self.shots.blame(cause, at, self._referee.positions.get(victim), is_foe)
-            game.happenings.append(Hurt(min(at + _PASS, now), victim, self.seat.id, shot, cause, damage))
+            time, number = (max(at, shot.time), shot.shot) if shot else (at, None)
+            game.happenings.append(Hurt(time, victim, self.seat.id, number, cause, damage))
         released.clear()
         self._hits.clear()
 

@@ -23,8 +23,9 @@ class Patience(NamedTuple):
     """In real seconds."""
 
     quiet: float = 2.0  # of silence before a PING; a dead or paused bot is sent nothing
-    answer: float = 10.0  # for a greeting, a PONG or any other answer
-    guess: float = 2.0  # for the greeting of a control port that was only guessed
+    pong: float = 5.0
+    answer: float = 10.0  # for a greeting or any other answer
+    brief: float = 2.0  # for the greeting of a control port that was only guessed, and for a goodbye
     first_retry: float = 0.5  # doubled at each failure
     last_retry: float = 8.0
     outage: float = 60.0  # for a whole handshake, a new map, or the game's clock to move again
@@ -45,10 +46,13 @@ class Party(Protocol):
 
 
 class Hub:
-    def __init__(self, host: str, password: str, log: WireLog | None, patience: Patience) -> None:
-        self.host, self.password, self.log, self.patience = host, password, log, patience
+    def __init__(self, host: str, password: str, log: WireLog | None) -> None:
+        self.host, self.password, self.log, self.patience = host, password, log, Patience()
         self.links: list[Link] = []
         self.selector = selectors.DefaultSelector()
+
+    def now(self) -> float:
+        return time.monotonic()
 
     def pump(self, seconds: float = _POLL) -> bool:
         """Send, wait at most so long, and hear what has come. True if anything had."""
@@ -66,15 +70,21 @@ class Hub:
             link.flush()
 
     def until(self, done: Callable[[], object], seconds: float) -> bool:
-        end = time.monotonic() + seconds
-        while not done() and time.monotonic() < end:
+        end = self.now() + seconds
+        while not done() and self.now() < end:
             self.pump()
         return bool(done())
 
     def close(self) -> None:
-        for link in self.links[:]:
-            link.close()
-        self.selector.close()
+        """Wait to be shown out, so that the next match finds the server empty."""
+        try:
+            for link in self.links:
+                link.quit()
+            self.until(lambda: not any(link.ready for link in self.links), self.patience.brief)
+        finally:
+            for link in self.links[:]:
+                link.close()
+            self.selector.close()
 
     def _wait(self, seconds: float) -> list["Link"]:
         if not self.selector.get_map():  # Windows cannot select among none
@@ -121,10 +131,7 @@ class Link:
         self._party, self.label = party, label
         if self._wire:
             self._wire.label = label
-        if self.ready:
-            party.joined()
-        else:
-            self._retry_at = time.monotonic()
+        party.joined()
 
     def error(self) -> InputError:
         trouble = self.trouble or Lost("the server ended the game")
@@ -138,7 +145,7 @@ class Link:
     def read(self) -> None:
         try:
             for line in self._wire.receive() if self._wire else ():
-                self._heard_at, self._pinged_at = time.monotonic(), None
+                self._heard_at, self._pinged_at = self._hub.now(), None
                 message = read_message(line)
                 if not self.ready:
                     self._shake_hands(line, message)
@@ -160,7 +167,7 @@ class Link:
             self.drop(trouble)
 
     def tend(self) -> None:
-        now, patience = time.monotonic(), self._hub.patience
+        now, patience = self._hub.now(), self._hub.patience
         if self._wire is None:
             if self._retry_at is not None and now >= self._retry_at and not self.finished:
                 self._rejoin()
@@ -172,7 +179,7 @@ class Link:
             if now - self._heard_at > patience.quiet:
                 self._pinged_at = now
                 self.send(commands.PING())
-        elif now - self._pinged_at > patience.answer:
+        elif now - self._pinged_at > patience.pong:
             self.drop(Lost("the server does not answer PING"))
 
     def drop(self, trouble: Lost) -> None:
@@ -188,11 +195,12 @@ class Link:
                 self._party.lost()
             self._back_off()
 
+    def quit(self) -> None:
+        self._party, self.finished = None, True
+        self.send(commands.QUIT())
+
     def close(self) -> None:
         if self._wire:
-            with contextlib.suppress(Lost):
-                self._wire.flush()
-                self._wire.receive()  # closing on unread data resets, which may lose what was just sent
             self._hang_up()
         if self in self._hub.links:
             self._hub.links.remove(self)
@@ -204,7 +212,9 @@ class Link:
         self._wire, self.ready = None, False
 
     def _back_off(self) -> None:
-        self._retry_at = time.monotonic() + self._retry_after
+        if self._hub.now() - self._began_at > self._hub.patience.outage:  # that link was a good one
+            self._retry_after = self._hub.patience.first_retry
+        self._retry_at = self._hub.now() + self._retry_after
         self._retry_after = min(2 * self._retry_after, self._hub.patience.last_retry)
 
     def _begin(self, connection: socket.socket, seconds: float) -> None:
@@ -212,14 +222,12 @@ class Link:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._wire = Wire(connection, self.label, self._hub.log)
         self._hub.selector.register(connection, selectors.EVENT_READ, self)
-        self._began_at = self._heard_at = time.monotonic()
+        self._began_at = self._heard_at = self._hub.now()
         self._pinged_at = None
         self._greeted, self._answer_within, self.handshake = False, seconds, []
 
     def _rejoin(self) -> None:
         """Without waiting: the server speaks first, so success and failure both show on reading."""
-        if time.monotonic() - self._began_at > self._hub.patience.outage:  # the last link was a good one
-            self._retry_after = self._hub.patience.first_retry
         family, peer = self._peer
         connection = socket.socket(family)
         connection.setblocking(False)
@@ -231,11 +239,10 @@ class Link:
         match message:
             case messages.HELLO_BOT(server_full=True):
                 raise Lost("the server is full", "Lower the size, or raise the server's MaxPlayers")
-            case messages.PASSWORD():
+            case messages.PASSWORD() if self._greeted:
                 if not self._hub.password:
                     raise Lost("the server asks for a password", f"Put it in {PASSWORD_VARIABLE}")
                 self._wire.send([commands.PASSWORD(self._hub.password)])
-                self._greeted = True
             case messages.PASSWDWRONG():
                 raise Lost("the server refused the password", f"Check {PASSWORD_VARIABLE}")
             case _ if not self._greeted:

@@ -1,6 +1,5 @@
 """Reach a server, and see that it plays what the match asks for."""
 
-import time
 from collections.abc import Collection
 
 from msgspec.structs import replace
@@ -84,7 +83,7 @@ def _control(hub: Hub, address: Address, survey: Survey, need: str) -> Control |
         return None
     link = Link(hub, address.control, "control", "control")
     try:
-        link.open(None if need or address.control_named else hub.patience.guess)
+        link.open(None if need or address.control_named else hub.patience.brief)
         if Survey(link.handshake).game.level not in (None, survey.game.level):
             link.close()
             raise InputError("this control port is another server's", link.place, cure)
@@ -100,9 +99,9 @@ def _control(hub: Hub, address: Address, survey: Survey, need: str) -> Control |
 
 
 def _await_map(hub: Hub, address: Address, wanted: str) -> Link:
-    give_up = time.monotonic() + hub.patience.outage
+    give_up = hub.now() + hub.patience.outage
     while True:
-        hub.until(lambda: False, min(_MAP_RETRY, hub.patience.first_retry))
+        hub.until(lambda: False, _MAP_RETRY)
         link = Link(hub, address.port, "bot", "bot")
         try:
             if is_map(wanted, Survey(link.open().handshake).game.level or ""):
@@ -110,5 +109,5 @@ def _await_map(hub: Hub, address: Address, wanted: str) -> Link:
             link.close()
             raise InputError(f"the server did not load {wanted}", link.place, "See its log")
         except InputError:
-            if time.monotonic() > give_up:
+            if hub.now() > give_up:
                 raise

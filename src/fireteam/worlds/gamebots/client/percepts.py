@@ -104,7 +104,7 @@ def items(game: Game, batch: Batch) -> tuple[list[int], list[int], list[LooseIte
 
 
 def sounds(game: Game, batch: Batch, me: Self, seen: Sequence[Player], wounded: bool) -> list[Sound]:
-    """A noise names its maker and not its kind. It is a shot if that one is seen firing, or may have just hit."""
+    """A noise names only its maker. It is a shot if that one is seen firing, or may just have hit."""
     found, firing = [], {player.id: player.firing for player in seen}
     noises: list[messages.HRN | messages.HRP] = [*batch.all(messages.HRN), *batch.all(messages.HRP)]
     for noise in noises:

@@ -30,8 +30,8 @@ class Shots:
         self._recent += fired
         return fired
 
-    def blame(self, weapon: str, time: float, victim_at: Vec | None, is_foe: bool) -> int | None:
-        """The number of the shot that was due to arrive nearest to that time."""
+    def blame(self, weapon: str, time: float, victim_at: Vec | None, is_foe: bool) -> Fired | None:
+        """The shot that was due to arrive nearest to that time."""
 
         def unlikeliness(shot: Fired) -> float:
             mode = self._rules.weapons[weapon].modes[shot.secondary]
@@ -45,4 +45,4 @@ class Shots:
         if is_foe and shot.shot not in self._answered:
             self._answered.append(shot.shot)
             self.hits += 1
-        return shot.shot
+        return shot

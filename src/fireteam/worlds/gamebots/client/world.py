@@ -1,7 +1,6 @@
 """A GameBots2004 server as a `World`."""
 
 import contextlib
-import time
 from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -15,21 +14,20 @@ from fireteam.game.percept import Percept, Player
 from fireteam.game.settings import Settings
 from fireteam.game.world import Briefing, Capabilities, Tally, World, level_as_told
 from fireteam.worlds.arena.rules import load_rules
-from fireteam.worlds.gamebots.client import opening, percepts
+from fireteam.worlds.gamebots.client import joining, opening, percepts
 from fireteam.worlds.gamebots.client.address import parse_address, read_password
 from fireteam.worlds.gamebots.client.avatar import Avatar
 from fireteam.worlds.gamebots.client.batch import Batch
 from fireteam.worlds.gamebots.client.game import Game
-from fireteam.worlds.gamebots.client.link import Hub, Link, Patience
+from fireteam.worlds.gamebots.client.link import Hub
 from fireteam.worlds.gamebots.client.objectives import Flags, Points
 from fireteam.worlds.gamebots.client.overview import Spectator
 from fireteam.worlds.gamebots.client.referee import Referee
-from fireteam.worlds.gamebots.client.rules import with_bodies, with_item_classes
+from fireteam.worlds.gamebots.client.rules import with_item_classes
 from fireteam.worlds.gamebots.client.seating import Seating
 from fireteam.worlds.gamebots.client.shots import Shots
 from fireteam.worlds.gamebots.client.wire import WireLog
 from fireteam.worlds.gamebots.protocol import commands
-from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
 
 _EARLY = 0.04  # game seconds by which a tick may come early, since the server's beat is uneven
 _LATE = 0.3  # game seconds for which a tick waits for a bot's batch
@@ -39,22 +37,16 @@ _MOST_DRAINS = 50  # rounds of reading to catch up with a server that has run ah
 class GameBotsWorld(World):
     capabilities = Capabilities(repeatable=False, geometry=False, cheats=False)
 
-    def __init__(
-        self, settings: Settings, native_sides: Collection[str] = (), patience: Patience | None = None
-    ) -> None:
+    def __init__(self, settings: Settings, native_sides: Collection[str] = ()) -> None:
         self._address = address = parse_address(settings.world)
         self._playing = False
         self._percepts: dict[int, Percept] = {}
         settings, password = opening.settle(settings), read_password()
         with contextlib.ExitStack() as cleanup:
-            log = (
-                cleanup.enter_context(contextlib.closing(WireLog(settings.log_wire)))
-                if settings.log_wire
-                else None
-            )
-            self._hub = cleanup.enter_context(
-                contextlib.closing(Hub(address.host, password, log, patience or Patience()))
-            )
+            if log := WireLog(settings.log_wire) if settings.log_wire else None:
+                cleanup.callback(log.close)
+            self._hub = Hub(address.host, password, log)
+            cleanup.callback(self._hub.close)
             self._first, survey, self._control = opening.reach(self._hub, address, settings, native_sides)
             # A server on which others play is not ours to restart or to pause.
             in_charge = self._control if not survey.players else None
@@ -69,9 +61,9 @@ class GameBotsWorld(World):
                 cleanup.callback(self._control.tidy)
             if in_charge and game.paused:
                 in_charge.pause(False)
-            self._join()
+            joining.join(self._hub, self._first, self._control, game, self._referee)
             restarted = bool(in_charge and in_charge.restart())
-            self._await_bots(since=game.now)
+            joining.await_batches(self._hub, self._control, self._referee.avatars, since=game.now)
             if self._control and address.speed:
                 self._control.set_speed(address.speed)
             self._begin(from_zero=restarted)
@@ -113,10 +105,8 @@ class GameBotsWorld(World):
         """Only our own bots' shots are known."""
         tallies = [replace(tally) for tally in self._referee.tallies]
         for avatar in self._referee.avatars:
-            tallies[avatar.seat.id].shots, tallies[avatar.seat.id].hits = (
-                avatar.shots.count,
-                avatar.shots.hits,
-            )
+            tally = tallies[avatar.seat.id]
+            tally.shots, tally.hits = avatar.shots.count, avatar.shots.hits
         return [tallies[seat.id] for seat in self.briefing.roster]
 
     def overview(self) -> Overview:
@@ -143,58 +133,14 @@ class GameBotsWorld(World):
         links = [avatar.link for avatar in self._referee.avatars] or self._hub.links
         return all(link.finished for link in links)
 
-    def _join(self) -> None:
-        game, avatars = self._game, self._referee.avatars
-        for seat in game.seating.roster:
-            if seat.driver == "team":
-                link = (
-                    Link(self._hub, self._address.port, "bot", seat.name).open() if avatars else self._first
-                )
-                avatars.append(Avatar(game, self._referee, seat, link))
-                link.attach(avatars[-1], seat.name)
-        if not avatars:
-            self._first.close()
-        for seat in game.seating.roster:
-            if seat.driver == "native" and self._control:
-                self._control.add_native(seat)
-        self._await_bots(since=-1.0)
-        for avatar in avatars:
-            side = SIDE_OF_TEAM.get(-1 if avatar.team is None else avatar.team, avatar.seat.side)
-            if game.settings.mode != "dm" and side != avatar.seat.side:
-                cure = "Lower the size, or stop the server from balancing the teams"
-                raise InputError(f"the server put {avatar.seat.name} on {side}", avatar.link.place, cure)
-        game.rules = with_bodies(game.rules, {each.seat.skill: each.body for each in avatars if each.body})
-
-    def _await_bots(self, since: float) -> None:
-        avatars, control = self._referee.avatars, self._control
-
-        def late() -> list[Avatar]:
-            return [each for each in avatars if not (each.view and each.view[0].time > since)]
-
-        def settled() -> bool:
-            watching = avatars or (control and control.view and control.view.time > since)
-            return any(each.link.trouble or each.link.finished for each in late()) or bool(
-                watching and not late()
-            )
-
-        self._hub.until(settled, self._hub.patience.answer)
-        for avatar in late():
-            if avatar.link.trouble or avatar.link.finished:
-                raise avatar.link.error()
-            cure = "Check that the game is neither paused, over nor full"
-            raise InputError(f"the server did not spawn {avatar.seat.name}", avatar.link.place, cure)
-
     def _begin(self, *, from_zero: bool) -> None:
         """Forget what happened while the bots were joining."""
         game, referee = self._game, self._referee
         batches = self._take_batches()
         referee.update(batches)
         referee.begin(from_zero=from_zero)
-        self._flags, self._points, self._spectator = (
-            Flags(game, referee),
-            Points(game, referee),
-            Spectator(game),
-        )
+        self._flags, self._points = Flags(game, referee), Points(game, referee)
+        self._spectator = Spectator(game)
         self._flags.update(batches[-1:], quietly=True)
         self._points.update(batches[-1:], quietly=True)
         for avatar in referee.avatars:
@@ -212,15 +158,17 @@ class GameBotsWorld(World):
             link.send(*self._game.traces.requests(self._game.now))
         for avatar in avatars:
             (master or avatar.link).send(*avatar.supplies())
-        while master and self._referee.ghosts:
-            master.send(commands.KICK(self._referee.ghosts.pop()))
+        # Now or never: a server that has restarted may give a ghost's id to somebody else.
+        ghosts, self._referee.ghosts = self._referee.ghosts, []
+        if master:
+            master.send(*(commands.KICK(id) for id in ghosts if not self._game.seating.is_here(id)))
 
     def _is_fresh(self, avatar: Avatar) -> bool:
         return avatar.view is not None and avatar.view[0] is not self._shown.get(avatar.seat.id)
 
     def _await_tick(self) -> None:
         game, hub = self._game, self._hub
-        due, clock, moved_at = self._ticked_at + game.settings.tick, game.now, time.monotonic()
+        due, clock, moved_at = self._ticked_at + game.settings.tick, game.now, hub.now()
         while not self._ended:
             if game.now >= due - _EARLY and game.now > self._ticked_at:
                 self._drain()
@@ -229,8 +177,8 @@ class GameBotsWorld(World):
                     return
             hub.pump()
             if game.now != clock or (game.paused and any(link.ready for link in hub.links)):
-                clock, moved_at = game.now, time.monotonic()
-            elif time.monotonic() - moved_at > hub.patience.outage:
+                clock, moved_at = game.now, hub.now()
+            elif hub.now() - moved_at > hub.patience.outage:
                 if link := next((link for link in hub.links if not link.ready), None):
                     error = link.error()
                     raise InputError(f"the server is lost: {error.cause}", link.place, error.cure)
