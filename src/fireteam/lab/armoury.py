@@ -1,4 +1,4 @@
-"""The key `weapons` of a team file, which gives every bot of the team a weapon chooser."""
+"""Give every bot of a team the weapon chooser that a team file names, or a lone model file is."""
 
 import functools
 import math
@@ -9,7 +9,8 @@ from fireteam.bots.team import Team
 from fireteam.bots.weapons import Chooser, PickerMaker, WeaponPreferences
 from fireteam.common.errors import InputError, choose
 from fireteam.common.toml import TomlFile
-from fireteam.lab.team_file import find_file, read_team_file
+from fireteam.lab.team_file import TeamFile, find_file, read_team_file
+from fireteam.teams.roamer import Roamer
 
 
 def arm(team: Team, source: object) -> None:
@@ -17,9 +18,21 @@ def arm(team: Team, source: object) -> None:
     if not (isinstance(source, Path) and source.suffix.lower() == ".toml"):
         return
     file, table = read_team_file(source)
-    if table.weapons is None:
-        return
-    chooser, create_unarmed = _chooser(source, file, table.weapons), team.create_bot
+    if table.weapons is not None:
+        _hand_out(team, _chooser(source, file, table))
+
+
+def model_team(path: Path) -> Team:
+    from fireteam.bots.choosers import WeaponModel
+
+    team = Team()
+    team.bot = Roamer
+    _hand_out(team, WeaponModel(path.absolute()))
+    return team
+
+
+def _hand_out(team: Team, chooser: Chooser | PickerMaker) -> None:
+    create_unarmed = team.create_bot
 
     def create_bot(number: int, role: str) -> Bot:
         bot = create_unarmed(number, role)
@@ -30,21 +43,18 @@ def arm(team: Team, source: object) -> None:
     vars(team)["create_bot"] = create_bot
 
 
-def _chooser(
-    path: Path, file: TomlFile, given: str | list[str] | dict[str, list[str]]
-) -> Chooser | PickerMaker:
-    if isinstance(given, dict):
-        return WeaponPreferences({_far_end(file, key): names for key, names in given.items()})
+def _chooser(path: Path, file: TomlFile, table: TeamFile) -> Chooser | PickerMaker:
+    if isinstance(table.weapons, dict):
+        return WeaponPreferences({_far_end(file, key): names for key, names in table.weapons.items()})
     from fireteam.bots.choosers import SHIPPED_MODELS, RandomWeapon, WeaponModel
 
     place = file.place("weapons")
-    if isinstance(given, str) and not Path(given).suffix:
-        word = choose("weapon chooser", given, ["preferences", "random", *SHIPPED_MODELS], place)
-        if word in SHIPPED_MODELS:
-            return WeaponModel(word)
-        return RandomWeapon() if word == "random" else WeaponPreferences()
-    names = [given] if isinstance(given, str) else given
-    return WeaponModel(*(find_file(path, name, place, {}).absolute() for name in names))
+    if table.model_files:
+        return WeaponModel(*(find_file(path, name, place, {}).absolute() for name in table.model_files))
+    word = choose("weapon chooser", str(table.weapons), ["preferences", "random", *SHIPPED_MODELS], place)
+    if word in SHIPPED_MODELS:
+        return WeaponModel(word)
+    return RandomWeapon() if word == "random" else WeaponPreferences()
 
 
 def _far_end(file: TomlFile, key: str) -> float:

@@ -12,7 +12,7 @@ from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, Place, choose, unknown
 from fireteam.common.toml import TomlFile
 from fireteam.game.settings import POINT_MODES
-from fireteam.lab.armoury import arm
+from fireteam.lab.armoury import arm, model_team
 from fireteam.lab.namespace import Namespace
 from fireteam.lab.team_file import CommanderTable, read_team_file
 from fireteam.teams.catalogue import SHIPPED
@@ -23,6 +23,7 @@ NATIVE = "native"
 
 _NATIVE_SKILLS = ("1", "2", "3", "4", "5")
 _SUFFIXES = (".py", ".lap", ".shop", ".toml")
+_MODEL = ".json"  # a weapon model, which plays in the weapon paper's test bot
 
 
 class Entrant(NamedTuple):
@@ -43,7 +44,7 @@ def identify(source: TeamSource, mode: str) -> Entrant:
     if suffix := re.fullmatch(r"(.+)@([^./\\]*|[\d.]+)", text):
         text, skill = suffix.groups()
     path = Path(text)
-    if path.suffix.lower() in _SUFFIXES:
+    if path.suffix.lower() in (*_SUFFIXES, _MODEL):
         if not path.is_file():
             raise InputError("there is no such file", Place(text), "Check the path")
         return Entrant(path.name, path, skill)
@@ -122,7 +123,7 @@ def _base_team(path: Path, file: TomlFile | None, name: str, mode: str) -> Entra
 
 def _load_bots(entrant: Entrant, variables: Mapping[str, object], namespace: Namespace) -> Team | None:
     source = entrant.source
-    if isinstance(source, Path) and source.suffix.lower() != ".py":
+    if isinstance(source, Path) and source.suffix.lower() not in (".py", _MODEL):
         from fireteam.lab.plan_teams import load_plan_team
 
         return load_plan_team(source, variables, namespace)
@@ -130,6 +131,8 @@ def _load_bots(entrant: Entrant, variables: Mapping[str, object], namespace: Nam
         raise InputError(f"{entrant.name} has no plan, so it has no variable {next(iter(variables))!r}")
     if source is None:
         return None
+    if isinstance(source, Path) and source.suffix.lower() == _MODEL:
+        return model_team(source)
     kind = _class_in(source, namespace) if isinstance(source, Path) else source
     if issubclass(kind, Bot):
         team = Team()

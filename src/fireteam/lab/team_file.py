@@ -36,6 +36,12 @@ class TeamFile(Struct, forbid_unknown_fields=True):
         str | Annotated[list[str], Meta(min_length=1, max_length=MAX_MODELS)] | dict[str, list[str]] | None
     ) = None
 
+    @property
+    def model_files(self) -> list[str]:
+        if isinstance(self.weapons, str):
+            return [self.weapons] if Path(self.weapons).suffix else []
+        return self.weapons if isinstance(self.weapons, list) else []
+
 
 def read_team_file(path: Path) -> tuple[TomlFile, TeamFile]:
     file = TomlFile(path)

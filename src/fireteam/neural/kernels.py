@@ -14,6 +14,8 @@ from fireteam.common.kernel import kernel, routine
 Floats = NDArray[np.float32]
 
 _F = np.float32  # a plain literal would turn the arithmetic to float64, and halve its speed
+_LARGEST_EXPONENT = _F(20)
+_LONGEST_STEP = _F(0.5)  # so that no outlier wrecks an exponential output; a squashed one never gets there
 _SATURATED = _F(4.97)  # where the approximation reaches 1
 
 
@@ -46,7 +48,7 @@ def _forward(weights: Floats, squashed: bool, x: Floats, hidden: Floats) -> np.f
         c += out[unit + 2] * hidden[unit + 2]
         d += out[unit + 3] * hidden[unit + 3]
     total: np.float32 = a + b + c + d + weights[inputs + 2, 0]
-    return squash(total) if squashed else total
+    return squash(total) if squashed else _F(math.exp(min(total, _LARGEST_EXPONENT)))
 
 
 @kernel
@@ -59,7 +61,10 @@ def learn(
     rate: float,
     hidden: Floats,
 ) -> None:
-    """Back-propagation: after each sample, a step down the gradient of half its squared error."""
+    """Back-propagation: after each sample, a step down the gradient of its loss.
+
+    That is half the squared error for a squashed output, and Poisson's loss for an exponential one.
+    """
     inputs, width = xs.shape[1], len(hidden)
     for index in order:
         x = xs[index]
@@ -67,6 +72,7 @@ def learn(
         step = _F(rate) * (ys[index] - y)
         if squashed:
             step *= _F(0.5) * (_F(1) - y * y)
+        step = min(max(step, -_LONGEST_STEP), _LONGEST_STEP)
         weights[inputs + 2, 0] += step
         for unit in range(width):
             active, out = hidden[unit], weights[inputs + 1, unit]

@@ -33,7 +33,7 @@ class Network:
     def __init__(self, hidden: ArrayLike, output: ArrayLike, *, squashed: bool) -> None:
         """`hidden` has each unit's weights and then its bias, and `output` likewise for the one output.
 
-        The output is linear unless it is `squashed` like the hidden units.
+        The output is `squashed` like the hidden units, or else it is an exponential, which suits a rate.
         """
         units, last = np.asarray(hidden), np.asarray(output)
         self.size, self.squashed = len(units), squashed

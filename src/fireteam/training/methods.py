@@ -1,5 +1,6 @@
 """What each method teaches a network: the paper's damage by hit, or our expected damage by second."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -18,11 +19,12 @@ PAPER_SCALES = (Scale(0, 0.0, 1500.0), Scale(1, 0.0, 2.0), Scale(2, 0.0, 500.0))
 PAPER_UNITS, PAPER_RATE, PAPER_FIRST_PASS, PAPER_EPOCHS, PAPER_DAMAGE = 50, 0.5, 5_000, 1_000, 100.0
 _LEAST_HITS = 20
 
-EXPECTED_INPUTS = ("distance", "speed", "sideways", "height", "own_speed", "skill")
+EXPECTED_INPUTS = ("distance", "angle", "speed", "sideways", "skill")  # height and own speed add nothing
 EXPECTED_EPOCHS = 300  # at the most
-_UNITS, _RATE, _PATIENCE = 16, 0.02, 20
+_UNITS, _RATE, _PATIENCE = 16, 0.003, 20
 _SPREAD = 6.0  # while learning, inputs run over this width around 0, where it goes quickest
 _FOLDS = 7  # of the matches: one says when to stop, one measures the error, and the rest teach
+_LEAST_RATE = 0.1  # damage a second; an exponential cannot start from none
 _LEAST_SHOTS = 100
 _TAIL = 0.2  # per cent of an input's values at each end that lie beyond its scale
 
@@ -102,8 +104,8 @@ def _expected_lesson(shots: Shots, scales: Sequence[Scale], epochs: int, dice: n
     folds = dice.permutation(groups.max() + 1)[groups] % _FOLDS
     taught, validated, tested = folds > 1, folds == 1, folds == 0
     xs, rates = scaled(shots.situations, scales), damage_rates(shots)
-    mean, deviation = float(rates[taught].mean()), float(rates[taught].std()) or 1.0
-    centred, ys = _SPREAD * (xs - 0.5), (rates - mean) / deviation
+    mean = max(float(rates[taught].mean()), _LEAST_RATE)
+    centred, ys = _SPREAD * (xs - 0.5), rates / mean
     network = Network.random(len(scales), _UNITS, dice, squashed=False)
     network.weights[-2:] = 0  # so that it starts as the constant guess
     training, validation = (centred[taught], ys[taught]), (centred[validated], ys[validated])
@@ -111,10 +113,10 @@ def _expected_lesson(shots: Shots, scales: Sequence[Scale], epochs: int, dice: n
 
     def finish() -> tuple[Network, float, float]:
         """Fold the centring into the weights, so that inputs in [0, 1] give damage a second."""
-        hidden, output = network.hidden, network.output * deviation
+        hidden, output = network.hidden, network.output
         hidden[:, :-1] *= _SPREAD
         hidden[:, -1] -= 0.5 * hidden[:, :-1].sum(axis=1)
-        output[-1] += mean
+        output[-1] += math.log(mean)
         plain = Network(hidden, output, squashed=False)
         return (
             plain,
@@ -122,7 +124,7 @@ def _expected_lesson(shots: Shots, scales: Sequence[Scale], epochs: int, dice: n
             float(np.mean((rates[tested] - mean) ** 2) ** 0.5),
         )
 
-    return Lesson(len(ys), ((epoch, error and error * deviation) for epoch, error in fitting), finish)
+    return Lesson(len(ys), ((epoch, error and error * mean) for epoch, error in fitting), finish)
 
 
 def _column(samples: Samples, column: int) -> Floats:

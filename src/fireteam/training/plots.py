@@ -15,7 +15,7 @@ from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.training import figures
 from fireteam.training.games import rules_of, world_with
 from fireteam.training.samples import Samples, read_samples
-from fireteam.training.train import with_seconds
+from fireteam.training.train import with_game_knowledge
 from fireteam.training.usage import play_for_usage
 
 _USAGE_MINUTES = 10
@@ -75,7 +75,7 @@ def _fits(model: Model, samples: Samples) -> dict[str, Callable[[], Figure]]:
         cure = f"The model is for {model.game or 'other weapons'}"
         raise InputError("none of these samples is of the model's weapons", Place(samples.file), cure)
     if model.method == "expected":
-        samples = with_seconds(samples)
+        samples = with_game_knowledge(samples)
     return {
         f"fit-{name.replace('_', '-')}": functools.partial(figures.fit_over, model, samples, name)
         for name in names

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fireteam.bots.model_file import Model, WeaponNetwork, scales_of, write_model
+from fireteam.bots.situation import INPUTS
 from fireteam.bots.weapons import Choice, choice_name
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.files import refuse_to_replace
@@ -18,6 +19,7 @@ from fireteam.training import methods
 from fireteam.training.games import rules_of, world_with
 from fireteam.training.samples import Samples, read_samples
 
+_INSTANT = 1e-4  # seconds
 _MOST_EPOCHS = 1_000_000
 _THREADS_A_CORE = 3  # so that nine networks keep two cores busy to the end
 
@@ -62,7 +64,7 @@ def train_weapons(
         inputs, lessons = methods.paper_inputs(data), methods.paper_lessons(data, epochs, seed)
     else:
         inputs = methods.expected_inputs(data)
-        lessons = methods.expected_lessons(with_seconds(data), scales_of(inputs), epochs, seed)
+        lessons = methods.expected_lessons(with_game_knowledge(data), scales_of(inputs), epochs, seed)
 
     def report(epochs_done: int, networks_done: int) -> None:
         if on_progress:
@@ -81,18 +83,19 @@ def train_weapons(
     }
 
 
-def with_seconds(samples: Samples) -> Samples:
-    """Where the file does not say how long its shots took, the game's rate of fire does."""
-    shots = dict(samples.shots)
-    for choice, each in shots.items():
-        if each.seconds.mean() < 1e-4:
-            if (world := world_with(shots)) is None:
-                cause = (
-                    f"no game has all of {', '.join(map(choice_name, shots))}, so rates of fire are unknown"
-                )
-                raise InputError(cause, Place(samples.file), "Check their names, or add the column seconds")
-            refire = rules_of(world).weapons[choice.weapon].modes[choice.secondary].refire
-            shots[choice] = each._replace(seconds=np.full_like(each.seconds, refire))
+def with_game_knowledge(samples: Samples) -> Samples:
+    """Leave out shots from beyond a weapon's range, which a chooser knows, and fill in rates of fire."""
+    world, shots = world_with(samples.shots), dict(samples.shots)
+    weapons = rules_of(world).weapons if world else {}
+    for choice, each in samples.shots.items():
+        is_timed = each.seconds.mean() > _INSTANT
+        if weapons:
+            mode = weapons[choice.weapon].modes[choice.secondary]
+            each = each if is_timed else each._replace(seconds=np.full_like(each.seconds, mode.refire))
+            shots[choice] = each.where(each.situations[:, INPUTS.index("distance")] <= (mode.range or np.inf))
+        elif not is_timed:
+            cause = f"no game has all of {', '.join(map(choice_name, shots))}, so rates of fire are unknown"
+            raise InputError(cause, Place(samples.file), "Check their names, or add the column seconds")
     return samples._replace(shots=shots)
 
 
