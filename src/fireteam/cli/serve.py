@@ -5,11 +5,14 @@ import json
 import os
 import signal
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from fireteam.cli.match import _output_to_stderr, _pairs
+from fireteam.common.errors import InputError
+from fireteam.common.files import refuse_to_replace
 
 _TEAM_HELP = (
     "Our bots on this side: a shipped team or a team's file. Add @K to set its skill. [default: none]"
@@ -50,6 +53,10 @@ def serve(
         bool,
         typer.Option(help="Let bots give themselves items and health, choose where to spawn, and pause."),
     ] = True,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Record the match, for the studio or for Python.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the recording if it exists.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the ports as one JSON object.")] = False,
 ) -> None:
     """Serve the arena to GameBots2004 clients, such as Pogamut's bots, until Ctrl+C."""
@@ -57,18 +64,24 @@ def serve(
     settings |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
     settings = {key: value for key, value in settings.items() if value is not None}
     own: dict[str, Any] = {"host": host, "port": port, "control_port": control_port, "speed": speed}
+    own |= {"record": record}
     own |= {"password": password, "cheats": cheats, "variables": _pairs("--var", variables), "log": _log}
+    if record and not force:
+        refuse_to_replace(record)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and a match never uses them
     from fireteam.game.settings import Settings
     from fireteam.lab.serving import serve
 
-    Settings().changed(more := _pairs("--set", changes))  # so that only a setting gets through
+    more: dict[str, Any] = _pairs("--set", changes)
+    Settings().changed(more)  # so that only a setting gets through
+    if "port" in more:
+        raise InputError("a server has no use for the setting port", cure="Use --port")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         open(os.dup(1), "w", encoding="utf-8") as output,
         _output_to_stderr(),
         contextlib.suppress(KeyboardInterrupt),
-        serve(red, blue, **(settings | more | own)) as server,
+        serve(red, blue, **(settings | own | more)) as server,
     ):
         ports = {"host": server.host, "port": server.port, "control_port": server.control_port}
         words = f"Serving bots on {host}:{server.port} and control on {host}:{server.control_port}."

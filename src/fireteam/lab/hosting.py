@@ -9,11 +9,13 @@ from fireteam.bots.bot import Bot
 from fireteam.bots.squad import Squad
 from fireteam.bots.team import Team
 from fireteam.game.orders import Order
+from fireteam.game.overview import Happening
 from fireteam.game.percept import Percept
-from fireteam.game.settings import FURTHER_SIDES, SIDES, Settings
+from fireteam.game.settings import Settings
 from fireteam.game.venue import Venue
 from fireteam.game.world import Seat
 from fireteam.lab.lineup import Entrant, load_team
+from fireteam.lab.match import Observer
 from fireteam.lab.namespace import Namespace
 from fireteam.teams.stock import Stock
 from fireteam.worlds.arena.venue import ArenaVenue
@@ -42,6 +44,13 @@ class _Latecomer(Stock):
         return super().create_bot(self._number, role)
 
 
+class _OneSkill(Settings, frozen=True):
+    """For a latecomer, whose skill is not its side's."""
+
+    def skill(self, side: str) -> int:
+        return self.red_skill
+
+
 class HostedMatch:
     def __init__(
         self,
@@ -49,7 +58,8 @@ class HostedMatch:
         entrants: Mapping[str, Entrant],
         variables: Mapping[str, Mapping[str, object]],
     ) -> None:
-        self.settings, self.entrants = settings, entrants
+        self.entrants = entrants
+        self.observers: list[Observer] = []
         with contextlib.ExitStack() as cleanup:
             teams: dict[str, Team | None] = {}
             for side, entrant in entrants.items():
@@ -59,7 +69,8 @@ class HostedMatch:
             self.squads = {
                 side: Crew(team, side, self.venue.briefing) for side, team in teams.items() if team
             }
-            self._cleanup = cleanup.pop_all()
+            self.cleanup = cleanup.pop_all()
+        self._happenings: list[Happening] = []  # since the last tick
         self._added: dict[str, Crew] = {}  # by side
         self._steps, self._steps_a_tick = 0, max(1, round(settings.tick / self.venue.step_seconds))
 
@@ -68,30 +79,41 @@ class HostedMatch:
         if self._steps % self._steps_a_tick == 0:
             for crew in self._crews():
                 crew.decide(self._percepts_for(crew), orders)
+            self._show(orders)
         self._steps += 1
         self.venue.step(orders)
-
-    def can_add_bot(self, side: str) -> bool:
-        return side in SIDES + FURTHER_SIDES
+        if self.observers:
+            self._happenings += self.venue.overview().happenings
+            if self.venue.over:
+                self._show({})
 
     def add_bot(self, seat: Seat) -> None:
         briefing, crew = self.venue.briefing, self._added.get(seat.side)
         roster = tuple(
             each if each.id == seat.id else each._replace(driver="person") for each in briefing.roster
         )
-        skills = {"red_skill": seat.skill, "blue_skill": seat.skill}
-        further = (seat.skill,) * len(FURTHER_SIDES) if self.settings.mode == "dm" else ()
-        settings = msgspec.structs.replace(briefing.settings, further_skills=further, **skills)
+        settings = msgspec.structs.replace(
+            _OneSkill(**msgspec.structs.asdict(briefing.settings)), red_skill=seat.skill
+        )
         team = _Latecomer(len(crew.bots) if crew else 0)
         newcomer = Crew(team, seat.side, briefing._replace(settings=settings, roster=roster))
-        crew.absorb(newcomer) if crew else self._added.update({seat.side: newcomer})
+        if crew:
+            crew.absorb(newcomer)
+        else:
+            self._added[seat.side] = newcomer
 
     def remove_bot(self, player: int) -> None:
         for crew in self._crews():
             crew.dismiss(player)
 
     def close(self) -> None:
-        self._cleanup.close()
+        self.cleanup.close()
+
+    def _show(self, orders: Mapping[int, Sequence[Order]]) -> None:
+        """Observers look once a tick, as in any match."""
+        happenings, self._happenings = self._happenings, []
+        for observer in self.observers:
+            observer.observe(msgspec.structs.replace(self.venue.overview(), happenings=happenings), orders)
 
     def _crews(self) -> Sequence[Crew]:
         return [*self.squads.values(), *self._added.values()]

@@ -1,7 +1,11 @@
 """`ft.serve`: the arena as a GameBots2004 server."""
 
+import contextlib
 import functools
-from collections.abc import Callable, Mapping, Sequence
+import itertools
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -44,6 +48,7 @@ def serve(
     password: str = "",
     cheats: bool = True,
     variables: Mapping[str, object] | None = None,
+    record: str | os.PathLike[str] | None = None,
     log: Callable[[str], object] | None = None,
     **settings: Any,
 ) -> Server:
@@ -51,9 +56,10 @@ def serve(
 
     A side has bots of ours only if its team is given. Further keywords are the match's settings, as for
     `play`; with no `minutes` it has no time limit. A port of 0 takes any free one. `log` gets a line for
-    each player who comes or goes.
+    each player who comes or goes. `record` is a file for the first match; later ones go beside it.
     """
-    game = functools.partial(_game, _Host(red, blue, settings, variables or {}), speed, password, cheats, log)
+    matches = _Host(red, blue, settings, variables or {}, None if record is None else Path(record))
+    game = functools.partial(_game, matches, speed, password, cheats, log)
     return Server(Station(game, host, port, control_port))
 
 
@@ -63,11 +69,12 @@ def open_station(
     *,
     password: str = "",
     cheats: bool = True,
+    record: Path | None = None,
     log: Callable[[str], object] | None = None,
     **settings: Any,
 ) -> Station:
     """A server on free ports of loopback that its caller turns by hand, as tests and benchmarks do."""
-    game = functools.partial(_game, _Host(red, blue, settings, {}), 1.0, password, cheats, log)
+    game = functools.partial(_game, _Host(red, blue, settings, {}, record), 1.0, password, cheats, log)
     return Station(game, "127.0.0.1", 0, 0)
 
 
@@ -88,7 +95,9 @@ class _Host:
         blue: TeamSource | None,
         changes: Mapping[str, Any],
         variables: Mapping[str, object],
+        record: Path | None,
     ) -> None:
+        self._recordings = _numbered(record) if record else None
         settings = _checked(changes)
         sources = {side: source for side, source in zip(SIDES, (red, blue), strict=True) if source}
         self._entrants = {side: identify(source, settings.mode) for side, source in sources.items()}
@@ -112,7 +121,23 @@ class _Host:
         self.maps: Sequence[str] = [name for name in shipped_maps() if _suits(name, settings.mode)]
 
     def open(self, settings: Settings) -> HostedMatch:
-        return HostedMatch(settings, self._entrants, self._variables)
+        match = HostedMatch(settings, self._entrants, self._variables)
+        if self._recordings:
+            from fireteam.lab.hosted_recording import record
+
+            with contextlib.ExitStack() as on_failure:
+                on_failure.callback(match.close)
+                record(match, next(self._recordings))
+                on_failure.pop_all()
+        return match
+
+
+def _numbered(path: Path) -> Iterator[Path]:
+    """The file itself, and then names beside it that are free."""
+    yield path
+    for number in itertools.count(2):
+        if not (other := path.with_stem(f"{path.stem}-{number}")).exists():
+            yield other
 
 
 def _checked(changes: Mapping[str, Any]) -> Settings:

@@ -7,7 +7,7 @@ import msgspec
 
 from fireteam.common.records import clear
 from fireteam.game.events import Event, PickedUp
-from fireteam.game.orders import Jump, Order, Respawn
+from fireteam.game.orders import Dodge, Jump, Order, Respawn
 from fireteam.game.percept import Percept, Self, Sound
 from fireteam.game.settings import FURTHER_SIDES, MAX_TEAM_SIZE, SIDES, Settings
 from fireteam.game.venue import Handling, Knock, Lift, Obstacle, Venue
@@ -34,7 +34,7 @@ class ArenaVenue(ArenaWorld, Venue):
         self._sounds: list[dict[object, Sound]] = [{} for _ in range(MAX_BODIES)]
         self._told = 0  # happenings of the last step; any after them came between steps
         super().__init__(settings, spare_seats=_spare_seats(settings))
-        self.trace(Vec(0, 0, 0), Vec(0, 0, 1))  # loads the kernel now, and not at a client's first move
+        self._load_kernels()
 
     def percepts(self) -> Mapping[int, Percept]:
         if self._percepts is None:
@@ -147,8 +147,8 @@ class ArenaVenue(ArenaWorld, Venue):
             return
         if position is None:
             self._lives.spawn_anywhere(actor)
-        elif floor := self._floor_for(position):
-            self._lives.spawn(actor, floor if floor.z > position.z else position, yaw)
+        elif place := self._room_at(position):
+            self._lives.spawn(actor, place, yaw)
             actor.body.on_ground = match.terrain.floor_below(actor.position, 1.0) is not None
         self._percepts = None
 
@@ -187,6 +187,16 @@ class ArenaVenue(ArenaWorld, Venue):
         if (actor := self._living(player)) and self._pickups.give(actor, item_type):
             actor.events.append(PickedUp(item_type, None, True))
 
+    def _load_kernels(self) -> None:
+        """Now, and not while clients wait. None of these calls changes anything."""
+        match, level, here = self._match, self._match.level, self._match.level.spawns[0].position
+        self._advance(0)
+        obey(match, self._pickups, match.players[0], Dodge(Vec(0.0, 0.0, 0.0)))
+        self._room_at(here)
+        level.can_see(here, here)
+        level.can_walk(here, here)
+        level.distance(here.raised(1.0), level.graph.nodes[-1])
+
     def _living(self, player: int) -> Player | None:
         actor = self._match.players[player]
         return actor if actor.body.present else None
@@ -196,11 +206,15 @@ class ArenaVenue(ArenaWorld, Venue):
             self._runners[player] = Runner(self._match, self._match.players[player])
         return self._runners[player]
 
-    def _floor_for(self, position: Vec) -> Vec | None:
-        """A place that is a little too low, as after rounding, is forgiven."""
-        lifts = (1.0, self._match.rules.movement.step_height)
-        floors = (self._match.terrain.floor_below(position.raised(lift), _DEEPEST_FLOOR) for lift in lifts)
-        return next(filter(None, floors), None)
+    def _room_at(self, position: Vec) -> Vec | None:
+        """Over a floor and clear of the level. A place that is a little too low is forgiven."""
+        match, movement = self._match, self._match.rules.movement
+        for place in (position, position.raised(1.0), position.raised(movement.step_height)):
+            feet, head = place.raised(-movement.half_height), place.raised(movement.half_height)
+            blocked = any(trace(match, feet, end, movement.radius, False, NOTHING) for end in (feet, head))
+            if not blocked and match.terrain.floor_below(place, _DEEPEST_FLOOR):
+                return place
+        return None
 
     def _advance_sparing(self, invulnerable: list[int]) -> None:
         """The kernels know no invulnerable player that takes items, so harm is undone after the step."""

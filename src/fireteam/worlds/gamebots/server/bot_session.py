@@ -54,11 +54,11 @@ class BotSession(Session):
                 self._join(command)
             case c.TRACE() | c.FTRACE():
                 me = bot.puppet.body if bot else None
-                self._trace(command, command.from_ or (me and me.position), me.id if me else None)
+                self._trace(command, command.from_ or (me.position if me else None), me.id if me else None)
             case c.PAUSE() if game.cheats:
                 game.pause(command)
             case c.SENDCTRLMSG():
-                game.tell_controls(control_message(command))
+                game.offer_to_controls(control_message(command))
             case _:
                 super()._obey(command)
                 if bot:
@@ -70,8 +70,7 @@ class BotSession(Session):
         player = self.game.admit(command.name, command.team, skill, self.wire.address)
         if player is None:
             self.wire.send(m.FIN())
-            self.wire.fault = "the match is full"
-            self.wire.close()
+            self.wire.close("the match is full. Kick a bot, or lower --size")
         else:
             self.bot = RemoteBot(self, player, command)
 
@@ -98,6 +97,9 @@ class RemoteBot:
 
     def send(self, messages: Iterable[Message]) -> None:
         self._wire.send_bytes(encode(messages))
+
+    def offer(self, data: bytes) -> None:
+        self._wire.offer(data)
 
     def tell_news(self) -> None:
         self.send(self._reporter.news())
@@ -168,7 +170,7 @@ class RemoteBot:
         self.puppet.configure()
         report = encode([self._report_configuration()])
         self._wire.send_bytes(report)
-        self._game.tell_controls(report)
+        self._game.offer_to_controls(report)
 
     def _respawn(self, position: Vec | None, rotation: Rotator | None) -> None:
         self._game.respawn(self.player, position if self._game.cheats else None, rotation)

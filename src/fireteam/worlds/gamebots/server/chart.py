@@ -171,6 +171,8 @@ class Chart:
                 elif not point.kind:
                     point.id = self._new_id("LiftExit")
                     point.kind = {"lift_exit": True, "mover": centre.kind["mover"]}
+        if ways_on:  # Pogamut shuns a lift unless links lead off it at the bottom too
+            centre.links[min(ways_on, key=remoteness)] = {"flags": Reach.SPECIAL}
 
 
 def _write_links(point: NavPoint) -> bytes:

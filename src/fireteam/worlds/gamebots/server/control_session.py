@@ -72,7 +72,7 @@ class ControlSession(Session):
             case c.SENDCTRLMSG():
                 for session in game.bot_sessions:
                     if session.bot and (command.send_all or command.bot_id == session.bot.player.id):
-                        session.wire.send_bytes(control_message(command))
+                        session.wire.offer(control_message(command))
             case c.TRACE() | c.FTRACE():
                 self._trace(command, command.from_, None)
             case _ if player := self.hall.players.get(getattr(command, "id", None) or ""):

@@ -13,11 +13,12 @@ from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.classes import item_of
 from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.units import radians
-from fireteam.worlds.gamebots.protocol.values import NOBODY, Message, Rotator
+from fireteam.worlds.gamebots.protocol.values import Message, Rotator
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.batches import scores
 from fireteam.worlds.gamebots.server.bot_session import BotSession, RemoteBot
 from fireteam.worlds.gamebots.server.chart import map_title
+from fireteam.worlds.gamebots.server.chat import relay
 from fireteam.worlds.gamebots.server.control_session import ControlSession
 from fireteam.worlds.gamebots.server.hall import Fixture, Hall, Player
 from fireteam.worlds.gamebots.server.session import Session
@@ -65,7 +66,7 @@ class Game:
             wire.drop()
         elif len(self.bot_sessions) >= MOST_BOTS or not self.hall.venue.vacancies():
             wire.send(m.HELLO_BOT(server_full=True))
-            self._see_out(wire, "the server is full")
+            self._see_out(wire, "the server is full. Try again when somebody has left")
         else:
             wire.send(m.HELLO_BOT())
             self.bot_sessions.append(BotSession(self, wire))
@@ -116,6 +117,11 @@ class Game:
         for session in self.control_sessions:
             if session.trusted:
                 session.wire.send_bytes(data)
+
+    def offer_to_controls(self, data: bytes) -> None:
+        for session in self.control_sessions:
+            if session.trusted:
+                session.wire.offer(data)
 
     def admit(self, name: str | None, team: int | None, skill: int, address: str | None) -> Player | None:
         """A client from `address`, or with None one of the host's own bots."""
@@ -169,22 +175,7 @@ class Game:
         self.tell_controls(encode([m.TEAMCHANGE(id=player.id, success=success, desired_team=team)]))
 
     def chat(self, command: c.MESSAGE, sender: Player | None) -> None:
-        """With no `sender` it is from the control port."""
-        id, name = (sender.id, sender.name) if sender else (NOBODY, "ControlServer")
-        listeners = [bot for bot in self._bots() if bot.player is not sender] if command.text else []
-        line: m.VMS | m.VMT = m.VMT(id=id, name=name, control_server=sender is None, text=command.text)
-        if command.id:
-            listeners = [bot for bot in listeners if bot.player.id == command.id]
-            line.text = f"Private:{command.text}"
-        elif command.global_:
-            line = m.VMS(**msgspec.structs.asdict(line))
-        else:
-            team = command.team_index or 0
-            listeners = [
-                bot for bot in listeners if self.hall.has_teams and self.hall.team_of(bot.player) == team
-            ]
-        for bot in listeners:
-            bot.send([line])
+        relay(self.hall, self._bots(), command, sender)
 
     def pause(self, command: c.PAUSE) -> None:
         """With no people to play on, pausing the bots pauses everything."""
@@ -244,10 +235,10 @@ class Game:
         self.control_sessions = [session for session in self.control_sessions if not session.wire.closing]
 
     def _see_out(self, wire: Wire, fault: str = "") -> None:
-        wire.close()
+        wire.close(fault)
         self._leaving.append(wire)
-        if fault := fault or wire.fault:
-            self._log(f"The client at {wire.address} was dropped: {fault}.")
+        if wire.fault:
+            self._log(f"The client at {wire.address} was dropped: {wire.fault}.")
 
     def _dismiss(self, player: Player) -> None:
         self.hall.dismiss(player)

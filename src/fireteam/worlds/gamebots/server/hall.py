@@ -28,8 +28,6 @@ class Fixture(Protocol):
     def step(self) -> None:
         """Let the host's bots decide if it is their time, and step the venue."""
 
-    def can_add_bot(self, side: str) -> bool: ...
-
     def add_bot(self, seat: Seat) -> None:
         """Drive the player who has just taken this seat."""
 
@@ -91,11 +89,9 @@ class Hall:
         """On the team asked for if it has room, and else on the smaller. None if the match is full."""
         sizes = {side: sum(each.seat.side == side for each in self.players.values()) for side in SIDES}
         wanted = SIDE_OF_TEAM.get(NO_TEAM if team is None else team)
-        seats = [seat for seat in self.venue.vacancies() if is_client or self.fixture.can_add_bot(seat.side)]
+        seats = self.venue.vacancies()
         if self.has_teams:
             seats.sort(key=lambda seat: (seat.side != wanted, sizes[seat.side], SIDES.index(seat.side)))
-        elif is_client:
-            seats.sort(key=lambda seat: self.fixture.can_add_bot(seat.side))  # leave those to ADDBOT
         if not seats:
             return None
         id, usual_name, side, *_ = seats[0]

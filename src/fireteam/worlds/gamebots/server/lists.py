@@ -1,6 +1,7 @@
 """The handshake, and the lists in it that can be asked for again."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from fireteam.game.percept import LooseItem
 from fireteam.game.settings import MAX_TEAM_SIZE, SIDES
@@ -66,7 +67,7 @@ def navigation_points(hall: Hall) -> bytes:
     }
     parts = [encode([m.SNAV()])]
     for point in chart.points:
-        kind = point.kind | changes.get(point, {}) | owners.get(point, {})
+        kind: dict[str, Any] = point.kind | changes.get(point, {}) | owners.get(point, {})
         parts += (
             encode([m.NAV(id=point.id, location=point.position, visible=False, **kind)]),
             chart.links[point],

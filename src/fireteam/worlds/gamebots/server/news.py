@@ -13,6 +13,7 @@ from fireteam.worlds.gamebots.protocol.values import NOBODY, Message
 from fireteam.worlds.gamebots.server.catalogue import amount, damage_type, rounds
 from fireteam.worlds.gamebots.server.puppet import Puppet
 
+_NEAR = 300.0  # units within which an attacker is known without looking
 _KNOCK_SECONDS = 0.5  # between two WAL, two BMP or two FAL
 
 
@@ -31,7 +32,7 @@ class Reporter:
         hall, seat = self._hall, self._puppet.seat
         events, me = hall.venue.take_events(seat), self._puppet.body
         # Each blow of the step gave one Damaged, and one Hit, in the same order.
-        taken = (kind for blow, kind in hall.blows if blow.victim == seat)
+        taken = ((blow.attacker, kind) for blow, kind in hall.blows if blow.victim == seat)
         dealt = (kind for blow, kind in hall.blows if blow.attacker == seat != blow.victim)
         for event in events:
             yield from self._tell(event, me, taken, dealt)
@@ -47,6 +48,7 @@ class Reporter:
         if self.alive:
             self.alive = False
             self._puppet.reset()
+            self._hall.venue.take_sounds(self._puppet.seat)  # they mean nothing in the next life
             yield m.DIE(killer=killer, death_string="died", **self._details(kind))
 
     def put_away(self, me: Self) -> m.WUP:
@@ -60,7 +62,7 @@ class Reporter:
         return m.THROWN(id=self._hall.inventory_id(WEAPONS[weapon]))
 
     def _tell(
-        self, event: Event, me: Self | None, taken: Iterator[str], dealt: Iterator[str]
+        self, event: Event, me: Self | None, taken: Iterator[tuple[int | None, str]], dealt: Iterator[str]
     ) -> Iterator[Message]:
         hall = self._hall
         match event:
@@ -69,8 +71,10 @@ class Reporter:
             case Kill():
                 yield from self._kill(event)
             case Damaged():
-                seen = None if event.attacker is None else hall.id_of(event.attacker)
-                yield m.DAM(damage=event.amount, instigator=seen, **self._details(next(taken, NOBODY)))
+                attacker, kind = next(taken, (None, NOBODY))
+                yield m.DAM(
+                    damage=event.amount, instigator=self._instigator(event, attacker), **self._details(kind)
+                )
             case Hit():
                 details = self._details(next(dealt, NOBODY))
                 del details["caused_by_world"]
@@ -78,13 +82,20 @@ class Reporter:
             case PickedUp() if me:
                 yield from self._pickup(me, event.type, event.spot)
 
+    def _instigator(self, event: Damaged, attacker: int | None) -> str | None:
+        """Named if it is in view, or very near, as the bot itself is."""
+        hall, seat = self._hall, self._puppet.seat
+        both = [hall.percepts[each].me.position for each in hall.percepts if each in (seat, attacker)]
+        near = attacker == seat or (len(both) == 2 and math.dist(*both) < _NEAR)
+        return hall.id_of(attacker) if attacker is not None and (near or event.attacker is not None) else None
+
     def _spawn(self, me: Self | None) -> Iterator[Message]:
         self.alive = self.just_spawned = True
         self._inventory, self._held, self._ammo = set(), "", {}
         yield m.SPW()
-        for weapon in self._hall.rules.start_weapons if me else ():
-            assert me is not None
-            yield from self._pickup(me, weapon, None, dropped=False)
+        if me:
+            for weapon in self._hall.rules.start_weapons:
+                yield from self._pickup(me, weapon, None, dropped=False)
 
     def _kill(self, kill: Kill) -> Iterator[Message]:
         hall = self._hall
@@ -95,7 +106,8 @@ class Reporter:
         if kill.victim == self._puppet.seat:
             yield from self.death(killer, blows[-1])
         else:
-            details = self._details(blows[-1]) | {"death_string": "died"} if kill.victim in self._seen else {}
+            details: dict[str, Any] = self._details(blows[-1]) | {"death_string": "died"}
+            details = details if kill.victim in self._seen else {}
             yield m.KIL(id=victim, killed_pawn=victim, killer=killer, **details)
 
     def _details(self, kind: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import abc
 import hmac
+import math
 import time
 from typing import TYPE_CHECKING
 
@@ -21,14 +22,17 @@ if TYPE_CHECKING:
 
 FURTHEST = 1e6  # units; a vector in a command is cut to this along each axis
 ZERO = Vec(0.0, 0.0, 0.0)
+SILENCE_SECONDS = 60.0  # before a client's first command, or its password
 _TURN_SECONDS = 0.001  # of one client's commands, before the next client's
 _COMMANDS_A_TURN = 8  # that are carried out however long they take
+_LISTS = (c.READY, c.GETNAVS, c.GETINVS, c.GETITC, c.GETPLRS)  # each of which counts as half a turn
 
 
 class Session(abc.ABC):
     def __init__(self, game: "Game", wire: Wire) -> None:
         self.game, self.wire = game, wire
         self.trusted = not game.password
+        self._due_by = time.monotonic() + SILENCE_SECONDS
 
     @property
     def hall(self) -> Hall:
@@ -41,9 +45,16 @@ class Session(abc.ABC):
         while (command := self.wire.next_command()) is not None:
             _cut_vectors(command)
             self._obey(command) if self.trusted else self._challenge(command)
-            count += 1
+            count += _COMMANDS_A_TURN // 2 if isinstance(command, _LISTS) else 1
+            if self.trusted:
+                self._due_by = math.inf
             if count >= _COMMANDS_A_TURN and time.thread_time() - began > _TURN_SECONDS:
                 break
+        if time.monotonic() > self._due_by:
+            cure = (
+                "End each with CR LF" if self.trusted else "Pogamut's bots cannot, so serve them without one"
+            )
+            self.wire.close(f"it sent no {'command' if self.trusted else 'password'} in time. {cure}")
 
     @abc.abstractmethod
     def after_step(self) -> None: ...
@@ -75,8 +86,7 @@ class Session(abc.ABC):
                 self._shake_hands()
             else:
                 self.wire.send(m.PASSWDWRONG())
-                self.wire.fault = "its password is wrong"
-                self.wire.close()
+                self.wire.close("its password is wrong. Give it the server's")
 
     def _trace(self, command: c.TRACE | c.FTRACE, start: Vec | None, spared: int | None) -> None:
         if start is None or command.to is None:

@@ -12,10 +12,10 @@ from fireteam.worlds.gamebots.protocol.values import Command, Message
 
 MOST_UNSENT = 8_000_000  # bytes
 STALL_SECONDS = 30.0  # for which a client may leave its messages unread
-SILENCE_SECONDS = 60.0  # before its first command
 MOST_RUBBISH = 20  # lines in a row that are not of the protocol's form
 
 _CONGESTED = 256_000  # bytes unsent, above which a client's commands wait
+_BUSY = 32_000  # bytes unsent, above which it misses chat
 _SYSTEM_BUFFER = 128_000  # bytes; the system's own choice can hide minutes of unread messages
 _READ = 16_384  # bytes at a time
 _LINGER_SECONDS = 2.0  # for the last words to leave
@@ -31,7 +31,6 @@ class Wire:
         self._splitter, self._lines, self._unsent = Splitter(), deque[str](), bytearray()
         self._rubbish = MOST_RUBBISH - 1  # none at first, so that a web page cannot post commands
         self._moved_at = time.monotonic()
-        self._first_word_by: float | None = self._moved_at + SILENCE_SECONDS
         connection.setblocking(False)
         with contextlib.suppress(OSError):
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SYSTEM_BUFFER)
@@ -51,8 +50,7 @@ class Wire:
             if not self.closing:
                 self._lines += self._splitter.feed(data)
         except BlockingIOError:
-            if self._first_word_by and time.monotonic() > self._first_word_by:
-                self.drop(f"it sent no command in {SILENCE_SECONDS:.0f} s. End each with CR LF")
+            pass
         except LineTooLong as error:
             self.drop(f"{error}. End each with CR LF")
         except OSError:
@@ -65,11 +63,11 @@ class Wire:
         while self._lines and len(self._unsent) < _CONGESTED:
             line = self._lines.popleft()
             if (command := read_command(line)) is not None:
-                self._rubbish, self._first_word_by = 0, None
+                self._rubbish = 0
                 return command
             self._rubbish = 0 if _FORM.match(line) else self._rubbish + 1
             if self._rubbish >= MOST_RUBBISH:
-                self.drop("it does not speak GameBots2004")
+                self.drop("it does not speak GameBots2004. Check the port")
         return None
 
     def send(self, *messages: Message) -> None:
@@ -80,6 +78,11 @@ class Wire:
             if not self._unsent:
                 self._moved_at = time.monotonic()
             self._unsent += data
+
+    def offer(self, data: bytes) -> None:
+        """For what other clients say, with which they could otherwise bury this one."""
+        if len(self._unsent) < _BUSY:
+            self.send_bytes(data)
 
     def flush(self) -> None:
         if self._unsent:
@@ -94,21 +97,20 @@ class Wire:
         if self.closing and (not self._unsent or waited > _LINGER_SECONDS):
             self.drop()
         elif self._unsent and (waited > STALL_SECONDS or len(self._unsent) > MOST_UNSENT):
-            self.drop("it does not read its messages")
+            self.drop("it does not read its messages. Read the socket all the time")
 
-    def close(self) -> None:
+    def close(self, fault: str = "") -> None:
         """Once what has been sent so far has left."""
-        self.closing = True
+        self.closing, self.fault = True, self.fault or fault
         self._lines.clear()
 
     def drop(self, fault: str = "") -> None:
-        self.close()
-        self.fault = self.fault or fault
+        self.close(fault)
         self._unsent.clear()
-        with contextlib.suppress(OSError):
-            self._socket.recv(
-                _SYSTEM_BUFFER
-            )  # closing on unread bytes resets the link, and loses the last words
+        with contextlib.suppress(
+            OSError
+        ):  # closing on unread bytes resets the link, and loses the last words
+            self._socket.recv(_SYSTEM_BUFFER)
         self._socket.close()
 
 
