@@ -27,7 +27,8 @@
  * @typedef {{name: string, owner: string | null, position: Xyz | null, resting: boolean}} Point
  * @typedef {{time: number, players: Body[], missiles: Missile[], empty_spots: number[], loose_items: Spot[],
  *   flags: Flag[], points: Point[], scores: Record<string, number>}} Frame players are the living
- * @typedef {{player: number, role: string, destination: Xyz | null, route: Xyz[], target: number | null}} Intent
+ * @typedef {{time: number, player: number, role: string, destination: Xyz | null, route: Xyz[],
+ *   target: number | null}} Intent
  *
  * @typedef {{type: "shot", time: number, player: number, weapon: string, secondary: boolean, start: Xyz,
  *   end: Xyz | null}} Shot
@@ -40,4 +41,52 @@
  * @typedef {{time: number, player: number, to: number | null, kind: string, text: string}} Message
  */
 
-export {};
+/** Records come as arrays. This names their fields. @param {string} fields @returns {(row: any[]) => any} */
+function naming(fields) {
+  const names = fields.split(" ");
+  return (row) => {
+    /** @type {Record<string, unknown>} */
+    const record = {};
+    names.forEach((name, index) => (record[name] = row[index]));
+    return record;
+  };
+}
+
+const body = naming(
+  "id position velocity yaw health armor adrenaline weapon firing has_flag on_ground combo powered",
+);
+const missile = naming("id owner weapon secondary position velocity");
+const item = naming("id type position");
+const flag = naming("side state position holder");
+const point = naming("name owner position resting");
+
+/** @type {Record<string, (row: any[]) => any>} */
+const EVENTS = {
+  shot: naming("type time player shot weapon secondary start end"),
+  damage: naming("type time victim attacker shot cause damage"),
+  kill: naming("type time victim killer cause position"),
+  flag: naming("type time side change player"),
+  point: naming("type time point side player"),
+};
+
+export const unpackIntent = naming("time player role destination route target");
+export const unpackMessage = naming("time player to kind text");
+
+/** @param {any[]} row */
+export function unpackEvent(row) {
+  return EVENTS[row[0]](row);
+}
+
+/** @param {any[]} row @returns {Frame} */
+export function unpackFrame([time, players, missiles, empty_spots, loose_items, flags, points, scores]) {
+  return {
+    time,
+    players: players.map(body),
+    missiles: missiles.map(missile),
+    empty_spots,
+    loose_items: loose_items.map(item),
+    flags: flags.map(flag),
+    points: points.map(point),
+    scores,
+  };
+}

@@ -188,7 +188,7 @@ export class Session {
 
   #findFrame() {
     const frame = this.tape.frame(this.time);
-    if (!frame || frame === this.frame) return;
+    if (!frame || frame.time === this.frame?.time) return;
     this.frame = frame;
     this.#tell("tick");
   }

@@ -1,8 +1,122 @@
 // Watch a match, live or from a recording.
 
-import { emptyState } from "../common/dom.js";
+import { Refusal } from "../common/api.js";
+import { button, emptyState, fill, h } from "../common/dom.js";
+import { messageOf } from "../common/notices.js";
+import { remember, setTitle } from "../common/router.js";
+import { mountPanel } from "../why/panel.js";
+import { logs } from "./feeds.js";
+import { Site } from "./level/site.js";
+import { showLibrary } from "./library.js";
+import { Look } from "./look.js";
+import { resizablePane } from "./pane.js";
+import { scoreboard } from "./scoreboard.js";
+import { Session } from "./session.js";
+import { bindShortcuts } from "./shortcuts.js";
+import { Stage } from "./stage.js";
+import { Tape } from "./tape.js";
+import { toolbar } from "./toolbar.js";
+import { transport } from "./transport.js";
+
+const WAIT = { milliseconds: 300, tries: 1000 }; // for a starting match; a machine's first one compiles for a minute
+const ADDRESS_MILLISECONDS = 400; // between changes of the address, which browsers ration
+
+/** The stage in view, for tests and benchmarks. @type {Stage | undefined} */
+export let shown;
 
 /** @type {import("../common/router.js").Mount} */
-export function mount(root) {
-  root.append(emptyState("eye", "Watch", "Watch a match, live or from a recording."));
+export async function mount(root, parameters, signal) {
+  const file = parameters.get("file");
+  if (!file) return showLibrary(root, signal);
+  setTitle(file);
+  const tape = await (parameters.has("live") ? openWhenWritten(root, file, signal) : Tape.open(file, signal));
+  const session = new Session(tape);
+  const look = new Look(new Site(tape.level, tape.head.rules));
+  look.set({ view: parameters.get("view") === "3d" ? "3d" : "map", chasing: parameters.has("chase") });
+  const stage = (shown = new Stage(session, look, signal));
+  const panel = h("div", { class: "watch-panel" });
+  const pane = resizablePane(panel);
+  const side = h("aside", { class: "watch-aside" }, scoreboard(session, signal), logs(session, signal));
+  const main = h(
+    "div",
+    { class: "watch-main" },
+    h("div", { class: "watch-match" }, stage.element, side),
+    pane,
+  );
+  fill(root, toolbar(session, look, signal), main, transport(session, signal));
+
+  const arrange = () => {
+    pane.hidden = session.selected === null || !look.asking;
+    main.classList.toggle("asking", !pane.hidden);
+  };
+  look.watch(arrange);
+  session.on("select", arrange, signal);
+  tape.onfailure = (error) => {
+    session.pause();
+    session.setRunning(false);
+    const again = button("Open again", () => location.reload());
+    main.before(
+      h(
+        "div",
+        { class: "notice error watch-failure", role: "alert" },
+        h("span", { class: "grow" }, messageOf(error)),
+        again,
+      ),
+    );
+  };
+  bindShortcuts(stage, signal);
+  restore(session, parameters);
+  mountPanel(panel, session, signal);
+  keepAddress(session, look, signal);
+}
+
+/** @param {HTMLElement} root @param {string} file @param {AbortSignal} signal */
+async function openWhenWritten(root, file, signal) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await Tape.open(file, signal);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.status === 404) || tries === WAIT.tries) throw error;
+    }
+    if (tries === 1)
+      fill(
+        root,
+        emptyState("clock", "The match is starting", "The first on a machine takes about a minute."),
+      );
+    await new Promise((wake) => setTimeout(wake, WAIT.milliseconds));
+  }
+}
+
+/** @param {Session} session @param {URLSearchParams} parameters */
+function restore(session, parameters) {
+  session.select(session.head.roster.find((seat) => seat.name === parameters.get("bot"))?.id ?? null);
+  const time = parseFloat(parameters.get("t") ?? "");
+  session.seek(time || 0);
+  if (Number.isFinite(time)) return;
+  if (session.live) session.goLive();
+  else session.play();
+}
+
+/** So that a reload or a copied link comes back to the same moment. @param {Session} session @param {Look} look @param {AbortSignal} signal */
+function keepAddress(session, look, signal) {
+  let timer = 0;
+  let written = location.hash;
+  const write = () => {
+    timer = 0;
+    if (signal.aborted || location.hash !== written) return; // the user is leaving
+    const bot = session.seat(session.selected)?.name;
+    remember("watch", {
+      file: session.file,
+      ...(!(session.following && session.playing) && {
+        t: String(Math.ceil(session.time * 1000 - 1e-6) / 1000),
+      }),
+      ...(bot && { bot }),
+      ...(look.view === "3d" && { view: "3d" }),
+      ...(look.chasing && { chase: "1" }),
+    });
+    written = location.hash;
+  };
+  const soon = () => (timer ||= setTimeout(write, ADDRESS_MILLISECONDS));
+  session.on(["time", "select", "playing"], soon, signal);
+  look.watch(soon);
 }

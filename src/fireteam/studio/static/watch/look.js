@@ -1,0 +1,68 @@
+// What the user has chosen to see of a match.
+
+import { keep, recall } from "../common/store.js";
+
+/** @type {[name: string, label: string][]} in the order of their keys, from 1 */
+export const LAYERS = [
+  ["graph", "Graph"],
+  ["regions", "Regions"],
+  ["routes", "Routes"],
+  ["heat", "Heat"],
+  ["cones", "View cones"],
+  ["names", "Names"],
+  ["items", "Items"],
+];
+
+export class Look extends EventTarget {
+  /** @type {"map" | "3d"} */
+  view = "map";
+  /** Whether the camera goes with a bot. */
+  chasing = false;
+  /** Whether a selected bot's panel is shown. */
+  asking = true;
+  /** The highest storey shown, from 0. Past the last cut, all are. */
+  storey = Infinity;
+  layers = new Set([recall("watch-layers", ["cones", "names", "items"])].flat());
+
+  /** @param {import("./level/site.js").Site} site */
+  constructor(site) {
+    super();
+    this.site = site;
+  }
+
+  /** The height above which floors are left out. */
+  get cut() {
+    return this.site.cuts[this.storey] ?? Infinity;
+  }
+
+  /** @param {Partial<Pick<Look, "view" | "chasing" | "asking" | "storey">>} changes */
+  set(changes) {
+    Object.assign(this, changes);
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** @param {string} layer */
+  toggle(layer) {
+    if (!this.layers.delete(layer)) this.layers.add(layer);
+    keep("watch-layers", [...this.layers]);
+    this.set({});
+  }
+
+  /** @param {1 | -1} way */
+  climb(way) {
+    const top = this.site.cuts.length;
+    this.set({ storey: Math.max(0, Math.min(Math.min(this.storey, top) + way, top)) });
+  }
+
+  /** Now, and at each change. @param {() => unknown} listener */
+  watch(listener) {
+    this.addEventListener("change", listener);
+    listener();
+  }
+}
+
+/** Whom the camera goes with: the selected bot, else a carrier, else the first alive. @param {import("./records.js").Frame} frame @param {number | null} selected */
+export function quarry({ players }, selected) {
+  if (selected !== null) return players.find((body) => body.id === selected);
+  return players.find((body) => body.has_flag) ?? players.at(0);
+}

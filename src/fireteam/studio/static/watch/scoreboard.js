@@ -1,0 +1,115 @@
+// A row for each player: role, health, kills and deaths so far.
+
+import { fill, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { healthColor } from "./colors.js";
+import { isFreeForAll, ranking } from "./score.js";
+import { countUpTo } from "./tape.js";
+import { plain, toned } from "./words.js";
+
+/** @import { Seat } from "./records.js" */
+/** @import { Session } from "./session.js" */
+/** @typedef {{kills: number, deaths: number}} Tally */
+
+/** Kills are of enemies only. @param {Session} session */
+function tallies(session) {
+  const counts = new Map(
+    session.head.roster.map((seat) => [seat.id, { kills: 0, deaths: 0, side: seat.side }]),
+  );
+  const { highlights } = session.tape;
+  for (const event of highlights.slice(0, countUpTo(highlights, session.time))) {
+    if (event.type !== "kill") continue;
+    const [victim, killer] = [counts.get(event.victim), counts.get(event.killer ?? -1)];
+    if (victim) victim.deaths++;
+    if (killer && killer.side !== victim?.side) killer.kills++;
+  }
+  return counts;
+}
+
+/** @param {HTMLElement} element @param {string | number} text */
+function write(element, text) {
+  if (element.textContent !== String(text)) element.textContent = String(text);
+}
+
+/** @param {Session} session @param {Seat} seat @param {boolean} alone whether the player is a side */
+function rowOf(session, seat, alone) {
+  const [role, flag, health] = [
+    h("span", { class: "watch-role clip" }),
+    h("span", { class: "watch-held" }, icon("flag")),
+    h("i"),
+  ];
+  const [kills, deaths] = [h("span", { class: "watch-kills" }), h("span", { class: "watch-deaths" })];
+  const onclick = () => session.select(session.selected === seat.id ? null : seat.id);
+  const element = h(
+    "button",
+    { type: "button", class: "watch-player", "data-name": seat.name, style: toned(seat.side), onclick },
+    h("span", { class: "watch-who" }, h("b", { class: "clip" }, seat.name), flag, role),
+    h("span", { class: "watch-health" }, health),
+    kills,
+    deaths,
+  );
+  /** @param {Tally | undefined} tally */
+  const update = (tally) => {
+    const { frame, head } = session;
+    const body = frame?.players.find((each) => each.id === seat.id);
+    const carried = frame?.flags.find((each) => each.holder === seat.id);
+    element.ariaPressed = String(session.selected === seat.id);
+    element.classList.toggle("dead", !body);
+    element.title = body ? `Health ${body.health}, armour ${body.armor}, ${plain(body.weapon)}` : "Dead";
+    flag.hidden = !body?.has_flag && !carried;
+    flag.style.color = toned(carried?.side)["--tone"];
+    health.style.width = `${Math.min(body?.health ?? 0, 100)}%`;
+    health.style.background = healthColor(body?.health ?? 0);
+    write(role, alone ? (head.teams[seat.side] ?? "") : session.role(seat.id) || plain(body?.weapon ?? ""));
+    write(kills, tally?.kills ?? 0);
+    write(deaths, tally?.deaths ?? 0);
+  };
+  return { seat, element, update };
+}
+
+/** @param {Session} session @param {AbortSignal} signal */
+export function scoreboard(session, signal) {
+  const element = h("section", { class: "watch-board scroll", "aria-label": "Scoreboard" });
+  /** @type {ReturnType<typeof rowOf>[]} */
+  let rows = [];
+  let seated = "";
+
+  /** @param {string} title @param {string | null} side */
+  function group(title, side) {
+    const head = h(
+      "header",
+      {},
+      h("h3", { class: "clip" }, title),
+      h("span"),
+      h("abbr", { title: "Kills" }, "K"),
+      h("abbr", { title: "Deaths" }, "D"),
+    );
+    const own = rows.filter((row) => side === null || row.seat.side === side).map((row) => row.element);
+    return (
+      own.length > 0 &&
+      h("div", { class: side ? "watch-team" : "watch-team everybody", style: toned(side) }, head, own)
+    );
+  }
+
+  function update() {
+    const { roster, teams } = session.head;
+    const alone = isFreeForAll(session);
+    if (seated !== JSON.stringify(roster)) {
+      seated = JSON.stringify(roster);
+      rows = roster.map((seat) => rowOf(session, seat, alone));
+      fill(
+        element,
+        alone ? group("Free-for-all", null) : Object.keys(teams).map((side) => group(teams[side], side)),
+      );
+    }
+    const [counts, ranks] = [tallies(session), ranking(session)];
+    for (const row of rows) {
+      row.update(counts.get(row.seat.id));
+      if (alone) row.element.style.order = String(ranks.indexOf(row.seat.side));
+    }
+  }
+
+  session.on(["tick", "select", "grow"], update, signal);
+  update();
+  return element;
+}

@@ -1,0 +1,87 @@
+// The level in 3D.
+
+import { heightColor, linkColor, rgb, sideColor } from "../colors.js";
+import { shellOf } from "../level/shell.js";
+import { along, distance, lidOf, middle, split, UP } from "../level/vectors.js";
+import { Mesh, SHINING, tintOf } from "./mesh.js";
+
+/** @import { Site } from "../level/site.js" */
+/** @import { Xyz } from "../records.js" */
+
+const WALL = [74, 86, 110];
+const PANELS = 10; // along the level, at least: colours are set at corners, so large faces are divided
+
+/** @param {Site} site */
+export function buildingOf(site) {
+  const mesh = new Mesh();
+  const size = distance(site.box.low, site.box.high);
+  const bases = Object.entries(site.level.bases).map(([side, base]) => ({
+    base,
+    color: rgb(sideColor(side)),
+  }));
+
+  /** @param {Xyz} corner @param {boolean} floor */
+  function tintAt(corner, floor) {
+    let color = floor ? heightColor(site.shade(corner[2])).map((part) => part * 0.85 + 18) : WALL;
+    for (const base of bases) {
+      const share = 0.24 * Math.max(1 - distance(corner, base.base) / (0.3 * size), 0);
+      color = color.map((part, n) => part + (base.color[n] - part) * share);
+    }
+    return [...color.map((part) => part / 255), 1];
+  }
+
+  for (const { corners, normal } of site.sketched ? site.tiles : shellOf(site))
+    for (const panel of divide(corners, size / PANELS))
+      mesh.polygon(panel, (corner) => tintAt(corner, normal[2] > 0.69), normal);
+  for (const tile of site.tiles) {
+    for (const ledge of tile.ledges) mesh.line(ledge, tintOf("#c4d4ea", 0.5));
+    for (const wall of tile.walls) mesh.line(wall, tintOf("#080b12", 0.45));
+  }
+  for (const device of site.level.devices) addDevice(mesh, device, site);
+  return mesh;
+}
+
+/** @param {Site} site */
+export function graphOf({ level: { nodes, links }, rules }) {
+  const mesh = new Mesh();
+  const feet = nodes.map((node) => along(node, UP, -0.85 * rules.half_height));
+  for (const [from, to, kind] of links)
+    if (feet[from] && feet[to])
+      mesh.line([feet[from], feet[to]], tintOf(linkColor(kind), kind === "walk" ? 0.2 : 0.5));
+  return mesh;
+}
+
+/** Cut along a grid that all faces share, so that neighbours' corners meet. @param {Xyz[]} corners @param {number} spacing */
+function divide(corners, spacing) {
+  let pieces = [corners];
+  for (const axis of [0, 1]) {
+    /** @type {Xyz} */
+    const normal = [1 - axis, axis, 0];
+    const values = corners.map((corner) => corner[axis] / spacing);
+    const [first, last] = [Math.ceil(Math.min(...values)), Math.max(...values)];
+    for (let line = first; line < Math.min(last, first + 4 * PANELS); line++)
+      pieces = pieces
+        .flatMap((piece) => split(piece, { normal, offset: line * spacing }))
+        .filter((piece) => piece.length);
+  }
+  return pieces;
+}
+
+/** A lift's height is not recorded, so its shaft is drawn. @param {Mesh} mesh @param {import("../records.js").Device} device @param {Site} site */
+function addDevice(mesh, device, site) {
+  const color = linkColor(device.kind);
+  const lid = lidOf(device);
+  if (device.kind === "hazard") return mesh.polygon(lid, tintOf(color, 0.35), SHINING);
+  if (device.kind === "lift") {
+    const top = lid.map((corner) => along(corner, UP, device.rise));
+    mesh.polygon(lid, tintOf(color, 0.45), SHINING);
+    mesh.line([...top, top[0]], tintOf(color, 0.7));
+    return lid.forEach((corner, n) => mesh.line([corner, top[n]], tintOf(color, 0.5)));
+  }
+  const [x, y] = middle(lid);
+  const radius = Math.min(distance(lid[0], lid[2]) / 3, 3 * site.rules.radius);
+  for (const n of [0, 1, 2]) {
+    const z = device.low[2] + 3 + n * site.rules.half_height * (device.kind === "pad" ? 0.3 : 0.9);
+    mesh.hoop([x, y, z], radius * 0.8, radius, tintOf(color, 0.9 - 0.3 * n));
+  }
+}

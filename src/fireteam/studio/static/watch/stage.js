@@ -1,0 +1,145 @@
+// The picture of the match, with what floats over it.
+
+import { fill, h, iconButton } from "../common/dom.js";
+import { linkColor } from "./colors.js";
+import { killFeed } from "./feeds.js";
+import { TopDown } from "./map/map.js";
+import { sceneOf } from "./scene.js";
+import { Space } from "./space/space.js";
+import { outcome } from "./score.js";
+import { plain } from "./words.js";
+
+/** @import { Look } from "./look.js" */
+
+const LONGEST_FRAME = 1; // seconds; a tab that was hidden for longer goes on where it was
+export const ZOOM_STEP = 1.4;
+
+export class Stage {
+  #holder = h("div", { class: "watch-pictures" });
+  #stale = true;
+  #size = { width: 0, height: 0 };
+  /** @type {import("./scene.js").Scene | null} */
+  #scene = null;
+  /** @type {Space | undefined} made when first shown */
+  #space;
+
+  /** @param {import("./session.js").Session} session @param {Look} look @param {AbortSignal} signal */
+  constructor(session, look, signal) {
+    this.session = session;
+    this.look = look;
+    this.signal = signal;
+    this.map = new TopDown(session, look, signal);
+    const zooming = h(
+      "div",
+      { class: "watch-floating" },
+      iconButton("zoomIn", "Zoom in (+)", () => this.picture.zoom(ZOOM_STEP)),
+      iconButton("zoomOut", "Zoom out (-)", () => this.picture.zoom(1 / ZOOM_STEP)),
+      iconButton("refresh", "Turn a quarter (R)", () => this.turn()),
+      iconButton("fit", "Show the whole level (0)", () => this.fit()),
+    );
+    this.element = h(
+      "div",
+      { class: "watch-stage" },
+      this.#holder,
+      h("div", { class: "watch-tools" }, storeyPicker(look), zooming),
+      legend(look),
+      killFeed(session, signal),
+      outcome(session, signal),
+    );
+    look.watch(() => {
+      if (this.#holder.firstChild !== this.picture.element) fill(this.#holder, this.picture.element);
+      this.#stale = true;
+    });
+    session.on(["time", "tick", "select", "grow", "redraw"], () => (this.#stale = true), signal);
+    const resizing = new ResizeObserver(() => {
+      this.#size = { width: this.element.clientWidth, height: this.element.clientHeight };
+      this.draw();
+    });
+    resizing.observe(this.element);
+    signal.addEventListener("abort", () => resizing.disconnect());
+    this.#run(performance.now());
+  }
+
+  get picture() {
+    return this.look.view === "map"
+      ? this.map
+      : (this.#space ??= new Space(this.session, this.look, this.signal));
+  }
+
+  fit() {
+    this.picture.fit();
+    this.look.set({ chasing: false });
+  }
+
+  turn() {
+    this.picture.turn();
+    this.#stale = true;
+  }
+
+  draw() {
+    const { width, height } = this.#size;
+    if (!width || !height) return;
+    this.#scene = sceneOf(this.session) ?? this.#scene; // the old one stays while a seek loads
+    this.#stale = this.picture.draw(this.#scene, width, height);
+    this.element.dataset.time = this.#scene?.frame.time.toFixed(2) ?? "";
+  }
+
+  /** @param {number} before the time of the last frame, in milliseconds */
+  #run(before) {
+    requestAnimationFrame((now) => {
+      if (this.signal.aborted) return;
+      this.session.advance(Math.min(Math.max(now - before, 0) / 1000, LONGEST_FRAME));
+      if (this.#stale) this.draw();
+      this.#run(now);
+    });
+  }
+}
+
+/** @param {Look} look */
+function storeyPicker(look) {
+  const top = look.site.cuts.length;
+  const buttons = Array.from({ length: top + 1 }, (_, storey) => {
+    const title =
+      storey === top ? "Show all floors" : `Show floor ${storey + 1} and those below (Page Up, Page Down)`;
+    const onclick = () => look.set({ storey });
+    return h(
+      "button",
+      { type: "button", class: "icon-button", title, onclick },
+      storey === top ? "All" : storey + 1,
+    );
+  });
+  look.watch(() =>
+    buttons.forEach((each, n) => (each.ariaPressed = String(n === Math.min(look.storey, top)))),
+  );
+  const label = h("small", {}, "Floor");
+  return (
+    top > 0 &&
+    h("div", { class: "watch-floating", role: "group", "aria-label": "Floors" }, label, buttons.toReversed())
+  );
+}
+
+/** @param {Look} look */
+function legend(look) {
+  const element = h("div", { class: "watch-legend" });
+  const kinds = [...new Set(look.site.level.links.map((link) => link[2]))];
+  /** @param {string} from @param {string} kind @param {string} to */
+  const scale = (from, kind, to) => h("span", {}, from, h("i", { class: kind }), to);
+  look.watch(() => {
+    const flat = look.view === "map";
+    fill(
+      element,
+      flat
+        ? scale("low", "watch-heights", "high")
+        : h(
+            "span",
+            {},
+            look.chasing ? "Drag to look round" : "Drag to turn · Shift-drag or W A S D Q E to move",
+          ),
+      flat && look.layers.has("heat") && scale("seldom", "watch-heats", "often"),
+      look.layers.has("graph") &&
+        kinds.map((kind) => h("span", {}, h("i", { style: { background: linkColor(kind) } }), plain(kind))),
+      look.site.sketched && h("span", {}, "Floors are guessed from the graph"),
+    );
+  });
+  return element;
+}

@@ -1,0 +1,145 @@
+// The whole match along a line: the first side's kills above it and the second's below, with captures as flags.
+
+import { fill, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { wipe } from "./brush.js";
+import { faded, sideColor } from "./colors.js";
+import { clamp } from "./level/vectors.js";
+import { clock, gainer, isCapture, tell, toned } from "./words.js";
+
+/** @import { Session } from "./session.js" */
+
+export const LEAD_SECONDS = 3; // a capture is shown from so long before, with its carrier still running
+const NEAR_PIXELS = 4; // within which a mark is named under the pointer
+
+/** The game seconds that the line stands for. A live match fills it as it goes. @param {Session} session */
+export function lengthOf({ live, end, head }) {
+  return Math.max(
+    live ? Math.min(60 * head.settings.minutes, Math.ceil((end + 1) / 120) * 120) : 0,
+    end,
+    1e-3,
+  );
+}
+
+/** @param {Session} session @param {AbortSignal} signal */
+export function timeline(session, signal) {
+  const canvas = h("canvas");
+  const [played, thumb, tip] = ["played", "thumb", "tip"].map((part) => h("div", { class: `watch-${part}` }));
+  const captures = h("div");
+  const element = h(
+    "div",
+    { class: "watch-timeline", role: "slider", tabindex: 0, "aria-label": "Time", "aria-valuemin": 0 },
+    canvas,
+    played,
+    captures,
+    thumb,
+    tip,
+  );
+  /** @param {number} time */
+  const percent = (time) => `${(100 * time) / lengthOf(session)}%`;
+  let flagged = "";
+
+  function drawMarks() {
+    drawTicks(canvas, session, element.clientWidth, element.clientHeight);
+    element.ariaValueMax = String(session.end);
+    const found = session.tape.highlights.filter(isCapture);
+    if (flagged !== String([found.length, lengthOf(session)]))
+      fill(
+        captures,
+        found.map((event) => {
+          const style = { ...toned(gainer(session, event)), left: percent(event.time) };
+          const onclick = () => session.seek(event.time - LEAD_SECONDS);
+          const label = `Capture at ${clock(event.time)}`;
+          return h(
+            "button",
+            { type: "button", class: "watch-capture", "aria-label": label, style, onclick },
+            icon("flag"),
+          );
+        }),
+      );
+    flagged = String([found.length, lengthOf(session)]);
+    showTime();
+  }
+
+  function showTime() {
+    played.style.width = thumb.style.left = percent(session.time);
+    element.ariaValueNow = session.time.toFixed(2);
+    element.ariaValueText = clock(session.time);
+  }
+
+  /** @param {PointerEvent} event */
+  function timeAt(event) {
+    const { left, width } = element.getBoundingClientRect();
+    return clamp((event.clientX - left) / width, 0, 1) * lengthOf(session);
+  }
+
+  /** @param {number} time @param {boolean} onCapture */
+  function showTip(time, onCapture) {
+    const reach = (NEAR_PIXELS * (onCapture ? 3 : 1) * lengthOf(session)) / element.clientWidth;
+    /** @param {{time: number}} each */
+    const near = (each) => Math.abs(each.time - time) <= reach;
+    const events = session.tape.highlights.filter((each) => near(each) && (isCapture(each) || !onCapture));
+    const marks = [...session.marks.values()].flat().filter(near);
+    const lines = [
+      ...marks.slice(0, 1).map((mark) => mark.label),
+      ...events.slice(0, 3).map((each) => tell(session, each)),
+    ];
+    fill(
+      tip,
+      lines.map((line) => h("p", {}, line)),
+      h("time", {}, clock(time)),
+    );
+    tip.style.left = percent(time);
+  }
+
+  /** @param {Event} event */
+  const isOnCapture = ({ target }) => target instanceof Element && !!target.closest(".watch-capture");
+  // Playback is held during a drag, but not paused: that would pause a live match.
+  let dragging = false;
+  session.addStopper(() => (dragging ? "wait" : null), signal);
+  element.addEventListener("pointerdown", (event) => {
+    if (event.button || isOnCapture(event)) return;
+    element.setPointerCapture(event.pointerId);
+    dragging = true;
+    session.seek(timeAt(event));
+  });
+  element.addEventListener("pointermove", (event) => {
+    if (dragging) session.seek(timeAt(event));
+    showTip(timeAt(event), isOnCapture(event));
+  });
+  element.addEventListener("lostpointercapture", () => (dragging = false));
+  session.on("time", showTime, signal);
+  session.on(["grow", "marks"], drawMarks, signal);
+  const resizing = new ResizeObserver(drawMarks);
+  resizing.observe(element);
+  signal.addEventListener("abort", () => resizing.disconnect());
+  return element;
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Session} session @param {number} width @param {number} height */
+function drawTicks(canvas, session, width, height) {
+  const context = wipe(canvas, width, height);
+  const [scale, line] = [width / lengthOf(session), 30];
+  /** @param {string} color @param {number} time @param {number} top @param {number} tall @param {number} wide */
+  const bar = (color, time, top, tall, wide) => {
+    context.fillStyle = color;
+    context.fillRect(Math.round(time * scale), top, wide, tall);
+  };
+  bar("#1b2230", 0, line - 2, 4, width);
+  bar("#364052", 0, line - 2, 4, session.end * scale);
+  const [first] = Object.keys(session.head.teams);
+  for (const event of session.tape.highlights) {
+    const side = gainer(session, event);
+    if (isCapture(event)) bar(sideColor(side), event.time, 14, line - 14, 1);
+    if (event.type === "flag") continue;
+    const tall = event.type === "kill" ? 6 : 11;
+    bar(
+      faded(sideColor(side), 0.75),
+      event.time,
+      side === first ? line - 4 - tall : line + 4,
+      tall,
+      event.type === "kill" ? 1 : 2,
+    );
+  }
+  for (const mark of [...session.marks.values()].flat()) bar(mark.color, mark.time, height - 4, 4, 2);
+}

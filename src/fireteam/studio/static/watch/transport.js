@@ -1,0 +1,66 @@
+// Play, pause, step and speed, with the timeline between them.
+
+import { button, fill, h, iconButton, select } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { SPEEDS } from "./session.js";
+import { timeline } from "./timeline.js";
+import { clock } from "./words.js";
+
+/** @param {import("./session.js").Session} session */
+export const togglePlaying = (session) => (session.playing ? session.pause() : session.play());
+
+/** @param {import("./session.js").Session} session @param {AbortSignal} signal */
+export function transport(session, signal) {
+  const play = h("button", { type: "button", class: "watch-play", onclick: () => togglePlaying(session) });
+  const [now, end] = [h("b", { class: "watch-clock" }), h("span", { class: "faint" })];
+  const speed = select(
+    SPEEDS.map((each) => [String(each), `${each}×`]),
+    String(session.speed),
+    { "aria-label": "Speed", title: "Speed ([ and ])" },
+  );
+  speed.addEventListener("change", () => {
+    session.setSpeed(Number(speed.value));
+    speed.blur(); // or it would take the keys
+  });
+  const live = button("Live", () => session.goLive(), {
+    class: "watch-live",
+    title: "Go to the newest ticks (End)",
+  });
+  const cut = h(
+    "span",
+    { class: "badge warning", title: "The file holds only the start of its match" },
+    "Unfinished",
+  );
+
+  function showPlaying() {
+    play.ariaLabel = play.title = session.playing ? "Pause" : "Play";
+    fill(play, icon(session.playing ? "pause" : "play"));
+  }
+
+  function showTime() {
+    now.textContent = clock(session.time, session.playing ? 0 : 2);
+    end.textContent = `of ${clock(session.end)}`;
+    live.hidden = !session.live;
+    live.classList.toggle("following", session.following);
+    live.textContent = session.following ? "Live" : "Back to live";
+    cut.hidden = session.live || !!session.ending?.result;
+  }
+
+  session.on("playing", showPlaying, signal);
+  session.on(["time", "grow", "playing"], showTime, signal);
+  session.on("speed", () => (speed.value = String(session.speed)), signal);
+  showPlaying();
+  showTime();
+  return h(
+    "footer",
+    { class: "watch-transport" },
+    iconButton("previous", "One tick back (,)", () => session.step(-1)),
+    play,
+    iconButton("next", "One tick on (.)", () => session.step(1)),
+    h("div", { class: "watch-time" }, now, end),
+    timeline(session, signal),
+    cut,
+    live,
+    speed,
+  );
+}
