@@ -65,6 +65,9 @@ def match(
     decisions: Annotated[
         bool, typer.Option("--decisions", help="Also record decision traces, beliefs and weapon scores.")
     ] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Watch it in the studio as it is played, and record it.")
+    ] = False,
     demo: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Record a demo that OpenArena plays.")
     ] = None,
@@ -88,6 +91,22 @@ def match(
     settings = {key: value for key, value in settings.items() if value is not None} | _pairs("--set", changes)
     _check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and a match never uses them
+    if watch:
+        from fireteam.lab.live.messages import Order
+        from fireteam.studio.running.watch import watch as play_in_studio
+
+        order = Order(
+            folder=os.getcwd(),
+            record=str(record or ""),
+            red=red,
+            blue=blue,
+            also=tuple(also or ()),
+            settings=settings,
+            variables=_pairs("--var", variables),
+            trace=str(trace) if trace else None,
+        )
+        play_in_studio(order, lambda result: _print_result(result, as_json))
+        return
     with _output_to_stderr():
         with _loading():
             from fireteam.lab.match import Match
@@ -97,7 +116,12 @@ def match(
         # The progress bar comes first, so that a recording sees what bots print before the bar does.
         with game, game.tracing(trace), _progress(game) as on_tick:
             result = play_out(game, on_tick, record, decisions)
+    _print_result(result, as_json)
+
+
+def _print_result(result: "MatchResult", as_json: bool) -> None:
     print(json.dumps(result.as_dict())) if as_json else _print_scoreboard(result)
+    sys.stdout.flush()
     for warning in result.warnings:
         print(f"Warning: {warning}", file=sys.stderr)
 

@@ -10,6 +10,7 @@ from fireteam.posh.printer import format_plan
 from fireteam.posh.program import Program
 from fireteam.posh.registry import Registry
 from fireteam.posh.trace import Decision
+from fireteam.posh.trace_file import TraceFile
 from fireteam.posh.tree import Plan
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Program",
     "Registry",
     "Result",
+    "TraceFile",
     "UserCodeError",
     "action",
     "check_plans",

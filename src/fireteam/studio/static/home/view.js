@@ -1,8 +1,47 @@
 // Start a match, and browse recordings and reports.
 
-import { emptyState } from "../common/dom.js";
+import { get, getBytes } from "../common/api.js";
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { link, setTitle } from "../common/router.js";
+import { MatchForm } from "./form.js";
+import { Library } from "./library.js";
+import { RunningMatches } from "./running.js";
 
 /** @type {import("../common/router.js").Mount} */
-export function mount(root) {
-  root.append(emptyState("play", "Run", "Start a match, and browse recordings and reports."));
+export async function mount(root, parameters, signal) {
+  const report = parameters.get("report");
+  if (report) return showReport(root, report, signal);
+  const library = new Library(signal);
+  const running = new RunningMatches(() => library.load(), signal);
+  const form = new MatchForm(
+    await get("/api/run/choices", {}, signal),
+    (order) => running.start(order),
+    signal,
+  );
+  root.append(
+    h(
+      "div",
+      { class: "home" },
+      form.element,
+      h("div", { class: "home-side" }, running.element, library.element),
+    ),
+  );
+}
+
+/** @param {HTMLElement} root @param {string} file @param {AbortSignal} signal */
+async function showReport(root, file, signal) {
+  const address = `/api/run/report/${file.split("/").map(encodeURIComponent).join("/")}`;
+  await getBytes(address, {}, signal); // so that a missing one gets a message
+  setTitle(file);
+  root.append(
+    h(
+      "div",
+      { class: "toolbar" },
+      h("a", { class: "button quiet", href: link("home") }, icon("left"), "Back"),
+      h("h2", { class: "clip grow" }, file),
+      h("a", { class: "button", href: address, target: "_blank" }, "Open in a new tab"),
+    ),
+    h("iframe", { class: "home-report", title: "Report", src: address }),
+  );
 }

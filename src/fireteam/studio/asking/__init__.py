@@ -1,0 +1,1 @@
+"""The Ask why views' side of the server."""

@@ -1,0 +1,1 @@
+"""The Run view's side of the server."""

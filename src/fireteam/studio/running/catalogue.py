@@ -1,0 +1,108 @@
+"""What there is to choose from for a new match, and what earlier ones have left in the folder."""
+
+import contextlib
+import functools
+import html
+import re
+from pathlib import Path
+
+from fireteam.common.errors import InputError
+from fireteam.common.files import read_text
+from fireteam.lab.recording.archive import Archive
+from fireteam.studio.folder import Folder
+from fireteam.teams.catalogue import SHIPPED
+
+PAGE = 12  # recordings described at a time, since opening one reads all of it
+_MAX_SOURCE = 1_000_000  # bytes of a file that is looked into for a team or a map
+_PYTHON_TEAM = re.compile(r"^class \w+\(.*(Bot|Team)\b|^(from|import) fireteam\.teams", re.MULTILINE)
+_TOML_TEAM = re.compile(r"^\s*(plans\s*=|\[commander\])", re.MULTILINE)
+_TOML_MAP = re.compile(r"^\s*(\[\[)?(rooms|boxes)\b", re.MULTILINE)
+
+
+def choices(folder: Folder) -> dict[str, object]:
+    """Files are told apart by a look at their text, since listing must not run them."""
+    from fireteam.levels.listing import list_all
+
+    teams, maps = [], []
+    for name in folder.names([".py", ".lap", ".shop", ".toml", ".bsp", ".pk3"]):
+        suffix = Path(name).suffix.lower()
+        text = _text(folder.path(name)) if suffix in (".py", ".toml") else ""
+        if suffix in (".lap", ".shop") or (_PYTHON_TEAM if suffix == ".py" else _TOML_TEAM).search(text):
+            teams.append(name)
+        elif suffix in (".bsp", ".pk3") or (suffix == ".toml" and _TOML_MAP.search(text)):
+            maps.append(name)
+    listing = list_all()
+    return {
+        "teams": [{"name": name, "modes": each.modes, "about": each.about} for name, each in SHIPPED.items()],
+        "team_files": teams,
+        "maps": [each._asdict() for each in listing.maps],
+        "map_files": maps,
+        "game_missing": listing.game_missing,
+    }
+
+
+def recordings(folder: Folder, start: int, search: str) -> dict[str, object]:
+    """The newest first."""
+    names = [name for name in folder.names([".ftrec"]) if search.casefold() in name.casefold()]
+    found = _newest_first(folder, names)
+    rows = [
+        {"file": name, "modified": modified, "bytes": size, **_summary(folder.path(name), modified, size)}
+        for modified, size, name in found[start : start + PAGE]
+    ]
+    return {"count": len(found), "rows": rows}
+
+
+def reports(folder: Folder) -> list[dict[str, object]]:
+    """A study's tournaments are reached through the study's own report."""
+    names = [name for name in folder.names(["report.html"]) if Path(name).name == "report.html"]
+    homes = {Path(name).parent for name in names}
+    tops = [name for name in names if not homes & set(Path(name).parent.parents[:1])]
+    return [
+        {"file": name, "modified": modified, **_heading(folder.path(name))}
+        for modified, _, name in _newest_first(folder, tops)
+    ]
+
+
+def _newest_first(folder: Folder, names: list[str]) -> list[tuple[float, int, str]]:
+    found = []
+    for name in names:
+        with contextlib.suppress(OSError):
+            status = folder.path(name).stat()
+            found.append((status.st_mtime, status.st_size, name))
+    return sorted(found, reverse=True)
+
+
+@functools.lru_cache(maxsize=256)
+def _summary(path: Path, *_stamp: float) -> dict[str, object]:
+    try:
+        archive = Archive(path)
+        moment = archive.moment(archive.seconds)
+    except InputError as error:
+        return {"damage": error.cause}
+    head, ending = archive.head, archive.ending
+    return {
+        "teams": head.teams,
+        "map": head.map,
+        "mode": head.settings.get("mode"),
+        "world": head.settings.get("world"),
+        "seconds": archive.seconds,
+        "scores": moment.frame.scores if moment else {},
+        "decisions": head.decisions,
+        "trouble": ending.trouble if ending else "unfinished",
+    }
+
+
+def _heading(path: Path) -> dict[str, str]:
+    start = ""
+    with contextlib.suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
+        start = file.read(50_000)
+    patterns = {"title": r"<h1>([^<]*)", "subtitle": r"</h1><p>([^<]*)", "lead": r'class="lead">([^<]*)'}
+    found = {key: re.search(pattern, start) for key, pattern in patterns.items()}
+    return {key: html.unescape(each[1]) if each else "" for key, each in found.items()}
+
+
+def _text(path: Path) -> str:
+    try:
+        return read_text(path, _MAX_SOURCE)
+    except InputError:
+        return ""

@@ -1,0 +1,53 @@
+"""`fireteam match --watch`."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from fireteam.lab.live.messages import Order
+from fireteam.lab.result import MatchResult
+from fireteam.studio.running.matches import Showing, matches_of
+from fireteam.studio.server import open_browser, serving
+
+_POLL = 0.1  # real seconds; on Windows an endless wait is deaf to Ctrl-C
+_RELOAD = 5.0  # real seconds in which a page that has left may come back
+
+
+def watch(order: Order, show: Callable[[MatchResult], None]) -> None:
+    """Play a match with the studio open on it, `show` its result, and serve while somebody still looks."""
+    here, record = Path(order.folder).resolve(), Path(order.folder, order.record).resolve()
+    with serving(here if record.is_relative_to(here) else record.parent) as studio:
+        showing = matches_of(studio.app).start(order)
+        match = showing.match
+        while match.status.phase == "starting":  # bad input gets its message, and no browser
+            time.sleep(_POLL)
+        if match.status.teams:
+            url = studio.link("watch", file=showing.file, live="1")
+            print(f"Watch it at {url}\nIt is recorded to {match.order.record}", file=sys.stderr, flush=True)
+            open_browser(url)
+        told = 0
+        while not match.ended.wait(_POLL):
+            for notice in match.status.notices:
+                if notice.number > told:
+                    told = notice.number
+                    print(notice.text, file=sys.stderr, flush=True)
+        if isinstance(match.outcome, MatchResult):
+            show(match.outcome)
+        elif match.outcome is None or showing.pages:
+            print(f"The match has {match.status.phase}.", file=sys.stderr)
+        _linger(showing)
+    if isinstance(match.outcome, Exception):
+        raise match.outcome
+
+
+def _linger(showing: Showing) -> None:
+    if not showing.pages:
+        return
+    print("The studio stays open until its tab is closed. Ctrl-C stops it.", file=sys.stderr, flush=True)
+    seen = time.monotonic()
+    with contextlib.suppress(KeyboardInterrupt):
+        while time.monotonic() - seen < _RELOAD:
+            time.sleep(_POLL)
+            seen = time.monotonic() if showing.pages else seen

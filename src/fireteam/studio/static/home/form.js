@@ -1,0 +1,252 @@
+// The form for a new match. It remembers what was last chosen.
+
+import { button, field, fill, h, iconButton, segmented, select } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { messageOf } from "../common/notices.js";
+import { keep, recall } from "../common/store.js";
+import {
+  commandOf,
+  firstDraft,
+  mapsFor,
+  MODES,
+  NATIVE,
+  orderOf,
+  settle,
+  SKILLS,
+  teamsFor,
+} from "./choices.js";
+import { drawSketch } from "./sketch.js";
+
+const MAX_FURTHER = 14; // players of a free-for-all, beyond the two
+const MAX_TILES = 5;
+/** @type {[string, string][]} */
+const SPEEDS = [
+  ["0.5", "Half speed"],
+  ["1", "As in life"],
+  ["2", "2×"],
+  ["4", "4×"],
+  ["8", "8×"],
+  ["0", "Flat out"],
+];
+
+export class MatchForm {
+  #draft = { ...firstDraft(), ...recall("match", {}) };
+  #command = h("code", { class: "home-command grow" });
+  #problem = h("p", { class: "notice error", role: "alert", hidden: true });
+
+  /**
+   * @param {import("./choices.js").Choices} choices
+   * @param {(order: import("./choices.js").Order) => Promise<void>} start @param {AbortSignal} signal
+   */
+  constructor(choices, start, signal) {
+    this.choices = choices;
+    this.signal = signal;
+    this.startButton = h("button", { class: "button primary large" }, icon("play"), "Start match");
+    const onsubmit = async (/** @type {Event} */ event) => {
+      event.preventDefault();
+      this.startButton.disabled = true;
+      await start(orderOf(this.#draft)).catch((error) => {
+        fill(this.#problem, messageOf(error)).hidden = false;
+      });
+      this.startButton.disabled = false;
+    };
+    this.element = h("form", {
+      class: "home-form",
+      "aria-label": "New match",
+      onsubmit,
+      oninput: () => this.#keep(),
+    });
+    this.#draw();
+  }
+
+  #keep() {
+    keep("match", this.#draft);
+    this.#problem.hidden = true;
+    fill(this.#command, commandOf(orderOf(this.#draft)));
+  }
+
+  /** @param {boolean} [newMode] */
+  #draw(newMode = false) {
+    const draft = this.#draft;
+    settle(this.choices, draft, newMode);
+    /** @returns {HTMLElement[]} */
+    const controls = () => [
+      .../** @type {NodeListOf<HTMLElement>} */ (this.element.querySelectorAll("button, select")),
+    ];
+    const focused = controls().findIndex((each) => each === document.activeElement);
+    const modes = segmented(
+      Object.entries(MODES),
+      draft.mode,
+      (mode) => ((draft.mode = mode), this.#draw(true)),
+    );
+    const speed = select(SPEEDS, draft.speed, this.#bind(draft, "speed"));
+    fill(
+      this.element,
+      h("header", {}, h("h1", { class: "grow" }, "New match"), this.#worlds()),
+      modes,
+      draft.world === "gamebots" ? this.#server() : this.#maps(),
+      h(
+        "div",
+        { class: "home-sides" },
+        this.#side("red"),
+        h("span", { class: "home-versus" }, "vs"),
+        this.#side("blue"),
+      ),
+      draft.mode === "dm" && this.#further(),
+      h(
+        "div",
+        { class: "home-fields" },
+        field("Minutes", this.#number(draft, "minutes", { min: 0.01, step: "any" })),
+        field("Score limit (0 for none)", this.#number(draft, "score_limit")),
+        field("Seed", this.#number(draft, "seed")),
+        field("Speed", speed),
+      ),
+      this.#problem,
+      h("footer", {}, this.#command, this.startButton),
+    );
+    controls()[focused]?.focus();
+    this.#keep();
+  }
+
+  /**
+   * The attributes of a control that edits `owner[key]`.
+   * @template {string} Key @param {Record<Key, string>} owner @param {Key} key @param {boolean} [redraw]
+   */
+  #bind(owner, key, redraw = false) {
+    const oninput = (/** @type {Event} */ event) => {
+      owner[key] = /** @type {HTMLInputElement} */ (event.target).value;
+    };
+    return { oninput, onchange: redraw && (() => this.#draw()) };
+  }
+
+  /** @template {string} Key @param {Record<Key, string>} owner @param {Key} key @param {Record<string, unknown>} [more] */
+  #number(owner, key, more = {}) {
+    return h("input", {
+      type: "number",
+      min: 0,
+      required: true,
+      value: owner[key],
+      ...this.#bind(owner, key),
+      ...more,
+    });
+  }
+
+  #worlds() {
+    /** @type {[string, string][]} */
+    const worlds = [
+      ["arena", "Arena"],
+      ["openarena", "OpenArena"],
+      ["gamebots", "GameBots server"],
+    ];
+    const control = segmented(worlds, this.#draft.world, (world) => {
+      this.#draft.world = world;
+      this.#draw();
+      if (this.#draft.world !== world)
+        fill(this.#problem, `OpenArena cannot be played: ${this.choices.game_missing}`).hidden = false;
+    });
+    return h("div", { class: "row" }, h("span", { class: "faint" }, "World"), control);
+  }
+
+  #server() {
+    const address = h("input", {
+      value: this.#draft.address,
+      required: true,
+      ...this.#bind(this.#draft, "address"),
+    });
+    const hint = "The server chooses the map and keeps the time, so its matches cannot be paused.";
+    return h("div", { class: "card" }, field("Host and port", address, hint));
+  }
+
+  #maps() {
+    const draft = this.#draft;
+    const maps = mapsFor(this.choices, draft);
+    const tiles = maps
+      .slice(0, MAX_TILES)
+      .filter(({ source }) => source === maps[0].source)
+      .map(({ name, source, about }) => {
+        const onclick = () => ((draft.map = name), this.#draw());
+        const picture = source === "fireteam" ? drawSketch(name, draft.mode, this.signal) : icon("map");
+        const look = {
+          type: "button",
+          class: "home-map",
+          "aria-pressed": String(name === draft.map),
+          title: about,
+        };
+        return h("button", { ...look, onclick }, h("div", {}, picture), h("strong", { class: "clip" }, name));
+      });
+    const groups = {
+      Shipped: maps.filter(({ source }) => source === "fireteam").map(({ name }) => name),
+      "In this folder": this.choices.map_files,
+      OpenArena: maps.filter(({ source }) => source !== "fireteam").map(({ name }) => name),
+    };
+    const all = grouped(groups, draft.map, { "aria-label": "Map", ...this.#bind(draft, "map", true) });
+    const about =
+      maps.find(({ name }) => name === draft.map)?.about ?? (draft.map ? "" : "No map here suits this mode");
+    return h(
+      "section",
+      { class: "home-maps" },
+      h("div", { class: "row" }, h("h3", {}, "Map"), h("span", { class: "muted clip grow" }, about), all),
+      h("div", { class: "home-tiles" }, tiles),
+    );
+  }
+
+  /** @param {"red" | "blue"} name */
+  #side(name) {
+    const side = this.#draft[name];
+    const about = teamsFor(this.choices, this.#draft).find((team) => team.name === side.team)?.about;
+    /** @type {[string, string][]} */
+    const levels = SKILLS.map((word, n) => [String(n), side.team === NATIVE ? String(n) : `${n} · ${word}`]);
+    const skill = select(side.team === NATIVE ? levels.slice(1, 6) : levels, side.skill, {
+      "aria-label": `Skill of ${name}`,
+      ...this.#bind(side, "skill"),
+    });
+    const size = this.#number(side, "size", { max: 32, "aria-label": `Size of ${name}` });
+    return h(
+      "section",
+      { class: `home-team ${name}` },
+      h(
+        "div",
+        { class: "row" },
+        h("h3", {}, name),
+        this.#teams(side.team, { "aria-label": `Team of ${name}`, ...this.#bind(side, "team", true) }),
+      ),
+      h("p", { class: "muted clip", title: about }, about ?? "Your own, from this folder"),
+      h(
+        "div",
+        { class: "home-fields" },
+        this.#draft.mode !== "dm" && field("Bots", size),
+        field("Skill", skill),
+      ),
+    );
+  }
+
+  /** @param {string} chosen @param {Record<string, unknown>} attributes */
+  #teams(chosen, attributes) {
+    const shipped = teamsFor(this.choices, this.#draft).map(({ name }) => name);
+    return grouped({ Shipped: shipped, "In this folder": this.choices.team_files }, chosen, attributes);
+  }
+
+  #further() {
+    const { also } = this.#draft;
+    const players = also.map((team, n) => {
+      const oninput = (/** @type {Event} */ event) =>
+        (also[n] = /** @type {HTMLSelectElement} */ (event.target).value);
+      const remove = iconButton("close", `Remove player ${n + 3}`, () => (also.splice(n, 1), this.#draw()));
+      return h("span", {}, this.#teams(team, { "aria-label": `Player ${n + 3}`, oninput }), remove);
+    });
+    const add = button("Add a player, for a free-for-all", () => (also.push("stock"), this.#draw()), {
+      class: "quiet",
+      icon: "plus",
+    });
+    return h("div", { class: "home-further" }, players, also.length < MAX_FURTHER && add);
+  }
+}
+
+/** @param {Record<string, string[]>} groups @param {string} chosen @param {Record<string, unknown>} attributes */
+function grouped(groups, chosen, attributes) {
+  const options = Object.entries(groups).map(([label, names]) => {
+    const items = names.map((name) => h("option", { value: name, selected: name === chosen }, name));
+    return items.length > 0 && h("optgroup", { label }, items);
+  });
+  return h("select", attributes, options);
+}

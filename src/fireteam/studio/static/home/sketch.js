@@ -1,0 +1,66 @@
+// A small picture of a shipped map.
+
+import { get } from "../common/api.js";
+import { h } from "../common/dom.js";
+import { report } from "../common/notices.js";
+import { sideColor } from "../watch/colors.js";
+
+/**
+ * @typedef {[x: number, y: number, side: string | null][]} Marks
+ * @typedef {{shades: number[][], flags: Marks, points: Marks, spawns: Marks}} Sketch
+ */
+
+const [LOW, HIGH] = [
+  [38, 49, 68],
+  [116, 134, 164],
+]; // the colours of floors
+const SCALE = 3; // pixels to a cell
+
+/** @type {Map<string, Sketch>} */
+const known = new Map();
+
+/** @param {string} name @param {string} mode @param {AbortSignal} signal */
+export function drawSketch(name, mode, signal) {
+  const canvas = h("canvas", { "aria-hidden": "true" });
+  const sketch = known.get(name);
+  if (sketch) paint(canvas, sketch, mode);
+  else
+    get("/api/run/sketch", { file: name }, signal).then((sketch) => {
+      known.set(name, sketch);
+      paint(canvas, sketch, mode);
+    }, report);
+  return canvas;
+}
+
+/** With its longer side across. @param {HTMLCanvasElement} canvas @param {Sketch} sketch @param {string} mode */
+function paint(canvas, { shades, flags, points, spawns }, mode) {
+  const [rows, columns] = [shades.length, shades[0].length];
+  const turned = rows > columns;
+  canvas.width = SCALE * Math.max(rows, columns);
+  canvas.height = SCALE * Math.min(rows, columns);
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  if (turned) context.setTransform(0, SCALE, SCALE, 0, 0, 0);
+  else context.setTransform(SCALE, 0, 0, -SCALE, 0, canvas.height);
+  shades.forEach((row, y) => {
+    for (let x = 0, end = 1; x < columns; x = end++) {
+      while (row[end] === row[x]) end++;
+      context.fillStyle = `rgb(${LOW.map((low, n) => low + ((HIGH[n] - low) * row[x]) / 99)})`;
+      if (row[x]) context.fillRect(x, y, end - x, 1);
+    }
+  });
+  const marks = mode === "ctf" ? flags : mode.endsWith("dom") ? points : spawns;
+  for (const [x, y, side] of marks) {
+    context.fillStyle = side ? sideColor(side) : "#ffb340";
+    for (const [radius, alpha] of marks === spawns
+      ? [[2, 1]]
+      : [
+          [9, 0.25],
+          [4, 1],
+        ]) {
+      context.globalAlpha = alpha;
+      context.beginPath();
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+      context.fill();
+    }
+  }
+}

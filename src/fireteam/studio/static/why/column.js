@@ -1,0 +1,181 @@
+// One plan's tree, marked with what the plan did in one tick.
+
+import { fill, h, iconButton } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { link } from "../common/router.js";
+import { short } from "../plan/rows.js";
+import { PlanTree } from "../plan/tree.js";
+import { spellValue } from "./words.js";
+
+/**
+ * @typedef {import("../plan/tree.js").PlanNode} PlanNode @typedef {import("../plan/tree.js").NodeView} NodeView
+ * @typedef {import("./shapes.js").Step} Step @typedef {import("./shapes.js").Place} Place
+ */
+
+const FAILED_TRIGGER = "its trigger does not hold";
+/** @type {Record<string, string>} */
+const ENDS = { idle: "Nothing is ready", goal: "Its goal holds", livelock: "Cut off in a loop" };
+/** @type {Record<string, string>} */
+const TONES = { running: "good", running_once: "good", finished: "info", failed: "error" };
+
+export class Column {
+  /** The way to each action that is running. @type {Set<PlanNode>} */
+  #lit = new Set();
+  /** @type {Map<PlanNode, Step[]>} */
+  #steps = new Map();
+  /** What each row shows, so that a tick redraws only those that differ. @type {WeakMap<NodeView, string>} */
+  #drawn = new WeakMap();
+  /** @type {PlanNode | undefined} */
+  #leaf;
+
+  /** @param {import("./shapes.js").Plan} plan @param {import("./breakpoints.js").Breakpoints} breakpoints @param {() => void} choose */
+  constructor(plan, breakpoints, choose) {
+    this.plan = plan;
+    this.breakpoints = breakpoints;
+    this.tree = new PlanTree((node, view) => this.#decorate(node, view));
+    if (plan.tree) this.tree.show({ ...plan.tree, unused: [] });
+    else this.tree.element.append(h("p", { class: "notice warning" }, plan.trouble));
+    this.trail = h("span", { class: "why-trail" });
+    this.doing = h("span", { class: "why-doing" });
+    const title = h("span", { class: "why-title clip" }, plan.title);
+    this.card = h(
+      "button",
+      { class: "why-card", title: plan.name, onclick: choose },
+      title,
+      this.doing,
+      this.trail,
+    );
+  }
+
+  /** The editor's address, at the line of the running action. */
+  get editAddress() {
+    const line = String(this.#leaf?.row.line ?? 1);
+    return this.plan.edit && link("edit", { ...this.plan.edit, line });
+  }
+
+  /**
+   * @param {import("./shapes.js").Decision | undefined} decision if it was kept
+   * @param {string[] | undefined} path to the running action, if the bot lives @param {boolean} follow
+   */
+  show(decision, path, follow) {
+    const before = this.#leaf;
+    this.#steps = new Map();
+    /** @type {PlanNode[]} */
+    const leaves = [];
+    for (const step of decision?.steps ?? []) {
+      const node = this.tree.find(step[1], step[2], step[3]);
+      if (node) this.#steps.set(node, [...(this.#steps.get(node) ?? []), step]);
+      if (node && step[5].startsWith("running")) leaves.push(node);
+    }
+    this.#leaf = leaves[0] ?? (path?.length ? this.tree.find(path) : undefined);
+    this.#lit = new Set([this.#leaf, ...leaves].flatMap(ancestry));
+    if (follow && this.#leaf !== before) for (const node of this.tree.nodes) this.#fold(node);
+    this.tree.redecorate();
+    this.#summarise(decision || path ? (ENDS[decision?.end ?? ""] ?? "Doing nothing") : "Not running");
+    if (follow && this.#leaf !== before) this.scrollToAction();
+  }
+
+  /** Fold all but the active path. */
+  refold() {
+    for (const node of this.tree.nodes) this.#fold(node);
+    this.scrollToAction();
+  }
+
+  scrollToAction() {
+    const [row, box] = [this.#leaf?.view?.element, this.tree.element];
+    if (!row?.offsetParent) return;
+    const below = row.getBoundingClientRect().bottom - box.getBoundingClientRect().bottom;
+    box.scrollTop += below + 44; // the choices that were refused lie above it
+  }
+
+  /** @param {PlanNode} node */
+  #fold(node) {
+    const open = !node.parent || this.#lit.has(node);
+    if (node.children.length && this.tree.isOpen(node) !== open) this.tree.setOpen(node, open);
+  }
+
+  /** @param {string} otherwise */
+  #summarise(otherwise) {
+    const leaf = this.#leaf;
+    const names = ancestry(leaf).flatMap(({ row }) => row.name || []);
+    this.card.classList.toggle("acting", !!leaf);
+    fill(
+      this.doing,
+      leaf && icon("action"),
+      h("span", { class: "clip" }, leaf ? short(leaf.row.call.name) : otherwise),
+    );
+    fill(this.trail, names.join(" › "));
+  }
+
+  /** @param {PlanNode} node @param {NodeView} view */
+  #decorate(node, view) {
+    const [steps, lit] = [this.#steps.get(node) ?? [], this.#lit.has(node)];
+    /** @type {Place} */
+    const place = [this.plan.name, node.row.path];
+    const stops = this.breakpoints.has(place);
+    const dim = !lit && !steps.length && !!node.parent && (this.#lit.size > 0 || this.#steps.size > 0);
+    const state = JSON.stringify([steps, lit, stops, dim]);
+    if (this.#drawn.get(view) === state) return;
+    if (!this.#drawn.has(view)) fill(view.gutter, node.parent && this.#controls(place));
+    this.#drawn.set(view, state);
+    for (const [name, on] of Object.entries({ lit, dim, "why-stops": stops }))
+      view.element.classList.toggle(name, on);
+    view.gutter.querySelector(".why-breakpoint")?.setAttribute("aria-pressed", String(stops));
+    for (const [test, chip] of view.chips) {
+      const read = steps.findLast(([kind, , line, column]) => {
+        return kind === "read" && line === test.line && column === test.column;
+      });
+      if (test.name) showReading(chip, read);
+    }
+    showVerdict(view, steps);
+  }
+
+  /** @param {Place} place */
+  #controls(place) {
+    const jumps = h(
+      "span",
+      { class: "why-jumps" },
+      iconButton("previous", "Jump to the last time this fired", () => this.breakpoints.jump(place, -1)),
+      iconButton("next", "Jump to the next time this fires", () => this.breakpoints.jump(place, 1)),
+    );
+    const dot = iconButton("dot", "Breakpoint", () => this.breakpoints.toggle(place));
+    dot.classList.add("why-breakpoint");
+    return [jumps, dot];
+  }
+}
+
+/** From the root down. @param {PlanNode | null | undefined} node @returns {PlanNode[]} */
+const ancestry = (node) => (node ? [...ancestry(node.parent), node] : []);
+
+/** @param {HTMLElement} chip @param {Step | undefined} read */
+function showReading(chip, read) {
+  chip.classList.toggle("holds", read?.[5] === "yes");
+  chip.classList.toggle("fails", read?.[5] === "no");
+  chip.classList.toggle("why-unread", !read);
+  chip.querySelector(".why-value")?.remove();
+  if (read)
+    chip.append(h("span", { class: "why-value", title: `It read ${read[6] ?? "nil"}` }, spellValue(read[6])));
+}
+
+/** Why a row was passed over, and how its action went. @param {NodeView} view @param {Step[]} steps */
+function showVerdict(view, steps) {
+  const reasons = [...new Set(steps.filter(([kind]) => kind === "refused").map((step) => step[4]))];
+  const ran = steps.findLast(([kind]) => kind === "ran");
+  const line = view.element.querySelector(".plan-line");
+  line?.querySelectorAll(".why-verdict").forEach((each) => each.remove());
+  if (ran) {
+    const look = { class: `why-verdict badge ${TONES[ran[5]] ?? ""}`, title: ran[4] };
+    line?.append(h("span", look, ran[5].replace("_", " ")));
+  }
+  for (const reason of reasons) {
+    const [tone, text] = reason === FAILED_TRIGGER ? ["", "trigger fails"] : ["warning", reason];
+    line?.append(
+      h(
+        "span",
+        { class: `why-verdict why-refusal ${tone}`, title: `Refused: ${reason}` },
+        icon("close"),
+        text,
+      ),
+    );
+  }
+}

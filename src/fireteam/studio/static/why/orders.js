@@ -1,0 +1,82 @@
+// What a bot has told its body to do, and how it rates its weapons.
+
+import { fill, h } from "../common/dom.js";
+import { needsDecisions, plural, section, spellValue } from "./words.js";
+
+/** @typedef {import("./shapes.js").Moment} Moment @typedef {import("./shapes.js").Mind} Mind */
+
+export class OrdersTab {
+  element = h("div", { class: "why-sheet" });
+
+  /** @param {import("../watch/session.js").Session} session */
+  constructor(session) {
+    this.session = session;
+  }
+
+  /** @param {Moment} moment @param {number} player */
+  show({ mind, beliefs, truth }, player) {
+    const body = truth.players.find((each) => each.id === player);
+    if (!mind || !body)
+      return fill(this.element, h("p", { class: "faint" }, "A bot gives orders only while it lives."));
+    const { destination, route } = mind;
+    const way = destination && `(${destination.join(", ")}), by ${plural(route.length, "corner")}`;
+    /** @type {[string, (string | null | undefined)[]][]} */
+    const facts = [
+      ["This tick", mind.orders],
+      ["Standing", mind.standing],
+      ["Going to", [way]],
+      ["Target", [this.session.seat(mind.target)?.name]],
+      ["Radio reports", mind.reports],
+    ];
+    const lines = facts.map(([label, texts]) => {
+      const chips = texts.filter(Boolean).map((text) => h("span", { class: "why-term" }, text));
+      return [h("dt", {}, label), h("dd", {}, chips.length ? chips : h("span", { class: "faint" }, "none"))];
+    });
+    return fill(
+      this.element,
+      section("Orders", h("dl", { class: "why-facts" }, lines)),
+      section(
+        "Weapons",
+        weapons(mind, beliefs?.weapon_scores ?? [], body.weapon),
+        !beliefs && needsDecisions("The chooser's scores"),
+      ),
+    );
+  }
+}
+
+/** The best first. @param {Mind} mind @param {import("./shapes.js").Beliefs["weapon_scores"]} scores @param {string} held */
+function weapons(mind, scores, held) {
+  /** @type {typeof scores} */
+  const unrated = mind.weapons
+    .filter((name) => !scores.some(([each]) => each === name))
+    .map((name) => [name, false, null]);
+  const sorted = scores.toSorted((a, b) => (b[2] ?? -1e30) - (a[2] ?? -1e30));
+  const numbers = scores.flatMap(([, , score]) => score ?? []);
+  const [low, high] = [Math.min(0, ...numbers), Math.max(0, ...numbers)];
+  const rows = [...sorted, ...unrated].map(([name, secondary, score], rank) => {
+    const width = `${(100 * ((score ?? low) - low)) / (high - low || 1)}%`;
+    return h(
+      "tr",
+      { class: rank === 0 && score !== null && "why-best" },
+      h(
+        "td",
+        { class: "clip" },
+        name.replaceAll("_", " "),
+        secondary && h("span", { class: "faint" }, " secondary"),
+        " ",
+        name === held && h("span", { class: "badge" }, "in hand"),
+      ),
+      h("td", { class: "number muted" }, mind.ammo[name]),
+      h("td", {}, score !== null && h("div", { class: "why-bar" }, h("div", { style: { width } }))),
+      h("td", { class: "number" }, score === null ? "" : spellValue(score)),
+    );
+  });
+  const head = h(
+    "tr",
+    {},
+    h("th"),
+    h("th", { class: "number" }, "Ammo"),
+    h("th", { colspan: 2 }, numbers.length > 0 && "Score at its last choice"),
+  );
+  return h("table", { class: "table why-weapons" }, h("thead", {}, head), h("tbody", {}, rows));
+}

@@ -1,0 +1,29 @@
+// How values and times are written.
+
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+
+/** @param {import("./shapes.js").Value} value */
+export function spellValue(value) {
+  if (typeof value !== "number") return String(value ?? "nil");
+  return String(Math.abs(value) >= 100 ? Math.round(value * 10) / 10 : Number(value.toPrecision(3)));
+}
+
+/** @param {number} seconds @param {number} [decimals] */
+export function clock(seconds, decimals = 0) {
+  const scale = 10 ** decimals;
+  const whole = Math.floor(seconds * scale + 1e-6) / scale;
+  return `${Math.floor(whole / 60)}:${(whole % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, "0")}`;
+}
+
+/** @param {number} count @param {string} noun */
+export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} title @param {...import("../common/dom.js").Child} children */
+export const section = (title, ...children) => h("section", {}, h("h3", {}, title), ...children);
+
+/** @param {string} what is missing */
+export function needsDecisions(what) {
+  const text = h("span", {}, `${what} are kept only by `, h("code", {}, "fireteam match --decisions"), ".");
+  return h("p", { class: "why-hint" }, icon("info"), text);
+}
