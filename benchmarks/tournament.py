@@ -3,19 +3,25 @@
 python benchmarks/tournament.py overhead [MATCHES]    very short matches: time and memory beyond the play
 python benchmarks/tournament.py scaling [MATCHES]     the thesis's match on one worker and on two
 python benchmarks/tournament.py stopwatch             the cost of timing the teams
+python benchmarks/tournament.py decisions [RUNS]      compare's verdicts on simulated matches
 """
 
+import random
 import resource
+import statistics
 import sys
 import tempfile
 import time
 import timeit
+from collections import Counter
 
 import psutil
 
 import fireteam as ft
+from fireteam.lab.comparison import judge
 from fireteam.lab.match import Match
 from fireteam.lab.report.write import write_report
+from fireteam.lab.sequential import SequentialTest
 from fireteam.lab.stopwatch import Stopwatch
 from fireteam.lab.tournament.rows import Entry, Tournament
 
@@ -78,8 +84,22 @@ def stopwatch():
     print(f"{turn * 1e6:.2f} µs a turn, or {turn * turns / result.cpu_seconds:.2%} of the default match")
 
 
+def decisions(runs=400):
+    dice = random.Random(0)
+    for chance in (0.5, 0.6, 0.7, 0.9, 1.0):
+        verdicts, lengths = Counter(), []
+        for _ in range(runs):
+            test, verdict, matches = SequentialTest(0.05), "undecided", 0
+            while verdict == "undecided" and matches < 200:
+                verdict = judge(test.add(sum(dice.random() < chance for _ in range(2)) / 2))
+                matches += 2
+            verdicts[verdict] += 1
+            lengths.append(matches)
+        print(f"Winning {chance:.0%}: {dict(verdicts)}; a median of {statistics.median(lengths):g} matches")
+
+
 if __name__ == "__main__":
-    measures = {"overhead": overhead, "scaling": scaling, "stopwatch": stopwatch}
+    measures = {"overhead": overhead, "scaling": scaling, "stopwatch": stopwatch, "decisions": decisions}
     if len(sys.argv) < 2 or sys.argv[1] not in measures:
         sys.exit(__doc__)
     measures[sys.argv[1]](*map(int, sys.argv[2:]))

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import runpy
 import shutil
 import signal
 import sqlite3
@@ -182,3 +183,16 @@ def test_a_full_disk_loses_no_stored_result(tmp_path):
                 full.put(f"new {number}", rows[0], {})
     with Store(out) as after:
         assert [after.row(key) for key in before] == rows
+
+
+def test_the_script_of_the_manual(desk, monkeypatch, capsys):
+    page = (Path(__file__).parents[2] / "docs" / "tournaments.md").read_text(encoding="utf-8")
+    code = page.partition("```python")[2].partition("```")[0]
+    code = code.replace("minutes=5", "minutes=0.02, max_matches=2, jobs=1").replace(
+        '"cup")', '"cup", jobs=1)'
+    )
+    desk.tournament('["stock", { team = "posh", name = "=1+1" }]')
+    monkeypatch.chdir(desk.folder)
+    runpy.run_path(str(desk.write("script.py", code)), run_name="__main__")
+    assert "=1+1 stock yard.toml 0 ok" in capsys.readouterr().out
+    assert "\n'=1+1,stock," in Path("cup/results.csv").read_text()

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import itertools
+import logging
 import math
 import os
 import platform
@@ -31,6 +32,7 @@ MAX_NEARBY_FILES = 20_000
 
 _CONNECT = 10  # real seconds
 _RECOUNT = 2.0  # real seconds between counts of the workers
+_NOISY = ("distributed.client", "distributed.utils")  # they log pages of traceback for a lost scheduler
 
 
 class ClusterPool:
@@ -45,6 +47,9 @@ class ClusterPool:
             cure = "Start one with `dask scheduler`, and give the address that it prints"
             raise InputError(f"no Dask scheduler answers ({error})", self._place, cure) from None
         self._width, self._counted = 0, -math.inf
+        self._levels = {logger: logger.level for logger in map(logging.getLogger, _NOISY)}
+        for logger in self._levels:
+            logger.setLevel(logging.CRITICAL)
         try:
             self._client.register_plugin(kit, name=self._name)
         except Exception as error:
@@ -78,6 +83,8 @@ class ClusterPool:
             if self._client.status == "running":
                 self._client.unregister_worker_plugin(self._name)
         self._client.close()
+        for logger, level in self._levels.items():
+            logger.setLevel(level)
 
     @contextlib.contextmanager
     def _in_touch(self) -> Iterator[None]:
