@@ -260,6 +260,12 @@ def test_the_thesis_plan_folds_zooms_and_is_unchanged_by_an_idle_dialog(editor, 
     assert editor.row("nothing").bounding_box()["height"] < 0.8 * height
     page.get_by_label("Unfold all").click()
     assert rows.count() > 87
+    # Far down a text of wrapped lines, a click must still land on the line that is drawn there.
+    line = page.locator(".edit-lines > div", has_text=re.compile(r"^\(C ")).last
+    line.scroll_into_view_if_needed()
+    page.mouse.click(line.bounding_box()["x"] + 60, line.bounding_box()["y"] + 8)
+    before_caret = editor.text.evaluate("input => input.value.slice(0, input.selectionStart)")
+    assert before_caret.count("\n") + 1 == load_plan(editor.file).parts[-1].place.line
     editor.name("attack attack dropped-home").dblclick()
     editor.answer("Apply")
     expect(editor.dialog).to_have_count(0)

@@ -49,6 +49,7 @@ export function startRouter(stage, views) {
     current = views[name];
     current.tab.setAttribute("aria-current", "page");
     stage.replaceChildren(root);
+    document.querySelectorAll("dialog").forEach((each) => each.close());
     setTitle("");
     try {
       const { mount } = await current.load();

@@ -43,6 +43,10 @@ export class PalettePane {
     this.drawn = "";
     this.search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search the palette" });
     this.search.addEventListener("input", () => this.#draw());
+    this.search.addEventListener("keydown", (event) => {
+      if (event.key.toLowerCase() === "z") event.stopPropagation(); // undo here is the field's, not the plan's
+      if (event.key === "Enter" && this.search.value) this.list.querySelector("button")?.click();
+    });
     this.list = h("div", { class: "edit-entries scroll grow" });
     this.footer = h("footer", {}, h("span", { class: "faint" }, "Loading senses and actions…"));
     this.tabs = segmented(Object.entries(GROUPS), this.group, (group) => {
