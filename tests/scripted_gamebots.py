@@ -197,7 +197,7 @@ class Script:
                 each.hang_up()
         elif name == "ADDBOT":
             peer.say(f"JOIN {{Id M.GBxBot{len(peer.heard)}}} {{Name {given['Name']}}}")
-        elif name == "CONFGAME":
+        elif name == "CONFGAME" and "Restart" in given:
             for each in [peer, *self.bots]:
                 each.say("GAMERESTART {Started True}", *ARMING * bool(each.id), "GAMERESTART {Finished True}")
 

@@ -10,6 +10,7 @@ def owners(pilot, id):
     return {name: point.owner for name, point in pilot.percepts[id].points.items()}
 
 
+@pytest.mark.plays("dom")
 def test_a_touch_takes_a_point_which_pays_until_the_other_side_touches_it(playing, dom_map):
     with playing(mode="dom", map=dom_map) as pilot:
         red, blue, world, places = pilot.red, pilot.blue, pilot.world, pilot.level.points
@@ -37,6 +38,26 @@ def test_a_touch_takes_a_point_which_pays_until_the_other_side_touches_it(playin
         assert world.tallies()[red].points_taken == 1 <= world.tallies()[blue].points_taken
 
 
+@pytest.mark.plays("ddom")
+def test_holding_both_points_scores_and_then_they_rest(playing, dom_map):
+    with playing(mode="ddom", map=dom_map) as pilot:
+        red, world, rules = pilot.red, pilot.world, pilot.rules
+        assert len(pilot.level.points) == 2
+        for name, place in pilot.level.points.items():
+            pilot.travel(red, place, lambda name=name: owners(pilot, red)[name] == "red")
+        held_at = world.time
+        pilot.order(red, Respawn())
+        pilot.until(lambda: world.scores["red"], 30)
+        assert world.time - held_at == pytest.approx(rules.point_hold_seconds, abs=1)
+        assert pilot.told(pilot.blue, PointTaken) == [PointTaken(name, "red") for name in pilot.level.points]
+        for resting in (True, False):
+            pilot.wait(rules.point_rest_seconds * 0.7)
+            points = pilot.percepts[red].points.values()
+            assert [(point.owner, point.resting) for point in points] == [(None, resting)] * 2
+        assert (dict(world.scores), world.tallies()[red].points_taken) == ({"red": 1, "blue": 0}, 2)
+
+
+@pytest.mark.plays("dom")
 def test_hidden_points_are_not_in_the_level_and_have_a_place_only_while_in_view(playing, dom_map):
     with playing(mode="dom", map=dom_map, points_known=False) as pilot:
         red, level, seen = pilot.red, pilot.level, {}

@@ -134,8 +134,8 @@ def test_a_flag_is_at_home_and_then_with_its_taker(fight):
     assert move.player in (red, None)
 
 
-def test_a_point_is_won(playing, dom_map):
-    with playing(mode="dom", map=dom_map) as pilot:
+def test_a_point_is_won(playing, dom_map, point_mode):
+    with playing(mode=point_mode, map=dom_map) as pilot:
         views, red = look_on(pilot), pilot.red
         pilot.until(lambda: red in pilot.percepts)
         points = pilot.world.overview().points

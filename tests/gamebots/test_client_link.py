@@ -214,9 +214,10 @@ def test_an_empty_server_is_restarted_and_paused_and_is_left_as_it_was_found(ser
     world = server.open(control=True, options="&speed=2", natives=["blue"], size=1, blue_skill=4, map="other")
     assert world.briefing.level.name == "CTF-Other"
     server.serve()
-    add, restart, speed, pause = server.control.news("ADDBOT", "CONFGAME", "SETGAMESPEED", "PAUSE")
+    add, limits, restart, speed, pause = server.control.news("ADDBOT", "CONFGAME", "SETGAMESPEED", "PAUSE")
     assert add == "ADDBOT {Name blue-1} {Skill 4} {Team 1}"
-    assert "{Restart True}" in restart
+    assert "{GoalScore 99999} {TimeLimit 99999}" in limits
+    assert restart == "CONFGAME {Restart True}"
     assert (speed, pause) == ("SETGAMESPEED {Speed 2.00}", "PAUSE {PauseBots False} {PauseAll True}")
     assert world.percepts()[0].events == [Spawned()]
     world.step({})

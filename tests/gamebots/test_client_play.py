@@ -335,7 +335,8 @@ def test_in_deathmatch_every_stranger_is_an_enemy(server):
 def test_the_control_connection_shows_the_spectator_what_no_bot_sees_and_arms_a_drill(server):
     solo = Solo(server, control=True)
     server.control.sees = [
-        ANN,
+        ANN + " {Weapon XWeapons.Minigun}",
+        "PLR {Id M.Dead0} {Team 1} {Location 0,0,0}",
         flag(0, "Held", "{Location 300,0,0} {Holder M.Human0}"),
         "TES {Team 1} {Score 1}",
     ]

@@ -10,6 +10,7 @@ from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS
 from fireteam.worlds.gamebots.protocol.values import Message
 
 _UPDATE_SECONDS = 0.1
+_NO_LIMIT = 99_999  # points, and minutes; the mod ignores a limit of 0
 
 
 def is_map(wanted: str, name: str) -> bool:
@@ -81,15 +82,9 @@ class Control:
         game = self.game
         assert game
         settings, before = game.settings, game.restarts
-        self.link.send(
-            commands.CONFGAME(
-                restart=True,
-                weapon_stay=settings.weapons_stay,
-                weapon_throwing=settings.weapon_throwing,
-                goal_score=0,
-                time_limit=0,
-            )
-        )
+        rules = commands.CONFGAME(goal_score=_NO_LIMIT, time_limit=_NO_LIMIT)
+        rules.weapon_stay, rules.weapon_throwing = settings.weapons_stay, settings.weapon_throwing
+        self.link.send(rules, commands.CONFGAME(restart=True))  # in one command, the restart would come first
         return self._hub.until(lambda: game.restarts > before, self._hub.patience.answer)
 
     def set_speed(self, speed: float) -> None:

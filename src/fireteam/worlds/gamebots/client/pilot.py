@@ -31,7 +31,7 @@ class Pilot:
         self._goals: tuple[Vec, Vec | None] | None = None  # as last sent
         self._focus: Aim = None
         self._sent_at = -math.inf
-        self._disturbed = False  # the server may have dropped the move
+        self._disturbed = False  # after a leap, the server may have dropped the move or the focus
 
     def obey(self, order: orders.Order, now: float) -> None:
         rules = self._game.rules
@@ -83,7 +83,7 @@ class Pilot:
         goals, legs = self.legs.goals(), self.legs
         target, point = (None, focus) if isinstance(focus, Vec) else (focus, None)
         stands = goals and now - self._sent_at > _REPEAT and legs.velocity.length < 1.0
-        if (goals, focus) == (self._goals, self._focus) and not (goals and (self._disturbed or stands)):
+        if (goals, focus) == (self._goals, self._focus) and not (self._disturbed or stands):
             return []
         sent: list[Command] = []
         if goals:

@@ -28,6 +28,7 @@ from fireteam.worlds.gamebots.client.seating import Seating
 from fireteam.worlds.gamebots.client.shots import Shots
 from fireteam.worlds.gamebots.client.wire import WireLog
 from fireteam.worlds.gamebots.protocol import commands
+from fireteam.worlds.gamebots.protocol.messages import PLR
 
 _EARLY = 0.04  # game seconds by which a tick may come early, since the server's beat is uneven
 _LATE = 0.3  # game seconds for which a tick waits for a bot's batch
@@ -111,10 +112,14 @@ class GameBotsWorld(World):
 
     def overview(self) -> Overview:
         view = self._control.view if self._control else None
+        # The control connection lists the dead too, but with no weapon.
+        dead = (
+            [self._game.seating.seat_of(each.id) for each in view.all(PLR) if not each.weapon] if view else []
+        )
         return self._spectator.overview(
             self.time,
             self._percepts,
-            self._living(view, ()) if view else (),
+            self._living(view, dead) if view else (),
             dict(self._flags.flags),
             self._points.as_seen(None),
             self.scores,
@@ -216,7 +221,7 @@ class GameBotsWorld(World):
             avatar.died = False
         self._spectator.note(self.time, self._percepts, self._happenings)
 
-    def _living(self, batch: Batch, absent: Collection[int]) -> list[Player]:
+    def _living(self, batch: Batch, absent: Collection[int | None]) -> list[Player]:
         """The batch's players, less those who have died since."""
         died_at = self._referee.died_at
         seen = percepts.players(self._game, batch)

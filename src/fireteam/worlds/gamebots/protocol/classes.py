@@ -88,7 +88,7 @@ DAMAGE_TYPES = {
     "fall": ("Engine.Fell",),
     "hazard": ("Engine.FellLava",),
     "telefrag": ("Engine.DamTypeTelefragged", "XWeapons.DamTypeTeleFrag"),
-    "suicide": ("Engine.Suicided",),
+    "suicide": ("Engine.Suicided", "Engine.DamageType"),
 }
 
 COMBOS = {
