@@ -18,8 +18,8 @@ def as_ours(setting, change=lambda game: game):
     )
 
 
-def outcomes(record, world="arena"):
-    return [verdict.outcome for verdict in ctf_findings.on_matches(record, WORLDS[world])]
+def outcomes(record, world="arena", scale=1):
+    return [verdict.outcome for verdict in ctf_findings.on_matches(record, WORLDS[world], scale)]
 
 
 def test_the_thesiss_own_scores_bear_out_all_of_its_findings():
@@ -29,6 +29,11 @@ def test_the_thesiss_own_scores_bear_out_all_of_its_findings():
 def test_its_scores_turned_round_bear_out_only_the_pace_of_the_maps():
     turned = as_ours(WORLDS["arena"], lambda game: game._replace(scored=game.conceded, conceded=game.scored))
     assert outcomes(turned) == ["does not hold"] * 7 + ["holds"]
+
+
+def test_a_short_match_is_not_expected_to_give_the_thesiss_whole_lead():
+    level = as_ours(WORLDS["arena"], lambda game: game._replace(scored=3 * game.seed, conceded=3))
+    assert [outcomes(level, scale=scale)[0] for scale in (1, 0.1)] == ["does not hold", "undecided"]
 
 
 def test_what_was_not_played_is_not_tested():

@@ -29,7 +29,12 @@ _VARIANTS = (
 
 def run(request: Request) -> Study:
     setting, real = WORLDS[request.world], request.world != "arena"
-    seeds, minutes, maps, skills = range(request.seeds or 3), 20.0, list(setting.maps), list(thesis.SKILLS)
+    seeds, minutes, maps, skills = (
+        range(request.seeds or 3),
+        thesis.MINUTES,
+        list(setting.maps),
+        list(thesis.SKILLS),
+    )
     if request.quick:
         seeds, minutes, skills = range(request.seeds or 1), 1.5 if real else 4.0, skills[:1]
         maps = maps[:1] if real else maps
@@ -43,8 +48,8 @@ def run(request: Request) -> Study:
     rows = play("matches", setting.opponents, title="The thesis's matches")
     ours, long, variants = record_of(TEAM.name, rows), None, None
     sections = [_against(ours, setting, number) for number in range(len(setting.opponents))]
+    length = 2 * minutes if request.quick else thesis.LONG_MINUTES
     if request.long:
-        length = 2 * minutes if request.quick else 480.0
         changes = {"maps": maps[-1:], "seeds": [0], "settings": settings | {"minutes": length}}
         long = record_of(TEAM.name, play("long", setting.opponents[1:], title="The long matches", **changes))
         sections.append(_long(long, setting, maps[-1], length))
@@ -54,9 +59,9 @@ def run(request: Request) -> Study:
         variants = record_of(TEAM.name, play("extras", field, title="Radio, adrenaline and roles", **changes))
         sections.append(_extras(variants))
     verdicts = [
-        *findings.on_matches(ours, setting),
+        *findings.on_matches(ours, setting, minutes / thesis.MINUTES),
         findings.on_fighting(rows, setting.opponents[1].name),
-        findings.on_long_matches(long),
+        findings.on_long_matches(long, length / thesis.LONG_MINUTES),
         *findings.on_variants(variants),
     ]
     return Study(

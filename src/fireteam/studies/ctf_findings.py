@@ -15,12 +15,13 @@ from fireteam.studies.shape import Verdict, above_zero
 _UNLIKE = "These maps are not made after the thesis's"
 
 
-def on_matches(ours: Record, setting: Setting) -> Iterator[Verdict]:
+def on_matches(ours: Record, setting: Setting, scale: float) -> Iterator[Verdict]:
+    """`scale` is our matches' length over the thesis's; its leads are scaled so before they judge ours."""
     mine = [ours.where(opponent=entry.name) for entry in setting.opponents]
     theirs = [thesis.MATCHES.where(opponent=name) for name in thesis.OPPONENTS]
     opponents = list(zip(thesis.OPPONENTS, setting.opponents, theirs, mine, strict=True))
     for name, entry, paper, here in opponents:
-        outcome = above_zero(here.lead, paper=paper.lead.estimate.value)
+        outcome = above_zero(here.lead, paper=scale * paper.lead.estimate.value)
         yield Verdict(
             f"The team beats {name}", outcome, _brief(paper), f"Against {entry.name}: {summary(here)}"
         )
@@ -30,28 +31,33 @@ def on_matches(ours: Record, setting: Setting) -> Iterator[Verdict]:
         *(f"{each.tally[2]} lost of {len(each)}" for each in (thesis.MATCHES, ours)),
     )
     gaps = (contrast(one, other, _fixture, _lead) for one, other in (theirs, mine))
-    yield _compared("Tuma's bots are the harder opponent", "Fall in the lead against them", *gaps)
+    yield _compared(
+        "Tuma's bots are the harder opponent", "Fall in the lead against them", *gaps, scale=scale
+    )
     for name, entry, paper, here in opponents:
         lacking = "" if entry.skill is None else f"The skill of {entry.name} stays the same"
         claim, falls = f"The lead over {name} shrinks as skill rises", map(_fall_with_skill, (paper, here))
-        yield _compared(claim, "Fall from skill 5 to 7", *falls, lacking=lacking)
-    yield from _on_maps(ours, setting)
+        yield _compared(claim, "Fall from skill 5 to 7", *falls, scale=scale, lacking=lacking)
+    yield from _on_maps(ours, setting, scale)
 
 
-def _compared(claim: str, measure: str, paper: Tested, here: Tested, *, lacking: str = "") -> Verdict:
+def _compared(
+    claim: str, measure: str, paper: Tested, here: Tested, *, scale: float, lacking: str = ""
+) -> Verdict:
     size = paper.estimate.value
     if lacking or not here.samples:
         return Verdict(claim, "not tested", f"{measure}: {size:+.1f}", lacking or "Not played")
-    return Verdict(claim, above_zero(here, paper=size), f"{measure}: {size:+.1f}", tested(here))
+    return Verdict(claim, above_zero(here, paper=scale * size), f"{measure}: {size:+.1f}", tested(here))
 
 
-def _on_maps(ours: Record, setting: Setting) -> Iterator[Verdict]:
+def _on_maps(ours: Record, setting: Setting, scale: float) -> Iterator[Verdict]:
     small, *_, large = setting.maps
     yield _compared(
         "Red has the advantage on the small, open map",
         "Red's lead",
         as_red(thesis.MATCHES.where(map=thesis.MAPS[0]).games).lead,
         as_red(ours.where(map=small).games).lead,
+        scale=scale,
         lacking="" if setting.alike else _UNLIKE,
     )
     faster = [
@@ -84,18 +90,21 @@ def on_fighting(rows: Sequence[Row], opponent: str) -> Verdict:
             if game.team == opponent
         ]
     )
-    here = f"{opponent}'s lead in frags: {tested(fights.lead)}"
+    here = f"Lead of {opponent} in frags: {tested(fights.lead)}"
     return Verdict(
         "Tuma's bots are the better fighters", above_zero(fights.lead), "Stated, with no figures", here
     )
 
 
-def on_long_matches(ours: Record | None) -> Verdict:
+def on_long_matches(ours: Record | None, scale: float) -> Verdict:
     claim, paper = "Over eight hours on the largest map it beats Tuma's bots", _brief(thesis.LONG_MATCHES)
     if ours is None:
         return Verdict(claim, "not tested", paper, "Add --long")
     return Verdict(
-        claim, above_zero(ours.lead, paper=thesis.LONG_MATCHES.lead.estimate.value), paper, summary(ours)
+        claim,
+        above_zero(ours.lead, paper=scale * thesis.LONG_MATCHES.lead.estimate.value),
+        paper,
+        summary(ours),
     )
 
 

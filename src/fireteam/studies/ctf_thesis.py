@@ -6,6 +6,7 @@ from fireteam.lab.statistics.records import Game, Record
 MAPS = ("Citadel", "Geothermal", "Lostfaith")
 OPPONENTS = ("the game's own bots", "Tuma's bots")
 SKILLS = (5, 6, 7)
+MINUTES, LONG_MINUTES = 20.0, 480.0
 
 # A table for each opponent and map: a line for red and for blue, with the matches at each skill in turn.
 _TABLES = (

@@ -81,12 +81,13 @@ def run(request: Request) -> Study:
         f"After Hai Hoang, Planning to Coordinate (2005) · {len(first_rows) + len(second_rows)} matches, "
         f"2v2, in {request.world}",
         departures,
-        _verdicts(first, second),
+        _verdicts(first, second, whole=not hurried),
         [_first_phase(first, _ON_WORLD[request.world]), _second_phase(second, _ON_WORLD[request.world])],
     )
 
 
-def _verdicts(first: dict[tuple[str, str], Record], second: Record) -> list[Verdict]:
+def _verdicts(first: dict[tuple[str, str], Record], second: Record, *, whole: bool) -> list[Verdict]:
+    """The size of the paper's lead judges ours only where the matches were played `whole`."""
     verdicts = [
         Verdict(
             f"{_STRATEGIES[team]} beats the {opponent.removeprefix('dom-')} team",
@@ -101,7 +102,7 @@ def _verdicts(first: dict[tuple[str, str], Record], second: Record) -> list[Verd
         *verdicts,
         Verdict(
             "Dynamic Domination beats the improved team",
-            above_zero(second.lead, paper=THESIS.score[0] - THESIS.score[1]),
+            above_zero(second.lead, paper=THESIS.score[0] - THESIS.score[1] if whole else 0),
             f"{tally(THESIS)}, {scores(*THESIS.score)}",
             summary(second) + (f"; {scores(*second.score)}" if second else ""),
         ),
