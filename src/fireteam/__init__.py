@@ -6,17 +6,26 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from fireteam.bots.atlas import Item
     from fireteam.bots.bot import Bot
+    from fireteam.bots.choosers import RandomWeapon, WeaponModel
     from fireteam.bots.command.vocabulary import fact, order
     from fireteam.bots.contacts import Contact
     from fireteam.bots.team import Team
     from fireteam.bots.weapons import Choice, WeaponPreferences
     from fireteam.common.errors import InputError, UserCodeError
     from fireteam.geometry.vec import Vec
+    from fireteam.lab.comparison import compare
     from fireteam.lab.play import play
+    from fireteam.lab.recording.reader import Recording
     from fireteam.lab.result import MatchResult
     from fireteam.lab.scenario import Scenario
     from fireteam.lab.series import Series, play_series
+    from fireteam.lab.serving import serve
+    from fireteam.lab.tournament.runner import run_tournament
     from fireteam.posh.primitives import Result, action, sense
+    from fireteam.studies.catalogue import run_study
+    from fireteam.training.collect import collect_samples
+    from fireteam.training.plots import plot_weapons
+    from fireteam.training.train import train_weapons
 
 __all__ = [
     "Bot",
@@ -25,19 +34,29 @@ __all__ = [
     "InputError",
     "Item",
     "MatchResult",
+    "RandomWeapon",
+    "Recording",
     "Result",
     "Scenario",
     "Series",
     "Team",
     "UserCodeError",
     "Vec",
+    "WeaponModel",
     "WeaponPreferences",
     "action",
+    "collect_samples",
+    "compare",
     "fact",
     "order",
     "play",
     "play_series",
+    "plot_weapons",
+    "run_study",
+    "run_tournament",
     "sense",
+    "serve",
+    "train_weapons",
 ]
 
 # Loaded on first use, since numba alone takes about a second to import.
@@ -51,19 +70,19 @@ _HOMES = {
     "bots.weapons": ("Choice", "WeaponPreferences"),
     "common.errors": ("InputError", "UserCodeError"),
     "geometry.vec": ("Vec",),
-    "lab.play": ("play",),
     "lab.comparison": ("compare",),
+    "lab.play": ("play",),
     "lab.recording.reader": ("Recording",),
+    "lab.result": ("MatchResult",),
+    "lab.scenario": ("Scenario",),
+    "lab.series": ("Series", "play_series"),
     "lab.serving": ("serve",),
     "lab.tournament.runner": ("run_tournament",),
+    "posh.primitives": ("Result", "action", "sense"),
     "studies.catalogue": ("run_study",),
     "training.collect": ("collect_samples",),
     "training.plots": ("plot_weapons",),
     "training.train": ("train_weapons",),
-    "lab.result": ("MatchResult",),
-    "lab.scenario": ("Scenario",),
-    "lab.series": ("Series", "play_series"),
-    "posh.primitives": ("Result", "action", "sense"),
 }
 
 

@@ -18,9 +18,9 @@ from fireteam.cli import (
     tournament,
     weapons,
 )
-from fireteam.common.errors import InputError, UserCodeError
+from fireteam.common.errors import BOT_FAILED, InputError, UserCodeError
 
-BAD_INPUT, BOT_FAILED = 2, 3
+BAD_INPUT = 2
 
 app = typer.Typer(
     help="Write, watch and measure teams of first-person-shooter bots.",
