@@ -73,7 +73,7 @@ def _trace(request: Request, asked: _Tick) -> object:
     folder = folder_of(request)
     trace = open_trace(path := folder.file(asked.file))
     plans = [describe_plan(plan, folder, path) for plan in trace.plans]
-    return {"plans": plans, "ticks": len(trace.ticks), "drives": trace.drives}
+    return {"plans": plans, "ticks": len(trace.ticks), "actions": trace.actions}
 
 
 def _trace_tick(request: Request, asked: _Tick) -> object:

@@ -45,7 +45,7 @@ class Line(Struct):
 class SavedTrace(NamedTuple):
     plans: list[PlanText]
     ticks: list[list[str]]  # the lines of each, which take far less room than what they hold
-    drives: list[list[tuple[int, str]]]  # for each plan, the ticks from which another drive acts, or none
+    actions: list[list[tuple[int, str]]]  # for each plan, the ticks from which other actions run, or none
     firings: Firings
 
     def decisions(self, tick: int) -> list[Line]:
@@ -81,9 +81,9 @@ def _read(path: Path, *_stamp: int) -> SavedTrace:
         trace.ticks[-1].append(text)
         paths = [step[1] for step in line.steps if step[0] == "ran" and step[1]]
         runs += [(plans[line.plan].name, each) for each in paths]
-        drives, drive = trace.drives[line.plan], paths[-1][0] if paths else ""
-        if not drives or drives[-1][1] != drive:
-            drives.append((len(trace.ticks) - 1, drive))
+        changes, names = trace.actions[line.plan], " + ".join(dict.fromkeys(each[-1] for each in paths))
+        if not changes or changes[-1][1] != names:
+            changes.append((len(trace.ticks) - 1, names))
     trace.firings.add(len(trace.ticks) - 1, runs)
     return trace
 

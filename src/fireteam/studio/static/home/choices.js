@@ -38,6 +38,15 @@ const USUAL_TEAMS = {
   ddom: ["htn-dynamic", "dom-improved"],
 };
 
+/** @type {Record<string, string[]>} in the arena and in OpenArena */
+const USUAL_MAPS = {
+  ctf: ["ramparts", "ps37ctf"],
+  dom: ["depot", "czest1dm"],
+  ddom: ["depot"],
+  tdm: ["crucible", "aggressor"],
+  dm: ["crucible", "aggressor"],
+};
+
 /** The match that `fireteam match` plays. @returns {Draft} */
 export const firstDraft = () => ({
   world: "arena",
@@ -77,7 +86,8 @@ export function settle(choices, draft, newMode) {
   });
   draft.also = draft.also.filter((team) => teams.includes(team));
   const maps = mapsFor(choices, draft).map(({ name }) => name);
-  if (![...maps, ...choices.map_files].includes(draft.map)) draft.map = maps[0] ?? "";
+  if (!choices.map_files.includes(draft.map) && (newMode || !maps.includes(draft.map)))
+    draft.map = USUAL_MAPS[draft.mode].find((name) => maps.includes(name)) ?? maps[0] ?? "";
 }
 
 /** @param {Draft} draft @returns {Order} */

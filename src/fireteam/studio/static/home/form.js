@@ -4,21 +4,11 @@ import { button, field, fill, h, iconButton, segmented, select } from "../common
 import { icon } from "../common/icons.js";
 import { messageOf } from "../common/notices.js";
 import { keep, recall } from "../common/store.js";
-import {
-  commandOf,
-  firstDraft,
-  mapsFor,
-  MODES,
-  NATIVE,
-  orderOf,
-  settle,
-  SKILLS,
-  teamsFor,
-} from "./choices.js";
-import { drawSketch } from "./sketch.js";
+import { commandOf, firstDraft, MODES, NATIVE, orderOf, settle, SKILLS, teamsFor } from "./choices.js";
+import { grouped } from "./grouped.js";
+import { mapPicker } from "./maps.js";
 
 const MAX_FURTHER = 14; // players of a free-for-all, beyond the two
-const MAX_TILES = 5;
 /** @type {[string, string][]} */
 const SPEEDS = [
   ["0.5", "Half speed"],
@@ -84,7 +74,9 @@ export class MatchForm {
       this.element,
       h("header", {}, h("h1", { class: "grow" }, "New match"), this.#worlds()),
       modes,
-      draft.world === "gamebots" ? this.#server() : this.#maps(),
+      draft.world === "gamebots"
+        ? this.#server()
+        : mapPicker(this.choices, draft, (map) => ((draft.map = map), this.#draw()), this.signal),
       h(
         "div",
         { class: "home-sides" },
@@ -105,6 +97,7 @@ export class MatchForm {
       h("footer", {}, this.#command, this.startButton),
     );
     controls()[focused]?.focus();
+    this.element.querySelector('.home-names [aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
     this.#keep();
   }
 
@@ -157,39 +150,6 @@ export class MatchForm {
     return h("div", { class: "card" }, field("Host and port", address, hint));
   }
 
-  #maps() {
-    const draft = this.#draft;
-    const maps = mapsFor(this.choices, draft);
-    const tiles = maps
-      .slice(0, MAX_TILES)
-      .filter(({ source }) => source === maps[0].source)
-      .map(({ name, source, about }) => {
-        const onclick = () => ((draft.map = name), this.#draw());
-        const picture = source === "fireteam" ? drawSketch(name, draft.mode, this.signal) : icon("map");
-        const look = {
-          type: "button",
-          class: "home-map",
-          "aria-pressed": String(name === draft.map),
-          title: about,
-        };
-        return h("button", { ...look, onclick }, h("div", {}, picture), h("strong", { class: "clip" }, name));
-      });
-    const groups = {
-      Shipped: maps.filter(({ source }) => source === "fireteam").map(({ name }) => name),
-      "In this folder": this.choices.map_files,
-      OpenArena: maps.filter(({ source }) => source !== "fireteam").map(({ name }) => name),
-    };
-    const all = grouped(groups, draft.map, { "aria-label": "Map", ...this.#bind(draft, "map", true) });
-    const about =
-      maps.find(({ name }) => name === draft.map)?.about ?? (draft.map ? "" : "No map here suits this mode");
-    return h(
-      "section",
-      { class: "home-maps" },
-      h("div", { class: "row" }, h("h3", {}, "Map"), h("span", { class: "muted clip grow" }, about), all),
-      h("div", { class: "home-tiles" }, tiles),
-    );
-  }
-
   /** @param {"red" | "blue"} name */
   #side(name) {
     const side = this.#draft[name];
@@ -240,13 +200,4 @@ export class MatchForm {
     });
     return h("div", { class: "home-further" }, players, also.length < MAX_FURTHER && add);
   }
-}
-
-/** @param {Record<string, string[]>} groups @param {string} chosen @param {Record<string, unknown>} attributes */
-function grouped(groups, chosen, attributes) {
-  const options = Object.entries(groups).map(([label, names]) => {
-    const items = names.map((name) => h("option", { value: name, selected: name === chosen }, name));
-    return items.length > 0 && h("optgroup", { label }, items);
-  });
-  return h("select", attributes, options);
 }

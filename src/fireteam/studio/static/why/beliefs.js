@@ -1,8 +1,9 @@
 // What a bot believes against what is true: as tables, and on the map.
 
 import { fill, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
 import { sideColor } from "../watch/colors.js";
-import { needsDecisions, section } from "./words.js";
+import { needsDecisions } from "./words.js";
 
 /** @typedef {import("./shapes.js").Moment} Moment @typedef {import("./shapes.js").Xyz} Xyz */
 /** @typedef {import("../watch/session.js").Session} Session */
@@ -77,8 +78,8 @@ export class BeliefsTab {
         h("table", { class: "table why-beliefs" }, h("thead", {}, head), h("tbody", {}, rows))
       );
     });
-    const key = "A dashed ring is where it believes somebody to be; its line leads to where they are.";
-    return fill(this.element, tables, section("On the map", h("p", { class: "faint" }, key)));
+    const key = "On the map, a dashed ring is where it believes somebody to be, with a line to the truth.";
+    return fill(this.element, h("p", { class: "why-hint" }, icon("map"), key), tables);
   }
 
   /** @type {import("../watch/session.js").Overlay} */
@@ -92,10 +93,10 @@ export class BeliefsTab {
       context.strokeStyle = context.fillStyle = sideColor(side);
       context.setLineDash([3, 3]);
       context.beginPath();
-      context.arc(x, y, 11, 0, 2 * Math.PI);
+      context.arc(x, y, 13, 0, 2 * Math.PI);
       if (truth && far) (context.moveTo(x, y), context.lineTo(...at(truth)));
       context.stroke();
-      if (far) context.fillText(`${label}?`, x, y - 15);
+      if (far) context.fillText(`${label}?`, x, y - 17);
     };
     Object.assign(context, { lineWidth: 1.5, font: "600 11px sans-serif", textAlign: "center" });
     for (const { id, position } of contacts) {
@@ -112,7 +113,7 @@ export class BeliefsTab {
     const body = truth.players.find((each) => each.id === id);
     const real = body ? `alive, ${body.health} health${body.has_flag ? ", has the flag" : ""}` : "dead";
     if (!contact) return row(name, side, "", real, body ? UNAWARE : ["", ""]);
-    const believed = contact.visible ? "in sight" : `placed ${(time - contact.known_at).toFixed(1)} s ago`;
+    const believed = contact.visible ? "in sight" : `located ${(time - contact.known_at).toFixed(1)} s ago`;
     return row(name, side, believed, real, body ? this.#gap(contact.position, body.position) : WRONG);
   }
 

@@ -5,6 +5,7 @@ import { icon } from "../common/icons.js";
 import { link } from "../common/router.js";
 import { short } from "../plan/rows.js";
 import { PlanTree } from "../plan/tree.js";
+import { showReadings, showVerdict } from "./verdicts.js";
 import { spellValue } from "./words.js";
 
 /**
@@ -12,11 +13,8 @@ import { spellValue } from "./words.js";
  * @typedef {import("./shapes.js").Step} Step @typedef {import("./shapes.js").Place} Place
  */
 
-const FAILED_TRIGGER = "its trigger does not hold";
 /** @type {Record<string, string>} */
 const ENDS = { idle: "Nothing is ready", goal: "Its goal holds", livelock: "Cut off in a loop" };
-/** @type {Record<string, string>} */
-const TONES = { running: "good", running_once: "good", finished: "info", failed: "error" };
 
 export class Column {
   /** The way to each action that is running. @type {Set<PlanNode>} */
@@ -116,18 +114,26 @@ export class Column {
     const dim = !lit && !steps.length && !!node.parent && (this.#lit.size > 0 || this.#steps.size > 0);
     const state = JSON.stringify([steps, lit, stops, dim]);
     if (this.#drawn.get(view) === state) return;
-    if (!this.#drawn.has(view)) fill(view.gutter, node.parent && this.#controls(place));
+    if (!this.#drawn.has(view)) {
+      fill(view.gutter, node.parent && this.#controls(place));
+      this.#spellOperands(node, view);
+    }
     this.#drawn.set(view, state);
     for (const [name, on] of Object.entries({ lit, dim, "why-stops": stops }))
       view.element.classList.toggle(name, on);
     view.gutter.querySelector(".why-breakpoint")?.setAttribute("aria-pressed", String(stops));
-    for (const [test, chip] of view.chips) {
-      const read = steps.findLast(([kind, , line, column]) => {
-        return kind === "read" && line === test.line && column === test.column;
-      });
-      if (test.name) showReading(chip, read);
-    }
+    for (const [test, chip] of view.chips) if (test.name) showReadings(chip, test, steps);
     showVerdict(view, steps);
+  }
+
+  /** Give the value of a plan-wide variable that a sense is compared with. @param {PlanNode} node @param {NodeView} view */
+  #spellOperands(node, view) {
+    const local = ancestry(node).flatMap(({ row }) => [...row.call.parameters, ...row.call.arguments]);
+    for (const [{ operand }, chip] of view.chips) {
+      const value = this.plan.variables[operand.slice(1)];
+      if (operand.startsWith("$") && value !== undefined && !local.some(([key]) => key === operand))
+        chip.append(h("span", { class: "plan-word" }, `(${spellValue(value)})`));
+    }
   }
 
   /** @param {Place} place */
@@ -146,36 +152,3 @@ export class Column {
 
 /** From the root down. @param {PlanNode | null | undefined} node @returns {PlanNode[]} */
 const ancestry = (node) => (node ? [...ancestry(node.parent), node] : []);
-
-/** @param {HTMLElement} chip @param {Step | undefined} read */
-function showReading(chip, read) {
-  chip.classList.toggle("holds", read?.[5] === "yes");
-  chip.classList.toggle("fails", read?.[5] === "no");
-  chip.classList.toggle("why-unread", !read);
-  chip.querySelector(".why-value")?.remove();
-  if (read)
-    chip.append(h("span", { class: "why-value", title: `It read ${read[6] ?? "nil"}` }, spellValue(read[6])));
-}
-
-/** Why a row was passed over, and how its action went. @param {NodeView} view @param {Step[]} steps */
-function showVerdict(view, steps) {
-  const reasons = [...new Set(steps.filter(([kind]) => kind === "refused").map((step) => step[4]))];
-  const ran = steps.findLast(([kind]) => kind === "ran");
-  const line = view.element.querySelector(".plan-line");
-  line?.querySelectorAll(".why-verdict").forEach((each) => each.remove());
-  if (ran) {
-    const look = { class: `why-verdict badge ${TONES[ran[5]] ?? ""}`, title: ran[4] };
-    line?.append(h("span", look, ran[5].replace("_", " ")));
-  }
-  for (const reason of reasons) {
-    const [tone, text] = reason === FAILED_TRIGGER ? ["", "trigger fails"] : ["warning", reason];
-    line?.append(
-      h(
-        "span",
-        { class: `why-verdict why-refusal ${tone}`, title: `Refused: ${reason}` },
-        icon("close"),
-        text,
-      ),
-    );
-  }
-}

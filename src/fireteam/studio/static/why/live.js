@@ -1,8 +1,7 @@
 // Steer the match behind a recording, if this studio is playing it.
 
 import { connect } from "../common/api.js";
-import { dialog, toast } from "../common/notices.js";
-import { drawFailure } from "./log.js";
+import { toast } from "../common/notices.js";
 
 /** @typedef {import("./shapes.js").Status} Status @typedef {import("../watch/session.js").Session} Session */
 
@@ -50,8 +49,7 @@ class Line {
     const told = (before ?? status).notices.at(-1)?.number ?? 0;
     for (const { good, text, number } of status.notices)
       if (number > told) toast(text, good ? "good" : "error");
-    if (status.phase === "failed" && before?.phase !== "failed")
-      dialog("The match has failed", drawFailure(status));
+    if (status.phase === "failed" && isRunning(before)) toast(status.trouble, "error");
     this.onchange?.();
     this.closeIfDone();
   }

@@ -32,14 +32,22 @@ export class OrdersTab {
       const chips = texts.filter(Boolean).map((text) => h("span", { class: "why-term" }, text));
       return [h("dt", {}, label), h("dd", {}, chips.length ? chips : h("span", { class: "faint" }, "none"))];
     });
+    const ammo = Object.entries(mind.ammo).map(
+      ([kind, count]) =>
+        count > 0 &&
+        h(
+          "span",
+          { class: "why-term" },
+          `${kind.replaceAll("_", " ")} `,
+          h("span", { class: "plan-value" }, count),
+        ),
+    );
     return fill(
       this.element,
       section("Orders", h("dl", { class: "why-facts" }, lines)),
-      section(
-        "Weapons",
-        weapons(mind, beliefs?.weapon_scores ?? [], body.weapon),
-        !beliefs && needsDecisions("The chooser's scores"),
-      ),
+      weapons(mind, beliefs?.weapon_scores ?? [], body.weapon),
+      !beliefs && needsDecisions("The chooser's scores"),
+      section("Ammunition", h("div", { class: "why-terms" }, ammo)),
     );
   }
 }
@@ -53,7 +61,7 @@ function weapons(mind, scores, held) {
   const sorted = scores.toSorted((a, b) => (b[2] ?? -1e30) - (a[2] ?? -1e30));
   const numbers = scores.flatMap(([, , score]) => score ?? []);
   const [low, high] = [Math.min(0, ...numbers), Math.max(0, ...numbers)];
-  const rows = [...sorted, ...unrated].map(([name, secondary, score], rank) => {
+  const rows = [...sorted, ...unrated].map(([name, secondary, score], rank, all) => {
     const width = `${(100 * ((score ?? low) - low)) / (high - low || 1)}%`;
     return h(
       "tr",
@@ -64,9 +72,10 @@ function weapons(mind, scores, held) {
         name.replaceAll("_", " "),
         secondary && h("span", { class: "faint" }, " secondary"),
         " ",
-        name === held && h("span", { class: "badge" }, "in hand"),
+        name === held &&
+          all.findIndex(([each]) => each === name) === rank &&
+          h("span", { class: "badge" }, "in hand"),
       ),
-      h("td", { class: "number muted" }, mind.ammo[name]),
       h("td", {}, score !== null && h("div", { class: "why-bar" }, h("div", { style: { width } }))),
       h("td", { class: "number" }, score === null ? "" : spellValue(score)),
     );
@@ -74,9 +83,9 @@ function weapons(mind, scores, held) {
   const head = h(
     "tr",
     {},
+    h("th", {}, h("h3", {}, "Weapons")),
+    h("th", {}, numbers.length > 0 && "Score at its last choice"),
     h("th"),
-    h("th", { class: "number" }, "Ammo"),
-    h("th", { colspan: 2 }, numbers.length > 0 && "Score at its last choice"),
   );
   return h("table", { class: "table why-weapons" }, h("thead", {}, head), h("tbody", {}, rows));
 }

@@ -1,25 +1,26 @@
-// A trace's timeline: for each plan a band that is coloured by the drive that acts.
+// A trace's timeline: for each plan a band that is coloured by the actions that run.
 
 import { fill, h } from "../common/dom.js";
 
 const COLORS = ["#55a4ff", "#56d69a", "#ffb340", "#b9a5ff", "#6fd3e6", "#ff7a80", "#c8d96a", "#d9a074"];
+const OTHERS = "#778397";
 const [WIDTH, BAND] = [2400, 10]; // of the canvas, in its own pixels
 
 export class Ribbons {
   #marks = h("div", { class: "why-marks" });
 
   /**
-   * @param {[number, string][][]} drives for each plan, the ticks from which another drive acts
+   * @param {[number, string][][]} actions for each plan, the ticks from which other actions run
    * @param {number} ticks @param {(tick: number) => void} seek
    */
-  constructor(drives, ticks, seek) {
+  constructor(actions, ticks, seek) {
     this.ticks = ticks;
-    const names = [...new Set(drives.flat().map(([, name]) => name))].filter(Boolean);
+    const names = [...new Set(actions.flat().map(([, name]) => name))].filter(Boolean);
     /** @param {string} name */
-    const color = (name) => COLORS[names.indexOf(name) % COLORS.length];
-    const canvas = h("canvas", { width: WIDTH, height: BAND * drives.length });
+    const color = (name) => COLORS[names.indexOf(name)] ?? OTHERS;
+    const canvas = h("canvas", { width: WIDTH, height: BAND * actions.length });
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    drives.forEach((changes, band) =>
+    actions.forEach((changes, band) =>
       changes.forEach(([tick, name], n) => {
         context.fillStyle = name ? color(name) : "transparent";
         const length = (changes[n + 1]?.[0] ?? ticks) - tick;
@@ -27,7 +28,7 @@ export class Ribbons {
           (tick * WIDTH) / ticks,
           band * BAND,
           Math.max(2, (length * WIDTH) / ticks),
-          BAND - 1,
+          BAND - (band + 1 < actions.length ? 1 : 0),
         );
       }),
     );
@@ -41,7 +42,9 @@ export class Ribbons {
       "aria-label": "Tick",
       oninput,
     });
-    const key = names.slice(0, 16).map((name) => h("span", { style: { "--color": color(name) } }, name));
+    const key = names
+      .slice(0, COLORS.length)
+      .map((name) => h("span", { style: { "--color": color(name) } }, name));
     const track = h(
       "div",
       { class: "why-track", style: { "--ticks": String(ticks) } },

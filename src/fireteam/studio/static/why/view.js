@@ -54,14 +54,14 @@ class Player {
 
   /**
    * @param {string} file
-   * @param {{plans: import("./shapes.js").Plan[], ticks: number, drives: [number, string][][]}} trace
+   * @param {{plans: import("./shapes.js").Plan[], ticks: number, actions: [number, string][][]}} trace
    * @param {AbortSignal} signal
    */
-  constructor(file, { plans, ticks, drives }, signal) {
+  constructor(file, { plans, ticks, actions }, signal) {
     this.file = file;
     this.last = ticks - 1;
     this.signal = signal;
-    this.ribbons = new Ribbons(drives, ticks, (tick) => this.pauseAt(tick));
+    this.ribbons = new Ribbons(actions, ticks, (tick) => this.pauseAt(tick));
     this.breakpoints = new Breakpoints({
       stride: ticks + 1,
       now: () => this.tick,

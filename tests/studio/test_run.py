@@ -1,0 +1,179 @@
+"""The Run view, and a match that is started from it."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from fireteam.lab.report.page import Section, render
+from fireteam.studio.running.matches import matches_of
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+SAMPLE = Path(__file__).parents[1] / "recording" / "sample-v1.ftrec"
+PLAN = """(
+  vars($keen=1)
+  (DC life (drives
+    ((attack (trigger (($keen 0 >))) go_to_base("enemy")))
+    ((rest DoNothing))
+  ))
+)
+"""
+FAILING = """import fireteam as ft
+
+class Clumsy(ft.Bot):
+    def think(self):
+        print("<b>about to trip</b>", self.name)
+        raise ValueError("tripped")
+"""
+
+
+def start(page, studio, team):
+    page.goto(studio.url)
+    page.get_by_label("Team of red").select_option(team)
+    page.get_by_label("Size of red").fill("1")
+    page.get_by_label("Size of blue").fill("2")
+    page.get_by_label("Skill of blue").select_option("2")
+    page.get_by_role("button", name="Start match").click()
+
+
+def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(page, studio):
+    (plan := studio.folder.root / "mine.lap").write_text(PLAN)
+    start(page, studio, "mine.lap")
+    page.locator('.watch-player[data-name="red-1"]').click()
+    [showing] = matches_of(studio.app).all()
+    trail = page.locator(".why-trail").first
+    expect(trail).to_have_text("attack")
+    expect(page.locator(".watch-player")).to_have_count(3)
+
+    page.get_by_role("tab", name="Variables").click()
+    page.get_by_label("keen").fill("lots")
+    page.keyboard.press("Enter")
+    expect(page.locator(".toast.error")).to_contain_text("$keen cannot be set to 'lots'")
+    expect(page.get_by_label("keen")).to_have_value("1")
+    page.get_by_label("keen").fill("0")
+    page.keyboard.press("Enter")
+    page.get_by_role("tab", name="Plans").click()
+    expect(trail).to_have_text("rest")
+
+    plan.write_text(PLAN.replace("DoNothing", "do_nuffing"))
+    expect(page.locator(".toast.error").last).to_contain_text("Red keeps its old plan. mine.lap:5")
+    plan.write_text(PLAN.replace("rest", "doze"))
+    expect(trail).to_have_text("doze")
+
+    page.keyboard.press("Space")
+    while showing.match.status.phase != "paused":
+        page.wait_for_timeout(50)
+    paused_at = showing.match.status.time
+    panel = page.locator(".why-panel")
+    while panel.get_attribute("data-time") != f"{paused_at - 0.25:g}":
+        page.keyboard.press("End")
+        page.wait_for_timeout(100)
+    page.keyboard.press(".")
+    expect(panel).to_have_attribute("data-time", f"{paused_at:g}")
+
+    page.get_by_role("link", name="Edit plan").click()
+    expect(page).to_have_url(re.compile(r"#/edit\?file=mine.lap"))
+    page.get_by_role("link", name="Run").click()
+    expect(page.locator(".home-match .badge")).to_have_text("paused")
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator(".home-entry")).to_contain_text("stopped")
+    expect(page.get_by_label("Team of red")).to_have_value("mine.lap")
+    assert showing.match.process.exitcode == 0
+    assert showing.match.order.settings["skill"] == "5:2"
+
+
+def test_a_failing_bot_shows_its_traceback_and_its_log_as_text(page, studio):
+    (studio.folder.root / "clumsy.py").write_text(FAILING)
+    start(page, studio, "clumsy.py")
+    failure = page.locator(".home-match .why-failure")
+    expect(failure).to_contain_text('File "clumsy.py", line 6')
+    expect(failure).to_contain_text("ValueError: tripped")
+    page.get_by_label("Log of").click()
+    expect(page.get_by_role("log")).to_contain_text("<b>about to trip</b> red-1")
+    page.get_by_label("Bot", exact=True).select_option(label="blue-1")
+    expect(page.get_by_role("log")).to_contain_text("Nothing printed")
+
+
+def test_the_choices_follow_the_mode(page, studio):
+    page.goto(studio.url)
+    page.get_by_role("button", name="Domination", exact=True).click()
+    command = page.locator(".home-command")
+    expect(command).to_have_text(
+        "fireteam match --red htn-dynamic --blue dom-improved --mode dom --map depot"
+    )
+    expect(page.get_by_label("Team of red").locator('option[value="posh"]')).to_have_count(0)
+    page.get_by_role("button", name="Deathmatch", exact=True).click()
+    page.get_by_role("button", name="Add a player").click()
+    page.get_by_role("button", name="badlands").click()
+    expect(command).to_have_text(
+        "fireteam match --red stock --blue stock --also stock --mode dm --map badlands"
+    )
+
+
+def test_recordings_and_reports_are_browsed(page, studio):
+    root = studio.folder.root
+    shutil.copy(SAMPLE, root / "old.ftrec")
+    (root / "broken.ftrec").write_text("nothing of the kind")
+    for folder, title in (("study", "A & B"), ("study/part", "A part")):
+        (root / folder).mkdir()
+        (root / folder / "report.html").write_bytes(
+            render(title, "2 teams", "A wins.", [Section("All", ["."])])
+        )
+    page.goto(studio.url)
+    expect(page.locator('[data-file="broken.ftrec"]')).to_contain_text("not a Fireteam recording")
+    page.get_by_label("Search").fill("OLD")
+    expect(page.locator(".home-entry")).to_have_count(1)
+    page.locator('[data-file="old.ftrec"]').click()
+    expect(page.locator(".watch-timeline")).to_be_visible()
+    page.go_back()
+    page.get_by_role("button", name="Reports").click()
+    expect(page.locator(".home-entry strong")).to_have_text(["A & B"])
+    page.locator(".home-entry a").click()
+    expect(page.frame_locator(".home-report").locator(".lead")).to_have_text("A wins.")
+
+
+def test_only_teams_and_maps_are_offered_as_such(studio, client):
+    files = {"a.py": FAILING, "test_a.py": "import fireteam", "pyproject.toml": "[project]", "b.lap": PLAN}
+    files |= {"team.toml": 'plans = ["b.lap"]', "yard.toml": "rooms = []"}
+    for name, text in files.items():
+        (studio.folder.root / name).write_text(text)
+    choices = client.get("/api/run/choices").json()
+    assert (choices["team_files"], choices["map_files"]) == (["a.py", "b.lap", "team.toml"], ["yard.toml"])
+
+
+def test_a_maps_flags_stand_on_the_floor_of_its_sketch(client):
+    sketch = client.get("/api/run/sketch", params={"file": "ramparts"}).json()
+    assert sorted(side for _, _, side in sketch["flags"]) == ["blue", "red"]
+    assert all(sketch["shades"][int(y)][int(x)] for x, y, _ in sketch["flags"])
+    assert sketch["shades"][len(sketch["shades"]) // 2][0] == 0  # the drop
+
+
+@pytest.mark.parametrize(
+    ("order", "status"),
+    [
+        ({"red": "../outside.py"}, 403),
+        ({"blue": "link.py@3"}, 403),
+        ({"also": ["../outside.py"]}, 403),
+        ({"settings": {"MAP": "../outside.toml"}}, 403),
+        ({"settings": {"demo": "x.dm_71"}}, 400),
+        ({"settings": {"log-wire": "x.log"}}, 400),
+        ({"settings": {"size": 99}}, 400),
+        ({"speed": -1}, 400),
+    ],
+)
+def test_a_bad_order_starts_nothing(studio, client, order, status):
+    (outside := studio.folder.root.parent / "outside.py").write_text(FAILING)
+    (studio.folder.root / "link.py").symlink_to(outside)
+    assert client.post("/api/run/start", json=order).status_code == status
+    assert client.get("/api/run/matches").json() == []
+
+
+def test_a_report_can_run_no_script_and_opens_no_other_file(studio, client):
+    for name in ("report.html", "secret.txt"):
+        (studio.folder.root / name).write_text("<script></script>")
+    policy = client.get("/api/run/report/report.html").headers["content-security-policy"]
+    assert policy.startswith("sandbox") and "script" not in policy
+    assert client.get("/api/run/report/secret.txt").status_code == 400
+    assert client.get("/api/run/report/..%2Freport.html").status_code == 403
