@@ -10,15 +10,20 @@ match: .venv/.installed
 test: .venv/.installed-dev
 	$(BIN)/python -m pytest $(ARGS)
 
-lint: .venv/.installed-dev
+lint: .venv/.installed-dev .venv/node_modules/typescript
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	.venv/node_modules/.bin/tsc -p src/fireteam/studio
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Fireteam needs Python 3.11 or later. Name one: make PYTHON=python3.12')"
 	$(PYTHON) -m venv .venv
+
+# Node.js is needed only here, to check the types of the studio's JavaScript.
+.venv/node_modules/typescript: | .venv/pyvenv.cfg
+	npm install --silent --no-save --no-package-lock --prefix .venv typescript@5.9.3
 
 .venv/.installed: .venv/pyvenv.cfg pyproject.toml constraints.txt
 	@echo "Installing Fireteam into .venv" >&2
