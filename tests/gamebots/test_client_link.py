@@ -111,6 +111,17 @@ def test_what_cannot_be_done_is_refused(server):
         open_world(Settings(log_wire="wire.txt"))
 
 
+@pytest.mark.parametrize("behind", ["the control port", "a bot port", "a silent port"])
+def test_a_control_port_that_was_only_guessed_is_used_if_it_is_one(server, monkeypatch, behind):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        ports = {"the control port": server.control_port, "a bot port": server.port}
+        address = Address("127.0.0.1", server.port, ports.get(behind, silent.getsockname()[1]))
+        monkeypatch.setattr("fireteam.worlds.gamebots.client.world.parse_address", lambda _: address)
+        server.open().step({})
+    heard = [line.split()[0] for peer in server.peers[1:] for line in peer.heard]
+    assert heard[:2] == (["READY", "STARTPLRS"] if behind == "the control port" else [])
+
+
 def test_a_password_is_sent_once_asked_for_and_is_written_nowhere(server, monkeypatch, tmp_path):
     server.password, log = "open sesame", tmp_path / "wire.txt"
     monkeypatch.setenv(PASSWORD_VARIABLE, "guess")
