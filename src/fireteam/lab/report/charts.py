@@ -49,7 +49,7 @@ def _label(text: str) -> str:
     return f" {text}"  # matplotlib may leave out one that begins with "_"
 
 
-def score_over_time(record: Record, labels: tuple[str, str], caption: str) -> Picture:
+def score_over_time(record: Record, labels: tuple[str, str], caption: str, top: float = 1.0) -> Picture:
     """The mean for and against, with its interval at each moment. A match that is over keeps its score."""
     times = np.linspace(0, max(game.seconds for game in record.games), _STEPS + 1)
     samples = np.zeros((2, len(record.samples), len(times)))
@@ -69,5 +69,5 @@ def score_over_time(record: Record, labels: tuple[str, str], caption: str) -> Pi
             axes.fill_between(
                 times / seconds, mean - half, mean + half, color=colour, alpha=0.16, linewidth=0
             )
-    axes.set(xlim=(0, times[-1] / seconds or 1), ylim=(min(0, samples.min()), max(1, axes.get_ylim()[1])))
+    axes.set(xlim=(0, times[-1] / seconds or 1), ylim=(min(0, samples.min()), max(top, axes.get_ylim()[1])))
     return finish(axes, caption, labels)

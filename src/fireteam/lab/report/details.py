@@ -39,11 +39,12 @@ def forfeits(survey: Survey) -> Section:
 def scores(survey: Survey) -> Section:
     teams = [team for team in survey.teams if team in survey.records]
     if len(teams) == 2:
-        parts = list(survey.records[teams[0]].by(lambda game: game.map).items())
-        charts = [score_over_time(part, (teams[0], teams[1]), name) for name, part in parts[:_MOST_CHARTS]]
+        by_map = survey.records[teams[0]].by(lambda game: game.map)
+        parts = [(part, (teams[0], teams[1]), name) for name, part in by_map.items()]
     else:
-        parts = [(team, survey.records[team]) for team in teams]
-        charts = [score_over_time(part, (team, "its opponents"), team) for team, part in parts[:_MOST_CHARTS]]
+        parts = [(survey.records[team], (team, "its opponents"), team) for team in teams]
+    highest = max((score for record, *_ in parts for score in record.score), default=0.0)
+    charts = [score_over_time(*part, top=max(1.0, 1.2 * highest)) for part in parts[:_MOST_CHARTS]]
     text = "Bands are 95% intervals of the mean at each moment. A match that has ended keeps its last score."
     if len(parts) > len(charts):
         text += f" Only the first {len(charts)} are drawn."

@@ -125,7 +125,7 @@ def head_to_head(survey: Survey) -> Section:
     method = "The test is Student's, on the mean lead of each pair of matches with the sides swapped."
     if len(ps) > 1:
         method += (
-            f" Its p is adjusted by Holm's method for all {len(ps):,} comparisons; the intervals are not."
+            f" Its p is adjusted by Holm's method for the {len(ps):,} comparisons; the intervals are not."
         )
     blocks: list[Block] = [_matrix(survey, ps)] if len(survey.records) > 2 else []
     blocks += [method, table if len(ps) <= math.comb(_FEW, 2) else Fold("Each pairing in full", [table])]
@@ -188,4 +188,6 @@ def sides(survey: Survey) -> Section:
         )
     table = Table(["Map", "Red won", "Drawn", "Blue won", "Red's lead", "p", ""], rows, layout="lrrrrrl")
     text = "Over a pair of matches each team plays red once, so what is left of red's lead is the side's."
+    if len(parts) > 1:
+        text += " A map's p is adjusted for the number of maps; its interval is not."
     return Section("Side bias", [text, table] if rows else [])
