@@ -114,7 +114,7 @@ def test_a_restart_resets_the_scores_and_keeps_the_players():
 def test_at_its_limit_a_match_ends_and_another_begins():
     with Site() as site:
         control, bot = site.control(), site.bot()
-        control.say("CONFGAME {TimeLimit 1}", "ENDPLRS")
+        control.say("CONFGAME {TimeLimit 1}", "CONFGAME {TimeLimit 0}", "ENDPLRS")
         bot.say("CONF {VisionTime 2}")
         site.play(60)
         assert bot.until().names[-1] == control.until().names[-1] == "FIN"

@@ -105,12 +105,12 @@ class ControlSession(Session):
             self.game.respawn(player, command.start_location, command.start_rotation)
 
     def _configure_game(self, command: c.CONFGAME) -> None:
-        minutes = command.time_limit
+        goal, minutes = command.goal_score or 0, command.time_limit or 0
         changes = {
             "weapons_stay": command.weapon_stay,
             "weapon_throwing": command.weapon_throwing,
-            "score_limit": None if command.goal_score is None else max(0, command.goal_score),
-            "minutes": minutes if minutes is None or 0 < minutes < lists.ENDLESS else lists.ENDLESS,
+            "score_limit": goal if goal > 0 else None,
+            "minutes": min(minutes, lists.ENDLESS) if minutes > 0 else None,
         }
         given = {name: value for name, value in changes.items() if value is not None}
         self.hall.venue.change_settings(msgspec.structs.replace(self.hall.settings, **given))
