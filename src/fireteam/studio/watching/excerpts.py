@@ -16,7 +16,7 @@ from fireteam.lab.recording.records import Damage, Frame, Mark, Message, Shot
 
 _QUIET_SECONDS = 10.0  # of real time without a write, after which an unfinished file counts as cut
 _AFTERGLOW = 1.0  # game seconds for which a shot or a blow may still be drawn
-_EARLIER_MESSAGES = 60
+_EARLIER_MESSAGES = 40
 _HEAT_CELL = 3  # body radii
 
 

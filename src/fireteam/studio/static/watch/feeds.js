@@ -2,13 +2,13 @@
 
 import { fill, h, segmented } from "../common/dom.js";
 import { countUpTo } from "./tape.js";
-import { clock, isCapture, nameOf, tell } from "./words.js";
+import { clock, isCapture, nameOf, plain, tell } from "./words.js";
 
 /** @import { Message } from "./records.js" */
 /** @import { Session } from "./session.js" */
 
 const FEED = { seconds: 7, lines: 4 };
-const LOG_LINES = 60;
+const LOG_LINES = 40;
 
 /** Redraws a list only when its records change. @template {{time: number}} Line @param {HTMLElement} element @param {(line: Line) => HTMLElement} draw */
 function lister(element, draw) {
@@ -55,16 +55,18 @@ export function logs(session, signal) {
     row(time, [
       nameOf(session, player),
       to !== null && [" to ", nameOf(session, to)],
-      h("span", { class: kind === "user" && "watch-said" }, ` ${text}`),
+      kind === "user"
+        ? h("span", { class: "watch-said" }, ` ${text}`)
+        : ` ${plain(text).replace(/ s$/, "\u00a0s")}`,
     ]);
   const radio = h("div", {
     class: "watch-log watch-radio scroll",
     "data-empty": "Nothing has been said yet.",
+    hidden: true,
   });
   const events = h("div", {
     class: "watch-log watch-events scroll",
     "data-empty": "Nothing has happened yet.",
-    hidden: true,
   });
   const showRadio = lister(radio, said);
   const showEvents = lister(events, (/** @type {import("./records.js").Highlight} */ event) =>
@@ -72,31 +74,28 @@ export function logs(session, signal) {
   );
   /** @template {{time: number}} Line @param {Line[]} lines */
   const latest = (lines) => lines.slice(0, countUpTo(lines, session.time)).slice(-LOG_LINES).reverse();
-  const update = () => {
-    const span = session.tape.span(session.time);
-    if (radio.hidden) showEvents(latest(session.tape.highlights));
-    else if (span) showRadio(latest(span.radio));
-  };
-  /** @param {string} chosen */
-  const choose = (chosen) => {
-    [radio.hidden, events.hidden] = [chosen !== "radio", chosen !== "events"];
+  // Many teams never speak, so the events are shown until something is said or the user chooses.
+  let chosen = false;
+  /** @param {string} log */
+  const choose = (log) => {
+    chosen = true;
+    [radio.hidden, events.hidden] = [log !== "radio", log !== "events"];
     update();
   };
-  // Where nobody has a teammate or a radio, the events are all there is.
-  const { roster, teams } = session.head;
-  const first =
-    roster.length > Object.keys(teams).length && roster.some((seat) => seat.driver === "team")
-      ? "radio"
-      : "events";
-  choose(first);
-  session.on("tick", update, signal);
   const tabs = segmented(
     [
       ["radio", "Radio"],
       ["events", "Events"],
     ],
-    first,
+    "events",
     choose,
   );
+  function update() {
+    const span = session.tape.span(session.time);
+    if (!chosen && span?.radio.length) tabs.querySelector("button")?.click();
+    else if (radio.hidden) showEvents(latest(session.tape.highlights));
+    else if (span) showRadio(latest(span.radio));
+  }
+  session.on("tick", update, signal);
   return h("section", { class: "watch-logs" }, tabs, radio, events);
 }

@@ -39,7 +39,7 @@ export function scoreLine(session, signal) {
         flag &&
           h(
             "span",
-            { class: `watch-flag ${flag.state}`, title: `The ${side} flag is ${flag.state}` },
+            { class: "watch-flag", "data-state": flag.state, title: `The ${side} flag is ${flag.state}` },
             icon("flag"),
           ),
         h("span", { class: "clip", title: name }, name),

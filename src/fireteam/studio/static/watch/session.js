@@ -29,6 +29,8 @@
  */
 
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
+const READ_AHEAD = 0.8; // seconds of playback
+const LONGEST_STRIDE = 5; // game seconds from one drawn frame to the next
 const LIVE_LAG = 7; // game seconds behind the newest tick that still count as following; over one chunk
 
 export class Session {
@@ -169,8 +171,9 @@ export class Session {
   /** Let some seconds of the user's time pass. The view calls this. @param {number} seconds */
   advance(seconds) {
     if (!this.playing) return;
-    const to = Math.min(this.time + seconds * this.speed, this.end);
+    const to = Math.min(this.time + Math.min(seconds * this.speed, LONGEST_STRIDE), this.end);
     if (!this.tape.need(to)) return;
+    this.tape.need(Math.min(to + READ_AHEAD * this.speed, this.end));
     const answers = to > this.time ? [...this.#stoppers].map((stopper) => stopper(this.time, to)) : [];
     if (answers.includes("wait")) return;
     const stops = answers.filter((answer) => typeof answer === "number");

@@ -17,6 +17,9 @@ export const ZOOM_STEP = 1.4;
 export class Stage {
   #holder = h("div", { class: "watch-pictures" });
   #stale = true;
+  #request = 0;
+  /** @type {number | null} in milliseconds, while playing */
+  #lastFrame = null;
   #size = { width: 0, height: 0 };
   /** @type {import("./scene.js").Scene | null} */
   #scene = null;
@@ -48,16 +51,17 @@ export class Stage {
     );
     look.watch(() => {
       if (this.#holder.firstChild !== this.picture.element) fill(this.#holder, this.picture.element);
-      this.#stale = true;
+      this.#invalidate();
     });
-    session.on(["time", "tick", "select", "grow", "redraw"], () => (this.#stale = true), signal);
+    session.on("time", () => session.tape.span(session.time) && this.#invalidate(), signal);
+    session.on(["tick", "select", "grow", "playing", "redraw"], () => this.#invalidate(), signal);
     const resizing = new ResizeObserver(() => {
       this.#size = { width: this.element.clientWidth, height: this.element.clientHeight };
       this.draw();
+      this.#wake();
     });
     resizing.observe(this.element);
     signal.addEventListener("abort", () => resizing.disconnect());
-    this.#run(performance.now());
   }
 
   get picture() {
@@ -73,25 +77,34 @@ export class Stage {
 
   turn() {
     this.picture.turn();
-    this.#stale = true;
+    this.#invalidate();
   }
 
   draw() {
     const { width, height } = this.#size;
+    this.#stale = false;
     if (!width || !height) return;
     this.#scene = sceneOf(this.session) ?? this.#scene; // the old one stays while a seek loads
     this.#stale = this.picture.draw(this.#scene, width, height);
     this.element.dataset.time = this.#scene?.frame.time.toFixed(2) ?? "";
   }
 
-  /** @param {number} before the time of the last frame, in milliseconds */
-  #run(before) {
-    requestAnimationFrame((now) => {
+  /** Draw on the browser's next frame, and go on for as long as anything moves. */
+  #wake() {
+    this.#request ||= requestAnimationFrame((now) => {
       if (this.signal.aborted) return;
-      this.session.advance(Math.min(Math.max(now - before, 0) / 1000, LONGEST_FRAME));
+      const seconds = (now - (this.#lastFrame ?? now)) / 1000;
+      this.session.advance(Math.min(seconds, LONGEST_FRAME));
       if (this.#stale) this.draw();
-      this.#run(now);
+      this.#request = 0;
+      this.#lastFrame = this.session.playing ? now : null;
+      if (this.#stale || this.session.playing) this.#wake();
     });
+  }
+
+  #invalidate() {
+    this.#stale = true;
+    this.#wake();
   }
 }
 

@@ -62,12 +62,12 @@ export class Tape {
     this.#follow().catch((error) => this.#fail(error));
   }
 
-  /** Whether that time can be drawn. If not, it is fetched; if so, what follows is. @param {number} time */
+  /** Whether that time can be drawn. If not, it is fetched. @param {number} time */
   need(time) {
     const index = Math.floor(time / SPAN_SECONDS);
     this.#load(index);
     const span = this.#spans.get(index);
-    if (span && (index + 1) * SPAN_SECONDS <= this.end) this.#load(index + 1);
+
     return span !== undefined && time <= span.written;
   }
 

@@ -72,7 +72,8 @@ function layerMenu(look, signal) {
     const box = h("input", { type: "checkbox", onchange: () => look.toggle(layer) });
     look.watch(() => {
       box.checked = look.layers.has(layer);
-      box.disabled = look.view === "3d" && ONLY_ON_THE_MAP.includes(layer);
+      const lacking = layer === "regions" && !Object.keys(look.site.level.regions).length;
+      box.disabled = lacking || (look.view === "3d" && ONLY_ON_THE_MAP.includes(layer));
     });
     return h(
       "label",

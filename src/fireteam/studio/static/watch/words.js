@@ -45,7 +45,12 @@ export function tell(session, event) {
     const victim = nameOf(session, event.victim);
     if (event.killer === null || event.killer === event.victim)
       return [victim, ` ${OWN_DEATHS.get(event.cause) ?? `died by own ${plain(event.cause)}`}`];
-    return [nameOf(session, event.killer), ` ${plain(event.cause)} `, icon("target"), " ", victim];
+    return [
+      nameOf(session, event.killer),
+      " killed ",
+      victim,
+      h("small", { class: "faint" }, ` ${plain(event.cause)}`),
+    ];
   }
   const who = event.player === null ? null : nameOf(session, event.player);
   if (event.type === "point") return [who ?? event.side, ` won ${event.point}`];

@@ -36,11 +36,12 @@ export class Solid {
     return this.tree.first(from, way, (brush) => (brush.clear ? 1 : entry(brush, from, way)));
   }
 
-  /** What is left of a convex polygon outside all brushes, in convex pieces. @param {Xyz[]} corners */
-  carve(corners) {
+  /** What is left of a convex polygon outside all brushes, in convex pieces. @param {Xyz[]} corners
+   * @param {boolean} [byClear] whether brushes that can be seen through count too */
+  carve(corners, byClear = true) {
     let pieces = [corners];
     for (const brush of this.tree.touching(boxOf(corners)))
-      pieces = pieces.flatMap((each) => outside(each, brush));
+      if (byClear || !brush.clear) pieces = pieces.flatMap((each) => outside(each, brush));
     return pieces;
   }
 }

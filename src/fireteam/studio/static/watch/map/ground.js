@@ -22,9 +22,11 @@ export function drawGround(pen, site, cut) {
   for (const band of bandsOf(shown, BAND * site.rules.half_height)) {
     traceLines(
       pen,
-      band.flatMap((tile) => [...tile.ledges, ...tile.walls]),
+      band.flatMap((tile) => tile.ledges),
     );
+    context.lineCap = "butt"; // or the shadows of a stair's steps would pile up
     for (const share of [2, 1.2, 0.6]) stroke(context, "#04060a30", thickness * share);
+    context.lineCap = "round";
     fillBand(pen, band, site);
     traceLines(
       pen,

@@ -4,7 +4,7 @@ import { clamp, lidOf, mix } from "../level/vectors.js";
 
 /** @import { Xyz } from "../records.js" */
 
-const MARGIN = { x: 58, y: 30 }; // pixels round a level that is shown whole; the controls stand in them
+const MARGIN = { x: 58, y: 36 }; // pixels round a level that is shown whole; the controls stand in them
 const ZOOM = { out: 0.5, in: 16 }; // times the scale at which the level fits
 
 export class Viewport {

@@ -8,7 +8,7 @@ import { Mesh, SHINING, tintOf } from "./mesh.js";
 /** @import { Site } from "../level/site.js" */
 /** @import { Xyz } from "../records.js" */
 
-const WALL = [74, 86, 110];
+const WALL = [50, 59, 80];
 const PANELS = 10; // along the level, at least: colours are set at corners, so large faces are divided
 
 /** @param {Site} site */
@@ -22,9 +22,9 @@ export function buildingOf(site) {
 
   /** @param {Xyz} corner @param {boolean} floor */
   function tintAt(corner, floor) {
-    let color = floor ? heightColor(site.shade(corner[2])).map((part) => part * 0.85 + 18) : WALL;
+    let color = floor ? heightColor(site.shade(corner[2])).map((part) => part * 0.7 + 24) : WALL;
     for (const base of bases) {
-      const share = 0.24 * Math.max(1 - distance(corner, base.base) / (0.3 * size), 0);
+      const share = 0.2 * Math.max(1 - distance(corner, base.base) / (0.3 * size), 0);
       color = color.map((part, n) => part + (base.color[n] - part) * share);
     }
     return [...color.map((part) => part / 255), 1];

@@ -1,7 +1,7 @@
 // What moves, in 3D: bots, their fire, items, flags and points.
 
 import { ACCENT, itemColor, sideColor, WHITE } from "../colors.js";
-import { along, heading, ringOf, sidesOf, UP } from "../level/vectors.js";
+import { along, clamp, distance, heading, ringOf, sidesOf, UP } from "../level/vectors.js";
 import { Mesh, SHINING, tintOf } from "./mesh.js";
 
 /** @import { Site } from "../level/site.js" */
@@ -11,26 +11,32 @@ import { Mesh, SHINING, tintOf } from "./mesh.js";
 
 const DARK = tintOf("#39435a");
 const SPARK = "#ffe9b8";
+const TRUE_SIZE_RADII = 130; // of a body: further from the camera, figures are drawn larger than life
+const MAX_GROWTH = 2.8;
 const STRIDES = 11; // radians a second, of a runner's legs
 
-/** @param {import("../scene.js").Scene} scene @param {Session} session @param {import("../look.js").Look} look @returns {Figures} */
-export function figuresOf(scene, session, { site, layers, cut }) {
+/** @param {import("../scene.js").Scene} scene @param {Session} session @param {import("../look.js").Look} look
+ * @param {Xyz} eye @returns {Figures} */
+export function figuresOf(scene, session, { site, layers, cut }, eye) {
   const figures = { bots: new Mesh(), things: new Mesh(), lights: new Mesh() };
   const { frame } = scene;
   const { radius, half_height: half } = site.rules;
   /** @param {number | null} id */
   const colorOf = (id) => sideColor(session.seat(id)?.side);
+  /** @param {Xyz} place */
+  const growth = (place) => growthAt(place, eye, radius);
   for (const body of frame.players) {
     const color = (scene.hurt.get(body.id) ?? 0) > 0.6 ? WHITE : colorOf(body.id);
-    addBot(figures, body, color, frame.time, site);
+    const size = growth(body.position);
+    addBot(figures, body, color, frame.time, site, size);
     const floor = site.floorUnder(body.position);
     if (floor === null) continue;
     /** @type {Xyz} */
     const foot = [body.position[0], body.position[1], floor + 2];
     const ring =
       body.id === session.selected ? ACCENT : body.powered ? itemColor("powerup") : colorOf(body.id);
-    figures.lights.polygon(ringOf(foot, 1.3 * radius, 16), tintOf("#000000", 0.35), SHINING);
-    figures.lights.hoop(foot, 1.3 * radius, 1.5 * radius, tintOf(ring, 0.9));
+    figures.lights.polygon(ringOf(foot, 1.3 * radius * size, 16), tintOf("#000000", 0.35), SHINING);
+    figures.lights.hoop(foot, 1.3 * radius * size, (1.3 + 0.2 * size) * radius * size, tintOf(ring, 0.9));
   }
   for (const { player, route } of scene.intents) {
     const body = frame.players.find((each) => each.id === player);
@@ -51,7 +57,7 @@ export function figuresOf(scene, session, { site, layers, cut }) {
       tintOf(colorOf(owner), 0.55),
       SHINING,
     );
-    figures.things.gem(position, 0.3 * radius, 0, tintOf(SPARK), SHINING);
+    figures.things.gem(position, 0.3 * radius * growth(position), 0, tintOf(SPARK), SHINING);
   }
   for (const { player, position, glow } of scene.deaths) {
     const reach = radius * (1 + 4 * (1 - glow ** 6));
@@ -62,18 +68,18 @@ export function figuresOf(scene, session, { site, layers, cut }) {
       tintOf(colorOf(player), glow * 0.8),
     );
   }
-  if (layers.has("items")) addItems(figures.things, frame, site, cut);
-  addObjectives(figures, frame, site);
+  if (layers.has("items")) addItems(figures.things, frame, site, cut, growth);
+  addObjectives(figures, frame, site, growth);
   return figures;
 }
 
-/** @param {Figures} figures @param {Body} body @param {string} color @param {number} time @param {Site} site */
-function addBot({ bots, lights }, body, color, time, { rules }) {
-  const { radius, half_height: half } = rules;
+/** @param {Figures} figures @param {Body} body @param {string} color @param {number} time @param {Site} site @param {number} size */
+function addBot({ bots, lights }, body, color, time, { rules }, size) {
+  const [radius, half] = [rules.radius * size, rules.half_height * size];
+  const centre = along(body.position, UP, half - rules.half_height);
   const [ahead, left, tint] = [heading(body.yaw), heading(body.yaw + Math.PI / 2), tintOf(color)];
   /** In radii ahead and to the left, and half heights up. @param {number} x @param {number} y @param {number} z */
-  const at = (x, y, z) =>
-    along(along(along(body.position, ahead, x * radius), left, y * radius), UP, z * half);
+  const at = (x, y, z) => along(along(along(centre, ahead, x * radius), left, y * radius), UP, z * half);
   /** @param {number[][]} profile */
   const sized = (profile) => profile.map(([width, z]) => [width * radius, z * half]);
   const swing = body.on_ground ? Math.sin(time * STRIDES + body.id) / rules.run_speed : 0;
@@ -88,7 +94,7 @@ function addBot({ bots, lights }, body, color, time, { rules }) {
   }
   const yaw = body.yaw + Math.PI / 8;
   bots.turned(
-    body.position,
+    centre,
     sized([
       [0, -0.2],
       [0.48, -0.16],
@@ -100,7 +106,7 @@ function addBot({ bots, lights }, body, color, time, { rules }) {
     tint,
   );
   bots.turned(
-    body.position,
+    centre,
     sized([
       [0.22, 0.6],
       [0.42, 0.72],
@@ -117,24 +123,27 @@ function addBot({ bots, lights }, body, color, time, { rules }) {
   if (body.firing) lights.gem(at(1.95, -0.25, 0.32), 0.22 * radius, time * 40, tintOf(SPARK, 0.9), SHINING);
 }
 
-/** @param {Mesh} mesh @param {Frame} frame @param {Site} site @param {number} cut */
-function addItems(mesh, frame, { level, rules }, cut) {
+/** @param {Mesh} mesh @param {Frame} frame @param {Site} site @param {number} cut @param {(place: Xyz) => number} growth */
+function addItems(mesh, frame, { level, rules }, cut, growth) {
   const there = level.spots.filter((spot) => !frame.empty_spots.includes(spot.id));
   for (const { type, position } of [...there, ...frame.loose_items]) {
     const category = rules.items[type];
     const size = rules.radius * (category === "ammo" || category === "adrenaline" ? 0.32 : 0.6);
     const centre = along(position, UP, -0.3 * rules.half_height);
-    if (position[2] < cut) mesh.gem(centre, size, frame.time * 1.5, tintOf(itemColor(category)));
+    if (position[2] < cut)
+      mesh.gem(centre, size * growth(position) ** 0.7, frame.time * 1.5, tintOf(itemColor(category)));
   }
 }
 
-/** @param {Figures} figures @param {Frame} frame @param {Site} site */
-function addObjectives({ bots, lights }, frame, site) {
-  const { radius, half_height: half } = site.rules;
+/** @param {Figures} figures @param {Frame} frame @param {Site} site @param {(place: Xyz) => number} growth */
+function addObjectives({ bots, lights }, frame, site, growth) {
+  /** @param {Xyz} place */
+  const sizesAt = (place) => [site.rules.radius, site.rules.half_height].map((each) => each * growth(place));
   /** A ring on the floor, with a glow that rises from it. @param {Xyz} place @param {string} color @param {number} strength */
   const beacon = (place, color, strength) => {
+    const [radius, half] = sizesAt(place);
     /** @type {Xyz} */
-    const foot = [place[0], place[1], (site.floorUnder(place) ?? place[2] - half) + 2];
+    const foot = [place[0], place[1], (site.floorUnder(place) ?? place[2] - site.rules.half_height) + 2];
     lights.hoop(foot, 3.1 * radius, 3.5 * radius, tintOf(color, 0.9));
     for (const [a, b] of sidesOf(ringOf(foot, 3.1 * radius, 24)))
       lights.sheet([a, b, along(b, UP, 4 * half), along(a, UP, 4 * half)], (corner) =>
@@ -148,9 +157,12 @@ function addObjectives({ bots, lights }, frame, site) {
     if (base) beacon(base, color, flag.state === "home" ? 0.3 : 0.08);
     const position = flag.position ?? (flag.state === "home" ? base : null);
     if (!position) continue;
+    const [radius, half] = sizesAt(position);
     const holder = frame.players.find((body) => body.id === flag.holder);
     const back = holder ? holder.yaw + 0.7 * Math.PI : frame.time * 0.4;
-    const foot = holder ? along(position, heading(holder.yaw), -0.9 * radius) : along(position, UP, -half);
+    const foot = holder
+      ? along(position, heading(holder.yaw), -0.9 * radius)
+      : along(position, UP, -site.rules.half_height);
     const top = along(foot, UP, (holder ? 2 : 3) * half);
     bots.rod(foot, top, 0.05 * radius, tintOf(WHITE));
     /** @param {number} n @param {number} drop */
@@ -166,4 +178,9 @@ function addObjectives({ bots, lights }, frame, site) {
         tintOf(color).map((part, k) => (k < 3 ? part * (1 - 0.07 * (n % 2)) : 1)),
       );
   }
+}
+
+/** How much larger than life a figure is drawn, so that it can be made out. @param {Xyz} place @param {Xyz} eye @param {number} radius */
+export function growthAt(place, eye, radius) {
+  return clamp(distance(place, eye) / (TRUE_SIZE_RADII * radius), 1, MAX_GROWTH);
 }

@@ -25,8 +25,10 @@ void main() {
 const CASTING = `#version 300 es
 precision highp float;
 in vec3 place;
+in vec3 facing;
 uniform vec3 heights;
-void main() { if (place.z > heights.y) discard; }`;
+void main() { if (place.z > heights.y || facing.z < -.2) discard; } // the sun shines through ceilings
+`;
 
 const SHADING = `#version 300 es
 precision highp float;

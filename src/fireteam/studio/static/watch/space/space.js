@@ -9,7 +9,7 @@ import { quarry } from "../look.js";
 import { drawTags, figureAt } from "../tags.js";
 import { buildingOf, graphOf } from "./building.js";
 import { Camera } from "./camera.js";
-import { figuresOf } from "./figures.js";
+import { figuresOf, growthAt } from "./figures.js";
 import { Painter } from "./gl.js";
 
 /** @import { Xyz } from "../records.js" */
@@ -160,7 +160,7 @@ export class Space {
     gear.edges.draw();
     if (look.layers.has("graph")) gear.graph.draw();
     if (!scene) return;
-    const { bots, things, lights } = figuresOf(scene, this.session, look);
+    const { bots, things, lights } = figuresOf(scene, this.session, look, camera.eye);
     gear.bots.load(bots.triangles);
     painter.depth("hidden");
     painter.set({ finish: [0, haze, 0.22] });
@@ -180,20 +180,23 @@ export class Space {
   /** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {number} width @param {number} height */
   #label(context, { frame }, width, height) {
     const matrix = new DOMMatrix(this.camera.matrix());
-    const half = this.look.site.rules.half_height;
+    const { radius, half_height: half } = this.look.site.rules;
+    const { eye } = this.camera;
+    /** So many half heights over the feet of a figure. @param {Xyz} place @param {number} heights */
+    const over = (place, heights) => along(place, UP, half * (heights * growthAt(place, eye, radius) - 1));
     /** @param {Xyz} place @returns {import("../brush.js").Pixel | null} */
     const project = ([x, y, z]) => {
       const seen = matrix.transformPoint({ x, y, z });
       return seen.w > 0 ? [((1 + seen.x / seen.w) * width) / 2, ((1 - seen.y / seen.w) * height) / 2] : null;
     };
     for (const { name, position } of frame.points) {
-      const pixel = position && project(along(position, UP, 4 * half));
+      const pixel = position && project(over(position, 5));
       if (pixel) caption(context, name, pixel, WHITE, 12);
     }
     this.figures = frame.players.flatMap((body) => {
-      const [centre, crown] = [project(body.position), project(along(body.position, UP, 1.15 * half))];
+      const [centre, crown] = [project(over(body.position, 1)), project(over(body.position, 2.15))];
       if (!centre || !crown) return [];
-      return [{ body, x: centre[0], y: centre[1], clearance: Math.max(centre[1] - crown[1], 6) + 2 }];
+      return [{ body, x: centre[0], y: centre[1], clearance: Math.max(centre[1] - crown[1], 9) + 2 }];
     });
     drawTags(context, this.figures, this.session, this.look.layers.has("names"));
   }
