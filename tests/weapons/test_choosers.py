@@ -34,6 +34,7 @@ def armed(chooser, *weapons):
 
 def test_a_model_of_version_1_scores_what_is_owned_as_its_weights_say():
     _, bot = armed(ft.WeaponModel(MODEL), "flak_cannon", "minigun", "shock_rifle")
+    bot.shoot(bot.position)
     assert bot.choose_weapon(200) == FLAK
     assert weapon_scores(bot) == pytest.approx({FLAK: math.exp(3 + 4 * math.tanh(0.4)), MINIGUN: math.exp(3)})
     _, bot = armed(ft.WeaponModel(MODEL), "minigun")
@@ -48,15 +49,11 @@ def test_with_none_of_a_models_weapons_a_bot_still_has_one():
 
 def test_in_a_fight_a_change_must_pay_for_its_time():
     _, bot = armed(ft.WeaponModel(MODEL), "flak_cannon", "minigun")
-    assert bot.me.weapon == "minigun"
+    assert bot.me.weapon == "flak_cannon", "ready for the nearer ranges too, though the minigun wins at 1100"
     bot.shoot(bot.position)
-    assert [bot.choose_weapon(distance) for distance in (880, 600)] == [
-        MINIGUN,
-        FLAK,
-    ]  # 1.3 and 2.2 times better
-    assert bot.choose_weapon(2000) == FLAK, "and is not taken back at once"
-    _, bot = armed(ft.WeaponModel(MODEL), "flak_cannon", "minigun")
-    assert bot.choose_weapon(880) == FLAK, "between fights it is free"
+    assert bot.choose_weapon(1350) == FLAK, "the minigun is only twice as good"
+    assert bot.choose_weapon(2000) == MINIGUN, "and now six times"
+    assert bot.choose_weapon(200) == MINIGUN, "a change is not taken back at once"
 
 
 @pytest.mark.parametrize("team", ["random-weapon", "neural-paper", "neural"])

@@ -61,11 +61,16 @@ def test_a_rocket_is_credited_with_what_it_does_when_it_lands():
 
 
 @pytest.mark.parametrize(
-    ("weapon", "refire"), [("minigun", 1 / 15), ("bio_rifle", 0.33), ("shock_rifle", 0.7)]
+    ("weapon", "refire", "least", "most"),
+    [
+        ("minigun", 1 / 15, 1.05, 1.7),  # it spins up for each burst
+        ("bio_rifle", 0.33, 0.8, 1.2),
+        ("lightning_gun", 1.6, 0.5, 1.0),  # it reloads while the enemy is out of sight
+    ],
 )
-def test_the_seconds_of_a_shot_are_about_the_weapons_rate_of_fire(weapon, refire):
+def test_the_seconds_of_a_shot_are_its_share_of_the_time_on_target(weapon, refire, least, most):
     shots = practise(Drill(0, "stock", DUEL, {ft.Choice(weapon): 1})).shots
-    assert sum(shot.seconds for shot in shots) / len(shots) == pytest.approx(refire, rel=0.25)
+    assert least < sum(shot.seconds for shot in shots) / len(shots) / refire < most
 
 
 def test_counting_hits_keeps_the_misses_too(tmp_path):

@@ -34,7 +34,8 @@ SHIPPED_MODELS = {
 }
 
 _REDRAW = 5.0  # seconds for which a weapon drawn by lot is kept, at the least
-_FIGHT = 2.5  # seconds that a fight is expected to go on, in which a change of weapon must pay
+_FIGHT = 0.6  # seconds in which the chance that an enemy is still there to be shot falls by a factor of e
+_NEXT_RANGES = (0.25, 0.45, 0.65, 0.9, 1.3)  # shares of the distance at which an enemy is expected to appear
 _MARGIN = 1.1  # how much better another weapon or mode must be, apart from the time that changing takes
 _SETTLE = 1.5  # seconds after a change in which a weapon that can fire is not changed again
 _DISTANCE, _SKILL = INPUTS.index("distance"), INPUTS.index("skill")
@@ -115,24 +116,24 @@ def model_paths(model: str | os.PathLike[str], beside: Path) -> list[Path]:
 class _ModelPicker(Picker):
     def __init__(self, bot: "Bot", model: Model) -> None:
         self._bot, self._model, weapons = bot, model, bot.rules.weapons
-        self._panel = Panel(
-            [model.network(entry) for entry in model.networks], scales_of(model.inputs), len(INPUTS)
-        )
-        self._usual = model.usual_situation()
-        self._usual[_SKILL] = bot.skill
-        # For each weapon, its modes: (network, choice, kind of ammunition, cost, range).
-        self._modes: dict[str, list[tuple[int, Choice, str, int, float]]] = {name: [] for name in weapons}
-        for index, entry in enumerate(model.networks):
-            mode = weapons[entry.weapon].modes[entry.secondary]
-            self._modes[entry.weapon].append(
-                (index, entry.choice, mode.ammo, mode.ammo_cost, mode.range or math.inf)
-            )
-        # The share of a fight that is left after changing from one weapon to another.
-        self._left = {
-            old: {new: 1 - (weapons[old].lower_time + weapons[new].raise_time) / _FIGHT for new in weapons}
+        networks = [model.network(entry) for entry in model.networks]
+        self._panel = Panel(networks, scales_of(model.inputs), len(INPUTS))
+        modes = [weapons[entry.weapon].modes[entry.secondary] for entry in model.networks]
+        self._reaches = [mode.range or math.inf for mode in modes]
+        # For each weapon, its modes: (network, choice, kind of ammunition, cost).
+        self._modes: dict[str, list[tuple[int, Choice, str, int]]] = {name: [] for name in weapons}
+        for index, (entry, mode) in enumerate(zip(model.networks, modes, strict=True)):
+            self._modes[entry.weapon].append((index, entry.choice, mode.ammo, mode.ammo_cost))
+        # The chance that the enemy is still there after changing from one weapon to another.
+        self._chance = {
+            old: {
+                new: math.exp(-(weapons[old].lower_time + weapons[new].raise_time) / _FIGHT)
+                for new in weapons
+            }
             | {old: 1.0}
             for old in weapons
         }
+        self._ready: tuple[float, list[float]] = math.nan, []
         self._fallback = WeaponPreferences()
         self._choice, self._changed_at = Choice(""), NEVER
         self._last: tuple[Self, float, list[float]] | None = None
@@ -141,23 +142,22 @@ class _ModelPicker(Picker):
         bot = self._bot
         me, target, held = bot.me, bot._mind.gunner.target, self._choice
         if type(target) is Contact:
-            answers = self._panel((distance, *situation(me, target, bot.skill)[1:]))
-        else:
-            self._usual[_DISTANCE] = distance
-            answers = self._panel(self._usual)
-        self._last = me, distance, answers
-        ammo, left = me.ammo, None if target is None else self._left.get(me.weapon)
+            answers, gap = self._panel((distance, *situation(me, target, bot.skill)[1:])), distance
+        else:  # these already allow for range
+            answers, gap = self._for_next_fight(distance) if target is None else self._usual(distance), 0.0
+        self._last = me, gap, answers
+        chance, reaches = None if target is None else self._chance.get(me.weapon), self._reaches
         best, most, can_stay = None, -math.inf, False
         for weapon in me.weapons:
-            for index, choice, kind, cost, reach in self._modes[weapon]:
-                if cost and ammo[kind] < cost:
+            for index, choice, kind, cost in self._modes[weapon]:
+                worth = answers[index] if gap <= reaches[index] else 0.0
+                if (worth <= most and choice is not held) or (cost and me.ammo[kind] < cost):
                     continue
-                worth = answers[index] if distance <= reach else 0.0
                 if worth > 0.0:
                     if choice is held:
                         worth, can_stay = worth * _MARGIN, True
-                    if left:
-                        worth *= left[weapon]
+                    if chance:
+                        worth *= chance[weapon]
                 if worth > most:
                     best, most = choice, worth
         if best is None:  # nothing that the model knows is loaded
@@ -174,8 +174,21 @@ class _ModelPicker(Picker):
             return {}
         me, distance, answers = self._last
         return {
-            choice: self._model.unit * answers[index] if distance <= reach else 0.0
+            choice: self._model.unit * answers[index] if distance <= self._reaches[index] else 0.0
             for weapon in me.weapons
-            for index, choice, _, _, reach in self._modes[weapon]
+            for index, choice, _, _ in self._modes[weapon]
             if is_loaded(self._bot.rules, me, choice)
         }
+
+    def _usual(self, distance: float) -> list[float]:
+        usual = self._model.usual_situation()
+        usual[_DISTANCE], usual[_SKILL] = distance, self._bot.skill
+        answers = zip(self._panel(usual), self._reaches, strict=True)
+        return [answer if distance <= reach else 0.0 for answer, reach in answers]
+
+    def _for_next_fight(self, distance: float) -> list[float]:
+        """Means over the ranges at which it may be fought, since there is seldom time to change then."""
+        if distance != self._ready[0]:
+            table = [self._usual(share * distance) for share in _NEXT_RANGES]
+            self._ready = distance, [sum(column) / len(table) for column in zip(*table, strict=True)]
+        return self._ready[1]

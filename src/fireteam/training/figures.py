@@ -10,7 +10,7 @@ from matplotlib.colors import ListedColormap, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter, ScalarFormatter
 
 from fireteam.bots.model_file import Model, WeaponNetwork, scales_of
 from fireteam.bots.situation import INPUTS
@@ -71,7 +71,8 @@ def fit_over(model: Model, samples: Samples, name: str) -> Figure:
 def best_weapons(model: Model, rules: Rules) -> Figure:
     """For a bot that owns them all. Inputs other than distance and speed are at their usual values."""
     spans = {each.name: (each.low, each.high) for each in model.inputs}
-    distances = np.linspace(*spans.get("distance", (0, 1500)), _GRID)
+    is_log = any(each.log for each in model.inputs if each.name == "distance")
+    distances = (np.geomspace if is_log else np.linspace)(*spans.get("distance", (0, 1500)), _GRID)
     speeds = np.linspace(*spans.get("speed", (0, 500)), _GRID)
     usual = model.usual_situation()
     across = min(1.0, usual[INPUTS.index("sideways")] / (usual[INPUTS.index("speed")] or 1.0))
@@ -92,7 +93,16 @@ def best_weapons(model: Model, rules: Rules) -> Figure:
             distances, speeds, cells, cmap=palette, vmin=-0.5, vmax=palette.N - 0.5, rasterized=True
         )
         axes.set(title=f"{title}, by {_QUANTITIES[model.method]}", xlabel=_AXES["distance"])
+        if is_log:
+            axes.set_xscale("log")
+            axes.xaxis.set(
+                major_locator=LogLocator(subs=(1, 2, 5)),
+                major_formatter=ScalarFormatter(),
+                minor_formatter=NullFormatter(),
+            )
     panels[0].set_ylabel(_AXES["speed"])
+    if "skill" in spans:
+        figure.suptitle(f"At skill {usual[INPUTS.index('skill')]:g}", fontsize=10)
     shown = [model.networks[index].choice for index in np.unique(ranks[:2])]
     patches = [Patch(color=colours[choice], label=_label(choice)) for choice in shown]
     figure.legend(handles=patches, loc="outside right center", frameon=False)
