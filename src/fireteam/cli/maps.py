@@ -8,9 +8,11 @@ import typer
 
 from fireteam.common.files import refuse_to_replace
 
-app = typer.Typer(help="List the maps and where they work, draw a map, or check one.")
+app = typer.Typer(help="List the maps and where they work, draw or check one, or set up a map editor.")
 
-MapName = Annotated[str, typer.Argument(metavar="MAP", help="A map's name, or a .toml, .bsp or .pk3 file.")]
+MapName = Annotated[
+    str, typer.Argument(metavar="MAP", help="A map's name, or a .toml, .map, .bsp or .pk3 file.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 _LEGEND = """
@@ -59,14 +61,29 @@ def show(
 def check(name: MapName, as_json: AsJson = False) -> None:
     """Report what cannot be reached on a map. Exits with 1 if there is any such thing."""
     from fireteam.lab.maps import arena_map, map_problems
-    from fireteam.levels.check import measure
+    from fireteam.levels.check import find_left_out, measure
 
     map = arena_map(name)
     problems, facts = [str(problem) for problem in map_problems(map)], measure(map)
+    left_out = find_left_out(map)
     if as_json:
-        print(json.dumps({"map": map.level.name, **facts, "problems": problems}))
+        print(json.dumps({"map": map.level.name, **facts, "problems": problems, "left_out": left_out}))
     else:
         for key, value in facts.items():
             print(f"{key.replace('_', ' ')}: {json.dumps(value).strip('[]{}').replace(chr(34), '')}")
+        for note in left_out:
+            print(f"left out: {note}")
         print("\n".join(problems) or "Everything can be reached.")
     raise typer.Exit(1 if problems else 0)
+
+
+@app.command()
+def trenchbroom(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Such as ~/.TrenchBroom/games/Fireteam.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace the files if they exist.")] = False,
+) -> None:
+    """Write the game configuration, entity definitions and textures for the TrenchBroom editor."""
+    from fireteam.levels.trenchbroom.editor_files import write_editor_files
+
+    for path in write_editor_files(folder.expanduser(), force=force):
+        print(path)

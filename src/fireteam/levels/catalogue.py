@@ -16,6 +16,7 @@ from fireteam.levels.names import find_map
 from fireteam.levels.quake.pk3 import MapFiles
 from fireteam.levels.quake.translate import translate
 from fireteam.levels.queries import Terrain
+from fireteam.levels.trenchbroom.reader import read_drawn_map
 from fireteam.physics.movement import Movement
 
 
@@ -32,7 +33,12 @@ def load_map(name: str, movement: Movement, item_types: Collection[str], mode: s
         stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
     except OSError:
         stamp = (0, 0, 0)  # the reader says what is wrong
-    return _load(source, stamp, movement, tuple(item_types), None if isinstance(source, Path) else mode)
+    is_toml = isinstance(source, Path) and not _is_drawn(source)
+    return _load(source, stamp, movement, tuple(item_types), None if is_toml else mode)
+
+
+def _is_drawn(source: Path) -> bool:
+    return source.suffix.lower() == ".map"
 
 
 @functools.lru_cache(maxsize=8)
@@ -43,16 +49,23 @@ def _load(
     item_types: tuple[str, ...],
     mode: str | None,
 ) -> Map:
-    if isinstance(source, Path):
-        layout, reader = read_map(source, movement, item_types), read_map.__module__
-    else:
+    if not isinstance(source, Path):
         layout, reader = translate(source, mode, movement, item_types), translate.__module__
+    elif _is_drawn(source):
+        layout, reader = read_drawn_map(source, mode, movement, item_types), read_drawn_map.__module__
+    else:
+        layout, reader = read_map(source, movement, item_types), read_map.__module__
     graph, terrain = _graph(layout, reader), Terrain(layout.stage)
     points = [point.position for point in layout.points]
     level = Level(
         layout.name, graph, layout.spawns, layout.spots, layout.bases, layout.posts, terrain, points
     )
-    return Map(layout, level)
+    map = Map(layout, level)
+    if mode and isinstance(source, Path) and _is_drawn(source):
+        from fireteam.levels.check import refuse_lost_objectives
+
+        refuse_lost_objectives(map, mode)
+    return map
 
 
 def _graph(layout: Layout, reader: str) -> Graph:

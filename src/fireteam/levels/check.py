@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fireteam.common.errors import Place
+from fireteam.common.errors import InputError, Place
 from fireteam.geometry.vec import Vec
 from fireteam.levels.catalogue import Map
+from fireteam.levels.trenchbroom.reader import DrawnLayout
 from fireteam.physics.movement import LinkKind
 from fireteam.physics.state import HAZARD, LIFT, PAD, TELEPORT
 
@@ -52,7 +53,19 @@ def find_problems(map: Map, speed_share: float = 1.0) -> list[Problem]:
         if device.kind != HAZARD and not np.all((low <= vias) & (vias <= high), axis=1).any():
             middle = (Vec(*low) + high) * 0.5
             problems.append(Problem(place, f"no route can use the {_DEVICE_NAMES[device.kind]} at {middle}"))
+    if isinstance(layout, DrawnLayout):
+        return [Problem(place, f"{layout.culprits[place]}: {cause}") for place, cause in problems]
     return problems
+
+
+def refuse_lost_objectives(map: Map, mode: str) -> None:
+    """A match is not worth playing if a flag or a point that it is about cannot be reached or left."""
+    layout = map.layout
+    flags = [mark for mark in layout.landmarks if mark.label.endswith(" flag")]
+    places = {mark.place for mark in {"ctf": flags, "dom": layout.points}.get(mode, [])}
+    for place, cause in find_problems(map) if places else ():
+        if place in places:
+            raise InputError(cause, place, "Open a way; `fireteam maps show` draws where bots can go")
 
 
 def find_slow_problems(map: Map, speed_share: float) -> list[Problem]:
@@ -66,6 +79,11 @@ def find_slow_problems(map: Map, speed_share: float) -> list[Problem]:
         for problem in find_problems(map, speed_share)
         if problem.place in places and problem not in known
     ]
+
+
+def find_left_out(map: Map) -> list[str]:
+    """The entities of a .map file that the arena does without."""
+    return map.layout.left_out if isinstance(map.layout, DrawnLayout) else []
 
 
 def measure(map: Map) -> dict[str, object]:
@@ -87,6 +105,8 @@ def measure(map: Map) -> dict[str, object]:
         "item_spots": len(level.spots),
         "pairs_in_sight": round(in_sight / _SIGHT_SAMPLES, 2),
     }
+    if isinstance(layout, DrawnLayout):
+        facts["scale"] = round(layout.scale, 3)
     if level.bases:
         red, blue = level.bases["red"], level.bases["blue"]
         ways = level.distance(red, blue), level.distance(blue, red)

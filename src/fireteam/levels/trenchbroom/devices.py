@@ -1,0 +1,160 @@
+"""Lifts, jump pads, teleporters and hazards, from a map's entities and liquids."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fireteam.geometry.brushes import Box, box_around
+from fireteam.geometry.vec import Vec
+from fireteam.levels.quake.furnish import ORIGIN_HEIGHT
+from fireteam.levels.trenchbroom.classes import SCENERY
+from fireteam.levels.trenchbroom.contents import Contents, contents_of
+from fireteam.levels.trenchbroom.entities import Entity, Shape
+from fireteam.levels.trenchbroom.hull import hull
+from fireteam.levels.trenchbroom.site import Site
+from fireteam.physics.stage import Device
+from fireteam.physics.state import HAZARD, LIFT, PAD, TELEPORT
+
+ARC = 150.0  # of the editor's units, by which a pad's flight rises above its higher end
+LIFT_SECONDS, LIFT_WAIT = 1.0, 4.0
+
+_TRIGGER_RADIUS, _TRIGGER_HEIGHT = 40.0, 86.0  # units, of a pad or a teleporter that is a point
+_LIQUID_SKIN = 3.0  # units under lava's surface, so that a floor level with it is safe
+
+# Quake's own figures, in its units and seconds.
+_PLAT_LIP, _PLAT_SPEED, _PLAT_WAIT = 8.0, 200.0, 1.0
+_GRAVITY, _TOP_SPEED, _PUSH_SPEED = 800.0, 2000.0, 1000.0
+_UP = -1.0  # as an `angle`
+_STARTS_OFF = _FOR_SPECTATORS = 1  # bits of `spawnflags`: a hurt's, and a Quake 3 teleporter's
+
+
+class Fitting(NamedTuple):
+    device: Device
+    source: Entity | Shape
+    landing: Entity | None = None  # which stands on a floor at the device's target
+
+
+class Fitter:
+    def __init__(self, entities: list[Entity], site: Site) -> None:
+        self.site, self.scale = site, site.scale
+        self.named: dict[str, Entity] = {}
+        for entity in entities:
+            if name := entity.word("targetname"):
+                self.named.setdefault(name, entity)
+
+    def fittings(self, entity: Entity) -> Iterator[Fitting]:
+        """None for what is no device, nor for one of Quake's that has no like in the arena."""
+        if entity.kind in SCENERY:
+            for shape in entity.shapes:
+                if shape.faces and contents_of(shape.surfaces) is Contents.DEADLY:
+                    low, high = hull(shape, self.scale).bounds
+                    yield Fitting(Device(HAZARD, Box(low, Vec(*high).raised(-_LIQUID_SKIN))), shape)
+        elif entity.kind == "device_hazard" or (
+            entity.kind == "trigger_hurt" and not entity.has_flag(_STARTS_OFF)
+        ):
+            yield from (Fitting(Device(HAZARD, box), entity) for box in self._boxes(entity))
+        elif entity.kind == "device_lift":
+            yield Fitting(self._lift(entity), entity)
+        elif entity.kind in ("device_pad", "device_teleporter", "misc_teleporter"):
+            yield self._on_floor(entity)
+        elif entity.kind == "func_plat" and (device := self._plat(entity)):
+            yield Fitting(device, entity)
+        elif entity.kind.startswith("trigger_") and entity.shapes and (fitting := self._trigger(entity)):
+            yield fitting
+
+    def _boxes(self, entity: Entity) -> list[Box]:
+        shapes = [each for each in entity.shapes if each.controls is None]
+        # An origin brush marks a place, and is no part of the entity.
+        shapes = [each for each in shapes if not any(s.texture.endswith("origin") for s in each.surfaces)]
+        if not shapes:
+            raise entity.error("has no brushes", "Select a brush, and make the entity from it")
+        return [hull(shape, self.scale).bounds for shape in shapes]
+
+    def _bounds(self, entity: Entity) -> Box:
+        return box_around(corner for box in self._boxes(entity) for corner in box)
+
+    def _lift(self, entity: Entity) -> Device:
+        if not entity.word("rise"):
+            raise entity.error("has no rise", "Set the key rise to how far it goes up")
+        seconds = entity.number("seconds", LIFT_SECONDS, 0.1, 10.0)
+        wait, rise = entity.number("wait", LIFT_WAIT, 0.1, 10.0), entity.number("rise", low=1.0)
+        return Device(LIFT, self._bounds(entity), seconds=seconds, wait=wait, rise=rise * self.scale)
+
+    def _plat(self, entity: Entity) -> Device | None:
+        """Quake's lift is drawn in its upper position."""
+        low, high = self._bounds(entity)
+        travel = entity.number("height") or (high[2] - low[2]) / self.scale - entity.number("lip", _PLAT_LIP)
+        if travel <= 0.0:
+            return None
+        rise, seconds = travel * self.scale, travel / max(entity.number("speed") or _PLAT_SPEED, 1.0)
+        bounds = Box(Vec(*low).raised(-rise), Vec(*high).raised(-rise))
+        return Device(LIFT, bounds, seconds=seconds, wait=_PLAT_WAIT, rise=rise)
+
+    def _on_floor(self, entity: Entity) -> Fitting:
+        name, rules = entity.word("target"), self.site.movement
+        if not (target := self.named.get(name)):
+            cause = f"aims at {name[:60]!r}, which is no entity's targetname" if name else "has no target"
+            raise entity.error(cause, "Give a device_target a targetname, and this entity that as its target")
+        start, end = self.site.stand(entity), self.site.stand(target)
+        feet, reach = start.raised(-rules.half_height), _TRIGGER_RADIUS
+        trigger = Box(feet - (reach, reach, 0.0), feet + Vec(reach, reach, _TRIGGER_HEIGHT))
+        if entity.kind != "device_pad":
+            return Fitting(Device(TELEPORT, trigger, end, yaw=target.yaw), entity, target)
+        apex = max(start.z, end.z) + entity.number("arc", ARC, low=1.0) * self.scale
+        seconds = sum(math.sqrt(2 * (apex - z) / rules.gravity) for z in (start.z, end.z))
+        return Fitting(Device(PAD, trigger, end, seconds), entity, target)
+
+    def _trigger(self, entity: Entity) -> Fitting | None:
+        """A pad or a teleporter of Quake's, whether it acts by itself or through another entity."""
+        relay = self.named.get(entity.word("target"))
+        actor = relay if relay and relay.kind in ("target_push", "target_teleporter") else entity
+        target = self.named.get(actor.word("target"))
+        if actor.kind in ("trigger_push", "target_push"):
+            bounds = self._bounds(entity)
+            if target:
+                middle = (Vec(*bounds.low) + bounds.high) * 0.5
+                start = middle if actor is entity else actor.origin * self.scale
+                flight = target.origin * self.scale - start
+            else:
+                flight = _thrown(actor) * self.scale
+            return Fitting(self._push(bounds, flight), entity) if flight.z > 1.0 else None
+        if not target or actor.kind not in ("trigger_teleport", "target_teleporter"):
+            return None
+        # In the first Quake, whose exits are of this class, that bit shuts out monsters.
+        if (
+            actor is entity
+            and entity.has_flag(_FOR_SPECTATORS)
+            and target.kind != "info_teleport_destination"
+        ):
+            return None
+        feet = target.origin.raised(1.0 - ORIGIN_HEIGHT * (target.kind != "info_teleport_destination"))
+        end = (feet * self.scale).raised(self.site.movement.half_height)
+        floor = self.site.footing(target)
+        if floor and floor.z > end.z - self.site.movement.half_height:  # else the exit is meant to be aloft
+            end = floor
+        return Fitting(Device(TELEPORT, self._bounds(entity), end, yaw=target.yaw), entity)
+
+    def _push(self, bounds: Box, flight: Vec) -> Device:
+        """Quake pushes for as long as a body touches the trigger, so `flight` begins where it leaves."""
+        rules, entry = self.site.movement, self.site.terrain.entry_of(bounds)
+        heading, sizes = flight.raised(flight.z), (rules.radius, rules.radius, rules.half_height)
+        share = min(
+            ((high + size if way > 0.0 else low - size) - at) / way
+            for low, high, size, at, way in zip(*bounds, sizes, entry, heading, strict=True)
+            if way
+        )
+        flight += heading * max(share, 0.0)
+        return Device(PAD, bounds, entry + flight, math.sqrt(2 * flight.z / rules.gravity))
+
+
+def _thrown(entity: Entity) -> Vec:
+    """To the top of the flight, for a push that has a direction and a speed in place of a target."""
+    if entity.word("angles"):
+        pitch = -math.radians(entity.numbers("angles", 3)[0])
+    else:
+        pitch = math.pi / 2 if entity.number("angle") == _UP else 0.0
+    speed = (entity.number("speed") or _PUSH_SPEED) * (10.0 if entity.kind == "trigger_push" else 1.0)
+    speed = min(speed, _TOP_SPEED)
+    seconds = max(speed * math.sin(pitch), 0.0) / _GRAVITY
+    far = speed * math.cos(pitch) * seconds
+    return Vec(far * math.cos(entity.yaw), far * math.sin(entity.yaw), _GRAVITY * seconds**2 / 2)

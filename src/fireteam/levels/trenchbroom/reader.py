@@ -1,0 +1,225 @@
+"""Read a .map file into a layout."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fireteam.common.errors import InputError, Place
+from fireteam.common.files import read_text
+from fireteam.geometry.brushes import box_around
+from fireteam.geometry.vec import Vec
+from fireteam.levels.layout import MAX_POINTS, Landmark, Layout, Spawn, Spot
+from fireteam.levels.mapfile import MAX_SPAWNS, MAX_SPOTS
+from fireteam.levels.quake.furnish import PLAYER_RADIUS
+from fireteam.levels.trenchbroom.classes import (
+    FLAGS,
+    OWN_SPAWNS,
+    PICKUP,
+    POINT,
+    POSTS,
+    QUAKE_SPAWNS,
+    SCENERY,
+    appears_in,
+    item_of,
+    refuse_unknown,
+    spawns_among,
+)
+from fireteam.levels.trenchbroom.devices import Fitter, Fitting
+from fireteam.levels.trenchbroom.entities import Entity, exported
+from fireteam.levels.trenchbroom.scenery import load_solid
+from fireteam.levels.trenchbroom.site import Site
+from fireteam.levels.trenchbroom.syntax import MAX_BYTES, parse
+from fireteam.physics.movement import Movement
+from fireteam.physics.stage import Stage
+from fireteam.physics.state import HAZARD, MAX_DEVICES, TELEPORT
+
+VERSION = 1  # of our classes and keys
+MAX_POSTS = 128
+
+_VOID = 500.0  # units under the lowest brush at which a fall kills, unless the map says
+_POINTS_APART = 200.0  # units, so that nobody touches two at once
+_OUTSKIRTS = 3000.0  # units round a Quake map's spawns and items; its sky box may be many times as large
+# Classes with no bearing on play, or which only serve another entity.
+_UNREMARKED = ("light", "ambient_", "info_", "target_", "path_", "misc_", "device_target", "_")
+
+
+@dataclass
+class DrawnLayout(Layout):
+    scale: float = 1.0  # of the editor's units to ours
+    culprits: dict[Place, str] = field(default_factory=dict)  # the entity or brush at each place
+    left_out: list[str] = field(default_factory=list)  # each with its place and the reason
+
+
+def read_drawn_map(
+    path: Path, mode: str | None, movement: Movement, item_types: Collection[str]
+) -> DrawnLayout:
+    """With no `mode`, the map as it is in CTF if it has flags, in Domination if points, or in deathmatch."""
+    text = read_text(path, MAX_BYTES)
+    entities = parse(text, str(path))
+    world = next((entity for entity in entities if entity.kind == "worldspawn"), None)
+    if not world:
+        raise InputError("the map has no worldspawn entity", Place(str(path), 1), "Save it from the editor")
+    if (version := world.number("fireteam_version", VERSION)) != VERSION:
+        raise world.error(f"is of version {version:g}, and this Fireteam reads version {VERSION}")
+    entities = exported(entities)
+    refuse_unknown(entities, item_types)
+    kinds = {entity.kind for entity in entities}
+    mode = mode or ("ctf" if kinds & FLAGS.keys() else "dom" if POINT in kinds else "dm")
+    entities = [entity for entity in entities if appears_in(entity, mode)]
+    spawns = spawns_among(entities, mode)
+    if not spawns:
+        cause = f"the map has no spawns{f' for {mode}' if kinds & {*OWN_SPAWNS, *QUAKE_SPAWNS} else ''}"
+        cure = f"Beside {world.name} it needs a spawn_red and a spawn_blue, a spawn_any"
+        raise InputError(cause, world.place, cure + " or an info_player_deathmatch")
+    quake_sized = not kinds.isdisjoint(QUAKE_SPAWNS)
+    scale = world.number("fireteam_scale", movement.radius / PLAYER_RADIUS if quake_sized else 1.0, 0.1, 10.0)
+    # Modes that use the same entities share a graph.
+    used = [entity.index for entity in (*entities, *spawns)]
+    fingerprint = hashlib.sha256(f"{used} {sorted(item_types)} {text}".encode()).hexdigest()
+    shapes = [shape for entity in entities if entity.kind in SCENERY for shape in entity.shapes]
+    solid = load_solid(shapes, scale, fingerprint, world.place)
+    floor = world.number("deadly_below", (solid.bounds.low[2] - _VOID) / scale) * scale
+    about = " ".join("".join(filter(str.isprintable, world.keys.get("message", "")[:200])).split())
+    layout = DrawnLayout(path.stem, about, fingerprint, Stage(solid, movement, (), floor), scale=scale)
+    _Furnisher(layout, world, entities).furnish(spawns, item_types)
+    places = [mark.position for mark in (*layout.landmarks, *layout.points)]
+    _make_headroom(layout, places)
+    layout.field_of_play = box_around(places).grown(_OUTSKIRTS) if quake_sized else None
+    return layout
+
+
+def _make_headroom(layout: Layout, places: list[Vec]) -> None:
+    """Floors are looked for from the top of the solid's box down, which under an open sky misses the highest."""
+    solid, movement = layout.stage.solid, layout.stage.movement
+    terrain, top = Site(solid, movement, 1.0).terrain, solid.bounds.high[2] + 2 * movement.half_height
+    if len(solid.tree) > 1 and any(terrain.can_see(place, (place.x, place.y, top)) for place in places):
+        solid.tree[0, 5] = top  # the root is a branch, so its box stops nothing
+
+
+class _Furnisher:
+    def __init__(self, layout: DrawnLayout, world: Entity, entities: list[Entity]) -> None:
+        self.layout, self.world, self.entities = layout, world, entities
+        self.site = Site(layout.stage.solid, layout.stage.movement, layout.scale)
+        self.fittings: list[Fitting] = []
+        self.used: set[Entity] = set()
+
+    def furnish(self, spawns: list[Entity], item_types: Collection[str]) -> None:
+        self._add_devices()
+        self._add_spawns(spawns)
+        self._add_flags()
+        self._add_points()
+        for entity in self._limited(self._of(POSTS), MAX_POSTS, "posts"):
+            side = POSTS[entity.kind]
+            self.layout.posts.setdefault(side, []).append(self._mark(entity, f"{side} post"))
+        self._add_items(item_types)
+        self._note_unused()
+
+    def _of(self, kinds: Collection[str]) -> list[Entity]:
+        return [entity for entity in self.entities if entity.kind in kinds]
+
+    def _limited(self, entities: list[Entity], most: int, what: str) -> list[Entity]:
+        if len(entities) > most:
+            raise entities[most].error(f"brings the {what} over the limit of {most}")
+        return entities
+
+    def _stand(self, entity: Entity) -> Vec:
+        """Not where a body would die or vanish at once; between two teleporters it would bounce for ever."""
+        self.used.add(entity)
+        self.layout.culprits[entity.place] = entity.name
+        position, stage = self.site.stand(entity), self.layout.stage
+        if position.z < stage.deadly_below:
+            raise entity.error("is lower than the worldspawn's deadly_below")
+        for device, source, _ in self.fittings:
+            if device.kind in (HAZARD, TELEPORT) and device.touches(position, stage.movement):
+                what = "hazard" if device.kind == HAZARD else "teleporter"
+                raise entity.error(f"touches the {what} of line {source.place.line}", "Move them apart")
+        return position
+
+    def _mark(self, entity: Entity, label: str) -> Vec:
+        position = self._stand(entity)
+        self.layout.landmarks.append(Landmark(label, position, entity.place))
+        return position
+
+    def _mark_if_possible(self, entity: Entity, label: str) -> Vec | None:
+        """A map made for Quake has things under water and in mid-air, and can be played without them."""
+        try:
+            return self._mark(entity, label)
+        except InputError as error:
+            if entity.kind in OWN_SPAWNS or entity.kind.startswith(PICKUP):
+                raise
+            self.layout.left_out.append(f"{error.place}: {error.cause}")
+            return None
+
+    def _add_devices(self) -> None:
+        layout, fitter = self.layout, Fitter(self.entities, self.site)
+        for entity in self.entities:
+            for fitting in fitter.fittings(entity):
+                if len(self.fittings) == MAX_DEVICES:
+                    what = "lifts, hazards, pads and teleporters"
+                    raise fitting.source.error(f"brings the {what} over the limit of {MAX_DEVICES}")
+                self.fittings.append(fitting)
+                self.used.add(entity)
+        layout.stage = layout.stage._replace(devices=tuple(each.device for each in self.fittings))
+        for _, source, landing in self.fittings:
+            layout.device_places.append(source.place)
+            layout.culprits[source.place] = source.name
+            if landing and landing not in self.used:
+                self._mark(landing, "target")
+
+    def _add_spawns(self, spawns: list[Entity]) -> None:
+        sides = OWN_SPAWNS | QUAKE_SPAWNS
+        for entity in self._limited(spawns, MAX_SPAWNS, "spawns"):
+            if position := self._mark_if_possible(entity, "spawn"):
+                self.layout.spawns.append(Spawn(position, entity.yaw, sides[entity.kind]))
+        for side in ("red", "blue"):
+            if not any(spawn.side in (side, None) for spawn in self.layout.spawns):
+                for entity in spawns:
+                    if sides[entity.kind] in (side, None):
+                        self._stand(entity)  # which says why it was left out
+                cure = f"Add a spawn_{side} or a spawn_any"
+                raise spawns[0].error(f"is a spawn for one side, and the map has none for {side}", cure)
+
+    def _add_flags(self) -> None:
+        flags = self._of(FLAGS)
+        for entity in flags:
+            side = FLAGS[entity.kind]
+            if side in self.layout.bases:
+                raise entity.error(f"is a second {side} flag", "Keep one")
+            self.layout.bases[side] = self._mark(entity, f"{side} flag")
+        if len(flags) == 1:
+            raise flags[0].error("is the only flag", "Add the other side's")
+
+    def _add_points(self) -> None:
+        for entity in self._limited(self._of([POINT]), MAX_POINTS, "points"):
+            position = self._stand(entity)
+            for other in self.layout.points:
+                if position.distance(other.position) < _POINTS_APART:
+                    apart = _POINTS_APART / self.layout.scale
+                    raise entity.error(f"is within {apart:.0f} of the point of line {other.place.line}")
+            self.layout.points.append(Landmark("point", position, entity.place))
+
+    def _add_items(self, item_types: Collection[str]) -> None:
+        # An item of Quake's that has a name is not in the world: something hands it out.
+        items = [
+            each for each in self.entities if each.kind.startswith(PICKUP) or not each.word("targetname")
+        ]
+        for entity in self._limited([each for each in items if item_of(each)], MAX_SPOTS, "items"):
+            kind = item_of(entity)
+            if kind and kind in item_types and (position := self._mark_if_possible(entity, kind)):
+                self.layout.spots.append(Spot(len(self.layout.spots), kind, position))
+
+    def _note_unused(self) -> None:
+        unused = [
+            entity
+            for entity in self.entities
+            if entity not in self.used
+            and entity.kind not in (*SCENERY, *QUAKE_SPAWNS)
+            and not entity.kind.startswith(_UNREMARKED)
+        ]
+        counts = Counter(entity.kind for entity in unused)
+        for entity in unused:
+            if count := counts.pop(entity.kind, 0):
+                others = f", nor have {count - 1} more of its class" if count > 1 else ""
+                self.layout.left_out.append(f"{entity.place}: {entity.name} has no part in the arena{others}")
