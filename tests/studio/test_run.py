@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,11 @@ PLAN = """(
   ))
 )
 """
+SLOW = """import sys, time, numba
+print("Compiling my bot.", file=sys.stderr)
+numba.njit(lambda: 1)()
+time.sleep(200)
+"""
 FAILING = """import fireteam as ft
 
 class Clumsy(ft.Bot):
@@ -27,6 +33,13 @@ class Clumsy(ft.Bot):
         print("<b>about to trip</b>", self.name)
         raise ValueError("tripped")
 """
+
+
+def until(page, condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(100)
 
 
 def start(page, studio, team):
@@ -63,13 +76,11 @@ def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(pag
     expect(trail).to_have_text("doze")
 
     page.keyboard.press("Space")
-    while showing.match.status.phase != "paused":
-        page.wait_for_timeout(50)
+    until(page, lambda: showing.match.status.phase == "paused")
     paused_at = showing.match.status.time
     panel = page.locator(".why-panel")
-    while panel.get_attribute("data-time") != f"{paused_at - 0.25:g}":
-        page.keyboard.press("End")
-        page.wait_for_timeout(100)
+    newest = f"{paused_at - 0.25:g}"
+    until(page, lambda: page.keyboard.press("ArrowRight") or panel.get_attribute("data-time") == newest)
     page.keyboard.press(".")
     expect(panel).to_have_attribute("data-time", f"{paused_at:g}")
 
@@ -94,6 +105,15 @@ def test_a_failing_bot_shows_its_traceback_and_its_log_as_text(page, studio):
     expect(page.get_by_role("log")).to_contain_text("<b>about to trip</b> red-1")
     page.get_by_label("Bot", exact=True).select_option(label="blue-1")
     expect(page.get_by_role("log")).to_contain_text("Nothing printed")
+
+
+def test_a_slow_start_says_what_it_is_waiting_for_and_can_be_stopped(page, studio):
+    (studio.folder.root / "slow.py").write_text(SLOW + FAILING)
+    start(page, studio, "slow.py")
+    expect(page.locator(".home-detail")).to_contain_text("Compiling my bot.1 function compiled")
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator(".home-match")).to_have_count(0)
+    assert not matches_of(studio.app).all()[0].match.process.is_alive()
 
 
 def test_the_choices_follow_the_mode(page, studio):

@@ -43,12 +43,12 @@ def row_of(page, path):
     return page.locator(".plan-tree:visible").locator(selector).last
 
 
-def entries(recording, player, drive):
-    """The ticks at which the first plan turns to a drive."""
+def entries(recording, player, *way):
+    """The ticks at which the first plan turns to a drive or a choice."""
     times = {
         row["time"]
         for row in rows(recording, "paths", player=player, plan=0)
-        if row["path"] and names(row["path"])[0] == drive
+        if row["path"] and names(row["path"])[: len(way)] == list(way)
     }
     return sorted(time for time in times if time - 0.25 not in times)
 
@@ -101,11 +101,12 @@ def test_a_breakpoint_pauses_is_remembered_and_can_be_jumped_to(page, studio, co
     recording = copy("ctf.ftrec")
     [capture] = rows(recording, "flag_events", change="captured")
     carrier = capture["player"]
-    drive = names(rows(recording, "paths", player=carrier, plan=0)[-2]["path"])[0]
-    first = entries(recording, carrier, drive)[0]
-    assert first > 2
+    home = names(rows(recording, "paths", player=carrier, plan=0)[-2]["path"])
+    way = next(home[:n] for n in range(1, len(home)) if entries(recording, carrier, *home[:n])[0] > 2)
+    first = entries(recording, carrier, *way)[0]
     page.goto(studio.link("watch", file="ctf.ftrec", t="0", bot=carrier))
-    row, panel = row_of(page, [drive]), page.locator(".why-panel")
+    row, panel = row_of(page, way), page.locator(".why-panel")
+    page.get_by_label("Unfold all").click()
     row.get_by_label("Jump to the last time this fired").click()
     expect(page.locator(".toast")).to_contain_text("has not fired before")
     row.get_by_label("Breakpoint").click()
@@ -115,9 +116,9 @@ def test_a_breakpoint_pauses_is_remembered_and_can_be_jumped_to(page, studio, co
 
     page.goto("about:blank")
     page.goto(studio.link("watch", file="ctf.ftrec", t=str(first - 1), bot=carrier))
-    expect(row.get_by_label("Breakpoint")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".why-stop")).to_have_text(way[-1])
     page.keyboard.press("Space")
-    expect(page.locator(".toast")).to_contain_text(f"Paused: {drive} fires for {carrier}")
+    expect(page.locator(".toast")).to_contain_text(f"Paused: {way[-1]} fires for {carrier}")
     expect(panel).to_have_attribute("data-time", f"{first:g}")
 
 
@@ -125,7 +126,7 @@ def test_firings_found_piece_by_piece_are_those_of_the_table(client, copy):
     recording = copy("plain.ftrec")
     plan = rows(recording, "plans", player="red-1", plan=0)[0]["name"]
     drives = sorted({names(row["path"])[0] for row in rows(recording, "paths", player="red-1", plan=0)})
-    player = next(each.id for each in recording.players if each.name == "red-1")
+    player = next(each["id"] for each in recording.players if each["name"] == "red-1")
     asked = {"file": "plain.ftrec", "player": player, "nodes": [[plan, [drive]] for drive in drives]}
     for until in (0, 3.1, 3.25, 2, 17, 99):
         found = client.post("/api/why/firings", json=asked | {"until": until}).json()

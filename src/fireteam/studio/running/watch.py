@@ -40,6 +40,8 @@ def watch(order: Order, show: Callable[[MatchResult], None]) -> None:
         _linger(showing)
     if isinstance(match.outcome, Exception):
         raise match.outcome
+    if match.outcome is None:
+        raise KeyboardInterrupt  # it has no result, just as after Ctrl-C
 
 
 def _linger(showing: Showing) -> None:

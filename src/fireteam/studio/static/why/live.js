@@ -61,13 +61,15 @@ export function steer(session, onchange, signal) {
   const line = known?.socket.readyState === WebSocket.OPEN ? known : new Line(session.file);
   lines.set(session.file, line);
   let joined = false;
+  const playedAtFirst = session.playing; // a link to one moment must not pause the match
   const hold = () => line.send({ type: "pause", paused: !session.playing });
   line.onchange = () => {
     session.setRunning(isRunning(line.status));
     if (!joined && line.status && isRunning(line.status)) {
       joined = true;
       if (line.status.speed && !line.status.own_clock) session.setSpeed(line.status.speed);
-      if (session.playing) hold();
+      if (session.playing && !session.following) session.goLive();
+      if (session.playing || playedAtFirst) hold();
     }
     onchange();
   };
