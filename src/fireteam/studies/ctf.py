@@ -9,6 +9,7 @@ from fireteam.lab.report.charts import COLOURS, finish, new_axes
 from fireteam.lab.report.page import Block, Cell, Gallery, Heading, Note, Picture, Section, Table
 from fireteam.lab.report.verdicts import RECORD_COLUMNS, record_cells, spell_p
 from fireteam.lab.statistics.records import Record
+from fireteam.lab.statistics.significance import paired
 from fireteam.lab.tournament.rows import Entry, Row, Tournament
 from fireteam.studies import ctf_findings as findings
 from fireteam.studies import ctf_thesis as thesis
@@ -98,7 +99,10 @@ def _against(ours: Record, setting: Setting, number: int) -> Section:
 
 def _beside(ours: Record, theirs: Record) -> list[str | Cell]:
     tally, _, score, _ = record_cells(theirs)
-    return [*record_cells(ours), Cell(str(tally), tone="faint"), Cell(str(score), tone="faint")]
+    cells = record_cells(ours)
+    if not ours.pairs:  # of one side, so each match is a sample
+        cells[-1] = Cell.of(paired([game.lead for game in ours.games]).estimate, "+.1f")
+    return [*cells, Cell(str(tally), tone="faint"), Cell(str(score), tone="faint")]
 
 
 def _scores(ours: Record, theirs: Record, caption: str) -> Table:

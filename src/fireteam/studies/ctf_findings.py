@@ -92,7 +92,7 @@ def on_fighting(rows: Sequence[Row], opponent: str) -> Verdict:
     )
     here = f"Lead of {opponent} in frags: {tested(fights.lead)}"
     return Verdict(
-        "Tuma's bots are the better fighters", above_zero(fights.lead), "Stated, with no figures", here
+        "Tuma's bots are the better fighters", above_zero(fights.lead), "Said of duels, with no figures", here
     )
 
 
