@@ -73,6 +73,7 @@ def span(archive: Archive, start: float, end: float) -> Span:
     first, last = before.time if before else start, after.time if after else written
     events = archive.read(streams.EVENTS, start - _AFTERGLOW, last)
     earlier = (each for each in archive.read_back(streams.RADIO, start) if each.time < start)
+    latest = list(itertools.islice(earlier, _EARLIER_MESSAGES))
     return Span(
         _edition(archive),
         written,
@@ -82,7 +83,7 @@ def span(archive: Archive, start: float, end: float) -> Span:
             for mind in archive.read(streams.MINDS, first, last)
         ],
         [event for event in events if isinstance(event, Shot | Damage)],
-        [*itertools.islice(earlier, _EARLIER_MESSAGES)][::-1] + [*archive.read(streams.RADIO, start, end)],
+        [*reversed(latest), *archive.read(streams.RADIO, start, end)],
     )
 
 

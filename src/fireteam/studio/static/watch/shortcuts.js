@@ -76,7 +76,11 @@ export function bindShortcuts(stage, signal) {
       ),
       pair(["p", "n"], "The capture before, or the next", jump),
       pair(["[", "]"], "Slower or faster", (way) =>
-        session.setSpeed(SPEEDS[SPEEDS.indexOf(session.speed) + way] ?? session.speed),
+        session.setSpeed(
+          (way > 0
+            ? SPEEDS.find((each) => each > session.speed)
+            : SPEEDS.findLast((each) => each < session.speed)) ?? session.speed,
+        ),
       ),
       { keys: ["Home"], does: "The start", run: () => session.seek(0) },
       {

@@ -37,6 +37,13 @@ export function transport(session, signal) {
     fill(play, icon(session.playing ? "pause" : "play"));
   }
 
+  function showSpeed() {
+    const value = String(session.speed); // a match may have been started at one that is not on offer
+    if (![...speed.options].some((option) => option.value === value))
+      speed.add(new Option(`${value}×`, value));
+    speed.value = value;
+  }
+
   function showTime() {
     now.textContent = clock(session.time, session.playing ? 0 : 2);
     end.textContent = `of ${clock(session.end)}`;
@@ -48,7 +55,7 @@ export function transport(session, signal) {
 
   session.on("playing", showPlaying, signal);
   session.on(["time", "grow", "playing"], showTime, signal);
-  session.on("speed", () => (speed.value = String(session.speed)), signal);
+  session.on("speed", showSpeed, signal);
   showPlaying();
   showTime();
   return h(

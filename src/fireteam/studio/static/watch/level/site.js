@@ -52,8 +52,11 @@ export class Site {
   /** Storeys are the heights that have the most floor. A level where none overlap needs no cuts. */
   #cuts() {
     const { half_height: half } = this.rules;
-    if (!this.tiles.some((tile) => this.isCovered(along(middle(tile.corners), UP, half), Infinity)))
-      return [];
+    /** @param {Xyz} place */
+    const overlaps = (place) =>
+      this.isCovered(along(place, UP, half), Infinity) ||
+      this.floorUnder(along(place, UP, -2 * half)) !== null;
+    if (!this.tiles.some((tile) => overlaps(middle(tile.corners)))) return [];
     /** @type {Map<number, number>} */
     const areas = new Map();
     for (const tile of this.tiles) {
