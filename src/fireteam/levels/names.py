@@ -10,7 +10,7 @@ from fireteam.levels.shipped import shipped_file, shipped_maps
 
 
 def find_map(name: str) -> Path | MapFiles:
-    """A TOML or .map file, or a Quake map's files. A bare word is a shipped map, or else one of OpenArena's."""
+    """A .toml or .map file, or a Quake map's files. A bare word is a shipped map, or else OpenArena's."""
     path, shipped = Path(name), shipped_maps()
     if path.suffix.lower() in SUFFIXES or path.parent.suffix.lower() == ".pk3":
         return find_files(name)

@@ -54,6 +54,7 @@ SCENERY = (
 )
 
 _OWN_PREFIXES = ("spawn_", "flag_", "post_", "device_", PICKUP)
+_OLD_AMMO = {1: "item_shells", 2: "item_rockets", 4: "item_spikes"}  # by the `spawnflags` of an item_weapon
 _MEGAHEALTH, _NOT_IN_DEATHMATCH = 2, 2048  # bits of Quake's `spawnflags`
 
 
@@ -84,6 +85,8 @@ def item_of(entity: Entity) -> str | None:
         return entity.kind.removeprefix(PICKUP)
     if entity.kind == "item_health" and entity.has_flag(_MEGAHEALTH):
         return "super_health"
+    if entity.kind == "item_weapon":
+        return next((QUAKE_ITEMS[kind] for bit, kind in _OLD_AMMO.items() if entity.has_flag(bit)), None)
     return QUAKE_ITEMS.get(entity.kind)
 
 

@@ -106,7 +106,8 @@ class Fitter:
 
     def _trigger(self, entity: Entity) -> Fitting | None:
         """A pad or a teleporter of Quake's, whether it acts by itself or through another entity."""
-        relay = self.named.get(entity.word("target"))
+        acts = entity.kind in ("trigger_push", "trigger_teleport")
+        relay = None if acts else self.named.get(entity.word("target"))
         actor = relay if relay and relay.kind in ("target_push", "target_teleporter") else entity
         target = self.named.get(actor.word("target"))
         if actor.kind in ("trigger_push", "target_push"):

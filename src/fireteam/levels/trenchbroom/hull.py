@@ -8,7 +8,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.levels.schema import MAX_COORDINATE
 from fireteam.levels.trenchbroom.entities import Face, Shape
 
-_SHEET = 4e7  # units from a plane's middle to its edge before it is cut; beyond any point of a face
+_SHEET = 4e7  # units from a plane's middle to its edge, before it is cut
 _ON_PLANE = 1e-5  # units
 _THINNEST = 1e-3  # units
 _ON_BEVEL = 0.01  # units

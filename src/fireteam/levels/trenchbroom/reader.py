@@ -13,6 +13,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import MAX_POINTS, Landmark, Layout, Spawn, Spot
 from fireteam.levels.mapfile import MAX_SPAWNS, MAX_SPOTS
 from fireteam.levels.quake.furnish import PLAYER_RADIUS
+from fireteam.levels.queries import Terrain
 from fireteam.levels.trenchbroom.classes import (
     FLAGS,
     OWN_SPAWNS,
@@ -91,9 +92,9 @@ def read_drawn_map(
 
 
 def _make_headroom(layout: Layout, places: list[Vec]) -> None:
-    """Floors are looked for from the top of the solid's box down, which under an open sky misses the highest."""
+    """Floors are sought from the top of the solid's box down, which under an open sky misses the highest."""
     solid, movement = layout.stage.solid, layout.stage.movement
-    terrain, top = Site(solid, movement, 1.0).terrain, solid.bounds.high[2] + 2 * movement.half_height
+    terrain, top = Terrain(layout.stage), solid.bounds.high[2] + 2 * movement.half_height
     if len(solid.tree) > 1 and any(terrain.can_see(place, (place.x, place.y, top)) for place in places):
         solid.tree[0, 5] = top  # the root is a branch, so its box stops nothing
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from fireteam.common.errors import InputError, Place
 from fireteam.geometry.vec import Vec
-from fireteam.levels.schema import MAX_COORDINATE
 from fireteam.levels.trenchbroom.entities import Entity, Face, Shape, Surface
 
 MAX_BYTES = 16_000_000
@@ -17,7 +16,7 @@ MAX_FACES = 256  # of one brush
 MAX_FACE_PAIRS = 2_000_000  # the squares of the brushes' counts of faces, summed: the work of cutting them
 MAX_PATCH_SIDE = 99  # control points
 
-_FAR = 100.0 * MAX_COORDINATE  # the points that give a plane need not lie on the brush
+_FAR = 1e10  # the points that give a plane need not lie on the brush, and Radiant's may be millions away
 _NUMBER = r"([-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)"
 _POINT = rf"\(\s*+{_NUMBER}\s++{_NUMBER}\s++{_NUMBER}\s*+\)"
 _TEXTURE = r'("[^"\n]*+"|\S++)'
@@ -45,7 +44,7 @@ class _Parser:
         self.text, self.file = text, file
         self.at, self.line = 0, 1
         self.shapes = self.face_pairs = 0
-        self.within = ""  # the name of what is being read
+        self.within = ""  # what is being read, for messages
         self._move_to(0)
 
     def entities(self) -> list[Entity]:
@@ -61,7 +60,7 @@ class _Parser:
             raise InputError("this is a Doom 3 map", entity.place, "Save it in a Quake format")
         self._expect("{", "the { that begins an entity")
         while not self._take("}"):
-            self.within = entity.name
+            self.within = f"{entity.name}, which begins on line {entity.place.line}"
             if pair := self._match(_PAIR):
                 entity.keys.setdefault(pair[1].strip().lower(), pair[2] or pair[3] or "")
                 self._limit(len(entity.keys), MAX_KEYS, "keys")
@@ -74,7 +73,7 @@ class _Parser:
     def _shape(self, name: str) -> Shape:
         self.shapes += 1
         self._limit(self.shapes, MAX_SHAPES, "brushes and patches in the map")
-        place, self.within = self._place(), name
+        place, self.within = self._place(), f"{name}, which begins on line {self.line}"
         self._take("{")
         word = self._match(_WORD)
         if not word:
