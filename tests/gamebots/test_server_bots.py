@@ -97,9 +97,19 @@ def test_a_body_turns_no_faster_than_its_skill(site):
 
 @pytest.mark.parametrize(
     ("command", "height"),
-    [("JUMP", 61), ("JUMP {Force 170}", 15), ("JUMP {Force 9999}", 61), ("JUMP {DoubleJump True}", 131)],
+    [
+        ("JUMP", 61),
+        ("JUMP {Force 170}", 15),
+        ("JUMP {Force 9999}", 61),
+        ("JUMP {DoubleJump True}", 51 + 70),  # its height after 0.5 s, and what 365 units a second add
+        ("JUMP {DoubleJump True} {Delay 0.36} {Force 9999}", 61 + 70),
+        ("JUMP {DoubleJump True} {Delay 0.1}", 29 + 70),
+        ("JUMP {DoubleJump True} {Delay 0.36} {Force 540}", 61 + 21),
+        ("JUMP {DoubleJump True} {Force 170}", 15),
+        ("JUMP {DoubleJump True} {Delay 0.8}", 61),  # it has landed by then
+    ],
 )
-def test_a_jump_rises_as_its_force_allows(site, command, height):
+def test_a_jump_rises_as_its_force_and_delay_allow(site, command, height):
     lines = site.after(site.bot(at=OPEN), 2, command)
     assert max(it.vector("Loc")[2] for it in lines.all("UPD")) - 44 == pytest.approx(height, abs=2)
 
@@ -107,6 +117,20 @@ def test_a_jump_rises_as_its_force_allows(site, command, height):
 def test_a_dodge_is_relative_to_the_facing(site):
     lines = site.after(site.bot(at=OPEN, yaw=NORTH), 0.05, "DODGE {Direction 0,1,0}")
     assert lines.last("UPD").vector("Vel")[:2] == pytest.approx((-660, 0), abs=1)
+
+
+def test_dodges_are_a_second_apart_and_a_failed_one_counts(site):
+    bot, dodge = site.bot(at=OPEN), "DODGE {Direction 1,0,0}"
+    site.after(bot, 0.9, dodge + " {Wall True}")
+    site.after(bot, 0.1, dodge)
+    assert bot.distance(OPEN) < 1
+    assert site.after(bot, 0.05, dodge).last("UPD").vector("Vel")[0] == pytest.approx(660, abs=1)
+
+
+def test_inch_is_a_short_step_ahead(site):
+    bot = site.bot(at=OPEN, yaw=NORTH)
+    site.after(bot, 2, "INCH")
+    assert bot.distance((0, -700, 44)) < 25
 
 
 @pytest.mark.parametrize("weapon", ["Minigun", "FlakCannon"])
@@ -146,6 +170,13 @@ def test_traces_rays_and_reach_meet_walls_and_bodies(site):
     lines = site.after(bot, 0.25, "CONF {AutoTrace True}")
     assert [it["Result"] for it in lines.all("ATR")] == ["False", "False", "False", "True"]
     assert site.after(bot, 0.25, "REMOVERAY {Id All}").all("ATR") == []
+
+
+def test_auto_trace_begins_with_the_default_rays_and_those_replace_all_others(site):
+    bot, usual = site.bot(at=OPEN, more="{AutoTrace True}"), ["StraightAhead", "45toLeft", "45toRight"]
+    assert [it["Id"] for it in site.after(bot, 0.25).all("ATR")] == usual
+    lines = site.after(bot, 0.25, "ADDRAY {Id up} {Direction 0,0,1} {Length 9}", "ADDRAY {Id Default}")
+    assert [it["Id"] for it in lines.all("ATR")] == usual
 
 
 def test_a_batch_holds_only_those_in_view_but_sounds_come_from_behind(site):
@@ -214,6 +245,30 @@ def test_a_thrown_weapon_can_be_picked_up_by_hand(site):
     taken = site.after(taker, 0.05, f"PICK {{Id {item['Id']}}}").last("IPK")
     assert (taken["Id"], taken["Amount"], taken["Dropped"]) == (item["Id"], "150", "True")
     assert site.after(taker, 1, "CHANGEWEAPON {Id best}").last("CWP")["Type"] == "XWeapons.Minigun"
+
+
+def test_a_weapon_that_is_not_in_hand_can_be_given_away_with_its_ammunition(site):
+    bot, taker = site.bot(at=OPEN), site.bot("Bob", at=AHEAD)
+    dead = site.bot("Dead", more="{ManualSpawn True}")
+    bot.say("ADDINV {Type XWeapons.FlakCannonPickup}", "ADDINV {Type XWeapons.FlakAmmoPickup}")
+
+    def give(weapon, to):
+        return bot.say(f"GIVEINV {{Target {to.id}}} {{ItemId DM-yard.{weapon}}}")
+
+    refused = [("AssaultRifle", taker), ("Minigun", taker), ("FlakCannon", dead), ("FlakCannon", bot)]
+    assert [give(*each) for each in refused] == [[]] * 4
+    lost = give("FlakCannon", taker)
+    assert (lost.names, lost[0]["Id"], give("FlakCannon", taker)) == (["LIN"], "DM-yard.FlakCannon", [])
+    got = taker.say()
+    assert (got.names[-2:], got[-1]["Amount"]) == (["AIN", "IPK"], "25")
+    assert site.after(taker, 1, "CHANGEWEAPON {Id DM-yard.FlakCannon}").last("CWP")["PrimaryAmmo"] == "25"
+    assert site.after(bot, 1, "CHANGEWEAPON {Id DM-yard.FlakCannon}").all("CWP") == []
+
+
+def test_an_item_class_is_described_on_request(site):
+    bot = site.bot()
+    lines = bot.say("GETITC {Type xpickups.healthpack}", "GETITC {Type XWeapons.RedeemerPickup}")
+    assert (lines.names, lines[0]["Amount"]) == (["ITC"], "25")
 
 
 def test_a_taken_item_leaves_an_empty_spot(site):

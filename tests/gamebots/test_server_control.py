@@ -75,6 +75,24 @@ def test_a_player_is_configured_equipped_moved_killed_and_kicked():
         assert bot.until().names == ["FIN"]
 
 
+def test_only_the_control_port_is_told_where_the_listed_players_are():
+    with Site() as site:
+        site.bot(at=OPEN), site.bot("Dead", more="{ManualSpawn True}")
+        places = [it.get("Location") for it in site.control().say("GETPLRS").all("PLR")]
+        assert places == ["0.00,-800.00,44.10", None]
+        assert [it.get("Location") for it in site.connect().say("READY").all("PLR")] == [None, None]
+
+
+def test_an_item_can_be_laid_down_and_all_clients_cleared_away():
+    with Site("stock", size=1) as site:
+        control, bot = site.control(), site.bot(at=OPEN)
+        for kind in ("XPickups.SuperShieldPack", "Onslaught.ONSRV"):
+            control.say(f"SPAWNACTOR {{Type {kind}}} {{Location 0,-800,44}}")
+        assert [it["Type"] for it in site.after(bot, 0.25).all("IPK")] == ["XPickups.SuperShieldPack"]
+        assert [it["Id"] for it in control.say("CLEAR").all("LEFT")] == [bot.id]
+        assert bot.until().names[-1] == "FIN"
+
+
 def test_a_change_of_team_keeps_the_id_and_the_score():
     with Site("stock", mode="tdm", size=1) as site:
         control, bot = site.control(), site.bot(more="{Team 0}")

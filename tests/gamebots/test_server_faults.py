@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import commands
 from fireteam.worlds.gamebots.protocol.classes import COMBOS, PICKUPS
+from fireteam.worlds.gamebots.protocol.codec import LONGEST_LINE
 from fireteam.worlds.gamebots.protocol.values import Command, Rotator
 from fireteam.worlds.gamebots.server import session, wire
 
@@ -76,6 +77,13 @@ def test_chat_cannot_bury_a_slow_reader(site):
     for _ in range(300):
         talker.say(*["MESSAGE {Global True} {Text " + "x" * 4000 + "}"] * 8)
     assert 0 < len(slow.say().all("VMS")) < 2400
+
+
+def test_no_line_that_is_passed_on_outgrows_what_a_client_reads(site):
+    control, bot = site.control(), site.bot()
+    head = "SENDCTRLMSG {PF1 1e9} {PF2 1e9} {PF3 1e9} {Type "
+    bot.say(head + "x" * (LONGEST_LINE - len(head) - 2) + "}")
+    assert len(control.say().last("CTRLMSG")["Type"]) == 4000
 
 
 def test_a_client_that_vanishes_leaves(site):

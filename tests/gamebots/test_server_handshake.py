@@ -25,7 +25,7 @@ def test_a_bot_gets_the_lists_in_the_order_of_the_game():
     with Site() as site:
         lines = site.connect().say("READY")
     listed = {"ITC", "NAV", "SNGP", "INGP", "ENGP", "MOV", "INV"}
-    expected = "HELLO_BOT SHS NFO SMUT EMUT SITC EITC SNAV ENAV SMOV EMOV SINV EINV SPLR EPLR EHS"
+    expected = "HELLO_BOT SHS NFO SMUT MUT EMUT SITC EITC SNAV ENAV SMOV EMOV SINV EINV SPLR EPLR EHS"
     assert [name for name in lines.names if name not in listed] == expected.split()
     assert re.search(r"SNAV( NAV SNGP( INGP)* ENGP)+ ENAV", " ".join(lines.names))
     assert (lines.last("NFO")["Gametype"], lines.last("NFO")["Level"]) == ("BotDeathMatch", "DM-yard")

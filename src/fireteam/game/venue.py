@@ -114,12 +114,19 @@ class Venue(World):
         """Run straight to each point in turn, into walls and over ledges if need be. With none, stop."""
 
     @abc.abstractmethod
-    def hop(self, player: int, strength: float) -> None:
-        """A jump from the ground, with this share of the full speed."""
+    def hop(self, player: int, strength: float, second: float, delay: float) -> None:
+        """A jump from the ground, and a second one if the body is still in the air `delay` seconds later.
+
+        `strength` and `second` are shares of their full speeds, from 0 to 1.
+        """
 
     @abc.abstractmethod
     def pick_up(self, player: int, spot: int | None, loose_item: int | None) -> None:
         """Take an item, if the body touches it."""
+
+    @abc.abstractmethod
+    def hand_over(self, giver: int, taker: int, weapon: str) -> bool:
+        """With its ammunition, over any distance. False if it is in hand, or either player is dead."""
 
     @abc.abstractmethod
     def give(self, player: int, item_type: str) -> None:

@@ -19,9 +19,9 @@ from fireteam.lab.match import _split_by_side
 from fireteam.levels.schema import MapFile
 from fireteam.levels.shipped import shipped_file, shipped_maps
 from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES
-from fireteam.worlds.gamebots.protocol.units import BOT_PORT, CONTROL_PORT
+from fireteam.worlds.gamebots.protocol.ports import BOT_PORT, CONTROL_PORT
+from fireteam.worlds.gamebots.protocol.units import FASTEST, SLOWEST
 from fireteam.worlds.gamebots.protocol.values import clean_text
-from fireteam.worlds.gamebots.server.control_session import FASTEST, SLOWEST
 from fireteam.worlds.gamebots.server.game import Game
 from fireteam.worlds.gamebots.server.lists import ENDLESS
 from fireteam.worlds.gamebots.server.server import Server, Station

@@ -104,17 +104,19 @@ class Pickups:
         name = match.weapon_names[life.weapon]
         if name == match.detail.never_dropped:
             return
-        ammo = {}
-        for kind in match.rules.items[name].ammo:
-            slot = match.ammo_names.index(kind)
-            ammo[kind], life.ammo[slot] = int(life.ammo[slot]), 0.0
-        player.weapons = tuple(weapon for weapon in player.weapons if weapon != name)
-        life.dual &= name != match.detail.dual_wield
+        ammo = self._take_away(player, name)
         toss = Vec(math.cos(life.yaw), math.sin(life.yaw), 0.0) * (_THROW_DISTANCE if thrown else 0.0)
         position = landing_place(match, player.position, toss)
         if position and any(ammo.values()):
             index = self.add_loose(name, position, ammo, match.detail.dropped_weapon_seconds)
             match.arena.pickups[index].ignore_until[player.seat.id] = match.arena.time + _THROWER_WAITS
+
+    def hand_over(self, giver: Player, taker: Player, name: str) -> bool:
+        match, life = self.match, giver.life
+        in_hand = match.weapon_names[life.weapon], match.weapon_names[life.next_weapon]
+        if name not in giver.weapons or name in (*in_hand, match.detail.never_dropped):
+            return False
+        return self.give(taker, name, self._take_away(giver, name))
 
     def add_loose(self, kind: str, position: Vec, ammo: Mapping[str, int], seconds: float) -> int:
         arena = self.match.arena
@@ -125,6 +127,16 @@ class Pickups:
         self._lay(index, kind, position)
         arena.pickup_count = max(arena.pickup_count, index + 1)
         return index
+
+    def _take_away(self, player: Player, name: str) -> dict[str, int]:
+        """Gives the ammunition that goes with the weapon."""
+        match, life, ammo = self.match, player.life, {}
+        for kind in match.rules.items[name].ammo:
+            slot = match.ammo_names.index(kind)
+            ammo[kind], life.ammo[slot] = int(life.ammo[slot]), 0.0
+        player.weapons = tuple(weapon for weapon in player.weapons if weapon != name)
+        life.dual &= name != match.detail.dual_wield
+        return ammo
 
     def _add_ammo(self, player: Player, ammo: Mapping[str, int]) -> bool:
         match, life, gained = self.match, player.life, False

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fireteam.game.venue import Handling, Knock, Obstacle
 from fireteam.geometry.vec import Vec
 from fireteam.physics.legs import start_leg
-from fireteam.physics.state import ARRIVED, DROP, IDLE, NOTHING, PAD, WALK
+from fireteam.physics.state import ARRIVED, DROP, IDLE, NOTHING, PAD, STEP, WALK
 from fireteam.worlds.arena.kernels.probe import probe
 from fireteam.worlds.arena.match import Match, Player
 
@@ -35,6 +35,7 @@ class Runner:
         self._points: list[Vec] = []
         self._device = self._before = player.position
         self._was_on_ground = True
+        self._second_jump, self._steps_to_it = 0.0, 0  # its upward speed, or 0 if none is to come
 
     def run(self, points: Sequence[Vec]) -> None:
         self._points = list(points)
@@ -43,10 +44,24 @@ class Runner:
         if not self._points:
             self._player.body.motion = IDLE
 
+    def shape_jump(self, strength: float, second: float, delay: float) -> None:
+        """Of a body that has just taken off. The arguments are those of `Venue.hop`."""
+        body, movement = self._player.body, self._match.rules.movement
+        body.velocity[2] -= (1.0 - strength) * movement.jump_speed * body.jump_scale
+        self._second_jump = second * (
+            movement.double_jump_speed + movement.jump_speed * (body.jump_scale - 1)
+        )
+        self._steps_to_it = max(1, round(delay / STEP))
+
     def before_step(self) -> None:
         body, points, radius = self._player.body, self._points, self._match.rules.movement.radius
         self._before = here = self._player.position
         self._was_on_ground = body.on_ground
+        if body.on_ground or body.launched or not body.can_double_jump:
+            self._second_jump = 0.0
+        elif self._second_jump and self._steps_to_it == 0:
+            body.velocity[2], body.can_double_jump = self._second_jump, False
+        self._steps_to_it -= 1
         while len(points) > 1 and math.dist(points[0][:2], here[:2]) < radius:
             del points[0]
         if not points:

@@ -165,11 +165,10 @@ class ArenaVenue(ArenaWorld, Venue):
         if self._living(player):
             self._runner(player).run(points)
 
-    def hop(self, player: int, strength: float) -> None:
+    def hop(self, player: int, strength: float, second: float, delay: float) -> None:
         if (actor := self._living(player)) and actor.body.on_ground:
             self.obey(player, Jump())
-            lost = 1.0 - min(max(strength, 0.0), 1.0)
-            actor.body.velocity[2] -= lost * self._match.rules.movement.jump_speed * actor.body.jump_scale
+            self._runner(player).shape_jump(strength, second, delay)
 
     def pick_up(self, player: int, spot: int | None, loose_item: int | None) -> None:
         match, actor = self._match, self._living(player)
@@ -182,6 +181,13 @@ class ArenaVenue(ArenaWorld, Venue):
         level = abs(here.z - there.z) < movement.half_height + pickup.half_height
         if near and level and match.terrain.can_see(here, there):
             self._pickups.touch(actor, index)
+
+    def hand_over(self, giver: int, taker: int, weapon: str) -> bool:
+        actor, other = self._living(giver), self._living(taker)
+        if not (actor and other and actor is not other and self._pickups.hand_over(actor, other, weapon)):
+            return False
+        other.events.append(PickedUp(weapon, None, True))
+        return True
 
     def give(self, player: int, item_type: str) -> None:
         if (actor := self._living(player)) and self._pickups.give(actor, item_type):

@@ -6,11 +6,11 @@ from urllib.parse import parse_qsl, urlsplit
 
 from fireteam.common.errors import InputError, choose
 from fireteam.game.settings import PASSWORD_VARIABLE
-from fireteam.worlds.gamebots.protocol.units import BOT_PORT
+from fireteam.worlds.gamebots.protocol.ports import BOT_PORT, LAST_PORT
+from fireteam.worlds.gamebots.protocol.units import FASTEST, SLOWEST
 from fireteam.worlds.gamebots.protocol.values import clean_text
 
 _FORM = "Write gamebots://HOST or gamebots://HOST:PORT"
-_LAST_PORT = 65535
 
 
 class Address(NamedTuple):
@@ -32,17 +32,17 @@ def parse_address(world: str) -> Address:
         host, port = None, 0
     if not host or not port or parts.path.strip("/") or parts.fragment:
         raise InputError(f"{world!r} is not the address of a server", cure=_FORM)
-    address = Address(host, port, port + 1 if port < _LAST_PORT else None)
+    address = Address(host, port, port + 1 if port < LAST_PORT else None)
     for given, text in parse_qsl(parts.query, keep_blank_values=True):
         match choose("option of the address", given, ["control", "speed", "guests", "pause"]):
             case "control" if text.lower() == "none":
                 address = address._replace(control=None)
             case "control":
                 address = address._replace(
-                    control=int(_number(given, text, 1, _LAST_PORT)), control_named=True
+                    control=int(_number(given, text, 1, LAST_PORT)), control_named=True
                 )
             case "speed":
-                address = address._replace(speed=_number(given, text, 0.1, 50))
+                address = address._replace(speed=_number(given, text, SLOWEST, FASTEST))
             case "guests":
                 address = address._replace(guests=int(_number(given, text, 0, 16)))
             case "pause":
@@ -58,7 +58,7 @@ def _number(option: str, text: str, least: float, most: float) -> float:
     except ValueError:
         pass
     raise InputError(
-        f"the address's {option} cannot be {text!r}", cure=f"Give a number from {least} to {most}"
+        f"the address's {option} cannot be {text!r}", cure=f"Give a number from {least:g} to {most:g}"
     )
 
 

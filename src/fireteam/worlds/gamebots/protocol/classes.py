@@ -120,7 +120,6 @@ def _back(classes: Mapping[str, str]) -> Lookup:
 
 mode_of = _back(GAME_TYPES)
 weapon_of = _back(WEAPONS)
-ammo_of = _back(AMMO)
 item_of = _back(PICKUPS)
 combo_of = _back(COMBOS)
 cause_of = Lookup({unreal: cause for cause, types in DAMAGE_TYPES.items() for unreal in types})

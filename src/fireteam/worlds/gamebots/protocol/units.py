@@ -8,8 +8,8 @@ from fireteam.worlds.gamebots.protocol.values import Rotator
 
 FULL_TURN = 65536
 GAME_SECONDS_PER_SECOND = 1.1  # at game speed 1
-BOT_PORT = 3000
-CONTROL_PORT = 3001
+SLOWEST, FASTEST = 0.1, 50.0  # game speeds
+ZERO = Vec(0.0, 0.0, 0.0)
 
 NO_TEAM = 255
 TEAMS = {"red": 0, "blue": 1}

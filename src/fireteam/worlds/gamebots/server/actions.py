@@ -1,21 +1,25 @@
 """The commands that need a living body."""
 
+import math
 from collections.abc import Iterator
 
-from fireteam.game.orders import Dodge, Jump, StartCombo, Switch, Throw
+from fireteam.game.orders import Dodge, StartCombo, Switch, Throw
 from fireteam.game.percept import Self
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol import messages as m
-from fireteam.worlds.gamebots.protocol.classes import WEAPONS, combo_of
-from fireteam.worlds.gamebots.protocol.units import direction, rotator
+from fireteam.worlds.gamebots.protocol.classes import combo_of
+from fireteam.worlds.gamebots.protocol.units import ZERO, direction, rotator
 from fireteam.worlds.gamebots.protocol.values import Command, Message, Rotator
+from fireteam.worlds.gamebots.server.hall import SOON
 from fireteam.worlds.gamebots.server.news import Reporter
 from fireteam.worlds.gamebots.server.puppet import Mark, Puppet
 
 LONGEST_PATH = 16  # points, as in the game
 _USUAL_RANGE = 1000.0  # units at which weapons are compared for `best`
-_ZERO = Vec(0.0, 0.0, 0.0)
+_INCH = 100.0  # units
+_DODGE_SECONDS = 1.0  # between two attempts
+_JUMP_DELAY = 0.5  # seconds before the second half of a double jump, unless another is given
 
 
 def act(puppet: Puppet, reporter: Reporter, me: Self, command: Command) -> list[Message]:
@@ -26,6 +30,8 @@ def act(puppet: Puppet, reporter: Reporter, me: Self, command: Command) -> list[
             _move(puppet, me, first, command)
         case c.CMOVE():
             puppet.run_on(me)
+        case c.INCH():
+            _move(puppet, me, me.position + direction(rotator(me.yaw)) * _INCH, c.MOVE())
         case c.STOP():
             puppet.runs_on = False
             venue.run(me.id, ())
@@ -38,12 +44,7 @@ def act(puppet: Puppet, reporter: Reporter, me: Self, command: Command) -> list[
         case c.JUMP() if me.on_ground and not puppet.configuration.crouched:
             _jump(puppet, me, command)
         case c.DODGE(direction=Vec() as way) if not puppet.configuration.crouched:
-            ahead = direction(rotator(me.yaw))
-            if me.on_ground != bool(command.wall):
-                double = bool(command.double and not command.wall)
-                venue.obey(me.id, Dodge(ahead * way.x + ahead.sideways() * way.y, double))
-            if command.focus_point:
-                puppet.face(Mark(command.focus_point))
+            _dodge(puppet, me, way, command)
         case c.SHOOT():
             place = Mark(command.location) if command.location else None
             puppet.shoot(puppet.mark(me, command.target) or place, bool(command.alt))
@@ -55,7 +56,7 @@ def act(puppet: Puppet, reporter: Reporter, me: Self, command: Command) -> list[
             venue.obey(me.id, Throw())
             if (after := puppet.body) and me.weapon not in after.weapons:
                 puppet.cease_fire()
-                return [reporter.thrown(me.weapon)]
+                return [m.THROWN(id=reporter.forget(me.weapon))]
         case c.PICK():
             loose = (item.id for item in hall.overview.loose_items if hall.loose_id(item.id) == command.id)
             venue.pick_up(me.id, hall.chart.spot_of_item.get(command.id or ""), next(loose, None))
@@ -97,17 +98,28 @@ def _turn_to(puppet: Puppet, me: Self, command: c.TURNTO) -> None:
     elif command.rotation and any(command.rotation):
         puppet.turn(me, command.rotation)
     else:
-        puppet.face(Mark(command.location or _ZERO))
+        puppet.face(Mark(command.location or ZERO))
 
 
 def _jump(puppet: Puppet, me: Self, command: c.JUMP) -> None:
-    """A second jump comes at the top of the first and at full strength, as it does for every body."""
-    venue, full = puppet.hall.venue, puppet.hall.rules.movement.jump_speed
-    force = command.force if command.force and command.force > 0.0 else None
-    if command.double_jump and (force is None or force > full):
-        venue.obey(me.id, Jump(double=True))
-    else:
-        venue.hop(me.id, (force or full) / full)
+    """`Force` is the sum of both impulses."""
+    movement = puppet.hall.rules.movement
+    force = command.force if command.force and command.force > 0.0 else math.inf
+    second = (force - movement.jump_speed) / movement.double_jump_speed if command.double_jump else 0.0
+    delay = command.delay if command.delay and command.delay > 0.0 else _JUMP_DELAY
+    puppet.hall.venue.hop(me.id, min(force / movement.jump_speed, 1.0), min(max(second, 0.0), 1.0), delay)
+
+
+def _dodge(puppet: Puppet, me: Self, way: Vec, command: c.DODGE) -> None:
+    hall, ahead = puppet.hall, direction(rotator(me.yaw))
+    if hall.time < puppet.dodged_at + _DODGE_SECONDS - SOON:
+        return
+    puppet.dodged_at = hall.time
+    if me.on_ground != bool(command.wall):
+        double = bool(command.double and not command.wall)
+        hall.venue.obey(me.id, Dodge(ahead * way.x + ahead.sideways() * way.y, double))
+    if command.focus_point:
+        puppet.face(Mark(command.focus_point))
 
 
 def _change_weapon(puppet: Puppet, reporter: Reporter, me: Self, id: str) -> Iterator[Message]:
@@ -119,7 +131,7 @@ def _change_weapon(puppet: Puppet, reporter: Reporter, me: Self, id: str) -> Ite
         )
         return loaded, weapons[name].rating(_USUAL_RANGE)
 
-    named = [name for name in me.weapons if hall.inventory_id(WEAPONS[name]) == id]
+    named = [name for name in me.weapons if name == hall.weapon_with_id(id)]
     if named and named[0] != me.weapon:
         yield reporter.put_away(me)
     if named or id.lower() == "best":

@@ -8,7 +8,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.classes import COMBOS, PICKUPS, PROJECTILES, WEAPONS
 from fireteam.worlds.gamebots.protocol.codec import encode
-from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, direction, rotator, rotator_along
+from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, ZERO, direction, rotator, rotator_along
 from fireteam.worlds.gamebots.protocol.values import NOBODY, Message, Rotator
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.catalogue import rounds
@@ -18,9 +18,9 @@ from fireteam.worlds.gamebots.server.puppet import Puppet
 _STATES = {"home": "home", "taken": "Held", "dropped": "Dropped"}
 _SCORES_EVERY = 5  # batches
 _MUTED_SECONDS = 1.0  # before the same sound is told again
-_FLOOR_DEPTH = 100.0  # units under the body's centre within which the floor is looked for
+_FLOOR_DEPTH = 1000.0  # units under the body's centre within which the floor is looked for
+_RAY_FLOOR_DEPTH = 100.0  # the same, for a ray that follows the floor
 _LIFT_NEAR = 500.0  # units within which a lift is sensed though it is not in view
-_ZERO = Vec(0.0, 0.0, 0.0)
 
 
 class Viewer:
@@ -58,7 +58,7 @@ class Viewer:
     def _self(self, me: Self) -> m.SLF:
         hall, puppet, player = self._hall, self._puppet, self._puppet.player
         primary, secondary = rounds(hall.rules, me.weapon, me.ammo)
-        floor, normal = self._floor(me)
+        floor, normal = self._floor(me, _FLOOR_DEPTH)
         return m.SLF(
             id=f"SELF_{player.id}",
             bot_id=player.id,
@@ -85,9 +85,9 @@ class Viewer:
             u_damage_time=hall.time + me.powerup_seconds if me.powerup_seconds else 0.0,
         )
 
-    def _floor(self, me: Self) -> tuple[Vec, Vec]:
-        floor = self._hall.venue.trace(me.position, me.position.raised(-_FLOOR_DEPTH))
-        return (floor.position, floor.normal) if floor else (_ZERO, _ZERO)
+    def _floor(self, me: Self, depth: float) -> tuple[Vec, Vec]:
+        floor = self._hall.venue.trace(me.position, me.position.raised(-depth))
+        return (floor.position, floor.normal) if floor else (ZERO, ZERO)
 
     def _spot_item(self, spot: int) -> bytes:
         return _kept(
@@ -128,7 +128,7 @@ class Viewer:
             location=projectile.position,
             velocity=projectile.velocity,
             speed=speed,
-            origin=shooter.me.position if shooter else _ZERO,
+            origin=shooter.me.position if shooter else ZERO,
             damage_radius=hall.rules.weapons[projectile.weapon].modes[projectile.secondary].splash,
             type=kind,
         )
@@ -149,9 +149,9 @@ class Viewer:
                 yield m.HRP(source=source, type=PICKUPS[took.type], rotation=bearing, distance=distance)
 
     def _rays(self, me: Self) -> Iterator[m.ATR]:
-        hall, floor = self._hall, self._floor(me)[1]
+        hall, floor = self._hall, self._floor(me, _RAY_FLOOR_DEPTH)[1]
         for id, ray in self._puppet.configuration.rays.items():
-            pitch, yaw, _ = rotator_along(ray.direction or _ZERO)
+            pitch, yaw, _ = rotator_along(ray.direction or ZERO)
             heading = direction(Rotator(pitch, yaw + rotator(me.yaw).yaw))
             if ray.floor_correction:
                 heading = (heading - floor * heading.dot(floor)).unit()
@@ -165,8 +165,8 @@ class Viewer:
                 fast_trace=bool(ray.fast_trace),
                 floor_correction=bool(ray.floor_correction),
                 result=met is not None,
-                hit_normal=told.normal if told else _ZERO,
-                hit_location=told.position if told else _ZERO,
+                hit_normal=told.normal if told else ZERO,
+                hit_location=told.position if told else ZERO,
                 trace_actors=bool(ray.trace_actors),
                 hit_id=hall.obstacle_id(told),
             )
@@ -200,22 +200,7 @@ def scores(hall: Hall) -> bytes:
 
 
 def player_line(hall: Hall, look: Look) -> bytes:
-    def write() -> Iterator[Message]:
-        player = hall.seated[look.id]
-        yield m.PLR(
-            id=player.id,
-            spectator=False,
-            rotation=rotator(look.yaw),
-            location=look.position,
-            velocity=look.velocity,
-            name=player.name,
-            team=hall.team_of(player),
-            crouched=False,
-            weapon=WEAPONS[look.weapon],
-            firing=look.firing * (1 + hall.fires_secondary.get(look.id, False)),
-        )
-
-    return _kept(hall.lines, look.id, write)
+    return _kept(hall.lines, look.id, lambda: [lists.player(hall, hall.seated[look.id], look)])
 
 
 def _kept(lines: dict[object, bytes], key: object, write: Callable[[], Iterable[Message]]) -> bytes:

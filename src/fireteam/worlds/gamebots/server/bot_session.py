@@ -13,7 +13,7 @@ from fireteam.worlds.gamebots.protocol.values import Command, Message, Rotator, 
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.actions import act, find_path
 from fireteam.worlds.gamebots.server.batches import Viewer
-from fireteam.worlds.gamebots.server.hall import Player, clean_name
+from fireteam.worlds.gamebots.server.hall import SOON, Player, clean_name
 from fireteam.worlds.gamebots.server.news import Reporter
 from fireteam.worlds.gamebots.server.puppet import Configuration, Puppet
 from fireteam.worlds.gamebots.server.session import FURTHEST, Session, control_message
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 MOST_RAYS = 64
 _BEST_SKILL = 7
 _UPDATES_A_BATCH = 5
-_SOON = 1e-6  # seconds; sums of steps are not exact
 _DEFAULT_RAYS = (("StraightAhead", 0.0, 250), ("45toLeft", -1.0, 200), ("45toRight", 1.0, 200))
 _SWITCHES = (
     *("auto_trace", "manual_spawn", "show_debug", "show_focal_point", "draw_trace_lines"),
@@ -41,7 +40,9 @@ class BotSession(Session):
 
     def _shake_hands(self) -> None:
         if not self.bot:
-            self.wire.send_bytes(lists.handshake(self.hall, self.game.info(), with_points=True))
+            self.wire.send_bytes(
+                lists.handshake(self.hall, self.game.info(), self.game.ports, for_control=False)
+            )
 
     def _obey(self, command: Command) -> None:
         game, bot = self.game, self.bot
@@ -90,6 +91,8 @@ class RemoteBot:
         self.puppet = Puppet(hall, player, self._configuration)
         self._reporter, self._viewer = Reporter(self.puppet), Viewer(self.puppet)
         self._beat, self._update_at = 0, 0.0
+        if init.auto_trace:
+            self._add_ray(c.ADDRAY(id="Default"))
         self.send([self._report_configuration(), self._report_limits()])  # Pogamut allows nothing between
         if init.location or not init.manual_spawn:
             self._respawn(init.location, init.rotation)
@@ -109,16 +112,19 @@ class RemoteBot:
         self.send(self._reporter.death())
         self.puppet.configure()
 
+    def lose_weapon(self, weapon: str) -> None:
+        self.send([m.LIN(id=self._reporter.forget(weapon))])
+
     def after_step(self) -> None:
         self.tell_news()
         now, every = self._hall.time, self._configuration.vision_time
         if not (percept := self._hall.percepts.get(self.puppet.seat)):
             return
-        beat = int((now + _SOON) / every)  # the same for all, so that two bots see one instant
+        beat = int((now + SOON) / every)  # the same for all, so that two bots see one instant
         if (beat != self._beat or self._reporter.just_spawned) and not self._configuration.synchronous_off:
             self._beat, self._reporter.just_spawned = beat, False
             self._wire.send_bytes(self._viewer.batch(percept))
-        if now >= self._update_at - _SOON:
+        if now >= self._update_at - SOON:
             self._update_at, me = now + every / _UPDATES_A_BATCH, percept.me
             self._wire.send(m.UPD(loc=me.position, rot=self.puppet.rotation(me), vel=me.velocity))
 
@@ -149,6 +155,8 @@ class RemoteBot:
                 game.chat(command, self.player)
             case c.CHANGETEAM():
                 game.change_team(self.player, command.team)
+            case c.GIVEINV():
+                game.hand_over(self.player, command)
             case c.ADDINV() if game.cheats:
                 game.give(self.player, command.type)
             case c.CHATTR() if game.cheats:
@@ -178,6 +186,7 @@ class RemoteBot:
     def _add_ray(self, command: c.ADDRAY) -> None:
         rays = self._configuration.rays
         if command.id == "Default":
+            rays.clear()
             for id, right, length in _DEFAULT_RAYS:
                 self._add_ray(c.ADDRAY(id=id, direction=Vec(1.0, right, 0.0), length=length))
         elif (id := clean_id(command.id or "")) and (id in rays or len(rays) < MOST_RAYS):

@@ -8,8 +8,7 @@ from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.values import NOBODY
 from fireteam.worlds.gamebots.server.bot_session import RemoteBot
 from fireteam.worlds.gamebots.server.hall import Hall, Player
-
-LONGEST_TEXT = 4000  # characters
+from fireteam.worlds.gamebots.server.session import LONGEST_TEXT
 
 
 def relay(hall: Hall, bots: Iterable[RemoteBot], command: c.MESSAGE, sender: Player | None) -> None:

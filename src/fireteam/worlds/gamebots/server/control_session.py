@@ -6,15 +6,15 @@ import msgspec
 
 from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol import messages as m
+from fireteam.worlds.gamebots.protocol.classes import item_of
+from fireteam.worlds.gamebots.protocol.units import FASTEST, SLOWEST
 from fireteam.worlds.gamebots.protocol.values import Command
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.batches import control_batch
-from fireteam.worlds.gamebots.server.hall import Player
+from fireteam.worlds.gamebots.server.hall import SOON, Player
 from fireteam.worlds.gamebots.server.session import Session, control_message
 
-SLOWEST, FASTEST = 0.1, 50.0  # game speeds
 _BATCH_SECONDS, _HEARTBEAT_SECONDS = 0.1, 1.0  # of game time
-_SOON = 1e-6  # seconds; sums of steps are not exact
 
 
 class ControlSession(Session):
@@ -23,7 +23,7 @@ class ControlSession(Session):
 
     def after_step(self) -> None:
         now = self.hall.time
-        if now >= self._next_at - _SOON:
+        if now >= self._next_at - SOON:
             self._next_at = now + (_HEARTBEAT_SECONDS if self._export is None else _BATCH_SECONDS)
             if self._export is None:
                 self.wire.send(m.ALIVE(time=now))
@@ -35,7 +35,7 @@ class ControlSession(Session):
         return (self._export.gb_bots if player.is_client else self._export.unreal_bots) is not False
 
     def _shake_hands(self) -> None:
-        self.wire.send_bytes(lists.handshake(self.hall, self.game.info(), with_points=False))
+        self.wire.send_bytes(lists.handshake(self.hall, self.game.info(), self.game.ports, for_control=True))
         self._next_at = 0.0
 
     def _obey(self, command: Command) -> None:
@@ -48,13 +48,18 @@ class ControlSession(Session):
             case c.CHANGEMAP():
                 game.change_map(command.map_name or "")
             case c.GETPLRS():
-                self.wire.send_bytes(lists.players(self.hall))
+                self.wire.send_bytes(lists.players(self.hall, with_bodies=True))
             case c.STARTPLRS():
                 self._export, self._next_at = command, 0.0
             case c.ENDPLRS():
                 self._export = None
             case c.ADDBOT():
                 self._add_bot(command)
+            case c.CLEAR():
+                for client in [each for each in self.hall.players.values() if each.is_client]:
+                    game.kick(client)
+            case c.SPAWNACTOR() if command.location and (item := item_of(command.type)):
+                self.hall.venue.cheats().place_item(item, command.location)
             case c.PAUSE():
                 game.pause(command)
             case c.SETGAMESPEED() if command.speed and 0.01 <= command.speed <= FASTEST:

@@ -1,4 +1,4 @@
-"""The server's state, and whatever concerns more than one connection. It knows no clock and no port."""
+"""The server's state, and whatever concerns more than one connection. It knows no clock."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
@@ -12,6 +12,7 @@ from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.classes import item_of
 from fireteam.worlds.gamebots.protocol.codec import encode
+from fireteam.worlds.gamebots.protocol.ports import BOT_PORT, CONTROL_PORT, Ports
 from fireteam.worlds.gamebots.protocol.units import radians
 from fireteam.worlds.gamebots.protocol.values import Message, Rotator
 from fireteam.worlds.gamebots.server import lists
@@ -47,6 +48,7 @@ class Game:
     ) -> None:
         self.speed, self.password, self.cheats, self._log = speed, password, cheats, log
         self._host = host
+        self.ports = Ports(BOT_PORT, CONTROL_PORT)  # as told in the handshake
         self.hall = Hall(host.open, host.settings)
         # A name from the wire is only ever a key of this table.
         self.maps = {map_title(host.settings.mode, name): name for name in host.maps}
@@ -113,7 +115,7 @@ class Game:
     def bot_of(self, player: Player) -> RemoteBot | None:
         return next((bot for bot in self._bots() if bot.player is player), None)
 
-    def tell_controls(self, data: bytes) -> None:
+    def _tell_controls(self, data: bytes) -> None:
         for session in self.control_sessions:
             if session.trusted:
                 session.wire.send_bytes(data)
@@ -155,6 +157,13 @@ class Game:
             self.hall.venue.give(player.seat.id, item)
             self._tell_news(player)
 
+    def hand_over(self, giver: Player, command: c.GIVEINV) -> None:
+        hall, bot = self.hall, self.bot_of(giver)
+        taker, weapon = hall.players.get(command.target or ""), hall.weapon_with_id(command.item_id)
+        if bot and taker and weapon and hall.venue.hand_over(giver.seat.id, taker.seat.id, weapon):
+            bot.lose_weapon(weapon)
+            self._tell_news(taker)
+
     def set_vitals(self, player: Player, health: int | None, adrenaline: int | None) -> None:
         rules, venue = self.hall.rules, self.hall.venue
         if venue.capabilities.cheats and venue.body(player.seat.id):
@@ -172,7 +181,7 @@ class Game:
             if success and not stays:
                 bot.lose_body()
             bot.send([m.TEAMCHANGE(success=success, desired_team=team)])
-        self.tell_controls(encode([m.TEAMCHANGE(id=player.id, success=success, desired_team=team)]))
+        self._tell_controls(encode([m.TEAMCHANGE(id=player.id, success=success, desired_team=team)]))
 
     def chat(self, command: c.MESSAGE, sender: Player | None) -> None:
         relay(self.hall, self._bots(), command, sender)
@@ -207,7 +216,7 @@ class Game:
             "The match is over: " + ", ".join(f"{sides[s]} {hall.venue.scores[s]}" for s in sides) + "."
         )
         last = encode([m.BEG(time=hall.time)]) + scores(hall) + encode([m.END(time=hall.time)])
-        self.tell_controls(last)
+        self._tell_controls(last)
         self._start_afresh(hall.settings.map)
 
     def _start_afresh(self, map: str, *last_words: Message) -> None:
@@ -252,7 +261,7 @@ class Game:
     def _announce(self, *messages: Message) -> None:
         for bot in self._bots():
             bot.send(messages)
-        self.tell_controls(encode(messages))
+        self._tell_controls(encode(messages))
 
     def _bots(self) -> Iterable[RemoteBot]:
         return [session.bot for session in self.bot_sessions if session.bot]

@@ -11,11 +11,13 @@ from fireteam.game.settings import SIDES, Settings
 from fireteam.game.venue import Obstacle, Venue
 from fireteam.game.world import Seat
 from fireteam.geometry.vec import Vec
+from fireteam.worlds.gamebots.protocol.classes import WEAPONS
 from fireteam.worlds.gamebots.protocol.units import NO_TEAM, SIDE_OF_TEAM, TEAMS
 from fireteam.worlds.gamebots.protocol.values import NOBODY, clean_text
 from fireteam.worlds.gamebots.server.catalogue import damage_type
 from fireteam.worlds.gamebots.server.chart import Chart
 
+SOON = 1e-6  # seconds; sums of steps are not exact
 _LONGEST_NAME = 200  # characters
 _SHOT_MEMORY = 256  # of one player, whose fire modes are remembered
 
@@ -165,6 +167,9 @@ class Hall:
 
     def inventory_id(self, unreal_class: str) -> str:
         return f"{self.chart.title}.{unreal_class.rpartition('.')[2]}"
+
+    def weapon_with_id(self, id: str | None) -> str | None:
+        return next((name for name in self.rules.weapons if self.inventory_id(WEAPONS[name]) == id), None)
 
     def new_id(self, kind: str) -> str:
         return f"{self.chart.title}.{kind}{next(self._serials)}"

@@ -4,29 +4,31 @@ from collections.abc import Iterator
 from typing import Any
 
 from fireteam.game.percept import LooseItem
+from fireteam.game.percept import Player as Look
 from fireteam.game.settings import MAX_TEAM_SIZE, SIDES
 from fireteam.game.venue import Lift
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import messages as m
-from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES, PICKUPS
+from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES, PICKUPS, WEAPONS, item_of
 from fireteam.worlds.gamebots.protocol.codec import encode
-from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS
+from fireteam.worlds.gamebots.protocol.ports import Ports, as_mutator
+from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, ZERO, rotator
 from fireteam.worlds.gamebots.protocol.values import Message
 from fireteam.worlds.gamebots.server.catalogue import amount, item_classes
-from fireteam.worlds.gamebots.server.hall import Hall
+from fireteam.worlds.gamebots.server.hall import Hall, Player
 
 ENDLESS = 100_000.0  # minutes that stand for no time limit
 
 
-def handshake(hall: Hall, info: m.NFO, with_points: bool) -> bytes:
+def handshake(hall: Hall, info: m.NFO, ports: Ports, for_control: bool) -> bytes:
     return b"".join(
         [
-            encode([m.SHS(), info, m.SMUT(), m.EMUT()]),
-            item_list(hall),
-            navigation_points(hall) if with_points else b"",
+            encode([m.SHS(), info, m.SMUT(), as_mutator(ports, hall.chart.title), m.EMUT()]),
+            encode([m.SITC(), *item_classes(hall.rules), m.EITC()]),
+            b"" if for_control else navigation_points(hall),
             encode([m.SMOV(), *_movers(hall), m.EMOV()]),
             pickups(hall),
-            players(hall),
+            players(hall, with_bodies=for_control),
             encode([m.EHS()]),
         ]
     )
@@ -50,11 +52,9 @@ def game_info(hall: Hall) -> m.NFO:
     return info
 
 
-def item_list(hall: Hall, pickup_class: str | None = None) -> bytes:
-    lines = (
-        line for line in item_classes(hall.rules) if not pickup_class or line.pickup_type == pickup_class
-    )
-    return encode([m.SITC(), *lines, m.EITC()])
+def item_class(hall: Hall, pickup_class: str | None) -> bytes:
+    wanted = PICKUPS.get(item_of(pickup_class))
+    return encode(line for line in item_classes(hall.rules) if line.pickup_type == wanted)
 
 
 def navigation_points(hall: Hall) -> bytes:
@@ -83,12 +83,21 @@ def pickups(hall: Hall) -> bytes:
     return encode([*lines, m.EINV()])
 
 
-def players(hall: Hall) -> bytes:
+def players(hall: Hall, with_bodies: bool) -> bytes:
     lines = (
-        m.PLR(id=player.id, spectator=False, name=player.name, team=hall.team_of(player))
-        for player in hall.players.values()
+        player(hall, each, hall.venue.body(each.seat.id) if with_bodies else None)
+        for each in hall.players.values()
     )
     return encode([m.SPLR(), *lines, m.EPLR()])
+
+
+def player(hall: Hall, who: Player, look: Look | None) -> m.PLR:
+    line = m.PLR(id=who.id, spectator=False, name=who.name, team=hall.team_of(who))
+    if look:
+        line.location, line.velocity, line.rotation = look.position, look.velocity, rotator(look.yaw)
+        line.weapon, line.crouched = WEAPONS[look.weapon], False
+        line.firing = look.firing * (1 + hall.fires_secondary.get(look.id, False))
+    return line
 
 
 def spot_item(hall: Hall, spot: int, visible: bool) -> m.INV:
@@ -124,5 +133,5 @@ def _movers(hall: Hall) -> Iterator[m.MOV]:
     chart = hall.chart
     for id, lift, centre in zip(chart.mover_ids, hall.venue.lifts(), chart.lift_centres, strict=True):
         line = mover(id, lift, visible=False)
-        line.base_pos, line.base_rot, line.nav_point_marker = lift.rest, Vec(0.0, 0.0, 0.0), centre.id
+        line.base_pos, line.base_rot, line.nav_point_marker = lift.rest, ZERO, centre.id
         yield line

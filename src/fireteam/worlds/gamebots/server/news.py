@@ -57,9 +57,11 @@ class Reporter:
         id = self._hall.inventory_id(kind)
         return m.WUP(id=id, primary_ammo=primary, secondary_ammo=secondary, inventory_type=kind)
 
-    def thrown(self, weapon: str) -> m.THROWN:
+    def forget(self, weapon: str) -> str:
+        """One that the bot has parted with. Gives its id."""
         self._inventory.discard(WEAPONS[weapon])
-        return m.THROWN(id=self._hall.inventory_id(WEAPONS[weapon]))
+        self._ammo = me.ammo if (me := self._puppet.body) else {}
+        return self._hall.inventory_id(WEAPONS[weapon])
 
     def _tell(
         self, event: Event, me: Self | None, taken: Iterator[tuple[int | None, str]], dealt: Iterator[str]
@@ -125,11 +127,12 @@ class Reporter:
         hall, item = self._hall, self._hall.rules.items[kind]
         line = m.IPK(location=me.position, type=PICKUPS[kind], dropped=False, inventory_id=NOBODY)
         ammo, gone = item.ammo, (each for each in hall.loose_before if each not in hall.overview.loose_items)
+        if spot is None and dropped and item.category == "weapon":  # it brings what its last owner left
+            ammo = {each: max(0, me.ammo[each] - self._ammo.get(each, 0)) for each in item.ammo}
         if spot is not None:
             line.id, line.location = hall.chart.item_ids[spot], hall.level.spots[spot].position
         elif dropped and (loose := next((each for each in gone if each.type == kind), None)):
             line.id, line.location, line.dropped = hall.loose_id(loose.id), loose.position, True
-            ammo = {each: max(0, me.ammo[each] - self._ammo.get(each, 0)) for each in item.ammo}
         else:
             line.id = hall.new_id(PICKUPS[kind].rpartition(".")[2] + "id")
         line.amount = next(iter(ammo.values()), amount(hall.rules, kind))

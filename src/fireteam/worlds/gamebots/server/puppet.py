@@ -8,7 +8,7 @@ from fireteam.game.percept import Self
 from fireteam.game.venue import Handling
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import commands as c
-from fireteam.worlds.gamebots.protocol.units import direction, rotator
+from fireteam.worlds.gamebots.protocol.units import FULL_TURN, direction, rotator
 from fireteam.worlds.gamebots.protocol.values import Rotator
 from fireteam.worlds.gamebots.server.hall import Hall, Player
 
@@ -49,6 +49,7 @@ class Mark:
 class Puppet:
     def __init__(self, hall: Hall, player: Player, configuration: Configuration) -> None:
         self.hall, self.player, self.configuration = hall, player, configuration
+        self.dodged_at = -math.inf  # the last attempt
         self.reset()
         self.configure()
 
@@ -73,7 +74,7 @@ class Puppet:
         own = self.hall.rules.skills[self.player.seat.skill].speed
         factor = settings.speed_multiplier
         slowed = settings.walking or settings.crouched
-        turns = settings.rotation_rate and settings.rotation_rate.yaw * math.tau / 65536
+        turns = settings.rotation_rate and settings.rotation_rate.yaw * math.tau / FULL_TURN
         handling = Handling(
             pace=(factor if factor > 1.0 else min(1.0, factor / own)) * (WALK_SHARE if slowed else 1.0),
             turn_rate=turns if turns and turns > 0.0 else math.inf,

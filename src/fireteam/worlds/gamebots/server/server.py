@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Self
 
+from fireteam.worlds.gamebots.protocol.ports import Ports
 from fireteam.worlds.gamebots.protocol.units import GAME_SECONDS_PER_SECOND
 from fireteam.worlds.gamebots.server.game import Game
 from fireteam.worlds.gamebots.server.wire import Wire, listen
@@ -29,6 +30,7 @@ class Station:
         self.host = host
         self.port: int = self._bots.getsockname()[1]
         self.control_port: int = self._controls.getsockname()[1]
+        self.game.ports = Ports(self.port, self.control_port)
 
     def attend(self) -> None:
         """Accept, carry out commands, and answer."""

@@ -12,6 +12,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.codec import encode
+from fireteam.worlds.gamebots.protocol.units import ZERO
 from fireteam.worlds.gamebots.protocol.values import Command
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.hall import Hall
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from fireteam.worlds.gamebots.server.game import Game
 
 FURTHEST = 1e6  # units; a vector in a command is cut to this along each axis
-ZERO = Vec(0.0, 0.0, 0.0)
+LONGEST_TEXT = 4000  # characters that are passed on, so that no line grows too long for its reader
 SILENCE_SECONDS = 60.0  # before a client's first command, or its password
 _TURN_SECONDS = 0.001  # of one client's commands, before the next client's
 _COMMANDS_A_TURN = 8  # that are carried out however long they take
@@ -74,7 +75,7 @@ class Session(abc.ABC):
             case c.GETINVS():
                 self.wire.send_bytes(lists.pickups(self.hall))
             case c.GETITC():
-                self.wire.send_bytes(lists.item_list(self.hall, command.type))
+                self.wire.send_bytes(lists.item_class(self.hall, command.type))
 
     def _challenge(self, command: Command) -> None:
         if isinstance(command, c.READY):
@@ -103,7 +104,9 @@ class Session(abc.ABC):
 
 
 def control_message(command: c.SENDCTRLMSG) -> bytes:
-    return encode([m.CTRLMSG(**{name: getattr(command, name) for name in m.CTRLMSG.__struct_fields__})])
+    given = {name: getattr(command, name) for name in m.CTRLMSG.__struct_fields__}
+    cut = {name: value[:LONGEST_TEXT] for name, value in given.items() if isinstance(value, str)}
+    return encode([m.CTRLMSG(**given | cut)])
 
 
 def _cut_vectors(command: Command) -> None:
