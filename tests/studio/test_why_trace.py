@@ -146,3 +146,10 @@ def test_a_newer_or_damaged_trace_is_refused(tmp_path, old, new, message):
 def test_a_trace_reads_the_same_as_windows_saves_it(tmp_path):
     (path := tmp_path / "a.jsonl").write_text(SAMPLE.read_text() + "\n", "utf-8-sig", newline="\r\n")
     assert open_trace(path).ticks == open_trace(SAMPLE).ticks
+
+
+def test_the_manuals_example_saves_a_trace(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "posh-library.md").read_text()
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"### Saving a trace\s+```python\n(.*?)```", manual, re.DOTALL)[1], {})
+    assert len(open_trace(tmp_path / "run.jsonl").ticks) == 100

@@ -23,7 +23,7 @@ def watch(order: Order, show: Callable[[MatchResult], None]) -> None:
         match = showing.match
         while match.status.phase == "starting":  # bad input gets its message, and no browser
             time.sleep(_POLL)
-        if match.status.teams:
+        if match.status.phase != "failed":
             url = studio.link("watch", file=showing.file, live="1")
             print(f"Watch it at {url}\nIt is recorded to {match.order.record}", file=sys.stderr, flush=True)
             open_browser(url)

@@ -13,6 +13,6 @@ export function drawScore(teams, scores) {
     return h("div", { class: "home-score" }, name("red"), score, name("blue"));
   }
   const [best] = sides.toSorted((a, b) => scores[b] - scores[a]);
-  const others = h("span", { class: "muted" }, `of ${sides.length} players`);
-  return h("div", { class: "home-score" }, name(best), h("b", {}, scores[best] ?? 0), others);
+  const others = h("span", { class: "muted" }, `${sides.length} players, led by`);
+  return h("div", { class: "home-score" }, others, name(best), h("b", {}, scores[best] ?? 0));
 }
