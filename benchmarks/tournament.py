@@ -1,6 +1,7 @@
 """What the tournament runner costs, and how it scales. Run it on a quiet Linux or macOS machine.
 
 python benchmarks/tournament.py overhead [MATCHES]    very short matches: time and memory beyond the play
+python benchmarks/tournament.py setup [MATCHES]       a 5v5 match of one tick, with all that it costs
 python benchmarks/tournament.py scaling [MATCHES]     the thesis's match on one worker and on two
 python benchmarks/tournament.py stopwatch             the cost of timing the teams
 python benchmarks/tournament.py decisions [RUNS]      compare's verdicts on simulated matches
@@ -61,6 +62,24 @@ def overhead(matches=10_000):
         print(f"The report: {cpu_seconds() - cpu:.1f} s of CPU")
 
 
+def setup(matches=200):
+    """Between the tenth match and the last, so without starting the worker."""
+    runner, marks = psutil.Process(), []
+
+    def watch(done, total, row):
+        if done in (10, total):
+            marks.append(sum(sum(each.cpu_times()[:2]) for each in (runner, *runner.children())))
+
+    for team in ("stock", "posh"):
+        entries, settings = [Entry("one", team), Entry("other", "stock")], {"minutes": 0.004}
+        tournament = Tournament(title="setup", entries=entries, seeds=range(matches // 2), settings=settings)
+        with tempfile.TemporaryDirectory() as out:
+            ft.run_tournament(tournament, out, jobs=1, report=False, on_progress=watch)
+        print(
+            f"{team} against stock: {1000 * (marks[-1] - marks[-2]) / (matches - 10):.1f} ms of CPU a match"
+        )
+
+
 def scaling(matches=24):
     entries = [Entry("posh", "posh"), Entry("stock", "stock")]
     tournament = Tournament(title="scaling", entries=entries, seeds=range(matches // 2))
@@ -99,7 +118,7 @@ def decisions(runs=400):
 
 
 if __name__ == "__main__":
-    measures = {"overhead": overhead, "scaling": scaling, "stopwatch": stopwatch, "decisions": decisions}
+    measures = {each.__name__: each for each in (overhead, setup, scaling, stopwatch, decisions)}
     if len(sys.argv) < 2 or sys.argv[1] not in measures:
         sys.exit(__doc__)
     measures[sys.argv[1]](*map(int, sys.argv[2:]))

@@ -1,3 +1,4 @@
+import contextlib
 import shutil
 import textwrap
 import time
@@ -5,6 +6,10 @@ import time
 import psutil
 import pytest
 from scenes import YARD
+
+from fireteam.lab.tournament.job import Job
+from fireteam.lab.tournament.keeper import Crew
+from fireteam.lab.tournament.rows import Entry
 
 
 class Desk:
@@ -42,6 +47,19 @@ class Desk:
             return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
         except psutil.NoSuchProcess:
             return True
+
+
+@pytest.fixture(scope="module")
+def play(tmp_path_factory):
+    """A short match on a long-lived worker."""
+
+    def play(red="stock", blue="stock", **settings):
+        entries = {"red": Entry("r", str(red)), "blue": Entry("b", str(blue))}
+        short = {"map": str(YARD), "size": 1, "minutes": 0.1, "seed": 0}
+        return crew.run(Job(task="play", settings=short | settings, **entries))
+
+    with contextlib.closing(Crew(tmp_path_factory.mktemp("crew"))) as crew:
+        yield play
 
 
 @pytest.fixture

@@ -60,6 +60,27 @@ def test_it_stops_at_a_decision_whatever_the_number_of_workers(desk):
     assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout) == alone.as_dict()
 
 
+def test_a_failure_names_the_team_and_the_seed(desk):
+    bot = desk.bot("shy.py", "assert (self.side, self.settings.seed) != ('blue', 1)")
+    with pytest.raises(ft.UserCodeError, match=r"shy\.py was blue, with seed 1"):
+        ft.compare(bot, "stock", jobs=1, **SHORT | {"minutes": 0.02})
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_what_a_bot_starts_neither_holds_up_the_end_nor_outlives_it(desk):
+    children = desk.folder / "children"
+    bot = desk.bot(
+        "busy.py",
+        "if self.time == 1:",
+        "    threading.Thread(target=time.sleep, args=[6000]).start()",
+        f"    print(subprocess.Popen(['sleep', '6000']).pid, file=open({str(children)!r}, 'a'))",
+        top="import subprocess, threading",
+    )
+    ft.play_series(bot, "stock", seeds=1, jobs=2, **SHORT | {"minutes": 0.05})
+    first, second = map(int, children.read_text().split())
+    desk.wait_for(lambda: desk.has_ended(first) and desk.has_ended(second))
+
+
 def test_a_team_is_even_with_itself_and_a_cap_is_told():
     assert ft.compare("stock", "stock", jobs=1, **SHORT | {"minutes": 0.02}).verdict == "even"
     capped = ft.compare("posh", "posh", opponent_variables={"radio": False}, max_matches=4, jobs=1, **SHORT)

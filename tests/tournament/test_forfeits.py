@@ -1,7 +1,7 @@
 """Whose fault it is when a match does not end."""
 
-import contextlib
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -12,23 +12,10 @@ from scenes import YARD
 import fireteam as ft
 from fireteam.lab import stopwatch
 from fireteam.lab.tournament import keeper
-from fireteam.lab.tournament.job import Job
-from fireteam.lab.tournament.rows import Entry
 
 SHORT = {"map": str(YARD), "size": 1, "minutes": 0.1, "seed": 0}
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-
-
-@pytest.fixture(scope="module")
-def crew(tmp_path_factory):
-    with contextlib.closing(keeper.Crew(tmp_path_factory.mktemp("crew"))) as crew:
-        yield crew
-
-
-def play(crew, red="stock", blue="stock", **settings):
-    entries = {"red": Entry("r", str(red)), "blue": Entry("b", str(blue))}
-    return crew.run(Job(task="play", settings=SHORT | settings, **entries))
 
 
 @pytest.mark.parametrize(
@@ -43,35 +30,29 @@ def play(crew, red="stock", blue="stock", **settings):
         pytest.param("red", "ctypes.PyDLL(None).system(b'sleep 600')", "ran out of time", marks=posix),
     ],
 )
-def test_the_side_at_fault_forfeits_with_its_traceback(crew, desk, monkeypatch, side, code, message):
+def test_the_side_at_fault_forfeits_with_its_traceback(play, desk, monkeypatch, side, code, message):
     monkeypatch.setattr(keeper, "GRACE", 0.5)
     limit = {"timeout_seconds": 2} if "time" in message else {}
-    outcome = play(crew, **{side: desk.bot("bad.py", code)}, **limit)
+    teams = {"red": desk.bot("idle.py"), "blue": desk.bot("idle.py"), side: desk.bot("bad.py", code)}
+    outcome = play(**teams, **limit)
     assert (outcome.status, outcome.blamed) == ("forfeit", side)
     assert message in outcome.message
     assert 'bad.py", line 6' in outcome.traceback
 
 
 @posix
-def test_a_worker_that_is_killed_during_a_turn_is_nobodys_fault(crew, desk):
+def test_a_worker_that_is_killed_during_a_turn_is_nobodys_fault(play, desk):
     mark = desk.write("mark", "")
     bot = desk.bot(
         "a.py", f"if os.path.exists({str(mark)!r}): os.remove({str(mark)!r}); os.kill(os.getpid(), 9)"
     )
-    assert play(crew, bot).status == "ok"
+    assert play(bot).status == "ok"
     assert not mark.exists()
 
 
-def test_what_a_team_leaves_behind_does_not_reach_the_next_match(crew, desk):
-    wanderer = desk.bot("wanderer.py", "self.go_to(self.position + ft.Vec(900 * random.random(), 0, 0))")
-    clean = play(crew, wanderer).result.digest
-    for name in "ab":
-        desk.write(f"{name}/lib/helper.py", f"NAME = {name!r}")
-        top = "sys.path.insert(0, os.path.dirname(__file__) + '/lib'); import helper"
-        checks = f"assert helper.NAME == {name!r} and os.environ.setdefault('WHO', {name!r}) == {name!r}"
-        assert play(crew, desk.bot(f"{name}/bot.py", checks, "os.chdir('..')", top=top)).status == "ok"
-    assert play(crew, desk.bot("vandal.py", top="ft.Bot.go_to = lambda *_, **__: True")).status == "ok"
-    assert play(crew, wanderer).result.digest == clean
+def test_a_full_disk_is_not_the_fault_of_the_team_that_meets_it(play, desk):
+    outcome = play(desk.bot("a.py", "raise OSError(errno.ENOSPC, 'No space left')", top="import errno"))
+    assert (outcome.status, outcome.blamed) == ("error", None)
 
 
 @pytest.mark.parametrize(
@@ -127,6 +108,29 @@ def test_with_no_limit_a_loop_is_ended_in_any_thread_but_a_debugger_is_not(desk,
     person = "import io, pdb\nclass Person:\n    def readline(self): return time.sleep(2) or 'continue'"
     bot = desk.bot("studied.py", f"if self.time == 1: {debugger}.set_trace()", "pass", top=person)
     assert ft.play(bot, **SHORT).game_seconds == 6
+
+
+@posix
+def test_a_match_leaves_a_scripts_alarm_alone_and_nothing_of_its_own_behind(desk):
+    def state():
+        handlers = [signal.getsignal(each) for each in signal.valid_signals()]
+        dogs = [each for each in threading.enumerate() if each.name == "watchdog"]
+        return handlers, signal.getitimer(signal.ITIMER_VIRTUAL), dogs, os._exit
+
+    handler, timer = signal.getsignal(signal.SIGALRM), signal.setitimer(signal.ITIMER_REAL, 9000)
+    try:
+        for own in (signal.SIG_DFL, lambda *_: None):
+            signal.signal(signal.SIGALRM, own)
+            before = state()
+            with pytest.raises(ft.UserCodeError, match="red ran out of time"):
+                ft.play(
+                    desk.bot("sleeper.py", "time.sleep(600)"), desk.bot("idle.py"), **SHORT, timeout_seconds=1
+                )
+            assert state() == before
+            assert signal.getitimer(signal.ITIMER_REAL)[0] > 8000
+    finally:
+        signal.signal(signal.SIGALRM, handler)
+        signal.setitimer(signal.ITIMER_REAL, *timer)
 
 
 def test_os_exit_ends_the_match_and_not_the_script(desk):

@@ -37,7 +37,7 @@ def stored(out):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_a_runner_that_is_killed_and_then_interrupted_goes_on_each_time(desk, tmp_path):
+def test_a_runner_that_is_killed_and_then_interrupted_goes_on_each_time(desk, tmp_path, monkeypatch):
     """The bot waits at a gate in the first match of each seed for which the gate is shut."""
     gates = tmp_path / "gates"
     gates.mkdir()
@@ -45,17 +45,22 @@ def test_a_runner_that_is_killed_and_then_interrupted_goes_on_each_time(desk, tm
         "a.py",
         f"gate = pathlib.Path({str(gates)!r}, str(self.settings.seed))",
         "if gate.exists():",
-        "    gate.write_text(str(os.getpid()))",
+        "    child = subprocess.Popen(['sleep', '600'])",
+        "    gate.write_text(f'{os.getpid()} {child.pid}')",
         "    sum(itertools.count())",
         "print('noise')",
+        top="import subprocess",
     )
     path = desk.tournament('["stock", "a.py"]', "matches = 3")
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
     command = [*COMMAND, path, "--out", desk.out, "--jobs", "1", "--json"]
     for seed, ending, status in ((1, signal.SIGKILL, -signal.SIGKILL), (2, signal.SIGINT, 130)):
         (gates / str(seed)).touch()
         with subprocess.Popen(command, stderr=subprocess.DEVNULL) as runner:
             try:
-                worker = int(desk.wait_for((gates / str(seed)).read_text))
+                started = list(map(int, desk.wait_for((gates / str(seed)).read_text).split()))
                 desk.wait_for(lambda seed=seed: len(stored(desk.out)) == 2 * seed)
                 with pytest.raises(ft.InputError, match="another runner is using the folder"):
                     run(path, desk.out, force=True)
@@ -63,8 +68,8 @@ def test_a_runner_that_is_killed_and_then_interrupted_goes_on_each_time(desk, tm
                 assert runner.wait(300) == status
             finally:
                 runner.kill()
-        if sys.platform == "linux" or ending == signal.SIGINT:
-            desk.wait_for(lambda worker=worker: desk.has_ended(worker))
+        desk.wait_for(lambda started=started: all(map(desk.has_ended, started)))
+        assert not list(scratch.glob("fireteam-worker-*"))
         (gates / str(seed)).unlink()
     assert len((desk.out / "results.csv").read_text().splitlines()) == 1 + 4
     summary = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
@@ -128,6 +133,22 @@ def test_teams_that_do_not_load_are_all_reported_first_and_may_forfeit(desk):
     results, _ = run(path, desk.out, forfeit_broken=True)
     blamed = [row.entry(row.blamed).name if row.blamed else row.status for row in results]
     assert sorted(blamed) == ["a.py"] * 5 + ["b.py"] * 5 + ["ok"] * 2
+
+
+def test_forfeits_stand_unless_they_are_replayed(desk, tmp_path):
+    desk.bot("a.py", f"assert os.path.exists({str(tmp_path / 'library')!r})")
+    path = desk.tournament('["stock", "posh", "a.py"]')
+    assert run(path, desk.out)[0].rows.count() == {"ok": 2, "forfeit": 4}
+    (tmp_path / "library").touch()
+    assert run(path, desk.out)[1] == []
+    results, played = run(path, desk.out, replay_forfeits=True)
+    assert (results.rows.count(), len(played)) == ({"ok": 6}, 4)
+
+
+def test_with_no_room_for_a_worker_the_run_stops_with_a_message(desk, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(desk.folder / "gone"))
+    with pytest.raises(ft.InputError, match="cannot start a worker"):
+        run(desk.tournament('["stock", "posh"]'), desk.out)
 
 
 def test_a_map_that_does_not_fit_the_mode_is_reported_first(desk):

@@ -33,15 +33,19 @@ def tournament(
     forfeit_broken: Annotated[
         bool, typer.Option("--forfeit-broken", help="Let a team that cannot be loaded forfeit, and go on.")
     ] = False,
+    replay_forfeits: Annotated[
+        bool, typer.Option("--replay-forfeits", help="Play the matches that were forfeited again.")
+    ] = False,
     force: Annotated[bool, typer.Option("--force", help="Take over another tournament's folder.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Play a tournament, on this machine or a cluster."""
-    options: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "forfeit_broken": forfeit_broken}
+    options: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "force": force}
+    options |= {"forfeit_broken": forfeit_broken, "replay_forfeits": replay_forfeits}
     if dry_run:
         from fireteam.lab.tournament.estimate import forecast
 
-        _print_forecast(forecast(file, out, force=force, **options), as_json)
+        _print_forecast(forecast(file, out, **options), as_json)
         return
     if out is None:
         raise InputError("the results need a folder", cure="Pass --out DIR")
@@ -49,7 +53,7 @@ def tournament(
 
     try:
         with _progress() as show:
-            results = run_tournament(file, out, force=force, on_progress=show, **options)
+            results = run_tournament(file, out, on_progress=show, **options)
     except KeyboardInterrupt:
         print("Stopped. The results so far are kept, and the same command goes on.", file=sys.stderr)
         sys.exit(130)

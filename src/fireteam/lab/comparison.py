@@ -10,7 +10,7 @@ from fireteam.game.settings import Settings
 from fireteam.lab.intervals import Estimate
 from fireteam.lab.lineup import TeamSource
 from fireteam.lab.sequential import SequentialTest
-from fireteam.lab.series import Played, Series, arrange, play_fixtures
+from fireteam.lab.series import Played, Series, arrange, name_of, play_fixtures
 
 EVEN_WITHIN = 0.05  # of half the points
 MAX_MATCHES = 100_000
@@ -110,6 +110,6 @@ def judge(share: Estimate) -> Verdict:
 
 
 def _label(team: TeamSource, variables: Mapping[str, object] | None) -> str:
-    name = team.__name__ if isinstance(team, type) else str(team)
+    name = name_of(team)
     values = ", ".join(f"{key}={value}" for key, value in (variables or {}).items())
     return f"{name} ({values})" if values else name

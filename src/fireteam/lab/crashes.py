@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import faulthandler
 import os
 import signal
 import sys
@@ -42,7 +43,7 @@ def _trapping_exit(stopwatch: Stopwatch) -> Iterator[None]:
     def exit_(status: int) -> NoReturn:
         if stopwatch.turn and (os.getpid(), threading.get_ident()) == ours:
             raise SystemExit(status)
-        _real_exit(status)
+        before(status)
 
     os._exit = exit_
     try:
@@ -70,8 +71,12 @@ def _trapping_faults(stopwatch: Stopwatch) -> Iterator[None]:
     handler = ctypes.CFUNCTYPE(None, ctypes.c_int)(on_fault)
     for number, action in before.items():
         libc.sigaction(number, None, action)
-        libc.signal(number, handler)
+    if not faulthandler.is_enabled():
+        # An embedded Java machine, for one, faults in the course of its work. The handler is the first field.
+        before = {key: action for key, action in before.items() if not ctypes.c_void_p.from_buffer(action)}
     try:
+        for number in before:
+            libc.signal(number, handler)
         yield
     finally:
         for number, action in before.items():

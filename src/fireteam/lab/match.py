@@ -1,12 +1,11 @@
 """One match: a world and two teams, tick by tick."""
 
 import contextlib
-import functools
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Any, Protocol, Self, TypeVar
 
 import msgspec
 
@@ -19,11 +18,14 @@ from fireteam.game.world import World
 from fireteam.lab import commanders
 from fireteam.lab.lineup import Entrant, TeamSource, identify, load_team
 from fireteam.lab.namespace import Namespace
+from fireteam.lab.quarters import Quarters
 from fireteam.lab.result import MatchResult, PlayerResult
 from fireteam.lab.stopwatch import Board, Stopwatch
 from fireteam.lab.stuck_meter import StuckMeter
 from fireteam.lab.watchdog import watching
 from fireteam.lab.worlds import open_world
+
+T = TypeVar("T")
 
 _USUAL_TEAMS = {"ctf": ("posh", "stock"), "dom": ("htn-dynamic", "dom-improved")}  # the theses' matches
 
@@ -53,18 +55,18 @@ class Match:
         self.observers: list[Observer] = []
         by_side = _split_by_side(variables or {}, self.settings.sides)
         self.stopwatch = Stopwatch(self.settings.timeout_seconds, board)
-        load = functools.partial(self.stopwatch.run, loading=True)
+        self._quarters = {side: Quarters() for side in self.entrants}
         with contextlib.ExitStack() as cleanup:
             with watching(self.stopwatch):
                 teams = {}
                 for side, entrant in self.entrants.items():
                     namespace = cleanup.enter_context(contextlib.closing(Namespace()))
-                    teams[side] = load(side, load_team, entrant, by_side[side], namespace, base.mode)
+                    teams[side] = self._load(side, load_team, entrant, by_side[side], namespace, base.mode)
                 natives = [side for side, team in teams.items() if team is None]
                 self.world: World = open_world(self.settings, natives)
                 cleanup.callback(self.world.close)
                 self.squads = {
-                    side: load(side, Squad, team, side, self.world.briefing)
+                    side: self._load(side, Squad, team, side, self.world.briefing)
                     for side, team in teams.items()
                     if team
                 }
@@ -73,12 +75,17 @@ class Match:
         self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)
         self._began = time.process_time() + self.world.other_cpu_seconds()
 
+    def _load(self, side: str, work: Callable[..., T], *arguments: Any) -> T:
+        with self._quarters[side]:
+            return self.stopwatch.run(side, work, *arguments, loading=True)
+
     def tick(self) -> None:
         percepts = self.world.percepts()
         self.stuck.observe(percepts)
         orders: dict[int, list[Order]] = {}
         for side, squad in self.squads.items():
-            self.stopwatch.run(side, squad.decide, percepts, orders)
+            with self._quarters[side]:
+                self.stopwatch.run(side, squad.decide, percepts, orders)
         self._show(orders)
         self.world.step(orders)
         if self.observers and self.world.over:

@@ -1,16 +1,20 @@
 """Teams that are written as plans: a lone .lap file, or a team file that names several."""
 
+import functools
 from collections.abc import Mapping
 from pathlib import Path
 
+from fireteam.bots.library import shooter_registry
 from fireteam.bots.plan_bot import PlanTeam
 from fireteam.common.errors import InputError, Place, choose
+from fireteam.common.files import read_text
 from fireteam.lab.namespace import Namespace
 from fireteam.lab.primitives import files_beside, registry_with
 from fireteam.lab.team_file import find_file, read_team_file
 from fireteam.posh.compiler import compile_plan
-from fireteam.posh.parser import load_plan
-from fireteam.posh.program import primitives_named
+from fireteam.posh.limits import MAX_BYTES
+from fireteam.posh.parser import parse_plan
+from fireteam.posh.program import Program, primitives_named
 from fireteam.posh.values import fold
 from fireteam.posh.variables import plan_scope, share_out
 from fireteam.teams.catalogue import PLANS
@@ -55,8 +59,10 @@ def _build(
     namespace: Namespace,
 ) -> PlanTeam:
     """Later overrides win. Each comes with the place to blame for it."""
-    plans = [load_plan(path) for path in paths]
-    registry = registry_with([file for path in paths for file in files_beside(path)] + primitives, namespace)
+    sources = [_source(path) for path in paths]
+    plans = [_parsed(*source) for source in sources]
+    files = [file for path in paths for file in files_beside(path)] + primitives
+    registry = registry_with(files, namespace) if files else None
     values: list[dict[str, object]] = [dict(each) for each in defaults]
     for given, place in overrides:
         try:
@@ -67,6 +73,23 @@ def _build(
                     own[name] = value
         except InputError as error:
             raise InputError(error.cause, place or error.place, error.cure) from None
-    return PlanTeam(
-        [compile_plan(plan, registry, own) for plan, own in zip(plans, values, strict=True)], roles
-    )
+    if registry is None:
+        programs = [_with_library(*source, **own) for source, own in zip(sources, values, strict=True)]
+    else:  # the author's primitives are new in each match
+        programs = [compile_plan(plan, registry, own) for plan, own in zip(plans, values, strict=True)]
+    return PlanTeam(programs, roles)
+
+
+def _source(path: Path) -> tuple[str, str]:
+    if path.suffix.lower() == ".toml":
+        raise InputError("this is TOML, not a plan", Place(str(path)), "Name a .lap file")
+    return read_text(path, MAX_BYTES), str(path)
+
+
+# Plans and programs hold no state, and making them would be most of the cost of a short match.
+_parsed = functools.lru_cache(maxsize=128)(parse_plan)
+
+
+@functools.lru_cache(maxsize=128, typed=True)
+def _with_library(text: str, name: str, /, **variables: object) -> Program:
+    return compile_plan(_parsed(text, name), shooter_registry(), variables)

@@ -1,12 +1,13 @@
 """Many matches between two teams, with each seed played from both sides."""
 
+import contextlib
 import itertools
 import os
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from fireteam.common.errors import InputError
+from fireteam.common.errors import InputError, UserCodeError
 from fireteam.game.settings import SIDES, Settings, other_side
 from fireteam.lab import intervals
 from fireteam.lab.intervals import Estimate
@@ -157,7 +158,7 @@ def play_fixtures(fixtures: list[_Fixture], jobs: int | None) -> Generator[Playe
     workers = count_workers(jobs)
     # Bad input shows before any match is played, and workers find kernels and graphs in the cache.
     for fixture in {str(fixture.settings["map"]): fixture for fixture in fixtures}.values():
-        with Match(*fixture.teams, fixture.settings, fixture.variables) as match, watching(match.stopwatch):
+        with _opened(fixture) as match, watching(match.stopwatch):
             match.tick()
     return run_all(_play, fixtures, workers)
 
@@ -167,5 +168,22 @@ def _keyed(side: str, variables: Mapping[str, object] | None) -> dict[str, objec
 
 
 def _play(fixture: _Fixture) -> Played:
-    with Match(*fixture.teams, fixture.settings, fixture.variables) as match:
+    with _opened(fixture) as match:
         return Played(fixture.side, match.settings.skill(fixture.side), match.play())
+
+
+@contextlib.contextmanager
+def _opened(fixture: _Fixture) -> Iterator[Match]:
+    """The teams swap sides, so a failure must say which was which."""
+    try:
+        with Match(*fixture.teams, fixture.settings, fixture.variables) as match:
+            yield match
+    except UserCodeError as error:
+        if error.side in SIDES:
+            team = name_of(fixture.teams[SIDES.index(error.side)])
+            error.message += f" ({team} was {error.side}, with seed {fixture.settings['seed']})"
+        raise
+
+
+def name_of(team: TeamSource) -> str:
+    return team.__name__ if isinstance(team, type) else str(team)

@@ -52,15 +52,16 @@ class Stopwatch:
             seconds = self.allowance - self.used[side]
         if self.board:
             self.board.show(side, seconds)
-        turn = self.turn = Turn(side, seconds, perf_counter())
-        _running.stopwatch = self
+        outer = _running.stopwatch  # a bot may play a match of its own
         try:
+            _running.stopwatch = self
+            turn = self.turn = Turn(side, seconds, perf_counter())
             outcome = work(*arguments)
         except BaseException as error:
             vars(error)["side"] = side
             raise
         finally:
-            self.turn = None
+            self.turn, _running.stopwatch = None, outer
             if self.board:
                 self.board.show(None, 0.0)
         self.used[side] += perf_counter() - turn.began

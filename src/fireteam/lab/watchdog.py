@@ -17,8 +17,10 @@ from fireteam.lab import crashes
 from fireteam.lab.stopwatch import Stopwatch, Turn
 
 _POLL = 0.2  # real seconds
-_STARVED = 1.0  # real seconds without a poll, which mean that the team's code keeps the interpreter's lock
+_STARVED = 1.0  # CPU seconds without a poll, which mean that the team's code keeps the interpreter's lock
 _GRACE = 3.0  # real seconds for which a turn may ignore being interrupted
+# Not SIGALRM, which scripts, bots and test runners have their own uses for.
+_ALARM: int = getattr(signal, "SIGVTALRM", 0)
 _DEBUGGERS = ("bdb", "pdb", "pydevd", "debugpy")
 
 
@@ -47,27 +49,27 @@ class _Watchdog:
         self._ward = threading.get_ident()
         self._is_main = threading.current_thread() is threading.main_thread()
         # Only a signal ends a sleep, and only the main thread gets signals.
-        self._signals = (
-            self._is_main and sys.platform != "win32" and signal.getsignal(signal.SIGALRM) == signal.SIG_DFL
-        )
+        self._signals = bool(self._is_main and _ALARM and signal.getsignal(_ALARM) == signal.SIG_DFL)
         self._finished = threading.Event()
         self._looked = self._judged = perf_counter()
 
     @contextlib.contextmanager
     def on_guard(self) -> Iterator[None]:
-        if self._signals:
-            signal.signal(signal.SIGALRM, self._on_alarm)
-            self._wind_alarm(_STARVED)
-        thread = threading.Thread(target=self._patrol, name="watchdog", daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            self._finished.set()
-            thread.join()
+        with contextlib.ExitStack() as undo:
             if self._signals:
-                self._wind_alarm(0)
-                signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                undo.callback(signal.signal, _ALARM, signal.SIG_DFL)
+                undo.callback(self._wind_alarm, 0)
+                signal.signal(_ALARM, self._on_alarm)
+                self._wind_alarm(_STARVED)
+            thread = threading.Thread(target=self._patrol, name="watchdog", daemon=True)
+            undo.callback(self._dismiss, thread)
+            thread.start()
+            yield
+
+    def _dismiss(self, thread: threading.Thread) -> None:
+        self._finished.set()
+        if thread.is_alive():
+            thread.join()
 
     def _patrol(self) -> None:
         while not self._finished.wait(_POLL):
@@ -75,7 +77,7 @@ class _Watchdog:
             if not self._is_overdue(sys._current_frames().get(self._ward)):
                 continue
             if self._signals:
-                signal.pthread_kill(self._ward, signal.SIGALRM)
+                signal.pthread_kill(self._ward, _ALARM)
             else:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(self._ward), ctypes.py_object(_Interrupt)
@@ -87,7 +89,7 @@ class _Watchdog:
     def _wind_alarm(self, seconds: float) -> None:
         """It rings only if the patrol is held up, by a long regular expression for one."""
         if self._signals:
-            signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
 
     def _on_alarm(self, _: int, frame: FrameType | None) -> None:
         if self._is_overdue(frame):

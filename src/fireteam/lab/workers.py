@@ -1,8 +1,11 @@
 """Run jobs on all cores, in processes that end with their parent."""
 
+import io
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -15,6 +18,9 @@ from fireteam.game.settings import Settings
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
+
+# Run in the background, so that it is no child of the worker. Its arguments are the worker, then folders.
+_TETHER = 'exec 3<&0; (read _ <&3; kill -9 "$0"; rm -rf "$@"; kill -9 0) &'
 
 
 def cores() -> int:
@@ -42,20 +48,28 @@ def run_all(
     context = multiprocessing.get_context("spawn")
     listening, lifeline = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(min(workers, len(jobs)), context, _serve, (listening,))
-    finished = False
     try:
         futures = [pool.submit(work, job) for job in jobs]
         yield from (future.result() for future in futures)
-        finished = True
     except BrokenProcessPool:
         cure = 'If a script started this, put its call under `if __name__ == "__main__":`, or pass jobs=1'
-        raise UserCodeError(f"a worker process ended suddenly. {cure}") from None
+        raise UserCodeError(f"a worker process ended suddenly, as when a bot crashes it. {cure}") from None
     finally:
-        if not finished:
-            lifeline.close()  # ends the matches that are under way
+        lifeline.close()  # ends the matches that are under way, and any thread that a bot has left
         pool.shutdown()
-        lifeline.close()
         listening.close()
+
+
+def tether(lifeline: int, *scratch: str) -> None:
+    """When the pipe's other end closes, end this process and all that it started, and remove `scratch`.
+
+    A shell waits for that, since a bot can keep every thread of ours from running. Not for Windows.
+    """
+    if sys.platform != "win32":
+        if os.getpgrp() != os.getpid():
+            os.setpgid(0, 0)
+        command = ["/bin/sh", "-c", _TETHER, str(os.getpid()), *scratch]
+        subprocess.run(command, stdin=lifeline, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 def _serve(listening: Connection) -> None:
@@ -64,4 +78,7 @@ def _serve(listening: Connection) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)  # it gets no chance to flush
+    tether(listening.fileno())
     threading.Thread(target=leave_with_parent, daemon=True).start()

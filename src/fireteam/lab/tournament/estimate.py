@@ -1,5 +1,6 @@
 """`--dry-run`: check a tournament, count its matches, and guess its time from a few short ones."""
 
+import functools
 import math
 import os
 import random
@@ -35,6 +36,7 @@ def forecast(
     jobs: int | None = None,
     cluster: str | None = None,
     forfeit_broken: bool = False,
+    replay_forfeits: bool = False,
     force: bool = False,
 ) -> Forecast:
     """Nothing is stored."""
@@ -42,17 +44,16 @@ def forecast(
     with Store(Path(out or os.devnull)) as store:
         if not force:
             store.check_owner(owner)
-        to_play = sum(1 for _ in store.pending(schedule))
+        pending = functools.partial(store.pending, schedule, replay_forfeits)
+        to_play = sum(1 for _ in pending())
         if not to_play:
             return Forecast(list(schedule.entries), len(schedule), 0, 0, 0.0)
         # Under a name of its own, lest it replace the files of a run that is using the cluster.
         with open_pool(schedule, store.folder / f"dry run {os.getpid()}", jobs, cluster) as pool:
-            broken = check(pool, schedule, store.pending(schedule), forfeit_broken).broken.keys()
+            broken = check(pool, schedule, pending(), forfeit_broken).broken.keys()
 
             def playable() -> Iterator[Fixture]:
-                return (
-                    each for each in store.pending(schedule) if not broken & {each.red.name, each.blue.name}
-                )
+                return (each for each in pending() if not broken & {each.red.name, each.blue.name})
 
             count, workers = sum(1 for _ in playable()), max(1, pool.width())
             if is_remote(schedule.base) or schedule.base.realtime:

@@ -3,6 +3,7 @@
 import builtins
 import contextlib
 import gc
+import io
 import math
 import operator
 import os
@@ -11,7 +12,9 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -20,15 +23,11 @@ from fireteam.bots.bot import Bot
 from fireteam.bots.contacts import Contact
 from fireteam.bots.team import Team
 from fireteam.geometry.vec import Vec
-from fireteam.lab.tournament.contents import PACKAGE
 
-_INSTALLED = (os.path.join(PACKAGE, ""), os.path.dirname(os.__file__))
 _PATCHABLE = (Bot, Team, Vec, Contact, Item, builtins, math, random, time)
 _LAZY = ("__annotations__", "__slotnames__", "__warningregistry__")  # which Python adds when asked
-
-
-def is_installed(path: str) -> bool:
-    return path.startswith(_INSTALLED) or "site-packages" in path or "dist-packages" in path
+_MANY = 50_000  # objects: more than it takes to set a match up
+_LASTING = 5_000  # objects that may outlive matches before they are taken for caches
 
 
 class Hygiene:
@@ -36,45 +35,69 @@ class Hygiene:
 
     def __init__(self) -> None:
         self.spoilt = False
-        self.strays: list[str] = []  # users' modules that came in by `sys.path`, past the teams' namespaces
+        gc.freeze()
+        gc.set_threshold(_MANY)
 
     @contextlib.contextmanager
     def around_match(self, seed: int) -> Iterator[None]:
         random.seed(seed)  # so that a bot which ignores `self.random` still plays alike on every worker
         np.random.seed(seed % 2**32)
-        folder, environment, search = os.getcwd(), dict(os.environ), sys.path.copy()
-        streams, modules, marks = (sys.stdout, sys.stderr), set(sys.modules), _marks()
-        threads = threading.active_count()
+        sys.stdout, sys.stderr = _Outlet.for_text(), _Outlet.for_text()
+        environment, depth = dict(os.environ), sys.getrecursionlimit()
+        marks, threads = _marks(), threading.active_count()
         try:
-            yield
+            with warnings.catch_warnings(), np.errstate(**np.geterr()):
+                yield
         finally:
-            self._drop_strays(sys.modules.keys() - modules, [each for each in sys.path if each not in search])
-            os.chdir(folder)
-            sys.path[:], (sys.stdout, sys.stderr) = search, streams
+            _collect_garbage()
+            if sys.platform != "win32":
+                signal.alarm(0)
+            sys.setrecursionlimit(depth)
             if os.environ != environment:
                 os.environ.clear()
                 os.environ.update(environment)
             after = _marks()
             patched = len(after) != len(marks) or not all(map(operator.is_, after, marks))
-            self.spoilt = patched or threading.active_count() > threads
-
-    def _drop_strays(self, new: set[str], added: list[str]) -> None:
-        roots = tuple(map(os.path.realpath, added))
-        places = {name: _place_of(name) for name in new} if roots else {}
-        strays = {name: at for name, at in places.items() if at.startswith(roots) and not is_installed(at)}
-        self.strays = list(strays.values())
-        for name in strays:
-            del sys.modules[name]
+            self.spoilt = patched or threading.active_count() > threads or _has_children()
 
 
-def _place_of(name: str) -> str:
-    module = getattr(sys.modules[name], "__dict__", {})
-    place = module.get("__file__") or next(iter(module.get("__path__", ())), "")
-    return os.path.realpath(place) if place else ""
+class _Outlet(io.FileIO):
+    """For what bots print. No team is to forfeit because another closed it, or because nobody reads it."""
+
+    @classmethod
+    def for_text(cls) -> io.TextIOWrapper:
+        return io.TextIOWrapper(cls(2, "w", closefd=False), errors="backslashreplace", line_buffering=True)
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            return len(data)
+
+    def close(self) -> None:
+        pass
+
+
+def _collect_garbage() -> None:
+    """A team's modules are cycles, which Python would leave for many matches, large models and all."""
+    gc.collect()
+    if len(gc.get_objects()) > _LASTING:
+        gc.freeze()  # so that the next collection is quick
+
+
+def _has_children() -> bool:
+    if sys.platform == "win32":
+        return False
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:  # one that has ended
+            pass
+    except ChildProcessError:
+        return False
+    return True
 
 
 def _marks() -> list[object]:
     """Objects that are the same ones after a match, unless a team has patched something."""
     marks = [value for owner in _PATCHABLE for key, value in vars(owner).items() if key not in _LAZY]
-    alarm = signal.getsignal(signal.SIGALRM) if sys.platform != "win32" else None
+    alarm = signal.getsignal(signal.SIGVTALRM) if sys.platform != "win32" else None  # the watchdog's
     return [*marks, *Team.roles, sys.gettrace(), sys.getprofile(), gc.isenabled(), alarm]

@@ -17,6 +17,7 @@ from typing import IO, NamedTuple
 
 import msgspec
 
+from fireteam.common.errors import InputError
 from fireteam.game.settings import Settings
 from fireteam.lab.stopwatch import overrun_message
 from fireteam.lab.tournament.board import EMPTY, SharedBoard
@@ -44,7 +45,7 @@ class _Attempt(NamedTuple):
 
 
 class Crew:
-    """As many workers as there are threads that call `run`. On Linux a worker ends with its thread."""
+    """As many workers as there are threads that call `run`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -70,8 +71,12 @@ class Crew:
             worker = self._workers.get(threading.get_ident())
             if worker is None or not worker.is_alive():
                 if worker:
-                    worker.close()
-                worker = self._workers[threading.get_ident()] = _Worker(self._folder)
+                    self._workers.pop(threading.get_ident()).close()
+                try:
+                    worker = self._workers[threading.get_ident()] = _Worker(self._folder)
+                except OSError as error:
+                    cure = "Check the free memory, and the space in the temporary folder. Then run it again"
+                    raise InputError(f"cannot start a worker ({error.strerror})", cure=cure) from None
             return worker
 
     def close(self) -> None:
@@ -83,17 +88,24 @@ class Crew:
 
 class _Worker:
     def __init__(self, folder: Path) -> None:
-        self._folder, self._scratch = folder, Path(tempfile.mkdtemp(prefix="fireteam-worker-"))
-        (self._scratch / "board").write_bytes(EMPTY)
-        self._board = SharedBoard(self._scratch / "board")
-        # Not multiprocessing, which Dask's daemonic workers may not use and which reruns a user's script.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, PACKAGE.parent, self._scratch, folder],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=_ENVIRONMENT | dict(os.environ),
-            start_new_session=True,  # Ctrl-C is the runner's to deal with
-        )
+        with contextlib.ExitStack() as cleanup:
+            self._folder, self._scratch = folder, Path(tempfile.mkdtemp(prefix="fireteam-worker-"))
+            cleanup.callback(shutil.rmtree, self._scratch, ignore_errors=True)
+            (self._scratch / "board").write_bytes(EMPTY)
+            self._board = cleanup.enter_context(contextlib.closing(SharedBoard(self._scratch / "board")))
+            lifeline, our_end = os.pipe()  # never written: it closes when we end, however we do
+            cleanup.callback(os.close, lifeline)
+            cleanup.callback(os.close, our_end)
+            # Not multiprocessing, which Dask's daemonic workers may not use and which reruns a user's script.
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, PACKAGE.parent, self._scratch, folder, str(lifeline)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                pass_fds=() if sys.platform == "win32" else (lifeline,),
+                env=_ENVIRONMENT | dict(os.environ),
+                start_new_session=True,  # Ctrl-C is the runner's to deal with
+            )
+            self._cleanup = cleanup.pop_all()
         self._messages: queue.SimpleQueue[Touched | Done | None] = queue.SimpleQueue()
         self._busy = threading.Lock()
         self._killed = False
@@ -205,5 +217,4 @@ class _Worker:
             assert self._process.stdin
             with contextlib.suppress(OSError):
                 self._process.stdin.close()
-            self._board.close()
-            shutil.rmtree(self._scratch, ignore_errors=True)
+            self._cleanup.close()

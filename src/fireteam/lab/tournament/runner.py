@@ -53,6 +53,7 @@ def run_tournament(
     jobs: int | None = None,
     cluster: str | None = None,
     forfeit_broken: bool = False,
+    replay_forfeits: bool = False,
     force: bool = False,
     report: bool = True,
     on_progress: Progress | None = None,
@@ -61,12 +62,13 @@ def run_tournament(
 
     They run on `jobs` processes (by default, one for each core), or on the Dask scheduler at `cluster`.
     With `forfeit_broken`, a team that cannot be loaded forfeits its matches instead of being an error.
+    `replay_forfeits` gives the stored forfeits another try.
     `force` takes over a folder of another tournament.
     `on_progress` gets the number of matches done, the number in all, and the new row (None at the start).
     """
     schedule, owner = prepare(tournament, jobs, cluster)
     with claim(Path(out), owner, force) as store:
-        run = _Run(schedule, store, on_progress or (lambda *_: None))
+        run = _Run(schedule, store, replay_forfeits, on_progress or (lambda *_: None))
         try:
             for _ in range(_PASSES):
                 if next(run.pending(), None):
@@ -90,6 +92,8 @@ def prepare(tournament: Source, jobs: int | None, cluster: str | None) -> tuple[
     """The schedule, and what tells this tournament's folder from another's."""
     if jobs is not None and cluster is not None:
         raise InputError("a cluster has its own number of workers", cure="Leave out --jobs or --cluster")
+    if cluster is not None and not cluster.strip():
+        raise InputError("the cluster's address is empty", cure="Give the one that `dask scheduler` prints")
     count_workers(jobs)
     if isinstance(tournament, Tournament):
         return Schedule(tournament), tournament.title
@@ -107,18 +111,22 @@ def open_pool(
     try:
         from fireteam.lab.tournament.cluster import ClusterPool
     except ModuleNotFoundError:
-        raise InputError("--cluster needs Dask", cure="Run pip install 'fireteam[cluster]'") from None
+        cure = 'In your clone of Fireteam, run pip install ".[cluster]"'
+        raise InputError("--cluster needs Dask", cure=cure) from None
     return contextlib.closing(ClusterPool(cluster, schedule, out))
 
 
 class _Run:
-    def __init__(self, schedule: Schedule, store: Store, on_progress: Progress) -> None:
+    def __init__(
+        self, schedule: Schedule, store: Store, replay_forfeits: bool, on_progress: Progress
+    ) -> None:
+        self._replay_forfeits = replay_forfeits
         self.schedule, self._store, self._on_progress = schedule, store, on_progress
         self.played = 0
         self.disturbed = False  # a file has changed since the schedule was made
 
     def pending(self) -> Iterator[Fixture]:
-        return self._store.pending(self.schedule)
+        return self._store.pending(self.schedule, self._replay_forfeits)
 
     def look_again(self) -> None:
         self.schedule, self.disturbed = Schedule(self.schedule.tournament), False

@@ -98,8 +98,9 @@ class Store:
                 return str(status)
         return None
 
-    def pending(self, schedule: Schedule) -> Iterator[Fixture]:
-        return (each for each in schedule if self.status(each, schedule) in (None, "error"))
+    def pending(self, schedule: Schedule, forfeits: bool = False) -> Iterator[Fixture]:
+        settled = ("ok",) if forfeits else ("ok", "forfeit")
+        return (each for each in schedule if self.status(each, schedule) not in settled)
 
     def row(self, key: str) -> Row:
         with self._explaining():

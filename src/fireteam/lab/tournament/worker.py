@@ -1,9 +1,8 @@
 """The process that plays matches. Jobs come on its standard input, and answers go to its standard output."""
 
 import contextlib
-import ctypes
+import errno
 import faulthandler
-import gc
 import importlib
 import os
 import queue
@@ -23,30 +22,30 @@ from fireteam.lab.lineup import identify, load_team
 from fireteam.lab.match import Match
 from fireteam.lab.namespace import Namespace
 from fireteam.lab.play import play_out
+from fireteam.lab.quarters import Quarters
 from fireteam.lab.stopwatch import Overrun, Stopwatch
 from fireteam.lab.tournament.board import SharedBoard
-from fireteam.lab.tournament.contents import digest, relative
-from fireteam.lab.tournament.hygiene import Hygiene, is_installed
+from fireteam.lab.tournament.footprints import Footprints
+from fireteam.lab.tournament.hygiene import Hygiene
 from fireteam.lab.tournament.job import Done, Job, Outcome, Touched, receive, send
 from fireteam.lab.watchdog import watching
+from fireteam.lab.workers import tether
 
 # Loaded before any team's time runs.
 _LAZY = ("fireteam.lab.plan_teams", "fireteam.lab.htn_teams")
 _MAX_TEXT = 20_000  # characters kept of a message or a traceback
-_PR_SET_PDEATHSIG = 1
+_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
 def main() -> None:
-    scratch, folder = sys.argv[-2:]
+    scratch, folder, lifeline = sys.argv[-3:]
     del sys.argv[1:]
+    tether(int(lifeline), scratch)
     jobs_in, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what bots print
-    sys.stdout = sys.stderr
     jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(jobs_in, jobs), daemon=True).start()
-    if sys.platform == "linux":  # for when a bot keeps the listener from running
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     with open(Path(scratch, "stack"), "w") as stack:
         _leave_stacks_in(stack)
         for name in _LAZY:
@@ -56,7 +55,6 @@ def main() -> None:
                 os.environ[name] = os.path.abspath(os.environ[name])
         os.chdir(folder)
         worker = _Worker(Path(scratch), answers)
-        gc.freeze()
         while True:
             worker.do(jobs.get())
 
@@ -79,8 +77,6 @@ def _leave_stacks_in(file: TextIO) -> None:
 def _listen(stream: BinaryIO, jobs: "queue.SimpleQueue[Job]") -> None:
     while job := receive(stream, Job):
         jobs.put(job)
-    if sys.platform != "win32":
-        os.killpg(os.getpid(), signal.SIGKILL)  # its own group, with whatever a bot has started
     os._exit(0)
 
 
@@ -88,20 +84,16 @@ class _Worker:
     def __init__(self, scratch: Path, answers: BinaryIO) -> None:
         self._scratch, self._answers, self._folder = scratch, answers, Path.cwd()
         self._board = SharedBoard(scratch / "board")
-        self._hygiene = Hygiene()
-        self._roots: tuple[str, ...] = ()
-        self._seen: set[tuple[str, bool]] = set()
+        self._hygiene, self._pid = Hygiene(), os.getpid()
         self._suspended = False
         self._telling = threading.RLock()
-        sys.addaudithook(self._audit)
+        self._footprints = Footprints(self._folder, self._board, self._tell)
         if sys.platform != "win32":
             signal.signal(signal.SIGCONT, lambda *_: setattr(self, "_suspended", True))
 
     def do(self, job: Job) -> None:
-        folders = {self._folder, *((self._folder / name).resolve().parent for name in job.files)}
-        self._roots = tuple(os.path.join(each, "") for each in folders)
-        self._seen, self._suspended = set(), False
-        troubled = False
+        self._footprints.begin(job.files)
+        self._suspended = troubled = False
         with self._hygiene.around_match(job.settings["seed"]):
             try:
                 outcome = self._load(job) if job.task == "load" else self._play(job)
@@ -109,15 +101,18 @@ class _Worker:
                 outcome = self._failure(error)
                 # Code that was cut off at a random spot may have left a shared table half made.
                 troubled = outcome.status == "error" or isinstance(error, Overrun)
-        for path in self._hygiene.strays:
-            self._tell(path, written=False)
+        if os.getpid() != self._pid:  # a bot forked, and its child must not answer too
+            os._exit(0)
+        self._tell(Done(outcome, troubled or self._hygiene.spoilt))
+
+    def _tell(self, message: Touched | Done) -> None:
         with self._telling:
-            send(self._answers, Done(outcome, troubled or self._hygiene.spoilt))
+            send(self._answers, message)
 
     def _load(self, job: Job) -> Outcome:
         settings = Settings().changed(job.settings)
         stopwatch, entrant = Stopwatch(settings.timeout_seconds, self._board), job.red
-        with contextlib.closing(Namespace()) as namespace, watching(stopwatch):
+        with contextlib.closing(Namespace()) as namespace, watching(stopwatch), Quarters():
             found = identify(entrant.team, settings.mode)
             stopwatch.run("red", load_team, found, entrant.variables, namespace, settings.mode, loading=True)
         return Outcome(status="ok")
@@ -145,6 +140,8 @@ class _Worker:
         side = vars(error).get("side")
         if isinstance(error, Overrun) and self._suspended:
             return Outcome(status="error", message="the worker was suspended")
+        if isinstance(error.__cause__, OSError) and error.__cause__.errno in _FULL:
+            side = None  # whoever happened to write
         if isinstance(error, InputError):
             message, stack = str(error), ""
         elif side or isinstance(error, UserCodeError):
@@ -161,16 +158,3 @@ class _Worker:
         if len(text) > _MAX_TEXT:
             text = f"{text[: _MAX_TEXT // 2]}\n...\n{text[-_MAX_TEXT // 2 :]}"
         return text.encode(errors="replace").decode()
-
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and self._board.side and not isinstance(arguments[0], int):
-            path = os.path.abspath(os.fsdecode(arguments[0]))
-            if path.startswith(self._roots) and "__pycache__" not in path and not is_installed(path):
-                self._tell(path, written=bool(arguments[2] & (os.O_WRONLY | os.O_RDWR)))
-
-    def _tell(self, path: str, written: bool) -> None:
-        if (path, written) not in self._seen and path.isprintable():
-            self._seen.add((path, written))
-            touched = Touched(relative(Path(path), self._folder), None if written else digest(Path(path)))
-            with self._telling:
-                send(self._answers, touched)
