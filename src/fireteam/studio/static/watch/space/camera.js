@@ -55,7 +55,7 @@ export class Camera {
     /** @param {Xyz} each */
     const needed = (each) =>
       FOCUS * Math.max(Math.abs(dot(each, right)) / this.aspect, Math.abs(dot(each, up))) - dot(each, ahead);
-    this.range = Math.max(...corners.map(needed)) * 0.97;
+    this.range = Math.max(...corners.map(needed)) * 1.02;
     this.target = along(this.target, up, -0.08 * this.range);
   }
 
