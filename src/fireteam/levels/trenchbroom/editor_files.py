@@ -41,5 +41,5 @@ def _tile(colour: tuple[int, int, int]) -> bytes:
     """A square with darker edges, by which to judge lengths."""
     pixels, buffer = np.full((_TILE, _TILE, 3), colour, dtype=np.uint8), io.BytesIO()
     pixels[0] = pixels[:, 0] = [part * 3 // 4 for part in colour]
-    imsave(buffer, pixels, format="png", metadata={"Software": None})
+    imsave(buffer, pixels, format="png")
     return buffer.getvalue()
