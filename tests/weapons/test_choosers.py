@@ -187,3 +187,9 @@ def test_a_model_for_another_games_weapons_is_named():
     complaint = "openarena-expected.json: the model is for openarena, and ut2004 has no bfg, chaingun"
     with pytest.raises((ft.InputError, ft.UserCodeError), match=complaint):
         ft.play(SHIPPED_MODELS["neural"][1], mode="dm", minutes=0.1)
+
+
+def test_the_bot_of_the_manual_plays_with_the_shipped_model(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "weapons.md").read_text(encoding="utf-8")
+    (tmp_path / "bot.py").write_text(page.split("```python\n")[1].split("```")[0])
+    assert ft.play(tmp_path / "bot.py", mode="dm", minutes=2).players[0].hits > 0

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from fireteam.bots.choosers import WeaponModel, model_for, model_paths
 from fireteam.bots.model_file import read_model
 from fireteam.lab.report.charts import COLOURS, finish, new_axes
-from fireteam.lab.report.page import Block, Cell, Gallery, Line, Note, Picture, Section, Table
+from fireteam.lab.report.page import Block, Cell, Line, Note, Picture, Section, Table
 from fireteam.lab.statistics.records import Record
 from fireteam.lab.statistics.significance import Tested
 from fireteam.lab.statistics.standings import spell
@@ -79,7 +79,8 @@ def experiment(request: Request, setting: Setting) -> Study:
     rows = request.play("duels", tournament)
     records = {name: frag_record(name, rows) for name in sources}
     training = (
-        f"Each network learned from {setting.hits:,} hits; the paper's had about 30,000."
+        f"Each network learned from {setting.hits:,} hits; the paper's had about 30,000. Like the "
+        "paper we train once against each enemy, so the intervals leave out the luck of training."
         if models
         else "This quick run trains nothing, and plays the shipped networks."
     )
@@ -151,10 +152,10 @@ def _verdicts(records: Mapping[str, Record]) -> list[Verdict]:
 def _figure_2(records: Mapping[str, Record], setting: Setting, departures: str) -> Section:
     enemies = [f"{setting.enemy}@{skill}" for skill in setting.skills]
     rows: list[Line] = [
-        [enemy, *(Cell.of(ratio_of(record.where(opponent=enemy)), ".2f") for record in records.values())]
+        [enemy, *(_ratio_cell(record.where(opponent=enemy)) for record in records.values())]
         for enemy in enemies
     ]
-    rows.append(["All", *(Cell.of(ratio_of(record), ".2f") for record in records.values())])
+    rows.append(["All", *map(_ratio_cell, records.values())])
     axes = new_axes(f"skill of {setting.enemy}", "frag ratio", (7.0, 3.8))
     places = [[skill + 0.07 * (index - 1.5) for skill in setting.skills] for index in range(len(records))]
     for record, xs, colour in zip(records.values(), places, (COLOURS[3], *COLOURS[2::-1]), strict=False):
@@ -167,12 +168,9 @@ def _figure_2(records: Mapping[str, Record], setting: Setting, departures: str) 
     axes.legend(axes.lines, records, frameon=False, fontsize=9, loc="upper right")
     axes.axhline(1, color="#aab2c0", linewidth=1, zorder=0)
     axes.set(yscale="log", xticks=list(setting.skills))
-    ticks = [
-        tick
-        for tick in (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50)
-        if axes.get_ylim()[0] <= tick <= axes.get_ylim()[1]
-    ]
-    axes.set_yticks(ticks, [f"{tick:g}" for tick in ticks])
+    low, high = axes.get_ylim()
+    axes.yaxis.set_major_locator(LogLocator(subs=(1,) if high > 300 * low else (1, 2, 5)))
+    axes.yaxis.set_major_formatter("{x:g}")
     axes.yaxis.set_minor_formatter(NullFormatter())
     blocks: list[Block] = [
         "The test bot roams, collects what it finds and fires on sight. Its frag ratio is its frags over the "
@@ -181,10 +179,16 @@ def _figure_2(records: Mapping[str, Record], setting: Setting, departures: str) 
         f"random choice's, is {spell(_gain(records, OURS, RANDOM).estimate, '+.1f')} a duel.",
         Note("The paper's numbers are missing.", f"It gives them only as a picture, and {_MISSING}."),
         Note("Our setting.", departures),
-        Gallery([finish(axes, "In place of figure 2, with 95% intervals")], 1),
+        finish(axes, "In place of figure 2, with 95% intervals. A bot that was never killed has no mark"),
         Table(["Enemy", *records], rows),
     ]
     return Section("Frag ratios", blocks)
+
+
+def _ratio_cell(record: Record) -> Cell:
+    ratio = ratio_of(record)
+    cell = Cell.of(ratio, ".2f" if ratio.value < 10 else ".0f")
+    return cell._replace(text="never killed") if ratio.value == math.inf else cell
 
 
 def _drawable(ratio: float) -> float:
@@ -208,7 +212,7 @@ def _networks(request: Request, setting: Setting, source: str) -> Section:
             "Sniper Rifle; and seldom the Lightning Gun, the Shock Rifle, the Flak Cannon and the Rocket "
             "Launcher. The shares are missing from our copy.",
         ),
-        Gallery([Picture.of(usage, "The weapons used in one match")], 1),
-        Gallery([Picture.of(figures.best_weapons(model, rules), "What the networks prefer", "png")], 1),
+        Picture.of(usage, "The weapons used in one match"),
+        Picture.of(figures.best_weapons(model, rules), "What the networks prefer", "png"),
     ]
     return Section("What the networks choose", blocks)

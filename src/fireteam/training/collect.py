@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from fireteam.bots.weapons import Choice, choice_name
 from fireteam.common.errors import InputError
 from fireteam.game.rules import Rules
+from fireteam.game.settings import Settings
 from fireteam.lab.match import Match
-from fireteam.lab.workers import cores, run_all
+from fireteam.lab.workers import count_workers, is_remote, run_all
 from fireteam.training.drill import Drill, Trainee, practise
 from fireteam.training.sample_log import SampleLog
 
@@ -69,6 +70,7 @@ def collect_samples(
         name = maps[(number + number // len(_SKILLS)) % len(maps)]  # so that each map meets each skill
         return base | {"map": name, "red_skill": skills[number % len(skills)], "seed": seed + number}
 
+    workers = 1 if is_remote(Settings(world=world)) else count_workers(jobs)
     rules, names, opponent = _try_out(enemy, [settings(0) | {"map": name} for name in maps])
     log = SampleLog(Path(out), rules.name, opponent, names, skills, force=force)
     had = Counter(log.hits if hits else log.shots)
@@ -79,7 +81,7 @@ def collect_samples(
         count = min(count, max(_FIRST_ROUND, _GROWTH * played))
         numbers = range(log.next_match, log.next_match + count)
         drills = [Drill(number, enemy, settings(number), seconds) for number in numbers]
-        with contextlib.closing(run_all(practise, drills, jobs or cores())) as practices:
+        with contextlib.closing(run_all(practise, drills, workers)) as practices:
             for drill, practice in zip(drills, practices, strict=True):
                 kept = []
                 for shot in practice.shots:

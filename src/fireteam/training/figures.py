@@ -4,9 +4,8 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap, to_rgb
+from matplotlib.colors import TABLEAU_COLORS, ListedColormap, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -49,7 +48,8 @@ def fit_over(model: Model, samples: Samples, name: str) -> Figure:
             continue
         real = shots.damage if model.method == "paper" else damage_rates(shots)
         predicted, values = _predict(model, entry, shots.situations), shots.situations[:, INPUTS.index(name)]
-        bins = np.digitize(values, np.linspace(*np.percentile(values, [0.5, 99.5]), _BINS + 1)[1:-1])
+        low, high = np.percentile(values, [0.5, 99.5])
+        bins = np.digitize(values, np.linspace(low, high, _BINS + 1)[1:-1])
         masks = [
             mask for each in range(_BINS) if (mask := bins == each).sum() >= min(_LEAST_IN_BIN, len(real))
         ]
@@ -175,7 +175,7 @@ def _plain(axes: Axes) -> Axes:
 
 def _colours(model: Model) -> dict[Choice, Rgb]:
     """A hue for each weapon, which is paler for its second mode."""
-    hues = [*map(colormaps["tab10"], range(10)), "#1b2a6b", "#f2d21b"]
+    hues = [*TABLEAU_COLORS, "#1b2a6b", "#f2d21b"]
     weapons = sorted({entry.weapon for entry in model.networks})
     colours = {}
     for entry in model.networks:

@@ -13,7 +13,7 @@ from fireteam.bots.situation import INPUTS
 from fireteam.bots.weapons import Choice, choice_name
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.files import refuse_to_replace
-from fireteam.lab.workers import cores
+from fireteam.lab.workers import count_workers
 from fireteam.neural.fitting import fit_together
 from fireteam.training import methods
 from fireteam.training.games import rules_of, world_with
@@ -53,6 +53,7 @@ def train_weapons(
         epochs = methods.PAPER_EPOCHS if is_paper else methods.EXPECTED_EPOCHS
     if not 1 <= epochs <= _MOST_EPOCHS:
         raise InputError(f"cannot train for {epochs} epochs", cure=f"Ask for 1 to {_MOST_EPOCHS:,}")
+    threads = count_workers(jobs) * (1 if jobs else _THREADS_A_CORE)
     if seed < 0:
         raise InputError(f"the seed cannot be {seed}", cure="Give a whole number from 0")
     if Path(out).resolve() == Path(samples).resolve():
@@ -70,7 +71,7 @@ def train_weapons(
         if on_progress:
             on_progress(max(epochs_done, networks_done * epochs), len(lessons) * epochs)
 
-    networks = _teach(lessons, jobs or _THREADS_A_CORE * cores(), report)
+    networks = _teach(lessons, threads, report)
     model = Model(
         game=data.game, method="paper" if is_paper else "expected", inputs=inputs, networks=networks
     )
