@@ -112,7 +112,7 @@ def test_a_match_of_a_real_game_is_marked_and_needs_neither_game_nor_map(tmp_pat
     row = msgspec.structs.replace(row, result=msgspec.structs.replace(row.result, digest=None))
     write_report(tmp_path, "", [row, make("b", "a", "red", settings=settings)])
     assert [(line["repeatable"], line["command"]) for line in lines(tmp_path)] == [("no", "")] * 2
-    assert page(tmp_path).count("cannot be repeated") == 2
+    assert (page(tmp_path).count("cannot be repeated"), "A command plays" in page(tmp_path)) == (2, False)
     assert 'alt="Movement as red"' in page(tmp_path)
 
 
@@ -122,9 +122,10 @@ def test_a_match_of_a_real_game_is_marked_and_needs_neither_game_nor_map(tmp_pat
         (
             [((0, 4), (0, 4)), ((0, 5), (1, 6)), ((0, 6), (0, 6))],
             "b won 6, drew 0 and lost 0 against a, with a mean lead of +5.0 (+2.5 to +7.5). "
-            "So b outscores the other (p = 0.013).",
+            "So b outscores a (p = 0.013).",
         ),
         ([((3, 0), (0, 1)), ((2, 0), (0, 3)), ((1, 0), (1, 1))], "That could be chance (p = 0.53)."),
+        ([((0, 0), (1, 1))] * 3, "Neither outscored the other."),
         ([((9, 0), (9, 0))], "That is too few matches for a test."),
     ],
 )
@@ -146,6 +147,26 @@ def test_forfeits_and_errors_stand_apart(tmp_path, make):
         ("error", "", ""),
     ]
     assert all(text in page(tmp_path) for text in ("a forfeited 1 match", "ZeroDivisionError", "stalled"))
+    assert "This leaves out 2 matches that did not end, of which a forfeited 1.</p>" in page(tmp_path)
+
+
+def test_one_match_without_a_shot_is_not_put_to_a_test(tmp_path, make):
+    row = make("a", "b", (0, 0), figures=None)
+    players = [msgspec.structs.replace(each, shots=0, hits=0) for each in row.result.players]
+    row = msgspec.structs.replace(row, result=msgspec.structs.replace(row.result, players=players))
+    write_report(tmp_path, "", [row])
+    assert page(tmp_path).count("too few to test") == 2  # the teams, and the sides
+    assert not re.search(r"could be chance|[ >+-](nan|inf)\b", page(tmp_path))
+
+
+def test_a_tie_at_the_top_has_no_leader_and_a_field_is_told_from_a_round_robin(tmp_path, make):
+    field = [row for other in "bc" for row in both_sides(make, "a", other, [((1, 1), (0, 0))] * 2)]
+    write_report(tmp_path, "", field)
+    assert "a shares the best rating." in page(tmp_path)
+    assert "Not every team met every other" in page(tmp_path)
+    write_report(tmp_path, "", [*field, *both_sides(make, "b", "c", [((1, 0), (1, 0))])])
+    assert "b heads the table. It won 0, drew 4 and lost 0 against a" in page(tmp_path)
+    assert "Not every team met every other" not in page(tmp_path)
 
 
 def test_a_report_is_written_with_no_match_or_none_that_ended(tmp_path, make):

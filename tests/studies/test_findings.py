@@ -1,12 +1,16 @@
 """Verdicts follow the results, whichever way those go."""
 
 import pytest
+from scipy import stats
 
-from fireteam.lab.statistics.records import Record
+from fireteam.lab.statistics.records import Game, Record
 from fireteam.lab.statistics.significance import paired
-from fireteam.studies import ctf_findings, ctf_thesis
+from fireteam.studies import ctf_findings, ctf_thesis, domination
 from fireteam.studies.ctf_setting import WORLDS
-from fireteam.studies.shape import above_zero
+from fireteam.studies.evidence import win_share
+from fireteam.studies.shape import above_half, above_zero
+
+FINDINGS = ("beats natives", "beats Tuma", "unbeaten", "harder", "skill", "skill against Tuma", "red", "pace")
 
 
 def as_ours(setting, change=lambda game: game):
@@ -18,27 +22,108 @@ def as_ours(setting, change=lambda game: game):
     )
 
 
-def outcomes(record, world="arena", scale=1):
-    return [verdict.outcome for verdict in ctf_findings.on_matches(record, WORLDS[world], scale)]
+def verdicts(change=lambda game: game, world="arena", whole=True):
+    found = ctf_findings.on_matches(as_ours(WORLDS[world], change), WORLDS[world], whole=whole)
+    return dict(zip(FINDINGS, found, strict=True))
 
 
-def test_the_thesiss_own_scores_bear_out_all_of_its_findings():
-    assert outcomes(as_ours(WORLDS["arena"])) == ["holds"] * 8
+def having(outcome, found):
+    return [name for name, verdict in found.items() if verdict.outcome == outcome]
+
+
+def turned(game):
+    return game._replace(scored=game.conceded, conceded=game.scored)
+
+
+def against(opponent, leads):
+    """`leads` has one for each side on each seed."""
+    return Record(
+        [
+            Game("team", opponent, side, "map", 5, seed, max(lead, 0), max(-lead, 0))
+            for seed, pair in enumerate(leads)
+            for side, lead in zip(("red", "blue"), pair, strict=True)
+        ]
+    )
+
+
+def test_the_thesiss_own_scores_bear_out_all_that_a_mirrored_map_can_test():
+    found = verdicts()
+    assert having("holds", found) == [name for name in FINDINGS if name != "red"]
+    assert having("not tested", found) == ["red"]
+    assert all(verdict.departure and "§" in verdict.paper for verdict in found.values())
 
 
 def test_its_scores_turned_round_bear_out_only_the_pace_of_the_maps():
-    turned = as_ours(WORLDS["arena"], lambda game: game._replace(scored=game.conceded, conceded=game.scored))
-    assert outcomes(turned) == ["does not hold"] * 7 + ["holds"]
+    assert having("does not hold", verdicts(turned)) == list(FINDINGS[:6])
 
 
-def test_a_short_match_is_not_expected_to_give_the_thesiss_whole_lead():
-    level = as_ours(WORLDS["arena"], lambda game: game._replace(scored=3 * game.seed, conceded=3))
-    assert [outcomes(level, scale=scale)[0] for scale in (1, 0.1)] == ["does not hold", "undecided"]
+def test_citadel_has_no_say_in_a_finding_that_the_thesis_denies_of_it():
+    found = verdicts(lambda game: game._replace(scored=99 * game.skill) if game.map == "ramparts" else game)
+    assert (found["skill"].outcome, found["skill"].ours) == ("holds", verdicts()["skill"].ours)
+    assert found["skill"].paper.endswith(f"{(55 - 29 + 29 - 16) / 12:+.1f}")  # tables 6.2 and 6.3, by hand
+
+
+def test_no_effect_refutes_only_in_whole_matches_and_says_why():
+    def level(game):
+        return game._replace(scored=(game.seed + game.skill) % 3, conceded=1)
+
+    whole, short = verdicts(level), verdicts(level, whole=False)
+    for name in ("beats natives", "skill against Tuma"):
+        assert (whole[name].outcome, short[name].outcome) == ("does not hold", "undecided")
+    assert "the thesis's tables show at least" in whole["skill against Tuma"].ours
+
+
+def test_a_few_or_short_matches_do_not_show_that_it_never_loses():
+    assert verdicts(whole=False)["unbeaten"].outcome == "undecided"
+    _, _, unbeaten, *_ = ctf_findings.on_matches(against("stock", [(1, 1)] * 9), WORLDS["arena"], whole=True)
+    assert unbeaten.outcome == "undecided"
 
 
 def test_what_was_not_played_is_not_tested():
-    assert set(outcomes(Record())) == {"not tested"}
-    assert outcomes(as_ours(WORLDS["openarena"]), "openarena").count("not tested") == 3
+    unplayed = ctf_findings.on_matches(Record(), WORLDS["arena"], whole=True)
+    assert {verdict.outcome for verdict in unplayed} == {"not tested"}
+    assert having("not tested", verdicts(world="openarena")) == ["skill", "red", "pace"]
+
+
+def test_the_thesiss_six_long_matches_are_enough_for_its_own_finding():
+    def outcome(games, whole=True):
+        return ctf_findings.on_long_matches(Record(list(games)), WORLDS["arena"], whole=whole).outcome
+
+    games = ctf_thesis.LONG_MATCHES.games
+    assert [outcome(games), outcome(map(turned, games))] == ["holds", "does not hold"]
+    assert [outcome(games[:2]), outcome(games, whole=False)] == ["undecided", "not tested"]
+
+
+def test_a_variant_that_never_finished_is_not_said_to_be_missing_from_the_game():
+    played = against("roles-4-1-0", [(4, 5), (5, 6), (6, 6), (5, 5)])
+    radio, adrenaline, roles = ctf_findings.on_variants(played, ["no-radio", "roles-4-1-0", "roles-2-2-1"])
+    assert [radio.outcome, adrenaline.outcome, roles.outcome] == ["not tested"] * 3
+    assert ("no pair of matches ended" in radio.ours, adrenaline.ours) == (True, "This game has none")
+    assert list(ctf_findings.on_variants(played, ["roles-4-1-0"]))[-1].outcome == "holds"
+
+
+def test_beating_a_team_is_winning_matches_and_not_a_few_routs():
+    routs = against("dom-improved", [(-1, -1)] * 12 + [(50, 50)] * 3)
+    first = dict.fromkeys(domination._FIRST, routs)
+    found = domination._verdicts(first, domination.THESIS, whole=True)
+    assert routs.lead.estimate.value > 0
+    assert [verdict.outcome for verdict in found[:4]] == ["does not hold"] * 4
+
+
+@pytest.mark.parametrize(
+    ("won", "paper", "outcome"),
+    [
+        (12, 0, "holds"),
+        (11, 0, "undecided"),
+        (3, 0, "does not hold"),
+        (8, 0.72, "undecided"),
+        (7, 0.72, "does not hold"),
+    ],
+)
+def test_the_rule_for_wins(won, paper, outcome):
+    share = win_share(against("", [(1, 1)] * won + [(-1, -1)] * (15 - won)).pairs)
+    assert share[1:] == pytest.approx(tuple(stats.binomtest(won, 15).proportion_ci(method="wilson")))
+    assert above_half(share, paper) == outcome
 
 
 @pytest.mark.parametrize(

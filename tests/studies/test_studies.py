@@ -2,6 +2,7 @@ import csv
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -10,7 +11,7 @@ from typer.testing import CliRunner
 import fireteam as ft
 from fireteam.cli.main import app
 from fireteam.lab.tournament.schedule import Schedule
-from fireteam.studies import shape
+from fireteam.studies import front, shape
 
 SAMPLE = Path(__file__).parent / "samples" / "study-1.json"
 
@@ -36,6 +37,7 @@ def test_the_ctf_study_plans_the_thesiss_108_matches_and_the_rest_only_when_aske
     result = ft.run_study("ctf", tmp_path)
     assert sizes(planned) == {"matches": 108}
     assert {finding.outcome for finding in result.findings} == {"not tested"}
+    assert not [finding for finding in result.findings if "nan" in finding.ours]
     ft.run_study("ctf", tmp_path, long=True, extras=True)
     assert sizes(planned) == {"matches": 108, "long": 6, "extras": 72}
     assert [each.settings["minutes"] for each in planned.values()] == [20, 480, 20]
@@ -43,7 +45,14 @@ def test_the_ctf_study_plans_the_thesiss_108_matches_and_the_rest_only_when_aske
 
 def test_the_domination_study_plans_both_phases(tmp_path, planned):
     ft.run_study("Domination", tmp_path)
-    assert sizes(planned) == {"first": 150, "second": 30}
+    assert sizes(planned) == {"first": 150, "second": 60}
+    commanded = [each for part in planned.values() for each in part.entries if each.source.startswith("htn")]
+    assert [each.variables.get("replan_on") for each in commanded] == [
+        "",
+        "",
+        "",
+        None,
+    ]  # the last as shipped
     assert [each.settings["score_limit"] for each in planned.values()] == [50, 100]
 
 
@@ -52,7 +61,8 @@ def test_a_study_is_played_once_and_its_findings_are_those_of_its_rows(tmp_path)
     printed = json.loads(CliRunner().invoke(app, command, catch_exceptions=False).stdout)
     assert printed == json.loads((tmp_path / "study.json").read_text())
     with (tmp_path / "second" / "results.csv").open(newline="") as file:
-        as_red, as_blue = (int(row["red_score"]) - int(row["blue_score"]) for row in csv.DictReader(file))
+        rows = [row for row in csv.DictReader(file) if "htn-dynamic" in (row["red"], row["blue"])]
+    as_red, as_blue = (int(row["red_score"]) - int(row["blue_score"]) for row in rows)
     assert f"lead {(as_red - as_blue) / 2:+.1f}" in printed["findings"][-1]["ours"]
     assert "The paper&#x27;s numbers are missing" in (tmp_path / "report.html").read_text(encoding="utf-8")
     lacking = []
@@ -69,10 +79,24 @@ def test_every_part_of_the_ctf_study_plays(tmp_path, monkeypatch):
 
     monkeypatch.setattr(shape, "run_tournament", briefly)
     result = ft.run_study("ctf", tmp_path, quick=True, long=True, extras=True, jobs=1)
-    assert [each.ours for each in result.findings if each.outcome == "not tested"] == ["Not played"] * 2
-    assert result.findings[0].ours.startswith("Against stock: 0-6-0")
+    assert [each.ours for each in result.findings].count("Not played") == 2  # those on skill
+    assert not [each for each in result.findings if each.ours.startswith("Add --")]
+    assert result.findings[0].ours.startswith("0-6-0")
+    assert result.findings[0].departure in str(result)
     assert len(result.warnings) == 1  # that it is quick, and none of an unfinished match
     assert "thesis 17:0,  15:0,  20:0" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_study_passes_on_what_went_wrong_in_its_matches(tmp_path, monkeypatch):
+    warned = SimpleNamespace(result=SimpleNamespace(warnings=["few orders"]))
+    rows = [warned, warned, SimpleNamespace(result=None)]
+    monkeypatch.setattr(shape, "run_tournament", lambda *_, **__: rows)
+    request = shape.Request(folder=tmp_path)
+    request.play("first", SimpleNamespace(title=""))
+    assert front.warnings(request) == [
+        "1 of the 3 matches did not end and are left out; see first/report.html.",
+        "2 of the 3 matches came with a warning; see first/report.html.",
+    ]
 
 
 @pytest.mark.parametrize(

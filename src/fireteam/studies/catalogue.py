@@ -1,9 +1,7 @@
-"""`ft.run_study`: play a study, and write its page."""
+"""`ft.run_study`: play a study into a folder of its own."""
 
 import importlib
 import os
-from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +9,8 @@ import msgspec
 
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.files import read_text, refuse_to_replace, write_file
-from fireteam.lab.report.page import Block, Cell, Line, Note, Section, Table, Tone, render
-from fireteam.studies.shape import Outcome, Progress, Request, Study, Verdict
+from fireteam.studies import front
+from fireteam.studies.shape import Progress, Request, Study, Verdict
 
 STUDIES = ("ctf", "domination", "weapons")  # each is a module of this package
 WORLDS = ("arena", "openarena")
@@ -20,12 +18,6 @@ VERSION = 1  # of study.json
 
 _MAX_BYTES = 1_000_000
 _MOST_SEEDS = 10_000
-_TONES: dict[Outcome, Tone] = {
-    "holds": "good",
-    "does not hold": "bad",
-    "undecided": "open",
-    "not tested": "faint",
-}
 
 
 class StudyResult(msgspec.Struct, frozen=True, kw_only=True):
@@ -45,6 +37,7 @@ class StudyResult(msgspec.Struct, frozen=True, kw_only=True):
     def __str__(self) -> str:
         found = (
             f"{each.outcome.upper()}: {each.claim}\n    paper: {each.paper}\n    here:  {each.ours}"
+            + (f"\n    but:   {each.departure}" if each.departure else "")
             for each in self.findings
         )
         return "\n".join([*found, *self.warnings])
@@ -87,17 +80,9 @@ def run_study(
         on_progress=on_progress,
     )
     study: Study = module.run(request)
-    warnings = [
-        "A quick run shows that the study works. It is too small to judge the paper by."
-    ] * result.quick
-    warnings += [
-        f"{unfinished} of the {size} matches did not end and are left out; see {part}/report.html."
-        for part, (_, size, unfinished) in request.parts.items()
-        if unfinished
-    ]
+    warnings = front.warnings(request)
     result = msgspec.structs.replace(result, findings=list(study.verdicts), warnings=warnings)
-    sections = [_findings(study, warnings), *study.sections, _reports(request)]
-    write_file(folder / "report.html", render(study.title, study.subtitle, _count(study.verdicts), sections))
+    write_file(folder / "report.html", front.page(study, request))
     _save(folder, result)
     return result
 
@@ -127,46 +112,3 @@ def _claim(folder: Path, wanted: StudyResult, force: bool) -> None:
 
 def _save(folder: Path, result: StudyResult) -> None:
     write_file(folder / "study.json", msgspec.json.format(msgspec.json.encode(result)) + b"\n")
-
-
-def _count(verdicts: Sequence[Verdict]) -> str:
-    counts = Counter(verdict.outcome for verdict in verdicts)
-    words: dict[Outcome, tuple[str, str]] = {
-        "holds": ("holds", "hold"),
-        "does not hold": ("does not hold", "do not hold"),
-        "undecided": ("is undecided", "are undecided"),
-        "not tested": ("was not tested", "were not tested"),
-    }
-    parts = [f"{counts[key]} {forms[counts[key] > 1]}" for key, forms in words.items() if counts[key]]
-    listed = " and ".join(", ".join(parts).rsplit(", ", 1))
-    return f"Of the paper's {len(verdicts)} findings, in our setting {listed}."
-
-
-def _findings(study: Study, warnings: Sequence[str]) -> Section:
-    rows: list[Line] = [
-        [Cell(each.claim, tone="name"), Cell(each.outcome, tone=_TONES[each.outcome]), each.paper, each.ours]
-        for each in study.verdicts
-    ]
-    blocks: list[Block] = [
-        *(Note("Take care.", warning) for warning in warnings),
-        Table(["The paper finds", "", "In the paper", "Here"], rows, layout="llll"),
-        "Brackets hold 95% intervals. A finding does not hold where our results show the opposite, or "
-        "leave room for no effect and none for the paper's. It is undecided where they leave room for both.",
-        Note("Our setting is not the paper's.", study.departures),
-    ]
-    return Section("Findings", blocks)
-
-
-def _reports(request: Request) -> Section:
-    rows: list[Line] = [
-        [
-            Cell(title, link=f"{part}/report.html"),
-            f"{size:,}",
-            Cell(f"{part}/results.csv", link=f"{part}/results.csv"),
-        ]
-        for part, (title, size, _) in request.parts.items()
-    ]
-    text = "Each tournament has a report of its own, with heat maps, the bots' figures and every match."
-    return Section(
-        "Reports", [text, Table(["Tournament", "Matches", "Rows"], rows, layout="lrl")] if rows else []
-    )

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from fireteam.game.settings import SIDES
-from fireteam.lab.report.charts import COLOURS, finish, new_axes
+from fireteam.lab.report.charts import COLOURS, RULE, finish, new_axes
 from fireteam.lab.report.page import Block, Cell, Gallery, Heading, Note, Picture, Section, Table
-from fireteam.lab.report.verdicts import RECORD_COLUMNS, record_cells, spell_p
+from fireteam.lab.report.words import RECORD_COLUMNS, mean_score, record_cells, spell_p, tally
 from fireteam.lab.statistics.records import Record
-from fireteam.lab.statistics.significance import paired
 from fireteam.lab.tournament.rows import Entry, Row, Tournament
 from fireteam.studies import ctf_findings as findings
 from fireteam.studies import ctf_thesis as thesis
 from fireteam.studies.ctf_setting import SETTINGS, TEAM, WORLDS, Setting
-from fireteam.studies.evidence import record_of
+from fireteam.studies.evidence import mean_lead, record_of, singly
 from fireteam.studies.shape import Request, Study
 
 OPTIONS = ("seeds", "long", "extras")
@@ -30,12 +29,8 @@ _VARIANTS = (
 
 def run(request: Request) -> Study:
     setting, real = WORLDS[request.world], request.world != "arena"
-    seeds, minutes, maps, skills = (
-        range(request.seeds or 3),
-        thesis.MINUTES,
-        list(setting.maps),
-        list(thesis.SKILLS),
-    )
+    seeds, minutes = range(request.seeds or 3), thesis.MINUTES
+    maps, skills = list(setting.maps), list(thesis.SKILLS)
     if request.quick:
         seeds, minutes, skills = range(request.seeds or 1), 1.5 if real else 4.0, skills[:1]
         maps = maps[:1] if real else maps
@@ -54,21 +49,21 @@ def run(request: Request) -> Study:
         changes = {"maps": maps[-1:], "seeds": [0], "settings": settings | {"minutes": length}}
         long = record_of(TEAM.name, play("long", setting.opponents[1:], title="The long matches", **changes))
         sections.append(_long(long, setting, maps[-1], length))
+    field = [each for each in _VARIANTS if not (real and "combos" in each.variables)]
     if request.extras:
-        field = [each for each in _VARIANTS if not (real and "combos" in each.variables)]
         changes = {"skills": skills[:1], "maps": maps[:1] if request.quick else maps}
         variants = record_of(TEAM.name, play("extras", field, title="Radio, adrenaline and roles", **changes))
         sections.append(_extras(variants))
     verdicts = [
-        *findings.on_matches(ours, setting, minutes / thesis.MINUTES),
+        *findings.on_matches(ours, setting, whole=not request.quick),
         findings.on_fighting(rows, setting.opponents[1].name),
-        findings.on_long_matches(long, length / thesis.LONG_MINUTES),
-        *findings.on_variants(variants),
+        findings.on_long_matches(long, setting, whole=not request.quick),
+        *findings.on_variants(variants, [each.name for each in field]),
     ]
     return Study(
         "Capture the flag with reactive plans",
         f"After the yaPOSH thesis · {len(rows)} matches of {minutes:g} minutes, 5v5, in {request.world}",
-        " ".join([setting.on_maps, *setting.on_opponents]),
+        setting.on_maps,
         verdicts,
         sections,
     )
@@ -86,10 +81,12 @@ def _against(ours: Record, setting: Setting, number: int) -> Section:
     parts += [(f"Skill {k}", ours.where(skill=k), theirs.where(skill=k)) for k in thesis.SKILLS]
     parts += [(f"As {side}", ours.where(side=side), theirs.where(side=side)) for side in SIDES]
     rows = [[label, *_beside(here, paper)] for label, here, paper in parts if here]
+    leads = [0, *(game.lead for game in (*ours.games, *theirs.games))]
+    scale = min(leads) - 1, 1.3 * max(leads)  # with room for the legend
     blocks: list[Block] = [
-        Note(f"{name} stands in for {opponent}.", f"{setting.on_opponents[number]} {_OTHER_MAPS}"),
-        Table(["", *RECORD_COLUMNS, "Thesis: won-drawn-lost", "Thesis: mean score"], rows),
-        Gallery([_lead_by_skill(here, paper, label) for _, label, here, paper in maps], 3),
+        Note(f"In place of {opponent}.", f"{setting.on_opponents[number]} {_OTHER_MAPS}"),
+        Table(["", *RECORD_COLUMNS, "Thesis: won-drawn-lost", "Its score", "Its lead"], rows),
+        Gallery([_lead_by_skill(here, paper, label, scale) for _, label, here, paper in maps], 3),
         Heading("Every match"),
         f"Captures, {TEAM.name}'s first. The thesis's are in small print under ours.",
         *(_scores(here, paper, f"{label}, as table 6.{table}") for table, label, here, paper in maps),
@@ -98,11 +95,11 @@ def _against(ours: Record, setting: Setting, number: int) -> Section:
 
 
 def _beside(ours: Record, theirs: Record) -> list[str | Cell]:
-    tally, _, score, _ = record_cells(theirs)
     cells = record_cells(ours)
-    if not ours.pairs:  # of one side, so each match is a sample
-        cells[-1] = Cell.of(paired([game.lead for game in ours.games]).estimate, "+.1f")
-    return [*cells, Cell(str(tally), tone="faint"), Cell(str(score), tone="faint")]
+    if not ours.pairs:  # of one side
+        cells[-1] = Cell.of(mean_lead(singly(ours)), "+.1f")
+    paper = tally(theirs), mean_score(theirs), f"{mean_lead(singly(theirs)).value:+.1f}"
+    return [*cells, *(Cell(text, tone="faint") for text in paper)]
 
 
 def _scores(ours: Record, theirs: Record, caption: str) -> Table:
@@ -120,7 +117,7 @@ def _scores(ours: Record, theirs: Record, caption: str) -> Table:
     return Table(["Side", *(f"Skill {skill}" for skill in thesis.SKILLS)], rows, caption, "llll")
 
 
-def _lead_by_skill(ours: Record, theirs: Record, caption: str) -> Picture:
+def _lead_by_skill(ours: Record, theirs: Record, caption: str, scale: tuple[float, float]) -> Picture:
     axes = new_axes("skill", "lead in captures")
     for record, colour, shift in ((ours, COLOURS[0], -0.05), (theirs, COLOURS[3], 0.05)):
         parts = record.by(lambda game: game.skill)
@@ -128,11 +125,9 @@ def _lead_by_skill(ours: Record, theirs: Record, caption: str) -> Picture:
         axes.plot([skill + shift for skill in parts], means, "o-", color=colour, linewidth=2)
         skills, leads = zip(*((game.skill + shift, game.lead) for game in record.games), strict=True)
         axes.scatter(skills, leads, 14, colour, alpha=0.35, linewidths=0)
-    axes.axhline(0, color="#aab2c0", linewidth=1)
-    axes.set(
-        xticks=thesis.SKILLS, xlim=(4.7, 7.3), ylim=(min(-6, axes.get_ylim()[0]), max(28, axes.get_ylim()[1]))
-    )
-    axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    axes.axhline(0, color=RULE, linewidth=1)
+    axes.set(xticks=thesis.SKILLS, xlim=(4.7, 7.3), ylim=scale)
+    axes.locator_params("y", integer=True, steps=[1, 2, 5, 10])
     return finish(axes, f"{caption}. A faint dot is a match", ["here", "thesis"])
 
 
@@ -157,7 +152,7 @@ def _extras(ours: Record) -> Section:
         f"for the {len(rows)} comparisons.",
         Note(
             "Not in the thesis.",
-            "It argues for these and tabulates none. It credits adrenaline with deciding its 8-hour "
+            "It argues for these and tabulates none. It thinks that adrenaline probably decided its 8-hour "
             "matches, and expects little of it in matches as short as these.",
         ),
         Table([f"{TEAM.name} against", *RECORD_COLUMNS, "p"], rows),

@@ -1,111 +1,159 @@
-"""Which of the yaPOSH thesis's findings hold. Its own figures are worked out from its tables as ours are."""
+"""Which of the yaPOSH thesis's findings hold. Its own figures are worked out from its tables as ours are.
 
+The size of an effect in the thesis judges ours only where our matches were `whole`: as long as its own.
+"""
+
+import math
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from fireteam.lab.report.verdicts import tally
-from fireteam.lab.statistics.records import Game, Record, as_red, games_of
+from fireteam.lab.statistics.records import Game, Record, as_red
 from fireteam.lab.statistics.significance import Tested, holm
 from fireteam.lab.tournament.rows import Row
 from fireteam.studies import ctf_thesis as thesis
 from fireteam.studies.ctf_setting import TEAM, Setting
-from fireteam.studies.evidence import contrast, summary, tested
-from fireteam.studies.shape import Verdict, above_zero
+from fireteam.studies.evidence import contrast, singly, summary, tested, win_share
+from fireteam.studies.frags import frag_record
+from fireteam.studies.shape import Verdict, above_half, above_zero
 
-_UNLIKE = "These maps are not made after the thesis's"
+_UNLIKE = "These maps are not made after the thesis's."
 
 
-def on_matches(ours: Record, setting: Setting, scale: float) -> Iterator[Verdict]:
-    """`scale` is our matches' length over the thesis's; its leads are scaled so before they judge ours."""
+def on_matches(ours: Record, setting: Setting, *, whole: bool) -> Iterator[Verdict]:
     mine = [ours.where(opponent=entry.name) for entry in setting.opponents]
     theirs = [thesis.MATCHES.where(opponent=name) for name in thesis.OPPONENTS]
-    opponents = list(zip(thesis.OPPONENTS, setting.opponents, theirs, mine, strict=True))
-    for name, entry, paper, here in opponents:
-        outcome = above_zero(here.lead, paper=scale * paper.lead.estimate.value)
+    for number, (paper, here) in enumerate(zip(theirs, mine, strict=True)):
         yield Verdict(
-            f"The team beats {name}", outcome, _brief(paper), f"Against {entry.name}: {summary(here)}"
+            f"The team beats {thesis.OPPONENTS[number]}",
+            above_half(win_share(here.pairs), win_share(paper.pairs).low if whole else 0),
+            f"§6.{number + 1}: {summary(paper.pairs, intervals=False)}",
+            summary(here.pairs),
+            setting.on_opponents[number],
         )
-    yield Verdict(
+    yield _on_losses(ours, whole)
+    paper_gap, gap = (contrast(one, other, _fixture, _lead) for one, other in (theirs, mine))
+    yield _compared(
+        "Tuma's bots are the harder opponent",
+        "Asked in §5.1.2, and read from its tables. Fall in the lead against them",
+        paper_gap,
+        gap,
+        "It compares {} with {}, which only stand in for the thesis's opponents.".format(
+            *(entry.name for entry in reversed(setting.opponents))
+        ),
+        whole,
+    )
+    yield from _on_skill(theirs, mine, setting, whole)
+    yield _on_sides(ours, setting)
+    yield _on_pace(ours, setting)
+
+
+def _compared(claim: str, measure: str, paper: Tested, here: Tested, departure: str, whole: bool) -> Verdict:
+    outcome = above_zero(here, paper=paper.estimate.low if whole else -math.inf)
+    ours = tested(here) if here.samples else "Not played"
+    if outcome == "does not hold" and not here.sign:
+        ours += f"; the thesis's tables show at least {paper.estimate.low:+.1f}"
+    return Verdict(claim, outcome, f"{measure}: {paper.estimate.value:+.1f}", ours, departure)
+
+
+def _on_losses(ours: Record, whole: bool) -> Verdict:
+    """A plain count, which fewer or shorter matches than the thesis's cannot bear out."""
+    lost, enough = ours.tally[2], whole and len(ours) >= len(thesis.MATCHES)
+    return Verdict(
         "It loses no match",
-        "not tested" if not ours else "does not hold" if ours.tally[2] else "holds",
-        *(f"{each.tally[2]} lost of {len(each)}" for each in (thesis.MATCHES, ours)),
+        "not tested" if not ours else "does not hold" if lost else "holds" if enough else "undecided",
+        f"§6.3: {thesis.MATCHES.tally[2]} lost of {len(thesis.MATCHES)}",
+        f"{lost} lost of {len(ours)}",
+        "Neither opponent is the thesis's.",
     )
-    gaps = (contrast(one, other, _fixture, _lead) for one, other in (theirs, mine))
+
+
+def _on_skill(
+    theirs: Sequence[Record], mine: Sequence[Record], setting: Setting, whole: bool
+) -> Iterator[Verdict]:
+    """The thesis says this of its first opponent on two of the maps only, and denies it of Citadel."""
+    first, second = setting.opponents
+    citadel = _fall_with_skill(theirs[0], thesis.MAPS[:1]).estimate.value
+    varies = first.skill is None
     yield _compared(
-        "Tuma's bots are the harder opponent", "Fall in the lead against them", *gaps, scale=scale
+        f"The lead over {thesis.OPPONENTS[0]} shrinks as skill rises, on the two larger maps",
+        f"§6.1; not on Citadel ({citadel:+.1f}). Fall from skill 5 to 7",
+        _fall_with_skill(theirs[0], thesis.MAPS[1:]),
+        _fall_with_skill(mine[0], setting.maps[1:] if varies else ()),
+        "Skill sets both teams' bodies alike. In the thesis it set only its team's aim, and gave the game's "
+        "bots unfair advantages."
+        if varies
+        else f"The skill of {first.name} stays the same.",
+        whole,
     )
-    for name, entry, paper, here in opponents:
-        lacking = "" if entry.skill is None else f"The skill of {entry.name} stays the same"
-        claim, falls = f"The lead over {name} shrinks as skill rises", map(_fall_with_skill, (paper, here))
-        yield _compared(claim, "Fall from skill 5 to 7", *falls, scale=scale, lacking=lacking)
-    yield from _on_maps(ours, setting, scale)
-
-
-def _compared(
-    claim: str, measure: str, paper: Tested, here: Tested, *, scale: float, lacking: str = ""
-) -> Verdict:
-    size = paper.estimate.value
-    if lacking or not here.samples:
-        return Verdict(claim, "not tested", f"{measure}: {size:+.1f}", lacking or "Not played")
-    return Verdict(claim, above_zero(here, paper=scale * size), f"{measure}: {size:+.1f}", tested(here))
-
-
-def _on_maps(ours: Record, setting: Setting, scale: float) -> Iterator[Verdict]:
-    small, *_, large = setting.maps
     yield _compared(
-        "Red has the advantage on the small, open map",
-        "Red's lead",
-        as_red(thesis.MATCHES.where(map=thesis.MAPS[0]).games).lead,
-        as_red(ours.where(map=small).games).lead,
-        scale=scale,
-        lacking="" if setting.alike else _UNLIKE,
+        f"The lead over {thesis.OPPONENTS[1]} shrinks as skill rises",
+        "§6.2. Fall from skill 5 to 7",
+        _fall_with_skill(theirs[1], thesis.MAPS),
+        _fall_with_skill(mine[1], setting.maps),
+        f"The thesis puts it down to Tuma's tuning for skill 7, and {second.name} is not his code.",
+        whole,
     )
-    faster = [
-        contrast(
+
+
+def _on_sides(ours: Record, setting: Setting) -> Verdict:
+    """No map of ours can test this, so its figure is only shown."""
+    small = setting.maps[0]
+    paper, here = (
+        as_red(record.where(map=name).games).lead
+        for record, name in ((thesis.MATCHES, thesis.MAPS[0]), (ours, small))
+    )
+    mirrored = f"The thesis puts it down to Citadel's asymmetry, and {small} is mirrored."
+    return Verdict(
+        "Red has the advantage on Citadel",
+        "not tested",
+        f"§6.1.1. Red's lead: {paper.estimate.value:+.1f}",
+        f"On {small}: {tested(here)}" if here.samples else "Not played",
+        mirrored if setting.alike else _UNLIKE,
+    )
+
+
+def _on_pace(ours: Record, setting: Setting) -> Verdict:
+    *others, large = setting.maps
+    falls = {
+        name: contrast(
             ours.where(map=name),
             ours.where(map=large),
             lambda game: (game.opponent, game.skill, game.seed),
             _captures,
         )
-        for name in setting.maps[:2]
-    ]
-    yield Verdict(
+        for name in others
+    }
+    here = [f"Fall from {name} to {large}: {tested(fall)}" for name, fall in falls.items() if fall.samples]
+    return Verdict(
         "The largest map sees the fewest captures",
-        above_zero(*faster) if setting.alike else "not tested",
-        f"A match has {_pace(thesis.MATCHES)}",
-        _pace(ours) if setting.alike else _UNLIKE,
+        above_zero(*falls.values()) if setting.alike else "not tested",
+        f"§6.1.3, §6.2.3: a match has {_pace(thesis.MATCHES)}",
+        ". ".join([_pace(ours), *here]) if ours else "Not played",
+        "The maps are our own." if setting.alike else _UNLIKE,
     )
 
 
 def on_fighting(rows: Sequence[Row], opponent: str) -> Verdict:
-    def frags(row: Row, *, own: bool) -> int:
-        players = row.result.players if row.result else ()
-        return sum(each.frags for each in players if (row.entry(each.side).name == opponent) == own)
-
-    fights = Record(
-        [
-            game._replace(scored=frags(row, own=True), conceded=frags(row, own=False))
-            for row in rows
-            for game in games_of(row)
-            if game.team == opponent
-        ]
-    )
-    here = f"Lead of {opponent} in frags: {tested(fights.lead)}"
+    lead = frag_record(opponent, rows).lead
     return Verdict(
-        "Tuma's bots are the better fighters", above_zero(fights.lead), "Said of duels, with no figures", here
+        "Tuma's bots are the better fighters",
+        above_zero(lead),
+        "§6.3: said of duels and weapon choice, with no figures",
+        f"Lead of {opponent} in frags: {tested(lead)}" if lead.samples else "Not played",
+        f"These are the frags of whole matches. {opponent} chooses weapons and dodges as {TEAM.name} does.",
     )
 
 
-def on_long_matches(ours: Record | None, scale: float) -> Verdict:
-    claim, paper = "Over eight hours on the largest map it beats Tuma's bots", _brief(thesis.LONG_MATCHES)
+def on_long_matches(ours: Record | None, setting: Setting, *, whole: bool) -> Verdict:
+    """Hours into a match, nothing is left of the start that its pair shares, so each match is a sample."""
+    claim, theirs = "Over eight hours on the largest map it beats Tuma's bots", singly(thesis.LONG_MATCHES)
+    paper = f"§6.2.4: {summary(theirs, intervals=False)}"
     if ours is None:
         return Verdict(claim, "not tested", paper, "Add --long")
-    return Verdict(
-        claim,
-        above_zero(ours.lead, paper=scale * thesis.LONG_MATCHES.lead.estimate.value),
-        paper,
-        summary(ours),
-    )
+    if not whole:
+        return Verdict(claim, "not tested", paper, summary(singly(ours)), "These matches were far shorter.")
+    outcome = above_half(win_share(singly(ours)), win_share(theirs).low)
+    return Verdict(claim, outcome, paper, summary(singly(ours)), setting.on_opponents[1])
 
 
 def adjusted(ours: Record) -> dict[str, Tested]:
@@ -115,21 +163,41 @@ def adjusted(ours: Record) -> dict[str, Tested]:
     return {name: lead._replace(p=p) for (name, lead), p in zip(leads.items(), ps, strict=True)}
 
 
-def on_variants(ours: Record | None) -> Iterator[Verdict]:
-    leads = adjusted(ours) if ours else {}
-    for claim, prefix in (
-        ("Radio makes the team stronger", "no-radio"),
-        ("Adrenaline makes the team stronger", "no-adrenaline"),
-        ("Three attackers, a defender and a roamer is the best ratio", "roles"),
-    ):
-        own = {name: lead for name, lead in leads.items() if name.startswith(prefix)}
-        here = "; ".join(f"{TEAM.name}'s lead over {name}: {tested(lead)}" for name, lead in own.items())
-        lacking = "Add --extras" if ours is None else "This game has none"
-        yield Verdict(claim, above_zero(*own.values()), "Argued, with no figures", here or lacking)
+_ARGUED = (  # the claim, how its variants' names begin, what the thesis has, and how our test departs
+    (
+        "Radio makes the team stronger",
+        "no-radio",
+        "§3.5, §6.3: argued, with no figures",
+        "The team plays a copy of itself.",
+    ),
+    (
+        "Adrenaline makes the team stronger",
+        "no-adrenaline",
+        "§6.2.4: thought to have decided the 8-hour matches, with no figures",
+        "The team plays a copy of itself, in short matches, where the thesis expects little of adrenaline.",
+    ),
+    (
+        "Three attackers, a defender and a roamer is the best ratio",
+        "roles",
+        "§4.2.4: the most robust in trials that it does not report",
+        "The team plays copies of itself, with two other ratios only.",
+    ),
+)
 
 
-def _brief(record: Record) -> str:
-    return f"{tally(record)}, lead {record.lead.estimate.value:+.1f}"
+def on_variants(ours: Record | None, variants: Collection[str]) -> Iterator[Verdict]:
+    """`variants` are those that the world allows. One of which no match ended leaves its finding untested."""
+    leads = adjusted(ours or Record())
+    for claim, prefix, paper, departure in _ARGUED:
+        own = {name: leads.get(name, Record().lead) for name in variants if name.startswith(prefix)}
+        if ours is None or not own:
+            yield Verdict(claim, "not tested", paper, "Add --extras" if own else "This game has none")
+            continue
+        here = "; ".join(
+            f"Lead over {name}: {tested(lead) if lead.samples else 'no pair of matches ended'}"
+            for name, lead in own.items()
+        )
+        yield Verdict(claim, above_zero(*own.values()), paper, here, departure)
 
 
 def _fixture(game: Game) -> tuple[str, int, int]:
@@ -144,7 +212,8 @@ def _captures(game: Game) -> float:
     return game.scored + game.conceded
 
 
-def _fall_with_skill(record: Record) -> Tested:
+def _fall_with_skill(record: Record, maps: Collection[str]) -> Tested:
+    record = Record([game for game in record.games if game.map in maps])
     return contrast(record.where(skill=5), record.where(skill=7), lambda game: (game.map, game.seed), _lead)
 
 

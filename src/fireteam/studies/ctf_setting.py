@@ -37,7 +37,8 @@ WORLDS = {
         True,
         "The game is Fireteam's arena under UT2004's rules. The maps are our own, each with the character "
         "of one of the thesis's, but mirrored, which Citadel is not. posh is written anew from the thesis, "
-        "and also zigzags and dodges along its routes.",
+        "and also takes detours for items, and zigzags and dodges along its routes. Skill sets every bot's "
+        "aim, view and turning, where in the thesis it set only the aim of its own team and Tuma's.",
         (
             "stock follows the decisions of UT2004's bots, but has the same body, view and aim as posh at "
             "every skill, where the real ones gain unfair advantages above skill 5.",

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from fireteam.game.settings import SIDES
-from fireteam.lab import intervals
-from fireteam.lab.report.charts import COLOURS, finish, new_axes, score_over_time
+from fireteam.lab.report.charts import COLOURS, RULE, finish, new_axes, score_over_time
 from fireteam.lab.report.page import Block, Cell, Fold, Gallery, Note, Picture, Section, Table
-from fireteam.lab.report.verdicts import RECORD_COLUMNS, record_cells, tally
+from fireteam.lab.report.words import RECORD_COLUMNS, mean_score, record_cells, tally
 from fireteam.lab.statistics.records import Game, Record
 from fireteam.lab.tournament.rows import Entry, Row, Tournament
-from fireteam.studies.evidence import record_of, summary
-from fireteam.studies.shape import Request, Study, Verdict, above_zero
+from fireteam.studies.evidence import mean_lead, record_of, singly, summary, win_share
+from fireteam.studies.shape import Request, Study, Verdict, above_half
 
 OPTIONS = ("seeds",)
 
 STANDARD, IMPROVED, DYNAMIC = "dom-standard", "dom-improved", "htn-dynamic"
+EAGER = "htn-dynamic-eager"  # as it ships: it also plans as soon as something changes
 _STRATEGIES = {"htn-half": "Control Half Plus One Points", "htn-all": "Control All Points"}
 _FIRST = [(team, opponent) for team in _STRATEGIES for opponent in (STANDARD, IMPROVED)]  # figures 9 to 12
 
@@ -41,10 +41,13 @@ _ON_WORLD = {
     "Dom-Stalwart.",
 }
 _ON_BOTS = (
-    "Both opponents are written from the thesis's description, without the Javabot's faults: they neither "
-    "vanish nor stay stuck, and they go straight for a point that they have lost. All bots have the same "
-    "body and aim."
+    "The thesis says little of how its bots play, so ours are our own. All have the same body and aim, at "
+    "skill 5. They choose weapons, and all but dom-standard collect items; the thesis's did neither."
 )
+_ON_OPPONENTS = {
+    STANDARD: f"{STANDARD} has none of the Javabot's bugs, and goes for points that it has lost.",
+    IMPROVED: f"{IMPROVED} is our own, and goes straight for a point that it has lost.",
+}
 
 
 def run(request: Request) -> Study:
@@ -61,7 +64,7 @@ def run(request: Request) -> Study:
         }
         tournament = Tournament(
             title=title,
-            entries=[Entry(name, name) for name in dict.fromkeys(name for pair in pairs for name in pair)],
+            entries=list(map(_entry, dict.fromkeys(name for pair in pairs for name in pair))),
             pairs=pairs,
             maps=[_MAPS[request.world]],
             seeds=seeds[: request.seeds or 1] if hurried else seeds,
@@ -71,9 +74,12 @@ def run(request: Request) -> Study:
 
     pairs = [*_FIRST, (IMPROVED, STANDARD)]
     first_rows = play("first", "First phase, to 50 points", pairs, 50)
-    second_rows = play("second", "Second phase, to 100 points", [(DYNAMIC, IMPROVED)], 100)
+    finals = [(team, IMPROVED) for team in ([DYNAMIC] if request.quick else [DYNAMIC, EAGER])]
+    second_rows = play("second", "Second phase, to 100 points", finals, 100)
     first = {pair: record_of(pair[0], first_rows).where(opponent=pair[1]) for pair in pairs}
-    second, departures = record_of(DYNAMIC, second_rows), f"{_ON_WORLD[request.world]} {_ON_BOTS}"
+    second, eager = record_of(DYNAMIC, second_rows), record_of(EAGER, second_rows)
+    on_world = _ON_WORLD[request.world]
+    departures = f"{on_world} {_ON_BOTS}"
     if hurried:
         departures += " This quick run stops each match after a minute."
     return Study(
@@ -82,31 +88,37 @@ def run(request: Request) -> Study:
         f"2v2, in {request.world}",
         departures,
         _verdicts(first, second, whole=not hurried),
-        [_first_phase(first, _ON_WORLD[request.world]), _second_phase(second, _ON_WORLD[request.world])],
+        [_first_phase(first, on_world), _second_phase(second, eager, on_world)],
     )
 
 
+def _entry(name: str) -> Entry:
+    """The thesis's planner runs every 8 seconds and at no other time (§4.5)."""
+    if name == EAGER:
+        return Entry(name, DYNAMIC)
+    return Entry(name, name, {} if name in _ON_OPPONENTS else {"interval": 8, "replan_on": ""})
+
+
 def _verdicts(first: dict[tuple[str, str], Record], second: Record, *, whole: bool) -> list[Verdict]:
-    """The size of the paper's lead judges ours only where the matches were played `whole`."""
+    """The thesis's measure is winning. Its own share judges ours only where the matches were `whole`."""
     verdicts = [
         Verdict(
             f"{_STRATEGIES[team]} beats the {opponent.removeprefix('dom-')} team",
-            above_zero(first[team, opponent].lead),
-            f"Reported as a win; figure {figure} is missing from our copy",
-            summary(first[team, opponent]),
+            above_half(win_share(first[team, opponent].pairs)),
+            f"§7 says so of the HTN teams in general; figure {figure} is missing from our copy",
+            summary(first[team, opponent].pairs),
+            _ON_OPPONENTS[opponent],
         )
         for figure, (team, opponent) in enumerate(_FIRST, 9)
     ]
-    scores = "mean score {:.1f} to {:.1f}".format
-    return [
-        *verdicts,
-        Verdict(
-            "Dynamic Domination beats the improved team",
-            above_zero(second.lead, paper=THESIS.score[0] - THESIS.score[1] if whole else 0),
-            f"{tally(THESIS)}, {scores(*THESIS.score)}",
-            summary(second) + (f"; {scores(*second.score)}" if second else ""),
-        ),
-    ]
+    dynamic = Verdict(
+        "Dynamic Domination beats the improved team",
+        above_half(win_share(second.pairs), win_share(singly(THESIS)).low if whole else 0),
+        f"§6.2: {summary(singly(THESIS), intervals=False)}",
+        summary(second.pairs),
+        _ON_OPPONENTS[IMPROVED],
+    )
+    return [*verdicts, dynamic]
 
 
 def _first_phase(records: dict[tuple[str, str], Record], departures: str) -> Section:
@@ -117,12 +129,13 @@ def _first_phase(records: dict[tuple[str, str], Record], departures: str) -> Sec
         if records[pair]
     ]
     blocks: list[Block] = [
-        "Two against two, to 50 points. The bots must find the points. The last row is a control, with no "
-        "planner.",
+        "Two against two, to 50 points. The bots must find the points, and the planner runs every 8 "
+        "seconds. The last row is a control, with no planner.",
         Note(
             "The paper's numbers are missing.",
             "It gives these results only as figures 9 to 12, of which our copy has the captions and not the "
-            "pictures. So there is nothing to set beside ours, but its statement that the HTN teams won.",
+            "pictures. So there is nothing to set beside ours but its general statement that the HTN teams "
+            "beat both opponents.",
         ),
         Note("Our setting.", f"{departures} The opponents are our own. The paper averages 5 runs."),
         Table(["Team", "Against", *RECORD_COLUMNS], rows, layout="ll"),
@@ -132,26 +145,23 @@ def _first_phase(records: dict[tuple[str, str], Record], departures: str) -> Sec
     return Section("First phase", blocks)
 
 
-def _second_phase(ours: Record, departures: str) -> Section:
-    wins, _, _ = THESIS.tally
-    lead = intervals.mean([game.lead for game in THESIS.games])
-    count, _, score, _ = record_cells(THESIS)
+def _second_phase(ours: Record, eager: Record, departures: str) -> Section:
+    rate, lead = Cell.of(win_share(singly(THESIS)), ".0%"), Cell.of(mean_lead(singly(THESIS)), "+.1f")
     rows = [
         ["Here", *record_cells(ours)],
-        ["Thesis", count, Cell.of(intervals.share(wins, len(THESIS)), ".0%"), score, Cell.of(lead, "+.1f")],
+        ["Thesis", tally(THESIS), rate, mean_score(THESIS), lead],
     ]
+    if eager:
+        rows.append(["Here, also planning as soon as something changes", *record_cells(eager)])
     sets = [*(ours.where(side=side) for side in SIDES), *THESIS.by(lambda game: game.side).values()]
     scores = [{game.seed: f"{game.scored} : {game.conceded}" for game in each.games} for each in sets]
-    games = [[str(seed + 1), *(each.get(seed, "") for each in scores)] for seed in range(max(map(len, sets)))]
-    games.append(["Mean", *(str(record_cells(each)[2]) for each in sets)])
+    seeds = sorted({seed for each in scores for seed in each})
+    games = [[str(seed + 1), *(each.get(seed, "") for each in scores)] for seed in seeds]
+    games.append(["Mean", *map(mean_score, sets)])
     columns = ["Game", "Here, as red", "Here, as blue", "Thesis, table 1", "Thesis, table 2"]
     blocks: list[Block] = [
-        f"{DYNAMIC} against {IMPROVED}, two against two, to 100 points.",
-        Note(
-            "Our setting.",
-            f"{departures} The opponent is our own, and our commander also plans anew as soon as a point "
-            "changes hands.",
-        ),
+        f"{DYNAMIC} against {IMPROVED}, two against two, to 100 points. The planner runs every 8 seconds.",
+        Note("Our setting.", f"{departures} {_ON_OPPONENTS[IMPROVED]}"),
         Table(["", *RECORD_COLUMNS], rows),
         Gallery(
             [score_over_time(ours, (DYNAMIC, IMPROVED), "Mean score over time"), _leads(ours)] if ours else []
@@ -167,5 +177,5 @@ def _leads(ours: Record) -> Picture:
         leads = sorted(game.lead for game in record.games)
         places = [100 * (rank + 0.5) / len(leads) for rank in range(len(leads))]
         axes.plot(places, leads, "o-", color=colour, markersize=3.5, linewidth=1)
-    axes.axhline(0, color="#aab2c0", linewidth=1)
+    axes.axhline(0, color=RULE, linewidth=1)
     return finish(axes, "The HTN team's lead at the end of each game", ["here", "thesis"])

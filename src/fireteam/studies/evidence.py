@@ -1,8 +1,9 @@
 """Turn rows into records, and records into the words of a verdict."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from fireteam.lab.report.verdicts import p_equals, tally
+from fireteam.lab.intervals import Estimate, grouped_share
+from fireteam.lab.report.words import p_equals, tally
 from fireteam.lab.statistics.records import Game, Record, games_of
 from fireteam.lab.statistics.significance import Tested, paired
 from fireteam.lab.statistics.standings import spell
@@ -28,5 +29,25 @@ def tested(test: Tested) -> str:
     return f"{text}, {p_equals(test.p)}" if test.samples > 1 else text
 
 
-def summary(record: Record) -> str:
-    return f"{tally(record)}, lead {tested(record.lead)}" if record else "No match ended"
+def singly(record: Record) -> list[Sequence[Game]]:
+    """Each match as a sample of its own, where there are no pairs or a pair's matches share nothing."""
+    return [[game] for game in record.games]
+
+
+def win_share(samples: Sequence[Sequence[Game]]) -> Estimate:
+    """A draw is half a win."""
+    return grouped_share([[game.points for game in sample] for sample in samples])
+
+
+def mean_lead(samples: Sequence[Sequence[Game]]) -> Estimate:
+    return paired([sum(game.lead for game in sample) / len(sample) for sample in samples]).estimate
+
+
+def summary(samples: Sequence[Sequence[Game]], *, intervals: bool = True) -> str:
+    if not samples:
+        return "No pair of matches ended"
+    share, lead = win_share(samples), mean_lead(samples)
+    counts = tally(Record([game for sample in samples for game in sample]))
+    if intervals:
+        return f"{counts}, win share {spell(share, '.0%')}, lead {spell(lead, '+.1f')}"
+    return f"{counts}, lead {lead.value:+.1f}"

@@ -1,7 +1,7 @@
 """What every study is given, and what it gives back.
 
 A study is a module that `catalogue.py` names. It has `OPTIONS`, those of a request's `seeds`, `long` and
-`extras` that it takes, and `run(request) -> Study`. The catalogue makes the page, from `lab/report/page.py`.
+`extras` that it takes, and `run(request) -> Study`. `front.py` makes the page of that.
 """
 
 import math
@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from fireteam.lab.intervals import Estimate
 from fireteam.lab.report.page import Section
 from fireteam.lab.statistics.significance import Tested
 from fireteam.lab.tournament.rows import Row, Tournament
@@ -28,6 +29,7 @@ class Verdict(Struct, frozen=True):
     outcome: Outcome
     paper: str  # its figures, or that it gives none
     ours: str
+    departure: str = ""  # what in our setting bears on this finding most
 
 
 class Study(NamedTuple):
@@ -36,6 +38,15 @@ class Study(NamedTuple):
     departures: str  # of our setting from the paper's, in brief; each section says its own in a `Note`
     verdicts: Sequence[Verdict]
     sections: Sequence[Section]
+
+
+class Part(NamedTuple):
+    """A tournament that was played, and counts of its matches."""
+
+    title: str
+    matches: int
+    unfinished: int
+    warned: int  # such as of a commander that gave few orders
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +61,7 @@ class Request:
     cluster: str | None = None
     force: bool = False
     on_progress: Progress = lambda part, done, size: None
-    parts: dict[str, tuple[str, int, int]] = field(default_factory=dict)  # title, matches, and unfinished
+    parts: dict[str, Part] = field(default_factory=dict)  # by subfolder
 
     def play(self, part: str, tournament: Tournament) -> list[Row]:
         """Go on with the tournament in the subfolder `part`. The study's page links to its report."""
@@ -63,14 +74,17 @@ class Request:
             on_progress=lambda done, size, _: self.on_progress(part, done, size),
         )
         rows = list(results)
-        self.parts[part] = tournament.title, len(rows), sum(row.status != "ok" for row in rows)
+        ended = [row.result for row in rows if row.result]
+        warned = sum(bool(result.warnings) for result in ended)
+        self.parts[part] = Part(tournament.title, len(rows), len(rows) - len(ended), warned)
         return rows
 
 
 def above_zero(*tests: Tested, paper: float = -math.inf) -> Outcome:
     """It holds if every mean is shown to be above zero.
 
-    It does not if one is shown to be below zero, or could be zero and is shown to be below the `paper`'s.
+    It does not if one is shown to be below zero, or could be zero and is shown to be below `paper`, which
+    is the least that the paper's own results allow.
     """
     if not tests or not all(test.samples for test in tests):
         return "not tested"
@@ -78,3 +92,10 @@ def above_zero(*tests: Tested, paper: float = -math.inf) -> Outcome:
         return "holds"
     refuted = any(test.sign < 0 or (not test.sign and test.estimate.high < paper) for test in tests)
     return "does not hold" if refuted else "undecided"
+
+
+def above_half(share: Estimate, paper: float = 0.0) -> Outcome:
+    """The same rule for a win share."""
+    if math.isnan(share.value):
+        return "not tested"
+    return "holds" if share.low > 0.5 else "does not hold" if share.high < max(0.5, paper) else "undecided"

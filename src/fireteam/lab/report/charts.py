@@ -12,6 +12,7 @@ from fireteam.lab.report.page import Picture
 from fireteam.lab.statistics.records import Record
 
 COLOURS = ("#14866d", "#e0701f", "#6f52b5", "#5d6778")  # not red and blue, which mean the sides
+RULE = "#aab2c0"  # of an axis, or a line at zero
 _STEPS = 60
 _LONGEST_LABEL = 32  # characters
 
@@ -24,8 +25,8 @@ def new_axes(x: str, y: str, inches: tuple[float, float] = (4.4, 2.8)) -> Axes:
     axes.xaxis.label.set_fontsize(9)
     axes.yaxis.label.set_fontsize(9)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.spines[["left", "bottom"]].set_color("#aab2c0")
-    axes.tick_params(color="#aab2c0", labelcolor="#5d6778", labelsize=9)
+    axes.spines[["left", "bottom"]].set_color(RULE)
+    axes.tick_params(color=RULE, labelcolor="#5d6778", labelsize=9)
     axes.grid(axis="y", color="#e9ecf2")
     return axes
 
@@ -69,5 +70,6 @@ def score_over_time(record: Record, labels: tuple[str, str], caption: str, top: 
             axes.fill_between(
                 times / seconds, mean - half, mean + half, color=colour, alpha=0.16, linewidth=0
             )
+    axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
     axes.set(xlim=(0, times[-1] / seconds or 1), ylim=(min(0, samples.min()), max(top, axes.get_ylim()[1])))
     return finish(axes, caption, labels)

@@ -7,7 +7,8 @@ from fireteam.lab.report.charts import score_over_time
 from fireteam.lab.report.page import Block, Cell, Fold, Gallery, Heading, Section, Table, Verbatim
 from fireteam.lab.report.sheet import replay_command
 from fireteam.lab.report.survey import Listed, Survey
-from fireteam.lab.report.verdicts import anchor, plural, tally
+from fireteam.lab.report.verdicts import anchor
+from fireteam.lab.report.words import plural, tally
 from fireteam.lab.statistics.bots import BotTotals
 
 _MOST_CHARTS = 48
@@ -142,8 +143,10 @@ def matches(survey: Survey) -> Section:
     blocks = [fold for folds in by_team.values() for fold in folds]
     if len(blocks) > 15:
         blocks = [Fold(f"{team} against those below it", folds) for team, folds in by_team.items()]
-    text = "A command plays its match again, shot for shot. Run it in the tournament file's folder."
-    return Section("Matches", [text, *blocks] if blocks else [])
+    if any(each.command for listed in survey.listed.values() for each in listed):
+        text = "A command plays its match again, shot for shot. Run it in the tournament file's folder."
+        blocks.insert(0, text)
+    return Section("Matches", blocks)
 
 
 def _listing(listed: Sequence[Listed]) -> Table:

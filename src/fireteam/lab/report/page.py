@@ -47,9 +47,7 @@ class Table(NamedTuple):
     columns: Sequence[str]
     rows: Sequence[Line]
     caption: str = ""
-    layout: str = (
-        ""  # a letter a column: "l" for text; the rest are figures. The first is text if none is given
-    )
+    layout: str = "l"  # a letter a column: "l" for text; any other, or none, for figures
     dense: bool = False  # a large matrix, with its headings upright
 
 
@@ -151,7 +149,7 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    words = [letter == "l" for letter in (table.layout or "l").ljust(len(table.columns))]
+    words = [letter == "l" for letter in table.layout.ljust(len(table.columns))]
     yield f'<div class="sheet{" dense" * table.dense}"><table>'
     if table.caption:
         yield f"<caption>{escape(table.caption)}</caption>"

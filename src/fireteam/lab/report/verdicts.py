@@ -6,33 +6,12 @@ from collections import Counter
 
 from fireteam.lab.report.page import Block, Cell, Fold, Line, Note, Section, Span, Table, Tone
 from fireteam.lab.report.survey import Survey
+from fireteam.lab.report.words import RECORD_COLUMNS, p_equals, plural, record_cells, spell_p, tally
 from fireteam.lab.statistics.records import Record, as_red, split
 from fireteam.lab.statistics.significance import LEVEL, Tested, holm
 from fireteam.lab.statistics.standings import spell
 
-RECORD_COLUMNS = ("Won-drawn-lost", "Win rate", "Mean score", "Mean lead")
 _FEW = 6  # teams, up to which everything is laid open
-
-
-def record_cells(record: Record) -> list[str | Cell]:
-    score = "{:.1f} : {:.1f}".format(*record.score) if record else "-"
-    return [tally(record), Cell.of(record.rate(1), ".0%"), score, Cell.of(record.lead.estimate, "+.1f")]
-
-
-def tally(record: Record) -> str:
-    return "-".join(map(str, record.tally))
-
-
-def spell_p(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
-
-
-def p_equals(p: float) -> str:
-    return f"p {'' if p < 0.001 else '= '}{spell_p(p)}"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
 def anchor(survey: Survey, *teams: str) -> str:
@@ -47,6 +26,15 @@ def adjusted_ps(survey: Survey) -> dict[tuple[str, str], float]:
 
 
 def headline(survey: Survey) -> str:
+    unfinished = sum(each.opponents.total() for each in survey.troubles.values())
+    if not survey.games or not unfinished:
+        return _answer(survey)
+    forfeits = survey.standings[0].forfeits
+    own = f", of which {survey.teams[0]} forfeited {forfeits:,}" if forfeits else ""
+    return f"{_answer(survey)} This leaves out {plural(unfinished, 'match')} that did not end{own}."
+
+
+def _answer(survey: Survey) -> str:
     ps = adjusted_ps(survey)
     if not ps:
         return "No match was played to its end."
@@ -55,15 +43,20 @@ def headline(survey: Survey) -> str:
     (first, second), p = next(iter(ps.items()))
     record = survey.meetings[first, second]
     lead, (wins, draws, losses) = record.lead, record.tally
-    opening = f"{first} heads the table. Against {second} it" if len(survey.records) > 2 else first
-    against = "" if len(survey.records) > 2 else f" against {second}"
-    text = f"{opening} won {wins:,}, drew {draws:,} and lost {losses:,}{against}"
+    text = f"{first} won {wins:,}, drew {draws:,} and lost {losses:,} against {second}"
+    if len(survey.records) > 2:
+        best, runner_up = (place.rating.value for place in survey.standings.places[:2] if place.rating)
+        top = "shares the best rating" if math.isclose(best, runner_up, abs_tol=0.001) else "heads the table"
+        text = f"{first} {top}. It{text.removeprefix(first)}"
     if lead.samples < 2:
         return f"{text}. That is too few matches for a test."
     text += f", with a mean lead of {spell(lead.estimate, '+.1f')}."
+    if not lead.estimate.value:
+        return f"{text} Neither outscored the other."
     if p >= LEVEL:
         return f"{text} That could be chance ({p_equals(p)})."
-    return f"{text} So {first if lead.sign > 0 else second} outscores the other ({p_equals(p)})."
+    ahead, behind = (first, second) if lead.sign > 0 else (second, first)
+    return f"{text} So {ahead} outscores {behind} ({p_equals(p)})."
 
 
 def standings(survey: Survey) -> Section:
@@ -101,8 +94,11 @@ def standings(survey: Survey) -> Section:
         blocks.append(
             Note("Groups.", "Places are numbered group.place. Ratings compare only within a group.")
         )
+    if len(survey.meetings) < math.perm(len(survey.records), 2):
+        text = "Not every team met every other. Only the ratings allow for whom each one played."
+        blocks.append(Note("Unequal opponents.", text))
     if any(place.rating and math.isinf(place.rating.high - place.rating.low) for place in table):
-        text = "A team won all of its matches or lost them all, so they show only a limit to its rating."
+        text = "A team that won or lost all of its matches has a rating with a limit on one side only."
         blocks.append(Note("Open intervals.", text))
     blocks += [
         Note(f"{team}: a warning in {plural(len(texts), 'match')}.", texts[0])
@@ -120,7 +116,7 @@ def head_to_head(survey: Survey) -> Section:
         names = Cell(team, tone="name"), Cell(opponent, tone="name")
         matches = Cell("matches", link=f"#{anchor(survey, team, opponent)}")
         verdict = _verdict(record.lead, p, ("ahead", "behind"))
-        rows.append([*names, *record_cells(record), str(record.lead.samples), spell_p(p), verdict, matches])
+        rows.append([*names, *record_cells(record), str(record.lead.samples), *verdict, matches])
     table = Table(["Team", "Against", *RECORD_COLUMNS, "Pairs", "p", "", ""], rows, layout="llrrrrrrl")
     method = "The test is Student's, on the mean lead of each pair of matches with the sides swapped."
     if len(ps) > 1:
@@ -137,10 +133,13 @@ def head_to_head(survey: Survey) -> Section:
 
 def _verdict(
     lead: Tested, p: float, words: tuple[str, str], tones: tuple[Tone, Tone] = ("good", "bad")
-) -> Cell:
+) -> tuple[str, Cell]:
+    """`p` is the lead's own, adjusted. Gives it spelt, and what it means."""
+    if lead.samples < 2:
+        return "-", Cell("too few to test", tone="faint")
     if p >= LEVEL:
-        return Cell("could be chance", tone="open")
-    return Cell(words[lead.sign < 0], tone=tones[lead.sign < 0])
+        return spell_p(p), Cell("could be chance", tone="open")
+    return spell_p(p), Cell(words[lead.sign < 0], tone=tones[lead.sign < 0])
 
 
 def _matrix(survey: Survey, ps: dict[tuple[str, str], float]) -> Table:
@@ -183,9 +182,7 @@ def sides(survey: Survey) -> Section:
     rows: list[Line] = []
     for name, part, p in tested:
         verdict = _verdict(part.lead, p, ("favours red", "favours blue"), ("red", "blue"))
-        rows.append(
-            [name, *(f"{n:,}" for n in part.tally), Cell.of(part.lead.estimate, "+.2f"), spell_p(p), verdict]
-        )
+        rows.append([name, *(f"{n:,}" for n in part.tally), Cell.of(part.lead.estimate, "+.2f"), *verdict])
     table = Table(["Map", "Red won", "Drawn", "Blue won", "Red's lead", "p", ""], rows, layout="lrrrrrl")
     text = "Over a pair of matches each team plays red once, so what is left of red's lead is the side's."
     if len(parts) > 1:

@@ -8,7 +8,7 @@ from fireteam.game.settings import Settings
 from fireteam.lab.report import details, verdicts
 from fireteam.lab.report.page import render
 from fireteam.lab.report.survey import Survey
-from fireteam.lab.report.verdicts import plural
+from fireteam.lab.report.words import plural
 from fireteam.lab.statistics.standings import Standings
 from fireteam.lab.tournament.rows import Row
 
