@@ -51,8 +51,13 @@ def test_a_worker_that_is_killed_during_a_turn_is_nobodys_fault(play, desk):
 
 
 def test_a_full_disk_is_not_the_fault_of_the_team_that_meets_it(play, desk):
-    outcome = play(desk.bot("a.py", "raise OSError(errno.ENOSPC, 'No space left')", top="import errno"))
-    assert (outcome.status, outcome.blamed) == ("error", None)
+    full = "raise OSError(errno.ENOSPC, 'No space left')"
+    desk.write("log.py", f"import errno\nfrom fireteam.posh import action\n@action\ndef log(bot): {full}")
+    plan = desk.write("log.lap", "((DC life (drives ((go log)))))")
+    for team in (plan, desk.bot("a.py", full, top="import errno")):
+        outcome = play(team)
+        assert (outcome.status, outcome.blamed) == ("error", None)
+        assert "No space left" in outcome.message
 
 
 @pytest.mark.parametrize(

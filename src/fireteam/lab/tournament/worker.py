@@ -34,7 +34,6 @@ from fireteam.lab.workers import tether
 # Loaded before any team's time runs.
 _LAZY = ("fireteam.lab.plan_teams", "fireteam.lab.htn_teams")
 _MAX_TEXT = 20_000  # characters kept of a message or a traceback
-_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
 def main() -> None:
@@ -78,6 +77,13 @@ def _listen(stream: BinaryIO, jobs: "queue.SimpleQueue[Job]") -> None:
     while job := receive(stream, Job):
         jobs.put(job)
     os._exit(0)
+
+
+def _is_from_a_full_disk(error: BaseException) -> bool:
+    causes = [error]
+    while (cause := causes[-1].__cause__) and cause not in causes:
+        causes.append(cause)
+    return any(isinstance(each, OSError) and each.errno in (errno.ENOSPC, errno.EDQUOT) for each in causes)
 
 
 class _Worker:
@@ -140,7 +146,7 @@ class _Worker:
         side = vars(error).get("side")
         if isinstance(error, Overrun) and self._suspended:
             return Outcome(status="error", message="the worker was suspended")
-        if isinstance(error.__cause__, OSError) and error.__cause__.errno in _FULL:
+        if _is_from_a_full_disk(error):
             side = None  # whoever happened to write
         if isinstance(error, InputError):
             message, stack = str(error), ""
