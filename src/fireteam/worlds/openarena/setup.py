@@ -45,8 +45,8 @@ def settle(settings: Settings, native_sides: Collection[str]) -> Settings:
         if side in native_sides and settings.skill(side) not in _NATIVE_SKILLS:
             cause = f"OpenArena's own bots have no skill {settings.skill(side)}"
             raise InputError(cause, cure="Choose from native@1 to native@5")
-    if settings.map.lower() in shipped_maps():
-        cause = f"the map {settings.map} is Fireteam's own, and OpenArena cannot load it"
+    if settings.map.lower() in shipped_maps() or settings.map.lower().endswith((".map", ".toml")):
+        cause = f"the map {settings.map} is for the arena, and OpenArena cannot load it"
         raise InputError(cause, cure="Play it with `--world arena`, or choose another from `fireteam maps`")
     if settings.friendly_fire not in (0, 1):
         raise InputError(
