@@ -37,4 +37,5 @@ def test_the_study_trains_against_both_enemies_and_judges_both_claims(tmp_path):
     assert [verdict.outcome != "not tested" for verdict in study.verdicts] == [True, True]
     (table,) = (block for block in study.sections[0].blocks if isinstance(block, Table))
     assert len(table.columns) == 5
-    assert all(float(cell.text) > 1 for cell in table.rows[0][1:]), "at skill 5, each outscores a novice"
+    ratios = [float(cell.text.replace("never killed", "inf")) for cell in table.rows[0][1:]]
+    assert min(ratios) > 1, "at skill 5, each outscores a novice"
