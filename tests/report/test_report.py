@@ -152,9 +152,12 @@ def test_forfeits_and_errors_stand_apart(tmp_path, make):
 
 def test_one_match_without_a_shot_is_not_put_to_a_test(tmp_path, make):
     row = make("a", "b", (0, 0), figures=None)
-    players = [msgspec.structs.replace(each, shots=0, hits=0) for each in row.result.players]
+    players = [
+        msgspec.structs.replace(each, shots=0, hits=0, stuck_seconds=3.0) for each in row.result.players
+    ]
     row = msgspec.structs.replace(row, result=msgspec.structs.replace(row.result, players=players))
     write_report(tmp_path, "", [row])
+    assert "3.0 s <small>10.0% of its time" in page(tmp_path)
     assert page(tmp_path).count("too few to test") == 2  # the teams, and the sides
     assert not re.search(r"could be chance|[ >+-](nan|inf)\b", page(tmp_path))
 

@@ -7,8 +7,8 @@ from fireteam.lab.statistics.records import Game, Record
 from fireteam.lab.statistics.significance import paired
 from fireteam.studies import ctf_findings, ctf_thesis, domination
 from fireteam.studies.ctf_setting import WORLDS
-from fireteam.studies.evidence import win_share
-from fireteam.studies.shape import above_half, above_zero
+from fireteam.studies.evidence import beats, win_share
+from fireteam.studies.shape import above_zero
 
 FINDINGS = ("beats natives", "beats Tuma", "unbeaten", "harder", "skill", "skill against Tuma", "red", "pace")
 
@@ -111,19 +111,22 @@ def test_beating_a_team_is_winning_matches_and_not_a_few_routs():
 
 
 @pytest.mark.parametrize(
-    ("won", "paper", "outcome"),
+    ("won", "lost", "paper", "outcome"),
     [
-        (12, 0, "holds"),
-        (11, 0, "undecided"),
-        (3, 0, "does not hold"),
-        (8, 0.72, "undecided"),
-        (7, 0.72, "does not hold"),
+        (12, 3, 0, "holds"),
+        (11, 4, 0, "undecided"),
+        (3, 12, 0, "does not hold"),
+        (8, 7, 10, "undecided"),  # 10 of 10 are at least 72%
+        (7, 8, 10, "does not hold"),
+        (5, 0, 0, "undecided"),
+        (6, 0, 0, "holds"),
     ],
 )
-def test_the_rule_for_wins(won, paper, outcome):
-    share = win_share(against("", [(1, 1)] * won + [(-1, -1)] * (15 - won)).pairs)
-    assert share[1:] == pytest.approx(tuple(stats.binomtest(won, 15).proportion_ci(method="wilson")))
-    assert above_half(share, paper) == outcome
+def test_the_rule_for_wins(won, lost, paper, outcome):
+    pairs = against("", [(1, 1)] * won + [(-1, -1)] * lost).pairs
+    wilson = stats.binomtest(won, won + lost).proportion_ci(method="wilson")
+    assert win_share(pairs)[1:] == pytest.approx(tuple(wilson))
+    assert beats(pairs, against("", [(1, 1)] * paper).pairs) == outcome
 
 
 @pytest.mark.parametrize(

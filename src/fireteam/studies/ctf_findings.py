@@ -12,9 +12,9 @@ from fireteam.lab.statistics.significance import Tested, holm
 from fireteam.lab.tournament.rows import Row
 from fireteam.studies import ctf_thesis as thesis
 from fireteam.studies.ctf_setting import TEAM, Setting
-from fireteam.studies.evidence import contrast, singly, summary, tested, win_share
+from fireteam.studies.evidence import beats, contrast, singly, summary, tested
 from fireteam.studies.frags import frag_record
-from fireteam.studies.shape import Verdict, above_half, above_zero
+from fireteam.studies.shape import Verdict, above_zero
 
 _UNLIKE = "These maps are not made after the thesis's."
 
@@ -25,7 +25,7 @@ def on_matches(ours: Record, setting: Setting, *, whole: bool) -> Iterator[Verdi
     for number, (paper, here) in enumerate(zip(theirs, mine, strict=True)):
         yield Verdict(
             f"The team beats {thesis.OPPONENTS[number]}",
-            above_half(win_share(here.pairs), win_share(paper.pairs).low if whole else 0),
+            beats(here.pairs, paper.pairs if whole else ()),
             f"§6.{number + 1}: {summary(paper.pairs, intervals=False)}",
             summary(here.pairs),
             setting.on_opponents[number],
@@ -152,8 +152,7 @@ def on_long_matches(ours: Record | None, setting: Setting, *, whole: bool) -> Ve
         return Verdict(claim, "not tested", paper, "Add --long")
     if not whole:
         return Verdict(claim, "not tested", paper, summary(singly(ours)), "These matches were far shorter.")
-    outcome = above_half(win_share(singly(ours)), win_share(theirs).low)
-    return Verdict(claim, outcome, paper, summary(singly(ours)), setting.on_opponents[1])
+    return Verdict(claim, beats(singly(ours), theirs), paper, summary(singly(ours)), setting.on_opponents[1])
 
 
 def adjusted(ours: Record) -> dict[str, Tested]:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from fireteam.game.settings import SIDES
 from fireteam.lab.report.charts import COLOURS, RULE, finish, new_axes, score_over_time
-from fireteam.lab.report.page import Block, Cell, Fold, Gallery, Note, Picture, Section, Table
+from fireteam.lab.report.page import Block, Cell, Fold, Gallery, Line, Note, Picture, Section, Table
 from fireteam.lab.report.words import RECORD_COLUMNS, mean_score, record_cells, tally
 from fireteam.lab.statistics.records import Game, Record
 from fireteam.lab.tournament.rows import Entry, Row, Tournament
-from fireteam.studies.evidence import mean_lead, record_of, singly, summary, win_share
-from fireteam.studies.shape import Request, Study, Verdict, above_half
+from fireteam.studies.evidence import beats, mean_lead, record_of, singly, summary, win_share
+from fireteam.studies.shape import Request, Study, Verdict
 
 OPTIONS = ("seeds",)
 
@@ -104,7 +104,7 @@ def _verdicts(first: dict[tuple[str, str], Record], second: Record, *, whole: bo
     verdicts = [
         Verdict(
             f"{_STRATEGIES[team]} beats the {opponent.removeprefix('dom-')} team",
-            above_half(win_share(first[team, opponent].pairs)),
+            beats(first[team, opponent].pairs),
             f"§7 says so of the HTN teams in general; figure {figure} is missing from our copy",
             summary(first[team, opponent].pairs),
             _ON_OPPONENTS[opponent],
@@ -113,7 +113,7 @@ def _verdicts(first: dict[tuple[str, str], Record], second: Record, *, whole: bo
     ]
     dynamic = Verdict(
         "Dynamic Domination beats the improved team",
-        above_half(win_share(second.pairs), win_share(singly(THESIS)).low if whole else 0),
+        beats(second.pairs, singly(THESIS) if whole else ()),
         f"§6.2: {summary(singly(THESIS), intervals=False)}",
         summary(second.pairs),
         _ON_OPPONENTS[IMPROVED],
@@ -147,7 +147,7 @@ def _first_phase(records: dict[tuple[str, str], Record], departures: str) -> Sec
 
 def _second_phase(ours: Record, eager: Record, departures: str) -> Section:
     rate, lead = Cell.of(win_share(singly(THESIS)), ".0%"), Cell.of(mean_lead(singly(THESIS)), "+.1f")
-    rows = [
+    rows: list[Line] = [
         ["Here", *record_cells(ours)],
         ["Thesis", tally(THESIS), rate, mean_score(THESIS), lead],
     ]

@@ -8,6 +8,11 @@ from fireteam.lab.statistics.records import Game, Record, games_of
 from fireteam.lab.statistics.significance import Tested, paired
 from fireteam.lab.statistics.standings import spell
 from fireteam.lab.tournament.rows import Row
+from fireteam.studies.shape import Outcome
+
+Samples = Sequence[Sequence[Game]]
+
+_FEWEST = 6  # samples; fewer could all go one way by chance more often than once in 20
 
 
 def record_of(team: str, rows: Iterable[Row]) -> Record:
@@ -29,21 +34,29 @@ def tested(test: Tested) -> str:
     return f"{text}, {p_equals(test.p)}" if test.samples > 1 else text
 
 
-def singly(record: Record) -> list[Sequence[Game]]:
+def singly(record: Record) -> Samples:
     """Each match as a sample of its own, where there are no pairs or a pair's matches share nothing."""
     return [[game] for game in record.games]
 
 
-def win_share(samples: Sequence[Sequence[Game]]) -> Estimate:
+def win_share(samples: Samples) -> Estimate:
     """A draw is half a win."""
     return grouped_share([[game.points for game in sample] for sample in samples])
 
 
-def mean_lead(samples: Sequence[Sequence[Game]]) -> Estimate:
+def beats(ours: Samples, paper: Samples = ()) -> Outcome:
+    """As `above_zero`, for a win share above a half."""
+    if len(ours) < _FEWEST:
+        return "undecided" if ours else "not tested"
+    _, low, high = win_share(ours)
+    return "holds" if low > 0.5 else "does not hold" if high < max(0.5, win_share(paper).low) else "undecided"
+
+
+def mean_lead(samples: Samples) -> Estimate:
     return paired([sum(game.lead for game in sample) / len(sample) for sample in samples]).estimate
 
 
-def summary(samples: Sequence[Sequence[Game]], *, intervals: bool = True) -> str:
+def summary(samples: Samples, *, intervals: bool = True) -> str:
     if not samples:
         return "No pair of matches ended"
     share, lead = win_share(samples), mean_lead(samples)

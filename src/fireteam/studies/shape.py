@@ -12,7 +12,6 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from fireteam.lab.intervals import Estimate
 from fireteam.lab.report.page import Section
 from fireteam.lab.statistics.significance import Tested
 from fireteam.lab.tournament.rows import Row, Tournament
@@ -92,10 +91,3 @@ def above_zero(*tests: Tested, paper: float = -math.inf) -> Outcome:
         return "holds"
     refuted = any(test.sign < 0 or (not test.sign and test.estimate.high < paper) for test in tests)
     return "does not hold" if refuted else "undecided"
-
-
-def above_half(share: Estimate, paper: float = 0.0) -> Outcome:
-    """The same rule for a win share."""
-    if math.isnan(share.value):
-        return "not tested"
-    return "holds" if share.low > 0.5 else "does not hold" if share.high < max(0.5, paper) else "undecided"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import quote
 
 from fireteam.lab.report.charts import score_over_time
-from fireteam.lab.report.page import Block, Cell, Fold, Gallery, Heading, Section, Table, Verbatim
+from fireteam.lab.report.page import Block, Cell, Fold, Gallery, Heading, Line, Section, Table, Verbatim
 from fireteam.lab.report.sheet import replay_command
 from fireteam.lab.report.survey import Listed, Survey
 from fireteam.lab.report.verdicts import anchor
@@ -89,13 +89,13 @@ def _bot_tables(team: Sequence[BotTotals]) -> list[Block]:
     objectives = ("flags_taken", "flags_returned", "flags_captured", "points_taken")
     counts = ["frags", "deaths", *(name for name in objectives if any(bot.counts[name] for bot in team))]
     heads = ["Bot", *(name.replace("_", " ").capitalize() for name in counts), "Accuracy", "Items", "Stuck"]
-    rows = [
+    rows: list[Line] = [
         [
             str(number),
             *(f"{bot.counts[name] / bot.matches:.1f}" for name in counts),
             _percent(bot.counts["hits"], bot.counts["shots"]),
             f"{bot.items.total() / bot.matches:.1f}",
-            f"{bot.counts['stuck_seconds'] / bot.matches:.1f} s",
+            _stuck(bot),
         ]
         for number, bot in enumerate(team, 1)
     ]
@@ -114,6 +114,13 @@ def _bot_tables(team: Sequence[BotTotals]) -> list[Block]:
 
 def _percent(part: float, whole: float) -> str:
     return f"{part / whole:.0%}" if whole else "-"
+
+
+def _stuck(bot: BotTotals) -> Cell:
+    seconds = bot.counts["stuck_seconds"]
+    return Cell(
+        f"{seconds / bot.matches:.1f} s", f"{seconds / bot.seconds:.1%} of its time" if seconds else ""
+    )
 
 
 def _accuracy(bot: BotTotals, weapon: str) -> Cell:
