@@ -196,6 +196,7 @@ def on_variants(ours: Record | None, variants: Collection[str]) -> Iterator[Verd
             f"Lead over {name}: {tested(lead) if lead.samples else 'no pair of matches ended'}"
             for name, lead in own.items()
         )
+        here += f". Only p is adjusted for the {len(leads)} comparisons" * (len(leads) > 1)
         yield Verdict(claim, above_zero(*own.values()), paper, here, departure)
 
 

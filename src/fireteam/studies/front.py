@@ -16,7 +16,7 @@ _RULE = (
     "Brackets hold 95% intervals. A finding does not hold where ours shows the opposite, or where it has "
     "room for no effect and lies wholly below the interval of the paper's own results. Otherwise, an "
     "interval with room for no effect leaves it undecided. In a win share, a draw is half a win, "
-    "and fewer than six pairs of matches decide nothing."
+    "and fewer than six samples decide nothing."
 )
 
 
