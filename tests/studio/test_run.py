@@ -54,11 +54,21 @@ def start(page, studio, team):
 def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(page, studio):
     (plan := studio.folder.root / "mine.lap").write_text(PLAN)
     start(page, studio, "mine.lap")
-    page.locator('.watch-player[data-name="red-1"]').click()
-    [showing] = matches_of(studio.app).all()
-    trail = page.locator(".why-trail").first
-    expect(trail).to_have_text("attack")
     expect(page.locator(".watch-player")).to_have_count(3)
+    page.keyboard.press("Space")  # at once, since drawing without a graphics card is slow
+    [showing] = matches_of(studio.app).all()
+    until(page, lambda: showing.match.status.phase == "paused")
+    page.locator('.watch-player[data-name="red-1"]').click()
+    panel, trail = page.locator(".why-panel"), page.locator(".why-trail").first
+    newest = f"{showing.match.status.time - 0.25:g}"
+    until(page, lambda: page.keyboard.press("ArrowRight") or panel.get_attribute("data-time") == newest)
+    expect(trail).to_have_text("attack")
+
+    def step():
+        due = showing.match.status.time
+        page.keyboard.press(".")
+        expect(panel).to_have_attribute("data-time", f"{due:g}")
+        until(page, lambda: showing.match.status.time == due + 0.25)
 
     page.get_by_role("tab", name="Variables").click()
     page.get_by_label("keen").fill("lots")
@@ -67,22 +77,17 @@ def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(pag
     expect(page.get_by_label("keen")).to_have_value("1")
     page.get_by_label("keen").fill("0")
     page.keyboard.press("Enter")
+    until(page, lambda: showing.match.status.variables["red"][0] == {"keen": 0})
     page.get_by_role("tab", name="Plans").click()
+    step()
     expect(trail).to_have_text("rest")
 
     plan.write_text(PLAN.replace("DoNothing", "do_nuffing"))
     expect(page.locator(".toast.error").last).to_contain_text("Red keeps its old plan. mine.lap:5")
     plan.write_text(PLAN.replace("rest", "doze"))
+    until(page, lambda: "taken up" in showing.match.status.notices[-1].text)
+    step()
     expect(trail).to_have_text("doze")
-
-    page.keyboard.press("Space")
-    until(page, lambda: showing.match.status.phase == "paused")
-    paused_at = showing.match.status.time
-    panel = page.locator(".why-panel")
-    newest = f"{paused_at - 0.25:g}"
-    until(page, lambda: page.keyboard.press("ArrowRight") or panel.get_attribute("data-time") == newest)
-    page.keyboard.press(".")
-    expect(panel).to_have_attribute("data-time", f"{paused_at:g}")
 
     page.get_by_role("link", name="Edit plan").click()
     expect(page).to_have_url(re.compile(r"#/edit\?file=mine.lap"))
