@@ -19,7 +19,7 @@ def _waited(hub):
 
 
 def _serve_then_wait(hub, seconds):
-    station = next((_stations[link.port] for link in hub.links if link.port in _stations), None)
+    station = next((_stations[link.port] for link in hub.links[::-1] if link.port in _stations), None)
     if station is None:  # between two maps
         hub.seconds_waited = _waited(hub) + seconds
         return _wait(hub, 0)

@@ -47,12 +47,13 @@ def test_a_links_flags_and_hints_give_its_kind_and_it_leads_one_way(server, end,
     assert [(each.kind, each.start) for each in level.graph.links] == [(kind, (0, 0, 0))] * (kind is not None)
 
 
-def test_links_through_a_pad_a_teleporter_or_a_lift_become_one(server):
+@pytest.mark.parametrize("launch", ["{Flags 256}", "{Flags 32}"], ids=["forced", "special"])
+def test_links_through_a_pad_a_teleporter_or_a_lift_become_one(server, launch):
     special = "{Flags 32}"
     level = level_of(
         server,
         nav("A", "0,0,0", links=["Pad", "In", f"Lift {special}"]),
-        nav("Pad", "100,0,0", "{JumpPad True}", [f"B {special}", "A"]),
+        nav("Pad", "100,0,0", "{JumpPad True}", [f"B {launch}", "A"]),
         nav("In", "0,100,0", "{Teleporter True}", [f"Out {special}", "A"]),
         nav("Out", "0,5000,0", "{Teleporter True}", [f"In {special}", "C"]),
         nav("Lift", "-100,0,0", "{LiftCenter True}", [f"{end} {special}" for end in "ADE"]),

@@ -160,6 +160,39 @@ def test_a_dead_or_paused_bot_is_sent_nothing_and_that_is_no_lost_link(server):
     assert (server.connections, world.percepts()[0].events) == (1, [])
 
 
+def test_a_pause_is_waited_out_though_the_control_port_goes_on_sending_batches(server):
+    world = server.open(control=True)
+    world.step({})
+    began = server.clock
+    for peer in server.peers:
+        peer.say("PAUSED")
+
+    def resume_after_100_seconds():
+        server.running = server.bots[0].gets_batches = server.clock > began + 100
+
+    resume_after_100_seconds()
+    server.on_beat = resume_after_100_seconds
+    world.step({})
+    assert (server.clock > began + 100, world.time) == (True, 0.5)
+
+
+def test_a_clock_that_stops_with_no_pause_ends_the_match_with_one_line(server):
+    world = server.open(control=True)
+    world.step({})
+    server.running = False
+    with pytest.raises(InputError, match="clock has stopped"):
+        world.step({})
+
+
+def test_the_score_that_ends_the_game_is_taken_from_the_control_port_after_fin(server):
+    world = server.open(control=True)
+    world.step({})
+    server.bots[0].say("FIN")
+    server.bots[0].gets_batches, server.control.sees = False, ["TES {Team 0} {Score 1}"]
+    world.step({})
+    assert (world.over, world.scores["red"]) == (True, 1)
+
+
 @pytest.mark.parametrize("fault", ["silence", "hang up", "endless line"])
 def test_a_lost_link_is_rejoined_with_back_off_and_the_bot_keeps_its_memory(server, fault):
     class Diarist(ft.Bot):
@@ -230,7 +263,7 @@ def test_an_empty_server_is_restarted_and_paused_and_is_left_as_it_was_found(ser
     assert "{GoalScore 99999} {TimeLimit 99999}" in limits
     assert restart == "CONFGAME {Restart True}"
     assert (speed, pause) == ("SETGAMESPEED {Speed 2.00}", "PAUSE {PauseBots False} {PauseAll True}")
-    assert world.percepts()[0].events == [Spawned()]
+    assert (world.percepts()[0].events, world.tallies()[0].deaths) == ([Spawned()], 0)
     world.step({})
     assert server.control.news() == ["PAUSE {PauseBots False} {PauseAll False}"]
     world.close()

@@ -105,6 +105,27 @@ def test_items_are_merged_by_id_and_starting_weapons_are_no_pickups(server):
     assert percept.events == [PickedUp("lightning_gun", 0, False), PickedUp("lightning_ammo", None, True)]
 
 
+def test_a_pack_of_bullets_and_grenades_is_told_by_its_grenades(solo):
+    solo.arm("FlakCannon", 15)
+    ammo = solo.tick(says=["IPK {Id M.A} {Type XWeapons.AssaultAmmoPickup} {Amount 4}"]).me.ammo
+    assert (ammo["bullets"], ammo["grenades"]) == (150, 8)
+
+
+def test_a_chosen_weapon_is_taken_up_again_when_the_game_raises_one_that_was_picked_up(solo):
+    solo.arm("ShockRifle", 20)
+    solo.tick(Switch("shock_rifle"))
+    assert solo.bot.news("CHANGEWEAPON") == []
+    solo.arm("FlakCannon", 15)
+    solo.tick()
+    assert solo.bot.news("CHANGEWEAPON") == ["CHANGEWEAPON {Id M.ShockRifle7}"]
+
+
+def test_a_weapon_that_the_rules_lack_is_put_away(solo):
+    solo.arm("Redeemer", 1)
+    solo.tick(Shoot(Vec(9.0, 0.0, 0.0)))
+    assert solo.bot.news("CHANGEWEAPON", "SHOOT") == ["CHANGEWEAPON {Id M.AssaultRifle}"]
+
+
 def test_the_servers_figures_overlay_the_rules(server):
     server.body = "{GroundSpeed 500.00} {HealthMax 250}"
     server.item_classes = [
@@ -347,6 +368,10 @@ def test_the_control_connection_shows_the_spectator_what_no_bot_sees_and_arms_a_
     assert math.dist(overview.flags["red"].position, (300, 0, 0)) == 0
     asked = server.control.news("CONF", "ADDINV")
     assert asked[0] == f"CONF {{Id {solo.bot.id}}} {{Invulnerable True}}"
+    assert solo.bot.news("CONF") == asked[:1]  # the control port may lack the right to cheat
+    assert (
+        f"ADDINV {{Id {solo.bot.id}}} {{Type XWeapons.AssaultAmmoPickup}}" in asked
+    )  # though weapons are due
     solo.tick(UDamageTime=900)
     solo.tick()
     assert f"RESPAWN {{Id {solo.bot.id}}}" in server.control.news()

@@ -2,19 +2,24 @@
 
 import json
 import random
+import select
+import socket
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 from contract_pilot import Pilot
 from served_arena import served_arena, truth
 
 import fireteam as ft
+from fireteam.common.errors import InputError
 from fireteam.game.orders import Move
 from fireteam.game.settings import PASSWORD_VARIABLE, Settings
 from fireteam.lab.match import Match
 from fireteam.lab.worlds import open_world
 from fireteam.physics.movement import LinkKind, Motion
+from fireteam.worlds.gamebots.client.address import parse_address
 
 
 def test_posh_captures_a_flag_with_no_control_connection_and_counts_as_the_server_does():
@@ -63,6 +68,58 @@ def test_traces_give_the_sight_that_the_arena_has():
         seen = [level.can_see(*pair) for pair in pairs]
         assert seen == [arena.can_see(*pair) for pair in pairs]
         assert set(seen) == {True, False}
+
+
+def test_a_running_bot_feels_the_walls_and_finds_cover():
+    class Scout(ft.Bot):
+        felt, cover = (), None
+
+        def think(self):
+            self.go_to(self.enemy_flag.base)
+            if self.me.velocity.length > 300:
+                self.felt += (self.tactics.feel(5000, yaw=1.5),)
+            self.cover = self.cover or self.tactics.cover(self.enemy_flag.base)
+
+    with (
+        served_arena(mode="ctf", map="boilerworks") as address,
+        Match(Scout, "stock", {"world": address, "size": "1:0"}) as match,
+    ):
+        for _ in range(20):
+            match.tick()
+        (scout,), arena = match.squads["red"].bots, truth(address)[0].briefing.level
+        assert len(scout.felt) > 10
+        assert all(ray and ray.hit for ray in scout.felt[2:])
+        assert not arena.can_see(scout.enemy_flag.base, scout.cover)
+
+
+@pytest.mark.parametrize("mode", ["ctf", "ddom", "tdm", "dm"])
+def test_our_servers_control_port_is_found_wherever_it_is(mode):
+    with served_arena(mode=mode) as address, socket.create_server(("127.0.0.1", 0)) as decoy:
+        plain = parse_address(address.partition("?")[0])._replace(control=decoy.getsockname()[1])
+        with mock.patch("fireteam.worlds.gamebots.client.world.parse_address", return_value=plain):
+            result = ft.play("stock", "native", world=address, mode=mode, size=1, minutes=0.02)
+        assert select.select([decoy], [], [], 0)[0] == []
+    assert [player.name for player in result.players] == ["red-1", "blue-1"]
+
+
+def test_the_control_port_of_another_server_on_the_same_map_is_refused():
+    with served_arena() as address, served_arena() as other:
+        crossed = f"{address.partition('?')[0]}?{other.partition('?')[2]}"
+        with pytest.raises(InputError, match="another server's"):
+            ft.play(world=crossed)
+
+
+def test_the_score_that_ends_the_servers_match_reaches_a_client_with_no_control_connection():
+    with served_arena(control=False, mode="ctf", score_limit=1) as address:
+        world = open_world(Settings().changed({"world": address, "size": "1:0"}))
+        for _ in range(8):
+            world.step({})
+        arena, seats = truth(address)
+        arena.cheats().place_flag("blue", seats["red-1"])
+        arena.cheats().place(seats["red-1"], arena.briefing.level.bases["red"])
+        world.step({})
+        assert (world.over, world.scores["red"]) == (True, 1)
+        world.close()
 
 
 def test_a_free_for_all_with_natives_leaves_the_server_empty():

@@ -73,8 +73,10 @@ def test_the_graph_leads_from_a_start_to_every_item_and_objective(mode, map):
     assert sum("flagbase" in id.lower() for id in reached) == 2 * (mode == "ctf")
     assert sum("DomPoint" in points[id] for id in reached) == 2 * (mode == "ddom")
     for id, point in points.items():
-        if "Teleporter" in point and any(link["Flags"] == "32" for link in links[id].values()):
-            assert all("Teleporter" in points[end] for end in links[id])
+        if "Teleporter" in point:  # Pogamut dies on a path whose last point is a teleporter's far end
+            assert [(link["Flags"], "Teleporter" in points[end]) for end, link in links[id].items()] == [
+                ("32", False)
+            ]
         if "LiftCenter" in point:
             assert point["Mover"] in {mover["Id"] for mover in lines.all("MOV")}
             heights = [points[end].vector("Location")[2] for end in links[id]]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fireteam.bots.mind import Mind
 
 _FEW = 8  # places tried where each look is a request to a server
+_STALE = 1.0  # seconds after which the answer to an earlier ray is of no use
 _LEAD = 0.5  # seconds by which a follower anticipates its leader
 _PACE = 0.1  # share of the run speed below which a leader's heading is where it looks
 
@@ -28,6 +29,7 @@ class Tactics:
         self._mind, self._bot, self._level = mind, mind.bot, mind.level
         self._body = mind.rules.movement
         self._outward: tuple[Routes, Routes] | None = None  # the bot's routes, and the same ones reversed
+        self._felt: dict[tuple[float, ...], list[tuple[float, Vec, Vec]]] = {}  # by ray: time, start and end
         self.taboo = Taboo(lambda: mind.bot.time)
 
     def is_hidden(self, place: "Where", threat: "Where") -> bool | None:
@@ -59,11 +61,21 @@ class Tactics:
         return [node for node in nodes if self._level.can_see(eye, node)]
 
     def feel(self, length: float, yaw: float = 0.0, pitch: float = 0.0) -> Ray | None:
-        """A ray from the bot's centre, at radians from the way it faces: left and up are positive."""
+        """A ray from the bot's centre, at radians from the way it faces: left and up are positive.
+
+        Where a server must be asked, it is the newest answer to the same ray, from where the bot was then.
+        """
         me = self._bot.me
         heading, flat = me.yaw + as_number(yaw, "yaw"), math.cos(as_number(pitch, "pitch"))
         direction = Vec(flat * math.cos(heading), flat * math.sin(heading), math.sin(pitch))
-        return self._level.ray(me.position, me.position + direction * as_number(length, "length"))
+        end = me.position + direction * as_number(length, "length")
+        if (ray := self._level.ray(me.position, end)) or self._level.terrain:
+            return ray
+        now = self._bot.time
+        self._felt = {key: asked for key, asked in self._felt.items() if now - asked[-1][0] <= _STALE}
+        earlier = [each for each in self._felt.get((length, yaw, pitch), ()) if now - each[0] <= _STALE]
+        self._felt[length, yaw, pitch] = [*earlier, (now, me.position, end)]
+        return next(filter(None, (self._level.ray(*line) for _, *line in reversed(earlier))), None)
 
     def route(self, place: "Where") -> list[Link] | None:
         """The links of the graph that `go_to` would follow, or None if there is no way."""

@@ -17,7 +17,7 @@ from fireteam.worlds.gamebots.client.pilot import Pilot
 from fireteam.worlds.gamebots.client.shots import Shots
 from fireteam.worlds.gamebots.protocol import commands, messages
 from fireteam.worlds.gamebots.protocol.classes import PICKUPS, cause_of, item_of, weapon_of
-from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, radians
+from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, ZERO, radians
 from fireteam.worlds.gamebots.protocol.values import Command, Message
 
 if TYPE_CHECKING:
@@ -71,20 +71,22 @@ class Avatar:
         if self.view:
             self.link.send(*self.pilot.act(self._clock))
 
-    def supplies(self) -> list[Command]:
-        """What a bot under drill lacks."""
+    def supply(self, giver: Link) -> None:
+        """Ask through that connection for what a bot under drill lacks."""
         id = self._game.seating.id_of(self.seat.id)
         if not (self.drilled and self.view) or self._clock < self._supplied_at + 2 * self._vision_time:
-            return []
+            return
         wanted: list[Command] = []
         if self.view[1].powerup_seconds:  # refusing pickups would refuse the gifts too
             wanted.append(commands.RESPAWN(id))
         if self._supplied_at == -math.inf:
             wanted.append(commands.CONF(id, invulnerable=True))
+            if giver is not self.link:  # the mod's shipped ini allows this cheat on the bot port only
+                self.link.send(wanted[-1])
         lacking = self.pilot.inventory.wants(firing=self.pilot.hands.order.target is not None)
         wanted += [commands.ADDINV(id, PICKUPS[kind]) for kind in lacking]
         self._supplied_at = self._clock if wanted else self._supplied_at
-        return wanted
+        giver.send(*wanted)
 
     def hear(self, message: Message) -> None:
         inventory = self.pilot.inventory
@@ -93,7 +95,7 @@ class Avatar:
                 self._clock += _PASS
                 self.pilot.yaw = radians(message.rot.yaw) if message.rot else self.pilot.yaw
                 if message.loc and self.view:
-                    self.pilot.sense(message.loc, message.vel or percepts.STILL, _PASS)
+                    self.pilot.sense(message.loc, message.vel or ZERO, _PASS)
                     self._updated = True
             case _ if batch := self._batcher.feed(message):
                 self._see(batch)
@@ -154,7 +156,7 @@ class Avatar:
         self._look(batch)
         # A server that sends no UPD leaves the legs to go by batches.
         seconds = 0.0 if self._updated or not self.view else batch.time - self.view[0].time
-        pilot.sense(told.location, told.velocity or percepts.STILL, seconds)
+        pilot.sense(told.location, told.velocity or ZERO, seconds)
         pilot.inventory.hold(told.weapon)
         self._spend(pilot.inventory.held, told.primary_ammo, told.secondary_ammo)
         told.weapon = told.primary_ammo = told.secondary_ammo = None

@@ -34,7 +34,7 @@ class Control:
 
     def hear(self, message: Message) -> None:
         if batch := self._batcher.feed(message):
-            if self.game:
+            if self.game and not (self.game.paused and self.view and batch.time == self.view.time):
                 self.view = batch
                 self.game.add(batch)
         elif isinstance(message, messages.IMAP):
@@ -49,6 +49,13 @@ class Control:
 
     def lost(self) -> None:
         self.view = None
+
+    def await_batch(self) -> None:
+        """One that is later than all so far, unless the connection has ended."""
+        game, link = self.game, self.link
+        assert game
+        since = game.now
+        self._hub.until(lambda: game.now > since or link.finished or not link.ready, self._hub.patience.brief)
 
     def change_map(self, wanted: str) -> None:
         """The server then closes every connection."""

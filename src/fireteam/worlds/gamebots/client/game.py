@@ -15,6 +15,7 @@ from fireteam.worlds.gamebots.protocol import messages
 from fireteam.worlds.gamebots.protocol.values import Message
 
 _NUMBERS_KEPT = 4096
+_STRAGGLING = 1.0  # seconds by which a batch from before a pause may be later than any heard by then
 
 
 class Game:
@@ -24,13 +25,18 @@ class Game:
         self.chart = Chart(survey, rules, settings.mode, self.traces)
         self.fired_on_release = fired_on_release(rules, survey)
         self.now = 0.0  # the latest time that the server has told
-        self.paused = bool(survey.game.game_paused or survey.game.bots_paused)
+        self._paused_at: float | None = None
         self.restarts = 0  # counts each connection's notice
         # Since the last tick. Times are the server's.
         self.batches: list[Batch] = []
         self.happenings: list[Happening] = []
         self._numbers: dict[str, int] = {}
         self._counter = itertools.count(1)
+
+    @property
+    def paused(self) -> bool:
+        """The control port sends batches in a pause too. A running clock ends one whose RESUMED was lost."""
+        return self._paused_at is not None and self.now <= self._paused_at + _STRAGGLING
 
     def number_of(self, id: str) -> int:
         """Our id for a projectile or a loose item."""
@@ -41,7 +47,7 @@ class Game:
         return self._numbers[id]
 
     def add(self, batch: Batch) -> None:
-        self.now, self.paused = max(self.now, batch.time), False
+        self.now = max(self.now, batch.time)
         self.batches.append(batch)
         for player in batch.all(messages.PLR):
             self.seating.notice(player)
@@ -56,6 +62,6 @@ class Game:
             case messages.LEFT():
                 self.seating.leave(message.id)
             case messages.PAUSED() | messages.RESUMED():
-                self.paused = isinstance(message, messages.PAUSED)
+                self._paused_at = self.now if isinstance(message, messages.PAUSED) else None
             case messages.GAMERESTART(finished=True):
                 self.restarts += 1

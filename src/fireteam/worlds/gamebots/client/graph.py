@@ -69,6 +69,11 @@ def _is_special(link: INGP) -> bool:
     return bool((link.flags or 0) & Reach.SPECIAL)
 
 
+def _carries(device: LinkKind, link: INGP) -> bool:
+    """Whether a link off a pad or a teleporter is its work. A pad is aimed by a link that is forced."""
+    return _is_special(link) or (device is LinkKind.PAD and bool((link.flags or 0) & Reach.FORCED))
+
+
 class _Reader:
     def __init__(self, survey: Survey, body: Movement) -> None:
         self._points, self._body = survey.points, body
@@ -84,8 +89,10 @@ class _Reader:
         for id, point in survey.points.items():
             if point.lift_center:
                 self.devices[id] = LinkKind.LIFT
-            elif (point.jump_pad or point.teleporter) and any(map(_is_special, self._links[id].values())):
-                self.devices[id] = LinkKind.PAD if point.jump_pad else LinkKind.TELEPORT
+            elif point.jump_pad or point.teleporter:
+                kind = LinkKind.PAD if point.jump_pad else LinkKind.TELEPORT
+                if any(_carries(kind, link) for link in self._links[id].values()):
+                    self.devices[id] = kind
 
     def rows(self, id: str) -> Iterator[_Row]:
         start = place(self._points[id])
@@ -110,7 +117,7 @@ class _Reader:
         kind, here = self.devices[id], place(self._points[id])
         for to, link in self._links[id].items():
             sent = kind is LinkKind.TELEPORT and not arrived
-            if kind is not LinkKind.LIFT and _is_special(link) != (sent or kind is LinkKind.PAD):
+            if kind is not LinkKind.LIFT and _carries(kind, link) != (sent or kind is LinkKind.PAD):
                 continue
             if kind is LinkKind.LIFT and self._points[to].lift_jump_exit:
                 continue

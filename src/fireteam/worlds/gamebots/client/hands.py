@@ -25,10 +25,11 @@ class Hands:
         self.released: list[tuple[str, bool, float]] = []  # charged shots, with their time, for the taking
         self._pulled: commands.SHOOT | None = None
         self._pulled_at = self._sent_at = self._free_at = self._asked_at = -math.inf
-        self._wanted = self._charging = ""
+        self._chosen = self._wanted = self._charging = ""  # `_wanted` is `_chosen` until that is in hand
 
     def switch(self, weapon: str, now: float) -> list[Command]:
         """Naming the held weapon would stop its fire, so that is done only to call off a change."""
+        self._chosen = weapon if weapon in self._inventory.ids else self._chosen
         if weapon not in self._inventory.ids or weapon == (self._wanted or self._inventory.held):
             return []
         self._wanted, self._asked_at, self._pulled, self._charging = weapon, now, None, ""
@@ -37,6 +38,10 @@ class Hands:
     def changed(self, now: float) -> None:
         """A new weapon is in hand, and the server has let go of the trigger."""
         self._pulled, self._charging, self._free_at = None, "", now
+        inventory = self._inventory
+        # The game raises a weapon that it rates higher as soon as it is picked up. The bot's choice stands.
+        if inventory.held == inventory.newest and not self._wanted and inventory.is_loaded(self._chosen):
+            self._wanted, self._asked_at, inventory.newest = self._chosen, -math.inf, ""
 
     def is_idle(self, now: float) -> None:
         """The server says that the bot is not firing."""
@@ -50,8 +55,11 @@ class Hands:
         elif now - self._asked_at > _SWITCH_PATIENCE:
             weapon, self._wanted = self._wanted, ""
             return self.switch(weapon, now)
+        if not (held or self._wanted):  # the game has raised one that the rules lack, such as the redeemer
+            usual = self._chosen if self._chosen in self._inventory.ids else self._rules.start_weapons[-1]
+            return self._release(now) + self.switch(usual, now)
         secondary = self.order.secondary
-        if self._wanted or not held or aim is None or (self._pulled and secondary != self.secondary):
+        if self._wanted or aim is None or (self._pulled and secondary != self.secondary):
             return self._release(now)
         mode = self._mode(held, secondary)
         if self._charging and now - self._pulled_at >= max(_TAP, min(self.order.charge, mode.full_charge)):

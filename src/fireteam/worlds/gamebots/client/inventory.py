@@ -11,6 +11,7 @@ class Inventory:
         self.ids: dict[str, str] = {}  # by weapon; CHANGEWEAPON takes nothing else
         self.ammo = dict.fromkeys(rules.max_ammo, 0)
         self.held = ""  # empty for a weapon that the rules lack
+        self.newest = ""  # the weapon that was picked up last
 
     def add(self, id: str | None, unreal: str | None) -> None:
         if id and (weapon := weapon_of(unreal) or item_of(unreal)) in self._rules.weapons:
@@ -29,11 +30,18 @@ class Inventory:
         self.held = self.name_of(id) if id else self.held
 
     def take(self, kind: str, pickup: messages.IPK) -> None:
-        amounts = zip(self._rules.items[kind].ammo.items(), (pickup.amount, pickup.amount_sec), strict=False)
-        for (ammo, usual), told in amounts:
+        item = self._rules.items[kind]
+        self.newest = kind if item.category == "weapon" else self.newest
+        # Of a pack with two kinds, the game tells only the second: the grenades among the bullets.
+        figures = (pickup.amount, pickup.amount_sec)
+        mixed = item.category == "ammo" and len(item.ammo) > 1
+        for (ammo, usual), told in zip(item.ammo.items(), (None, None) if mixed else figures, strict=False):
             self.ammo[ammo] = min(
                 self.ammo[ammo] + max(usual if told is None else told, 0), self._rules.max_ammo[ammo]
             )
+
+    def is_loaded(self, weapon: str) -> bool:
+        return weapon in self.ids and any(self.ammo[kind] for kind in self._rules.items[weapon].ammo)
 
     def count(self, weapon: str, primary: int | None, secondary: int | None) -> dict[str, int]:
         """Take the server's figures for a weapon. Gives how much of each kind has been spent."""
@@ -45,18 +53,19 @@ class Inventory:
         return spent
 
     def wants(self, *, firing: bool) -> list[str]:
-        """For weapon practice: missing weapons, or else packs of ammunition.
+        """For weapon practice: missing weapons, and packs of ammunition for the others.
 
         While the bot fires, a pack must fit whole: one that overflows would hide shots from the count.
         """
         rules = self._rules
+        used = {kind for weapon in self.ids for kind in rules.items[weapon].ammo}
         packs = [
             name
             for name, item in rules.items.items()
             if item.category == "ammo"
             and any(
-                self.ammo[kind] + (amount if firing else 1) <= rules.max_ammo[kind]
+                kind in used and self.ammo[kind] + (amount if firing else 1) <= rules.max_ammo[kind]
                 for kind, amount in item.ammo.items()
             )
         ]
-        return [weapon for weapon in rules.weapons if weapon not in self.ids] or packs
+        return [weapon for weapon in rules.weapons if weapon not in self.ids] + packs

@@ -81,10 +81,13 @@ def _control(hub: Hub, address: Address, survey: Survey, need: str) -> Control |
         if need:
             raise InputError(f"it takes the control connection to {need}", cure=cure)
         return None
-    link = Link(hub, address.control, "control", "control")
+    # A server that is reached through a forwarded port tells of ports that are not this side's.
+    told = survey.ports if survey.ports and survey.ports.bot == address.port else None
+    port = told.control if told and not address.control_named else address.control
+    link = Link(hub, port, "control", "control")
     try:
-        link.open(None if need or address.control_named else hub.patience.brief)
-        if Survey(link.handshake).game.level not in (None, survey.game.level):
+        link.open(None if need or told or address.control_named else hub.patience.brief)
+        if survey.contradicts(Survey(link.handshake)):
             link.close()
             raise InputError("this control port is another server's", link.place, cure)
     except InputError as error:

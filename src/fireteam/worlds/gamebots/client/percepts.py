@@ -9,9 +9,8 @@ from fireteam.worlds.gamebots.client.batch import Batch
 from fireteam.worlds.gamebots.client.game import Game
 from fireteam.worlds.gamebots.client.pilot import Pilot
 from fireteam.worlds.gamebots.protocol import classes, messages
-from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM, direction, radians
+from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM, ZERO, direction, radians
 
-STILL = Vec(0.0, 0.0, 0.0)
 _FLAG_STATES: dict[str, FlagState] = {"home": "home", "held": "taken", "dropped": "dropped"}
 _OWN_ORIGIN = 1.5  # body radii; nobody else's centre can be so near
 
@@ -62,7 +61,7 @@ def players(game: Game, batch: Batch) -> list[Player]:
             seat,
             seating.roster[seat].side,
             each.location,
-            each.velocity or STILL,
+            each.velocity or ZERO,
             radians(each.rotation.yaw) if each.rotation else 0.0,
             classes.weapon_of(each.weapon) or game.rules.start_weapons[-1],
             bool(each.firing),
@@ -79,7 +78,7 @@ def projectiles(game: Game, batch: Batch, position: Vec) -> list[Projectile]:
         if (weapon := classes.weapon_of_projectile(each.type)) and each.id and each.location:
             primary = classes.PROJECTILES.get((weapon, False), "?").rpartition(".")[2]
             secondary = not (each.type or "").lower().endswith(primary.lower())
-            velocity = each.velocity or (each.direction or STILL) * (each.speed or 0.0)
+            velocity = each.velocity or (each.direction or ZERO) * (each.speed or 0.0)
             own = bool(
                 each.origin and each.origin.distance(position) < _OWN_ORIGIN * game.rules.movement.radius
             )

@@ -139,7 +139,8 @@ class Referee:
     def _read(self, batch: Batch) -> None:
         seating, mode = self._game.seating, self._game.settings.mode
         for player in batch.all(messages.PLR):
-            if (seat := seating.seat_of(player.id)) is not None and player.location:
+            # The control connection lists the dead too, with no weapon, at a place that means nothing.
+            if (seat := seating.seat_of(player.id)) is not None and player.location and player.weapon:
                 self.positions[seat], self._weapons[seat] = player.location, weapon_of(player.weapon)
         if batch.time < self._scored_at or not batch.lines.keys() & {messages.TES, messages.PLS}:
             return

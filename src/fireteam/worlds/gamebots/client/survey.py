@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 
 from fireteam.worlds.gamebots.protocol import messages
+from fireteam.worlds.gamebots.protocol.ports import Ports, read_ports
 from fireteam.worlds.gamebots.protocol.values import Message
 
 
 class Survey:
     def __init__(self, handshake: Iterable[Message]) -> None:
         self.game = messages.NFO()
+        self.ports: Ports | None = None  # only our own server tells them
         self.item_classes: list[messages.ITC] = []
         self.points: dict[str, messages.NAV] = {}  # by id; all have a location
         self.links: dict[str, list[messages.INGP]] = {}  # by the id of their start
@@ -19,6 +21,8 @@ class Survey:
             match message:
                 case messages.NFO():
                     self.game = message
+                case messages.MUT():
+                    self.ports = read_ports(message) or self.ports
                 case messages.ITC():
                     self.item_classes.append(message)
                 case messages.NAV():
@@ -31,3 +35,8 @@ class Survey:
                     self.items.append(message)
                 case messages.PLR() if message.id and not message.spectator:
                     self.players.append(message)
+
+    def contradicts(self, other: "Survey") -> bool:
+        """Whether the two come from different servers, as far as both tell."""
+        games = (self.game.level, other.game.level), (self.game.gametype, other.game.gametype)
+        return self.ports != other.ports or any(one and two and one != two for one, two in games)

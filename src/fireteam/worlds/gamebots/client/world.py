@@ -60,7 +60,7 @@ class GameBotsWorld(World):
             if self._control:
                 self._control.game = game
                 cleanup.callback(self._control.tidy)
-            if in_charge and game.paused:
+            if in_charge and (survey.game.game_paused or survey.game.bots_paused):
                 in_charge.pause(False)
             joining.join(self._hub, self._first, self._control, game, self._referee)
             restarted = bool(in_charge and in_charge.restart())
@@ -94,6 +94,8 @@ class GameBotsWorld(World):
                 avatar.obey(orders.get(avatar.seat.id, ()))
         self._send_requests()
         self._await_tick()
+        if self._control and self._ended:
+            self._control.await_batch()  # with the score that ended the game
         if self._control and self._address.pause:
             self._control.pause(True)
             self._hub.flush()
@@ -162,7 +164,7 @@ class GameBotsWorld(World):
         if link := master or next((avatar.link for avatar in avatars if avatar.view), None):
             link.send(*self._game.traces.requests(self._game.now))
         for avatar in avatars:
-            (master or avatar.link).send(*avatar.supplies())
+            avatar.supply(master or avatar.link)
         # Now or never: a server that has restarted may give a ghost's id to somebody else.
         ghosts, self._referee.ghosts = self._referee.ghosts, []
         if master:

@@ -33,7 +33,7 @@ class Viewer:
 
     def batch(self, percept: Percept) -> bytes:
         hall, puppet = self._hall, self._puppet
-        with_scores = self._count > 0 and self._count % _SCORES_EVERY == 0
+        with_scores = hall.venue.over or (self._count > 0 and self._count % _SCORES_EVERY == 0)
         self._count += 1
         lifts = list(self._lifts(percept.me))
         parts = [encode([m.BEG(time=hall.time)]), scores(hall) if with_scores else b""]

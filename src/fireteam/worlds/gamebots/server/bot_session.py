@@ -121,7 +121,8 @@ class RemoteBot:
         if not (percept := self._hall.percepts.get(self.puppet.seat)):
             return
         beat = int((now + SOON) / every)  # the same for all, so that two bots see one instant
-        if (beat != self._beat or self._reporter.just_spawned) and not self._configuration.synchronous_off:
+        due = beat != self._beat or self._reporter.just_spawned or self._hall.venue.over
+        if due and not self._configuration.synchronous_off:
             self._beat, self._reporter.just_spawned = beat, False
             self._wire.send_bytes(self._viewer.batch(percept))
         if now >= self._update_at - SOON:

@@ -133,9 +133,8 @@ class Chart:
             case LinkKind.PAD:
                 stages = [(self._device(link.via, "JumpPad", jump_pad=True), walk), (end, special)]
             case LinkKind.TELEPORT:
-                entry = self._device(link.via, "Teleporter", teleporter=True)
-                exit = self._device(link.end, "Teleporter", "exit", teleporter=True)
-                stages = [(entry, walk), (exit, special), (end, walk)]
+                # The way out is no teleporter, since Pogamut dies of chasing a player who is nearest to one.
+                stages = [(self._device(link.via, "Teleporter", teleporter=True), walk), (end, special)]
             case LinkKind.LIFT:
                 centre = min(self.lift_centres, key=lambda centre: centre.position.distance(link.via))
                 stages = [(centre, special), (end, special)]
