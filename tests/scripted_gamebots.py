@@ -87,6 +87,7 @@ class Script:
         self.greeting, self.password, self.body, self.handshake = "HELLO_BOT", None, "", None
         self.chunk = 1 << 20  # bytes sent at once
         self.time, self.peers, self.connections = 100.0, [], 0
+        self.running = True  # the game's clock
         self.clock = 0.0  # real seconds, as the client has them
         self.on_beat = self.on_command = lambda *_: None
         self._listeners = {kind: socket.create_server(("127.0.0.1", 0)) for kind in ("bot", "control")}
@@ -147,7 +148,7 @@ class Script:
         return busy
 
     def beat(self):
-        self.time += 0.25
+        self.time += 0.25 * self.running
         self.clock += 0.25 / 1.1
         self.on_beat()
         watchers = [peer for peer in self.peers if peer.open and peer.gets_batches]
@@ -199,7 +200,8 @@ class Script:
             peer.say(f"JOIN {{Id M.GBxBot{len(peer.heard)}}} {{Name {given['Name']}}}")
         elif name == "CONFGAME" and "Restart" in given:
             for each in [peer, *self.bots]:
-                each.say("GAMERESTART {Started True}", *ARMING * bool(each.id), "GAMERESTART {Finished True}")
+                life = ["DIE {Killer None} {DamageType Engine.DamageType}", *ARMING] * bool(each.id)
+                each.say("GAMERESTART {Started True}", *life, "GAMERESTART {Finished True}")
 
     def _handshake(self, peer):
         if self.handshake is not None:
