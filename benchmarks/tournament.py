@@ -3,7 +3,7 @@
 python benchmarks/tournament.py overhead [MATCHES]    very short matches: time and memory beyond the play
 python benchmarks/tournament.py setup [MATCHES]       a 5v5 match of one tick, with all that it costs
 python benchmarks/tournament.py scaling [MATCHES]     the thesis's match on one worker and on two
-python benchmarks/tournament.py stopwatch             the cost of timing the teams
+python benchmarks/tournament.py stopwatch             the cost of timing the teams and keeping them apart
 python benchmarks/tournament.py decisions [RUNS]      compare's verdicts on simulated matches
 """
 
@@ -21,6 +21,7 @@ import psutil
 import fireteam as ft
 from fireteam.lab.comparison import judge
 from fireteam.lab.match import Match
+from fireteam.lab.quarters import Quarters
 from fireteam.lab.report.write import write_report
 from fireteam.lab.sequential import SequentialTest
 from fireteam.lab.stopwatch import Stopwatch
@@ -95,8 +96,13 @@ def scaling(matches=24):
 
 
 def stopwatch():
-    watch = Stopwatch(None)
-    turn = timeit.timeit(lambda: watch.run("red", int), number=200_000, timer=time.process_time) / 200_000
+    watch, quarters = Stopwatch(None), Quarters()
+
+    def idle_turn():
+        with quarters:
+            watch.run("red", int)
+
+    turn = timeit.timeit(idle_turn, number=200_000, timer=time.process_time) / 200_000
     with Match(None, None, {}) as match:
         result = match.play()
     turns = 2 * result.game_seconds / match.settings.tick
