@@ -141,7 +141,9 @@ def test_help_loads_nothing_heavy():
 
 def test_teams_lists_teams_that_play(fireteam):
     for team in json.loads(fireteam("teams", "--json")[1])["teams"]:
-        result = ft.play(team["name"], ft.Bot, mode=team["modes"][0], size="1:0", minutes=1.5)
+        mode = team["modes"][0]
+        size = "1:1" if mode in ("dm", "tdm") else "1:0"  # frags need a victim
+        result = ft.play(team["name"], ft.Bot, mode=mode, size=size, minutes=1.5)
         assert result.winner == "red", team
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fireteam.cli.match import _TEAM_HELP, _output_to_stderr, _pairs
+from fireteam.cli.shared import TEAM_HELP, output_to_stderr, pairs
 from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _OWNERS = {"a": 0, "red": 0, "b": 1, "blue": 1}
 
 
 def compare(
-    a: Annotated[str, typer.Argument(help=_TEAM_HELP)],
+    a: Annotated[str, typer.Argument(help=TEAM_HELP)],
     b: Annotated[str, typer.Argument(help="Its opponent.")],
     world: Annotated[str, typer.Option(help="arena, openarena or gamebots://HOST[:PORT].")] = "arena",
     mode: Annotated[str, typer.Option(help="ctf, dom, ddom, tdm or dm.")] = "ctf",
@@ -49,10 +49,10 @@ def compare(
     settings: dict[str, Any] = {"world": world, "mode": mode, "map": map, "size": size, "skill": skill}
     settings |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
     settings = {key: value for key, value in settings.items() if value is not None}
-    settings |= {key.lower().replace("-", "_"): value for key, value in _pairs("--set", changes).items()}
+    settings |= {key.lower().replace("-", "_"): value for key, value in pairs("--set", changes).items()}
     Settings().changed(settings)  # so that `--set jobs=2` is an unknown setting, not a second keyword
-    own, other = _split(_pairs("--var", variables))
-    with _output_to_stderr():
+    own, other = _split(pairs("--var", variables))
+    with output_to_stderr():
         found = comparison.compare(
             a,
             b,

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fireteam.cli.shared import TEAM_HELP, output_to_stderr, pairs
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from fireteam.lab.match import Match
     from fireteam.lab.result import MatchResult
 
-_TEAM_HELP = "A shipped team, or a .py, .lap, .shop or team .toml file. Add @K to set its skill."
 _COLUMNS = (
     "frags",
     "deaths",
@@ -37,7 +37,7 @@ def match(
     mode: Annotated[str, typer.Option(help="ctf, dom, ddom, tdm or dm.")] = "ctf",
     map: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="See `fireteam maps`.")] = None,
     red: Annotated[
-        str | None, typer.Option(metavar="TEAM", help=f"{_TEAM_HELP} [default: posh in ctf]")
+        str | None, typer.Option(metavar="TEAM", help=f"{TEAM_HELP} [default: posh in ctf]")
     ] = None,
     blue: Annotated[
         str | None, typer.Option(metavar="TEAM", help="Likewise. [default: stock in ctf]")
@@ -88,7 +88,7 @@ def match(
     settings: dict[str, Any] = {"world": world, "mode": mode, "size": size, "skill": skill}
     settings |= {"map": map, "minutes": minutes, "score_limit": score_limit, "seed": seed}
     settings |= {"demo": demo, "realtime": realtime, "port": port, "log_wire": log_wire}
-    settings = {key: value for key, value in settings.items() if value is not None} | _pairs("--set", changes)
+    settings = {key: value for key, value in settings.items() if value is not None} | pairs("--set", changes)
     _check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and a match never uses them
     if watch:
@@ -102,17 +102,17 @@ def match(
             blue=blue,
             also=tuple(also or ()),
             settings=settings,
-            variables=_pairs("--var", variables),
+            variables=pairs("--var", variables),
             trace=str(trace) if trace else None,
         )
         play_in_studio(order, lambda result: _print_result(result, as_json))
         return
-    with _output_to_stderr():
+    with output_to_stderr():
         with _loading():
             from fireteam.lab.match import Match
             from fireteam.lab.play import play_out
 
-            game = Match(red, blue, settings, _pairs("--var", variables), also or ())
+            game = Match(red, blue, settings, pairs("--var", variables), also or ())
         # The progress bar comes first, so that a recording sees what bots print before the bar does.
         with game, game.tracing(trace), _progress(game) as on_tick:
             result = play_out(game, on_tick, record, decisions)
@@ -145,27 +145,6 @@ def _loading() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.set_threshold(*usual)
-
-
-@contextlib.contextmanager
-def _output_to_stderr() -> Iterator[None]:
-    """For whatever bots print, from Python, a C library or a child process."""
-    saved = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        with contextlib.redirect_stdout(sys.stderr):
-            yield
-    finally:
-        sys.stdout.flush()
-        os.dup2(saved, 1)
-        os.close(saved)
-
-
-def _pairs(flag: str, texts: list[str] | None) -> dict[str, str]:
-    for text in texts or ():
-        if "=" not in text:
-            raise InputError(f"{flag} {text} gives no value", cure=f"Write {flag} {text}=VALUE")
-    return {key.strip(): value for key, _, value in (text.partition("=") for text in texts or ())}
 
 
 @contextlib.contextmanager

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fireteam.cli.findings import report
+from fireteam.cli.shared import pairs
 from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def check(
     problems = []
     for group in [files] if together else [[file] for file in files]:
         registry = None if syntax_only else partial(_registry, group, primitives)
-        problems += check_files(group, registry, _assignments(variables))
+        problems += check_files(group, registry, pairs("--var", variables))
     report(problems, strict=strict, as_json=as_json)
 
 
@@ -124,7 +125,7 @@ def test(
 
     plan, scripted = load_plan(file), load_script(script)
     real = _registry([file], primitives) if primitives else None
-    outcomes = run_script(plan, scripted, _assignments(variables), real)
+    outcomes = run_script(plan, scripted, pairs("--var", variables), real)
     if as_json:
         print(json.dumps({"ticks": [outcome.as_json() for outcome in outcomes]}))
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
@@ -165,10 +166,3 @@ def _registry(files: list[Path], sources: list[str] | None) -> "Registry":
             for file in files:
                 registry.add(*primitives_for(file))
     return registry
-
-
-def _assignments(pairs: list[str] | None) -> dict[str, str]:
-    for pair in pairs or []:
-        if "=" not in pair:
-            raise InputError(f"--var {pair} gives no value", None, "Write --var NAME=VALUE")
-    return dict(pair.split("=", 1) for pair in pairs or [])

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fireteam.cli.match import _output_to_stderr, _pairs
+from fireteam.cli.shared import output_to_stderr, pairs
 from fireteam.common.errors import InputError
 from fireteam.common.files import refuse_to_replace
 
@@ -65,21 +65,21 @@ def serve(
     settings = {key: value for key, value in settings.items() if value is not None}
     own: dict[str, Any] = {"host": host, "port": port, "control_port": control_port, "speed": speed}
     own |= {"record": record}
-    own |= {"password": password, "cheats": cheats, "variables": _pairs("--var", variables), "log": _log}
+    own |= {"password": password, "cheats": cheats, "variables": pairs("--var", variables), "log": _log}
     if record and not force:
         refuse_to_replace(record)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and a match never uses them
     from fireteam.game.settings import Settings
     from fireteam.lab.serving import serve
 
-    more: dict[str, Any] = _pairs("--set", changes)
+    more: dict[str, Any] = pairs("--set", changes)
     Settings().changed(more)  # so that only a setting gets through
     if "port" in more:
         raise InputError("a server has no use for the setting port", cure="Use --port")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         open(os.dup(1), "w", encoding="utf-8") as output,
-        _output_to_stderr(),
+        output_to_stderr(),
         contextlib.suppress(KeyboardInterrupt),
         serve(red, blue, **(settings | own | more)) as server,
     ):

@@ -53,7 +53,7 @@ class Match:
         self.entrants = _enter([red, blue, *([also] if isinstance(also, str) else also)], base)
         self.settings = _with_own_skills(base, self.entrants)
         self.observers: list[Observer] = []
-        by_side = _split_by_side(variables or {}, self.settings.sides)
+        by_side = split_by_side(variables or {}, self.settings.sides)
         self.stopwatch = Stopwatch(self.settings.timeout_seconds, board)
         self._quarters = {side: Quarters() for side in self.entrants}
         with contextlib.ExitStack() as cleanup:
@@ -179,7 +179,7 @@ def _with_own_skills(settings: Settings, entrants: Mapping[str, Entrant]) -> Set
     return settings.changed({"red_skill": red, "blue_skill": blue, "further_skills": further})
 
 
-def _split_by_side(variables: Mapping[str, object], sides: Sequence[str]) -> dict[str, dict[str, object]]:
+def split_by_side(variables: Mapping[str, object], sides: Sequence[str]) -> dict[str, dict[str, object]]:
     by_side: dict[str, dict[str, object]] = {side: {} for side in sides}
     for key, value in variables.items():
         side, _, name = key.partition(".")

@@ -15,7 +15,7 @@ from fireteam.common.toml import TomlFile
 from fireteam.game.settings import SIDES, Settings
 from fireteam.lab.hosting import HostedMatch
 from fireteam.lab.lineup import TeamSource, identify
-from fireteam.lab.match import _split_by_side
+from fireteam.lab.match import split_by_side
 from fireteam.levels.schema import MapFile
 from fireteam.levels.shipped import shipped_file, shipped_maps
 from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES
@@ -106,7 +106,7 @@ class _Host:
                 raise InputError("the arena has no native bots", cure="Choose the team stock")
             if entrant.skill is not None:
                 settings = settings.changed({f"{side}_skill": entrant.skill})
-        self._variables = _split_by_side(variables, SIDES)
+        self._variables = split_by_side(variables, SIDES)
         for side in SIDES:
             if side not in sources and self._variables[side]:
                 raise InputError(

@@ -17,7 +17,8 @@ from fireteam.lab.team_file import read_team_file
 MAX_SOURCE_BYTES = 4_000_000  # a larger Python file is hashed, but not searched for imports
 
 PACKAGE = Path(__file__).resolve().parents[2]
-_NOT_PLAYING = ("cli", "lab/report", "studies", "studio", "training")  # they cannot change a result
+# These cannot change a result.
+_NOT_PLAYING = ("cli", "lab/report", "lab/statistics", "studies", "studio", "training")
 # Libraries open these from C or keep them between matches, so watching a match would miss them.
 _MODELS = (
     *(".bin", ".db", ".dll", ".dylib", ".h5", ".joblib", ".json", ".keras", ".npy", ".npz"),
