@@ -104,9 +104,11 @@ class Session(abc.ABC):
 
 
 def control_message(command: c.SENDCTRLMSG) -> bytes:
-    given = {name: getattr(command, name) for name in m.CTRLMSG.__struct_fields__}
-    cut = {name: value[:LONGEST_TEXT] for name, value in given.items() if isinstance(value, str)}
-    return encode([m.CTRLMSG(**given | cut)])
+    line = m.CTRLMSG()
+    for name in line.__struct_fields__:
+        value = getattr(command, name)
+        setattr(line, name, value[:LONGEST_TEXT] if isinstance(value, str) else value)
+    return encode([line])
 
 
 def _cut_vectors(command: Command) -> None:

@@ -1,4 +1,4 @@
-"""What a server repeats several times a second. A batch lists only what is seen just now."""
+"""What a server repeats several times a second. Whatever is absent from a batch is out of sight."""
 
 from msgspec import field
 

@@ -91,7 +91,7 @@ class IPK(Message):
 
 
 class WUP(Message):
-    """What is left in the weapon being put away."""
+    """The ammunition of a weapon that is lowered."""
 
     id: Id | None = None
     primary_ammo: int | None = None
