@@ -8,7 +8,9 @@ import pytest
 import fireteam as ft
 from fireteam.bots.model_file import read_model, scales_of
 from fireteam.bots.situation import INPUTS
-from fireteam.neural.network import scaled
+from fireteam.neural.network import Network, scaled
+from fireteam.training import methods
+from fireteam.training.samples import Shots
 
 # By weapon: damage of a hit, chance of one at a distance, seconds a shot, and damage to the shooter.
 TRUTH = {
@@ -54,6 +56,43 @@ def test_the_papers_method_learns_the_damage_of_a_hit_with_the_papers_network(sa
     ]
     assert {np.shape(entry.hidden) for entry in model.networks} == {(50, 4)}
     assert fits["lightning_gun"].samples == pytest.approx(0.2 * 4000, rel=0.1), "hits only"
+
+
+def test_the_papers_training_is_the_textbooks_from_first_weight_to_last():
+    """Plain back-propagation with the paper's figures written out, on the same draws."""
+    made = np.random.default_rng(0)
+    raw, damage = made.uniform(0, (2000, 3.14, 600), (5200, 3)), made.uniform(1, 120, 5200)
+    nothing = np.zeros(5200)
+    lesson = methods.paper_lesson(
+        *methods.paper_data(Shots(raw, nothing, damage, nothing, nothing)), 1, np.random.default_rng(1)
+    )
+    curve = list(lesson.fitting)
+
+    dice = np.random.default_rng(1)
+    start = Network.random(3, 50, dice, squashed=True)
+    hidden, output = start.hidden.astype(float), start.output.astype(float)
+    xs, zs = np.c_[np.minimum(raw / (1500, 2, 500), 1), nothing + 1], np.minimum(damage / 100, 1)
+
+    def learn(order):
+        for x, z in zip(xs[order], zs[order], strict=True):
+            h = np.append(np.tanh(hidden @ x / 2), 1)
+            y = np.tanh(output @ h / 2)
+            delta = (z - y) * (1 - y**2) / 2
+            hidden[:] += 0.5 * np.outer((delta * output * (1 - h**2) / 2)[:-1], x)
+            output[:] += 0.5 * delta * h
+        ys = np.tanh((np.tanh(xs @ hidden.T / 2) @ output[:-1] + output[-1]) / 2)
+        return np.sqrt(np.mean((ys - zs) ** 2))
+
+    errors = [learn(np.arange(5000)), learn(dice.permutation(5200))]
+    network = lesson.finish()[0]
+    assert [error for _, error in curve] == pytest.approx(errors, abs=1e-4)
+    assert network.hidden == pytest.approx(hidden, abs=2e-3)
+    assert network.output == pytest.approx(output, abs=2e-3)
+
+
+def test_the_papers_method_takes_a_thousand_epochs(tmp_path):
+    fits = ft.train_weapons(write_samples(tmp_path / "s.csv", 200), tmp_path / "m.json", method="paper")
+    assert {fit.epochs for fit in fits.values()} == {1000}
 
 
 def test_our_method_counts_misses_rate_of_fire_and_self_damage(samples, tmp_path):
