@@ -98,10 +98,11 @@ def model_for(rules: Rules, models: Mapping[Path, Model]) -> Model:
         strange = [choice_name(each.choice) for each in model.networks if not has_mode(rules, each.choice)]
         if not strange:
             return model
-        cause = (
-            f"the model is for {model.game or 'another game'}, and {rules.name} has no {', '.join(strange)}"
-        )
-        complaints.append(InputError(cause, Place(str(path)), "Train one on samples from this world"))
+        cause, cure = f"{rules.name} has no {', '.join(strange)}", "Mend that in the samples, and train again"
+        if model.game != rules.name:
+            cause = f"the model is for {model.game or 'another game'}, and {cause}"
+            cure = "Train one on samples from this world"
+        complaints.append(InputError(cause, Place(str(path)), cure))
     raise complaints[0]
 
 

@@ -1,7 +1,7 @@
 """A weapon model as a JSON file. docs/weapons.md explains the format."""
 
-import math
 import re
+import textwrap
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,15 +17,19 @@ from fireteam.neural.network import Network, Scale
 FORMAT, VERSION = "fireteam weapon model", 1
 MAX_BYTES = 5_000_000
 MAX_NETWORKS = 64
+MAX_NAME = 64  # characters
 
 Method = Literal["paper", "expected"]
 Number = Annotated[float, Meta(ge=-1e12, le=1e12)]
+Count = Annotated[int, Meta(ge=0, le=10**12)]
+Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=r"^\w*\Z")]  # since errors print it
 
+_NARROWEST = 0.001  # of a scale, which is divided by; also the lowest start of a logarithmic one
 _REMAKE = "Make one with `fireteam weapons train`"
 
 
 class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    name: str
+    name: Name
     low: Number
     high: Number
     log: bool
@@ -37,12 +41,12 @@ def scales_of(inputs: list[Input]) -> list[Scale]:
 
 
 class WeaponNetwork(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    weapon: str
+    weapon: Name
     secondary: bool
-    samples: int
+    samples: Count
     error: Number  # root mean square, in the unit of the output
     constant_error: Number  # of always guessing the mean
-    curve: list[tuple[int, Number]]  # epochs done, and the error then
+    curve: list[tuple[Count, Number]]  # epochs done, and the error then
     hidden: Annotated[list[list[Number]], Meta(min_length=1, max_length=1024)]
     output: list[Number]
 
@@ -54,7 +58,7 @@ class WeaponNetwork(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
 class Model(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format: str = FORMAT
     version: int = VERSION
-    game: str
+    game: Name
     method: Method
     inputs: Annotated[list[Input], Meta(min_length=1, max_length=len(INPUTS))]
     networks: Annotated[list[WeaponNetwork], Meta(min_length=1, max_length=MAX_NETWORKS)]
@@ -90,7 +94,10 @@ def read_model(path: Path) -> Model:
     except (msgspec.DecodeError, RecursionError) as error:
         if found := re.search(r"\(byte (\d+)\)", str(error)):
             place = Place(str(path), text.encode().count(b"\n", 0, int(found[1])) + 1)
-        raise InputError(f"this is not a sound weapon model: {error}", place, _REMAKE) from None
+        detail = textwrap.shorten(
+            "".join(filter(str.isprintable, str(error)[:1000])), 200
+        )  # it may quote the file
+        raise InputError(f"this is not a sound weapon model: {detail}", place, _REMAKE) from None
     _check(model, place)
     return model
 
@@ -99,7 +106,7 @@ def _check(model: Model, place: Place) -> None:
     for each in model.inputs:
         if each.name not in INPUTS:
             raise unknown("input", each.name, INPUTS, place)
-        if not (0 if each.log else -math.inf) < each.low < each.high:
+        if each.high - each.low < _NARROWEST or (each.log and each.low < _NARROWEST):
             raise InputError(
                 f"the input {each.name} cannot run from {each.low} to {each.high}", place, _REMAKE
             )

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.bots.model_file import MAX_NETWORKS
+from fireteam.bots.model_file import MAX_NAME, MAX_NETWORKS
 from fireteam.bots.situation import INPUTS
 from fireteam.bots.weapons import Choice
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.neural.kernels import Floats
+from fireteam.training.games import check_choice
 from fireteam.training.sample_log import VERSION
 from fireteam.training.table import Table, plain_name
 
@@ -22,8 +23,8 @@ MAX_BYTES = 1_000_000_000
 _NUMBERS = (*INPUTS, "seconds", "damage", "self_damage")
 _LABELS = ("version", "game", "match", "weapon", "mode")
 _NEEDED = ("weapon", "distance", "damage")
-_SIGNED = ("height",)
-_LARGEST = 1e9
+_LARGEST = 1e6  # which keeps a model's own numbers within what its file allows
+_SPANS = {"height": (-_LARGEST, _LARGEST), "angle": (0.0, 3.2)}  # π, rounded up; so degrees are refused
 
 
 class Shots(NamedTuple):
@@ -76,19 +77,22 @@ def read_samples(path: Path) -> Samples:
 
 
 def _checked(table: Table, names: list[str]) -> Iterator[tuple[list[str], list[float]]]:
-    lows = [-_LARGEST if name in _SIGNED else 0.0 for name in names]
+    spans = [_SPANS.get(name, (0.0, _LARGEST)) for name in names]
     for labels, numbers in table:
-        for name, low, number in zip(names, lows, numbers, strict=True):
-            if not low <= number <= _LARGEST:
+        for name, (low, high), number in zip(names, spans, numbers, strict=True):
+            if not low <= number <= high:
                 cause = f"{name} is {'NaN' if number != number else f'{number:g}'}"
-                raise InputError(
-                    cause, table.place, f"Give a number from {low:,.0f} to {_LARGEST:,.0f}, or delete the row"
-                )
+                span = "radians from 0 to 3.14" if name == "angle" else f"from {low:,.0f} to {high:,.0f}"
+                raise InputError(cause, table.place, f"Give {span}, or delete the row")
         yield labels, numbers
 
 
 def _read_labels(place: Place, games: set[str], version: str, game: str, weapon: str, mode: str) -> Choice:
     if not re.fullmatch(rf"\s*({VERSION}([.,]0*)?)?\s*", version):
+        if not re.fullmatch(r"\s*\d{1,9}([.,]\d*)?\s*", version):
+            raise InputError(
+                f"{version[:40]!r} is not a version", place, f"Write {VERSION}, or delete the row"
+            )
         cause = f"the samples are of version {version}, and this Fireteam reads version {VERSION}"
         raise InputError(cause, place, "Upgrade Fireteam")
     games.update(filter(None, [plain_name(game)]))
@@ -98,8 +102,12 @@ def _read_labels(place: Place, games: set[str], version: str, game: str, weapon:
         )
     if not plain_name(weapon):
         raise InputError("the row names no weapon", place, "Fill it in, or delete the row")
+    if max(len(plain_name(weapon)), len(plain_name(game))) > MAX_NAME:
+        raise InputError(f"a name is over the limit of {MAX_NAME} characters", place, "Shorten it")
     mode = choose("mode", mode.strip() or "primary", ("primary", "secondary"), place)
-    return Choice(plain_name(weapon), mode == "secondary")
+    choice = Choice(plain_name(weapon), mode == "secondary")
+    check_choice(plain_name(game), choice, place)
+    return choice
 
 
 def _as_shots(values: "array[float]", matches: "array[int]", present: list[str]) -> Shots:
