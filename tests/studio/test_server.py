@@ -1,10 +1,13 @@
+import itertools
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from socket import IPPROTO_TCP, TCP_NODELAY, create_connection
 
 import httpx
 import pytest
@@ -15,7 +18,7 @@ from websockets.sync.client import connect
 import fireteam.studio
 from fireteam.common.errors import InputError
 from fireteam.studio.folder import Conflict, Folder, Forbidden
-from fireteam.studio.server import folder_for, serving
+from fireteam.studio.server import _listen, folder_for, serving
 
 PLAN = "((DC life (drives ((idle DoNothing)))))\n"
 
@@ -29,6 +32,8 @@ PLAN = "((DC life (drives ((idle DoNothing)))))\n"
         {"origin": "http://127.0.0.1:1"},
         {"origin": "null"},
         {"sec-fetch-site": "cross-site"},
+        {"sec-fetch-site": "cross-site", "sec-fetch-dest": "document"},
+        {"sec-fetch-site": "same-site", "sec-fetch-dest": "document"},
     ],
 )
 def test_another_host_name_or_origin_is_refused(studio, client, headers):
@@ -42,10 +47,30 @@ def test_another_host_name_or_origin_is_refused(studio, client, headers):
     assert not list(studio.folder.root.iterdir())
 
 
-def test_a_link_from_elsewhere_opens_the_page_but_no_data(client):
-    link = {"sec-fetch-site": "cross-site", "sec-fetch-dest": "document"}
-    assert client.get("/", headers=link).status_code == 200
-    assert client.get("/api/folder", headers=link).status_code == 403
+@pytest.mark.parametrize("outside", [False, True])
+def test_no_get_runs_a_users_code_or_reads_outside_the_folder(studio, client, outside):
+    home = studio.folder.root.parent if outside else studio.folder.root
+    ran = home / "ran"
+    code = f"open({str(ran)!r}, 'w').close()\nclass Mine(Bot): pass\n"
+    files = {"a.py": code, "primitives.py": code, "a.lap": PLAN, "report.html": "<h1>idle</h1>"}
+    files["a.toml"] = 'plans = ["a.lap"]\nprimitives = ["a.py"]\n'
+    for name, text in files.items():
+        (home / name).write_text(text)
+    shutil.copy(Path(__file__).parents[1] / "recording" / "sample-v1.ftrec", home / "a.ftrec")
+    shutil.copy(Path(__file__).with_name("trace-v1.jsonl"), home / "a.jsonl")
+    (studio.folder.root / "link").symlink_to(home)
+    paths = [route.path for route in studio.app.routes if "GET" in getattr(route, "methods", ())]
+    opened = set()
+    for path, name in itertools.product(paths, [*files, "a.ftrec", "a.jsonl"]):
+        asked = {"file": f"link/{name}", "player": 0, "time": 1, "start": 0, "seconds": 1}
+        answer = client.get(path.replace("{name:path}", asked["file"]), params=asked)
+        assert answer.status_code < 500, answer.text
+        if answer.is_success:
+            opened.add(path)
+    assert not ran.exists()
+    lists = {"/", "/api/folder", "/api/edit/plans"}
+    lists |= {f"/api/run/{name}" for name in ("choices", "recordings", "reports", "matches")}
+    assert opened == (lists if outside else set(paths) - {"/api/run/sketch"})
 
 
 def test_a_websocket_is_only_for_the_studios_own_pages(studio):
@@ -60,6 +85,14 @@ def test_a_websocket_is_only_for_the_studios_own_pages(studio):
         assert socket.recv() == "hello"
     with pytest.raises(InvalidStatus, match="403"):
         connect(address, origin="http://example.test", proxy=None, open_timeout=60)
+    line = create_connection(("127.0.0.1", httpx.URL(studio.url).port))  # the name is never looked up
+    with line, pytest.raises(InvalidStatus, match="403"):
+        connect("ws://example.test/greet", sock=line, origin="http://example.test", open_timeout=60)
+
+
+def test_an_answer_is_sent_without_waiting_for_an_acknowledgement():
+    with _listen(0) as listener, create_connection(listener.getsockname()), listener.accept()[0] as line:
+        assert line.getsockopt(IPPROTO_TCP, TCP_NODELAY)
 
 
 def test_pages_may_load_nothing_from_elsewhere_and_name_nothing_there(client):

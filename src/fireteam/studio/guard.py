@@ -17,6 +17,7 @@ _HEADERS = {
     "content-security-policy": _POLICY,
     "x-content-type-options": "nosniff",
     "cross-origin-resource-policy": "same-origin",
+    "cross-origin-opener-policy": "same-origin",
     "cache-control": "no-cache",
 }
 
@@ -51,8 +52,8 @@ def _refusal(scope: Scope) -> str | None:
         return "the studio answers only as 127.0.0.1 or localhost"
     own = f"http://{host}"
     # A browser sends no Origin for another site's images and scripts, but it says where they came from.
+    # Even a link is refused: one to a plan would have the editor run the primitives beside it.
     foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
-    follows_link = scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
-    if headers.get("origin", own) != own or (foreign and not follows_link):
-        return "the studio answers only its own pages"
+    if headers.get("origin", own) != own or foreign:
+        return "the studio answers only its own pages. To open it, paste its address into a new tab"
     return None

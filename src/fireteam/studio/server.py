@@ -93,10 +93,13 @@ def serving(root: Path, port: int | None = None) -> Iterator[Studio]:
 
 def _listen(port: int | None) -> socket.socket:
     try:
-        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+        listener = socket.create_server((HOST, USUAL_PORT if port is None else port))
     except (OSError, OverflowError) as error:
         if port is None:
             return _listen(0)
         reason = str(getattr(error, "strerror", error)).partition(" (")[0]
         cure = "Choose another, or 0 for any that is free"
         raise InputError(f"cannot listen on port {port} ({reason})", None, cure) from None
+    # Connections inherit this. Without it, an answer's body waits 40 ms for its head to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
