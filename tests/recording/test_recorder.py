@@ -1,5 +1,6 @@
 """Bots that talk, print and fail; live matches; and the command."""
 
+import contextlib
 import enum
 import errno
 import json
@@ -14,6 +15,9 @@ from scenes import YARD
 import fireteam as ft
 from fireteam.bots.library import shooter_registry
 from fireteam.cli.main import main
+from fireteam.game.settings import Settings
+from fireteam.lab import hosted_recording
+from fireteam.lab.hosting import HostedMatch
 from fireteam.lab.match import Match
 from fireteam.lab.recording.archive import Archive
 from fireteam.lab.recording.capture.plain import as_value
@@ -202,3 +206,15 @@ def test_the_command_refuses_what_cannot_be_recorded(fireteam, file, tmp_path):
     ]:
         status, _, err = fireteam(*arguments)
         assert (status, message in err) == (2, True)
+
+
+def test_a_side_without_bots_is_not_named_after_a_team(tmp_path):
+    ft.play("stock", "loners", size="1:0", minutes=0.02, record=tmp_path / "a.ftrec")
+    assert ft.Recording(tmp_path / "a.ftrec").teams == {"red": "stock", "blue": "blue"}
+
+
+def test_a_hosted_match_names_the_sides_that_are_left_to_clients(tmp_path):
+    with contextlib.closing(HostedMatch(Settings(red_size=0, blue_size=0), {}, {})) as match:
+        hosted_recording.record(match, tmp_path / "a.ftrec")
+        match.step()
+    assert ft.Recording(tmp_path / "a.ftrec").teams == {"red": "red", "blue": "blue"}

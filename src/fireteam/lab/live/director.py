@@ -11,6 +11,7 @@ from fireteam.lab.live.messages import Command, Notice, Pace, Pause, SetVariable
 from fireteam.lab.live.plans import keepers_for
 from fireteam.lab.match import Match
 from fireteam.lab.recording.capture.plain import as_value
+from fireteam.lab.recording.capture.setup import teams_of
 from fireteam.lab.recording.recorder import Recorder
 
 _LOOK = 0.2  # real seconds between looks at the plans' files, and between reports
@@ -40,7 +41,7 @@ class Director:
         self._looked = -math.inf
         self._since: tuple[float, float] | None = None  # the real and game times from which it is paced
         briefing = match.world.briefing
-        status.teams = {side: entrant.name for side, entrant in match.entrants.items()}
+        status.teams = teams_of(match)
         status.map, status.seconds = briefing.level.name, match.settings.seconds
         status.own_clock = briefing.settings.realtime
 

@@ -24,12 +24,18 @@ def head_of(match: Match, decisions: bool) -> head.Head:
         fireteam=_release(),
         settings=msgspec.to_builtins(match.settings),
         map=briefing.level.name,
-        teams={side: entrant.name for side, entrant in match.entrants.items()},
+        teams=teams_of(match),
         roster=seats_of(briefing),
         rules=_rules(briefing.rules),
         commanded=list(match.commanders),
         decisions=bool(decisions),
     )
+
+
+def teams_of(match: Match) -> dict[str, str]:
+    """A side on which we field no bots goes by its colour, since whoever plays there is not our team."""
+    ours = {side: entrant.name for side, entrant in match.entrants.items() if match.settings.size(side)}
+    return {side: ours.get(side, side) for side in match.settings.sides}
 
 
 def seats_of(briefing: Briefing) -> list[head.Seat]:
