@@ -3,11 +3,20 @@ import shutil
 import httpx
 import pytest
 
+import fireteam as ft
 from fireteam.studio.server import serving
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+# Left to itself, Chromium draws even flat canvases through its slow, emulated graphics card.
+PLAIN_CANVASES = ["--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]
 PATIENCE = 60_000  # milliseconds; only a failing test waits so long
+
+
+@pytest.fixture(scope="session")
+def compiled(tmp_path_factory):
+    """So that a match in another process does not spend a test's patience on compiling."""
+    ft.play(size=2, minutes=0.5, record=tmp_path_factory.mktemp("first") / "a.ftrec", decisions=True)
 
 
 @pytest.fixture
@@ -34,7 +43,9 @@ def browser():
     api = pytest.importorskip("playwright.sync_api")
     api.expect.set_options(timeout=PATIENCE)
     with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=found, args=QUIET + SOFTWARE_WEBGL)
+        browser = playwright.chromium.launch(
+            executable_path=found, args=QUIET + SOFTWARE_WEBGL + PLAIN_CANVASES
+        )
         yield browser
         browser.close()
 

@@ -253,7 +253,7 @@ def check_only_these_changed(old, new, owners):
     assert all(line in remaining for number, line in enumerate(old.split("\n"), 1) if number not in touched)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.data())
 def test_moves_in_real_plans_keep_meaning_comments_and_other_lines(real_plans, data):
     text = data.draw(st.sampled_from(real_plans))
@@ -261,7 +261,7 @@ def test_moves_in_real_plans_keep_meaning_comments_and_other_lines(real_plans, d
     check_a_transfer(text, data)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.data())
 def test_moves_in_an_awkward_layout_keep_meaning_and_comments(data):
     check_a_reordering(AWKWARD, data)

@@ -12,6 +12,11 @@ def test_the_tabs_lead_to_their_views_and_back(studio, page):
     expect(page.locator(".frame-bar [aria-current]")).to_have_text("Watch")
 
 
+def test_a_tab_tells_the_server_that_it_is_open(studio, page):
+    with page.expect_websocket(lambda socket: socket.url.endswith("/api/tab")):
+        page.goto(studio.link("edit"))
+
+
 def test_a_question_mark_lists_the_shortcuts(studio, page):
     page.goto(studio.link("edit"))
     expect(page.locator(".frame-folder")).to_have_text("opened")

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import httpx
 import pytest
 from websockets.sync.client import connect
 
@@ -18,6 +19,8 @@ from fireteam.lab.match import Match
 from fireteam.lab.recording.archive import Archive
 from fireteam.lab.recording.recorder import Recorder
 from fireteam.studio.running.matches import matches_of
+
+pytestmark = pytest.mark.usefixtures("compiled")
 
 PLAN = """(
   vars($keen=1)
@@ -138,8 +141,8 @@ def test_neither_a_closed_tab_nor_one_that_never_reads_stalls_a_match(studio, cl
     file = client.post("/api/run/start", json=order).json()["file"]
     match = matches_of(studio.app).find(file).match
     address = f"{studio.url.replace('http', 'ws')}api/run/attend?file={file}"
-    with connect(address, proxy=None, max_queue=1, close_timeout=0.1):
-        with connect(address, proxy=None) as tab:
+    with connect(address, proxy=None, max_queue=1, close_timeout=0.1, open_timeout=60):
+        with connect(address, proxy=None, open_timeout=60) as tab:
             tab.send('{"type": "pause", "paused": true}')
             until(lambda: match.status.phase == "paused")
             tab.send('{"type": "pace", "speed": 0}')
@@ -172,6 +175,19 @@ def test_watch_prints_its_address_and_its_result(tmp_path):
     assert "#/watch?file=recordings" in err and "hello" in err
     [recorded] = tmp_path.glob("recordings/*.ftrec")
     assert json.loads(out) == ft.Recording(recorded).result
+
+
+def test_watch_serves_until_the_last_tab_has_closed_whatever_its_view(tmp_path):
+    process = command(tmp_path, "--size", "1", "--record", "a.ftrec")
+    try:
+        url = next(line for line in process.stderr if line.startswith("Watch it at")).split()[-1]
+        url = url.partition("#")[0]
+        with connect(f"{url.replace('http', 'ws')}api/tab", proxy=None, open_timeout=60):
+            httpx.post(f"{url}api/run/end", json={"file": "a.ftrec"}, trust_env=False, timeout=60)
+            assert any("stays open" in line for line in process.stderr)
+        assert "Traceback" not in process.communicate(timeout=60)[1]
+    finally:
+        process.kill()
 
 
 def test_watch_refuses_bad_input_as_a_plain_match_does(tmp_path):

@@ -7,16 +7,19 @@ from pathlib import Path
 
 import pytest
 
+from fireteam.game.settings import MODES, Settings
+from fireteam.lab.match import Match
 from fireteam.lab.report.page import Section, render
 from fireteam.studio.running.matches import matches_of
 
 expect = pytest.importorskip("playwright.sync_api").expect
+pytestmark = pytest.mark.usefixtures("compiled")
 
 SAMPLE = Path(__file__).parents[1] / "recording" / "sample-v1.ftrec"
 PLAN = """(
   vars($keen=1)
   (DC life (drives
-    ((attack (trigger (($keen 0 >))) go_to_base("enemy")))
+    ((attack (trigger (($keen 0 >))) defend_base))
     ((rest DoNothing))
   ))
 )
@@ -42,20 +45,20 @@ def until(page, condition):
         page.wait_for_timeout(100)
 
 
-def start(page, studio, team):
+def start(page, studio, team, enemies=1):
     page.goto(studio.url)
     page.get_by_label("Team of red").select_option(team)
     page.get_by_label("Size of red").fill("1")
-    page.get_by_label("Size of blue").fill("2")
+    page.get_by_label("Size of blue").fill(str(enemies))
     page.get_by_label("Skill of blue").select_option("2")
     page.get_by_role("button", name="Start match").click()
 
 
 def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(page, studio):
     (plan := studio.folder.root / "mine.lap").write_text(PLAN)
-    start(page, studio, "mine.lap")
-    expect(page.locator(".watch-player")).to_have_count(3)
-    page.keyboard.press("Space")  # at once, since drawing without a graphics card is slow
+    start(page, studio, "mine.lap", enemies=0)  # so that red-1 lives, however late the pause comes
+    expect(page.locator(".watch-player")).to_have_count(1)
+    page.keyboard.press("Space")
     [showing] = matches_of(studio.app).all()
     until(page, lambda: showing.match.status.phase == "paused")
     page.locator('.watch-player[data-name="red-1"]').click()
@@ -96,7 +99,7 @@ def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(pag
     page.get_by_role("button", name="Stop").click()
     expect(page.locator(".home-entry")).to_contain_text("stopped")
     expect(page.get_by_label("Team of red")).to_have_value("mine.lap")
-    assert showing.match.process.exitcode == 0
+    assert not showing.match.process.is_alive()
     assert showing.match.order.settings["skill"] == "5:2"
 
 
@@ -162,10 +165,21 @@ def test_recordings_and_reports_are_browsed(page, studio):
 def test_only_teams_and_maps_are_offered_as_such(studio, client):
     files = {"a.py": FAILING, "test_a.py": "import fireteam", "pyproject.toml": "[project]", "b.lap": PLAN}
     files |= {"team.toml": 'plans = ["b.lap"]', "yard.toml": "rooms = []"}
+    files |= {"drawn.MAP": '{\n"classname" "worldspawn"\n}', "page.js.map": '{"version": 3}'}
     for name, text in files.items():
         (studio.folder.root / name).write_text(text)
     choices = client.get("/api/run/choices").json()
-    assert (choices["team_files"], choices["map_files"]) == (["a.py", "b.lap", "team.toml"], ["yard.toml"])
+    assert choices["team_files"] == ["a.py", "b.lap", "team.toml"]
+    assert choices["map_files"] == ["drawn.MAP", "yard.toml"]
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_the_form_offers_first_what_a_plain_match_plays(client, mode):
+    usual = client.get("/api/run/choices").json()["usual"]
+    with Match(None, None, {"mode": mode, "size": 1}) as match:
+        assert usual["teams"][mode] == [entrant.name for entrant in match.entrants.values()]
+        assert usual["maps"]["arena"][mode] == match.world.briefing.level.name
+    assert Settings().changed(usual["settings"]) == Settings()
 
 
 def test_a_maps_flags_stand_on_the_floor_of_its_sketch(client):

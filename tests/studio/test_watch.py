@@ -1,10 +1,8 @@
 """The Watch view, in a browser, on recordings whose every tick the tests wrote themselves."""
 
-import contextlib
 import math
 import os
 import re
-import shutil
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -29,17 +27,6 @@ EVENTS = [
 ]
 RADIO = [Message(2.0, 0, None, "user", "<img src=x onerror=alert(1)>"), Message(31.0, 2, 0, "user", "later")]
 WON = Ending({"winner": "red"})
-
-
-@pytest.fixture(scope="module")
-def browser(browser):
-    """Left to itself, Chromium draws even flat canvases through its slow, emulated graphics card."""
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))))
-    flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    flags += ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
-    flags += ["--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]
-    with contextlib.closing(browser.browser_type.launch(executable_path=found, args=flags)) as quicker:
-        yield quicker
 
 
 def frame_at(time, head):
@@ -245,12 +232,13 @@ def test_3d_shows_the_level_from_outside_and_chases_a_bot(page, studio):
     assert red > 1.5 * max(green, blue)
 
 
-def test_a_live_match_is_followed_left_and_rejoined(page, studio):
+def test_a_live_match_is_followed_left_and_rejoined(page, studio, monkeypatch):
+    monkeypatch.setattr("fireteam.studio.watching.excerpts._QUIET_SECONDS", math.inf)
     watch(page, studio, live="1")
     expect(page.get_by_text("The match is starting")).to_be_visible()
     script = Script(studio)
     expect(page.locator(".watch-stage")).to_be_visible()
-    ask(page, "[shown.session.setRunning(true), shown.session.setSpeed(16), shown.session.play()]")
+    ask(page, "[shown.session.setSpeed(16), shown.session.play()]")
     script.write_until(22)
     expect_time(page, 22)
     expect(page.locator(".watch-capture")).to_have_count(1)
@@ -309,6 +297,18 @@ def test_a_free_for_all_on_a_bare_graph_ranks_its_sides(page, studio):
     assert min(sides, key=lambda side: row(page, f"{side}-1").bounding_box()["y"]) == "gold"
     colors = {tuple(pixel(page, ".watch-map [role=img]", *figure(page, seat.id))) for seat in roster}
     assert len(colors) == len(sides)
+
+
+def test_health_that_a_world_does_not_tell_is_not_shown_as_none_left(page, studio):
+    script, frame = Script(studio), frame_at(1.0, SAMPLE.head)
+    players = [replace(body, health=0 if body.id else 70) for body in frame.players]
+    script.writer.write({streams.FRAMES: [replace(frame, players=players)]})
+    script.writer.close(WON)
+    watch(page, studio, t="1", bot="blue-1")
+    expect(page.locator(".why-who")).to_contain_text("health unknown")
+    expect(row(page, "blue-1").locator(".watch-health")).to_be_hidden()
+    expect(row(page, "red-1").locator(".watch-health")).to_be_visible()
+    expect(row(page, "red-1")).to_have_attribute("title", "70 health, 0 armour, shock rifle")
 
 
 def test_a_span_holds_the_ticks_round_it_and_heat_counts_every_tick(client, studio):

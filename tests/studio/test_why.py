@@ -57,19 +57,20 @@ def test_drag_to_a_capture_select_the_carrier_and_see_its_active_choice(page, st
     recording = copy("ctf.ftrec")
     [capture] = rows(recording, "flag_events", change="captured")
     page.goto(studio.link("watch", file="ctf.ftrec", t="0"))
-    line, mark = page.locator(".watch-timeline").bounding_box(), page.locator(".watch-capture").bounding_box()
+    line = page.locator(".watch-timeline").bounding_box()
+    share = (capture["time"] - 2) / recording.seconds
     page.mouse.move(line["x"] + 20, line["y"] + line["height"] / 2)
     page.mouse.down()
-    page.mouse.move(mark["x"] - 30, line["y"] + line["height"] / 2, steps=3)
+    page.mouse.move(line["x"] + share * line["width"], line["y"] + line["height"] / 2, steps=3)
     page.mouse.up()
     page.locator(f'.watch-player[data-name="{capture["player"]}"]').click()
 
     expect(page.locator(".why-who")).to_contain_text("has the flag")
-    expect(page.locator(".why-panel")).to_have_attribute("data-time", re.compile(r"\d"))
+    expect(page.locator(".why-panel")).to_have_attribute("data-time", re.compile(r"[1-9]"))
     time = float(page.locator(".why-panel").get_attribute("data-time"))
     own = {"time": time, "player": capture["player"]}
     [intention], [path] = rows(recording, "intentions", **own), rows(recording, "paths", plan=0, **own)
-    assert 0 <= capture["time"] - time < 10
+    assert time == pytest.approx(capture["time"] - 2, abs=1)
     expect(page.locator(".why-who")).to_contain_text(capture["player"] + intention["role"])
     expect(page.locator(".why-title")).to_have_text(["movement", "combat", "radio"])
     expect(page.locator(".plan-tree:visible .lit").last).to_contain_text(names(path["path"])[-1])

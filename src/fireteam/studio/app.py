@@ -10,8 +10,9 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse
-from starlette.routing import Mount, Route
+from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
+from starlette.websockets import WebSocket
 
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.studio import edit_routes, run_routes, watch_routes, why_routes
@@ -34,6 +35,7 @@ def make_app(folder: Folder, cleanup: ExitStack) -> Starlette:
             Route("/", lambda request: FileResponse(_STATIC / "index.html")),
             Mount("/static", StaticFiles(directory=_STATIC)),
             get("/api/folder", _Listing, _listing),
+            WebSocketRoute("/api/tab", _count_tab),
             *run_routes.routes(),
             *watch_routes.routes(),
             *why_routes.routes(),
@@ -44,7 +46,18 @@ def make_app(folder: Folder, cleanup: ExitStack) -> Starlette:
     )
     app.state.folder = folder
     app.state.cleanup = cleanup
+    app.state.tabs = set()
     return app
+
+
+async def _count_tab(socket: WebSocket) -> None:
+    """Each tab holds one open, whatever its view, so that `match --watch` knows when nobody looks."""
+    socket.app.state.tabs.add(socket)
+    try:
+        await socket.accept()
+        await socket.receive()  # a tab sends nothing, so this is its leaving
+    finally:
+        socket.app.state.tabs.discard(socket)
 
 
 def _listing(request: Request, asked: _Listing) -> object:

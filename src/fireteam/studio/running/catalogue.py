@@ -8,36 +8,65 @@ from pathlib import Path
 
 from fireteam.common.errors import InputError
 from fireteam.common.files import read_text
+from fireteam.game.settings import MODES, Settings
 from fireteam.lab.recording.archive import Archive
 from fireteam.studio.folder import Folder
 from fireteam.teams.catalogue import SHIPPED
 
 PAGE = 12  # recordings described at a time, since opening one reads all of it
 _MAX_SOURCE = 1_000_000  # bytes of a file that is looked into for a team or a map
-_PYTHON_TEAM = re.compile(r"^class \w+\(.*(Bot|Team)\b|^(from|import) fireteam\.teams", re.MULTILINE)
-_TOML_TEAM = re.compile(r"^\s*(plans\s*=|\[commander\])", re.MULTILINE)
-_TOML_MAP = re.compile(r"^\s*(\[\[)?(rooms|boxes)\b", re.MULTILINE)
+_START = 50_000  # characters that tell what a long file is
+# By suffix, what the text must hold, where other files have that suffix too.
+_TEAMS = {
+    ".lap": None,
+    ".shop": None,
+    ".py": r"^class \w+\(.*(Bot|Team)\b|^(from|import) fireteam\.teams",
+    ".toml": r"^[ \t]*(plans\s*=|\[commander\])",
+}
+_MAPS = {".bsp": None, ".pk3": None, ".map": r'"classname"', ".toml": r"^[ \t]*(\[\[)?(rooms|boxes)\b"}
 
 
 def choices(folder: Folder) -> dict[str, object]:
     """Files are told apart by a look at their text, since listing must not run them."""
     from fireteam.levels.listing import list_all
 
-    teams, maps = [], []
-    for name in folder.names([".py", ".lap", ".shop", ".toml", ".bsp", ".pk3"]):
-        suffix = Path(name).suffix.lower()
-        text = _text(folder.path(name)) if suffix in (".py", ".toml") else ""
-        if suffix in (".lap", ".shop") or (_PYTHON_TEAM if suffix == ".py" else _TOML_TEAM).search(text):
-            teams.append(name)
-        elif suffix in (".bsp", ".pk3") or (suffix == ".toml" and _TOML_MAP.search(text)):
-            maps.append(name)
-    listing = list_all()
+    names, listing = folder.names([*_TEAMS, *_MAPS]), list_all()
     return {
         "teams": [{"name": name, "modes": each.modes, "about": each.about} for name, each in SHIPPED.items()],
-        "team_files": teams,
+        "team_files": [name for name in names if _is_one_of(_TEAMS, folder.path(name))],
         "maps": [each._asdict() for each in listing.maps],
-        "map_files": maps,
+        "map_files": [name for name in names if _is_one_of(_MAPS, folder.path(name))],
         "game_missing": listing.game_missing,
+        "usual": _usual(),
+    }
+
+
+def _is_one_of(kinds: dict[str, str | None], path: Path) -> bool:
+    if (suffix := path.suffix.lower()) not in kinds:
+        return False
+    sign = kinds[suffix]
+    return sign is None or bool(
+        re.search(sign, _start_of(path) if suffix == ".map" else _text(path), re.MULTILINE)
+    )
+
+
+def _usual() -> dict[str, object]:
+    """What `fireteam match` plays unless it is told otherwise, in the words of its options."""
+    from fireteam.lab.match import _USUAL_TEAMS
+    from fireteam.worlds.arena.world import _DEFAULT_MAPS as ARENA_MAPS
+    from fireteam.worlds.openarena.setup import DEFAULT_MAPS as OPENARENA_MAPS
+
+    usual = Settings()
+    return {
+        "teams": {mode: _USUAL_TEAMS.get(mode, ("stock", "stock")) for mode in MODES},
+        "maps": {"arena": ARENA_MAPS, "openarena": OPENARENA_MAPS},
+        "settings": {
+            "world": usual.world,
+            "mode": usual.mode,
+            "size": f"{usual.red_size}:{usual.blue_size}",
+            "skill": f"{usual.red_skill}:{usual.blue_skill}",
+            **{key: f"{getattr(usual, key):g}" for key in ("minutes", "score_limit", "seed")},
+        },
     }
 
 
@@ -93,12 +122,16 @@ def _summary(path: Path, *_stamp: float) -> dict[str, object]:
 
 
 def _heading(path: Path) -> dict[str, str]:
-    start = ""
-    with contextlib.suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
-        start = file.read(50_000)
+    start = _start_of(path)
     patterns = {"title": r"<h1>([^<]*)", "subtitle": r"</h1><p>([^<]*)", "lead": r'class="lead">([^<]*)'}
     found = {key: re.search(pattern, start) for key, pattern in patterns.items()}
     return {key: html.unescape(each[1]) if each else "" for key, each in found.items()}
+
+
+def _start_of(path: Path) -> str:
+    with contextlib.suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(_START)
+    return ""
 
 
 def _text(path: Path) -> str:

@@ -3,12 +3,12 @@
 import contextlib
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from pathlib import Path
 
 from fireteam.lab.live.messages import Order
 from fireteam.lab.result import MatchResult
-from fireteam.studio.running.matches import Showing, matches_of
+from fireteam.studio.running.matches import matches_of
 from fireteam.studio.server import open_browser, serving
 
 _POLL = 0.1  # real seconds; on Windows an endless wait is deaf to Ctrl-C
@@ -35,21 +35,21 @@ def watch(order: Order, show: Callable[[MatchResult], None]) -> None:
                     print(notice.text, file=sys.stderr, flush=True)
         if isinstance(match.outcome, MatchResult):
             show(match.outcome)
-        elif match.outcome is None or showing.pages:
+        elif match.outcome is None or studio.app.state.tabs:
             print(f"The match has {match.status.phase}.", file=sys.stderr)
-        _linger(showing)
+        _linger(studio.app.state.tabs)
     if isinstance(match.outcome, Exception):
         raise match.outcome
     if match.outcome is None:
         raise KeyboardInterrupt  # it has no result, just as after Ctrl-C
 
 
-def _linger(showing: Showing) -> None:
-    if not showing.pages:
+def _linger(tabs: Sized) -> None:
+    if not tabs:
         return
     print("The studio stays open until its tab is closed. Ctrl-C stops it.", file=sys.stderr, flush=True)
     seen = time.monotonic()
     with contextlib.suppress(KeyboardInterrupt):
         while time.monotonic() - seen < _RELOAD:
             time.sleep(_POLL)
-            seen = time.monotonic() if showing.pages else seen
+            seen = time.monotonic() if tabs else seen

@@ -1,6 +1,6 @@
 // The frame: the bar at the top, and the view that the address names.
 
-import { get } from "./common/api.js";
+import { connect, get } from "./common/api.js";
 import { h, iconButton } from "./common/dom.js";
 import { icon } from "./common/icons.js";
 import { bindKeys, showShortcuts } from "./common/keys.js";
@@ -44,6 +44,8 @@ startRouter(stage, {
   why: { tab: tabs.watch, load: () => import("./why/view.js") },
   edit: { tab: tabs.edit, load: () => import("./edit/view.js") },
 });
+
+connect("/api/tab", {}, new AbortController().signal); // keeps `match --watch` serving
 
 const opened = await get("/api/folder");
 folder.title = opened.root;

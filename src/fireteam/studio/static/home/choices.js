@@ -4,21 +4,15 @@
  * @typedef {{name: string, source: string, works: Record<string, string[]>, unmeasured: Record<string, string[]>,
  *   about: string}} MapEntry
  * @typedef {{teams: {name: string, modes: string[], about: string}[], team_files: string[], maps: MapEntry[],
- *   map_files: string[], game_missing: string | null}} Choices
+ *   map_files: string[], game_missing: string | null, usual: Usual}} Choices
+ * @typedef {{teams: Record<string, string[]>, maps: Record<string, Record<string, string>>,
+ *   settings: Record<string, string>}} Usual teams by mode, and maps by world and mode
  * @typedef {{team: string, size: string, skill: string}} Side
  * @typedef {{world: string, address: string, mode: string, map: string, red: Side, blue: Side, also: string[],
  *   minutes: string, score_limit: string, seed: string, speed: string}} Draft as the fields hold it
  * @typedef {{red: string, blue: string, also: string[], settings: Record<string, string>, speed: number}} Order
  */
 
-/** @type {Record<string, string>} */
-export const MODES = {
-  ctf: "Capture the flag",
-  dom: "Domination",
-  ddom: "Double domination",
-  tdm: "Team deathmatch",
-  dm: "Deathmatch",
-};
 export const SKILLS = [
   "Novice",
   "Average",
@@ -31,36 +25,34 @@ export const SKILLS = [
 ];
 export const NATIVE = "native";
 
-/** @type {Record<string, string[]>} */
-const USUAL_TEAMS = {
-  ctf: ["posh", "stock"],
-  dom: ["htn-dynamic", "dom-improved"],
-  ddom: ["htn-dynamic", "dom-improved"],
-};
+/** The match that `fireteam match` plays. @param {Choices} choices @returns {Draft} */
+export function firstDraft({ usual }) {
+  const { world, mode, size, skill, minutes, score_limit, seed } = usual.settings;
+  const [red, blue] = usual.teams[mode].map((team, n) => ({
+    team,
+    size: size.split(":")[n],
+    skill: skill.split(":")[n],
+  }));
+  const map = usual.maps[world][mode];
+  return {
+    world,
+    address: "127.0.0.1:3000",
+    mode,
+    map,
+    red,
+    blue,
+    also: [],
+    minutes,
+    score_limit,
+    seed,
+    speed: "1",
+  };
+}
 
-/** @type {Record<string, string[]>} in the arena and in OpenArena */
-const USUAL_MAPS = {
-  ctf: ["ramparts", "ps37ctf"],
-  dom: ["depot", "czest1dm"],
-  ddom: ["depot"],
-  tdm: ["crucible", "aggressor"],
-  dm: ["crucible", "aggressor"],
-};
-
-/** The match that `fireteam match` plays. @returns {Draft} */
-export const firstDraft = () => ({
-  world: "arena",
-  address: "127.0.0.1:3000",
-  mode: "ctf",
-  map: "ramparts",
-  red: { team: "posh", size: "5", skill: "5" },
-  blue: { team: "stock", size: "5", skill: "5" },
-  also: [],
-  minutes: "20",
-  score_limit: "0",
-  seed: "0",
-  speed: "1",
-});
+/** OpenArena loads only compiled maps. @param {Choices} choices @param {Draft} draft */
+export function mapFilesFor({ map_files }, { world }) {
+  return map_files.filter((name) => world === "arena" || /\.(bsp|pk3)$/i.test(name));
+}
 
 /** @param {Choices} choices @param {Draft} draft */
 export function mapsFor({ maps }, { world, mode }) {
@@ -81,13 +73,13 @@ export function settle(choices, draft, newMode) {
   const teams = [...teamsFor(choices, draft).map(({ name }) => name), ...choices.team_files];
   [draft.red, draft.blue].forEach((side, n) => {
     const stale = !teams.includes(side.team) || (newMode && !choices.team_files.includes(side.team));
-    if (stale) side.team = USUAL_TEAMS[draft.mode]?.[n] ?? "stock";
+    if (stale) side.team = choices.usual.teams[draft.mode][n];
     if (side.team === NATIVE) side.skill = String(Math.max(1, Math.min(Number(side.skill), 5)));
   });
   draft.also = draft.also.filter((team) => teams.includes(team));
   const maps = mapsFor(choices, draft).map(({ name }) => name);
-  if (!choices.map_files.includes(draft.map) && (newMode || !maps.includes(draft.map)))
-    draft.map = USUAL_MAPS[draft.mode].find((name) => maps.includes(name)) ?? maps[0] ?? "";
+  if (!mapFilesFor(choices, draft).includes(draft.map) && (newMode || !maps.includes(draft.map)))
+    draft.map = maps.find((name) => name === choices.usual.maps[draft.world]?.[draft.mode]) ?? maps[0] ?? "";
 }
 
 /** @param {Draft} draft @returns {Order} */
@@ -107,19 +99,9 @@ export function orderOf({ world, address, mode, map, red, blue, also, minutes, s
   return { red: red.team, blue: blue.team, also: mode === "dm" ? also : [], settings, speed: Number(speed) };
 }
 
-/** The same match from a terminal. @param {Order} order */
-export function commandOf({ red, blue, also, settings }) {
-  /** @type {Record<string, string>} */
-  const usual = {
-    world: "arena",
-    mode: "ctf",
-    minutes: "20",
-    score_limit: "0",
-    seed: "0",
-    size: "5:5",
-    skill: "5:5",
-  };
-  const changed = Object.entries(settings).filter(([key, value]) => value !== usual[key]);
+/** The same match from a terminal. @param {Choices} choices @param {Order} order */
+export function commandOf({ usual }, { red, blue, also, settings }) {
+  const changed = Object.entries(settings).filter(([key, value]) => value !== usual.settings[key]);
   const pairs = [["red", red], ["blue", blue], ...also.map((team) => ["also", team]), ...changed];
   /** @param {string} text */
   const quoted = (text) => (/^[\w.:/@][\w.:/@-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);

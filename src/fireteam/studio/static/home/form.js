@@ -4,7 +4,8 @@ import { button, field, fill, h, iconButton, segmented, select } from "../common
 import { icon } from "../common/icons.js";
 import { messageOf } from "../common/notices.js";
 import { keep, recall } from "../common/store.js";
-import { commandOf, firstDraft, MODES, NATIVE, orderOf, settle, SKILLS, teamsFor } from "./choices.js";
+import { MODES } from "../watch/words.js";
+import { commandOf, firstDraft, NATIVE, orderOf, settle, SKILLS, teamsFor } from "./choices.js";
 import { grouped } from "./grouped.js";
 import { mapPicker } from "./maps.js";
 
@@ -20,7 +21,8 @@ const SPEEDS = [
 ];
 
 export class MatchForm {
-  #draft = { ...firstDraft(), ...recall("match", {}) };
+  /** @type {import("./choices.js").Draft} */
+  #draft;
   #command = h("code", { class: "home-command grow" });
   #problem = h("p", { class: "notice error", role: "alert", hidden: true });
 
@@ -30,6 +32,7 @@ export class MatchForm {
    */
   constructor(choices, start, signal) {
     this.choices = choices;
+    this.#draft = { ...firstDraft(choices), ...recall("match", {}) };
     this.signal = signal;
     this.startButton = h("button", { class: "button primary large" }, icon("play"), "Start match");
     const onsubmit = async (/** @type {Event} */ event) => {
@@ -52,7 +55,7 @@ export class MatchForm {
   #keep() {
     keep("match", this.#draft);
     this.#problem.hidden = true;
-    fill(this.#command, commandOf(orderOf(this.#draft)));
+    fill(this.#command, commandOf(this.choices, orderOf(this.#draft)));
   }
 
   /** @param {boolean} [newMode] */
@@ -64,11 +67,7 @@ export class MatchForm {
       .../** @type {NodeListOf<HTMLElement>} */ (this.element.querySelectorAll("button, select")),
     ];
     const focused = controls().findIndex((each) => each === document.activeElement);
-    const modes = segmented(
-      Object.entries(MODES),
-      draft.mode,
-      (mode) => ((draft.mode = mode), this.#draw(true)),
-    );
+    const modes = segmented([...MODES], draft.mode, (mode) => ((draft.mode = mode), this.#draw(true)));
     const speed = select(SPEEDS, draft.speed, this.#bind(draft, "speed"));
     fill(
       this.element,

@@ -7,8 +7,7 @@ import { link } from "../common/router.js";
 import { latest } from "../why/latest.js";
 import { isRunning } from "../why/live.js";
 import { LogView } from "../why/log.js";
-import { clock } from "../why/words.js";
-import { MODES } from "./choices.js";
+import { clock, MODES } from "../watch/words.js";
 import { drawScore } from "./score.js";
 
 /**
@@ -92,7 +91,7 @@ export class Library {
           "decisions",
         ),
     ];
-    const about = [MODES[mode] ?? mode, map, world !== "arena" && world, clock(seconds)]
+    const about = [MODES.get(mode) ?? mode, map, world !== "arena" && world, clock(seconds)]
       .filter(Boolean)
       .join(" · ");
     const row = entry(

@@ -1,7 +1,7 @@
 // Choose a map: from pictures of the shipped ones, or from a list of all.
 
 import { h } from "../common/dom.js";
-import { mapsFor } from "./choices.js";
+import { mapFilesFor, mapsFor } from "./choices.js";
 import { grouped } from "./grouped.js";
 import { drawSketch } from "./sketch.js";
 
@@ -29,7 +29,7 @@ export function mapPicker(choices, draft, choose, signal) {
   });
   const groups = {
     Shipped: shipped.map(({ name }) => name),
-    "In this folder": choices.map_files,
+    "In this folder": mapFilesFor(choices, draft),
     OpenArena: games.map(({ name }) => name),
   };
   const all = grouped(groups, draft.map, { "aria-label": "Map" });

@@ -5,10 +5,11 @@ import { button, fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { report } from "../common/notices.js";
 import { go, link } from "../common/router.js";
+import { clock } from "../watch/words.js";
 import { latest } from "../why/latest.js";
 import { isRunning } from "../why/live.js";
 import { drawFailure } from "../why/log.js";
-import { clock, plural } from "../why/words.js";
+import { plural } from "../why/words.js";
 import { drawScore } from "./score.js";
 
 /** @typedef {import("../why/shapes.js").Status} Status */

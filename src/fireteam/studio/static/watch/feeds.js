@@ -43,13 +43,11 @@ export function killFeed(session, signal) {
 /** The radio and the events, newest first. A line leads to its time. @param {Session} session @param {AbortSignal} signal */
 export function logs(session, signal) {
   /** @param {number} time @param {import("../common/dom.js").Child} text */
-  const row = (time, text) =>
-    h(
-      "button",
-      { type: "button", onclick: () => session.seek(time) },
-      h("time", {}, clock(time)),
-      h("span", {}, text),
-    );
+  const row = (time, text) => {
+    const words = h("span", {}, text);
+    const look = { type: "button", title: words.textContent, onclick: () => session.seek(time) };
+    return h("button", look, h("time", {}, clock(time)), words);
+  };
   /** @param {Message} message */
   const said = ({ time, player, to, kind, text }) =>
     row(time, [

@@ -5,7 +5,7 @@ import { icon } from "../common/icons.js";
 import { healthColor } from "./colors.js";
 import { isFreeForAll, ranking } from "./score.js";
 import { countUpTo } from "./tape.js";
-import { plain, toned } from "./words.js";
+import { condition, plain, toned } from "./words.js";
 
 /** @import { Seat } from "./records.js" */
 /** @import { Session } from "./session.js" */
@@ -55,7 +55,8 @@ function rowOf(session, seat, alone) {
     const carried = frame?.flags.find((each) => each.holder === seat.id);
     element.ariaPressed = String(session.selected === seat.id);
     element.classList.toggle("dead", !body);
-    element.title = body ? `Health ${body.health}, armour ${body.armor}, ${plain(body.weapon)}` : "Dead";
+    element.classList.toggle("untold", body?.health === 0);
+    element.title = body ? `${condition(body)}, ${plain(body.weapon)}` : "Dead";
     flag.hidden = !body?.has_flag && !carried;
     flag.style.color = toned(carried?.side)["--tone"];
     health.style.width = `${Math.min(body?.health ?? 0, 100)}%`;

@@ -24,6 +24,11 @@ const OWN_DEATHS = new Map([
 /** @param {string} name such as "flak_cannon" */
 export const plain = (name) => name.replaceAll("_", " ");
 
+/** The living have 0 only where the world does not tell: GameBots, of players that are not ours.
+ * @param {{health: number, armor: number}} body */
+export const condition = ({ health, armor }) =>
+  health ? `${health} health, ${armor} armour` : "health unknown";
+
 /** @param {number} seconds @param {number} [decimals] */
 export function clock(seconds, decimals = 0) {
   const cut = Math.floor(seconds * 10 ** decimals + 1e-6) / 10 ** decimals;

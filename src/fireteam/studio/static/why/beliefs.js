@@ -3,6 +3,7 @@
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { sideColor } from "../watch/colors.js";
+import { condition } from "../watch/words.js";
 import { needsDecisions } from "./words.js";
 
 /** @typedef {import("./shapes.js").Moment} Moment @typedef {import("./shapes.js").Xyz} Xyz */
@@ -79,7 +80,9 @@ export class BeliefsTab {
       );
     });
     const key = "On the map, a dashed ring is where it believes somebody to be, with a line to the truth.";
-    return fill(this.element, h("p", { class: "why-hint" }, icon("map"), key), tables);
+    const remote = /^\s*gamebots:/i.test(this.session.head.settings.world);
+    const doubt = remote && " Over GameBots, the truth is only what our connections were told.";
+    return fill(this.element, h("p", { class: "why-hint" }, icon("map"), key, doubt), tables);
   }
 
   /** @type {import("../watch/session.js").Overlay} */
@@ -111,7 +114,7 @@ export class BeliefsTab {
   #player({ id, name, side }, { beliefs, truth, time }) {
     const contact = beliefs?.contacts.find((each) => each.id === id);
     const body = truth.players.find((each) => each.id === id);
-    const real = body ? `alive, ${body.health} health${body.has_flag ? ", has the flag" : ""}` : "dead";
+    const real = body ? `${condition(body)}${body.has_flag ? ", has the flag" : ""}` : "dead";
     if (!contact) return row(name, side, "", real, body ? UNAWARE : ["", ""]);
     const believed = contact.visible ? "in sight" : `located ${(time - contact.known_at).toFixed(1)} s ago`;
     return row(name, side, believed, real, body ? this.#gap(contact.position, body.position) : WRONG);

@@ -2,7 +2,8 @@
 
 import { fill, h } from "../common/dom.js";
 import { sideColor } from "../watch/colors.js";
-import { clock, plural, section } from "./words.js";
+import { clock } from "../watch/words.js";
+import { plural, section } from "./words.js";
 
 /** @typedef {import("./shapes.js").Replan} Replan */
 

@@ -4,6 +4,7 @@ import { get, post } from "../common/api.js";
 import { emptyState, fill, h, iconButton } from "../common/dom.js";
 import { toast } from "../common/notices.js";
 import { sideColor } from "../watch/colors.js";
+import { condition } from "../watch/words.js";
 import { BeliefsTab } from "./beliefs.js";
 import { Breakpoints, nameOf } from "./breakpoints.js";
 import { CommanderTab } from "./commander.js";
@@ -160,7 +161,7 @@ class Panel {
         "span",
         { class: "faint clip" },
         this.session.head.teams[side],
-        body && ` · ${body.health} health · ${body.armor} armour`,
+        body && ` · ${condition(body)}`,
       ),
     );
   }

@@ -1,4 +1,4 @@
-// How values and times are written.
+// How values are written.
 
 import { h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
@@ -7,13 +7,6 @@ import { icon } from "../common/icons.js";
 export function spellValue(value) {
   if (typeof value !== "number") return String(value ?? "nil");
   return String(Math.abs(value) >= 100 ? Math.round(value * 10) / 10 : Number(value.toPrecision(3)));
-}
-
-/** @param {number} seconds @param {number} [decimals] */
-export function clock(seconds, decimals = 0) {
-  const scale = 10 ** decimals;
-  const whole = Math.floor(seconds * scale + 1e-6) / scale;
-  return `${Math.floor(whole / 60)}:${(whole % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, "0")}`;
 }
 
 /** @param {number} count @param {string} noun */
