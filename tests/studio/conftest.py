@@ -11,6 +11,10 @@ SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 # Left to itself, Chromium draws even flat canvases through its slow, emulated graphics card.
 PLAIN_CANVASES = ["--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]
 PATIENCE = 60_000  # milliseconds; only a failing test waits so long
+NOTE_TOASTS = """window.toasts = [];
+new MutationObserver(() => {
+  for (const toast of document.querySelectorAll(".toast")) toasts.push(toast.textContent);
+}).observe(document, {childList: true, subtree: true});"""
 
 
 @pytest.fixture(scope="session")
@@ -62,3 +66,10 @@ def page(browser, studio):
     seen = list(errors)
     context.close()
     assert not seen, f"the browser's console has errors: {seen}"
+
+
+@pytest.fixture
+def expect_toast(page):
+    """Waits for a toast with some text. They are noted as they come, since each soon goes."""
+    page.add_init_script(NOTE_TOASTS)
+    return lambda text: page.wait_for_function("(text) => toasts.some((it) => it.includes(text))", arg=text)

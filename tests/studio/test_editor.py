@@ -96,7 +96,7 @@ def test_move_two_choices_undo_save_and_compare_the_file(editor):
     assert editor.file.read_bytes() == as_notepad_saves(plan([FIGHT, GUARD, HURT, STEAL]))
 
 
-def test_copy_cut_paste_and_delete(editor):
+def test_copy_cut_paste_and_delete(editor, expect_toast):
     editor.open(plan())
     editor.name("steal").click()
     editor.name("guard").click(modifiers=["Shift"])
@@ -109,12 +109,12 @@ def test_copy_cut_paste_and_delete(editor):
     editor.shows(plan([HURT, FIGHT]))
     editor.row("fight").get_by_text("can_dodge").click()
     editor.page.get_by_role("button", name="Copy", exact=True).click()
-    expect(editor.page.get_by_role("status")).to_contain_text("Copied one item")
+    expect_toast("Copied one item")
     editor.name("fight combat chase").click()
     editor.press("ControlOrMeta+v")
     editor.shows(plan([HURT, FIGHT], [EVADE, CHASE.replace("chase", "chase (trigger ((can_dodge)))")]))
     editor.press("ControlOrMeta+a", "Delete")
-    expect(editor.page.get_by_role("status")).to_contain_text("needs at least one choice")
+    expect_toast("needs at least one choice")
 
 
 def test_drag_from_the_palette_with_typed_arguments(editor):
@@ -215,12 +215,12 @@ def test_unsaved_work_outlasts_leaving_and_reloading(editor, page):
     assert editor.file.read_bytes() == plan().encode()
 
 
-def test_a_shipped_plan_is_read_only_until_it_is_copied(editor):
+def test_a_shipped_plan_is_read_only_until_it_is_copied(editor, expect_toast):
     editor.file.write_text("mine")
     editor.open(shipped="combat")
     editor.name("always").click()
     editor.press("Delete")
-    expect(editor.page.get_by_role("status")).to_contain_text("only for reading")
+    expect_toast("only for reading")
     editor.press("ControlOrMeta+s")
     for name, refusal in (("bot", "file exists"), ("../out.lap", "outside the folder")):
         editor.dialog.get_by_label("File name").fill(name)

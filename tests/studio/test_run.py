@@ -54,7 +54,7 @@ def start(page, studio, team, enemies=1):
     page.get_by_role("button", name="Start match").click()
 
 
-def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(page, studio):
+def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(page, studio, expect_toast):
     (plan := studio.folder.root / "mine.lap").write_text(PLAN)
     start(page, studio, "mine.lap", enemies=0)  # so that red-1 lives, however late the pause comes
     expect(page.locator(".watch-player")).to_have_count(1)
@@ -76,7 +76,7 @@ def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(pag
     page.get_by_role("tab", name="Variables").click()
     page.get_by_label("keen").fill("lots")
     page.keyboard.press("Enter")
-    expect(page.locator(".toast.error")).to_contain_text("$keen cannot be set to 'lots'")
+    expect_toast("$keen cannot be set to 'lots'")
     expect(page.get_by_label("keen")).to_have_value("1")
     page.get_by_label("keen").fill("0")
     page.keyboard.press("Enter")
@@ -86,7 +86,7 @@ def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(pag
     expect(trail).to_have_text("rest")
 
     plan.write_text(PLAN.replace("DoNothing", "do_nuffing"))
-    expect(page.locator(".toast.error").last).to_contain_text("Red keeps its old plan. mine.lap:5")
+    expect_toast("Red keeps its old plan. mine.lap:5")
     plan.write_text(PLAN.replace("rest", "doze"))
     until(page, lambda: "taken up" in showing.match.status.notices[-1].text)
     step()
@@ -160,6 +160,9 @@ def test_recordings_and_reports_are_browsed(page, studio):
     expect(page.locator(".home-entry strong")).to_have_text(["A & B"])
     page.locator(".home-entry a").click()
     expect(page.frame_locator(".home-report").locator(".lead")).to_have_text("A wins.")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Open in a new tab").click()
+    expect(opened.value.locator(".lead")).to_have_text("A wins.")
 
 
 def test_only_teams_and_maps_are_offered_as_such(studio, client):
@@ -196,6 +199,9 @@ def test_a_maps_flags_stand_on_the_floor_of_its_sketch(client):
         ({"blue": "link.py@3"}, 403),
         ({"also": ["../outside.py"]}, 403),
         ({"settings": {"MAP": "../outside.toml"}}, 403),
+        ({"settings": {"map": "../outside.pk3/yard"}}, 403),
+        ({"record": "../x.ftrec"}, 400),
+        ({"variables": {"red.keen": "1"}}, 400),
         ({"settings": {"demo": "x.dm_71"}}, 400),
         ({"settings": {"log-wire": "x.log"}}, 400),
         ({"settings": {"size": 99}}, 400),

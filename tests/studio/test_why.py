@@ -98,7 +98,7 @@ def test_drag_to_a_capture_select_the_carrier_and_see_its_active_choice(page, st
     )
 
 
-def test_a_breakpoint_pauses_is_remembered_and_can_be_jumped_to(page, studio, copy):
+def test_a_breakpoint_pauses_is_remembered_and_can_be_jumped_to(page, studio, copy, expect_toast):
     recording = copy("ctf.ftrec")
     [capture] = rows(recording, "flag_events", change="captured")
     carrier = capture["player"]
@@ -109,7 +109,7 @@ def test_a_breakpoint_pauses_is_remembered_and_can_be_jumped_to(page, studio, co
     row, panel = row_of(page, way), page.locator(".why-panel")
     page.get_by_label("Unfold all").click()
     row.get_by_label("Jump to the last time this fired").click()
-    expect(page.locator(".toast")).to_contain_text("has not fired before")
+    expect_toast("has not fired before")
     row.get_by_label("Breakpoint").click()
     row.get_by_label("Jump to the next time this fires").click()
     expect(panel).to_have_attribute("data-time", f"{first:g}")
@@ -119,7 +119,7 @@ def test_a_breakpoint_pauses_is_remembered_and_can_be_jumped_to(page, studio, co
     page.goto(studio.link("watch", file="ctf.ftrec", t=str(first - 1), bot=carrier))
     expect(page.locator(".why-stop")).to_have_text(way[-1])
     page.keyboard.press("Space")
-    expect(page.locator(".toast")).to_contain_text(f"Paused: {way[-1]} fires for {carrier}")
+    expect_toast(f"Paused: {way[-1]} fires for {carrier}")
     expect(panel).to_have_attribute("data-time", f"{first:g}")
 
 

@@ -23,9 +23,13 @@ from fireteam.studio.running.sketch import sketch
 from fireteam.studio.web import folder_of, get, post
 
 _TELL = 0.2  # real seconds between a page's updates
-_REPORT_POLICY = (
-    "sandbox allow-same-origin allow-downloads; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-)
+_REPORT_HEADERS = {
+    "content-security-policy": (
+        "sandbox allow-same-origin allow-downloads; "
+        "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+    ),
+    "cross-origin-opener-policy": "unsafe-none",  # browsers open no sandboxed page in a tab under any other
+}
 
 
 class _Nothing(Struct):
@@ -71,7 +75,7 @@ def _report(request: Request) -> Response:
     """By its path, so that the links between a study's pages work. It can run no script."""
     path = folder_of(request).file(name := request.path_params["name"])
     if path.name == "report.html":
-        return FileResponse(path, headers={"content-security-policy": _REPORT_POLICY})
+        return FileResponse(path, headers=_REPORT_HEADERS)
     if path.suffix in (".csv", ".ftrec"):
         return FileResponse(path, filename=path.name)
     raise InputError("this is no part of a report", Place(name))

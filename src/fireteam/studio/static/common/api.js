@@ -50,7 +50,6 @@ export async function post(path, body, signal) {
 /** A WebSocket that closes with the signal. @param {string} path @param {Query} query @param {AbortSignal} signal */
 export function connect(path, query, signal) {
   const socket = new WebSocket(`ws://${location.host}${address(path, query)}`);
-  socket.binaryType = "arraybuffer";
   signal.addEventListener("abort", () => {
     if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
     else socket.close();
