@@ -168,13 +168,20 @@ def test_a_bad_chooser_in_a_team_file_is_named(tmp_path, weapons, complaint):
         ('"name":"distance"', '"name":"range"', "unknown input 'range'"),
         ('"minigun","secondary":true', '"flak_cannon","secondary":false', "two networks"),
         ('"game":"ut2004"', '"game":' + "[" * 100_000, "not a sound weapon model"),
+        ('"game":"ut2004"', '"game":"\\u001b[2J"', r"\$.game"),
+        ('"flak_cannon"', '"' + "x" * 100_000 + '"', r"length <= 64"),
+        ('"game"', '"\\u001b' + "x" * 100_000 + '":0,"game"', "unknown field"),
+        ('"curve":[', '"curve":[[1' + "0" * 400 + ",1],", "not a sound weapon model"),
+        ('"high":2000', '"high":1e-300', "distance cannot run from 0"),
     ],
     ids=lambda value: value[:20],
 )
 def test_a_bad_model_is_refused(tmp_path, old, new, complaint):
     (tmp_path / "m.json").write_text(MODEL.read_text().replace(old, new))
-    with pytest.raises(ft.InputError, match=complaint):
+    with pytest.raises(ft.InputError, match=complaint) as refusal:
         ft.WeaponModel(tmp_path / "m.json")
+    assert refusal.value.cause.isprintable()
+    assert len(refusal.value.cause) < 300
 
 
 def test_a_model_saved_again_by_an_editor_reads_the_same(tmp_path):
@@ -183,10 +190,21 @@ def test_a_model_saved_again_by_an_editor_reads_the_same(tmp_path):
     assert read_model(tmp_path / "m.json") == read_model(MODEL)
 
 
-def test_a_model_for_another_games_weapons_is_named():
-    complaint = "openarena-expected.json: the model is for openarena, and ut2004 has no bfg, chaingun"
-    with pytest.raises((ft.InputError, ft.UserCodeError), match=complaint):
-        ft.play(SHIPPED_MODELS["neural"][1], mode="dm", minutes=0.1)
+@pytest.mark.parametrize("team", ["m.json", "bot.py", "team.toml"])
+def test_a_model_for_another_games_weapons_is_bad_input(tmp_path, team):
+    shutil.copy(SHIPPED_MODELS["neural"][1], tmp_path / "m.json")
+    code = "import fireteam as ft\nclass Mine(ft.Bot):\n    weapon_preferences = ft.WeaponModel('m.json')\n"
+    (tmp_path / "bot.py").write_text(code)
+    (tmp_path / "team.toml").write_text('weapons = "m.json"\nplans = ["combat"]\n')
+    complaint = "m.json: the model is for openarena, and ut2004 has no bfg, chaingun"
+    with pytest.raises(ft.InputError, match=complaint):
+        ft.play(tmp_path / team, mode="dm", minutes=0.1)
+
+
+def test_a_weapon_that_a_models_own_game_lacks_is_not_put_down_to_the_game(tmp_path):
+    (tmp_path / "m.json").write_text(MODEL.read_text().replace("minigun", "minigum"))
+    with pytest.raises(ft.InputError, match=r"m\.json: ut2004 has no minigum:secondary"):
+        ft.play(tmp_path / "m.json", mode="dm", minutes=0.1)
 
 
 def test_the_bot_of_the_manual_plays_with_the_shipped_model(tmp_path):

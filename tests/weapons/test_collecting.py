@@ -2,6 +2,7 @@
 
 import csv
 import json
+import subprocess
 import sys
 from collections import Counter
 
@@ -133,6 +134,17 @@ def test_the_commands_lead_from_nothing_to_a_bot(tmp_path, monkeypatch, capsys):
     assert len(fireteam("weapons collect --primary --shots 100 --jobs 1")["samples"]) == 9
     assert fireteam("weapons train")["networks"]["minigun"]["samples"] == 100
     assert fireteam("match --mode dm --red model.json --minutes 2")["players"][0]["hits"] > 0
+
+
+def test_what_an_enemy_prints_in_a_worker_stays_out_of_the_json(tmp_path):
+    code = "import fireteam as ft\nclass Loud(ft.Bot):\n    def on_start(self):\n        print('hello')\n"
+    (tmp_path / "loud.py").write_text(code)
+    command = "weapons collect --primary --shots 25 --enemy loud.py --jobs 2 --json"
+    done = subprocess.run(
+        [sys.executable, "-m", "fireteam", *command.split()], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert json.loads(done.stdout)["matches"] > 1
+    assert "hello" in done.stderr
 
 
 def test_practice_in_openarena_gives_that_games_damage():

@@ -1,8 +1,9 @@
 """Choosing a weapon. A chooser is a function of the bot's own state and the distance to its target."""
 
 import abc
+import inspect
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from fireteam.common.errors import InputError, choose
@@ -69,6 +70,14 @@ def own_picker(bot: "Bot") -> Picker | None:
             return None
         gunner.picker, gunner.picker_maker = maker.picker(bot), maker
     return gunner.picker
+
+
+def prepare_choosers(bots: Iterable["Bot"]) -> None:
+    """Refuse a chooser for another game's weapons before the match, as the bad input that it is."""
+    for bot in bots:
+        chooser = inspect.getattr_static(bot, "weapon_preferences")  # a property may need the match begun
+        if isinstance(chooser, PickerMaker):
+            own_picker(bot)
 
 
 def weapon_scores(bot: "Bot") -> dict[Choice, float]:

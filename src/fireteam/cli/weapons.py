@@ -9,6 +9,8 @@ from typing import Annotated
 
 import typer
 
+from fireteam.cli.shared import output_to_stderr
+
 app = typer.Typer(
     help="Collect samples of shots, train a weapon model on them, and plot it.", no_args_is_help=True
 )
@@ -141,6 +143,6 @@ def _progress(doing: str) -> Iterator[Callable[[int, int], None]]:
     from rich.progress import Progress
 
     bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-    with contextlib.redirect_stdout(sys.stderr), bar:
+    with output_to_stderr(), bar:
         task = bar.add_task(doing, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

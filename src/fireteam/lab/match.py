@@ -10,6 +10,7 @@ from typing import Any, Protocol, Self, TypeVar
 import msgspec
 
 from fireteam.bots.squad import Squad
+from fireteam.bots.weapons import prepare_choosers
 from fireteam.common.errors import InputError, choose
 from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
@@ -70,6 +71,8 @@ class Match:
                     for side, team in teams.items()
                     if team
                 }
+                for side, squad in self.squads.items():
+                    self._load(side, prepare_choosers, squad.bots)
             self._cleanup = cleanup.pop_all()
         self.commanders = {side: squad.commander for side, squad in self.squads.items() if squad.commander}
         self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)
