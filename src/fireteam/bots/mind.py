@@ -57,6 +57,7 @@ class Mind:
         self.dodged_at = -1e9
         self._errand_at = 0.0
         self._started = False
+        self._is_ahead = False  # this tick's percept has been taken in
         self._listens = type(bot).on_message.__module__ != "fireteam.bots.bot"  # most do not: save the calls
 
     @cached_property
@@ -68,8 +69,9 @@ class Mind:
             raise LookupError(f"there are no flags in the mode {self.settings.mode}")
         return self.flags[side]
 
-    def decide(self, percept: Percept) -> list[Order]:
-        bot = self.bot
+    def take_in(self, percept: Percept) -> None:
+        """Bring the beliefs up to date. `decide` does it, unless somebody needed them sooner."""
+        bot, self._is_ahead = self.bot, True
         self.orders = []
         self.unreported.clear()
         vars(bot).update(percept=percept, me=percept.me, time=percept.time)  # past the guard on its names
@@ -90,6 +92,11 @@ class Mind:
         self._call_hooks(percept, inbox)
         if self.items.errand:
             self._check_errand(self.items.errand)
+
+    def decide(self, percept: Percept) -> list[Order]:
+        if not self._is_ahead:
+            self.take_in(percept)
+        bot, self._is_ahead = self.bot, False
         self.act() if self.act else bot.think()
         if bot.reports:
             self.report_all()

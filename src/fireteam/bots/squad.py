@@ -20,14 +20,18 @@ if TYPE_CHECKING:
 
 
 class Squad:
-    def __init__(self, team: Team, side: str, briefing: Briefing) -> None:
+    def __init__(
+        self, team: Team, side: str, briefing: Briefing, guests: Mapping[str, type[Bot]] | None = None
+    ) -> None:
+        """`guests` take the seats of these names. They share the radio, but no commander leads them."""
+        guests = guests or {}
         seats = [seat for seat in briefing.roster if seat.side == side and seat.driver == "team"]
         atlas = Atlas(briefing, side, briefing.settings.skill(side))
         self.bots: list[Bot] = []
         for number, seat in enumerate(seats):
             try:
                 role = deal_roles(team.roles, number + 1)[-1]
-                bot = team.create_bot(number, role)
+                bot = guests[seat.name]() if seat.name in guests else team.create_bot(number, role)
                 if not isinstance(bot, Bot):
                     raise TypeError(f"create_bot must return a Bot, not {bot!r}")
                 _check(bot, type(team))
@@ -37,10 +41,10 @@ class Squad:
             self.bots.append(bot)
         self._minds = [bot._mind for bot in self.bots]
         self.commander: Commander | None = None
-        if team._strategy and self.bots:
+        if team._strategy and (own := [bot for bot in self.bots if bot.name not in guests]):
             from fireteam.bots.command import commander  # only now, since it loads the planner
 
-            self.commander = commander.Commander(team._strategy, self.bots)
+            self.commander = commander.Commander(team._strategy, own)
 
     def decide(self, percepts: Mapping[int, Percept], orders: dict[int, list[Order]]) -> None:
         """Add the orders of this team's living bots."""

@@ -9,6 +9,7 @@ from typing import Any, Protocol, Self, TypeVar
 
 import msgspec
 
+from fireteam.bots.bot import Bot
 from fireteam.bots.squad import Squad
 from fireteam.bots.weapons import prepare_choosers
 from fireteam.common.errors import InputError, choose
@@ -46,8 +47,12 @@ class Match:
         also: Sequence[TeamSource] = (),
         *,
         board: Board | None = None,
+        guests: Mapping[str, type[Bot]] | None = None,
     ) -> None:
-        """`variables` are plan variables, keyed as "red.name". `also` make it a free-for-all."""
+        """`variables` are plan variables, keyed as "red.name". `also` make it a free-for-all.
+
+        `guests` take the seats of these names from their teams.
+        """
         base = Settings().changed(settings)
         usual = _USUAL_TEAMS.get(base.mode, ("stock", "stock"))
         red, blue = red or usual[0], blue or usual[1]
@@ -67,7 +72,7 @@ class Match:
                 self.world: World = open_world(self.settings, natives)
                 cleanup.callback(self.world.close)
                 self.squads = {
-                    side: self._load(side, Squad, team, side, self.world.briefing)
+                    side: self._load(side, Squad, team, side, self.world.briefing, guests)
                     for side, team in teams.items()
                     if team
                 }

@@ -39,4 +39,4 @@ class CommanderWatch:
 
 
 def task_reader(commander: "Commander | None", bot: Bot) -> Callable[[], tuple[str, ...]]:
-    return commander.duties[bot.name].describe if commander else tuple
+    return commander.duties[bot.name].describe if commander and bot.name in commander.duties else tuple
