@@ -1,3 +1,5 @@
+import tempfile
+
 import pytest
 
 from fireteam.levels import kept
@@ -7,4 +9,5 @@ from fireteam.levels import kept
 def graph_cache(tmp_path, monkeypatch):
     """An empty cache of graphs. Kernels stay where they are, compiled."""
     monkeypatch.setattr(kept, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))  # where the spare cache is
     return tmp_path / "graphs"

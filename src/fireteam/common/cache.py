@@ -1,33 +1,73 @@
 """Where compiled kernels and navigation graphs are kept, and the keys that keep them fresh."""
 
+import contextlib
 import functools
 import hashlib
 import os
 import re
+import stat
 import tempfile
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
 
+from fireteam.common.errors import InputError
+from fireteam.common.files import write_file
+from fireteam.common.waiting import explain_wait
+
 _SOURCE_ROOT = Path(__file__).parent.parent.parent
 _IMPORT = re.compile(rb"^ *from (fireteam\.[\w.]+) import", re.MULTILINE)
+_CHECK_BYTES = 4  # each file ends with the CRC-32 of the rest
 
 
 @functools.cache
 def cache_folder() -> Path:
-    """`FIRETEAM_CACHE`, or the user's cache folder; if that is not writable, one that lasts for this run."""
-    folder = Path(os.environ.get("FIRETEAM_CACHE") or platformdirs.user_cache_dir("fireteam"))
+    """`FIRETEAM_CACHE`, or the user's cache folder. It need not exist, nor be writable."""
+    named = os.environ.get("FIRETEAM_CACHE") or platformdirs.user_cache_dir("fireteam")
+    return Path(os.path.expanduser(named)).absolute()
+
+
+def recall(folder: Path, name: str) -> bytes | None:
+    """What `keep` was given, if it is there and whole. Damaged machine code would crash the process."""
+    for each in _with_spare(folder, make=False):
+        with contextlib.suppress(OSError):
+            content = (each / name).read_bytes()
+            if (data := content[:-_CHECK_BYTES]) and content[-_CHECK_BYTES:] == _check(data):
+                return data
+    return None
+
+
+def keep(folder: Path, name: str, data: bytes) -> None:
+    """The file appears whole, so processes need no lock. A failure costs only time."""
+    for each in _with_spare(folder, make=True):
+        with contextlib.suppress(InputError):
+            write_file(each / name, data + _check(data))
+            if each != folder:
+                explain_wait(f"Cannot write to the cache {folder}; using {each}. Set FIRETEAM_CACHE.")
+            return
+    explain_wait(f"Cannot write to the cache {folder}, so every run starts slowly. Set FIRETEAM_CACHE.")
+
+
+def _check(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(_CHECK_BYTES)
+
+
+def _with_spare(folder: Path, *, make: bool) -> Iterator[Path]:
+    """Then one among the temporary files. It holds code, so it counts only if nobody else can write to it."""
+    yield folder
+    user = os.getuid() if hasattr(os, "getuid") else None  # Windows gives each user a temporary folder
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        spare = Path(tempfile.gettempdir(), f"fireteam-cache-{user or 0}")
+        if make:
+            spare.mkdir(mode=0o700, exist_ok=True)
+        status = spare.lstat()
     except OSError:
-        return Path(_scratch().name)
-    return folder
-
-
-@functools.cache
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="fireteam-", ignore_cleanup_errors=True)
+        return
+    is_private = user is None or (status.st_uid == user and not status.st_mode & 0o22)
+    if is_private and stat.S_ISDIR(status.st_mode):
+        yield spare
 
 
 @functools.cache

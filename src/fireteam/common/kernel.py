@@ -4,14 +4,17 @@ Neither may allocate: callers own all memory, which lets numba leave out referen
 A routine is still a plain function when Python calls it.
 """
 
+import hashlib
+import pickle
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, compiler, event, serialize
 from numba.extending import register_jitable
 
-from fireteam.common.cache import cache_folder, source_key
+from fireteam.common.cache import cache_folder, keep, recall, source_key
 from fireteam.common.waiting import explain_wait
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,13 +28,8 @@ KERNELS: list[Any] = []  # every dispatcher made, so that a test can hold each t
 
 def kernel(function: F) -> F:
     """Compile `function` at its first call, and keep the result on disk."""
-    checked = "-checked" if numba.config.BOUNDSCHECK else ""
-    folder = cache_folder() / "kernels" / f"{_TOOLING}-{source_key(function.__module__)}{checked}"
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher._cache = _MachineCode(function)
     KERNELS.append(dispatcher)
     return cast(F, dispatcher)
 
@@ -39,6 +37,33 @@ def kernel(function: F) -> F:
 def routine(function: F) -> F:
     """Let kernels call `function`."""
     return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+class _MachineCode(caching.NullCache):  # type: ignore[misc]
+    """In place of numba's own cache, which trusts a damaged file and fails where it cannot write."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        checked = "-checked" if numba.config.BOUNDSCHECK else ""
+        self._folder = f"kernels/{_TOOLING}-{source_key(function.__module__)}{checked}"
+        self._cache, self._name = cache_folder(), function.__name__
+
+    @property
+    def cache_path(self) -> str:
+        return str(self._cache / self._folder)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        data = recall(self._cache, self._file(signature, context.codegen()))
+        return compiler.CompileResult._rebuild(context, *pickle.loads(data)) if data else None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals:  # addresses, which hold in this process alone
+            keep(self._cache, self._file(signature, result.codegen), serialize.dumps(result._reduce()))
+
+    def _file(self, signature: Any, codegen: Any) -> str:
+        """Machines with different processors or Pythons may share a home folder."""
+        key = repr((signature, codegen.magic_tuple(), sys.version_info[:2], getattr(sys, "abiflags", "")))
+        return f"{self._folder}/{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
 
 
 class _Herald(event.Listener):  # type: ignore[misc]

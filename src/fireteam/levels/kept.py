@@ -1,23 +1,32 @@
 """Keep what is slow to make from a map in the cache folder."""
 
-import contextlib
 import hashlib
+import io
 from collections.abc import Callable
 from typing import TypeVar
 
-from fireteam.common.cache import cache_folder
-from fireteam.common.errors import InputError
-from fireteam.common.files import write_file
+import numpy as np
+
+from fireteam.common.cache import cache_folder, keep, recall, source_key
+from fireteam.geometry.brushes import Brush
+from fireteam.geometry.solid import Solid, pack
 
 T = TypeVar("T")
 
 
 def kept(file: str, inputs: object, make: Callable[[], bytes], read: Callable[[bytes], T]) -> T:
     """`file` is a path in the cache with `{}` for the key, which is a hash of `repr(inputs)`."""
-    path = cache_folder() / file.format(hashlib.sha256(repr(inputs).encode()).hexdigest()[:32])
-    with contextlib.suppress(Exception):  # absent, or damaged in any of the ways that zip and numpy report
-        return read(path.read_bytes())
-    data = make()
-    with contextlib.suppress(InputError):  # a full disk costs only time
-        write_file(path, data)
+    name = file.format(hashlib.sha256(repr(inputs).encode()).hexdigest()[:32])
+    if (data := recall(cache_folder(), name)) is None:
+        keep(cache_folder(), name, data := make())
     return read(data)
+
+
+def kept_solid(file: str, inputs: object, make: Callable[[], list[Brush]]) -> Solid:
+    def packed() -> bytes:
+        buffer, solid = io.BytesIO(), pack(make())
+        np.savez(buffer, tree=solid.tree, planes=solid.planes)
+        return buffer.getvalue()
+
+    with np.load(io.BytesIO(kept(file, (source_key(__name__), inputs), packed, bytes))) as arrays:
+        return Solid(arrays["tree"], arrays["planes"])

@@ -1,17 +1,14 @@
 """The fixed geometry of a BSP, packed for traces."""
 
-import io
 import itertools
 from collections.abc import Iterator
-
-import numpy as np
 
 from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError
 from fireteam.geometry.brushes import Box, Brush
-from fireteam.geometry.solid import Solid, pack
+from fireteam.geometry.solid import Solid
 from fireteam.geometry.vec import Vec
-from fireteam.levels.kept import kept
+from fireteam.levels.kept import kept_solid
 from fireteam.levels.quake.bsp import PLAYER_CLIP, SOLID, WATER, Bsp
 from fireteam.levels.quake.patches import count_facets, patch_brushes
 
@@ -28,10 +25,10 @@ def load_solid(bsp: Bsp, mode: str, scale: float, *, swimming: bool) -> Solid:
         if entity.kind in _FIXTURES and entity.appears_in(mode) and (model := bsp.model_of(entity)):
             models.append((model, entity.origin))
     inputs = source_key(__name__), bsp.fingerprint, models, scale, swimming
-    return kept("quake/{}.npz", inputs, lambda: _make(bsp, _brushes(bsp, models, scale, swimming)), _read)
+    return kept_solid("quake/{}.npz", inputs, lambda: _limited(bsp, _brushes(bsp, models, scale, swimming)))
 
 
-def _make(bsp: Bsp, pieces: Iterator[Brush]) -> bytes:
+def _limited(bsp: Bsp, pieces: Iterator[Brush]) -> list[Brush]:
     too_many = InputError(f"the map has more brushes and facets than the limit of {MAX_PIECES:,}", bsp.place)
     facets = itertools.accumulate(
         count_facets(controls) for controls, _ in bsp.patches(0, SOLID | PLAYER_CLIP)
@@ -43,14 +40,7 @@ def _make(bsp: Bsp, pieces: Iterator[Brush]) -> bytes:
         raise too_many
     if not brushes:
         raise InputError("the map has nothing to stand on", bsp.place)
-    solid, buffer = pack(brushes), io.BytesIO()
-    np.savez(buffer, tree=solid.tree, planes=solid.planes)
-    return buffer.getvalue()
-
-
-def _read(data: bytes) -> Solid:
-    with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-        return Solid(arrays["tree"], arrays["planes"])
+    return brushes
 
 
 def _brushes(bsp: Bsp, models: list[tuple[int, Vec]], scale: float, swimming: bool) -> Iterator[Brush]:

@@ -1,6 +1,5 @@
 """The fixed geometry of a .map file, packed for traces."""
 
-import io
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,9 +7,9 @@ import numpy as np
 from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError, Place
 from fireteam.geometry.brushes import Box, Brush
-from fireteam.geometry.solid import Solid, pack
+from fireteam.geometry.solid import Solid
 from fireteam.geometry.vec import Vec
-from fireteam.levels.kept import kept
+from fireteam.levels.kept import kept_solid
 from fireteam.levels.quake.patches import count_facets, patch_brushes
 from fireteam.levels.schema import MAX_COORDINATE
 from fireteam.levels.trenchbroom.contents import Contents, contents_of
@@ -23,21 +22,14 @@ _WADING_DEPTH = 40.0  # units
 
 
 def load_solid(shapes: list[Shape], scale: float, fingerprint: str, place: Place) -> Solid:
-    def make() -> bytes:
+    def make() -> list[Brush]:
         _limit_patches(shapes, scale)
         brushes = [brush for shape in shapes for brush in _brushes(shape, scale)]
         if not brushes:
             raise InputError("the map has nothing to stand on", place, "Draw a solid brush for a floor")
-        solid, buffer = pack(brushes), io.BytesIO()
-        np.savez(buffer, tree=solid.tree, planes=solid.planes)
-        return buffer.getvalue()
+        return brushes
 
-    return kept("trenchbroom/{}.npz", (source_key(__name__), fingerprint, scale), make, _read)
-
-
-def _read(data: bytes) -> Solid:
-    with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-        return Solid(arrays["tree"], arrays["planes"])
+    return kept_solid("trenchbroom/{}.npz", (source_key(__name__), fingerprint, scale), make)
 
 
 def _limit_patches(shapes: list[Shape], scale: float) -> None:
