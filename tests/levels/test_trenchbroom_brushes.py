@@ -98,6 +98,8 @@ def test_a_patch_is_as_solid_as_its_curve(tmp_path):
     ("textures", "contents"),
     [
         ("__TB_empty sky4 common/caulk {grate lavarock stone/waterworn skip paperclip", Contents.SOLID),
+        ("stone_portal castle/archportal", Contents.SOLID),
+        ("common/areaportal common/clusterportal common/portal", Contents.NOTHING),
         ("clip CLIP common/playerclip e1u1/clip fireteam/clip", Contents.CLIP),
         ("trigger hint hintskip common/skip common/nodraw common/botclip origin *teleport", Contents.NOTHING),
         ("*lava1 *slime0 liquids/lavahell common/lavacaulk fireteam/lava", Contents.DEADLY),
@@ -167,7 +169,7 @@ def test_a_bad_brush_is_named_with_its_line(tmp_path, bad, cause, lines_in):
 @pytest.mark.parametrize(
     ("module", "limit"),
     [
-        *((syntax, name) for name in ("MAX_ENTITIES", "MAX_KEYS", "MAX_SHAPES", "MAX_FACE_PAIRS")),
+        *((syntax, name) for name in ("MAX_ENTITIES", "MAX_KEYS", "MAX_TEXT", "MAX_SHAPES", "MAX_FACE_PAIRS")),
         (scenery, "MAX_FACETS"),
     ],
 )

@@ -259,3 +259,14 @@ def test_with_no_walls_or_roof_even_the_highest_floor_is_used(tmp_path):
     assert map_problems(map) == []
     assert any(feet(node)[2] == 60 for node in map.level.graph.nodes)
     assert map.layout.stage.deadly_below == -532
+
+
+def test_a_copied_target_that_keeps_its_name_is_refused(tmp_path):
+    first, copy = (entity("device_target", origin=f"{x} 0 0", targetname="top") for x in (-400, 400))
+    text = world() + SPAWN + entity("device_pad", origin="0 300 0", target="top") + first + copy
+    with pytest.raises(InputError, match=f"lines {line_of(text, first)} and {line_of(text, copy)}"):
+        read(tmp_path, text)
+
+
+def test_a_quake_lift_that_hardly_moves_is_none(tmp_path):
+    assert read(tmp_path, world() + START + entity("func_plat", WALL, height="1e-320")).stage.devices == ()

@@ -46,6 +46,10 @@ class Vec(NamedTuple):
     def dot(self, other: Triple) -> float:
         return self[0] * other[0] + self[1] * other[1] + self[2] * other[2]
 
+    def cross(self, other: Triple) -> "Vec":
+        (a, b, c), (x, y, z) = self, other
+        return Vec(b * z - c * y, c * x - a * z, a * y - b * x)
+
     def unit(self) -> "Vec":
         """The same direction with length 1; zero stays zero."""
         length = math.hypot(*self)

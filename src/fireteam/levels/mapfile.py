@@ -13,24 +13,31 @@ from fireteam.common.toml import TomlFile
 from fireteam.geometry.brushes import Box, Brush, box_around, carve, prism, steps, wedge
 from fireteam.geometry.solid import pack
 from fireteam.geometry.vec import Triple, Vec
-from fireteam.levels.layout import MAX_POINTS, Landmark, Layout, LinkEdit, Spawn, Spot
+from fireteam.levels.devices import pad_between, trigger_at
+from fireteam.levels.layout import (
+    MAX_POINTS,
+    MAX_SPAWNS,
+    MAX_SPOTS,
+    POINTS_APART,
+    VOID,
+    Landmark,
+    Layout,
+    LinkEdit,
+    Spawn,
+    Spot,
+)
 from fireteam.levels.mirror import SIGNS, with_image
 from fireteam.levels.queries import Terrain
 from fireteam.levels.schema import MAX_ROWS, VERSION, Item, MapFile, Volume
 from fireteam.physics.movement import Movement
 from fireteam.physics.stage import Device, Stage
-from fireteam.physics.state import HAZARD, LIFT, MAX_DEVICES, PAD, TELEPORT
+from fireteam.physics.state import HAZARD, LIFT, MAX_DEVICES, TELEPORT
 
 MAX_BRUSHES = 20_000
-MAX_SPOTS = 512
-MAX_SPAWNS = 128
 
 _ROCK = 64.0  # units of wall around the rooms
 _RISER = 16.0  # units, the highest step of a flight of stairs
-_TRIGGER_RADIUS, _TRIGGER_HEIGHT = 40.0, 86.0  # units, of a pad or a teleporter
 _SETTLE = 128.0  # units by which `at` may be above the floor
-_POINTS_APART = 200.0  # units, so that nobody touches two at once
-_VOID = 500.0  # units under the lowest brush at which a fall kills, unless the map says
 
 
 def read_map(path: Path, movement: Movement, item_types: Collection[str]) -> Layout:
@@ -49,7 +56,7 @@ class _Reader:
         self.landmarks: list[Landmark] = []
 
     def read(self, name: str, item_types: Collection[str]) -> Layout:
-        floor = self.solid.bounds.low[2] - _VOID if self.map.deadly_below is None else self.map.deadly_below
+        floor = self.solid.bounds.low[2] - VOID if self.map.deadly_below is None else self.map.deadly_below
         devices = list(self._devices())
         if len(devices) > MAX_DEVICES:
             cause = f"more lifts, hazards, pads and teleporters than the limit of {MAX_DEVICES}"
@@ -146,17 +153,11 @@ class _Reader:
         for row, place in self._rows("pads"):
             start = self._stand(row.at, "jump pad", place, landmark=False)
             end = self._stand(row.to, "jump pad's landing", place)
-            apex = max(start.z, end.z) + row.arc
-            seconds = sum(math.sqrt(2 * (apex - z) / self.movement.gravity) for z in (start.z, end.z))
-            yield Device(PAD, self._trigger(start), end, seconds), place
+            yield pad_between(start, end, row.arc, self.movement), place
         for row, place in self._rows("teleporters"):
             start = self._stand(row.at, "teleporter", place, landmark=False)
             end = self._stand(row.to, "teleporter's exit", place)
-            yield Device(TELEPORT, self._trigger(start), end, yaw=math.radians(row.yaw)), place
-
-    def _trigger(self, position: Vec) -> Box:
-        feet, reach = position.raised(-self.movement.half_height), _TRIGGER_RADIUS
-        return Box(feet - (reach, reach, 0.0), feet + Vec(reach, reach, _TRIGGER_HEIGHT))
+            yield Device(TELEPORT, trigger_at(start, self.movement), end, yaw=math.radians(row.yaw)), place
 
     def _link_edits(self, key: str) -> Iterator[LinkEdit]:
         for row, place in self._rows(key):
@@ -190,8 +191,8 @@ class _Reader:
             layout.posts.setdefault(row.side, []).append(self._stand(row.at, f"{row.side} post", place))
         for row, place in self._rows("points"):
             position = self._stand(row.at, "point", place, landmark=False)
-            if any(position.distance(other.position) < _POINTS_APART for other in layout.points):
-                cause = f"the point at {Vec(*row.at)} is within {_POINTS_APART:.0f} of another"
+            if any(position.distance(other.position) < POINTS_APART for other in layout.points):
+                cause = f"the point at {Vec(*row.at)} is within {POINTS_APART:.0f} of another"
                 raise InputError(cause, place, "A mirrored map lists one of each pair")
             layout.points.append(Landmark("point", position, place))
             self._limit(len(layout.points), MAX_POINTS, "points", "points")

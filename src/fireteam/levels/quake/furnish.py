@@ -8,7 +8,8 @@ from typing import TypeVar
 from fireteam.common.errors import InputError
 from fireteam.geometry.brushes import Box, box_around
 from fireteam.geometry.vec import Vec
-from fireteam.levels.layout import MAX_POINTS, Landmark, Layout, Spawn, Spot
+from fireteam.levels.devices import QUAKE_LIFT_LIP, quake_lift, quake_pad
+from fireteam.levels.layout import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, Landmark, Layout, Spawn, Spot
 from fireteam.levels.quake.bsp import ANYTHING, LAVA, SLIME, Bsp
 from fireteam.levels.quake.entities import FLAGS, POINT, Entity
 from fireteam.levels.quake.library import require_mode, starts, title_of
@@ -16,7 +17,7 @@ from fireteam.levels.quake.scenery import load_solid
 from fireteam.levels.queries import Terrain
 from fireteam.physics.movement import Movement
 from fireteam.physics.stage import Device, Stage
-from fireteam.physics.state import HAZARD, LIFT, MAX_DEVICES, PAD, TELEPORT
+from fireteam.physics.state import HAZARD, MAX_DEVICES, TELEPORT
 
 # In Quake units.
 PLAYER_RADIUS = 15.0
@@ -26,13 +27,8 @@ _NUDGES = (0.0, 4.0, -4.0, 16.0, -16.0)  # sideways, to make room for a body whe
 _LIFTS = (1.0, 10.0, 25.0, -8.0, 40.0)  # upwards, the same
 _NUDGE_PAIRS = sorted(itertools.product(_NUDGES, _NUDGES), key=lambda pair: math.hypot(*pair))
 _LIQUID_SKIN = 2.0  # under lava's surface, so that a floor level with it is safe
-_LIFT_LIP, _LIFT_SPEED = 8.0, 200.0  # the game's defaults
-_LIFT_WAIT = 1.0  # seconds
 
 T = TypeVar("T")
-
-MAX_SPOTS = 512
-MAX_SPAWNS = 128
 
 _SUSPENDED = _STARTS_OFF = _FOR_SPECTATORS = 1  # bits of `spawnflags`: an item's, a hurt's, a teleporter's
 
@@ -143,32 +139,14 @@ class _Furnisher:
                 flight = target.origin * self.scale - (
                     middle if actor is entity else actor.origin * self.scale
                 )
-                if flight.z > 0.0:
-                    return self._pad(bounds, flight)
+                if flight.z > 1.0:
+                    return quake_pad(bounds, flight, self.terrain)
             elif actor.kind == "target_teleporter" or (
                 actor.kind == "trigger_teleport" and not actor.has_flag(_FOR_SPECTATORS)
             ):
                 return Device(TELEPORT, bounds, self._centre(target).raised(self.scale), yaw=target.yaw)
         return None
 
-    def _pad(self, bounds: Box, flight: Vec) -> Device:
-        """The game pushes for as long as a body touches the trigger, so the flight begins where it leaves."""
-        rules, entry = self.movement, self.terrain.entry_of(bounds)
-        heading, sizes = flight.raised(flight.z), (rules.radius, rules.radius, rules.half_height)
-        share = min(
-            ((high + size if way > 0.0 else low - size) - at) / way
-            for low, high, size, at, way in zip(*bounds, sizes, entry, heading, strict=True)
-            if way
-        )
-        flight += heading * max(share, 0.0)
-        return Device(PAD, bounds, entry + flight, math.sqrt(2 * flight.z / rules.gravity))
-
     def _lift(self, entity: Entity, raised: Box) -> Device | None:
-        """A map holds a lift in its upper position."""
-        travel = (raised.high[2] - raised.low[2]) / self.scale - entity.number("lip", _LIFT_LIP)
-        travel = entity.number("height", travel)
-        if travel <= 0.0:
-            return None
-        rise, seconds = travel * self.scale, travel / max(entity.number("speed") or _LIFT_SPEED, 1.0)
-        bounds = Box(Vec(*raised.low).raised(-rise), Vec(*raised.high).raised(-rise))
-        return Device(LIFT, bounds, seconds=seconds, wait=_LIFT_WAIT, rise=rise)
+        travel = (raised.high[2] - raised.low[2]) / self.scale - entity.number("lip", QUAKE_LIFT_LIP)
+        return quake_lift(raised, entity.number("height", travel), entity.number("speed"), self.scale)

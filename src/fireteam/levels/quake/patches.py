@@ -23,7 +23,7 @@ def patch_brushes(controls: Table, scale: float, *, clear: bool) -> Iterator[Bru
     rows = [[Vec(*point) for point in row] for row in mesh.tolist()]
     for near, far in itertools.pairwise(rows):
         for (a, b), (d, c) in zip(itertools.pairwise(near), itertools.pairwise(far), strict=True):
-            normal = _cross(c - a, d - b).unit()
+            normal = (c - a).cross(d - b).unit()
             for corners in [(a, b, c, d)] if abs(normal.dot(b - a)) < _FLAT else [(a, b, c), (a, c, d)]:
                 if (planes := _planes_around(corners)) is not None:
                     yield Brush(box_around(corners).grown(_THICKNESS), planes, clear)
@@ -54,15 +54,15 @@ def _subdivide(controls: Table) -> Table:
 
 def _planes_around(corners: tuple[Vec, ...]) -> tuple[Plane, ...] | None:
     """The two faces, and bevels along each edge: without those a body would catch on the air beside it."""
-    face = _cross(corners[2] - corners[0], corners[-1] - corners[1])
+    face = (corners[2] - corners[0]).cross(corners[-1] - corners[1])
     if face.length < 0.01:
         return None  # it has no area
     face = face.unit()
     normals = [face, -face]
     for start, end in itertools.pairwise((*corners, corners[0])):
         edge = (end - start).unit()
-        outward = _cross(edge, face)
-        for bevel in (outward, *(_cross(edge, axis) for axis in _AXES)):
+        outward = edge.cross(face)
+        for bevel in (outward, *(edge.cross(axis) for axis in _AXES)):
             if bevel.length > 0.01:
                 normals.append(bevel.unit() * math.copysign(1.0, bevel.dot(outward)))
     distinct = {tuple(round(part, 3) for part in normal): normal for normal in reversed(normals)}
@@ -71,7 +71,3 @@ def _planes_around(corners: tuple[Vec, ...]) -> tuple[Plane, ...] | None:
         for normal in reversed(distinct.values())
         if max(map(abs, normal)) < 1.0 - 1e-9  # the brush's box has the others
     )
-
-
-def _cross(a: Vec, b: Vec) -> Vec:
-    return Vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)

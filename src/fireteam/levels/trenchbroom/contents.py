@@ -29,7 +29,8 @@ _HINT, _SKIP = 1 << 8, 1 << 9  # of a surface's flags
 
 _LIQUID = r"(^[*!]|liquids?[^/]*/)"  # Quake's mark, Half-Life's, and Quake 3's folder
 _BY_NAME = (
-    (r"(^|/)(hint\w*|subtlehint|origin|\w*portal|lightgrid|fog\w*|\w*fog)$|^\*tele", Contents.NOTHING),
+    (r"(^|/)(hint\w*|subtlehint|origin|lightgrid|fog\w*|\w*fog)$", Contents.NOTHING),
+    (r"(^|/)((area|cluster|anti|vis)_?)?portal$|^\*tele", Contents.NOTHING),
     (rf"{_LIQUID}.*(lava|slime)|(^|/)(lava|slime)(caulk)?$", Contents.DEADLY),
     (rf"{_LIQUID}|(^|/)water(caulk)?$", Contents.WATER),
     (r"(^|/)(player_?|full_?)?clip$", Contents.CLIP),

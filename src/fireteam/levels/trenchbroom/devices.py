@@ -6,23 +6,22 @@ from typing import NamedTuple
 
 from fireteam.geometry.brushes import Box, box_around
 from fireteam.geometry.vec import Vec
+from fireteam.levels.devices import QUAKE_LIFT_LIP, pad_between, quake_lift, quake_pad, trigger_at
 from fireteam.levels.quake.furnish import ORIGIN_HEIGHT
-from fireteam.levels.trenchbroom.classes import SCENERY
+from fireteam.levels.trenchbroom.classes import OWN_DEVICES, SCENERY
 from fireteam.levels.trenchbroom.contents import Contents, contents_of
 from fireteam.levels.trenchbroom.entities import Entity, Shape
 from fireteam.levels.trenchbroom.hull import hull
 from fireteam.levels.trenchbroom.site import Site
 from fireteam.physics.stage import Device
-from fireteam.physics.state import HAZARD, LIFT, PAD, TELEPORT
+from fireteam.physics.state import HAZARD, LIFT, TELEPORT
 
 ARC = 150.0  # of the editor's units, by which a pad's flight rises above its higher end
 LIFT_SECONDS, LIFT_WAIT = 1.0, 4.0
 
-_TRIGGER_RADIUS, _TRIGGER_HEIGHT = 40.0, 86.0  # units, of a pad or a teleporter that is a point
 _LIQUID_SKIN = 3.0  # units under lava's surface, so that a floor level with it is safe
 
 # Quake's own figures, in its units and seconds.
-_PLAT_LIP, _PLAT_SPEED, _PLAT_WAIT = 8.0, 200.0, 1.0
 _GRAVITY, _TOP_SPEED, _PUSH_SPEED = 800.0, 2000.0, 1000.0
 _UP = -1.0  # as an `angle`
 _STARTS_OFF = _FOR_SPECTATORS = 1  # bits of `spawnflags`: a hurt's, and a Quake 3 teleporter's
@@ -37,10 +36,10 @@ class Fitting(NamedTuple):
 class Fitter:
     def __init__(self, entities: list[Entity], site: Site) -> None:
         self.site, self.scale = site, site.scale
-        self.named: dict[str, Entity] = {}
+        self.named: dict[str, list[Entity]] = {}
         for entity in entities:
             if name := entity.word("targetname"):
-                self.named.setdefault(name, entity)
+                self.named.setdefault(name, []).append(entity)
 
     def fittings(self, entity: Entity) -> Iterator[Fitting]:
         """None for what is no device, nor for one of Quake's that has no like in the arena."""
@@ -81,35 +80,35 @@ class Fitter:
         return Device(LIFT, self._bounds(entity), seconds=seconds, wait=wait, rise=rise * self.scale)
 
     def _plat(self, entity: Entity) -> Device | None:
-        """Quake's lift is drawn in its upper position."""
-        low, high = self._bounds(entity)
-        travel = entity.number("height") or (high[2] - low[2]) / self.scale - entity.number("lip", _PLAT_LIP)
-        if travel <= 0.0:
-            return None
-        rise, seconds = travel * self.scale, travel / max(entity.number("speed") or _PLAT_SPEED, 1.0)
-        bounds = Box(Vec(*low).raised(-rise), Vec(*high).raised(-rise))
-        return Device(LIFT, bounds, seconds=seconds, wait=_PLAT_WAIT, rise=rise)
+        raised = self._bounds(entity)
+        travel = (raised.high[2] - raised.low[2]) / self.scale - entity.number("lip", QUAKE_LIFT_LIP)
+        return quake_lift(raised, entity.number("height") or travel, entity.number("speed"), self.scale)
+
+    def _target(self, entity: Entity) -> Entity | None:
+        """Of several, Quake picks one by chance."""
+        return next(iter(self.named.get(entity.word("target"), ())), None)
 
     def _on_floor(self, entity: Entity) -> Fitting:
         name, rules = entity.word("target"), self.site.movement
-        if not (target := self.named.get(name)):
+        if not (target := self._target(entity)):
             cause = f"aims at {name[:60]!r}, which is no entity's targetname" if name else "has no target"
             raise entity.error(cause, "Give a device_target a targetname, and this entity that as its target")
+        if entity.kind in OWN_DEVICES and len(namesakes := self.named[name]) > 1:  # as copying leaves them
+            lines = " and ".join(str(each.place.line) for each in namesakes[:2])
+            cause = f"aims at {name[:60]!r}, which is the targetname of the entities of lines {lines}"
+            raise entity.error(cause, "Give each its own")
         start, end = self.site.stand(entity), self.site.stand(target)
-        feet, reach = start.raised(-rules.half_height), _TRIGGER_RADIUS
-        trigger = Box(feet - (reach, reach, 0.0), feet + Vec(reach, reach, _TRIGGER_HEIGHT))
         if entity.kind != "device_pad":
-            return Fitting(Device(TELEPORT, trigger, end, yaw=target.yaw), entity, target)
-        apex = max(start.z, end.z) + entity.number("arc", ARC, low=1.0) * self.scale
-        seconds = sum(math.sqrt(2 * (apex - z) / rules.gravity) for z in (start.z, end.z))
-        return Fitting(Device(PAD, trigger, end, seconds), entity, target)
+            return Fitting(Device(TELEPORT, trigger_at(start, rules), end, yaw=target.yaw), entity, target)
+        arc = entity.number("arc", ARC, low=1.0) * self.scale
+        return Fitting(pad_between(start, end, arc, rules), entity, target)
 
     def _trigger(self, entity: Entity) -> Fitting | None:
         """A pad or a teleporter of Quake's, whether it acts by itself or through another entity."""
         acts = entity.kind in ("trigger_push", "trigger_teleport")
-        relay = None if acts else self.named.get(entity.word("target"))
+        relay = None if acts else self._target(entity)
         actor = relay if relay and relay.kind in ("target_push", "target_teleporter") else entity
-        target = self.named.get(actor.word("target"))
+        target = self._target(actor)
         if actor.kind in ("trigger_push", "target_push"):
             bounds = self._bounds(entity)
             if target:
@@ -118,7 +117,7 @@ class Fitter:
                 flight = target.origin * self.scale - start
             else:
                 flight = _thrown(actor) * self.scale
-            return Fitting(self._push(bounds, flight), entity) if flight.z > 1.0 else None
+            return Fitting(quake_pad(bounds, flight, self.site.terrain), entity) if flight.z > 1.0 else None
         if not target or actor.kind not in ("trigger_teleport", "target_teleporter"):
             return None
         # In the first Quake, whose exits are of this class, that bit shuts out monsters.
@@ -134,18 +133,6 @@ class Fitter:
         if floor and floor.z > end.z - self.site.movement.half_height:  # else the exit is meant to be aloft
             end = floor
         return Fitting(Device(TELEPORT, self._bounds(entity), end, yaw=target.yaw), entity)
-
-    def _push(self, bounds: Box, flight: Vec) -> Device:
-        """Quake pushes for as long as a body touches the trigger, so `flight` begins where it leaves."""
-        rules, entry = self.site.movement, self.site.terrain.entry_of(bounds)
-        heading, sizes = flight.raised(flight.z), (rules.radius, rules.radius, rules.half_height)
-        share = min(
-            ((high + size if way > 0.0 else low - size) - at) / way
-            for low, high, size, at, way in zip(*bounds, sizes, entry, heading, strict=True)
-            if way
-        )
-        flight += heading * max(share, 0.0)
-        return Device(PAD, bounds, entry + flight, math.sqrt(2 * flight.z / rules.gravity))
 
 
 def _thrown(entity: Entity) -> Vec:

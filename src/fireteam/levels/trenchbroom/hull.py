@@ -37,7 +37,7 @@ def hull(shape: Shape, scale: float, *, clear: bool = False) -> Brush:
 
 def _plane(shape: Shape, face: Face, scale: float) -> Plane:
     a, b, c = face.points
-    normal = _cross(c - a, b - a)
+    normal = (c - a).cross(b - a)
     if normal.length <= 1e-9 * max(a.distance(b) * a.distance(c), 1e-3):
         cause = f"{shape.name} has a face whose three points lie on one line"
         raise InputError(cause, Place(shape.place.file, face.line), _REDRAW)
@@ -50,8 +50,8 @@ def _plane(shape: Shape, face: Face, scale: float) -> Plane:
 def _side(plane: Plane, planes: list[Plane]) -> _Polygon:
     """What the other planes leave of a huge square on this one."""
     normal = Vec(*plane[:3])
-    across = _cross(normal, min(_AXES, key=lambda axis: abs(normal.dot(axis)))).unit() * _SHEET
-    up, middle = _cross(normal, across), normal * plane[3]
+    across = normal.cross(min(_AXES, key=lambda axis: abs(normal.dot(axis)))).unit() * _SHEET
+    up, middle = normal.cross(across), normal * plane[3]
     polygon = [middle + across + up, middle + across - up, middle - across - up, middle - across + up]
     for other in planes:
         if other is not plane and polygon:
@@ -84,7 +84,7 @@ def _bevels(polygons: list[_Polygon], corners: list[Vec]) -> dict[Vec, Plane]:
             if start.distance(end) < 1.0 or _is_axial(edge):
                 continue
             # The next face runs along this edge the other way, and so tries the opposite normals.
-            for normal in (_cross(edge, axis).unit() for axis in _AXES):
+            for normal in (edge.cross(axis).unit() for axis in _AXES):
                 reach = normal.dot(start) + _ON_BEVEL
                 if not _is_axial(normal) and all(normal.dot(corner) <= reach for corner in corners):
                     found[_rounded(normal, 6)] = (*normal, max(map(normal.dot, corners)))
@@ -97,7 +97,3 @@ def _is_axial(direction: Vec) -> bool:
 
 def _rounded(vector: Vec, digits: int) -> Vec:
     return Vec(round(vector.x, digits) + 0.0, round(vector.y, digits) + 0.0, round(vector.z, digits) + 0.0)
-
-
-def _cross(a: Vec, b: Vec) -> Vec:
-    return Vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)

@@ -10,8 +10,17 @@ from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_text
 from fireteam.geometry.brushes import box_around
 from fireteam.geometry.vec import Vec
-from fireteam.levels.layout import MAX_POINTS, Landmark, Layout, Spawn, Spot
-from fireteam.levels.mapfile import MAX_SPAWNS, MAX_SPOTS
+from fireteam.levels.layout import (
+    MAX_POINTS,
+    MAX_SPAWNS,
+    MAX_SPOTS,
+    POINTS_APART,
+    VOID,
+    Landmark,
+    Layout,
+    Spawn,
+    Spot,
+)
 from fireteam.levels.quake.furnish import PLAYER_RADIUS
 from fireteam.levels.queries import Terrain
 from fireteam.levels.trenchbroom.classes import (
@@ -39,8 +48,6 @@ from fireteam.physics.state import HAZARD, MAX_DEVICES, TELEPORT
 VERSION = 1  # of our classes and keys
 MAX_POSTS = 128
 
-_VOID = 500.0  # units under the lowest brush at which a fall kills, unless the map says
-_POINTS_APART = 200.0  # units, so that nobody touches two at once
 _OUTSKIRTS = 3000.0  # units round a Quake map's spawns and items; its sky box may be many times as large
 # Classes with no bearing on play, or which only serve another entity.
 _UNREMARKED = ("light", "ambient_", "info_", "target_", "path_", "misc_", "device_target", "_")
@@ -81,7 +88,7 @@ def read_drawn_map(
     fingerprint = hashlib.sha256(f"{used} {sorted(item_types)} {text}".encode()).hexdigest()
     shapes = [shape for entity in entities if entity.kind in SCENERY for shape in entity.shapes]
     solid = load_solid(shapes, scale, fingerprint, world.place)
-    floor = world.number("deadly_below", (solid.bounds.low[2] - _VOID) / scale) * scale
+    floor = world.number("deadly_below", (solid.bounds.low[2] - VOID) / scale) * scale
     about = " ".join("".join(filter(str.isprintable, world.keys.get("message", "")[:200])).split())
     layout = DrawnLayout(path.stem, about, fingerprint, Stage(solid, movement, (), floor), scale=scale)
     _Furnisher(layout, world, entities).furnish(spawns, item_types)
@@ -196,8 +203,8 @@ class _Furnisher:
         for entity in self._limited(self._of([POINT]), MAX_POINTS, "points"):
             position = self._stand(entity)
             for other in self.layout.points:
-                if position.distance(other.position) < _POINTS_APART:
-                    apart = _POINTS_APART / self.layout.scale
+                if position.distance(other.position) < POINTS_APART:
+                    apart = POINTS_APART / self.layout.scale
                     raise entity.error(f"is within {apart:.0f} of the point of line {other.place.line}")
             self.layout.points.append(Landmark("point", position, entity.place))
 

@@ -11,6 +11,7 @@ from fireteam.levels.trenchbroom.entities import Entity, Face, Shape, Surface
 MAX_BYTES = 16_000_000
 MAX_ENTITIES = 16_384
 MAX_KEYS = 256  # of one entity
+MAX_TEXT = 16_384  # characters of a key or a value
 MAX_SHAPES = 20_000  # brushes and patches
 MAX_FACES = 256  # of one brush
 MAX_FACE_PAIRS = 2_000_000  # the squares of the brushes' counts of faces, summed: the work of cutting them
@@ -59,11 +60,14 @@ class _Parser:
         if self.text.startswith("Version", self.at):
             raise InputError("this is a Doom 3 map", entity.place, "Save it in a Quake format")
         self._expect("{", "the { that begins an entity")
+        pairs = 0
         while not self._take("}"):
             self.within = f"{entity.name}, which begins on line {entity.place.line}"
             if pair := self._match(_PAIR):
-                entity.keys.setdefault(pair[1].strip().lower(), pair[2] or pair[3] or "")
-                self._limit(len(entity.keys), MAX_KEYS, "keys")
+                key, value, pairs = pair[1], pair[2] or pair[3] or "", pairs + 1
+                self._limit(pairs, MAX_KEYS, "keys")
+                self._limit(max(len(key), len(value)), MAX_TEXT, "characters in a key or a value")
+                entity.keys.setdefault(key.strip().lower(), value)
             elif self.text.startswith("{", self.at):
                 entity.shapes.append(self._shape(f"brush {len(entity.shapes)} of {entity.name}"))
             else:
