@@ -34,6 +34,8 @@ from fireteam.physics.stage import Device, Stage
 from fireteam.physics.state import HAZARD, LIFT, MAX_DEVICES, TELEPORT
 
 MAX_BRUSHES = 20_000
+MAX_BOX_CUTS = 200_000  # boxes times holes
+MAX_PIECE_CUTS = 500_000  # the pieces that each hole leaves, summed
 
 _ROCK = 64.0  # units of wall around the rooms
 _RISER = 16.0  # units, the highest step of a flight of stairs
@@ -95,12 +97,12 @@ class _Reader:
             raise InputError(f"more {what} than the limit of {limit:,}", self.file.place(key))
 
     def _carve(self, boxes: list[Box], holes: list[Box], key: str) -> list[Box]:
-        self._limit(len(boxes) * len(holes), MAX_BRUSHES * 10, "cuts (boxes times holes)", key)
+        self._limit(len(boxes) * len(holes), MAX_BOX_CUTS, "cuts (boxes times holes)", key)
         work = 0
         for hole in holes:
             boxes = carve(boxes, [hole])
             work += len(boxes)
-            self._limit(work, MAX_BRUSHES * 25, "cuts (pieces times holes)", key)
+            self._limit(work, MAX_PIECE_CUTS, "cuts (pieces times holes)", key)
         return boxes
 
     def _brushes(self) -> list[Brush]:
