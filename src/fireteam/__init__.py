@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from fireteam.lab.series import Series, play_series
     from fireteam.lab.serving import serve
     from fireteam.lab.tournament.runner import run_tournament
+    from fireteam.lab.tuning.tune import tune
     from fireteam.posh.primitives import Result, action, sense
     from fireteam.studies.catalogue import run_study
     from fireteam.training.collect import collect_samples
@@ -57,6 +58,7 @@ __all__ = [
     "sense",
     "serve",
     "train_weapons",
+    "tune",
 ]
 
 # Loaded on first use, since numba alone takes about a second to import.
@@ -78,6 +80,7 @@ _HOMES = {
     "lab.series": ("Series", "play_series"),
     "lab.serving": ("serve",),
     "lab.tournament.runner": ("run_tournament",),
+    "lab.tuning.tune": ("tune",),
     "posh.primitives": ("Result", "action", "sense"),
     "studies.catalogue": ("run_study",),
     "training.collect": ("collect_samples",),

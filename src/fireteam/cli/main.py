@@ -16,6 +16,7 @@ from fireteam.cli import (
     study,
     teams,
     tournament,
+    tune,
     weapons,
 )
 from fireteam.common.errors import BOT_FAILED, InputError, UserCodeError
@@ -32,6 +33,7 @@ app = typer.Typer(
 app.command()(match.match)
 app.command()(compare.compare)
 app.command()(tournament.tournament)
+app.command()(tune.tune)
 app.command()(study.study)
 app.command()(studio.studio)
 app.command()(serve.serve)

@@ -68,7 +68,7 @@ def run_tournament(
     """
     schedule, owner = prepare(tournament, jobs, cluster)
     with claim(Path(out), owner, force) as store:
-        run = _Run(schedule, store, replay_forfeits, on_progress or (lambda *_: None))
+        run = Run(schedule, store, replay_forfeits, on_progress or (lambda *_: None))
         try:
             for _ in range(_PASSES):
                 if next(run.pending(), None):
@@ -116,7 +116,9 @@ def open_pool(
     return contextlib.closing(ClusterPool(cluster, schedule, out))
 
 
-class _Run:
+class Run:
+    """Plays what a store lacks of one schedule."""
+
     def __init__(
         self, schedule: Schedule, store: Store, replay_forfeits: bool, on_progress: Progress
     ) -> None:

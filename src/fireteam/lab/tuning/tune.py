@@ -1,0 +1,167 @@
+"""`ft.tune`: search for good values of a team's variables, and test them on other seeds."""
+
+import contextlib
+import os
+import shlex
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from fireteam.common.errors import InputError, choose
+from fireteam.game.settings import Settings
+from fireteam.lab.lineup import identify
+from fireteam.lab.series import Series
+from fireteam.lab.tournament.rows import Entry, Tournament
+from fireteam.lab.tournament.runner import open_pool
+from fireteam.lab.tournament.schedule import Schedule
+from fireteam.lab.tournament.store import claim
+from fireteam.lab.tuning.findings import GOALS, Trial, Tuning
+from fireteam.lab.tuning.heats import TUNED, Heats
+from fireteam.lab.tuning.ranges import Values, overlay, read_ranges, spelt
+from fireteam.lab.workers import count_workers
+
+MAX_COUNT = 10_000  # of trials or seeds. The search's seeds begin this far past the test's
+MIN_TEST_SEEDS = 6  # fewer could all favour one side by chance more often than one time in twenty
+
+Named = str | os.PathLike[str]
+
+
+def tune(
+    team: Named,
+    opponents: Named | Sequence[Named],
+    vary: Mapping[str, object],
+    *,
+    maps: Named | Sequence[Named] | None = None,
+    trials: int = 32,
+    seeds: int = 3,
+    test_seeds: int = 20,
+    goal: str = "lead",
+    variables: Values | None = None,
+    out: Named | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    on_progress: Callable[[str, int, int], object] | None = None,
+    **settings: Any,
+) -> Tuning:
+    """Try `trials` sets of values, each on `seeds` seeds from both sides, against each opponent on each map.
+
+    `vary` gives each variable a tuple (low, high[, step]), a list of choices, text as `--vary` takes it, or
+    None. `variables` replace the team's defaults. `goal` is "lead" or "points". The folder `out` keeps the
+    matches, so that the same call goes on where it stopped. `on_progress` gets the stage, "search" or "test",
+    the matches done, and the most that there can be. Other keywords are match settings; `seed` is the first
+    test seed.
+    """
+    try:
+        from fireteam.lab.tuning.search import FINAL_BLOCKS, FINALISTS, Search
+    except ModuleNotFoundError:
+        cure = 'In your clone of Fireteam, run pip install ".[tune]"'
+        raise InputError("tuning needs Optuna", cure=cure) from None
+    _check_counts(trials=(trials, 2), seeds=(seeds, 1), test_seeds=(test_seeds, MIN_TEST_SEEDS))
+    count_workers(jobs)
+    goal, fixed, base = choose("goal", goal, GOALS), dict(variables or {}), Settings().changed(settings)
+    outline = _outline(team, _several(opponents), _several(maps or base.map), fixed, base)
+    ranges, defaults = read_ranges(identify(team, base.mode), vary, fixed, base)
+    stage, owner = "search", f"the tuning of {outline.entries[TUNED].team}"
+    total = len(outline) * ((trials + FINALISTS * FINAL_BLOCKS) * seeds + 2 * test_seeds)
+    with contextlib.ExitStack() as held:
+        folder = Path(out or held.enter_context(tempfile.TemporaryDirectory(prefix="fireteam-tune-")))
+        store = held.enter_context(claim(folder, owner, force))
+        pool = held.enter_context(open_pool(outline, folder, jobs, None))
+        heats = Heats(outline, store, pool, lambda done: on_progress and on_progress(stage, done, total))
+        store.set_owner(owner)
+        block = range(base.seed + MAX_COUNT, base.seed + MAX_COUNT + seeds)
+        found = Search(heats, ranges, defaults, GOALS[goal].score, block).run(trials)
+        stage, best = "test", found[0].values
+        tuned, untuned = heats.play([best, {}], range(base.seed, base.seed + test_seeds))
+    if failure := tuned.failure or untuned.failure:
+        raise failure
+    return Tuning(
+        team=outline.entries[TUNED].team,
+        goal=goal,
+        values=best,
+        defaults=defaults,
+        tuned=Series(tuned.matches),
+        untuned=Series(untuned.matches),
+        trials=[Trial(each.values, None if each.failure else each.score, len(each.scores)) for each in found],
+        played=heats.played,
+        command=_command(outline.tournament, overlay(fixed, best)),
+        warnings=[f"a trial failed: {each.failure}" for each in found if each.failure]
+        + _warnings(Series(tuned.matches), Series(untuned.matches)),
+    )
+
+
+def _check_counts(**counts: tuple[int, int]) -> None:
+    for name, (count, least) in counts.items():
+        if not (isinstance(count, int) and least <= count <= MAX_COUNT):
+            cause = f"the number of {name.replace('_', ' ')} cannot be {count}"
+            raise InputError(cause, cure=f"Give from {least} to {MAX_COUNT:,}")
+
+
+def _several(given: Any) -> list[Any]:
+    return [given] if isinstance(given, str | os.PathLike | type) else list(given)
+
+
+def _outline(
+    team: Named, opponents: list[Named], maps: list[Named], fixed: Values, base: Settings
+) -> Schedule:
+    """The team as it stands against each opponent, on one seed."""
+    if base.red_size != base.blue_size or base.red_skill != base.blue_skill:
+        cause = "the teams swap sides, so both sides need one size and one skill"
+        raise InputError(cause, cure="For a team with a skill of its own, write TEAM@K")
+    if base.seed > 2**62:
+        raise InputError(f"seed cannot be {base.seed}", cure="Give a smaller one")
+    if not opponents:
+        raise InputError("there is no opponent", cure="Name at least one")
+    others = [_entry(each, base) for each in opponents]
+    if len({each.name for each in others}) < len(others):
+        raise InputError("an opponent is given twice")
+    changed = {
+        name: value
+        for name, value in msgspec.structs.asdict(base).items()
+        if value != getattr(Settings(), name) and name not in ("map", "seed", "red_skill", "blue_skill")
+    }
+    tournament = Tournament(
+        title="tuning",
+        entries=[*others, msgspec.structs.replace(_entry(team, base), name=TUNED, variables=fixed)],
+        pairs=[(TUNED, each.name) for each in others],
+        maps=[os.fspath(each) for each in maps],
+        skills=[base.red_skill],
+        settings=changed,
+    )
+    return Schedule(tournament)
+
+
+def _entry(team: Named, base: Settings) -> Entry:
+    found = identify(team, base.mode)
+    if isinstance(found.source, type):
+        raise InputError(f"{found.name} is a class, and workers load teams from files", cure="Give its path")
+    source = os.fspath(team) if found.skill is None else os.fspath(team).rpartition("@")[0]
+    if found.skill is None:
+        return Entry(source, source)
+    return Entry(os.fspath(team), source, skill=base.changed({"skill": found.skill}).red_skill)
+
+
+def _warnings(tuned: Series, untuned: Series) -> list[str]:
+    digests = [[match.result.digest for match in each.matches] for each in (tuned, untuned)]
+    same = digests[0] == digests[1] and None not in digests[0]
+    return ["the tuned values changed nothing in any test match"] * same + tuned.warnings[:1]
+
+
+def _command(tournament: Tournament, values: Values) -> str:
+    opponent, *_, team = tournament.entries
+    words = ["fireteam", "match", "--red", team.team, "--blue", opponent.team]
+    settings = {"map": tournament.maps[0], "skill": tournament.skills[0]} | tournament.settings
+    settings["size"] = settings.pop("red_size", None)
+    for name, value in settings.items():
+        if name in ("world", "mode", "map", "size", "skill", "minutes", "score_limit"):
+            words += [f"--{name.replace('_', '-')}", str(value).removesuffix(".0")] * (
+                value not in ("", None)
+            )
+        elif name != "blue_size":
+            words += ["--set", f"{name}={spelt(value)}"]
+    for name, value in values.items():
+        words += ["--var", f"red.{name}={spelt(value)}"]
+    return shlex.join(words)
