@@ -153,7 +153,8 @@ def _warnings(tuned: Series, untuned: Series) -> list[str]:
 def _command(tournament: Tournament, values: Values) -> str:
     opponent, *_, team = tournament.entries
     words = ["fireteam", "match", "--red", team.team, "--blue", opponent.team]
-    settings = {"map": tournament.maps[0], "skill": tournament.skills[0]} | tournament.settings
+    settings: dict[str, Any] = {"map": tournament.maps[0], "skill": tournament.skills[0]}
+    settings |= tournament.settings
     settings["size"] = settings.pop("red_size", None)
     for name, value in settings.items():
         if name in ("world", "mode", "map", "size", "skill", "minutes", "score_limit"):
