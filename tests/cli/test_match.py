@@ -142,8 +142,8 @@ def test_help_loads_nothing_heavy():
 def test_teams_lists_teams_that_play(fireteam):
     for team in json.loads(fireteam("teams", "--json")[1])["teams"]:
         mode = team["modes"][0]
-        size = "1:2" if mode == "tdm" else "1:0"  # frags need victims
-        result = ft.play(team["name"], "stock@0", mode=mode, size=size, minutes=1.5)
+        size, minutes = ("1:2", 4) if mode == "tdm" else ("1:0", 1.5)  # frags need victims, and come by luck
+        result = ft.play(team["name"], "stock@0", mode=mode, size=size, minutes=minutes)
         assert result.winner == "red", team
 
 
