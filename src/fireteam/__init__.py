@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from fireteam.studies.catalogue import run_study
     from fireteam.training.collect import collect_samples
     from fireteam.training.plots import plot_weapons
+    from fireteam.training.strategy.learn import learn_strategy
     from fireteam.training.train import train_weapons
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "collect_samples",
     "compare",
     "fact",
+    "learn_strategy",
     "order",
     "play",
     "play_series",
@@ -85,6 +87,7 @@ _HOMES = {
     "studies.catalogue": ("run_study",),
     "training.collect": ("collect_samples",),
     "training.plots": ("plot_weapons",),
+    "training.strategy.learn": ("learn_strategy",),
     "training.train": ("train_weapons",),
 }
 

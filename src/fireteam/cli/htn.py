@@ -1,4 +1,4 @@
-"""`fireteam htn`: solve and check SHOP domains."""
+"""`fireteam htn`: solve, check and learn SHOP domains."""
 
 import contextlib
 import json
@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fireteam.cli.findings import report
+from fireteam.cli.htn_learn import learn
 from fireteam.common.errors import Finding, InputError
 
 if TYPE_CHECKING:
     from fireteam.htn import Domain, Outcome
     from fireteam.htn.outcome import Plan
 
-app = typer.Typer(help="Solve and check SHOP domains.", no_args_is_help=True)
+app = typer.Typer(help="Solve, check and learn SHOP domains.", no_args_is_help=True)
 
 DomainFile = Annotated[Path, typer.Argument(metavar="DOMAIN", help="A file with a defdomain.")]
 ProblemName = Annotated[str | None, typer.Option("--problem", metavar="NAME", help="Which of the problems.")]
@@ -160,6 +161,9 @@ def check(
                 findings = check_domain(domain)
                 print("note: to find unknown predicates too, give a PROBLEM or --game")
     report(findings, strict=strict, as_json=as_json)
+
+
+app.command()(learn)
 
 
 def _check_for_game(domain: "Domain", path: Path) -> list[Finding]:

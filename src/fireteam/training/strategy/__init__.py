@@ -1,0 +1,1 @@
+"""Learn a Domination strategy by watching recorded matches."""
