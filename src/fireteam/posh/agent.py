@@ -1,7 +1,6 @@
 """What all the plans of one engine share: the context, the time, class instances and the trace."""
 
 import inspect
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -34,7 +33,7 @@ class Agent:
         if self.events is not None:
             self.events.append(Refusal(path, place, reason))
 
-    def bind(self, use: Use, method: str) -> Callable[[], Any]:
+    def bind(self, use: Use, method: str) -> "partial[Any]":
         """The primitive as a call without arguments: the function itself, or `method` of its one instance."""
         code = use.primitive.code
         if inspect.isclass(code):

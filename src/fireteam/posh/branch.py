@@ -26,12 +26,19 @@ class Activity:
             steps = _Steps(self.run, self.done)
             self.run, self.done = steps.run, steps.done
 
+    def start(self) -> None:
+        if self.init is not None:
+            self._call(self.init)
+
     def stop(self) -> None:
         if self.done is not None:
-            try:
-                self.done()
-            except Exception as error:
-                raise failure(self.use, error) from error
+            self._call(self.done)
+
+    def _call(self, method: Callable[[], Any]) -> None:
+        try:
+            method()
+        except Exception as error:
+            raise failure(self.use, error) from error
 
 
 class _Steps:
@@ -77,7 +84,7 @@ class Fork:
 
 
 class Branch:
-    __slots__ = ("_activities", "_everyone", "_fork", "agent", "blocked", "current", "path", "used")
+    __slots__ = ("_activities", "_everyone", "_fork", "_rivals", "_wanted", "agent", "blocked", "current", "path", "used")
 
     def __init__(self, agent: Agent, everyone: list["Branch"], fork: Fork | None = None) -> None:
         self.agent = agent
@@ -87,6 +94,8 @@ class Branch:
         self.path: Path = ()  # to the action that has ended its tick
         self._fork = fork
         self._everyone = everyone
+        self._wanted = 0  # channels of all its activities
+        self._rivals: list[Branch] = []
         self._activities: dict[object, Activity] = {}
         everyone.append(self)
 
@@ -98,7 +107,13 @@ class Branch:
     def activity(self, use: Use) -> Activity:
         if use.identity not in self._activities:
             self._activities[use.identity] = Activity(use, self.agent)
+            self._wanted |= self._activities[use.identity].mask
         return self._activities[use.identity]
+
+    def find_rivals(self) -> None:
+        """Once all is linked, note the other branches that may want the same channels."""
+        if self._wanted:
+            self._rivals = [each for each in self._everyone if each._wanted & self._wanted and each is not self]
 
     def make_current(self, successor: Activity | Fork) -> None:
         """Stop whatever is in the way, so that its `done` cannot undo the successor's work."""
@@ -107,10 +122,9 @@ class Branch:
         fork = self._fork
         if fork is not None and fork.outer.current is not fork:
             fork.outer.make_current(fork)
-        if mask := successor.mask:
-            for other in self._everyone:
-                if other.current is not None and other.current.mask & mask:
-                    other.stop()
+        for other in self._rivals:
+            if other.current is not None and other.current.mask & successor.mask:
+                other.stop()
         self.current = successor
 
     def stop(self) -> None:

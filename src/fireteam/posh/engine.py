@@ -107,6 +107,8 @@ class Engine:
         listed = tuple(programs)
         everyone: list[Branch] = []
         plans = [_Running(program, Branch(self._agent, everyone)) for program in listed]
+        for branch in everyone:
+            branch.find_rivals()
         for running in self._plans:  # only now, since linking can fail
             running.branch.stop()
         self._programs, self._plans = listed, plans

@@ -10,11 +10,14 @@ from fireteam.posh.nodes import Action, Broken, Node
 from fireteam.posh.program import Act, Block, Element, Option
 from fireteam.posh.selectors import Candidate, Competence, Drives, Periodic
 from fireteam.posh.structure import is_classic
-from fireteam.posh.triggers import Probe, all_of, link_all
+from fireteam.posh.triggers import Probe, link_all, link_search
 
 
 def link_drives(root: Block, branch: Branch) -> Drives:
-    return Drives([_drive(option, branch) for option in root.options], branch.agent)
+    agent = branch.agent
+    drives = [Candidate(option, _drive(option, branch)) for option in root.options]
+    gates = {index: each.node.due for index, each in enumerate(drives) if isinstance(each.node, Periodic)}
+    return Drives(drives, link_search(root.options, gates, agent), agent)
 
 
 def link_goal(block: Block, agent: Agent) -> Probe | None:
@@ -22,35 +25,15 @@ def link_goal(block: Block, agent: Agent) -> Probe | None:
     return link_all(block.goal, agent, block.path) if block.goal else None
 
 
-def _drive(option: Option, branch: Branch) -> Candidate:
+def _drive(option: Option, branch: Branch) -> Node:
     agent = branch.agent
     period = option.source.period.milliseconds if option.source.period else 0
     if not period:
-        return _candidate(option, branch, agent)
+        return _link(option.body, branch, agent)
     agent.needs_clock = True
     gate = Periodic(period, agent)
-    drive = _candidate(option, branch, gate)
-    gate.body, drive.node = drive.node, gate
-    drive.ready = all_of([_explained(gate.due, option, "its period has not passed", agent), drive.ready])
-    return drive
-
-
-def _candidate(option: Option, branch: Branch, pace: Agent | Periodic) -> Candidate:
-    trigger = link_all(option.trigger, branch.agent, option.path)
-    ready = _explained(trigger, option, "its trigger does not hold", branch.agent)
-    return Candidate(option, ready, _link(option.body, branch, pace))
-
-
-def _explained(probe: Probe, option: Option, reason: str, agent: Agent) -> Probe:
-    if agent.events is None:
-        return probe
-
-    def explained() -> object:
-        if not (holds := probe()):
-            agent.refuse(option.path, option.source.place, reason)
-        return holds
-
-    return explained
+    gate.body = _link(option.body, branch, gate)
+    return gate
 
 
 def _link(element: Element, branch: Branch, pace: Agent | Periodic) -> Node:
@@ -68,7 +51,8 @@ def _link(element: Element, branch: Branch, pace: Agent | Periodic) -> Node:
         case "pattern":
             node = Pattern([_link(member, branch, pace) for member in element.members])
         case _:
-            node = Competence([_candidate(option, branch, pace) for option in element.options], agent, pace)
+            choices = [Candidate(option, _link(option.body, branch, pace)) for option in element.options]
+            node = Competence(choices, link_search(element.options, {}, agent), agent, pace)
     if not is_classic(element.source):
         return node
     agent.needs_clock = True

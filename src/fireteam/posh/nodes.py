@@ -67,45 +67,44 @@ class Broken(Node):
 
 
 class Action(Node):
-    __slots__ = ("_act", "_activity", "_branch", "_path", "_run")
+    __slots__ = ("_act", "_activity", "_branch", "_mark", "_path", "_run")
 
     def __init__(self, act: Act, branch: Branch) -> None:
         super().__init__()
-        self._act, self._path = act, act.path
+        self._act, self._path, self._mark = act, act.path, (act.path, act.use.call.place)
         self._branch = branch
         self._activity = branch.activity(act.use)
         self._run = self._activity.run if branch.agent.events is None else self._run_traced
 
     def step(self) -> Status:
         branch, activity = self._branch, self._activity
-        if activity.mask & branch.blocked:
+        mask = activity.mask
+        if mask and mask & branch.blocked:
             return self._give_way()
-        starting = branch.current is not activity
-        if starting:
+        if branch.current is not activity:
             branch.make_current(activity)
+            if activity.init is not None:
+                activity.start()
         try:
-            if starting and activity.init is not None:
-                activity.init()
-            result = self._run()
+            result: Result | None = self._run()
         except Exception as error:
             raise failure(self._act.use, error) from error
         if result is None or result is RUNNING:
-            branch.used |= activity.mask
+            if mask:
+                branch.used |= mask
             branch.path = self._path
             return RUNNING
-        return self._end(result)
-
-    def _end(self, result: object) -> Result:
-        branch, act = self._branch, self._act
-        if not isinstance(result, Result):
-            raise failure(act.use, TypeError(f"an action must return a Result or None, not {result!r}"))
-        branch.stop()
+        if type(result) is not Result:
+            raise failure(self._act.use, TypeError(f"an action must return a Result or None, not {result!r}"))
+        branch.current = None
+        if activity.done is not None:
+            activity.stop()
         if result is not FAILED:
-            branch.used |= self._activity.mask
-        if result is FINISHED:
-            branch.agent.finished.append((act.path, act.use.call.place))
-        elif result is RUNNING_ONCE:
-            branch.path = self._path
+            branch.used |= mask
+            if result is FINISHED:
+                branch.agent.finished.append(self._mark)
+            else:
+                branch.path = self._path
         return result
 
     def _give_way(self) -> Status:

@@ -6,7 +6,7 @@ from fireteam.posh.agent import Agent
 from fireteam.posh.nodes import FAILED, RUNNING, SATISFIED, UNREADY, Node, Pass, Status
 from fireteam.posh.program import Option
 from fireteam.posh.tree import NEVER
-from fireteam.posh.triggers import Probe
+from fireteam.posh.triggers import NONE_READY, Search
 
 _SPENT = sys.maxsize  # a tick that never comes
 
@@ -14,11 +14,10 @@ _SPENT = sys.maxsize  # a tick that never comes
 class Candidate:
     """A drive or a choice, as one agent runs it."""
 
-    __slots__ = ("node", "option", "ready", "rests_through", "tries")
+    __slots__ = ("node", "option", "rests_through", "tries")
 
-    def __init__(self, option: Option, ready: Probe, node: Node) -> None:
+    def __init__(self, option: Option, node: Node) -> None:
         self.option = option
-        self.ready = ready
         self.node = node
         self.renew()
 
@@ -30,8 +29,8 @@ class Candidate:
 
     def gave_way(self, status: Status | None, agent: Agent) -> None:
         """Note that it failed, did nothing, or (None) is sitting out."""
-        if status is FAILED:
-            self.rests_through = max(self.rests_through, agent.turn)
+        if status is FAILED and self.rests_through < agent.turn:
+            self.rests_through = agent.turn
         if agent.events is not None:
             resting = "no tries left" if self.rests_through == _SPENT else "failed earlier in this tick"
             reason = resting if status is None else status.value.lower()
@@ -83,22 +82,24 @@ class Periodic(Node):
 class Drives:
     """Every step goes to the first drive that is ready and does something."""
 
-    __slots__ = ("_agent", "_drives", "_last")
+    __slots__ = ("_agent", "_drives", "_last", "_search")
 
-    def __init__(self, drives: list[Candidate], agent: Agent) -> None:
+    def __init__(self, drives: list[Candidate], search: Search, agent: Agent) -> None:
         self._drives = drives
+        self._search = search
         self._agent = agent
         self._last: Node | None = None
 
     def step(self) -> Status:
-        agent = self._agent
-        for drive in self._drives:
-            if not drive.ready():
-                continue
+        agent, search = self._agent, self._search
+        index = search(0)
+        while index != NONE_READY:
+            drive = self._drives[index]
             node = drive.node
             status = node.step() if drive.rests_through < agent.turn else None
             if status is None or status is FAILED or status is UNREADY or status is SATISFIED:
                 drive.gave_way(status, agent)
+                index = search(index + 1)
                 continue
             last = self._last
             if last is not node:
@@ -116,11 +117,12 @@ class Drives:
 class Competence(Node):
     """Picks its first ready choice afresh on every step, unless a choice is live."""
 
-    __slots__ = ("_agent", "_choices", "_counted", "_held", "_pace", "_seen_in")
+    __slots__ = ("_agent", "_choices", "_counted", "_held", "_pace", "_search", "_seen_in")
 
-    def __init__(self, choices: list[Candidate], agent: Agent, pace: Agent | Periodic) -> None:
+    def __init__(self, choices: list[Candidate], search: Search, agent: Agent, pace: Agent | Periodic) -> None:
         super().__init__()
         self._choices = choices
+        self._search = search
         self._agent = agent
         self._held: Candidate | None = None
         self._counted = any(choice.tries > 0 for choice in choices)
@@ -136,21 +138,23 @@ class Competence(Node):
             if status is not None:
                 return status
             outcome = FAILED
-        for choice in self._choices:
-            if not choice.ready():
-                continue
+        search = self._search
+        index = search(0)
+        while index != NONE_READY:
+            choice = self._choices[index]
             if choice.rests_through >= self._agent.turn:
                 choice.gave_way(None, self._agent)
-                continue
-            node = choice.node
-            answer = node.step()
-            if answer is RUNNING and not node.live:
-                return answer
-            status = self._settle(choice, answer)
-            if status is not None:
-                return status
-            if answer is FAILED:
-                outcome = FAILED
+            else:
+                node = choice.node
+                answer = node.step()
+                if answer is RUNNING and not node.live:
+                    return answer
+                status = self._settle(choice, answer)
+                if status is not None:
+                    return status
+                if answer is FAILED:
+                    outcome = FAILED
+            index = search(index + 1)
         return outcome
 
     def _settle(self, choice: Candidate, status: Status) -> Status | None:
@@ -163,7 +167,7 @@ class Competence(Node):
             choice.tries -= 1
             if not choice.tries:
                 choice.rests_through = _SPENT
-        if status is FAILED or isinstance(status, Pass):
+        if status is FAILED or status is UNREADY or status is SATISFIED:
             choice.gave_way(status, self._agent)
             return None
         return status

@@ -1,16 +1,25 @@
-"""Turn a program's tests into calls that one agent can make."""
+"""Turn a program's tests into functions that one agent can call.
 
+Reading triggers is most of a tick, so those of one selector are written out as a single Python function.
+No text from a plan goes into its source: every sense and value is handed over as an object, named by number.
+"""
+
+import functools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from types import CodeType, FunctionType
 from typing import Any, NoReturn
 
 from fireteam.common.errors import Finding, InputError
 from fireteam.posh.agent import Agent, failure
-from fireteam.posh.program import Check, Junction, Path, Test, Use
+from fireteam.posh.program import Check, Junction, Option, Path, Test, Use
 from fireteam.posh.trace import Reading
 from fireteam.posh.values import spell
 
-Probe = Callable[[], object]  # its answer counts as true or false
+Probe = Callable[[], bool]
+Search = Callable[[int], int]  # the first option from this one on that is ready, or NONE_READY
+
+NONE_READY = -1
 
 OPERATORS: dict[str | None, Callable[[Any, Any], Any]] = {
     None: lambda value, _: value,
@@ -21,83 +30,111 @@ OPERATORS: dict[str | None, Callable[[Any, Any], Any]] = {
     "<=": lambda value, operand: value == operand or value < operand,  # so that nil <= nil
     ">=": lambda value, operand: value == operand or value > operand,
 }
+_SPELT = {None: "{0}", "==": "{0} == {1}", "!=": "{0} != {1}", "<": "{0} < {1}", ">": "{0} > {1}"}
+_SPELT |= {"<=": "{0} == {1} or {0} < {1}", ">=": "{0} == {1} or {0} > {1}"}
 
 
 def link_all(tests: tuple[Test, ...], agent: Agent, path: Path) -> Probe:
     """A probe for whether all the tests hold. It stops at the first that does not."""
-    return all_of([_link(test, agent, path) for test in tests])
+    writer = _Writer(agent, "")
+    writer.junction(Junction("and", tests), path, 0)
+    return writer.finish("holds")
 
 
-def always() -> bool:
-    return True
+def link_search(options: Sequence[Option], gates: Mapping[int, Probe], agent: Agent) -> Search:
+    """`gates` say, for the options that have a period, whether it has passed."""
+    writer = _Writer(agent, "start")
+    for index, option in enumerate(options):
+        writer.write(0, f"if start <= {index}:")
+        depth = 1
+        if index in gates:
+            writer.write(1, f"if not {writer.name(gates[index])}():")
+            writer.write(2, writer.refusal(option, "its period has not passed"))
+            writer.write(1, "else:")
+            depth = 2
+        writer.junction(Junction("and", option.trigger), option.path, depth)
+        writer.write(depth, f"if holds: return {index}")
+        writer.write(depth, writer.refusal(option, "its trigger does not hold"))
+    return writer.finish(str(NONE_READY))
 
 
-def all_of(probes: list[Probe]) -> Probe:
-    if not probes:
-        return always
-    if len(probes) == 1:
-        return probes[0]
-    left, right = all_of(probes[: len(probes) // 2]), all_of(probes[len(probes) // 2 :])
-    return lambda: left() and right()
+class _Writer:
+    """Writes a function in which each test leaves its answer in `holds`."""
 
+    def __init__(self, agent: Agent, parameter: str) -> None:
+        self._agent = agent
+        self._lines = [f"def triggers({parameter}):", " try:"]
+        self._culprits: dict[int, Use | Check] = {}  # by line: the sense read or the comparison made there
+        self._names: dict[str, object] = {"explain": functools.partial(_explain, self._culprits)}
 
-def _link(test: Test, agent: Agent, path: Path) -> Probe:
-    if isinstance(test, Finding):
+    def name(self, value: object) -> str:
+        name = f"_{len(self._names)}"
+        self._names[name] = value
+        return name
 
-        def broken() -> NoReturn:
-            raise test.as_error()
+    def write(self, depth: int, line: str, culprit: Use | Check | None = None) -> None:
+        self._lines.append(" " * (depth + 2) + line)
+        if culprit:
+            self._culprits[len(self._lines)] = culprit
 
-        return broken
-    if isinstance(test, Junction):
-        parts = [_link(part, agent, path) for part in test.parts]
-        if test.operator == "or":
-            return lambda: any(part() for part in parts)
-        both = all_of(parts)
-        return both if test.operator == "and" else lambda: not both()
-    if test.use is not None and test.source.operator in (None, "==") and agent.events is None:
-        return _link_quick(test, test.use, agent)
-    return _link_check(test, agent, path)
+    def refusal(self, option: Option, reason: str) -> str:
+        if self._agent.events is None:
+            return "pass"
+        return self._call(functools.partial(self._agent.refuse, option.path, option.source.place, reason))
 
+    def junction(self, junction: Junction, path: Path, depth: int) -> None:
+        if not junction.parts:
+            self.write(depth, f"holds = {junction.operator != 'or'}")
+        for index, part in enumerate(junction.parts):
+            if index:
+                self.write(depth, "if not holds:" if junction.operator == "or" else "if holds:")
+            inner = depth + 1 if index else depth
+            if isinstance(part, Finding):
+                self.write(inner, f"raise {self.name(part)}.as_error()")
+            elif isinstance(part, Junction):
+                self.junction(part, path, inner)
+            else:
+                self._check(part, path, inner)
+        if junction.operator == "not":
+            self.write(depth, "holds = not holds")
 
-def _link_quick(check: Check, use: Use, agent: Agent) -> Probe:
-    """The two commonest tests, which take most of a tick, with nothing to spare."""
-    read, operand = agent.bind(use, "query"), check.operand
+    def finish(self, answer: str) -> Callable[..., Any]:
+        ending = [f"  return {answer}", " except Exception as error:", "  explain(error, locals())"]
+        # A copy of the code, since the interpreter tunes it to the globals that it meets.
+        return FunctionType(_compiled("\n".join(self._lines + ending)).replace(), self._names)
 
-    def is_true() -> bool:
-        try:
-            return not not read()  # noqa: SIM208 - quicker than bool()
-        except Exception as error:
-            raise failure(use, error) from error
-
-    def is_equal() -> bool:
-        try:
-            return not not read() == operand  # noqa: SIM201, SIM208
-        except Exception as error:
-            raise failure(use, error) from error
-
-    return is_equal if check.source.operator else is_true
-
-
-def _link_check(check: Check, agent: Agent, path: Path) -> Probe:
-    source, use, operand = check.source, check.use, check.operand
-    read = agent.bind(use, "query") if use else lambda: check.value
-    compare = OPERATORS[source.operator]
-    events, text = agent.events, str(source) if agent.events is not None else ""
-
-    def probe() -> bool:
-        try:
-            value = read()
-        except Exception as error:
-            raise failure(use, error) from error  # type: ignore[arg-type]
-        try:
-            holds = bool(compare(value, operand))
-        except Exception:
-            cause = f"{source} cannot be decided, because {source.call.name} is {spell(value)[:80]}"
-            raise InputError(
-                cause, source.place, "Order numbers against numbers, and strings against strings"
-            ) from None
+    def _check(self, check: Check, path: Path, depth: int) -> None:
+        source, use, events = check.source, check.use, self._agent.events
+        read = self._call(self._agent.bind(use, "query")) if use else self.name(check.value)
+        test, operand = f"holds = True if {_SPELT[source.operator]} else False", self.name(check.operand)
+        if source.operator in (None, "==") and events is None:
+            self.write(depth, test.format(read, operand), use)
+            return
+        self.write(depth, f"value = {read}", use)
+        self.write(depth, test.format("value", operand), check)
         if events is not None:
-            events.append(Reading(path, source.place, text, value, holds))
-        return holds
+            reading = functools.partial(Reading, path, source.place, str(source))
+            self.write(depth, f"{self.name(events.append)}({self.name(reading)}(value, holds))")
 
-    return probe
+    def _call(self, call: "functools.partial[Any]") -> str:
+        if call.keywords:
+            return f"{self.name(call)}()"
+        return f"{self.name(call.func)}({', '.join(map(self.name, call.args))})"
+
+
+@functools.lru_cache(maxsize=512)
+def _compiled(source: str) -> CodeType:
+    return next(each for each in compile(source, "<plan>", "exec").co_consts if isinstance(each, CodeType))
+
+
+def _explain(culprits: Mapping[int, Use | Check], error: Exception, local: Mapping[str, object]) -> NoReturn:
+    """Raise what went wrong, in the plan's terms."""
+    culprit = culprits.get(error.__traceback__.tb_lineno) if error.__traceback__ else None
+    if isinstance(culprit, Use):
+        raise failure(culprit, error) from error
+    if culprit is None:
+        raise error
+    source = culprit.source
+    cause = f"{source} cannot be decided, because {source.call.name} is {spell(local['value'])[:80]}"
+    cure = "Order numbers against numbers, and strings against strings"
+    raise InputError(cause, source.place, cure) from None
