@@ -63,7 +63,7 @@ def test_every_primitive_setting_and_member_of_bot_is_listed():
     tables = {
         "primitives": registry.names("sense") + registry.names("action"),
         "matches": [field.name for field in msgspec.structs.fields(Settings)],
-        "bots": [name for name in [*vars(ft.Bot), *ft.Bot.__annotations__] if not name.startswith("_")],
+        "bots": [name for name in {*dir(ft.Bot), *ft.Bot._reserved} if not name.startswith("_")],
     }
     assert [
         name for doc, names in tables.items() for name in names if not re.search(rf"`{name}[`(]", page(doc))

@@ -1,6 +1,8 @@
 """Tables about a level that a whole team shares. They hold nothing that was learnt during the match."""
 
 import math
+from array import array
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +15,8 @@ from fireteam.geometry.vec import Vec
 from fireteam.levels.routes import Routes
 
 PARTS = ("any", "our", "middle", "enemy")
+
+_Ranking = tuple[Sequence[int], Sequence[float]]
 
 
 class Item(NamedTuple):
@@ -36,6 +40,7 @@ class Atlas:
         self.items = [
             Item(spot.type, rules.items[spot.type].category, spot.position, spot.id) for spot in level.spots
         ]
+        self.bits = [1 << spot for spot in range(len(self.items))]
         self.everything = (1 << len(self.items)) - 1
         self.of_type = dict.fromkeys(rules.items, 0)
         self.of_category = {item.category: 0 for item in rules.items.values()} | dict.fromkeys(
@@ -44,7 +49,7 @@ class Atlas:
         for spot in level.spots:
             self.of_type[spot.type] |= 1 << spot.id
             self.of_category[rules.items[spot.type].category] |= 1 << spot.id
-        self._by_distance: dict[int, list[tuple[float, int]]] = {}
+        self._by_distance: dict[int, _Ranking] = {}
 
     @cached_property
     def nodes_of_part(self) -> dict[str, frozenset[int]]:
@@ -95,17 +100,19 @@ class Atlas:
         reach = np.min([self.routes.distances_to(node) for node in self.vital_nodes], axis=0)
         return [distance < math.inf for distance in reach.tolist()]
 
-    def spots_by_distance(self, node: int) -> list[tuple[float, int]]:
-        """The spots that can be reached from a node and left again, nearest first."""
+    def spots_by_distance(self, node: int) -> _Ranking:
+        """The spots that can be reached from a node and left again, nearest first, and how far each is."""
         if node not in self._by_distance:
-            row = zip(self._distances[node].tolist(), range(len(self.items)), strict=True)
-            safe, nodes = self.is_safe, self.level.spot_nodes
-            self._by_distance[node] = sorted(
-                pair for pair in row if pair[0] < math.inf and safe[nodes[pair[1]]]
-            )
+            row = self._distances[node]
+            order = row.argsort(kind="stable")[: np.count_nonzero(row < math.inf)]
+            self._by_distance[node] = array("H", order.tolist()), array("f", row[order].tobytes())
         return self._by_distance[node]
 
     @cached_property
     def _distances(self) -> NDArray[np.float32]:
-        columns = [self.routes.distances_to(node) for node in self.level.spot_nodes]
-        return np.array(columns, dtype=np.float32).reshape(-1, len(self.level.graph.nodes)).T
+        """A row for each node, and a column for each spot."""
+        table = np.full((len(self.level.graph.nodes), len(self.items)), math.inf, np.float32)
+        for spot, node in enumerate(self.level.spot_nodes):
+            if self.is_safe[node]:
+                table[:, spot] = self.routes.distances_to(node)
+        return table

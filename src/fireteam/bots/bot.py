@@ -1,54 +1,32 @@
 """`Bot`: the class that an author subclasses."""
 
-import math
-import random
 from typing import Any
 
 from fireteam.bots.atlas import Item
-from fireteam.bots.contacts import RECENT, Contact, Contacts
+from fireteam.bots.contacts import Contact
 from fireteam.bots.flags import FlagBelief
-from fireteam.bots.items import Items
-from fireteam.bots.mind import Mind
-from fireteam.bots.names import Guarded, yielding
-from fireteam.bots.points import PointBelief, Points
-from fireteam.bots.tactics import Tactics
+from fireteam.bots.knowledge import Knowledge
+from fireteam.bots.knowledge import Where as Where
+from fireteam.bots.points import PointBelief
 from fireteam.bots.weapons import Choice, Chooser, PickerMaker, WeaponPreferences, own_picker
 from fireteam.common.errors import InputError, UserCodeError, choose
 from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp, PointTaken
 from fireteam.game.orders import Dodge, Jump, Respawn, Say, StartCombo, Throw
-from fireteam.game.percept import Percept, Projectile, Self
-from fireteam.game.rules import Rules
-from fireteam.game.settings import Settings, other_side
+from fireteam.game.percept import Projectile
 from fireteam.geometry.places import as_number, as_point
 from fireteam.geometry.vec import Triple, Vec
-from fireteam.levels.level import Level
 
-Where = Triple | Contact | Item | FlagBelief | PointBelief | Projectile
+_MAYBE_LOST = FlagBelief, PointBelief
+_FOLLOWED = Contact, Projectile  # by the aim, as they move
 
 
-class Bot(Guarded):
+class Bot(Knowledge):
     """Fill in `think`. Moving, facing and shooting go on until they are replaced or have run their course."""
+
+    _reserved = Knowledge._reserved | {"can_dodge"}
 
     reports = True  # tell teammates of its position, and of enemies, flags and items, on every tick
     weapon_preferences: Chooser | PickerMaker = WeaponPreferences()
-
-    # Set when the match begins, so not yet in `__init__`: use `on_start`.
-    id: int  # among all players
-    number: int  # within its team, from 0
-    name: str
-    side: str
-    skill: int
-    role: str = ""
-    rules: Rules
-    level: Level
-    settings: Settings
-    random: random.Random  # seeded by the match
-    # Fresh on every tick.
-    time: float
-    me: Self
-    percept: Percept
-
-    _mind: Mind
 
     def think(self) -> None:
         """Decide what to do. Called on every tick of a life."""
@@ -107,100 +85,12 @@ class Bot(Guarded):
     def on_stuck(self) -> None:
         """The bot is not getting anywhere. The platform is dealing with it."""
 
-    # What the bot knows.
-
-    @property
-    def position(self) -> Vec:
-        return self.me.position
-
-    @property
-    def health(self) -> int:
-        return self.me.health
-
-    @property
-    def enemies(self) -> Contacts:
-        """Those seen, heard or reported in the last few seconds."""
-        since = self.time - RECENT
-        return Contacts(
-            [each for each in self._mind.players.enemies if each.known_at > since], self.me.position
-        )
-
-    @property
-    def teammates(self) -> Contacts:
-        """Those seen or heard from in the last few seconds."""
-        since = self.time - RECENT
-        return Contacts(
-            [each for each in self._mind.players.teammates if each.known_at > since], self.me.position
-        )
-
-    @property
-    def items(self) -> Items:
-        memory = self._mind.items
-        return Items(
-            memory, memory.atlas.everything, [item for item, _ in memory.loose.values()], False, math.inf
-        )
-
-    @property
-    def our_flag(self) -> FlagBelief:
-        return self._mind.flag(self._mind.seat.side)
-
-    @property
-    def enemy_flag(self) -> FlagBelief:
-        return self._mind.flag(other_side(self._mind.seat.side))
-
-    @property
-    def points(self) -> Points:
-        """Those of Domination, found or not. Empty in other modes."""
-        return Points(self._mind.points.values(), self.side, self._mind.navigator.distance)
-
-    @property
-    def lead(self) -> int:
-        """Our score less theirs; in a free-for-all, less the best of the others'."""
-        scores = self.percept.scores
-        return scores[self.side] - max(score for side, score in scores.items() if side != self.side)
-
-    @property
-    def time_left(self) -> float:
-        return self.settings.seconds - self.time
-
-    @yielding
-    def destination(self) -> Vec | None:
-        """Where the bot is going; None once it has arrived or given up."""
-        return self._mind.navigator.target
-
-    @yielding
-    def target(self) -> Contact | None:
-        """The player that the bot is shooting at."""
-        target = self._mind.gunner.target
-        return target if isinstance(target, Contact) else None
-
-    @yielding
-    def tactics(self) -> Tactics:
-        """Cover, rays, routes at your own costs, formations and a taboo set."""
-        return self._mind.tactics
-
-    def distance_to(self, place: Where) -> float:
-        """In a straight line."""
-        return math.dist(self.me.position, as_point(place))
-
-    def route_length(self, place: Where) -> float:
-        """Along the shortest route; infinite if there is none."""
-        return self._mind.navigator.distance(as_point(place))
-
-    def seconds_until(self, item: Item) -> float:
-        """Until an item is believed to be back; 0 if it should be there now."""
-        return 0.0 if item.spot is None else max(0.0, self._mind.items.returns_at[item.spot] - self.time)
-
-    def gain(self, item: Item) -> float:
-        """What an item would add: points of health, armour or adrenaline, or else a share from 0 to 1."""
-        return self._mind.items.needs()[0].get(item.type, 0.0)
-
     # Legs.
 
     def go_to(self, place: Where) -> bool:
         """Set off, or keep going. False if there is no way, and the bot then carries on as it was."""
         mind = self._mind
-        if mind.legs_are_taken or (isinstance(place, (FlagBelief, PointBelief)) and place.position is None):
+        if mind.legs_are_taken or (isinstance(place, _MAYBE_LOST) and place.position is None):
             return False
         going = mind.navigator.go_to(as_point(place))
         if going:
@@ -273,7 +163,7 @@ class Bot(Guarded):
         """Fire until the target dies or is lost from view; at a mere place, until `cease_fire`."""
         if not 0 <= as_number(charge, "charge") < 1e6:
             raise ValueError(f"charge must be a number of seconds, not {charge!r}")
-        aim = target if isinstance(target, Contact | Projectile) else as_point(target)
+        aim = target if isinstance(target, _FOLLOWED) else as_point(target)
         self._mind.gunner.shoot(aim, None if secondary is None else bool(secondary), charge, self.time)
 
     def cease_fire(self) -> None:
@@ -312,7 +202,3 @@ class Bot(Guarded):
         if to is not None and not (isinstance(to, Contact) and to.side == self.side):
             raise TypeError(f"a message goes to a teammate, not to {to!r}")
         self._mind.outbox.append(Say(message, None if to is None else to.id))
-
-
-_COMPUTED = {name for name, member in vars(Bot).items() if isinstance(member, property)}
-Bot._reserved = frozenset(_COMPUTED | Bot.__annotations__.keys()) - {"role", "weapon_preferences"}

@@ -19,6 +19,7 @@ from fireteam.bots.weapons import (
     choice_name,
     has_mode,
     is_loaded,
+    loaded_weapons,
 )
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.game.percept import Self
@@ -72,7 +73,7 @@ class _RandomPicker(Picker):
 
     def _lots(self, me: Self) -> list[Choice]:
         """A weapon for blows is a last resort, as it is for the other choosers."""
-        loaded = [Choice(name) for name in me.weapons if is_loaded(self._bot.rules, me, (name, False))]
+        loaded = [Choice(name) for name in loaded_weapons(self._bot.rules, me)]
         return [choice for choice in loaded if not self._is_melee(choice.weapon)] or loaded
 
 

@@ -1,10 +1,12 @@
 """What a bot knows of other players."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 
 from msgspec import structs
 
+from fireteam.bots.radio import Bulletin
 from fireteam.game.percept import Percept, Player
 from fireteam.game.world import Seat
 from fireteam.geometry.vec import Vec
@@ -12,6 +14,7 @@ from fireteam.geometry.vec import Vec
 NEVER = -math.inf
 RECENT = 7.0  # seconds for which a player's last known position is worth acting on
 _STILL = Vec(0.0, 0.0, 0.0)
+_IS_VISIBLE, _HAS_FLAG = attrgetter("visible"), attrgetter("has_flag")
 
 
 class Contact:
@@ -65,11 +68,11 @@ class Contacts(list[Contact]):
 
     @property
     def visible(self) -> "Contacts":
-        return Contacts([contact for contact in self if contact.visible], self._origin)
+        return Contacts(filter(_IS_VISIBLE, self), self._origin)
 
     @property
     def with_flag(self) -> "Contacts":
-        return Contacts([contact for contact in self if contact.has_flag], self._origin)
+        return Contacts(filter(_HAS_FLAG, self), self._origin)
 
     def within(self, distance: float) -> "Contacts":
         origin = self._origin
@@ -78,8 +81,17 @@ class Contacts(list[Contact]):
         )
 
     def nearest(self) -> Contact | None:
-        origin = self._origin
-        return min(self, key=lambda contact: math.dist(origin, contact.position)) if self else None
+        return nearest_of(self, self._origin)
+
+
+def nearest_of(contacts: Sequence[Contact], origin: Vec) -> Contact | None:
+    if len(contacts) == 1:
+        return contacts[0]
+    found, least = None, math.inf
+    for contact in contacts:
+        if (distance := math.dist(origin, contact.position)) < least:
+            found, least = contact, distance
+    return found
 
 
 class PlayerMemory:
@@ -88,8 +100,9 @@ class PlayerMemory:
         self.enemies = [contact for contact in self.all if contact.side != me.side]
         self.teammates = [contact for contact in self.all if contact.side == me.side and contact.id != me.id]
         self.visible_enemies: list[Contact] = []
+        self.enemy_looks: list[Player] = []  # of those
         self._visible: list[Contact] = []
-        self._side = me.side
+        self._id, self._side = me.id, me.side
 
     def observe(self, percept: Percept) -> None:
         everyone, now = self.all, percept.time
@@ -97,31 +110,31 @@ class PlayerMemory:
             if sound.player is not None:
                 contact = everyone[sound.player]
                 contact.position, contact.known_at = sound.position, now
+        if not (self._visible or percept.players):
+            return
         for contact in self._visible:
             contact.visible = False
-        self._visible, self.visible_enemies = [], []
+        self._visible, self.visible_enemies, self.enemy_looks = [], [], []
         for look in percept.players:
             contact = everyone[look.id]
-            contact.position, contact.known_at, contact.visible, contact._look = (
-                look.position,
-                now,
-                True,
-                look,
-            )
+            contact.position, contact.known_at, contact._look = look.position, now, look
+            contact.visible = True
             self._visible.append(contact)
             if look.side != self._side:
                 self.visible_enemies.append(contact)
+                self.enemy_looks.append(look)
 
-    def hear_of(self, looks: Iterable[Player], time: float) -> None:
-        everyone = self.all
-        for look in looks:
-            contact = everyone[look.id]
-            if time >= contact.known_at:
+    def hear(self, bulletin: Bulletin) -> None:
+        everyone, me = self.all, self._id
+        for sender, time, look, role in bulletin.whereabouts:
+            if sender != me:
+                contact = everyone[look.id]
                 contact.position, contact.known_at, contact._look = look.position, time, look
-
-    def hear_from(self, look: Player, role: str, time: float) -> None:
-        contact = self.all[look.id]
-        contact.position, contact.known_at, contact._look, contact.role = look.position, time, look, role
+                contact.role = role
+        for sender, time, look in bulletin.sightings:
+            contact = everyone[look.id]
+            if sender != me and time >= contact.known_at:
+                contact.position, contact.known_at, contact._look = look.position, time, look
 
     def forget_carrier(self, side: str) -> None:
         """The flag that this side was carrying is no longer carried."""

@@ -26,26 +26,33 @@ class FlagBelief:
         return f"<{self.side} flag, {self.state}, at {self.position or 'an unknown place'}>"
 
 
-def observe_flag(belief: FlagBelief, flag: Flag, percept: Percept, level: Level, run_speed: float) -> None:
-    now = percept.time
-    if flag.state != belief.state:
-        belief.state, belief.since, belief.holder = flag.state, now, None
-        belief.known_at = now if flag.state == "taken" else belief.known_at  # it was taken where it lay
-    belief.visible = flag.visible
-    if flag.position is not None:
-        belief.position, belief.known_at = flag.position, now
-        belief.holder = belief.holder if flag.holder is None else flag.holder
-    elif belief.position is None:
-        return
-    elif flag.state == "taken":
-        if now - belief.known_at > _TRAIL_SECONDS:
+NO_FLAG = FlagBelief("", Vec(0.0, 0.0, 0.0))  # in a mode without flags: always home, and nowhere to be found
+NO_FLAG.position = None
+
+
+def observe_flags(beliefs: dict[str, FlagBelief], percept: Percept, level: Level, run_speed: float) -> None:
+    now, flags = percept.time, percept.flags
+    for belief in beliefs.values():
+        flag = flags[belief.side]
+        if flag.state != belief.state:
+            belief.state, belief.since, belief.holder = flag.state, now, None
+            belief.known_at = now if flag.state == "taken" else belief.known_at  # it was taken where it lay
+        belief.visible = flag.visible
+        if flag.position is not None:
+            belief.position, belief.known_at = flag.position, now
+            if flag.holder is not None:
+                belief.holder = flag.holder
+        elif belief.position is None:
+            continue
+        elif flag.state == "taken":
+            if now - belief.known_at > _TRAIL_SECONDS:
+                belief.position, belief.known_at = None, NEVER
+        elif (
+            now - max(belief.known_at, belief.since) > 1.0
+            and percept.me.position.distance(belief.position) < _SEARCH_SECONDS * run_speed / 2
+            and level.can_see(percept.me.position, belief.position) is not False
+        ):
             belief.position, belief.known_at = None, NEVER
-    elif (
-        now - max(belief.known_at, belief.since) > 1.0
-        and percept.me.position.distance(belief.position) < _SEARCH_SECONDS * run_speed / 2
-        and level.can_see(percept.me.position, belief.position) is not False
-    ):
-        belief.position, belief.known_at = None, NEVER
 
 
 def hear_of_flag(belief: FlagBelief, flag: Flag, time: float) -> None:

@@ -50,20 +50,21 @@ class Gunner:
     def work(self, percept: Percept, chooser: Callable[[float], Choice], orders: list[Order]) -> None:
         target, now = self.target, percept.time
         if type(target) is Contact:
-            self._seen_at = now if target.visible else self._seen_at
+            if target.visible:
+                self._seen_at = now
             if target.known_at == NEVER or now - self._seen_at > _OUT_OF_SIGHT:
                 target = self.target = None
-        elif type(target) is Projectile and all(seen.id != target.id for seen in percept.projectiles):
+        elif type(target) is Projectile and not _is_in_view(target, percept):
             target = self.target = None
         shot, look = _HOLD_FIRE, self.facing or (self._glance if now < self._glance_until else None)
         if target is not None:
-            place = target if isinstance(target, Vec) else target.position
+            aim, place = (target, target) if isinstance(target, Vec) else (target.id, target.position)
             secondary = self._arm(percept, chooser, math.dist(percept.me.position, place), orders)
-            aim = target if isinstance(target, Vec) else target.id
-            last = self._shooting
-            same = last.target == aim and last.secondary == secondary and last.charge == self.charge
-            shot = last if same else Shoot(aim, secondary, self.charge, type(target) is Projectile)
-            look = target if type(target) is Contact else look
+            shot = self._shooting
+            if not (shot.target == aim and shot.secondary == secondary and shot.charge == self.charge):
+                shot = Shoot(aim, secondary, self.charge, type(target) is Projectile)
+            if type(target) is Contact:
+                look = target
         elif now - self._chosen_at >= _IDLE_CHOICE or (self.weapon and self.weapon != self._asked_for):
             self._arm(percept, chooser, _READY_RANGE * self._rules.movement.run_speed, orders)
         if shot is not self._shooting:
@@ -79,14 +80,20 @@ class Gunner:
     ) -> bool:
         """Ask for the right weapon, and tell which mode of it to fire."""
         me, self._chosen_at = percept.me, percept.time
-        choice = Choice(self.weapon, bool(self.secondary)) if self.weapon else None
-        if choice is None or not is_loaded(self._rules, me, choice):
+        if self.weapon and is_loaded(self._rules, me, (self.weapon, bool(self.secondary))):
+            weapon, secondary = self.weapon, self.secondary
+        else:
             choice = chooser(distance)
             if not isinstance(choice, Choice):
                 raise TypeError(f"choose_weapon must return an ft.Choice(weapon, secondary), not {choice!r}")
-            if choice.weapon not in self._rules.weapons:
-                raise unknown("weapon from choose_weapon", str(choice.weapon), self._rules.weapons)
-        if choice.weapon != (self._asked_for or me.weapon) or self._asked_for not in me.weapons:
-            self._asked_for = choice.weapon
-            orders.append(Switch(choice.weapon))
-        return bool(choice.secondary) if self.secondary is None else self.secondary
+            weapon, secondary = choice.weapon, choice.secondary
+            if weapon not in self._rules.weapons:
+                raise unknown("weapon from choose_weapon", str(weapon), self._rules.weapons)
+        if weapon != self._asked_for or weapon not in me.weapons:
+            self._asked_for = weapon
+            orders.append(Switch(weapon))
+        return bool(secondary) if self.secondary is None else self.secondary
+
+
+def _is_in_view(projectile: Projectile, percept: Percept) -> bool:
+    return any(seen.id == projectile.id for seen in percept.projectiles)

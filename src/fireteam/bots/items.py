@@ -1,12 +1,14 @@
 """What a bot believes about items, and the questions that it can ask about them."""
 
+import bisect
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 
 from fireteam.bots.atlas import PARTS, Atlas, Item
-from fireteam.bots.needs import gains
+from fireteam.bots.needs import Needs
 from fireteam.common.errors import choose
-from fireteam.game.percept import Percept
+from fireteam.game.percept import LooseItem, Percept
 from fireteam.game.settings import Settings
 from fireteam.geometry.vec import Vec
 
@@ -16,15 +18,16 @@ _SHUNNED = 20.0  # seconds for which an item is left alone after a vain attempt
 _RESOLVE = 1.5  # factor on worth and reach for the item already chosen, so that a bot does not dither
 _LOOSE_SECONDS = 4.0  # for which a loose item is remembered out of view
 _HEARD_WITHIN = 0.3  # seconds of running between a pickup's sound and its spot
+_DISTANCE = itemgetter(0)
 
 
 class ItemMemory:
     def __init__(self, atlas: Atlas, settings: Settings, where: Callable[[], int]) -> None:
-        self.atlas, self.weapons_stay, self.where = atlas, settings.weapons_stay, where
+        self.atlas, self.where = atlas, where
         types = [atlas.rules.items[item.type] for item in atlas.items]
         self.returns_at = [kind.first_appears for kind in types]  # game time, for each spot
         self.shunned_until = [0.0] * len(types)
-        self.loose: dict[int, tuple[Item, float]] = {}  # by id, with the time when it is forgotten
+        self.loose: list[Item] = []  # replaced and never changed, since selections keep it
         self.owned_once: set[str] = set()  # types that do not stack, taken in this life
         self.errand: Item | None = None  # the item that the bot is going for
         self.version = 0  # goes up when earlier choices of item may no longer hold
@@ -34,6 +37,9 @@ class ItemMemory:
             item for item in atlas.items if item.type in atlas.rules.prizes
         ]  # worth listening for
         self._missing = {spot for spot, time in enumerate(self.returns_at) if time}
+        self._loose: dict[int, Item] = {}  # by id
+        self._forget_at: dict[int, float] = {}  # likewise
+        self._judge = Needs(atlas.rules, atlas.of_type, weapons_stay=settings.weapons_stay)
         self._needs_for: tuple[object, ...] = ()
         self._needs: tuple[dict[str, float], int] = ({}, 0)
 
@@ -42,17 +48,15 @@ class ItemMemory:
         for spot in percept.empty_spots:
             if returns_at[spot] <= now - _EARLY:  # somebody took it, nobody knows when
                 self.taken(spot, now + self._respawn[spot] / 2)
-        for spot in self._missing.intersection(percept.stocked_spots):
-            self._missing.discard(spot)
-            returns_at[spot] = 0.0
+        if not self._missing.isdisjoint(percept.stocked_spots):
+            for spot in self._missing.intersection(percept.stocked_spots):
+                self._missing.discard(spot)
+                returns_at[spot] = 0.0
         for sound in percept.sounds:
             if sound.kind == "pickup":
                 self._hear(sound.position, now)
         if self.loose or percept.loose_items:
-            types = self.atlas.rules.items
-            self.loose = {id: entry for id, entry in self.loose.items() if entry[1] > now}
-            for id, kind, position in ((each.id, each.type, each.position) for each in percept.loose_items):
-                self.loose[id] = Item(kind, types[kind].category, position, None), now + _LOOSE_SECONDS
+            self._observe_loose(percept.loose_items, now)
 
     def taken(self, spot: int, returns_at: float) -> None:
         self.returns_at[spot] = returns_at
@@ -62,16 +66,32 @@ class ItemMemory:
         self.version += 1
         if item.spot is not None:
             self.shunned_until[item.spot] = self.percept.time + _SHUNNED
-        self.loose = {id: entry for id, entry in self.loose.items() if entry[0] != item}
+        self._forget([id for id, each in self._loose.items() if each == item])
 
     def needs(self) -> tuple[dict[str, float], int]:
         """What each type of item would add just now, and the spots of the types that would add anything."""
         me = self.percept.me
         state = (me.health, me.armor, me.weapons, me.ammo, me.adrenaline)
         if state != self._needs_for:
-            useful = gains(self.atlas.rules, me, self.owned_once, weapons_stay=self.weapons_stay)
-            self._needs_for, self._needs = state, (useful, sum(map(self.atlas.of_type.__getitem__, useful)))
+            self._needs_for, self._needs = state, self._judge.of(me, self.owned_once)
         return self._needs
+
+    def _observe_loose(self, seen: Sequence[LooseItem], now: float) -> None:
+        forget_at = self._forget_at
+        if forget_at and min(forget_at.values()) <= now:
+            self._forget([id for id, time in forget_at.items() if time <= now])
+        for each in seen:
+            forget_at[each.id] = now + _LOOSE_SECONDS
+            known = self._loose.get(each.id)
+            if known is None or known.position != each.position or known.type != each.type:
+                category = self.atlas.rules.items[each.type].category
+                self._loose[each.id] = Item(each.type, category, each.position, None)
+                self.loose = list(self._loose.values())
+
+    def _forget(self, ids: list[int]) -> None:
+        for id in ids:
+            del self._loose[id], self._forget_at[id]
+        self.loose = list(self._loose.values())
 
     def _hear(self, position: Vec, now: float) -> None:
         for _, _, place, spot in self._prizes:
@@ -108,7 +128,7 @@ class Items:
     def useful(self) -> "Items":
         """Those available that would add something."""
         types, spots = self._memory.needs()
-        loose = [item for item in self._loose if item.type in types] if self._loose else self._loose
+        loose = self._loose and [item for item in self._loose if item.type in types]
         return Items(self._memory, self._spots & spots, loose, True, self._reach)
 
     def of(self, *kinds: str) -> "Items":
@@ -121,7 +141,7 @@ class Items:
                     *(choose("kind of item", each, atlas.of_category | atlas.of_type) for each in kinds)
                 )
             spots |= found
-        loose = [item for item in self._loose if item.type in kinds or item.category in kinds]
+        loose = self._loose and [item for item in self._loose if item.type in kinds or item.category in kinds]
         return Items(self._memory, self._spots & spots, loose, self._available, self._reach)
 
     def in_part(self, part: str) -> "Items":
@@ -130,7 +150,7 @@ class Items:
             return self
         atlas = self._memory.atlas
         part = part if part in PARTS else choose("part of the map", part, PARTS)
-        loose = [
+        loose = self._loose and [
             item
             for item in self._loose
             if atlas.level.anchor(item.position).node in atlas.nodes_of_part[part]
@@ -148,39 +168,40 @@ class Items:
     def best(self, worth: Callable[[Item], float]) -> Item | None:
         """The one with the most worth for the time that it takes to get."""
         second, errand = self._memory.atlas.speed, self._memory.errand
-        rated = (
-            (worth(item) * (_RESOLVE if item == errand else 1.0) / (distance + second), item)
-            for distance, item in self.with_distances()
-        )
-        rate, item = max(rated, key=lambda pair: pair[0], default=(0.0, None))
-        return item if rate > 0 else None
+        best, most = None, 0.0
+        for distance, item in self.with_distances():
+            rate = worth(item) * (_RESOLVE if item == errand else 1.0) / (distance + second)
+            if rate > most:
+                best, most = item, rate
+        return best
 
     def with_distances(self) -> Iterator[tuple[float, Item]]:
         memory, spots, reach = self._memory, self._spots, self._reach
         atlas, now, here = memory.atlas, memory.percept.time, memory.percept.me.position
-        loose = (
-            sorted(
-                ((math.dist(here, item.position), item) for item in self._loose), key=lambda pair: -pair[0]
-            )
-            if self._loose
-            else []
-        )
-        for distance, spot in atlas.spots_by_distance(memory.where()) if spots else ():
-            if distance > reach:
-                if distance > reach * _RESOLVE + atlas.speed:
-                    break
-                if memory.errand is not atlas.items[spot]:
+        loose = []  # the nearest last
+        for item in self._loose:
+            loose.append((math.dist(here, item.position), item))
+        loose.sort(key=_DISTANCE, reverse=True)
+        if spots:
+            order, distances = atlas.spots_by_distance(memory.where())
+            bits = atlas.bits
+            end = bisect.bisect(distances, reach * _RESOLVE + atlas.speed)
+            for index, spot in enumerate(order[:end]):
+                if not spots & bits[spot]:
                     continue
-            if not spots >> spot & 1:
-                continue
-            if self._available:
-                arrival = now + _EARLY + min(distance / atlas.speed, _FORESIGHT)
-                if memory.returns_at[spot] > arrival or memory.shunned_until[spot] > now:
+                distance = distances[index]
+                if distance > reach and memory.errand is not atlas.items[spot]:
                     continue
-            while loose and loose[-1][0] < distance:
-                yield loose.pop()
-            yield distance, atlas.items[spot]
-        yield from (pair for pair in reversed(loose) if pair[0] <= reach)
+                if self._available:
+                    travel = distance / atlas.speed
+                    arrival = now + _EARLY + (travel if travel < _FORESIGHT else _FORESIGHT)
+                    if memory.returns_at[spot] > arrival or memory.shunned_until[spot] > now:
+                        continue
+                while loose and loose[-1][0] < distance:
+                    yield loose.pop()
+                yield distance, atlas.items[spot]
+        while loose and loose[-1][0] <= reach:
+            yield loose.pop()
 
     def __iter__(self) -> Iterator[Item]:
         return (item for _, item in self.with_distances())

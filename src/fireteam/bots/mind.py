@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from fireteam.bots import radio
 from fireteam.bots.atlas import Atlas, Item
 from fireteam.bots.contacts import PlayerMemory
-from fireteam.bots.flags import FlagBelief, hear_of_flag, observe_flag
+from fireteam.bots.flags import NO_FLAG, FlagBelief, hear_of_flag, observe_flags
 from fireteam.bots.footwork import Footwork
 from fireteam.bots.gunner import Gunner
 from fireteam.bots.items import ItemMemory
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from fireteam.bots.bot import Bot
 
 _VAIN_SECONDS = 0.6  # on an item without getting it
+_set = object.__setattr__  # past the guard on a bot's names
 _HOOKS: dict[type, str] = {
     Damaged: "on_damage",
     Hit: "on_hit",
@@ -36,7 +37,7 @@ _HOOKS: dict[type, str] = {
 
 class Mind:
     def __init__(self, bot: "Bot", seat: Seat, briefing: Briefing, atlas: Atlas) -> None:
-        self.bot, self.seat, self.atlas = bot, seat, atlas
+        self.bot, self.seat, self.id, self.atlas = bot, seat, seat.id, atlas
         self.settings, self.rules, self.level, roster = briefing
         # The platform rolls its own dice, so that its needs do not shift an author's random numbers.
         dice = random.Random(f"mind {self.settings.seed} {seat.name}")
@@ -45,12 +46,16 @@ class Mind:
         self.items = ItemMemory(atlas, self.settings, self.navigator.node)
         bases = self.level.bases if self.settings.mode == "ctf" else {}
         self.flags = {side: FlagBelief(side, base) for side, base in bases.items()}
+        self.flag_of = {  # by whose it is
+            "our": self.flags.get(seat.side, NO_FLAG),
+            "enemy": self.flags.get(other_side(seat.side), NO_FLAG),
+        }
         self.points: dict[str, PointBelief] = {}
         self.gunner = Gunner(self.rules)
         self.footwork = Footwork(self.level, self.rules, dice)
         self.orders: list[Order] = []  # that happen once
-        self.outbox: list[Say] = []
-        self.inbox: list[tuple[int, object]] = []
+        self.outbox: list[Say | radio.Message] = []  # a bare message is for the whole team
+        self.inbox: list[radio.Bulletin] = []
         self.unreported: list[radio.ItemTaken] = []
         self.act: Callable[[], None] | None = None  # a commander's stand-in for `think`
         self.legs_are_taken = False
@@ -64,33 +69,32 @@ class Mind:
     def tactics(self) -> Tactics:
         return Tactics(self)
 
-    def flag(self, side: str) -> FlagBelief:
-        if side not in self.flags:
-            raise LookupError(f"there are no flags in the mode {self.settings.mode}")
-        return self.flags[side]
-
     def take_in(self, percept: Percept) -> None:
         """Bring the beliefs up to date. `decide` does it, unless somebody needed them sooner."""
-        bot, self._is_ahead = self.bot, True
-        self.orders = []
-        self.unreported.clear()
-        vars(bot).update(percept=percept, me=percept.me, time=percept.time)  # past the guard on its names
+        bot, players, inbox, events = self.bot, self.players, self.inbox, percept.events
+        self._is_ahead, self.orders, self.unreported, self.inbox = True, [], [], []
+        _set(bot, "percept", percept)
+        _set(bot, "me", percept.me)
+        _set(bot, "time", percept.time)
         self.navigator.observe(percept)
         self.items.observe(percept)
         if percept.points:
             self._observe_points(percept)
-        inbox, self.inbox = self.inbox, []
-        self._receive(inbox)
-        for event in percept.events:
+        for bulletin in inbox:
+            players.hear(bulletin)
+            if bulletin.others:
+                self._receive(bulletin.others)
+        for event in events:
             if type(event) is Kill:
-                self.players.forget(event.victim)
-        self.players.observe(percept)
-        for side, belief in self.flags.items():
-            observe_flag(belief, percept.flags[side], percept, self.level, self.atlas.speed)
-        for event in percept.events:
-            self._notice(event)
-        self._call_hooks(percept, inbox)
-        if self.items.errand:
+                players.forget(event.victim)
+        players.observe(percept)
+        if self.flags:
+            observe_flags(self.flags, percept, self.level, self.atlas.speed)
+        if events or self._listens or self.navigator.was_stuck or not self._started:
+            for event in events:
+                self._notice(event)
+            self._call_hooks(percept, inbox)
+        if self.items.errand is not None:
             self._check_errand(self.items.errand)
 
     def decide(self, percept: Percept) -> list[Order]:
@@ -103,43 +107,43 @@ class Mind:
         orders: list[Order] = []
         self.navigator.steer(orders)
         self.gunner.work(percept, bot.choose_weapon, orders)
-        return orders + self.orders
+        return orders + self.orders if self.orders else orders
 
     def report_all(self) -> None:
         self.report_position()
-        self.report_enemies()
+        if self.players.visible_enemies:
+            self.report_enemies()
         self.report_flags()
-        self.report_items()
+        if self.unreported:
+            self.report_items()
 
     def report_position(self) -> None:
-        self.outbox.append(Say(radio.Whereabouts(self.bot.time, self.bot.me, self.bot.role)))
+        bot = self.bot
+        self.outbox.append(radio.Whereabouts(bot.time, bot.me, bot.role))
 
     def report_enemies(self) -> None:
         if self.players.visible_enemies:
-            seen = tuple(look for look in self.bot.percept.players if look.side != self.seat.side)
-            self.outbox.append(Say(radio.EnemiesSeen(self.bot.time, seen)))
+            self.outbox.append(radio.EnemiesSeen(self.bot.time, tuple(self.players.enemy_looks)))
 
     def report_flags(self) -> None:
         for flag in self.bot.percept.flags.values():
             if flag.visible and flag.state != "home":
-                self.outbox.append(Say(radio.FlagSeen(self.bot.time, flag)))
+                self.outbox.append(radio.FlagSeen(self.bot.time, flag))
 
     def report_items(self) -> None:
         while self.unreported:
-            self.outbox.append(Say(self.unreported.pop()))
+            self.outbox.append(self.unreported.pop())
 
     def _observe_points(self, percept: Percept) -> None:
         for point in observe_points(self.points, percept):
             if self.bot.reports and point.position and not self.settings.points_known:
-                self.outbox.append(Say(radio.PointFound(point.name, point.position)))
+                self.outbox.append(radio.PointFound(point.name, point.position))
 
-    def _receive(self, inbox: list[tuple[int, object]]) -> None:
-        for _, message in inbox:
-            if type(message) is radio.Whereabouts:
-                self.players.hear_from(message.player, message.role, message.time)
-            elif type(message) is radio.EnemiesSeen:
-                self.players.hear_of(message.enemies, message.time)
-            elif type(message) is radio.FlagSeen:
+    def _receive(self, letters: list[radio.Letter]) -> None:
+        for sender, message in letters:
+            if sender == self.id:
+                continue
+            if type(message) is radio.FlagSeen:
                 hear_of_flag(self.flags[message.flag.side], message.flag, message.time)
             elif type(message) is radio.ItemTaken:
                 self.items.taken(message.spot, message.returns_at)
@@ -161,7 +165,7 @@ class Mind:
         elif type(event) is Spawned:
             self._begin_life()
 
-    def _call_hooks(self, percept: Percept, inbox: list[tuple[int, object]]) -> None:
+    def _call_hooks(self, percept: Percept, inbox: list[radio.Bulletin]) -> None:
         """Last of all, so that a hook sees this tick's beliefs, and its orders are for this life."""
         bot = self.bot
         if not self._started:
@@ -172,10 +176,12 @@ class Mind:
                 getattr(bot, hook)(event)
             elif type(event) is Spawned:
                 bot.on_spawn()
-            elif type(event) is Kill and self.seat.id in (event.victim, event.killer):
-                (bot.on_death if event.victim == self.seat.id else bot.on_kill)(event)
-        for sender, message in inbox if self._listens else ():
-            bot.on_message(self.players.all[sender], message)
+            elif type(event) is Kill and self.id in (event.victim, event.killer):
+                (bot.on_death if event.victim == self.id else bot.on_kill)(event)
+        for bulletin in inbox if self._listens else ():
+            for sender, message in bulletin.letters:
+                if sender != self.id:
+                    bot.on_message(self.players.all[sender], message)
         if self.navigator.was_stuck:
             self.navigator.was_stuck = False
             bot.on_stuck()

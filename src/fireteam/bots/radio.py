@@ -44,3 +44,30 @@ class RoleRequest(Message, frozen=True):
     """Asks the receiver to take over a role."""
 
     role: str
+
+
+Letter = tuple[int, object]  # the sender's id, and a message
+
+
+class Bulletin:
+    """What a team said in one tick, sorted once for all its listeners. Each skips what it said itself."""
+
+    __slots__ = ("letters", "others", "sightings", "whereabouts")
+
+    def __init__(self, letters: list[Letter]) -> None:
+        self.letters = letters
+        self.whereabouts: list[tuple[int, float, Player, str]] = []  # sender, time, look and role
+        self.others: list[Letter] = []
+        latest: dict[int, tuple[int, float, Player]] = {}  # by enemy: sender, time and look
+        for letter in letters:
+            sender, message = letter
+            if type(message) is Whereabouts:
+                self.whereabouts.append((sender, message.time, message.player, message.role))
+            elif type(message) is EnemiesSeen:
+                time = message.time
+                for look in message.enemies:
+                    if look.id not in latest or time >= latest[look.id][1]:
+                        latest[look.id] = sender, time, look
+            else:
+                self.others.append(letter)
+        self.sightings = latest.values()

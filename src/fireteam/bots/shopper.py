@@ -16,17 +16,17 @@ _RETHINK = 1.0  # seconds
 
 def worth(bot: "Bot", item: Item) -> float:
     """In units of an ordinary item, such as a health pack to the hurt."""
-    gain, me = bot.gain(item), bot.me
-    if item.category == "health":
+    gain, me, category = bot.gain(item), bot.me, item.category
+    if category == "health":
         return gain / _ORDINARY * (2.0 if me.health < bot.rules.start_health / 2 else 1.0)
-    if item.category == "armor":
+    if category == "armor":
         return gain / _ORDINARY
-    if item.category == "weapon":
+    if category == "weapon":
         extras = len(me.weapons) - len(bot.rules.start_weapons)
         return gain * 6.0 / math.pow(1 + max(extras, 0), 1.5)
-    if item.category == "adrenaline":
+    if category == "adrenaline":
         return gain / 8.0
-    return gain * (4.0 if item.category == "powerup" else 0.7)
+    return gain * (4.0 if category == "powerup" else 0.7)
 
 
 class Shopper:
@@ -40,16 +40,19 @@ class Shopper:
 
     def nearest(self, kinds: tuple[str, ...] | None, part: str, reach: float) -> Item | None:
         """The nearest useful item of these kinds, or of any."""
-        if (question := (kinds, part, reach)) not in self._fresh_answers():
-            items = self._bot.items.useful.in_part(part).within(reach)
-            self._answers[question] = (items if kinds is None else items.of(*kinds)).nearest()
-        return self._answers[question]
+        answers, question = self._fresh_answers(), (kinds, part, reach)
+        if question not in answers:
+            items = self._bot.items.useful
+            items = (items if kinds is None else items.of(*kinds)).in_part(part)
+            answers[question] = items.within(reach).nearest()
+        return answers[question]
 
     def on_the_way(self, goal: Vec, detour: float) -> Item | None:
         """The nearest item whose detour on the way to `goal` is no longer than `detour` times its worth."""
-        if (question := (goal, detour)) not in self._fresh_answers():
-            self._answers[question] = self._search(goal, detour)
-        return self._answers[question]
+        answers, question = self._fresh_answers(), (goal, detour)
+        if question not in answers:
+            answers[question] = self._search(goal, detour)
+        return answers[question]
 
     def _fresh_answers(self) -> dict[tuple[object, ...], Item | None]:
         bot = self._bot
@@ -62,9 +65,10 @@ class Shopper:
         bot, mind = self._bot, self._bot._mind
         level, routes = bot.level, mind.atlas.routes
         end = level.anchor(goal).node
-        direct = routes.distance(mind.navigator.node(), end)
+        to_goal, spot_nodes = routes.table(end), level.spot_nodes
+        direct = to_goal[mind.navigator.node()]
         for distance, item in bot.items.useful.within(_LOOK_AHEAD * mind.atlas.speed).with_distances():
-            node = level.anchor(item.position).node if item.spot is None else level.spot_nodes[item.spot]
-            if distance + routes.distance(node, end) - direct <= detour * worth(bot, item):
+            node = level.anchor(item.position).node if item.spot is None else spot_nodes[item.spot]
+            if distance + to_goal[node] - direct <= detour * worth(bot, item):
                 return item
         return None

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from fireteam.bots.atlas import Atlas
 from fireteam.bots.bot import Bot
 from fireteam.bots.mind import Mind
+from fireteam.bots.radio import Bulletin, Letter
 from fireteam.bots.team import Team, deal_roles
 from fireteam.common.blame import blame
 from fireteam.common.errors import nearest
-from fireteam.game.orders import Order
+from fireteam.game.orders import Order, Say
 from fireteam.game.percept import Percept
 from fireteam.game.world import Briefing, Seat
 
@@ -49,26 +50,35 @@ class Squad:
     def decide(self, percepts: Mapping[int, Percept], orders: dict[int, list[Order]]) -> None:
         """Add the orders of this team's living bots."""
         for mind in self._minds:
-            if percept := percepts.get(mind.seat.id):
+            if (percept := percepts.get(mind.id)) is not None:
                 try:
-                    orders[mind.seat.id] = mind.decide(percept)
+                    orders[mind.id] = mind.decide(percept)
                 except (Exception, SystemExit) as error:
                     raise blame(
                         f"{mind.seat.name} failed at {percept.time:.2f} s of game time", error
                     ) from error
-        for mind in self._minds:
-            if mind.outbox:
-                self._deliver(mind)
+        self._carry_radio()
         if self.commander:
             self.commander.command(percepts)
 
-    def _deliver(self, sender: Mind) -> None:
-        for say in sender.outbox:
-            letter = (sender.seat.id, say.message)
+    def _carry_radio(self) -> None:
+        letters: list[Letter] = []
+        addressed: dict[int, int] = {}  # by place among the letters: the one bot that it is for
+        for mind in self._minds:
+            if mind.outbox:
+                for each in mind.outbox:
+                    if type(each) is Say and each.to is not None:
+                        addressed[len(letters)] = each.to
+                    letters.append((mind.id, each.message if type(each) is Say else each))
+                mind.outbox.clear()
+        if addressed:
             for mind in self._minds:
-                if mind is not sender and (say.to is None or say.to == mind.seat.id):
-                    mind.inbox.append(letter)
-        sender.outbox.clear()
+                own = [each for at, each in enumerate(letters) if addressed.get(at, mind.id) == mind.id]
+                mind.inbox.append(Bulletin(own))
+        elif letters:
+            bulletin = Bulletin(letters)
+            for mind in self._minds:
+                mind.inbox.append(bulletin)
 
 
 def _check(bot: Bot, team: type[Team]) -> None:
@@ -80,7 +90,7 @@ def _check(bot: Bot, team: type[Team]) -> None:
         raise TypeError(f"{kind.__name__}.think must be a plain method: it is called afresh on every tick")
     if kind is Bot and team is not Team and team.create_bot is Team.create_bot:
         raise TypeError("the team names no bot. Set its `bot`, or define create_bot")
-    if kind.think is Bot.think and (slip := nearest("think", vars(kind).keys() - vars(Bot).keys())):
+    if kind.think is Bot.think and (slip := nearest("think", vars(kind).keys() - dir(Bot))):
         raise TypeError(f"{kind.__name__} has no think method. Is {slip!r} meant to be it?")
 
 

@@ -25,7 +25,8 @@ class Choice(NamedTuple):
 
 
 Chooser = Callable[[Rules, Self, float], Choice]
-_Table = list[tuple[float, list[tuple[float, Choice]]]]  # for each range: its far end, and (worth, choice)
+_Ranking = list[tuple[str, float, Choice]]  # weapon, worth and choice, the best first
+_Table = list[tuple[float, _Ranking]]  # for each range, with its far end
 
 
 class Picker(abc.ABC):
@@ -55,11 +56,21 @@ def has_mode(rules: Rules, choice: Choice) -> bool:
 
 
 def is_loaded(rules: Rules, me: Self, choice: tuple[str, bool]) -> bool:
-    weapon, secondary = choice
+    weapon, secondary = choice[0], choice[1]  # quicker than unpacking a named tuple
     if weapon not in me.weapons or secondary >= len(modes := rules.weapons[weapon].modes):
         return False
     mode = modes[secondary]
     return not mode.ammo_cost or me.ammo[mode.ammo] >= mode.ammo_cost
+
+
+def loaded_weapons(rules: Rules, me: Self) -> list[str]:
+    """Those whose first mode can fire."""
+    costs, loaded = rules.first_mode_costs, []
+    for name in me.weapons:
+        kind, cost = costs[name]
+        if not cost or me.ammo[kind] >= cost:
+            loaded.append(name)
+    return loaded
 
 
 def own_picker(bot: "Bot") -> Picker | None:
@@ -106,26 +117,31 @@ class WeaponPreferences:
         self._table: _Table = []
 
     def __call__(self, rules: Rules, me: Self, distance: float) -> Choice:
-        best, least = None, 0.0
-        for worth, choice in self._ranked(rules, distance):
+        best, least, owned = None, 0.0, me.weapons
+        for weapon, worth, choice in self._ranked(rules, distance):
             if worth < least:
                 break
-            if choice.weapon in me.weapons and is_loaded(rules, me, choice):
-                if choice.weapon == me.weapon:
+            if weapon == me.weapon:
+                if is_loaded(rules, me, choice):
                     return choice
-                if best is None:
-                    best, least = choice, worth / _LOYALTY
+            elif best is None and weapon in owned and is_loaded(rules, me, choice):
+                best, least = choice, worth / _LOYALTY
         return best or Choice(me.weapon)
 
     def _scores(self, rules: Rules, me: Self, distance: float) -> dict[Choice, float]:
         return {
-            choice: worth for worth, choice in self._ranked(rules, distance) if is_loaded(rules, me, choice)
+            choice: worth
+            for _, worth, choice in self._ranked(rules, distance)
+            if is_loaded(rules, me, choice)
         }
 
-    def _ranked(self, rules: Rules, distance: float) -> list[tuple[float, Choice]]:
+    def _ranked(self, rules: Rules, distance: float) -> _Ranking:
         if rules is not self._rules:
             self._rules, self._table = rules, self._rank(rules)
-        return next(ranked for far, ranked in self._table if distance <= far)
+        for far, ranked in self._table:
+            if distance <= far:
+                return ranked
+        raise ValueError(f"a distance must be a number, not {distance!r}")
 
     def _rank(self, rules: Rules) -> _Table:
         second = rules.movement.run_speed
@@ -144,7 +160,8 @@ class WeaponPreferences:
             top = max(worths.values())
             for place, name in enumerate(reversed(written), 1):
                 worths[_parse(rules, name)] = top / _NEXT_BEST**place
-            table.append((far, sorted(((worth, choice) for choice, worth in worths.items()), reverse=True)))
+            ranked = sorted(((worth, choice) for choice, worth in worths.items()), reverse=True)
+            table.append((far, [(choice.weapon, worth, choice) for worth, choice in ranked]))
         return table
 
 

@@ -6,6 +6,7 @@ a kernel sees the same bytes as one element of a structured array.
 
 import ctypes
 import functools
+import struct
 import typing
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -23,6 +24,7 @@ R = TypeVar("R", bound=Record)
 Xyz = Annotated[list[float], 3]
 
 _SCALARS = {float: ctypes.c_double, int: ctypes.c_int64, bool: ctypes.c_bool}
+_CODES = {ctypes.c_double: "d", ctypes.c_int64: "q", ctypes.c_bool: "?"}
 
 
 def record(cls: type[R]) -> type[R]:
@@ -59,7 +61,24 @@ def clear(instance: Record) -> None:
     ctypes.memset(ctypes.addressof(memory), 0, ctypes.sizeof(memory))
 
 
-def memory_of(array: list[R], count: int) -> bytes:
-    """The bytes of the first `count` records in a field that holds an array."""
+def memory_of(array: list[Any], count: int) -> memoryview:
+    """The bytes of the first `count` items in a field that holds an array. They are not copied."""
     memory: Any = array
-    return ctypes.string_at(memory, count * ctypes.sizeof(memory._type_))
+    return memoryview(memory).cast("B")[: count * ctypes.sizeof(memory._type_)]
+
+
+def reader(kind: type[R], *names: str) -> Callable[[R], tuple[Any, ...]]:
+    """Reads several fields of numbers in one go, named in the record's order. An array gives each item."""
+    return typing.cast(Callable[[R], tuple[Any, ...]], layout_of(kind, *names).unpack_from)
+
+
+def layout_of(kind: type[Record], *names: str) -> struct.Struct:
+    """For the `struct` module: these fields, with the others between them as padding."""
+    codes, fields = "=", dict(getattr(kind, "_fields_"))  # noqa: B009
+    for name in names:
+        gap = getattr(kind, name).offset - struct.calcsize(codes)
+        if gap < 0:
+            raise ValueError(f"{name} is out of order")
+        count = getattr(fields[name], "_length_", 0)
+        codes += f"{gap}x{count or 1}{_CODES[fields[name]._type_ if count else fields[name]]}"
+    return struct.Struct(codes)

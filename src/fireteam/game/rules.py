@@ -1,6 +1,5 @@
 """What a world tells its players about itself. Lengths are in its own unit and times in game seconds."""
 
-import itertools
 import math
 from collections.abc import Mapping
 from functools import cached_property
@@ -52,10 +51,13 @@ class Weapon(Frozen, frozen=True, kw_only=True):
     secondary_when: tuple[float, float, float] = (0.0, 0.0, 0.0)  # nearest, furthest, chance
 
     def rating(self, distance: float) -> float:
-        for (near, at_near), (far, at_far) in itertools.pairwise(self.ratings):
-            if distance < far:
-                return at_near + (at_far - at_near) * max(0.0, distance - near) / (far - near)
-        return self.ratings[-1][1]
+        near, at_near = self.ratings[0]
+        if distance > near:
+            for far, at_far in self.ratings:
+                if distance < far:
+                    return at_near + (at_far - at_near) * (distance - near) / (far - near)
+                near, at_near = far, at_far
+        return at_near
 
 
 class ItemType(Frozen, frozen=True, kw_only=True):
@@ -117,6 +119,11 @@ class Rules(Frozen, frozen=True, kw_only=True, dict=True):
     @cached_property
     def weapon_for_ammo(self) -> dict[str, str]:
         return {mode.ammo: name for name, weapon in self.weapons.items() for mode in weapon.modes}
+
+    @cached_property
+    def first_mode_costs(self) -> dict[str, tuple[str, int]]:
+        """For each weapon, the kind of ammunition that its first mode takes, and how much."""
+        return {name: (each.modes[0].ammo, each.modes[0].ammo_cost) for name, each in self.weapons.items()}
 
     @cached_property
     def prizes(self) -> tuple[str, ...]:

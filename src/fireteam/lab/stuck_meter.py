@@ -13,10 +13,13 @@ from fireteam.physics.movement import Motion
 _PINNED = (1.0, 1.0)
 _PENNED = (4.0, 5.0)  # however it hops about
 _PAUSE = 0.5  # seconds without a move order that do not end a spell
+_MOVING, _FAILED = Motion.MOVING, Motion.FAILED
 
 
 @dataclass(slots=True)
 class _Spell:
+    reach: float
+    seconds: float
     place: Vec
     since: float
 
@@ -25,24 +28,28 @@ class StuckMeter:
     def __init__(self, body_width: float) -> None:
         self._scales = [(widths * body_width, seconds) for widths, seconds in (_PINNED, _PENNED)]
         self._spells: dict[int, list[_Spell]] = {}  # one for each scale
-        self._tried_at: dict[int, float] = defaultdict(lambda: -math.inf)
+        self._tried_at: dict[int, float] = {}
         self._counted_until: dict[int, float] = defaultdict(float)
         self.seconds: dict[int, float] = defaultdict(float)
         self.longest = 0.0  # seconds of one spell
 
     def observe(self, percepts: Mapping[int, Percept]) -> None:
+        spells, tried_at = self._spells, self._tried_at
         for id, percept in percepts.items():
-            motion, position, now = percept.me.motion, percept.me.position, percept.time
-            if motion is not Motion.MOVING and motion is not Motion.FAILED:
-                if now - self._tried_at[id] >= _PAUSE:
-                    self._spells.pop(id, None)
+            me, now = percept.me, percept.time
+            if me.motion is not _MOVING and me.motion is not _FAILED:
+                if id in spells and now - tried_at[id] >= _PAUSE:
+                    del spells[id]
                 continue
-            self._tried_at[id] = now
-            if id not in self._spells:
-                self._spells[id] = [_Spell(position, now) for _ in self._scales]
-            for spell, (reach, seconds) in zip(self._spells[id], self._scales):  # noqa: B905
-                if math.dist(spell.place, position) > reach:
+            tried_at[id], position = now, me.position
+            if id not in spells:
+                spells[id] = self._begin(position, now)
+            for spell in spells[id]:
+                if math.dist(spell.place, position) > spell.reach:
                     spell.place, spell.since = position, now
-                elif now - spell.since >= seconds:
+                elif now - spell.since >= spell.seconds:
                     self.seconds[id] += now - max(spell.since, self._counted_until[id])
                     self._counted_until[id], self.longest = now, max(self.longest, now - spell.since)
+
+    def _begin(self, position: Vec, now: float) -> list[_Spell]:
+        return [_Spell(reach, seconds, position, now) for reach, seconds in self._scales]

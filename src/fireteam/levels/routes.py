@@ -1,7 +1,7 @@
 """Shortest routes, looked up in a table that is made once for each goal."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,11 @@ class Routes:
         distance: float = (self._tables.get(goal) or self._table(goal))[0][start]
         return distance
 
+    def table(self, goal: int) -> Sequence[float]:
+        """The distance from each node, for looking up one at a time."""
+        distances: Sequence[float] = (self._tables.get(goal) or self._table(goal))[0]
+        return distances
+
     def distances_to(self, goal: int) -> NDArray[np.float32]:
         """From every node."""
         return np.asarray((self._tables.get(goal) or self._table(goal))[0])
@@ -42,7 +47,9 @@ class Routes:
         """The numbers of the route's first links. Empty at the goal, and where there is no route."""
         next_link, ends = (self._tables.get(goal) or self._table(goal))[1], self._ends
         found: list[int] = []
-        while len(found) < most and (link := next_link[start]) >= 0:
+        for _ in range(most):
+            if (link := next_link[start]) < 0:
+                break
             found.append(link)
             start = ends[link]
         return found

@@ -20,7 +20,7 @@ class Activity:
         methods = use.primitive.signatures
         self.run: Callable[[], Any] = agent.bind(use, "run")
         self.init = agent.bind(use, "init") if "init" in methods else None
-        self.done = agent.bind(use, "done") if "done" in methods else None
+        self.done: Callable[[], Any] | None = agent.bind(use, "done") if "done" in methods else None
         code = use.primitive.code
         if inspect.isgeneratorfunction(inspect.unwrap(getattr(code, "run", code))):
             steps = _Steps(self.run, self.done)
@@ -84,7 +84,18 @@ class Fork:
 
 
 class Branch:
-    __slots__ = ("_activities", "_everyone", "_fork", "_rivals", "_wanted", "agent", "blocked", "current", "path", "used")
+    __slots__ = (
+        "_activities",
+        "_everyone",
+        "_fork",
+        "_rivals",
+        "_wanted",
+        "agent",
+        "blocked",
+        "current",
+        "path",
+        "used",
+    )
 
     def __init__(self, agent: Agent, everyone: list["Branch"], fork: Fork | None = None) -> None:
         self.agent = agent
@@ -113,7 +124,9 @@ class Branch:
     def find_rivals(self) -> None:
         """Once all is linked, note the other branches that may want the same channels."""
         if self._wanted:
-            self._rivals = [each for each in self._everyone if each._wanted & self._wanted and each is not self]
+            self._rivals = [
+                each for each in self._everyone if each._wanted & self._wanted and each is not self
+            ]
 
     def make_current(self, successor: Activity | Fork) -> None:
         """Stop whatever is in the way, so that its `done` cannot undo the successor's work."""

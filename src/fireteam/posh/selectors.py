@@ -119,7 +119,9 @@ class Competence(Node):
 
     __slots__ = ("_agent", "_choices", "_counted", "_held", "_pace", "_search", "_seen_in")
 
-    def __init__(self, choices: list[Candidate], search: Search, agent: Agent, pace: Agent | Periodic) -> None:
+    def __init__(
+        self, choices: list[Candidate], search: Search, agent: Agent, pace: Agent | Periodic
+    ) -> None:
         super().__init__()
         self._choices = choices
         self._search = search

@@ -3,7 +3,7 @@
 from fireteam.bots.atlas import Item
 from fireteam.bots.bot import Bot
 from fireteam.bots.contacts import Contact
-from fireteam.bots.weapons import Choice, is_loaded
+from fireteam.bots.weapons import Choice, is_loaded, loaded_weapons
 
 GOOD_WEAPON = 0.5  # rating
 _SECONDS_A_THOUSAND = 1000 / 440  # the game's distances are given in thousands of units, at its run speed
@@ -16,11 +16,9 @@ def thousands(bot: Bot, count: float) -> float:
 
 def own_rating(bot: Bot) -> float:
     """Of the best weapon that the bot can fire, at a middling distance."""
-    rules, me, distance = bot.rules, bot.me, thousands(bot, 0.6)
-    ratings = (
-        rules.weapons[name].rating(distance) for name in me.weapons if is_loaded(rules, me, (name, False))
-    )
-    return max(ratings, default=0.0)
+    weapons, distance = bot.rules.weapons, thousands(bot, 0.6)
+    ratings = [weapons[name].rating(distance) for name in loaded_weapons(bot.rules, bot.me)]
+    return max(ratings) if ratings else 0.0
 
 
 def relative_strength(bot: Bot, enemy: Contact) -> float:
@@ -38,7 +36,7 @@ def relative_strength(bot: Bot, enemy: Contact) -> float:
 def threat(bot: Bot, enemy: Contact, present: Contact | None) -> float:
     distance = bot.distance_to(enemy) / thousands(bot, 1)
     value = min(max(relative_strength(bot, enemy), 0.0), 1.0)
-    value += 0.2 * sum(distance < near for near in (2.0, 1.5, 1.0, 0.5))
+    value += 0.2 * ((distance < 2.0) + (distance < 1.5) + (distance < 1.0) + (distance < 0.5))
     if enemy.has_flag:
         about_to_score = enemy.position.distance(bot.enemy_flag.base) < thousands(bot, 2)
         value += 6.0 if distance < 1.5 or about_to_score else 1.5
@@ -48,18 +46,15 @@ def threat(bot: Bot, enemy: Contact, present: Contact | None) -> float:
 def best_weapon(bot: Bot, distance: float) -> Choice:
     rules, me, dice = bot.rules, bot.me, bot.random
     best, best_rating = me.weapon, 0.0
-    for name in me.weapons:
-        if is_loaded(rules, me, (name, False)):
-            rating = rules.weapons[name].rating(distance)
-            if name == me.weapon:
-                rating += 0.65 - 0.1 * bot.skill if bot.skill < 5 and rating >= GOOD_WEAPON else 0.15
-            rating += 0.05 * dice.random()
-            if rating > best_rating:
-                best, best_rating = name, rating
+    for name in loaded_weapons(rules, me):
+        rating = rules.weapons[name].rating(distance)
+        if name == me.weapon:
+            rating += 0.65 - 0.1 * bot.skill if bot.skill < 5 and rating >= GOOD_WEAPON else 0.15
+        rating += 0.05 * dice.random()
+        if rating > best_rating:
+            best, best_rating = name, rating
     near, far, chance = rules.weapons[best].secondary_when
-    secondary = (
-        near <= distance <= far and dice.random() < chance and is_loaded(rules, me, Choice(best, True))
-    )
+    secondary = near <= distance <= far and dice.random() < chance and is_loaded(rules, me, (best, True))
     return Choice(best, secondary)
 
 

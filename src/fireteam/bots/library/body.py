@@ -1,7 +1,7 @@
 """Senses of the bot's own state, the score and the clock."""
 
 from fireteam.bots.plan_bot import PlanBot
-from fireteam.bots.weapons import is_loaded
+from fireteam.bots.weapons import loaded_weapons
 from fireteam.posh.primitives import sense
 
 
@@ -32,8 +32,7 @@ def combo_ready(bot: PlanBot) -> bool:
 @sense
 def extra_weapons_number(bot: PlanBot) -> int:
     """Loaded weapons beyond those that a bot starts with."""
-    rules, me = bot.rules, bot.me
-    return sum(name not in rules.start_weapons and is_loaded(rules, me, (name, False)) for name in me.weapons)
+    return len(set(loaded_weapons(bot.rules, bot.me)).difference(bot.rules.start_weapons))
 
 
 @sense

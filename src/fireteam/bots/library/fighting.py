@@ -3,7 +3,8 @@
 import math
 from typing import Literal
 
-from fireteam.bots.library.words import once_if, running_if
+from fireteam.bots.contacts import Contact, nearest_of
+from fireteam.bots.library.words import FAILED, RUNNING, once_if, running_if
 from fireteam.bots.plan_bot import PlanBot
 from fireteam.posh.primitives import Result, action, sense
 
@@ -14,14 +15,16 @@ _POUNCE = (0.6, 1.25)  # shares of a dodge's length at which a pickup is worth d
 @action(channel="hands")
 def shoot(bot: PlanBot, target: Literal["nearest", "carrier"] = "nearest") -> Result:
     """Fire at an enemy in view with the best weapon for the range. Fails if there is no such enemy."""
-    visible = bot.enemies.visible
-    enemy = (visible.with_flag if target == "carrier" else visible).nearest()
-    present = bot.target
-    if enemy and target == "nearest" and present and present.visible:
-        enemy = enemy if bot.distance_to(enemy) * _LOYALTY < bot.distance_to(present) else present
-    if enemy:
-        bot.shoot(enemy)
-    return running_if(enemy)
+    mind, here = bot._mind, bot.me.position
+    visible, present = mind.players.visible_enemies, mind.gunner.target
+    enemy = nearest_of(bot.enemies.visible.with_flag if target == "carrier" else visible, here)
+    if enemy is None:
+        return FAILED
+    if target == "nearest" and present is not enemy and type(present) is Contact and present.visible:
+        is_much_nearer = math.dist(here, enemy.position) * _LOYALTY < math.dist(here, present.position)
+        enemy = enemy if is_much_nearer else present
+    bot.shoot(enemy)
+    return RUNNING
 
 
 @action(channel="hands")
@@ -64,10 +67,13 @@ def see_projectile(bot: PlanBot) -> bool:
 @sense
 def pickup_in_reach(bot: PlanBot) -> bool:
     """Whether the item or flag that the bot is running for is about one dodge away."""
-    goal, reach = bot.destination, bot.rules.movement.dodge_distance
+    goal, reach = bot._mind.navigator.target, bot.rules.movement.dodge_distance
     if goal is None or not _POUNCE[0] * reach < math.dist(bot.me.position, goal) < _POUNCE[1] * reach:
         return False
-    return bool(bot._mind.items.errand) or any(flag.position == goal for flag in bot._mind.flags.values())
+    return bool(bot._mind.items.errand) or goal in (
+        bot._mind.flag_of["our"].position,
+        bot._mind.flag_of["enemy"].position,
+    )
 
 
 @action

@@ -13,7 +13,7 @@ _LAST_STRETCH = 0.25  # share of the way between the bases
 @sense(aliases={"held": "taken"})
 def flag_state(bot: PlanBot, team: Whose, state: Literal["home", "dropped", "taken"]) -> bool:
     """Whether a team's flag is in this state."""
-    return flag_of(bot, team).state == state
+    return bot._mind.flag_of[team].state == state
 
 
 @sense

@@ -2,8 +2,8 @@
 
 import math
 
-from fireteam.bots.contacts import RECENT, Contact, Contacts
-from fireteam.bots.library.words import Whose, flag_of
+from fireteam.bots.contacts import RECENT, Contact, Contacts, nearest_of
+from fireteam.bots.library.words import Whose
 from fireteam.bots.plan_bot import PlanBot
 from fireteam.posh.primitives import sense
 
@@ -21,14 +21,14 @@ def _found(bot: PlanBot, contact: Contact | None) -> bool:
 @sense
 def see_player(bot: PlanBot, team: Whose) -> bool:
     """Whether a player of this team is in view."""
-    anybody = bot._mind.players.visible_enemies if team == "enemy" else bot.percept.players
-    return bool(anybody) and _found(bot, _side(bot, team).visible.nearest())
+    in_view = bot._mind.players.visible_enemies if team == "enemy" else bot.teammates.visible
+    return _found(bot, nearest_of(in_view, bot.me.position)) if in_view else False
 
 
 @sense
 def see_flag_holder(bot: PlanBot, team: Whose) -> bool:
     """Whether a player of this team who carries a flag is in view."""
-    flag = flag_of(bot, "enemy" if team == "our" else "our")
+    flag = bot._mind.flag_of["enemy" if team == "our" else "our"]
     return (
         flag.visible and flag.state == "taken" and _found(bot, _side(bot, team).visible.with_flag.nearest())
     )
@@ -42,8 +42,9 @@ def enemy_distance(bot: PlanBot, news: float = RECENT) -> float:
     for enemy in bot._mind.players.enemies:
         if enemy.known_at > since and (distance := math.dist(here, enemy.position)) < least:
             found, least = enemy, distance
-    _found(bot, found)
-    return least / bot.running(1)
+    if found is not bot.subject:
+        _found(bot, found)
+    return least / bot.rules.movement.run_speed
 
 
 @sense

@@ -1,5 +1,6 @@
 """Actions of the radio. Each sends one of the thesis's messages if there is anything to tell."""
 
+from fireteam.bots.library.words import FINISHED, RUNNING_ONCE
 from fireteam.bots.plan_bot import PlanBot
 from fireteam.posh.primitives import Result, action
 
@@ -8,25 +9,25 @@ from fireteam.posh.primitives import Result, action
 def report_position(bot: PlanBot) -> Result:
     """Tell the team where the bot is, and its role. This ends the plan's tick, so put it last."""
     bot._mind.report_position()
-    return Result.RUNNING_ONCE
+    return RUNNING_ONCE
 
 
 @action(channel="radio")
 def report_enemies(bot: PlanBot) -> Result:
     """Tell the team of the enemies in view."""
     bot._mind.report_enemies()
-    return Result.FINISHED
+    return FINISHED
 
 
 @action(channel="radio")
 def report_flags(bot: PlanBot) -> Result:
     """Tell the team of a flag that the bot carries, or sees away from its base."""
     bot._mind.report_flags()
-    return Result.FINISHED
+    return FINISHED
 
 
 @action(channel="radio")
 def report_items(bot: PlanBot) -> Result:
     """Tell the team what the bot has just picked up, and when it will be back."""
     bot._mind.report_items()
-    return Result.FINISHED
+    return FINISHED

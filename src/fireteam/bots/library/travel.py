@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fireteam.bots.contacts import RECENT
-from fireteam.bots.library.words import Part, Whose, base_of, flag_of, running_if
+from fireteam.bots.library.words import FAILED, RUNNING, Part, Whose, base_of, flag_of, running_if
 from fireteam.bots.plan_bot import PlanBot
 from fireteam.posh.primitives import Result, action
 
@@ -24,7 +24,7 @@ def go_to_flag(bot: PlanBot, team: Whose) -> Result:
     """Run to a team's flag. If its place is unknown, run to the base that its carrier would make for."""
     flag = flag_of(bot, team)
     is_coming_home = team == "enemy" and flag.state == "taken"
-    return Result.RUNNING if bot.go_to(flag) else go_to_base(bot, "our" if is_coming_home else "enemy")
+    return RUNNING if bot.go_to(flag) else go_to_base(bot, "our" if is_coming_home else "enemy")
 
 
 @action(channel="legs")
@@ -43,10 +43,10 @@ def follow_player(bot: PlanBot) -> Result:
     """Run after the player that the last `see_player`, `see_flag_holder` or `enemy_distance` found."""
     player = bot.subject
     if player is None or player.known_at < bot.time - RECENT:
-        return Result.FAILED
+        return FAILED
     if player.side == bot.side and bot.distance_to(player) < bot.running(_ESCORT_GAP):
         bot.stop()
-        return Result.RUNNING
+        return RUNNING
     return running_if(bot.go_to(player))
 
 
@@ -55,10 +55,10 @@ def defend_base(bot: PlanBot) -> Result:
     """Stand on our flag, looking the way that enemies come; in a fight, move about beside it."""
     base, enemy = base_of(bot, "our"), bot.enemies.nearest()
     if base is None:
-        return Result.FAILED
+        return FAILED
     near = bot.distance_to(base) < bot.running(_GUARD_RANGE)
     if near and enemy and enemy.visible and bot.strafe(enemy):
-        return Result.RUNNING
+        return RUNNING
     if near and not enemy:
         bot.glance(bot._mind.atlas.approach)
     return running_if(bot.go_to(base))

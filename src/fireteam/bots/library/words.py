@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from fireteam.bots.flags import FlagBelief
+from fireteam.bots.flags import NO_FLAG, FlagBelief
 from fireteam.bots.plan_bot import PlanBot
-from fireteam.game.settings import FURTHER_SIDES, SIDES, other_side
 from fireteam.geometry.vec import Vec
 from fireteam.posh.primitives import Result
 
@@ -12,24 +11,23 @@ Whose = Literal["our", "enemy"]
 Part = Literal["any", "our", "middle", "enemy"]
 Role = Literal["Attacker", "Defender", "Roamer"]
 
-_OTHER = {side: other_side(side) for side in SIDES + FURTHER_SIDES}
-_NO_FLAG = FlagBelief("", Vec(0.0, 0.0, 0.0))
-_NO_FLAG.position = None
+# Globals are read faster than enum members.
+RUNNING, RUNNING_ONCE, FINISHED, FAILED = Result
 
 
 def flag_of(bot: PlanBot, team: Whose) -> FlagBelief:
     """In a mode without flags, one that is always home and nowhere to be found."""
-    return bot._mind.flags.get(bot.side if team == "our" else _OTHER[bot.side], _NO_FLAG)
+    return bot._mind.flag_of[team]
 
 
 def base_of(bot: PlanBot, team: Whose) -> Vec | None:
-    flag = flag_of(bot, team)
-    return None if flag is _NO_FLAG else flag.base
+    flag = bot._mind.flag_of[team]
+    return None if flag is NO_FLAG else flag.base
 
 
 def running_if(possible: object) -> Result:
-    return Result.RUNNING if possible else Result.FAILED
+    return RUNNING if possible else FAILED
 
 
 def once_if(possible: object) -> Result:
-    return Result.RUNNING_ONCE if possible else Result.FAILED
+    return RUNNING_ONCE if possible else FAILED

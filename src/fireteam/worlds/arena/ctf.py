@@ -5,6 +5,7 @@ from typing import Literal
 
 from fireteam.game.events import FlagChanged
 from fireteam.game.overview import FlagMoved
+from fireteam.game.percept import Flag as Told
 from fireteam.game.percept import FlagState
 from fireteam.game.settings import SIDES, other_side
 from fireteam.geometry.vec import Vec
@@ -35,6 +36,8 @@ class CaptureTheFlag:
             side: Flag(side, first + index, match.level.bases[side]) for index, side in enumerate(sides)
         }
         self.by_pickup = {flag.pickup: flag for flag in self.flags.values()}
+        self.unseen: dict[str, Told] = {}  # as told to a player who has neither in view
+        self.in_view: dict[int, dict[str, Told]] = {}  # by pickup: what a sight of it adds to that
         for flag in self.flags.values():
             self.send_home(flag)
 
@@ -101,6 +104,8 @@ class CaptureTheFlag:
             flag.holder.life.has_flag = False
         flag.state, flag.position, flag.holder = state, position, None
         flag.laid_at = self.match.arena.step
+        self.unseen[flag.side] = Told(flag.side, state, position if state == "home" else None, None, False)
+        self.in_view[flag.pickup] = {flag.side: Told(flag.side, state, position, None, True)}
         pickup, detail = self.match.arena.pickups[flag.pickup], self.match.detail
         pickup.active, pickup.is_flag, pickup.half_height = state != "taken", True, detail.flag_half_height
         pickup.radius = detail.flag_radius if state == "home" else detail.dropped_flag_radius

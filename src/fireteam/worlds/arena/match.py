@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from fireteam.common.records import copy_fields, share
+from fireteam.common.records import copy_fields, memory_of, share
 from fireteam.game.events import Event
 from fireteam.game.overview import Happening
 from fireteam.game.rules import Combo, FireMode
@@ -14,10 +14,28 @@ from fireteam.game.world import Briefing, Seat, Tally
 from fireteam.geometry.vec import Vec
 from fireteam.levels.queries import Terrain
 from fireteam.physics.state import MOVING, WAITING, Body
-from fireteam.worlds.arena.kernels.state import FALL, HAZARD, SUICIDE, TELEFRAG, Arena, Fighter, Life, Mode
+from fireteam.worlds.arena.kernels.state import (
+    FALL,
+    HAZARD,
+    SUICIDE,
+    TELEFRAG,
+    Arena,
+    Fighter,
+    Life,
+    Mode,
+    View,
+)
 from fireteam.worlds.arena.rules import Detail, ModeDetail
 
 _CAUSES = {FALL: "fall", HAZARD: "hazard", TELEFRAG: "telefrag", SUICIDE: "suicide"}
+
+
+class ViewLists:
+    """The arrays of a `View`. Reaching one through the record would make a new object each time."""
+
+    def __init__(self, view: View) -> None:
+        self.players, self.heard, self.projectiles = view.players, view.heard, view.projectiles
+        self.stocked, self.empty, self.loose = view.stocked, view.empty, view.loose
 
 
 @dataclass(slots=True, eq=False)
@@ -26,9 +44,12 @@ class Player:
     body: Body
     fighter: Fighter
     life: Life
+    outlook: View
+    view: ViewLists
+    magazines: memoryview  # of `life.ammo`
     tally: Tally = field(default_factory=Tally)
     weapons: tuple[str, ...] = ()
-    rounds: list[float] = field(default_factory=list)  # when `ammo` was last made
+    rounds: bytes = b""  # the magazines, when `ammo` was last made
     ammo: dict[str, int] = field(default_factory=dict)
     adrenaline: float = 0.0
     combo: str | None = None
@@ -44,7 +65,7 @@ class Player:
 
     @property
     def position(self) -> Vec:
-        return Vec(*self.body.position)
+        return Vec(*self.body.position[:])
 
     @property
     def is_under_way(self) -> bool:
@@ -95,7 +116,9 @@ class Match:
         fighter = self.arena.fighters[seat.id]
         copy_fields(self.rules.skills[seat.skill], fighter)
         fighter.side, fighter.skill = list(self.scores).index(seat.side), seat.skill
-        return Player(seat, self.arena.scene.bodies[seat.id], fighter, fighter.life)
+        body, life, outlook = self.arena.scene.bodies[seat.id], fighter.life, fighter.outlook
+        magazines = memory_of(life.ammo, len(self.ammo_names))
+        return Player(seat, body, fighter, life, outlook, ViewLists(outlook), magazines)
 
     def _write_rules(self) -> None:
         arena, rules, detail = self.arena, self.rules, self.detail

@@ -1,10 +1,14 @@
 """Carry a bot's orders into the arena's memory."""
 
+from typing import Any
+
+from fireteam.common.records import layout_of
 from fireteam.game.orders import Dodge, Face, Jump, Move, Order, Respawn, Shoot, StartCombo, Switch, Throw
 from fireteam.geometry.vec import Vec
 from fireteam.physics.devices import jump
 from fireteam.physics.legs import start_leg
-from fireteam.physics.state import IDLE
+from fireteam.physics.movement import Link
+from fireteam.physics.state import IDLE, MOVING, WAITING, Body, Leg
 from fireteam.worlds.arena.adrenaline import start_combo
 from fireteam.worlds.arena.kernels.damage import kill
 from fireteam.worlds.arena.kernels.state import AT_PLAYER, AT_POINT, AT_PROJECTILE, NOWHERE, SUICIDE, Target
@@ -12,47 +16,48 @@ from fireteam.worlds.arena.kernels.step import start_dodge
 from fireteam.worlds.arena.match import Match, Player
 from fireteam.worlds.arena.pickups import Pickups
 
+_LEG = layout_of(Leg, "kind", "start", "end", "via")
+
 
 def obey(match: Match, pickups: Pickups, player: Player, order: Order) -> None:
-    life, body = player.life, player.body
-    match order:
-        case Move():
-            _move(player, order)
-        case Shoot():
-            _point_at(match, player, life.shoot, order.target, order.at_projectile)
-            if order.secondary != life.secondary:
-                life.secondary, life.trigger_down = bool(order.secondary), False
-            life.charge = order.charge
-        case Face():
-            _point_at(match, player, life.face, order.target, False)
-        case Switch() if order.weapon in player.weapons:
-            life.next_weapon = match.weapon_names.index(order.weapon)
-            life.lowering &= life.next_weapon != life.weapon
-        case Jump():
-            jump(match.arena.scene, body, bool(order.double))
-        case Dodge():
-            x, y, _ = order.direction
-            start_dodge(*match.arrays, player.seat.id, (float(x), float(y), 0.0), bool(order.double))
-        case StartCombo():
-            start_combo(match, player, order.combo)
-        case Throw() if match.settings.weapon_throwing:
-            _throw(match, pickups, player)
-        case Respawn():
-            kill(match.arena, player.seat.id, player.seat.id, SUICIDE)
+    life = player.life
+    if type(order) is Move:
+        _move(player.body, order.links)
+    elif type(order) is Face:
+        _point_at(match, player, life.face, order.target, False)
+    elif type(order) is Shoot:
+        _point_at(match, player, life.shoot, order.target, order.at_projectile)
+        if order.secondary != life.secondary:
+            life.secondary, life.trigger_down = bool(order.secondary), False
+        life.charge = order.charge
+    elif type(order) is Switch and order.weapon in player.weapons:
+        life.next_weapon = match.weapon_names.index(order.weapon)
+        life.lowering &= life.next_weapon != life.weapon
+    elif type(order) is Dodge:
+        x, y, _ = order.direction
+        start_dodge(*match.arrays, player.seat.id, (float(x), float(y), 0.0), bool(order.double))
+    elif type(order) is Jump:
+        jump(match.arena.scene, player.body, bool(order.double))
+    elif type(order) is StartCombo:
+        start_combo(match, player, order.combo)
+    elif type(order) is Throw and match.settings.weapon_throwing:
+        _throw(match, pickups, player)
+    elif type(order) is Respawn:
+        kill(match.arena, player.seat.id, player.seat.id, SUICIDE)
 
 
-def _move(player: Player, order: Move) -> None:
-    body = player.body
-    if not order.links:
+def _move(body: Body, links: tuple[Link, ...]) -> None:
+    if not links:
         body.motion, body.leg = IDLE, 0
         return
-    legs, first = body.legs, order.links[0]
-    current = legs[body.leg] if player.is_under_way else None
-    same = current is not None and current.kind == first.kind and tuple(current.end) == first.end
-    for index, (kind, start, end, via) in enumerate(order.links):
-        leg = legs[index]
-        leg.kind, leg.start[:], leg.end[:], leg.via[:] = kind, start, end, via
-    body.leg_count, body.leg = len(order.links), 0
+    legs: Any = body.legs
+    same = False
+    if body.motion in (MOVING, WAITING):
+        current = _LEG.unpack_from(legs, body.leg * _LEG.size)
+        same = current[0] == links[0].kind and current[4:7] == links[0].end
+    for index, (kind, start, end, via) in enumerate(links):
+        _LEG.pack_into(legs, index * _LEG.size, kind, *start, *end, *via)
+    body.leg_count, body.leg = len(links), 0
     if not same:  # a link that is under way goes on, even in mid-jump
         start_leg(body, 0)
 
@@ -72,7 +77,7 @@ def _point_at(
 
 def _knows_projectile(match: Match, player: Player, id: int) -> bool:
     """Whether it is the player's own or in view. A guessed id must not turn a bot to what it cannot see."""
-    arena, view = match.arena, player.fighter.outlook
+    arena, view = match.arena, player.outlook
     return any(
         missile.id == id
         and (missile.owner == player.seat.id or index in view.projectiles[: view.projectile_count])

@@ -2,12 +2,15 @@
 
 from typing import Literal
 
+from fireteam.common.records import reader
 from fireteam.game.percept import Flag, Percept, Player, Point, Projectile, Self, Sound
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Motion
+from fireteam.physics.state import Body
 from fireteam.worlds.arena import ctf
 from fireteam.worlds.arena.domination import Domination
 from fireteam.worlds.arena.kernels.senses import perceive
+from fireteam.worlds.arena.kernels.state import Life, Missile, View
 from fireteam.worlds.arena.match import Match
 from fireteam.worlds.arena.match import Player as Actor
 from fireteam.worlds.arena.pickups import Pickups
@@ -16,39 +19,47 @@ _MOTIONS = tuple(Motion)
 _NOISES: tuple[Literal["step", "pickup", "shot"], ...] = ("step", "step", "pickup", "shot")
 _STILL_FIRING = 0.3  # seconds after a shot
 _new = tuple.__new__  # makes a Vec without the cost of its own constructor
+_read_missile = reader(Missile, "id", "mode", "owner", "position", "velocity")
+_read_body = reader(Body, "position", "velocity", "on_ground", "motion", "leg")
+_read_life = reader(Life, "health", "armor", "weapon", "has_flag", "powerup_until", "yaw", "fired_at")
+_read_counts = reader(
+    View, "player_count", "heard_count", "projectile_count", "stocked_count", "empty_count", "loose_count"
+)
 
 
 def build_percepts(
     match: Match, pickups: Pickups, game: ctf.CaptureTheFlag, domination: Domination
 ) -> dict[int, Percept]:
     perceive(*match.arrays)
-    time = round(match.arena.time, 6)
-    living = [actor for actor in match.players if actor.body.present]
-    selves = {actor.seat.id: describe(match, actor, time) for actor in living}
-    looks = {
-        id: Player(id, me.side, me.position, me.velocity, me.yaw, me.weapon, me.firing, me.has_flag)
-        for id, me in selves.items()
-    }
-    sounds = {
-        id: Sound(_NOISES[actor.fighter.made_noise], me.position, id)
-        for actor, (id, me) in zip(living, selves.items(), strict=True)
-    }
-    unseen = {
-        side: Flag(side, flag.state, flag.position if flag.state == "home" else None, None, False)
+    time = match.now
+    living: list[tuple[Actor, Self]] = []
+    looks: dict[int, Player] = {}
+    sounds: dict[int, Sound] = {}
+    for actor in match.players:
+        if actor.body.present:
+            me = describe(match, actor, time)
+            id, position = me.id, me.position
+            living.append((actor, me))
+            looks[id] = Player(id, me.side, position, me.velocity, me.yaw, me.weapon, me.firing, me.has_flag)
+            sounds[id] = Sound(_NOISES[actor.fighter.made_noise], position, id)
+    carried = [
+        Flag(side, "taken", looks[flag.holder.seat.id].position, flag.holder.seat.id, True)
         for side, flag in game.flags.items()
-    }
-    carried = [(flag.holder.seat.id, side) for side, flag in game.flags.items() if flag.holder]
-    percepts, scores = {}, dict(match.scores)  # a copy, since bots can write to it
-    for actor in living:
-        id, view = actor.seat.id, actor.fighter.outlook
-        players = view.players[: view.player_count]
+        if flag.holder
+    ]
+    unseen, scores = game.unseen.copy(), match.scores.copy()  # copies, since bots can write to them
+    percepts, look_of, sound_of = {}, looks.__getitem__, sounds.__getitem__
+    for actor, me in living:
+        id, view = me.id, actor.view
+        seen, heard, flying, stocked, empty, lying = _read_counts(actor.outlook)
+        players = view.players[:seen]
         flags, points, loose = unseen, domination.unseen, []
-        for holder, side in carried:
-            if holder == id or holder in players:
-                flags = flags | {side: Flag(side, "taken", selves[holder].position, holder, True)}
-        for index in view.loose[:count] if (count := view.loose_count) else ():
-            if flag := game.by_pickup.get(index):
-                flags = flags | {flag.side: Flag(flag.side, flag.state, flag.position, None, True)}
+        for held in carried:
+            if held.holder == id or held.holder in players:
+                flags = flags | {held.side: held}
+        for index in view.loose[:lying] if lying else ():
+            if index in game.in_view:
+                flags = flags | game.in_view[index]
             elif point := domination.by_pickup.get(index):
                 points = points | {
                     point.name: Point(point.name, point.owner, point.position, True, domination.resting)
@@ -58,15 +69,13 @@ def build_percepts(
         events, actor.events = actor.events, []
         percepts[id] = Percept(
             time,
-            selves[id],
-            [looks[other] for other in players] if players else (),
-            [_projectile(match, index, id) for index in view.projectiles[:count]]
-            if (count := view.projectile_count)
-            else (),
-            view.stocked[: view.stocked_count],
-            view.empty[: view.empty_count],
+            me,
+            [*map(look_of, players)] if seen else (),
+            _projectiles(match, view.projectiles[:flying], id) if flying else (),
+            view.stocked[:stocked],
+            view.empty[:empty],
             loose,
-            [sounds[other] for other in view.heard[:count]] if (count := view.heard_count) else (),
+            [*map(sound_of, view.heard[:heard])] if heard else (),
             flags,
             scores,
             events,
@@ -76,38 +85,38 @@ def build_percepts(
 
 
 def describe(match: Match, actor: Actor, time: float) -> Self:
-    life, body, seat = actor.life, actor.body, actor.seat
-    rounds = life.ammo[:]
-    rounds[match.arena.recharging_ammo] //= 1  # so that the counts change, and are copied, only now and then
-    if rounds != actor.rounds:
-        actor.rounds, actor.ammo = rounds, dict(zip(match.ammo_names, map(int, rounds), strict=False))
-    powerup_seconds = life.powerup_until - time
+    x, y, z, speed_x, speed_y, speed_z, on_ground, motion, leg = _read_body(actor.body)
+    health, armor, weapon, has_flag, powerup_until, yaw, fired_at = _read_life(actor.life)
+    if (rounds := actor.magazines.tobytes()) != actor.rounds:
+        actor.rounds = rounds
+        actor.ammo = dict(zip(match.ammo_names, map(int, actor.life.ammo[:]), strict=False))
     return Self(
-        seat.id,
-        seat.side,
-        _new(Vec, body.position[:]),
-        _new(Vec, body.velocity[:]),
-        life.yaw,
-        match.weapon_names[life.weapon],
-        time - life.fired_at < _STILL_FIRING,
-        life.has_flag,
-        life.health,
-        int(life.armor),
+        actor.seat.id,
+        actor.seat.side,
+        _new(Vec, (x, y, z)),
+        _new(Vec, (speed_x, speed_y, speed_z)),
+        yaw,
+        match.weapon_names[weapon],
+        time - fired_at < _STILL_FIRING,
+        has_flag,
+        health,
+        int(armor),
         int(actor.adrenaline),
-        body.on_ground,
+        on_ground,
         actor.weapons,
         actor.ammo,
         actor.combo,
-        powerup_seconds if powerup_seconds > 0.0 else 0.0,
-        _MOTIONS[body.motion],
-        body.leg,
+        powerup_until - time if powerup_until > time else 0.0,
+        _MOTIONS[motion],
+        leg,
     )
 
 
-def _projectile(match: Match, index: int, viewer: int) -> Projectile:
-    missile = match.arena.missiles[index]
-    weapon, secondary = divmod(missile.mode, 2)
-    position, velocity = _new(Vec, missile.position[:]), _new(Vec, missile.velocity[:])
-    return Projectile(
-        missile.id, match.weapon_names[weapon], secondary == 1, position, velocity, missile.owner == viewer
-    )
+def _projectiles(match: Match, indices: list[int], viewer: int) -> list[Projectile]:
+    missiles, found = match.arena.missiles, []
+    for index in indices:
+        id, mode, owner, x, y, z, speed_x, speed_y, speed_z = _read_missile(missiles[index])
+        position, velocity = _new(Vec, (x, y, z)), _new(Vec, (speed_x, speed_y, speed_z))
+        weapon = match.weapon_names[mode // 2]
+        found.append(Projectile(id, weapon, mode % 2 == 1, position, velocity, owner == viewer))
+    return found

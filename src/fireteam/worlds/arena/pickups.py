@@ -47,7 +47,8 @@ class Pickups:
         arena = self.match.arena
         while self._returns and self._returns[0][0] <= arena.time + 1e-6:
             arena.pickups[heapq.heappop(self._returns)[1]].active = True
-        for index in [index for index, loose in self.loose.items() if loose.expires <= arena.time]:
+        now = arena.time
+        for index in [index for index, loose in self.loose.items() if loose.expires <= now]:
             self._discard(index)
 
     def empty_spots(self) -> list[int]:

@@ -77,7 +77,7 @@ class ArenaWorld(World):
         self._domination = (DoubleDomination if settings.mode == "ddom" else Domination)(match, points)
         self._lives = Lives(match, self._pickups, self._ctf)
         self._drilling = False
-        self._digest = hashlib.sha256()
+        self._digest, self._bodies = hashlib.sha256(), memory_of(match.arena.scene.bodies, len(roster))
         self._percepts: dict[int, Percept] | None = None
         self._last_step = max(1, round(settings.seconds / STEP + 0.499))
         self.time, self.scores = 0.0, match.scores
@@ -127,9 +127,8 @@ class ArenaWorld(World):
 
     def _obey(self, orders: Mapping[int, Sequence[Order]]) -> None:
         for id, given in orders.items():
-            player = self._match.players[id]
             for order in given:
-                if player.body.present:
+                if (player := self._match.players[id]).body.present:
                     obey(self._match, self._pickups, player, order)
 
     def _advance(self, until_step: int) -> None:
@@ -149,7 +148,7 @@ class ArenaWorld(World):
         self._lives.spawn_the_dead()
         if self._drilling:
             self._lives.rearm_the_drilled()
-        self._digest.update(memory_of(match.arena.scene.bodies, len(match.players)))
+        self._digest.update(self._bodies)
         self._digest.update(match.arena.random.to_bytes(8))
         self.time, self.scores, self._percepts = now, match.scores, None
 
@@ -183,6 +182,6 @@ class ArenaWorld(World):
             victim.events.append(Damaged(report.amount, None, None))
             return
         x, y, z = report.direction[:]
-        seen = attacker if victim.fighter.outlook.sees[attacker] else None
+        seen = attacker if victim.outlook.sees[attacker] else None
         victim.events.append(Damaged(report.amount, seen, Vec(-x, -y, -z)))
         self._match.players[attacker].events.append(Hit(report.player, report.amount))

@@ -27,7 +27,7 @@ _ROUTINE: dict[type, str] = {
 }
 
 
-class _Outbox(list[Say]):
+class _Outbox(list[Say | radio.Message]):
     """Sorts what was said as the squad empties it, which is before observers look."""
 
     def __init__(self) -> None:
@@ -35,10 +35,10 @@ class _Outbox(list[Say]):
         self.others: list[Say] = []
 
     def clear(self) -> None:
-        for say in self:
-            routine = _ROUTINE.get(type(say.message))
+        for each in self:
+            routine = _ROUTINE.get(type(each.message if type(each) is Say else each))
             if routine is None:
-                self.others.append(say)
+                self.others.append(each if type(each) is Say else Say(each))
             elif routine not in self.reports:
                 self.reports += (routine,)
         del self[:]

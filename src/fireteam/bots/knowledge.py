@@ -1,0 +1,138 @@
+"""The half of `Bot` that answers questions."""
+
+import math
+import random
+
+from fireteam.bots.atlas import Item
+from fireteam.bots.contacts import RECENT, Contact, Contacts
+from fireteam.bots.flags import NO_FLAG, FlagBelief
+from fireteam.bots.items import Items
+from fireteam.bots.mind import Mind
+from fireteam.bots.names import Guarded, yielding
+from fireteam.bots.points import PointBelief, Points
+from fireteam.bots.tactics import Tactics
+from fireteam.game.percept import Percept, Projectile, Self
+from fireteam.game.rules import Rules
+from fireteam.game.settings import Settings
+from fireteam.geometry.places import as_point
+from fireteam.geometry.vec import Triple, Vec
+from fireteam.levels.level import Level
+
+Where = Triple | Contact | Item | FlagBelief | PointBelief | Projectile
+
+
+class Knowledge(Guarded):
+    __slots__ = ("_mind", "level", "me", "percept", "rules", "time")  # which are read most
+
+    # Set when the match begins, so not yet in `__init__`: use `on_start`.
+    id: int  # among all players
+    number: int  # within its team, from 0
+    name: str
+    side: str
+    skill: int
+    role: str = ""
+    rules: Rules
+    level: Level
+    settings: Settings
+    random: random.Random  # seeded by the match
+    # Fresh on every tick.
+    time: float
+    me: Self
+    percept: Percept
+
+    _mind: Mind
+
+    @property
+    def position(self) -> Vec:
+        return self.me.position
+
+    @property
+    def health(self) -> int:
+        return self.me.health
+
+    @property
+    def enemies(self) -> Contacts:
+        """Those seen, heard or reported in the last few seconds."""
+        since = self.time - RECENT
+        return Contacts(
+            [each for each in self._mind.players.enemies if each.known_at > since], self.me.position
+        )
+
+    @property
+    def teammates(self) -> Contacts:
+        """Those seen or heard from in the last few seconds."""
+        since = self.time - RECENT
+        return Contacts(
+            [each for each in self._mind.players.teammates if each.known_at > since], self.me.position
+        )
+
+    @property
+    def items(self) -> Items:
+        memory = self._mind.items
+        return Items(memory, memory.atlas.everything, memory.loose, False, math.inf)
+
+    @property
+    def our_flag(self) -> FlagBelief:
+        if (flag := self._mind.flag_of["our"]) is NO_FLAG:
+            raise self._no_flags()
+        return flag
+
+    @property
+    def enemy_flag(self) -> FlagBelief:
+        if (flag := self._mind.flag_of["enemy"]) is NO_FLAG:
+            raise self._no_flags()
+        return flag
+
+    @property
+    def points(self) -> Points:
+        """Those of Domination, found or not. Empty in other modes."""
+        return Points(self._mind.points.values(), self.side, self._mind.navigator.distance)
+
+    @property
+    def lead(self) -> int:
+        """Our score less theirs; in a free-for-all, less the best of the others'."""
+        scores = dict(self.percept.scores)
+        return scores.pop(self.side) - max(scores.values())
+
+    @property
+    def time_left(self) -> float:
+        return self.settings.seconds - self.time
+
+    @yielding
+    def destination(self) -> Vec | None:
+        """Where the bot is going; None once it has arrived or given up."""
+        return self._mind.navigator.target
+
+    @yielding
+    def target(self) -> Contact | None:
+        """The player that the bot is shooting at."""
+        target = self._mind.gunner.target
+        return target if isinstance(target, Contact) else None
+
+    @yielding
+    def tactics(self) -> Tactics:
+        """Cover, rays, routes at your own costs, formations and a taboo set."""
+        return self._mind.tactics
+
+    def distance_to(self, place: Where) -> float:
+        """In a straight line."""
+        return math.dist(self.me.position, as_point(place))
+
+    def route_length(self, place: Where) -> float:
+        """Along the shortest route; infinite if there is none."""
+        return self._mind.navigator.distance(as_point(place))
+
+    def seconds_until(self, item: Item) -> float:
+        """Until an item is believed to be back; 0 if it should be there now."""
+        return 0.0 if item.spot is None else max(0.0, self._mind.items.returns_at[item.spot] - self.time)
+
+    def gain(self, item: Item) -> float:
+        """What an item would add: points of health, armour or adrenaline, or else a share from 0 to 1."""
+        return self._mind.items.needs()[0].get(item.type, 0.0)
+
+    def _no_flags(self) -> LookupError:
+        return LookupError(f"there are no flags in the mode {self.settings.mode}")
+
+
+_COMPUTED = {name for name, member in vars(Knowledge).items() if isinstance(member, property)}
+Knowledge._reserved = frozenset(_COMPUTED | Knowledge.__annotations__.keys()) - {"role"}
