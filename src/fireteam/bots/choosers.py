@@ -182,6 +182,10 @@ class _ModelPicker(Picker):
             if is_loaded(self._bot.rules, me, choice)
         }
 
+    def damage_rates(self, distance: float) -> dict[Choice, float]:
+        answers = zip(self._model.networks, self._usual(distance), strict=True)
+        return {entry.choice: self._model.unit * answer for entry, answer in answers}
+
     def _usual(self, distance: float) -> list[float]:
         usual = self._model.usual_situation()
         usual[_DISTANCE], usual[_SKILL] = distance, self._bot.skill

@@ -52,6 +52,7 @@ class Navigator:
         self._complete = False  # the standing order leads all the way
         self._replan = self._escaping = False
         self._threat: Vec | None = None
+        self._shortcut: int | None = None  # a link whose end the next order makes straight for
         self._tack = 1.0  # the side of the last zigzag
         self._trouble.count = 0
 
@@ -81,6 +82,13 @@ class Navigator:
         link = self.link
         far = link and link.kind is _WALK and math.dist(self._me.position, link.end) >= distance
         return link.end if link and far and link.end.z < self._me.position.z + self._radius / 2 else None
+
+    def links_ahead(self, most: int) -> list[int]:
+        """The numbers of the route's next links, beginning with the one under way if that leads on."""
+        number = self._numbers[self._me.links_done] if self.link else _OFF_GRAPH
+        first = [number] if number != _OFF_GRAPH and self._is_on_the_way(number) else []
+        start = self._ends[number] if first else self._here().node
+        return first + self.fixer.routes.links(start, self._goal.node, most)
 
     def node(self) -> int:
         """The node that the bot is at, or is about to reach."""
@@ -132,6 +140,10 @@ class Navigator:
         """For this tick, zigzag along the route if it runs towards or away from a threat."""
         self._threat = threat
 
+    def cut_to(self, number: int) -> None:
+        """On this tick, make straight for the end of a link further along the route."""
+        self._shortcut = number
+
     def shake(self) -> None:
         """The bot has been thrown off its line, so the link under way may no longer be its way."""
         self.shaken_at = self._now
@@ -140,6 +152,7 @@ class Navigator:
         """Add whatever order the legs need on this tick."""
         me, link = self._me, self.link
         threat, self._threat = self._threat, None
+        shortcut, self._shortcut = self._shortcut, None
         if self.fixer.banned:
             self.fixer.update(self._now)
         if link and link.kind is not _WALK and self.is_committed:
@@ -150,6 +163,10 @@ class Navigator:
                 self._send(orders, [], [], complete=False)
         elif me.motion is _FAILED or (link and self._detectors.alarm(me.position, self._to_go(), self._now)):
             self._recover(orders)
+        elif shortcut is not None:
+            self._plan(
+                orders, Link(_WALK, me.position, self._level.graph.links[shortcut].end, me.position), shortcut
+            )
         elif self._escaping and link:
             return
         elif link and self._now - self.shaken_at < _SHAKEN and self._has_lost_the_line(link):
@@ -191,7 +208,7 @@ class Navigator:
             else math.inf
         )
 
-    def _plan(self, orders: list[Order], current: Link | None) -> None:
+    def _plan(self, orders: list[Order], current: Link | None, shortcut: int | None = None) -> None:
         self._replan = self._escaping = False
         here, goal, routes, graph = self._me.position, self._goal, self.fixer.routes, self._level.graph
         if math.dist(here, goal.floor) < _BEELINE * self._atlas.speed and self._level.can_walk(
@@ -199,8 +216,10 @@ class Navigator:
         ):
             self._send(orders, [Link(_WALK, here, goal.floor, here)], [_OFF_GRAPH], complete=True)
             return
-        number = self._numbers[self._me.links_done] if current else _OFF_GRAPH
-        if current and number != _OFF_GRAPH and self._is_on_the_way(number):
+        number = self._numbers[self._me.links_done] if current and shortcut is None else _OFF_GRAPH
+        if current and shortcut is not None:
+            links, numbers, node = [current], [shortcut], self._ends[shortcut]
+        elif current and number != _OFF_GRAPH and self._is_on_the_way(number):
             links, numbers, node = [current], [number], self._ends[number]
         else:
             links, numbers, node = self._join_graph()

@@ -1,11 +1,14 @@
 """A bot that is run by POSH plans."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from fireteam.bots.bot import Bot
 from fireteam.bots.contacts import Contact
+from fireteam.bots.quartermaster import Quartermaster
 from fireteam.bots.shopper import Shopper
 from fireteam.bots.team import Team
+from fireteam.geometry.vec import Vec
 from fireteam.posh.engine import Engine
 from fireteam.posh.program import Program
 
@@ -23,6 +26,11 @@ class PlanBot(Bot):
         self.dealt_role = ""  # the one that it began with
         self.own_role = ""  # the one to go back to after standing in for a teammate
         self.subject: Contact | None = None  # whom the last sense about a player found
+        self.objective: Vec | None = None  # where its commander wants it
+
+    @cached_property
+    def _quartermaster(self) -> Quartermaster:
+        return Quartermaster(self)
 
     def on_start(self) -> None:
         self.dealt_role = self.own_role = self.role

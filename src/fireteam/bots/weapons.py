@@ -39,6 +39,10 @@ class Picker(abc.ABC):
     def scores(self) -> dict[Choice, float]:
         """As `weapon_scores` gives them."""
 
+    def damage_rates(self, distance: float) -> dict[Choice, float]:
+        """What it expects of each mode at a distance, owned or not. Empty if it has no such notion."""
+        return {}
+
 
 class PickerMaker(abc.ABC):
     """Stands where a chooser does. Bots and matches share it, so whatever changes is in its pickers."""

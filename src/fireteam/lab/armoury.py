@@ -13,11 +13,11 @@ from fireteam.lab.team_file import TeamFile, find_file, read_team_file
 from fireteam.teams.roamer import Roamer
 
 
-def arm(team: Team, source: object) -> None:
+def arm(team: Team, source: object, mode: str) -> None:
     """If `source` is a team file that names a chooser, that replaces however the bots chose before."""
     if not (isinstance(source, Path) and source.suffix.lower() == ".toml"):
         return
-    file, table = read_team_file(source)
+    file, table = read_team_file(source, mode)
     if table.weapons is not None:
         _hand_out(team, _chooser(source, file, table))
 

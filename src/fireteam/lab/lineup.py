@@ -71,7 +71,7 @@ def load_team(
 ) -> Team | None:
     team = _load_with_commander(entrant, variables, namespace, mode)
     if team:
-        arm(team, entrant.source)
+        arm(team, entrant.source, mode)
     return team
 
 
@@ -79,28 +79,30 @@ def _load_with_commander(
     entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
 ) -> Team | None:
     path = entrant.source
-    file, table = _commander_in(path) if isinstance(path, Path) else (None, None)
+    file, table = _commander_in(path, mode) if isinstance(path, Path) else (None, None)
     if table is None or not isinstance(path, Path):
-        return _load_bots(entrant, variables, namespace)
+        return _load_bots(entrant, variables, namespace, mode)
     from fireteam.lab.htn_teams import VARIABLES, load_strategy
 
     own = {key: value for name, value in variables.items() if (key := name.replace("-", "_")) in VARIABLES}
     rest = {name: value for name, value in variables.items() if name.replace("-", "_") not in own}
     strategy = load_strategy(path, file, table, own, namespace)
-    bots = entrant if file and read_team_file(path)[1].plans else _base_team(path, file, table.bot, mode)
+    bots = (
+        entrant if file and read_team_file(path, mode)[1].plans else _base_team(path, file, table.bot, mode)
+    )
     if rest and isinstance(bots.source, Path) and bots.source.suffix.lower() == ".py":
         raise unknown("variable", next(iter(rest)), VARIABLES)
-    team = _load_bots(bots, rest, namespace)
+    team = _load_bots(bots, rest, namespace, mode)
     assert team is not None
     if bots is not entrant:
-        arm(team, bots.source)
+        arm(team, bots.source, mode)
     team._strategy = strategy
     return team
 
 
-def _commander_in(path: Path) -> tuple[TomlFile | None, CommanderTable | None]:
+def _commander_in(path: Path, mode: str) -> tuple[TomlFile | None, CommanderTable | None]:
     if path.suffix.lower() == ".toml":
-        file, team = read_team_file(path)
+        file, team = read_team_file(path, mode)
         return file, team.commander
     return None, CommanderTable(path.name) if path.suffix.lower() == ".shop" else None
 
@@ -114,19 +116,21 @@ def _base_team(path: Path, file: TomlFile | None, name: str, mode: str) -> Entra
         base = identify(path.parent / name.replace("\\", "/") if Path(name).suffix else name, mode)
     except InputError as error:
         raise InputError(error.cause, place, error.cure) from None
-    if not isinstance(base.source, Path) or base.skill or _commander_in(base.source)[1]:
+    if not isinstance(base.source, Path) or base.skill or _commander_in(base.source, mode)[1]:
         raise InputError(
             f"a commander cannot lead {name}", place, "Name a team with no commander or skill of its own"
         )
     return base
 
 
-def _load_bots(entrant: Entrant, variables: Mapping[str, object], namespace: Namespace) -> Team | None:
+def _load_bots(
+    entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
+) -> Team | None:
     source = entrant.source
     if isinstance(source, Path) and source.suffix.lower() not in (".py", _MODEL):
         from fireteam.lab.plan_teams import load_plan_team
 
-        return load_plan_team(source, variables, namespace)
+        return load_plan_team(source, variables, namespace, mode)
     if variables:
         raise InputError(f"{entrant.name} has no plan, so it has no variable {next(iter(variables))!r}")
     if source is None:

@@ -24,11 +24,13 @@ _THESIS_ROLES = {"Attacker": 3.0, "Defender": 1.0, "Roamer": 1.0}
 _SUPPORT = {"combos": False, "dodge_on_routes": False, "weave": False}
 
 
-def load_plan_team(path: Path, variables: Mapping[str, object], namespace: Namespace) -> PlanTeam:
+def load_plan_team(
+    path: Path, variables: Mapping[str, object], namespace: Namespace, mode: str = ""
+) -> PlanTeam:
     if path.suffix.lower() == ".lap":
         plans = [path, PLANS["combat"], PLANS["radio"]]
         return _build(plans, [], _THESIS_ROLES, [{}, _SUPPORT, {}], [(variables, None)], namespace)
-    file, team = read_team_file(path)
+    file, team = read_team_file(path, mode)
     plans = [
         find_file(path, name, file.place("plans", index), PLANS) for index, name in enumerate(team.plans)
     ]

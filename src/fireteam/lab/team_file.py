@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.toml import TomlFile
+from fireteam.game.settings import MODES
 
 VERSION = 1
 MAX_PLANS = 16
@@ -25,9 +26,10 @@ class CommanderTable(Struct, forbid_unknown_fields=True):
     dialect: Literal["shop3", "jshop2", "jshop1"] | None = None
 
 
-class TeamFile(Struct, forbid_unknown_fields=True):
+class TeamTable(Struct, forbid_unknown_fields=True):
+    """What may be said of the team as a whole, and again for one mode."""
+
     plans: Annotated[list[str], Meta(min_length=1, max_length=MAX_PLANS)] = []
-    version: int = VERSION
     primitives: list[str] = []
     roles: dict[str, Annotated[float, Meta(ge=0)]] = {}
     variables: dict[str, bool | int | float | str] = {}
@@ -43,20 +45,69 @@ class TeamFile(Struct, forbid_unknown_fields=True):
         return self.weapons if isinstance(self.weapons, list) else []
 
 
-def read_team_file(path: Path) -> tuple[TomlFile, TeamFile]:
-    file = TomlFile(path)
+class TeamFile(TeamTable, forbid_unknown_fields=True):
+    version: int = VERSION
+    modes: dict[str, TeamTable] = {}
+
+    def in_mode(self, key: str) -> "TeamFile":
+        """Each key that the mode's table gives replaces the file's own, but variables add up."""
+        table = self.modes[key]
+        given = {name: value for name, value in structs.asdict(table).items() if value}
+        return structs.replace(self, **given | {"variables": self.variables | table.variables, "modes": {}})
+
+    @property
+    def variants(self) -> list["TeamFile"]:
+        """The team as it is in any mode."""
+        return [self, *map(self.in_mode, self.modes)]
+
+
+class _ModeFile(TomlFile):
+    """Finds a key in the mode's table, if that gives it."""
+
+    mode: tuple[str, TeamTable] | None = None
+
+    def place(self, *path: str | int) -> Place:
+        if self.mode and path:
+            given = getattr(self.mode[1], str(path[0]), None)
+            if given and (path[0] != "variables" or len(path) == 1 or path[1] in given):
+                return super().place("modes", self.mode[0], *path)
+        return super().place(*path)
+
+
+def read_team_file(path: Path, mode: str = "") -> tuple[TomlFile, TeamFile]:
+    """The team as it plays this mode; with none, as the file has it."""
+    file = _ModeFile(path)
     team = file.read(TeamFile)
     if team.version != VERSION:
         cause = f"the team file is of version {team.version}, and this Fireteam reads version {VERSION}"
         raise InputError(cause, file.place("version"))
+    keys: dict[str, str] = {}
+    for key in team.modes:
+        if keys.setdefault(choose("mode", key, MODES, file.place("modes", key)), key) != key:
+            raise InputError(f"the mode {key} is given twice", file.place("modes", key))
+    for key, table in team.modes.items():
+        file.mode = key, table
+        _check(file, team.in_mode(key))
+    file.mode = (keys[mode], team.modes[keys[mode]]) if mode in keys else None
+    if file.mode:
+        return file, team.in_mode(keys[mode])
+    if keys and mode and not (team.plans or team.commander):
+        cure = f"Choose from: {', '.join(keys)}"
+        raise InputError(f"the team does not play {mode}", file.place("modes"), cure)
+    if mode or not keys:
+        _check(file, team)
+    return file, team
+
+
+def _check(file: _ModeFile, team: TeamFile) -> None:
     if not (team.plans or team.commander):
-        raise InputError("missing key `plans`", file.place(), "A team needs plans, a [commander], or both")
+        place = file.place("modes", file.mode[0]) if file.mode else file.place()
+        raise InputError("missing key `plans`", place, "A team needs plans, a [commander], or both")
     if team.plans and team.commander and team.commander.bot:
         raise InputError("the plans are the team's bots", file.place("commander", "bot"), "Leave out `bot`")
     for key in () if team.plans else ("primitives", "roles", "variables"):
         if getattr(team, key):
             raise InputError(f"`{key}` belongs with `plans`, and there are none", file.place(key))
-    return file, team
 
 
 def find_file(

@@ -44,6 +44,11 @@ SHIPPED = {
     "neural": Entry(
         _FOLDER / "neural.py", _DEATHMATCHES, "The same bot, choosing by expected damage a second"
     ),
+    "ace": Entry(
+        _FOLDER / "ace" / "team.toml",
+        MODES,
+        "Our best: an HTN commander over POSH plans, with learned weapons",
+    ),
 }
 
 # Plans that a team file can name in place of its own, and that a lone .lap file is given.

@@ -3,15 +3,18 @@
 from collections.abc import Generator, Sequence
 
 from fireteam.bots.bot import Bot
+from fireteam.bots.command.orders import assign
 from fireteam.bots.command.record import Record
 from fireteam.bots.command.state import CannotObey, TeamState
 from fireteam.bots.command.vocabulary import Atom, Vocabulary
+from fireteam.bots.plan_bot import PlanBot
 from fireteam.htn import format_term
 
 
 class Duties:
     def __init__(self, bot: Bot, team: TeamState, vocabulary: Vocabulary, record: Record) -> None:
         self._bot, self._team, self._vocabulary, self._record = bot, team, vocabulary, record
+        self._plans_obey = isinstance(bot, PlanBot) and vocabulary.orders["!assign"].code is assign
         self.obeyed = False  # on the bot's last tick
         self._steps: list[Atom] = []  # of the plan; the first is under way
         self._running: Generator[object, None, object] | None = None
@@ -32,6 +35,10 @@ class Duties:
 
     def act(self) -> None:
         """In place of the bot's `think`."""
+        if self._plans_obey and self._steps and self._steps[0][0] == "!assign":
+            self.obeyed = self._advance()
+            self._bot.think()
+            return
         self.obeyed = bool(self._steps) and bool(self._bot.react() or self._advance())
         if not self.obeyed:
             self._bot.think()

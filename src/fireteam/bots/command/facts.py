@@ -42,6 +42,12 @@ def doing(team: TeamState) -> Rows:
     return [(name, team.orders[name][0]) for name in team.bots if name in team.orders]
 
 
+@fact("bot", "role", "place")
+def assigned(team: TeamState) -> Rows:
+    orders = ((name, team.orders.get(name, ("",))) for name in team.bots)
+    return [(name, *order[1:]) for name, order in orders if order[0] == "assign" and len(order) == 3]
+
+
 @fact("bot", "place")
 def heading(team: TeamState) -> Rows:
     return [(name, team.headings[name]) for name in team.bots if name in team.headings]

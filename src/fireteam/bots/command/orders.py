@@ -7,6 +7,7 @@ from fireteam.bots.bot import Bot
 from fireteam.bots.command.state import CannotObey, TeamState
 from fireteam.bots.command.vocabulary import order
 from fireteam.bots.guard import guard
+from fireteam.bots.plan_bot import PlanBot
 
 # In seconds of running.
 _TOGETHER = 1.5  # within which a member of a group counts as with its leader
@@ -44,6 +45,24 @@ def defend(bot: Bot, team: TeamState, place: str) -> Iterator[None]:
         if not guard(bot, team.locate(place)):
             raise CannotObey(f"there is no way to {place}")
         yield
+
+
+@order
+def assign(bot: Bot, team: TeamState, role: str, place: str) -> Iterator[None]:
+    """A bot with plans is told its role and objective, and keeps its legs. Any other just goes there."""
+    before = bot.role
+    try:
+        while True:
+            team.headings[bot.name], objective = place, team.locate(place)
+            if isinstance(bot, PlanBot):
+                bot.role = bot.own_role = str(role)
+                bot.objective = objective
+            elif not bot.go_to(objective):
+                raise CannotObey(f"there is no way to {place}")
+            yield
+    finally:
+        if isinstance(bot, PlanBot):
+            bot.role, bot.own_role, bot.objective = before, before, None
 
 
 @order

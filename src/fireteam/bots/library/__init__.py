@@ -4,7 +4,7 @@ import importlib
 
 from fireteam.posh.registry import Registry
 
-_TOPICS = ("body", "flags", "items", "players", "roles", "travel", "fighting", "talk")
+_TOPICS = ("body", "flags", "items", "players", "roles", "travel", "fighting", "talk", "orders", "skirmish")
 
 
 def shooter_registry() -> Registry:

@@ -76,7 +76,8 @@ class PlanKeeper:
 
     def _load_primitives(self) -> Registry:
         files = [file for program in self.programs for file in files_beside(Path(program.plan.name))]
-        return registry_with(files + _named_primitives(self._match.entrants[self._side].source), Namespace())
+        named = _named_primitives(self._match.entrants[self._side].source, self._match.settings.mode)
+        return registry_with(files + named, Namespace())
 
 
 def keepers_for(match: Match) -> dict[str, PlanKeeper]:
@@ -111,11 +112,11 @@ def _with_text(program: Program) -> Program:
     return program
 
 
-def _named_primitives(source: object) -> list[Path]:
+def _named_primitives(source: object, mode: str) -> list[Path]:
     """Those of a team file, or of the team that its commander leads."""
     if not isinstance(source, Path) or source.suffix.lower() != ".toml":
         return []
-    file, team = read_team_file(source)
+    file, team = read_team_file(source, mode)
     if team.commander and team.commander.bot:
-        return _named_primitives(source.parent / team.commander.bot.replace("\\", "/"))
+        return _named_primitives(source.parent / team.commander.bot.replace("\\", "/"), mode)
     return [find_file(source, name, file.place("primitives"), {}) for name in team.primitives]

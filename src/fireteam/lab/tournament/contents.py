@@ -137,8 +137,9 @@ def _named_by(path: Path) -> Iterator[Path]:
         yield path.with_suffix(".py")
     else:
         with contextlib.suppress(InputError):
-            team = read_team_file(path)[1]
-            names = [*team.plans, *team.primitives, *team.model_files]
-            if commander := team.commander:
-                names += [commander.domain, commander.bot, *commander.extensions]
+            names = []
+            for team in read_team_file(path)[1].variants:
+                names += [*team.plans, *team.primitives, *team.model_files]
+                if commander := team.commander:
+                    names += [commander.domain, commander.bot, *commander.extensions]
             yield from (path.parent / name.replace("\\", "/") for name in names if Path(name).suffix)

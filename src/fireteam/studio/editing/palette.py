@@ -62,15 +62,12 @@ def _files_for(folder: Folder, plan: Path) -> list[Path]:
     files = files_beside(plan)
     for path in sorted(plan.parent.glob("*.toml"))[:MAX_TEAM_FILES]:
         with contextlib.suppress(InputError):  # most likely a map or a tournament
-            _, team = read_team_file(folder.file(folder.name(path)))
-            plans = [plan.parent / name.replace("\\", "/") for name in team.plans]
-            if plan in plans:
-                beside = [file for each in plans if each.suffix for file in files_beside(each)]
-                return list(
-                    dict.fromkeys(
-                        beside + [plan.parent / name.replace("\\", "/") for name in team.primitives]
-                    )
-                )
+            for team in read_team_file(folder.file(folder.name(path)))[1].variants:
+                plans = [plan.parent / name.replace("\\", "/") for name in team.plans]
+                if plan in plans:
+                    beside = [file for each in plans if each.suffix for file in files_beside(each)]
+                    named = [plan.parent / name.replace("\\", "/") for name in team.primitives]
+                    return list(dict.fromkeys(beside + named))
     return files
 
 

@@ -1,0 +1,53 @@
+"""Travel by dodges and dodge-jumps, which outrun a runner wherever the route can be pulled straight."""
+
+import math
+from typing import TYPE_CHECKING
+
+from fireteam.physics.movement import LinkKind, Movement
+
+if TYPE_CHECKING:
+    from fireteam.bots.bot import Bot
+
+_LINKS_AHEAD = 8
+_ENOUGH = 0.8  # share of a leap that must bring the bot along its route
+_MARGIN = 1.15  # times a leap's length for which there must be floor
+
+
+def dodge_jump_distance(body: Movement) -> float:
+    """How far a dodge carries on flat ground, with a second jump at its top; 0 if the game has none."""
+    if not body.double_jump_speed:
+        return 0.0
+    lifts = body.dodge_lift, body.double_jump_speed
+    return body.dodge_speed * (sum(lifts) + math.hypot(*lifts)) / body.gravity
+
+
+def leap(bot: "Bot", *, long: bool) -> bool:
+    """Leap towards the furthest node of the route in a straight walk. False if none is far enough."""
+    navigator, level, body, here = bot._mind.navigator, bot.level, bot.rules.movement, bot.position
+    if navigator.target is None or not bot.can_dodge or not level.terrain:
+        return False
+    haste = bot.rules.combos[bot.me.combo].speed if bot.me.combo else 1.0
+    lengths = [(haste * body.dodge_distance, False)]
+    if long and haste == 1.0 and body.double_jump_speed:
+        lengths.insert(0, (dodge_jump_distance(body), True))
+    ahead = []
+    for number in navigator.links_ahead(_LINKS_AHEAD):
+        link = level.graph.links[number]
+        if link.kind is not LinkKind.WALK:
+            break
+        ahead.append((number, link.end, math.dist(here, link.end)))
+        if ahead[-1][2] > lengths[0][0]:
+            break
+    for number, end, distance in reversed(ahead):
+        if distance < _ENOUGH * lengths[-1][0] or not level.can_walk(here, end):
+            continue
+        for length, double in lengths:
+            climb = (end.z - here.z) * min(1.0, length / distance)
+            if distance < _ENOUGH * length or climb > body.step_height * (2 if double else 0.5):
+                continue
+            reach = _MARGIN * length - 2 * min(climb, 0.0)  # a leap downhill goes further
+            if distance >= reach or level.can_walk(end, here + (end - here) * (reach / distance)):
+                bot.dodge(end - here, double)
+                navigator.cut_to(number)
+                return True
+    return False
