@@ -32,7 +32,7 @@ def lie_in_wait(bot: PlanBot) -> Result:
     return running_if(bot.subject)
 
 
-@action(channel="hands")
+@action(channel="hands", name="raise_shield")
 class RaiseShield:
     """Hold a shield towards the player that the last sense about a player found. Fails without charge."""
 
