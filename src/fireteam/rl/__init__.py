@@ -1,0 +1,33 @@
+"""Reinforcement learning in the arena. What `__all__` lists is public; the rest is internal."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from fireteam.rl.actions import ACTIONS
+from fireteam.rl.observation import OBSERVATION
+from fireteam.rl.policy import PolicyBot
+
+if TYPE_CHECKING:
+    from fireteam.rl.parallel import parallel_env
+    from fireteam.rl.single import single_env
+
+__all__ = ["ACTIONS", "OBSERVATION", "PolicyBot", "parallel_env", "single_env"]
+
+# Loaded on first use, so that a trained policy plays without the extra.
+_HOMES = {"parallel_env": "parallel", "single_env": "single"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fireteam.rl' has no attribute {name!r}")
+    try:
+        return getattr(importlib.import_module(f"fireteam.rl.{_HOMES[name]}"), name)
+    except ModuleNotFoundError as error:
+        cure = 'In your clone of Fireteam, run pip install ".[rl]"'
+        raise ModuleNotFoundError(
+            f"{name} needs PettingZoo and Gymnasium. {cure}", name=error.name
+        ) from error
+
+
+def __dir__() -> list[str]:
+    return __all__

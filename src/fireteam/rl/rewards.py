@@ -1,0 +1,96 @@
+"""What counts in a step, and what it is worth. Unlike an observation, this comes from the truth."""
+
+import math
+import numbers
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from fireteam.common.errors import InputError, choose
+from fireteam.game.overview import Died, FlagMoved, Happening, Hurt, PointWon, Took
+from fireteam.game.world import Seat, World
+
+Rewards = Mapping[str, float] | Callable[[str, Mapping[str, float]], float]
+
+_OF_THE_SIDE = ("lead", "score", "win", "loss")
+_FLAG_CHANGES = {"taken": "flag_taken", "returned": "flag_returned", "captured": "flag_captured"}
+COUNTS = (
+    *_OF_THE_SIDE,
+    *("frag", "death", "damage_dealt", "damage_taken", "pickup", *_FLAG_CHANGES.values(), "point_taken"),
+)
+
+
+class Paymaster:
+    def __init__(self, rewards: Rewards | None) -> None:
+        self._function = rewards if callable(rewards) else None
+        self._weights = {} if callable(rewards) else _checked({"lead": 1.0} if rewards is None else rewards)
+        # An overview takes time, so it is asked for only where it can matter.
+        self._watches = callable(rewards) or any(name not in _OF_THE_SIDE for name in self._weights)
+        self._scores: Mapping[str, int] = {}
+
+    def begin(self, world: World) -> None:
+        self._scores = dict(world.scores)
+        if self._watches:
+            world.overview()  # from now on it tells of damage
+
+    def pay(self, world: World, seats: Sequence[Seat]) -> dict[str, float]:
+        """For the step that was just played, by name."""
+        before, self._scores = self._scores, dict(world.scores)
+        counts: defaultdict[int, dict[str, float]] = defaultdict(dict)
+        if (over := world.over) or before != self._scores:
+            for id, _, side, *_ in seats:
+                lead = _lead(self._scores, side)
+                counts[id] = {
+                    "lead": lead - _lead(before, side),
+                    "score": self._scores[side] - before[side],
+                    "win": int(over and lead > 0),
+                    "loss": int(over and lead < 0),
+                }
+        for happening in world.overview().happenings if self._watches else ():
+            for id, name, amount in _credits(happening, world.briefing.roster):
+                counts[id][name] = counts[id].get(name, 0) + amount
+        return {seat.name: self._worth(seat.name, counts.get(seat.id, {})) for seat in seats}
+
+    def _worth(self, agent: str, counts: dict[str, float]) -> float:
+        if self._function:
+            return _finite(self._function(agent, dict.fromkeys(COUNTS, 0) | counts), f"the reward of {agent}")
+        if not counts:
+            return 0.0
+        return float(sum(weight * counts.get(name, 0) for name, weight in self._weights.items()))
+
+
+def _lead(scores: Mapping[str, int], side: str) -> int:
+    return scores[side] - max(score for other, score in scores.items() if other != side)
+
+
+def _credits(happening: Happening, roster: Sequence[Seat]) -> Iterator[tuple[int, str, float]]:
+    if type(happening) is Died:
+        yield happening.victim, "death", 1
+        if happening.killer is not None and roster[happening.killer].side != roster[happening.victim].side:
+            yield happening.killer, "frag", 1
+    elif type(happening) is Hurt:
+        attacker = happening.attacker
+        yield happening.victim, "damage_taken", happening.damage
+        if attacker is not None and roster[attacker].side != roster[happening.victim].side:
+            yield attacker, "damage_dealt", happening.damage
+    elif type(happening) is Took:
+        yield happening.player, "pickup", 1
+    elif type(happening) is FlagMoved and happening.player is not None and happening.change in _FLAG_CHANGES:
+        yield happening.player, _FLAG_CHANGES[happening.change], 1
+    elif type(happening) is PointWon and happening.player is not None:
+        yield happening.player, "point_taken", 1
+
+
+def _checked(weights: object) -> dict[str, float]:
+    if not isinstance(weights, Mapping):
+        cure = 'Give weights, as in {"frag": 1, "death": -1}, or a function of an agent and its counts'
+        raise InputError(f"rewards cannot be {weights!r}", cure=cure)
+    return {
+        choose("reward", str(name), COUNTS): _finite(weight, f"the weight of {name}")
+        for name, weight in weights.items()
+    }
+
+
+def _finite(value: object, what: str) -> float:
+    if not (isinstance(value, numbers.Real) and math.isfinite(value)):
+        raise InputError(f"{what} cannot be {value!r}", cure="Expected a finite number")
+    return float(value)

@@ -1,0 +1,64 @@
+"""The Gymnasium environment: the parallel one, with one agent."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.registration import EnvSpec
+from numpy.typing import NDArray
+
+from fireteam.common.errors import InputError
+from fireteam.lab.lineup import TeamSource
+from fireteam.rl.actions import as_mask
+from fireteam.rl.observation import Observation
+from fireteam.rl.parallel import ArenaEnv, parallel_env
+
+
+def single_env(
+    red: TeamSource | None = None, blue: TeamSource | None = None, *, agent: str = "red-1", **more: Any
+) -> "SingleEnv":
+    """A Gymnasium environment for one player. The rest belong to their side's team, or else to `stock`.
+
+    Other keywords are those of `parallel_env`.
+    """
+    if "agents" in more:
+        raise InputError("single_env has one agent", cure='Write agent="red-1", or use parallel_env')
+    env = SingleEnv(parallel_env(red, blue, agents=[agent], **more))
+    arguments = {"red": red, "blue": blue, "agent": agent, **more}
+    env.spec = EnvSpec("Fireteam-v0", "fireteam.rl:single_env", kwargs=arguments)
+    return env
+
+
+class SingleEnv(gymnasium.Env[Observation, NDArray[np.integer[Any]]]):
+    def __init__(self, env: ArenaEnv) -> None:
+        self._env, (self._agent, *others) = env, env.possible_agents
+        if others:
+            raise InputError("the agent is a whole side", cure=f"Name one player, such as {self._agent}")
+        self.metadata = {"render_modes": []}
+        self.observation_space = env.observation_space(self._agent)
+        self.action_space = env.action_space(self._agent)
+        self._mask = as_mask()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        observations, infos = self._env.reset(seed, options)
+        super().reset(seed=None if seed is None else int(seed))
+        self._mask = infos[self._agent]["action_mask"]
+        return observations[self._agent], infos[self._agent]
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        agent = self._agent
+        observations, rewards, terminated, truncated, infos = self._env.step({agent: action})
+        self._mask = infos[agent]["action_mask"]
+        return observations[agent], rewards[agent], terminated[agent], truncated[agent], infos[agent]
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The latest masks end to end, under the name by which maskable learners ask for them."""
+        return np.concatenate(self._mask).astype(np.bool_)
+
+    def render(self) -> None:
+        """There are no render modes."""
+
+    def close(self) -> None:
+        self._env.close()
