@@ -169,7 +169,10 @@ def test_a_bad_brush_is_named_with_its_line(tmp_path, bad, cause, lines_in):
 @pytest.mark.parametrize(
     ("module", "limit"),
     [
-        *((syntax, name) for name in ("MAX_ENTITIES", "MAX_KEYS", "MAX_TEXT", "MAX_SHAPES", "MAX_FACE_PAIRS")),
+        *(
+            (syntax, name)
+            for name in ("MAX_ENTITIES", "MAX_KEYS", "MAX_TEXT", "MAX_SHAPES", "MAX_FACE_PAIRS")
+        ),
         (scenery, "MAX_FACETS"),
     ],
 )
