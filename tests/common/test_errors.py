@@ -1,7 +1,9 @@
 import pickle
+from pathlib import Path
 
 import pytest
 
+import fireteam
 from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, Place, UserCodeError, choose
 
@@ -42,3 +44,12 @@ def test_blame_shows_the_users_frames_and_not_those_that_led_there():
     assert str(report) == "red 1: ZeroDivisionError: division by zero"
     assert "users_names" in report.user_traceback
     assert "in choose" not in report.user_traceback
+
+
+def test_a_folder_whose_name_begins_as_the_packages_does_is_the_users():
+    names = {}
+    exec(compile("def think(): fail()", f"{Path(fireteam.__file__).parent}_bots/mine.py", "exec"), names)
+    names["fail"] = lambda: 1 / 0
+    with pytest.raises(ZeroDivisionError) as caught:
+        names["think"]()
+    assert "in think" in blame("red 1", caught.value.with_traceback(caught.tb.tb_next)).user_traceback

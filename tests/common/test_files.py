@@ -53,3 +53,17 @@ def test_writing_goes_through_a_link_and_keeps_the_mode(tmp_path):
     link.symlink_to(target)
     write_file(link, "new")
     assert (link.is_symlink(), target.read_text(), target.stat().st_mode & 0o777) == (True, "new", 0o600)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs named pipes")
+def test_a_pipe_or_a_device_is_not_replaced_by_a_file(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="not a plain file"):
+        write_file(tmp_path / "pipe", "new")
+    assert (tmp_path / "pipe").is_fifo()
+
+
+@pytest.mark.parametrize("force", [True, False])
+def test_a_name_that_is_too_long_is_bad_input(tmp_path, force):
+    with pytest.raises(InputError, match="cannot write"):
+        write_file(tmp_path / ("x" * 300), "new", force=force)

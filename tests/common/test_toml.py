@@ -49,6 +49,7 @@ def test_keys_and_fixed_words_may_be_in_any_case_and_free_text_keeps_its_own(rea
         "^size = 3",
         "^minutes = " + "9" * 5000,
         "minutes = 1^,5",
+        '["a (at 5"]\n["a (at 5"^]',
         '[[players]]\nname = "a"\n[[players]]\n  ^name = 5',
         '[[players]]\nname = "a"\n^[[players]]\nside = "red"',
         'players = [\n  { name = "], # {" }, # ], {\n  { name = "b", ^side = "green" },\n]',

@@ -36,7 +36,7 @@ def _decode(data: bytes) -> str:
 
 
 def refuse_to_replace(path: Path) -> None:
-    if path.exists():
+    if os.path.exists(path):
         raise InputError("the file exists", Place(str(path)), "Choose another name, or pass --force")
 
 
@@ -44,8 +44,10 @@ def write_file(path: Path, content: str | bytes, *, force: bool = True) -> None:
     """Write atomically, making the folder if need be. Without `force`, an existing file is an error."""
     if not force:
         refuse_to_replace(path)
-    target = path.resolve()  # through a symbolic link, not over it
-    partial = target.with_name(f".{uuid.uuid4().hex}.part")
+    if os.path.exists(path) and not (path.is_file() or path.is_dir()):  # such as /dev/null
+        raise InputError("this is not a plain file", Place(str(path)), "Choose another name")
+    target = Path(os.path.realpath(path))  # through a symbolic link, not over it
+    partial = target.parent / f".{uuid.uuid4().hex}.part"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial.write_bytes(content.encode() if isinstance(content, str) else content)

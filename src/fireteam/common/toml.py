@@ -88,7 +88,7 @@ class TomlFile:
         return tidy
 
     def _syntax_error(self, message: str) -> InputError:
-        cause, _, where = message.partition(" (at ")
+        cause, where = message.rsplit(" (at ", 1) if " (at " in message else (message, "")
         numbers = [int(number) for number in re.findall(r"\d+", where)] or [self.text.count("\n") + 1, 1]
         line, column = numbers
         found = self.text.split("\n")[line - 1][column - 1 : column]

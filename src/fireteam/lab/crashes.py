@@ -10,9 +10,8 @@ import threading
 from collections.abc import Iterator
 from typing import NoReturn
 
-from fireteam.common.blame import user_stack
 from fireteam.common.errors import BOT_FAILED, UserCodeError
-from fireteam.lab.stopwatch import Stopwatch
+from fireteam.lab.stopwatch import Stopwatch, user_stack
 
 _real_exit = os._exit
 _LAST_WORDS = 10  # real seconds for a handler, which may meet a lock that the crashed code holds

@@ -1,14 +1,17 @@
 """Count the real time that each team's own code uses in a match."""
 
 import threading
+import traceback
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
+from types import FrameType
 from typing import Any, Protocol, TypeVar
 
 from numba.core import event
 
+from fireteam.common.blame import is_users
 from fireteam.common.errors import UserCodeError
 
 T = TypeVar("T")
@@ -90,6 +93,16 @@ def overrun_message(side: str, allowance: float | None, waited: float) -> str:
     if allowance is None:
         return f"{side} gave no answer for {waited:.0f} s. If it needs longer, set timeout_seconds"
     return f"{side} ran out of time: its code used more than the {allowance:g} s of timeout_seconds"
+
+
+def user_stack(frame: FrameType | None) -> str:
+    """Where a team's code stands, from the point at which the platform called it."""
+    stack = list(traceback.extract_stack(frame)) if frame else []
+    turns = [index for index, each in enumerate(stack) if each.filename == __file__]
+    called = stack[turns[-1] + 1 :] if turns else stack
+    own = [index for index, each in enumerate(called) if is_users(each.filename)]
+    shown = called[own[0] : own[-1] + 1] if own else called
+    return "".join(["Traceback (most recent call last):\n", *traceback.format_list(shown)]) if shown else ""
 
 
 class _Running(threading.local):

@@ -11,10 +11,9 @@ from time import perf_counter
 from traceback import walk_stack
 from types import FrameType
 
-from fireteam.common.blame import user_stack
 from fireteam.common.errors import UserCodeError
 from fireteam.lab import crashes
-from fireteam.lab.stopwatch import Stopwatch, Turn
+from fireteam.lab.stopwatch import Stopwatch, Turn, user_stack
 
 _POLL = 0.2  # real seconds
 _STARVED = 1.0  # CPU seconds without a poll, which mean that the team's code keeps the interpreter's lock
