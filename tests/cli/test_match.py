@@ -172,3 +172,10 @@ def test_the_readmes_hunter_runs_as_it_stands(tmp_path):
 
 def test_every_public_name_loads():
     assert all(getattr(ft, name).__name__ == name for name in ft.__all__)
+
+
+@pytest.mark.parametrize("key", ["log-wire", "Demo"])
+def test_a_setting_in_another_spelling_replaces_no_file(fireteam, tmp_path, key):
+    (tmp_path / "kept").touch()
+    status, _, err = fireteam("match", "--set", f"{key}={tmp_path / 'kept'}")
+    assert status == 2 and "the file exists" in err

@@ -1,13 +1,24 @@
 """`fireteam compare`."""
 
 import json
-import os
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fireteam.cli.shared import TEAM_HELP, output_to_stderr, pairs
+from fireteam.cli.options import (
+    TEAM_HELP,
+    AsJson,
+    Changes,
+    Jobs,
+    Map,
+    Mode,
+    ScoreLimit,
+    World,
+    match_settings,
+    pairs,
+)
+from fireteam.cli.output import output_to_stderr, warn
 from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -19,17 +30,15 @@ _OWNERS = {"a": 0, "red": 0, "b": 1, "blue": 1}
 def compare(
     a: Annotated[str, typer.Argument(help=TEAM_HELP)],
     b: Annotated[str, typer.Argument(help="Its opponent.")],
-    world: Annotated[str, typer.Option(help="arena, openarena or gamebots://HOST[:PORT].")] = "arena",
-    mode: Annotated[str, typer.Option(help="ctf, dom, ddom, tdm or dm.")] = "ctf",
-    map: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="See `fireteam maps`.")] = None,
+    world: World = "arena",
+    mode: Mode = "ctf",
+    map: Map = None,
     size: Annotated[str | None, typer.Option(metavar="N|A:B", help="Bots on a side. [default: 5]")] = None,
     skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for both teams.")] = "5",
     minutes: Annotated[float, typer.Option(metavar="M", help="Of game time, for each match.")] = 20,
-    score_limit: Annotated[int, typer.Option(metavar="N", help="0 for none.")] = 0,
+    score_limit: ScoreLimit = 0,
     seed: Annotated[int, typer.Option(metavar="S", help="The first seed.")] = 0,
-    changes: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any match setting.")
-    ] = None,
+    changes: Changes = None,
     variables: Annotated[
         list[str] | None,
         typer.Option("--var", metavar="a|b.NAME=VALUE", help="A variable of A's or B's plans or commander."),
@@ -38,19 +47,15 @@ def compare(
     error_rate: Annotated[
         float, typer.Option(metavar="P", help="The greatest chance of calling equal teams unequal.")
     ] = 0.05,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Processes. [default: one a core]")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    jobs: Jobs = None,
+    as_json: AsJson = False,
 ) -> None:
     """Play two teams until it is clear which is better."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from fireteam.game.settings import Settings
     from fireteam.lab import comparison
 
-    settings: dict[str, Any] = {"world": world, "mode": mode, "map": map, "size": size, "skill": skill}
-    settings |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
-    settings = {key: value for key, value in settings.items() if value is not None}
-    settings |= {key.lower().replace("-", "_"): value for key, value in pairs("--set", changes).items()}
-    Settings().changed(settings)  # so that `--set jobs=2` is an unknown setting, not a second keyword
+    options: dict[str, object] = {"world": world, "mode": mode, "map": map, "size": size, "skill": skill}
+    options |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
+    settings = match_settings(options, changes)
     own, other = _split(pairs("--var", variables))
     with output_to_stderr():
         found = comparison.compare(
@@ -65,8 +70,7 @@ def compare(
             **settings,
         )
     print(json.dumps(found.as_dict()) if as_json else found)
-    for warning in found.series.warnings[:1]:
-        print(f"Warning: {warning}", file=sys.stderr)
+    warn(found.series.warnings[:1])
 
 
 def _split(variables: dict[str, str]) -> tuple[dict[str, str], dict[str, str]]:

@@ -11,6 +11,7 @@ import typer
 
 from fireteam.cli.findings import report
 from fireteam.cli.htn_learn import learn
+from fireteam.cli.options import AsJson, Strict
 from fireteam.common.errors import Finding, InputError
 
 if TYPE_CHECKING:
@@ -28,7 +29,6 @@ DialectName = Annotated[
 Functions = Annotated[
     Path | None, typer.Option("--functions", metavar="FILE.py", help="Python functions that DOMAIN calls.")
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 @app.command()
@@ -55,7 +55,7 @@ def solve(
     tree: Annotated[bool, typer.Option("--tree", help="Show how the tasks were broken down.")] = False,
     svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the first plan's tree here.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the SVG file if it exists.")] = False,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Find a plan. Exits with 1 if none is found."""
     from fireteam.common.files import refuse_to_replace, write_file
@@ -131,8 +131,8 @@ def check(
     game: Annotated[bool, typer.Option("--game", help="Check against the game's facts and orders.")] = False,
     dialect: DialectName = None,
     functions: Functions = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")] = False,
-    as_json: Json = False,
+    strict: Strict = False,
+    as_json: AsJson = False,
 ) -> None:
     """Report unknown tasks, predicates, functions and arities. Exits with 1 if there is an error."""
     from fireteam.htn.checker import check_domain, check_problems

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from fireteam.cli.options import AsJson
+
 
 def learn(
     recordings: Annotated[
@@ -17,7 +19,7 @@ def learn(
         str | None, typer.Option(metavar="NAME|red|blue", help="Whom to watch. [default: each winner]")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Learn a domain from where a team's players went in recorded matches."""
     from fireteam.training.strategy.learn import learn_strategy

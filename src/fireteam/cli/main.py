@@ -1,5 +1,6 @@
 """The `fireteam` command, and its exit status. Commands import what they need when they run."""
 
+import os
 import sys
 
 import typer
@@ -46,6 +47,7 @@ app.add_typer(weapons.app, name="weapons")
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and no command needs them
     try:
         app(prog_name="fireteam")
     except InputError as error:

@@ -6,14 +6,15 @@ from typing import Annotated
 
 import typer
 
+from fireteam.cli.options import AsJson
 from fireteam.common.files import refuse_to_replace
+from fireteam.lab.columns import in_columns
 
 app = typer.Typer(help="List the maps and where they work, draw or check one, or set up a map editor.")
 
 MapName = Annotated[
     str, typer.Argument(metavar="MAP", help="A map's name, or a .toml, .map, .bsp or .pk3 file.")
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 _LEGEND = """
 The modes of OpenArena's maps are measured with a lone bot. In ctf it captured from both sides, in dom it ran
@@ -35,9 +36,7 @@ def list_maps(context: typer.Context, as_json: AsJson = False) -> None:
     for entry in maps:
         cells = ([*entry.works[world], *(f"{mode}?" for mode in entry.unmeasured[world])] for world in worlds)
         rows.append([entry.name, *(", ".join(modes) or "-" for modes in cells), entry.about])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print(in_columns(rows))
     print(f"\nOpenArena's maps need the game: {game_missing}" if game_missing else _LEGEND)
 
 

@@ -11,7 +11,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fireteam.cli.shared import TEAM_HELP, output_to_stderr, pairs
+from fireteam.cli.options import (
+    TEAM_HELP,
+    AsJson,
+    Changes,
+    Map,
+    Mode,
+    ScoreLimit,
+    SideVariables,
+    World,
+    match_settings,
+    pairs,
+)
+from fireteam.cli.output import output_to_stderr, warn
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace
 
@@ -33,9 +45,9 @@ _DOM_COLUMNS = ("frags", "deaths", "shots", "hits", "points_taken", "stuck_secon
 
 
 def match(
-    world: Annotated[str, typer.Option(help="arena, openarena or gamebots://HOST[:PORT].")] = "arena",
-    mode: Annotated[str, typer.Option(help="ctf, dom, ddom, tdm or dm.")] = "ctf",
-    map: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="See `fireteam maps`.")] = None,
+    world: World = "arena",
+    mode: Mode = "ctf",
+    map: Map = None,
     red: Annotated[
         str | None, typer.Option(metavar="TEAM", help=f"{TEAM_HELP} [default: posh in ctf]")
     ] = None,
@@ -50,15 +62,10 @@ def match(
     ] = None,
     skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for both sides.")] = "5",
     minutes: Annotated[float, typer.Option(metavar="M", help="Of game time.")] = 20,
-    score_limit: Annotated[int, typer.Option(metavar="N", help="0 for none.")] = 0,
+    score_limit: ScoreLimit = 0,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same match.")] = 0,
-    changes: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any match setting.")
-    ] = None,
-    variables: Annotated[
-        list[str] | None,
-        typer.Option("--var", metavar="SIDE.NAME=VALUE", help="A variable of a plan or a commander."),
-    ] = None,
+    changes: Changes = None,
+    variables: SideVariables = None,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Record the match, for the studio or for Python.")
     ] = None,
@@ -82,15 +89,14 @@ def match(
         Path | None, typer.Option(metavar="FILE", help="Save the commanders' plans, as problems to solve.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Play one match."""
-    settings: dict[str, Any] = {"world": world, "mode": mode, "size": size, "skill": skill}
-    settings |= {"map": map, "minutes": minutes, "score_limit": score_limit, "seed": seed}
-    settings |= {"demo": demo, "realtime": realtime, "port": port, "log_wire": log_wire}
-    settings = {key: value for key, value in settings.items() if value is not None} | pairs("--set", changes)
+    options: dict[str, object] = {"world": world, "mode": mode, "map": map, "size": size, "skill": skill}
+    options |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
+    options |= {"demo": demo, "realtime": realtime, "port": port, "log_wire": log_wire}
+    settings = match_settings(options, changes)
     _check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and a match never uses them
     if watch:
         from fireteam.lab.live.messages import Order
         from fireteam.studio.running.watch import watch as play_in_studio
@@ -122,8 +128,7 @@ def match(
 def _print_result(result: "MatchResult", as_json: bool) -> None:
     print(json.dumps(result.as_dict())) if as_json else _print_scoreboard(result)
     sys.stdout.flush()
-    for warning in result.warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
+    warn(result.warnings)
 
 
 def _check_outputs(files: list[str | Path | None], force: bool) -> None:

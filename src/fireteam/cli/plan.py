@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fireteam.cli.findings import report
-from fireteam.cli.shared import pairs
+from fireteam.cli.options import AsJson, Strict, pairs
 from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,7 +21,6 @@ app = typer.Typer(help="Check, format, draw and test POSH plans.", no_args_is_he
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A .lap file.", show_default=False)]
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help=".lap files.", show_default=False)]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Variables = Annotated[
     list[str] | None, typer.Option("--var", metavar="NAME=VALUE", help="Set a plan-wide variable.")
 ]
@@ -40,10 +39,10 @@ def check(
     together: Annotated[
         bool, typer.Option("--together", help="The plans run side by side, highest first.")
     ] = False,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")] = False,
+    strict: Strict = False,
     primitives: Primitives = None,
     variables: Variables = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Report every problem in plans. Exits with 1 if there is an error."""
     from fireteam.posh.checker import check_files
@@ -116,7 +115,7 @@ def test(
         list[str] | None, typer.Option(metavar="FILE.py|MODULE", help="Take the actions' channels from here.")
     ] = None,
     variables: Variables = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Run a plan on scripted senses and results. Exits with 1 if it does not do what the script expects."""
     from fireteam.posh import load_plan

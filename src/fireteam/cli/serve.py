@@ -10,7 +10,8 @@ from typing import Annotated, Any
 
 import typer
 
-from fireteam.cli.shared import output_to_stderr, pairs
+from fireteam.cli.options import Changes, Map, ScoreLimit, SideVariables, match_settings, pairs
+from fireteam.cli.output import output_to_stderr
 from fireteam.common.errors import InputError
 from fireteam.common.files import refuse_to_replace
 
@@ -21,7 +22,7 @@ _TEAM_HELP = (
 
 def serve(
     mode: Annotated[str, typer.Option(help="ctf, ddom, tdm or dm.")] = "ctf",
-    map: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="See `fireteam maps`.")] = None,
+    map: Map = None,
     red: Annotated[str | None, typer.Option(metavar="TEAM", help=_TEAM_HELP)] = None,
     blue: Annotated[str | None, typer.Option(metavar="TEAM", help="Likewise.")] = None,
     size: Annotated[
@@ -31,15 +32,10 @@ def serve(
     minutes: Annotated[
         float | None, typer.Option(metavar="M", help="Of game time in a match. [default: no limit]")
     ] = None,
-    score_limit: Annotated[int, typer.Option(metavar="N", help="0 for none.")] = 0,
+    score_limit: ScoreLimit = 0,
     seed: Annotated[int, typer.Option(metavar="S", help="For the arena's dice and our bots'.")] = 0,
-    changes: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any match setting.")
-    ] = None,
-    variables: Annotated[
-        list[str] | None,
-        typer.Option("--var", metavar="SIDE.NAME=VALUE", help="A variable of a plan or a commander."),
-    ] = None,
+    changes: Changes = None,
+    variables: SideVariables = None,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="To listen on. 0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
@@ -60,28 +56,24 @@ def serve(
     as_json: Annotated[bool, typer.Option("--json", help="Print the ports as one JSON object.")] = False,
 ) -> None:
     """Serve the arena to GameBots2004 clients, such as Pogamut's bots, until Ctrl+C."""
-    settings: dict[str, Any] = {"mode": mode, "map": map, "size": size, "skill": skill}
-    settings |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
-    settings = {key: value for key, value in settings.items() if value is not None}
+    options: dict[str, object] = {"mode": mode, "map": map, "size": size, "skill": skill}
+    options |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
+    settings = match_settings(options, changes)
+    if "port" in settings:
+        raise InputError("a server has no use for the setting port", cure="Use --port")
     own: dict[str, Any] = {"host": host, "port": port, "control_port": control_port, "speed": speed}
-    own |= {"record": record}
-    own |= {"password": password, "cheats": cheats, "variables": pairs("--var", variables), "log": _log}
+    own |= {"password": password, "cheats": cheats, "record": record}
+    own |= {"variables": pairs("--var", variables), "log": _log}
     if record and not force:
         refuse_to_replace(record)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and a match never uses them
-    from fireteam.game.settings import Settings
     from fireteam.lab.serving import serve
 
-    more: dict[str, Any] = pairs("--set", changes)
-    Settings().changed(more)  # so that only a setting gets through
-    if "port" in more:
-        raise InputError("a server has no use for the setting port", cure="Use --port")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         open(os.dup(1), "w", encoding="utf-8") as output,
         output_to_stderr(),
         contextlib.suppress(KeyboardInterrupt),
-        serve(red, blue, **(settings | own | more)) as server,
+        serve(red, blue, **settings, **own) as server,
     ):
         ports = {"host": server.host, "port": server.port, "control_port": server.control_port}
         words = f"Serving bots on {host}:{server.port} and control on {host}:{server.control_port}."

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from fireteam.cli.options import AsJson, Cluster, Jobs
+
 
 def study(
     name: Annotated[str, typer.Argument(metavar="ctf|domination|weapons", help="Whose experiment to play.")],
@@ -20,12 +22,10 @@ def study(
     extras: Annotated[
         bool, typer.Option("--extras", help="For ctf: add radio and adrenaline off, and other role ratios.")
     ] = False,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Processes. [default: one for each core]")
-    ] = None,
-    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Of a Dask scheduler.")] = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
     force: Annotated[bool, typer.Option("--force", help="Use a folder that holds something else.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Play a paper's experiment, and say which of its findings hold."""
     from rich.console import Console

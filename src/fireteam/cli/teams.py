@@ -1,14 +1,12 @@
 """`fireteam teams`."""
 
 import json
-from typing import Annotated
 
-import typer
-
+from fireteam.cli.options import AsJson
 from fireteam.teams.catalogue import SHIPPED
 
 
-def teams(as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False) -> None:
+def teams(as_json: AsJson = False) -> None:
     """List the shipped teams."""
     if as_json:
         rows = [{"name": name, "modes": entry.modes, "about": entry.about} for name, entry in SHIPPED.items()]

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fireteam.cli.options import AsJson, Cluster, Jobs
+from fireteam.cli.output import interruptible
 from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,8 +27,8 @@ def tournament(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="For the results. The same command goes on from them.")
     ] = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Processes. [default: one a core]")] = None,
-    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Of a Dask scheduler.")] = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check the teams, count the matches and estimate the time.")
     ] = False,
@@ -37,7 +39,7 @@ def tournament(
         bool, typer.Option("--replay-forfeits", help="Play the matches that were forfeited again.")
     ] = False,
     force: Annotated[bool, typer.Option("--force", help="Take over another tournament's folder.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Play a tournament, on this machine or a cluster."""
     options: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "force": force}
@@ -51,12 +53,8 @@ def tournament(
         raise InputError("the results need a folder", cure="Pass --out DIR")
     from fireteam.lab.tournament.runner import run_tournament
 
-    try:
-        with _progress() as show:
-            results = run_tournament(file, out, on_progress=show, **options)
-    except KeyboardInterrupt:
-        print("Stopped. The results so far are kept, and the same command goes on.", file=sys.stderr)
-        sys.exit(130)
+    with interruptible("The results so far are kept, and the same command goes on."), _progress() as show:
+        results = run_tournament(file, out, on_progress=show, **options)
     _print_results(results, as_json)
 
 

@@ -9,16 +9,12 @@ from typing import Annotated
 
 import typer
 
-from fireteam.cli.shared import output_to_stderr
+from fireteam.cli.options import AsJson, Jobs, World
+from fireteam.cli.output import interruptible, output_to_stderr, warn
 
 app = typer.Typer(
     help="Collect samples of shots, train a weapon model on them, and plot it.", no_args_is_help=True
 )
-
-_INTERRUPTED = 130  # the exit status
-
-Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, help="At once. [default: all cores]")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 @app.command()
@@ -26,7 +22,7 @@ def collect(
     out: Annotated[
         Path, typer.Option(metavar="FILE", help="A CSV file. One that exists is continued.")
     ] = Path("samples.csv"),
-    world: Annotated[str, typer.Option(help="arena, openarena or gamebots://HOST[:PORT].")] = "arena",
+    world: World = "arena",
     maps: Annotated[
         list[str] | None, typer.Option("--map", metavar="NAME|FILE", help="Repeat it for several.")
     ] = None,
@@ -48,36 +44,30 @@ def collect(
     """Let an invulnerable bot practise with every weapon, and keep a sample of each shot."""
     from fireteam.training.collect import collect_samples
 
-    try:
-        with _progress("Collecting") as show:
-            done = collect_samples(
-                out,
-                world=world,
-                maps=maps or (),
-                enemy=enemy,
-                skill=skill,
-                shots=shots,
-                hits=hits,
-                primary=primary,
-                seed=seed,
-                jobs=jobs,
-                force=force,
-                on_progress=show,
-            )
-    except KeyboardInterrupt:
-        print(
-            f"Stopped. The samples so far are in {out}; run again without --force to go on.", file=sys.stderr
+    advice = f"The samples so far are in {out}; run again without --force to go on."
+    with interruptible(advice), _progress("Collecting") as show:
+        done = collect_samples(
+            out,
+            world=world,
+            maps=maps or (),
+            enemy=enemy,
+            skill=skill,
+            shots=shots,
+            hits=hits,
+            primary=primary,
+            seed=seed,
+            jobs=jobs,
+            force=force,
+            on_progress=show,
         )
-        raise typer.Exit(_INTERRUPTED) from None
     what = "hits" if hits else "shots"
     if as_json:
         print(json.dumps({"file": str(out), **done._asdict()}))
     else:
         full = sum(count >= done.wanted for count in done.samples.values())
         print(f"Played {done.matches:,} matches. {out} has {done.wanted:,} {what} for {full} fire modes.")
-    for name, count in done.samples.items():
-        if count < done.wanted:
-            print(f"Warning: gave up on {name} at {count:,} {what}: it yields none.", file=sys.stderr)
+    short = {name: count for name, count in done.samples.items() if count < done.wanted}
+    warn(f"gave up on {name} at {count:,} {what}: it yields none." for name, count in short.items())
 
 
 @app.command()

@@ -1,0 +1,42 @@
+"""The options that several commands take."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import typer
+
+from fireteam.common.errors import InputError
+
+TEAM_HELP = "A shipped team, or a .py, .lap, .shop or team .toml file. Add @K to set its skill."
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="How many at once. [default: one a core]")]
+Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Of a Dask scheduler.")]
+
+World = Annotated[str, typer.Option(help="arena, openarena or gamebots://HOST[:PORT].")]
+Mode = Annotated[str, typer.Option(help="ctf, dom, ddom, tdm or dm.")]
+Map = Annotated[str | None, typer.Option(metavar="NAME|FILE", help="See `fireteam maps`.")]
+ScoreLimit = Annotated[int, typer.Option(metavar="N", help="0 for none.")]
+Changes = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any match setting.")]
+SideVariables = Annotated[
+    list[str] | None,
+    typer.Option("--var", metavar="SIDE.NAME=VALUE", help="A variable of a plan or a commander."),
+]
+
+
+def pairs(flag: str, texts: list[str] | None) -> dict[str, str]:
+    for text in texts or ():
+        if "=" not in text:
+            raise InputError(f"{flag} {text} gives no value", cure=f"Write {flag} {text}=VALUE")
+    return {key.strip(): value for key, _, value in (text.partition("=") for text in texts or ())}
+
+
+def match_settings(options: Mapping[str, object], changes: list[str] | None) -> dict[str, Any]:
+    """The options that were given, under `--set`. They are checked, so they can be passed on as keywords."""
+    from fireteam.game.settings import Settings
+
+    settings = {key: value for key, value in options.items() if value is not None}
+    settings |= {key.casefold().replace("-", "_"): value for key, value in pairs("--set", changes).items()}
+    Settings().changed(settings)
+    return settings
