@@ -8,6 +8,7 @@ import statistics
 import time
 
 import fireteam as ft
+from fireteam.lab.intervals import spell
 from fireteam.lab.match import Match
 
 STRATEGIES = ("htn-half", "htn-all", "htn-dynamic")
@@ -24,7 +25,7 @@ def row(*names, series):
         f"{series.wins}, {series.draws}, {series.losses}",
         f"{series.win_rate:.0%}",
         f"{ours:.1f} to {ours - series.margin.value:.1f}",
-        f"{series.margin:+.1f}",
+        spell(series.margin, "+.1f"),
         under_orders or "",
     )
     print(f"| {' | '.join(cells)} |", *series.warnings[:1], flush=True)

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import fireteam as ft
+from fireteam.lab.intervals import spell
 from fireteam.training.strategy.writing import Evidence, write_domain
 
 OPPONENT = "dom-improved"
@@ -64,7 +65,7 @@ def main():
                         f"`{name}`",
                         tally,
                         f"{series.win_rate:.0%}",
-                        f"{series.margin:+.1f}",
+                        spell(series.margin, "+.1f"),
                     )
                     print(f"| {' | '.join(cells)} |", *series.warnings[:1], flush=True)
 

@@ -8,7 +8,10 @@ from scenes import YARD
 from scipy import stats
 
 import fireteam as ft
+from fireteam.game.settings import SIDES
 from fireteam.lab import intervals
+from fireteam.lab.series import Played
+from fireteam.lab.statistics.records import Game, Record
 
 SHORT = {"maps": [YARD], "minutes": 0.5, "size": 2}
 
@@ -89,3 +92,29 @@ def test_uneven_sides_follow_the_teams():
 def test_no_match_is_played_twice(twice):
     with pytest.raises(ft.InputError):
         ft.play_series("posh@5", "stock@3", **SHORT | twice)
+
+
+def series_of(leads):
+    idle = dict.fromkeys(ft.MatchResult.__struct_fields__) | {
+        "teams": {"red": "a", "blue": "b"},
+        "warnings": [],
+    }
+    return ft.Series(
+        [Played("red", 5, ft.MatchResult(**idle | {"score": {"red": lead, "blue": 0}})) for lead in leads]
+    )
+
+
+@pytest.mark.parametrize("leads", [[3, 1, -1, -2, 0, 4, 2, 2], [1, 3, 2, 2]])
+def test_a_series_has_the_intervals_of_a_tournaments_report(leads):
+    games = [Game("a", "b", SIDES[n % 2], "yard", 5, n // 2, lead, 0) for n, lead in enumerate(leads)]
+    series, record = series_of(leads), Record(games)
+    assert (series.win_rate, series.margin) == (record.rate(1), record.lead.estimate)
+
+
+def test_two_seeds_that_are_won_alike_are_two_samples_and_bound_no_lead():
+    assert str(series_of([2] * 4)).endswith("win rate 100% (34% to 100%); mean lead +2.0")
+
+
+def test_a_series_writes_over_no_file(tmp_path):
+    with pytest.raises(ft.InputError, match="`demo` is for a single match"):
+        ft.play_series("stock", "stock", demo=tmp_path / "demo")

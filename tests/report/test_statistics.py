@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, special, stats
 
-from fireteam.lab.intervals import Estimate, grouped_share
+from fireteam.lab.intervals import Estimate, grouped_share, spell
 from fireteam.lab.statistics.ratings import ELO, Meeting, rate
 from fireteam.lab.statistics.records import Game, Record, as_red
 from fireteam.lab.statistics.significance import holm, paired
-from fireteam.lab.statistics.standings import rank, spell
+from fireteam.lab.statistics.standings import rank
 
 
 def wilson(successes, trials):

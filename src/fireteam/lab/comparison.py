@@ -92,7 +92,7 @@ def compare(
     with contextlib.closing(play_fixtures(fixtures, jobs)) as played:
         for pair in zip(played, played, strict=True):
             matches += pair
-            share = test.add(sum((each.margin > 0) + (each.margin >= 0) for each in pair) / 4)
+            share = test.add(sum(each.points for each in pair) / 2)
             comparison = Comparison(teams, judge(share), share, error_rate, Series(matches.copy()))
             if on_progress:
                 on_progress(comparison)

@@ -57,3 +57,19 @@ def mean(samples: Sequence[float]) -> Estimate:
         float(special.stdtrit(len(samples) - 1, 0.975)) * statistics.stdev(samples) / math.sqrt(len(samples))
     )
     return Estimate(centre, centre - half, centre + half)
+
+
+def spell(estimate: Estimate | None, spec: str) -> str:
+    value, interval = spell_apart(estimate, spec)
+    return f"{value} ({interval})" if interval else value
+
+
+def spell_apart(estimate: Estimate | None, spec: str) -> tuple[str, str]:
+    """The value and its interval, which may lack an end or both."""
+    if estimate is None or math.isnan(estimate.value):
+        return "-", ""
+    value = format(estimate.value, spec.replace(".", "z."))  # no "-0.0", though an end keeps its sign
+    low, high = (format(end, spec) for end in estimate[1:])
+    if math.isinf(estimate.low):
+        return value, "" if math.isinf(estimate.high) else f"at most {high}"
+    return value, f"at least {low}" if math.isinf(estimate.high) else f"{low} to {high}"

@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.game.settings import SIDES, Settings, other_side
-from fireteam.lab import intervals
-from fireteam.lab.intervals import Estimate
+from fireteam.lab.intervals import Estimate, grouped_share, spell
 from fireteam.lab.lineup import TeamSource, identify
+from fireteam.lab.many import check_settings, refuse_repeats
 from fireteam.lab.match import Match
 from fireteam.lab.result import MatchResult
+from fireteam.lab.statistics.significance import paired
 from fireteam.lab.watchdog import watching
-from fireteam.lab.workers import count_workers, is_remote, run_all
+from fireteam.lab.workers import count_workers, run_all
+from fireteam.lab.worlds import is_remote
 
 
 class Played(NamedTuple):
@@ -27,10 +29,17 @@ class Played(NamedTuple):
     def margin(self) -> int:
         return self.result.score[self.side] - self.result.score[other_side(self.side)]
 
+    @property
+    def points(self) -> float:
+        return 0.5 if not self.margin else float(self.margin > 0)
+
 
 @dataclass(frozen=True)
 class Series:
-    """Every figure is from the first team's point of view, and every interval is of 95%."""
+    """Every figure is from the first team's point of view, and every interval is of 95%.
+
+    The two matches of a seed may go together, so a pair is the sample, as in a tournament's report.
+    """
 
     matches: list[Played]  # in pairs: as red, then as blue
 
@@ -49,23 +58,25 @@ class Series:
     @property
     def win_rate(self) -> Estimate:
         """Of all matches, so a draw counts against it."""
-        return intervals.share(self.wins, len(self.matches))
+        return grouped_share([[match.margin > 0 for match in pair] for pair in self._pairs()])
 
     @property
     def margin(self) -> Estimate:
-        """The mean lead at the end. A pair of matches is one sample, so any advantage of a side cancels."""
-        pairs = zip(self.matches[::2], self.matches[1::2], strict=True)
-        return intervals.mean([(as_red.margin + as_blue.margin) / 2 for as_red, as_blue in pairs])
+        """The mean lead at the end, in which any advantage of a side cancels."""
+        return paired([(as_red.margin + as_blue.margin) / 2 for as_red, as_blue in self._pairs()]).estimate
 
     @property
     def warnings(self) -> list[str]:
         return [warning for match in self.matches for warning in match.result.warnings]
 
+    def _pairs(self) -> Iterator[tuple[Played, Played]]:
+        return zip(self.matches[::2], self.matches[1::2], strict=True)
+
     def __str__(self) -> str:
         first, second = self.matches[0].result.teams.values()
         return (
             f"{first} against {second}: {self.wins} won, {self.draws} drawn, {self.losses} lost; "
-            f"win rate {self.win_rate:.0%}; mean lead {self.margin:+.1f}"
+            f"win rate {self.win_rate:.0%}; mean lead {spell(self.margin, '+.1f')}"
         ) + "".join(f". Warnings: {len(self.warnings)}, the first that {each}" for each in self.warnings[:1])
 
 
@@ -115,14 +126,11 @@ def arrange(
 ) -> list[_Fixture]:
     if "seed" in settings:
         raise InputError("a series has no single seed", cure="Pass seeds=[...]")
-    base = Settings().changed(settings)
+    base = check_settings(settings)
     maps = [maps] if isinstance(maps, str | os.PathLike) else maps
     skills = [skills] if isinstance(skills, int) else skills
     seeds = list(range(seeds) if isinstance(seeds, int) else seeds)
-    # A match played twice would pass for two samples.
-    for name, values in (("map", maps or ()), ("skill", skills or ()), ("seed", seeds)):
-        if len(set(values)) < len(values):
-            raise InputError(f"a {name} is given twice")
+    refuse_repeats(map=maps or (), skill=skills or (), seed=seeds)
     if skills is not None and all(identify(each, base.mode).skill for each in (team, opponent)):
         raise InputError("both teams have a skill of their own", cure="Leave out `skills`, or the @")
     sizes, own_skills = (base.red_size, base.blue_size), (base.red_skill, base.blue_skill)

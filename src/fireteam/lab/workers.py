@@ -14,7 +14,6 @@ from multiprocessing.connection import Connection, wait
 from typing import TypeVar
 
 from fireteam.common.errors import InputError, UserCodeError
-from fireteam.game.settings import Settings
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -31,11 +30,6 @@ def count_workers(jobs: int | None) -> int:
     if jobs is not None and jobs < 0:
         raise InputError(f"jobs cannot be {jobs}", cure="Give 1 or more, or leave it out for one a core")
     return jobs or cores()
-
-
-def is_remote(settings: Settings) -> bool:
-    """Whether the world is somebody's server, which has its own maps and plays one match at a time."""
-    return settings.world.strip().lower().startswith("gamebots:")
 
 
 def run_all(

@@ -7,8 +7,13 @@ from fireteam.game.settings import Settings
 from fireteam.game.world import World
 
 
+def is_remote(settings: Settings) -> bool:
+    """Whether the world is somebody's server, which has its own maps and plays one match at a time."""
+    return settings.world.strip().lower().startswith("gamebots:")
+
+
 def open_world(settings: Settings, native_sides: Collection[str] = ()) -> World:
-    if settings.world.strip().lower().startswith("gamebots:"):
+    if is_remote(settings):
         from fireteam.worlds.gamebots.client.world import GameBotsWorld
 
         return GameBotsWorld(settings, native_sides)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from fireteam.lab.intervals import Estimate, grouped_share
+from fireteam.lab.intervals import Estimate, grouped_share, spell
 from fireteam.lab.report.words import p_equals, tally
 from fireteam.lab.statistics.records import Game, Record, games_of
 from fireteam.lab.statistics.significance import Tested, paired
-from fireteam.lab.statistics.standings import spell
 from fireteam.lab.tournament.rows import Row
 from fireteam.studies.shape import Outcome
 

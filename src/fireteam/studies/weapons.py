@@ -10,11 +10,11 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from fireteam.bots.choosers import WeaponModel, model_for, model_paths
 from fireteam.bots.model_file import read_model
+from fireteam.lab.intervals import spell
 from fireteam.lab.report.charts import COLOURS, finish, new_axes
 from fireteam.lab.report.page import Block, Cell, Line, Note, Picture, Section, Table
 from fireteam.lab.statistics.records import Record
 from fireteam.lab.statistics.significance import Tested
-from fireteam.lab.statistics.standings import spell
 from fireteam.lab.tournament.rows import Entry, Tournament
 from fireteam.studies.evidence import contrast, tested
 from fireteam.studies.frags import frag_record, ratio_of

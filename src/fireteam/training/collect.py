@@ -13,7 +13,8 @@ from fireteam.common.errors import InputError
 from fireteam.game.rules import Rules
 from fireteam.game.settings import Settings
 from fireteam.lab.match import Match
-from fireteam.lab.workers import count_workers, is_remote, run_all
+from fireteam.lab.workers import count_workers, run_all
+from fireteam.lab.worlds import is_remote
 from fireteam.training.drill import Drill, Trainee, practise
 from fireteam.training.sample_log import SampleLog
 

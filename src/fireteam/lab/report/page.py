@@ -9,8 +9,7 @@ from html import escape
 from importlib import resources
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from fireteam.lab.intervals import Estimate
-from fireteam.lab.statistics.standings import spell_apart
+from fireteam.lab.intervals import Estimate, spell_apart
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

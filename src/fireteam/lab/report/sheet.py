@@ -2,40 +2,26 @@
 
 import csv
 import io
-import shlex
 from collections.abc import Iterable
 
 from fireteam.game.settings import SIDES
+from fireteam.lab.command_line import match_command
 from fireteam.lab.statistics.bots import COUNTS
-from fireteam.lab.tournament.rows import Row
+from fireteam.lab.tournament.rows import Row, variables_of
 
 COLUMNS = (
     *("red", "blue", "map", "skill", "seed", "red_score", "blue_score", "status", "winner", "blamed"),
     *("game_seconds", *(f"{side}_{count}" for count in COUNTS for side in SIDES)),
     *("digest", "repeatable", "command", "recording", "message"),
 )
-_FLAGS = ("world", "mode", "map", "size", "skill", "minutes", "score_limit", "seed")
 
 
 def replay_command(row: Row) -> str:
     """For a POSIX shell in the tournament file's folder; "" if the match cannot be repeated."""
     if not (row.result.digest if row.result else row.settings.get("world", "arena") == "arena"):
         return ""
-    words = ["fireteam", "match", "--red", row.red.team, "--blue", row.blue.team]
-    for key, value in row.settings.items():
-        if value is not None and value != "" and not (row.result and key == "timeout_seconds"):
-            text = _spell(value, ":")
-            words += (f"--{key.replace('_', '-')}", text) if key in _FLAGS else ("--set", f"{key}={text}")
-    for side in SIDES:
-        for name, value in row.entry(side).variables.items():
-            words += "--var", f"{side}.{name}={_spell(value, ',')}"
-    return shlex.join(words)
-
-
-def _spell(value: object, separator: str) -> str:
-    if isinstance(value, list | tuple):
-        return separator.join(map(str, value))
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    settings = row.settings | ({"timeout_seconds": None} if row.result else {})
+    return match_command(row.red.team, row.blue.team, settings, variables_of(row.red, row.blue))
 
 
 def as_line(row: Row) -> list[object]:

@@ -4,12 +4,12 @@ import itertools
 import math
 from collections import Counter
 
+from fireteam.lab.intervals import spell
 from fireteam.lab.report.page import Block, Cell, Fold, Line, Note, Section, Span, Table, Tone
 from fireteam.lab.report.survey import Survey
 from fireteam.lab.report.words import RECORD_COLUMNS, p_equals, plural, record_cells, spell_p, tally
 from fireteam.lab.statistics.records import Record, as_red, split
 from fireteam.lab.statistics.significance import LEVEL, Tested, holm
-from fireteam.lab.statistics.standings import spell
 
 _FEW = 6  # teams, up to which everything is laid open
 

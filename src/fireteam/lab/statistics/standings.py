@@ -1,12 +1,14 @@
 """The table of a tournament."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fireteam.lab.intervals import Estimate
+from fireteam.lab.columns import in_columns
+from fireteam.lab.intervals import Estimate, spell
 from fireteam.lab.statistics.ratings import Meeting, rate
 from fireteam.lab.statistics.records import Game, Record, split
 
@@ -48,12 +50,7 @@ class Standings(Sequence[Standing]):
             figures = spell(each.win_rate, ".0%"), spell(each.lead, "+.1f"), spell(each.rating, "+.0f")
             rows.append([each.team, tally, *figures, str(each.forfeits), str(each.group or "-")])
         shown = [True] * 5 + [any(each.forfeits for each in self.places), self.groups > 1]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = (
-            "  ".join(cell.ljust(width) for cell, width, show in zip(row, widths, shown, strict=True) if show)
-            for row in rows
-        )
-        return "\n".join(line.rstrip() for line in lines)
+        return in_columns([list(itertools.compress(row, shown)) for row in rows])
 
 
 def rank(teams: Iterable[str], games: Iterable[Game], forfeits: Counter[str]) -> Standings:
@@ -80,19 +77,3 @@ def _order(place: Standing) -> tuple[object, ...]:
     rating = round(place.rating.value, 3) if place.rating else 0
     lead = 0 if math.isnan(place.lead.value) else place.lead.value
     return place.group or math.inf, -rating, -lead, place.forfeits, place.team
-
-
-def spell(estimate: Estimate | None, spec: str) -> str:
-    value, interval = spell_apart(estimate, spec)
-    return f"{value} ({interval})" if interval else value
-
-
-def spell_apart(estimate: Estimate | None, spec: str) -> tuple[str, str]:
-    """The value and its interval, which may lack an end or both."""
-    if estimate is None or math.isnan(estimate.value):
-        return "-", ""
-    value = format(estimate.value, spec.replace(".", "z."))  # no "-0.0", though an end keeps its sign
-    low, high = (format(end, spec) for end in estimate[1:])
-    if math.isinf(estimate.low):
-        return value, "" if math.isinf(estimate.high) else f"at most {high}"
-    return value, f"at least {low}" if math.isinf(estimate.high) else f"{low} to {high}"

@@ -12,7 +12,7 @@ from fireteam.lab.tournament.job import Job, Outcome
 from fireteam.lab.tournament.pools import Pool, run_jobs
 from fireteam.lab.tournament.rows import Entry
 from fireteam.lab.tournament.schedule import Fixture, Schedule
-from fireteam.lab.workers import is_remote
+from fireteam.lab.worlds import is_remote
 
 _STAND_IN = Entry("stock", "stock")
 

@@ -15,8 +15,9 @@ from msgspec import Meta, Struct
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.toml import TomlFile
 from fireteam.game.settings import Settings
+from fireteam.lab.many import check_settings
 from fireteam.lab.tournament.rows import Entry, Tournament
-from fireteam.lab.tournament.schedule import MAX_MATCHES, check_entry, check_settings, locate_map
+from fireteam.lab.tournament.schedule import MAX_MATCHES, check_entry, locate_map
 
 VERSION = 1
 MAX_ENTRIES = 1000

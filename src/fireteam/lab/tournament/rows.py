@@ -23,6 +23,12 @@ class Entry(msgspec.Struct, frozen=True):
         return self.source if self.skill is None else f"{self.source}@{self.skill}"
 
 
+def variables_of(red: Entry, blue: Entry) -> dict[str, Any]:
+    """As a match takes them."""
+    sides = {"red": red, "blue": blue}
+    return {f"{side}.{name}": value for side, each in sides.items() for name, value in each.variables.items()}
+
+
 class Tournament(msgspec.Struct, frozen=True, kw_only=True):
     """Each pair plays on every map, at every skill and with every seed, from both sides."""
 

@@ -19,7 +19,8 @@ from fireteam.lab.tournament.pools import LocalPool, Pool, run_jobs
 from fireteam.lab.tournament.rows import Row, Tournament
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.lab.tournament.store import Store, StoredRows, claim, labelled
-from fireteam.lab.workers import count_workers, is_remote
+from fireteam.lab.workers import count_workers
+from fireteam.lab.worlds import is_remote
 
 if TYPE_CHECKING:
     from fireteam.lab.statistics.standings import Standings

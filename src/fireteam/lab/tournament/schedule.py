@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,15 +12,14 @@ import msgspec
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.game.settings import Settings
 from fireteam.lab.lineup import identify
+from fireteam.lab.many import check_settings, refuse_repeats
 from fireteam.lab.tournament.contents import Contents, digest, fingerprint, own_version, relative
 from fireteam.lab.tournament.job import Job
 from fireteam.lab.tournament.rows import Entry, Tournament
-from fireteam.lab.workers import is_remote
+from fireteam.lab.worlds import is_remote
 from fireteam.levels.names import find_map
 
 MAX_MATCHES = 10_000_000
-
-_FOR_ONE_MATCH = ("demo", "log_wire", "port", "further_skills")
 
 
 class Fixture(NamedTuple):
@@ -38,14 +37,6 @@ class _Part(NamedTuple):
     source: str  # as a worker finds it
     files: list[str]
     key: str
-
-
-def check_settings(settings: Mapping[str, Any]) -> Settings:
-    base = Settings().changed(settings)
-    for name in _FOR_ONE_MATCH:
-        if getattr(base, name):
-            raise InputError(f"`{name}` is for a single match", cure="Leave it out")
-    return base
 
 
 def check_entry(entry: Entry, folder: Path, base: Settings) -> Path | str:
@@ -150,16 +141,13 @@ class Schedule:
         except (TypeError, ValueError) as error:
             cure = "Use plain numbers and text, and file names in UTF-8"
             raise InputError(f"the tournament cannot be stored ({error})", cure=cure) from None
-        lists: dict[str, Sequence[object]] = {
-            "name": [entry.name for entry in each.entries],
-            "pair": [frozenset(pair) for pair in each.pairs],
-            "map": each.maps,
-            "skill": each.skills,
-            "seed": () if isinstance(each.seeds, range) else each.seeds,
-        }
-        for kind, values in lists.items():  # a match played twice would pass for two samples
-            if len(set(values)) < len(values):
-                raise InputError(f"a {kind} is given twice")
+        refuse_repeats(
+            name=[entry.name for entry in each.entries],
+            pair=[frozenset(pair) for pair in each.pairs],
+            map=each.maps,
+            skill=each.skills,
+            seed=() if isinstance(each.seeds, range) else each.seeds,
+        )
         for pair in each.pairs:
             if len({choose("entry", name, self.entries) for name in pair}) < 2:
                 raise InputError(f"{pair[0]} is paired with itself", cure="Enter it under a second name")

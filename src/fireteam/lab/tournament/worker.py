@@ -1,6 +1,5 @@
 """The process that plays matches. Jobs come on its standard input, and answers go to its standard output."""
 
-import contextlib
 import errno
 import faulthandler
 import importlib
@@ -17,18 +16,17 @@ from typing import Any, BinaryIO, NoReturn, TextIO
 from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.game.settings import Settings
+from fireteam.lab.audition import audition
 from fireteam.lab.figures import FigureKeeper
-from fireteam.lab.lineup import identify, load_team
+from fireteam.lab.lineup import identify
 from fireteam.lab.match import Match
-from fireteam.lab.namespace import Namespace
 from fireteam.lab.play import play_out
-from fireteam.lab.quarters import Quarters
-from fireteam.lab.stopwatch import Overrun, Stopwatch
+from fireteam.lab.stopwatch import Overrun
 from fireteam.lab.tournament.board import SharedBoard
 from fireteam.lab.tournament.footprints import Footprints
 from fireteam.lab.tournament.hygiene import Hygiene
 from fireteam.lab.tournament.job import Done, Job, Outcome, Touched, receive, send
-from fireteam.lab.watchdog import watching
+from fireteam.lab.tournament.rows import variables_of
 from fireteam.lab.workers import tether
 
 # Loaded before any team's time runs.
@@ -117,15 +115,11 @@ class _Worker:
 
     def _load(self, job: Job) -> Outcome:
         settings = Settings().changed(job.settings)
-        stopwatch, entrant = Stopwatch(settings.timeout_seconds, self._board), job.red
-        with contextlib.closing(Namespace()) as namespace, watching(stopwatch), Quarters():
-            found = identify(entrant.team, settings.mode)
-            stopwatch.run("red", load_team, found, entrant.variables, namespace, settings.mode, loading=True)
+        audition(identify(job.red.team, settings.mode), job.red.variables, settings, self._board)
         return Outcome(status="ok")
 
     def _play(self, job: Job) -> Outcome:
-        entries = {"red": job.red, "blue": job.blue}
-        variables = {f"{side}.{k}": v for side, each in entries.items() for k, v in each.variables.items()}
+        variables = variables_of(job.red, job.blue)
         with Match(job.red.team, job.blue.team, job.settings, variables, board=self._board) as match:
             keeper = FigureKeeper(match)
             match.observers.append(keeper)

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from fireteam.lab import intervals
+from fireteam.lab.columns import in_columns
+from fireteam.lab.command_line import spelt
 from fireteam.lab.intervals import Estimate
 from fireteam.lab.series import Played, Series
-from fireteam.lab.tuning.ranges import Values, spelt
+from fireteam.lab.tuning.ranges import Values
 
 
 class Goal(NamedTuple):
@@ -20,9 +22,7 @@ class Goal(NamedTuple):
 
 GOALS = {
     "lead": Goal(lambda match: match.margin, "mean lead", "+.2f"),
-    "points": Goal(
-        lambda match: ((match.margin > 0) + (match.margin >= 0)) / 2, "share of the points", "+.0%"
-    ),
+    "points": Goal(lambda match: match.points, "share of the points", "+.0%"),
 }
 
 
@@ -73,11 +73,10 @@ class Tuning:
     def __str__(self) -> str:
         rows = [("variable", "default", "tuned")]
         rows += [(name, spelt(self.defaults.get(name, "")), spelt(new)) for name, new in self.values.items()]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         seeds = [match.result.seed for match in self.tuned.matches]
         return "\n".join(
             [
-                *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+                in_columns(rows),
                 f"\nOn the seeds {min(seeds)} to {max(seeds)}, which had no part in the search:",
                 f"  defaults  {_record(self.untuned)}",
                 f"  tuned     {_record(self.tuned)}",

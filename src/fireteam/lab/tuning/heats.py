@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from fireteam.common.errors import InputError, Place, UserCodeError
+from fireteam.lab.command_line import spelt
 from fireteam.lab.series import Played
 from fireteam.lab.tournament.checks import check
 from fireteam.lab.tournament.pools import Pool
@@ -13,7 +14,7 @@ from fireteam.lab.tournament.rows import Entry, Row
 from fireteam.lab.tournament.runner import Run
 from fireteam.lab.tournament.schedule import Schedule
 from fireteam.lab.tournament.store import Store, StoredRows
-from fireteam.lab.tuning.ranges import Values, overlay, spelt
+from fireteam.lab.tuning.ranges import Values, overlay
 
 TUNED = "the tuned team"  # its name in the outline, whose other entries are the opponents
 

@@ -8,11 +8,9 @@ from typing import NamedTuple
 from fireteam.bots.plan_bot import PlanTeam
 from fireteam.common.errors import InputError
 from fireteam.game.settings import Settings
-from fireteam.lab.lineup import Entrant, load_team
-from fireteam.lab.namespace import Namespace
-from fireteam.lab.quarters import Quarters
-from fireteam.lab.stopwatch import Stopwatch
-from fireteam.lab.watchdog import watching
+from fireteam.lab.audition import audition
+from fireteam.lab.command_line import spelt
+from fireteam.lab.lineup import Entrant
 from fireteam.posh.values import EnumValue, fold
 
 MAX_CHOICES = 100
@@ -64,9 +62,10 @@ def read_ranges(
     team: Entrant, vary: Mapping[str, object], fixed: Values, settings: Settings
 ) -> tuple[dict[str, Range], Values]:
     """Each variable's range and default. The team is loaded with the ends of every range, to try them."""
+    in_force = _in_force(team, fixed, settings)
     if not vary:
-        raise InputError("there is nothing to tune", cure=_offer(_in_force(team, fixed, settings)))
-    known = {fold(name): value for name, value in _in_force(team, fixed, settings).items()}
+        raise InputError("there is nothing to tune", cure=_offer(in_force))
+    known = {fold(name): value for name, value in in_force.items()}
     ranges: dict[str, Range] = {}
     defaults: Values = {}
     for name, given in vary.items():
@@ -94,9 +93,7 @@ def _offer(known: Values) -> str:
 
 
 def _in_force(entrant: Entrant, variables: Values, settings: Settings) -> Values:
-    stopwatch = Stopwatch(settings.timeout_seconds, None)
-    with contextlib.closing(Namespace()) as namespace, watching(stopwatch), Quarters():
-        team = stopwatch.run("red", load_team, entrant, variables, namespace, settings.mode, loading=True)
+    team = audition(entrant, variables, settings)
     found: Values = {}
     for program in team.programs if isinstance(team, PlanTeam) else ():
         for name, value in program.variables.items():
@@ -177,8 +174,3 @@ def _read(text: str, default: Value | None) -> Value:
             if abs(number := kind(text)) <= MAX_NUMBER:
                 return number
     return text
-
-
-def spelt(value: Value) -> str:
-    """As `--var` takes it."""
-    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shlex
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ import msgspec
 
 from fireteam.common.errors import InputError, choose
 from fireteam.game.settings import Settings
+from fireteam.lab.command_line import match_command
 from fireteam.lab.lineup import identify
 from fireteam.lab.series import Series
 from fireteam.lab.tournament.rows import Entry, Tournament
@@ -20,7 +20,7 @@ from fireteam.lab.tournament.schedule import Schedule
 from fireteam.lab.tournament.store import claim
 from fireteam.lab.tuning.findings import GOALS, Trial, Tuning
 from fireteam.lab.tuning.heats import TUNED, Heats
-from fireteam.lab.tuning.ranges import Values, overlay, read_ranges, spelt
+from fireteam.lab.tuning.ranges import Values, overlay, read_ranges
 from fireteam.lab.workers import count_workers
 
 MAX_COUNT = 10_000  # of trials or seeds. The search's seeds begin this far past the test's
@@ -152,17 +152,9 @@ def _warnings(tuned: Series, untuned: Series) -> list[str]:
 
 def _command(tournament: Tournament, values: Values) -> str:
     opponent, *_, team = tournament.entries
-    words = ["fireteam", "match", "--red", team.team, "--blue", opponent.team]
-    settings: dict[str, Any] = {"map": tournament.maps[0], "skill": tournament.skills[0]}
-    settings |= tournament.settings
+    settings = {"map": tournament.maps[0], "skill": tournament.skills[0], **tournament.settings}
     settings["size"] = settings.pop("red_size", None)
-    for name, value in settings.items():
-        if name in ("world", "mode", "map", "size", "skill", "minutes", "score_limit"):
-            words += [f"--{name.replace('_', '-')}", str(value).removesuffix(".0")] * (
-                value not in ("", None)
-            )
-        elif name != "blue_size":
-            words += ["--set", f"{name}={spelt(value)}"]
-    for name, value in values.items():
-        words += ["--var", f"red.{name}={spelt(value)}"]
-    return shlex.join(words)
+    settings.pop("blue_size", None)
+    return match_command(
+        team.team, opponent.team, settings, {f"red.{name}": it for name, it in values.items()}
+    )

@@ -1,0 +1,27 @@
+"""Spell a match as the command that plays it."""
+
+import shlex
+from collections.abc import Mapping
+
+_FLAGS = ("world", "mode", "map", "size", "skill", "minutes", "score_limit", "seed")
+
+
+def match_command(
+    red: str, blue: str, settings: Mapping[str, object], variables: Mapping[str, object]
+) -> str:
+    """For a POSIX shell. `variables` are keyed as "red.name"."""
+    words = ["fireteam", "match", "--red", red, "--blue", blue]
+    for key, value in settings.items():
+        if value is not None and value != "":
+            text = spelt(value, ":")
+            words += (f"--{key.replace('_', '-')}", text) if key in _FLAGS else ("--set", f"{key}={text}")
+    for key, value in variables.items():
+        words += "--var", f"{key}={spelt(value)}"
+    return shlex.join(words)
+
+
+def spelt(value: object, separator: str = ",") -> str:
+    """As `--var` and `--set` take it."""
+    if isinstance(value, list | tuple):
+        return separator.join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,24 @@
+"""What a series and a tournament both refuse."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from fireteam.common.errors import InputError
+from fireteam.game.settings import Settings
+
+_FOR_ONE_MATCH = ("demo", "log_wire", "port", "further_skills")
+
+
+def check_settings(settings: Mapping[str, Any]) -> Settings:
+    base = Settings().changed(settings)
+    for name in _FOR_ONE_MATCH:
+        if getattr(base, name):
+            raise InputError(f"`{name}` is for a single match", cure="Leave it out")
+    return base
+
+
+def refuse_repeats(**lists: Collection[object]) -> None:
+    """A match played twice would pass for two samples."""
+    for kind, values in lists.items():
+        if len(set(values)) < len(values):
+            raise InputError(f"a {kind} is given twice")
