@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from fireteam.geometry.vec import Vec
 
+FlagChange = Literal["taken", "dropped", "returned", "captured"]
+
 
 class Event(Struct, frozen=True, gc=False):
     pass
@@ -44,7 +46,7 @@ class PickedUp(Event, frozen=True):
 
 class FlagChanged(Event, frozen=True):
     side: str  # whose flag
-    change: Literal["taken", "dropped", "returned", "captured"]
+    change: FlagChange
 
 
 class PointTaken(Event, frozen=True):

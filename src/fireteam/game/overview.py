@@ -1,10 +1,10 @@
 """What a spectator sees: the whole truth, as far as the world knows it. Teams never get this."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
 
 from msgspec import Struct
 
+from fireteam.game.events import FlagChange
 from fireteam.game.percept import Flag, LooseItem, Point, Self
 from fireteam.geometry.vec import Vec
 
@@ -45,7 +45,7 @@ class Took(Happening, frozen=True):
 
 class FlagMoved(Happening, frozen=True):
     side: str  # whose flag
-    change: Literal["taken", "dropped", "returned", "captured"]
+    change: FlagChange
     player: int | None  # None where the clock did it, or the world does not tell
 
 

@@ -1,9 +1,8 @@
 """The rules of capture the flag. In other modes there are no flags, and it does nothing."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-from fireteam.game.events import FlagChanged
+from fireteam.game.events import FlagChange, FlagChanged
 from fireteam.game.overview import FlagMoved
 from fireteam.game.percept import Flag as Told
 from fireteam.game.percept import FlagState
@@ -92,9 +91,7 @@ class CaptureTheFlag:
         self.send_home(flag)
         self._announce(flag, "returned", player)
 
-    def _announce(
-        self, flag: Flag, change: Literal["taken", "dropped", "returned", "captured"], player: Player | None
-    ) -> None:
+    def _announce(self, flag: Flag, change: FlagChange, player: Player | None) -> None:
         match = self.match
         match.announce(FlagChanged(flag.side, change))
         match.happenings.append(FlagMoved(match.now, flag.side, change, player.seat.id if player else None))

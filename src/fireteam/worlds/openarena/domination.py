@@ -58,9 +58,7 @@ class Domination:
         return points
 
     def _is_in_view(self, me: Self, place: Vec) -> bool:
-        offset, cosine = (
-            (place - me.position).flat(),
-            self._rules.skills[self._roster[me.id].skill].view_cosine,
-        )
+        offset = (place - me.position).flat()
+        cosine = self._rules.skills[self._roster[me.id].skill].view_cosine
         ahead = offset.x * math.cos(me.yaw) + offset.y * math.sin(me.yaw) >= cosine * offset.length
         return ahead and bool(self._level.can_see(me.position.raised(self._rules.movement.eye_height), place))

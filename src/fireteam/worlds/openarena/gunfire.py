@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from fireteam.common.kernel import kernel
 from fireteam.game.overview import Fired, Happening, Hurt, Missile
 from fireteam.game.world import Briefing
-from fireteam.geometry.solid import Solid, Table
-from fireteam.geometry.trace import trace
 from fireteam.geometry.triples import from_angles
-from fireteam.geometry.vec import Triple, Vec
-from fireteam.worlds.openarena import sightings as seen
+from fireteam.geometry.vec import Vec
+from fireteam.levels.rays import cast
+from fireteam.worlds.openarena import codes
 from fireteam.worlds.openarena.blame import Blow, Loss, Party, blame
 from fireteam.worlds.openarena.gamelog import Damage, DamageLog
 from fireteam.worlds.openarena.protocol import fields as f
@@ -23,8 +21,7 @@ from fireteam.worlds.openarena.rules import Game
 from fireteam.worlds.openarena.sightings import Entity, Sightings, course
 from fireteam.worlds.openarena.watch import Watch
 
-_DIRECT_HIT, _BURSTS = 50, (50, 51, 52)  # events
-_QUAD, _SUIT = f.POWERUPS + 1, f.POWERUPS + 2
+_QUAD, _SUIT = f.POWERUPS + codes.QUAD, f.POWERUPS + codes.SUIT
 _QUAD_FACTOR = 3.0
 _FALLS, _TELEFRAG = (5, 10), 10_000  # damage: of the two hard landings, and the least of a telefrag
 _MUZZLE = 14.0  # units ahead of the eye
@@ -101,7 +98,7 @@ class Gunfire:
                 False,
                 *course(entity, time, self._body.gravity),
             )
-            for entity in self._sightings.in_view(seen.MISSILE).tolist()
+            for entity in self._sightings.in_view(codes.MISSILE).tolist()
             if self._modes[name := self._names[int(entity[f.E_WEAPON])]].speed
         ]
 
@@ -117,15 +114,15 @@ class Gunfire:
         kind, number, event = entity[f.E_TYPE], int(entity[f.E_NUMBER]), int(entity[f.E_EVENT]) & 255
         other, weapon = self._ids.get(int(entity[f.E_OTHER])), self._names[int(entity[f.E_WEAPON])]
         place = Vec(entity[f.E_X], entity[f.E_Y], entity[f.E_Z])
-        if kind in (seen.BULLET_IN_FLESH, seen.BULLET_IN_WALL):
+        if kind in (codes.BULLET_IN_FLESH, codes.BULLET_IN_WALL):
             self._note_bullet(other, place, entity)
         elif not self._modes[weapon].speed:
             return
-        elif kind == seen.MISSILE and other is not None:
+        elif kind == codes.MISSILE and other is not None:
             self._flying[number] = self._launch_of(entity, other, weapon)
-        elif kind == seen.BURST and event in _BURSTS:
+        elif kind == codes.BURST and event in codes.BURST_EVENTS:
             # A burst names its victim if it has one, and else its owner.
-            struck, owner = (other, None) if event == _DIRECT_HIT else (None, other)
+            struck, owner = (other, None) if event == codes.DIRECT_HIT else (None, other)
             launch = self._flying.pop(number, None)
             if not launch or launch.weapon != weapon or owner not in (None, launch.player):
                 launch = self._point_blank(weapon, place, owner, struck, time)
@@ -136,7 +133,7 @@ class Gunfire:
     def _note_bullet(self, shooter: int | None, place: Vec, entity: Entity) -> None:
         for index, (blow, _) in enumerate(self._shots):
             if blow.player == shooter and blow.aim and (place - blow.place).unit().dot(blow.aim) > 0.95:
-                in_flesh = entity[f.E_TYPE] == seen.BULLET_IN_FLESH
+                in_flesh = entity[f.E_TYPE] == codes.BULLET_IN_FLESH
                 blow.struck = self._ids.get(int(entity[f.E_PARAMETER])) if in_flesh else None
                 self._shots[index] = blow, place
 
@@ -211,15 +208,8 @@ class Gunfire:
         assert blow.aim
         assert blow.shot
         if blow.mode.kind == "instant" and not end:
-            reach = blow.mode.range * _free_share(
-                *self._solid, blow.place[:], (blow.place + blow.aim * blow.mode.range)[:]
-            )
+            reach = cast(self._solid, blow.place, blow.place + blow.aim * blow.mode.range).distance
             if blow.victims and blow.weapon != "railgun":  # which goes through
                 reach = min(reach, blow.place.distance(self._watches[blow.victims[0]].position))
             end = blow.place + blow.aim * reach
         return Fired(now, blow.player, blow.shot, blow.weapon, False, blow.place, end)
-
-
-@kernel
-def _free_share(tree: Table, planes: Table, start: Triple, end: Triple) -> float:
-    return trace(Solid(tree, planes), start, end, 0.0, 0.0)[0]

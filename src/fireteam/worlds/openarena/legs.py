@@ -8,8 +8,9 @@ from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.queries import Terrain
 from fireteam.physics.movement import Link, LinkKind, Motion
 from fireteam.worlds.openarena.flight import correction, next_device
+from fireteam.worlds.openarena.protocol.client import FRAME_MS
 
-FRAME = 0.05  # seconds
+FRAME = FRAME_MS / 1000  # seconds
 
 # Lengths are in Quake units and speeds in units per second.
 _PASS, _ARRIVE = 24.0, 14.0  # within which the end of a link counts as passed, and that of the last

@@ -8,13 +8,13 @@ from fireteam.game.percept import Flag, LooseItem, Self
 from fireteam.game.settings import other_side
 from fireteam.game.world import Briefing
 from fireteam.geometry.vec import Vec
+from fireteam.worlds.openarena.codes import FLAG_SIDES, ITEM
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.referee import Referee
 from fireteam.worlds.openarena.rules import Game
-from fireteam.worlds.openarena.senses import AT_SPOT, BLUE_FLAG, ITEM_LIFT, RED_FLAG
-from fireteam.worlds.openarena.sightings import ITEM, Sightings, course
+from fireteam.worlds.openarena.senses import AT_SPOT, ITEM_LIFT
+from fireteam.worlds.openarena.sightings import Sightings, course
 
-_FLAG_SIDES = {RED_FLAG: "red", BLUE_FLAG: "blue"}
 _LATEST = 15.0  # seconds after the usual time by which a power-up has first appeared
 
 
@@ -25,7 +25,7 @@ class Overseer:
         """`banned` types of item never appear."""
         self._level, self._rules = briefing.level, briefing.rules
         self._referee, self._sightings, self._numbers = referee, sightings, game.item_numbers
-        self._items = {number: name for name, number in game.item_numbers.items()}
+        self._items = game.item_names
         self._spots = {spot.id: spot for spot in self._level.spots}
         self._awaited = {  # the time by which each is there
             spot.id: math.inf if spot.type in banned else first + _LATEST
@@ -45,7 +45,7 @@ class Overseer:
         referee, items, loose = self._referee, self._sightings.in_view(ITEM), []
         for entity in items[items[:, f.E_DROPPED] != 0].tolist():
             place = course(entity, time, self._rules.movement.gravity)[0].raised(ITEM_LIFT)
-            if side := _FLAG_SIDES.get(entity[f.E_ITEM]):
+            if side := FLAG_SIDES.get(entity[f.E_ITEM]):
                 referee.flag_places[side] = place
             elif kind := self._items.get(entity[f.E_ITEM]):
                 loose.append(LooseItem(int(entity[f.E_NUMBER]), kind, place))
@@ -74,10 +74,8 @@ class Overseer:
 
     def _flag(self, side: str, players: Sequence[Self]) -> Flag:
         state, home = self._referee.flags[side], self._level.bases[side]
-        if holder := next(
-            (each for each in players if each.has_flag and each.side == other_side(side)), None
-        ):
-            return Flag(side, "taken", holder.position, holder.id, True)
-        return Flag(
-            side, state, home if state == "home" else self._referee.flag_places.get(side, home), None, True
-        )
+        for player in players:
+            if player.has_flag and player.side == other_side(side):
+                return Flag(side, "taken", player.position, player.id, True)
+        place = home if state == "home" else self._referee.flag_places.get(side, home)
+        return Flag(side, state, place, None, True)

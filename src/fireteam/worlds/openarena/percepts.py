@@ -11,19 +11,19 @@ from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.triples import wrap
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Motion
+from fireteam.worlds.openarena import codes
 from fireteam.worlds.openarena.legs import Legs
-from fireteam.worlds.openarena.people import Seating
-from fireteam.worlds.openarena.pilot import AIRBORNE, Pilot
+from fireteam.worlds.openarena.pilot import Pilot
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.referee import Referee
 from fireteam.worlds.openarena.rules import Game
-from fireteam.worlds.openarena.senses import BLUE_FLAG, RED_FLAG, SILENT, Senses
+from fireteam.worlds.openarena.seating import Seating
+from fireteam.worlds.openarena.senses import SILENT, Senses
 from fireteam.worlds.openarena.watch import Watch
 
 _NOISES: tuple[Literal["step", "pickup", "shot"], ...] = ("step", "step", "pickup", "shot")
-_FLAG_SIDES = {RED_FLAG: "red", BLUE_FLAG: "blue"}
-_TIMED, _CARRIED = slice(f.POWERUPS + 1, f.POWERUPS + 6), slice(f.POWERUPS + 7, f.POWERUPS + 9)
-_FIRING = 256
+_TIMED = slice(f.POWERUPS + codes.QUAD, f.POWERUPS + codes.REGENERATION + 1)
+_CARRIED = slice(f.POWERUPS + codes.HOLDS_RED_FLAG, f.POWERUPS + codes.HOLDS_BLUE_FLAG + 1)
 
 
 class Perceiver:
@@ -36,15 +36,12 @@ class Perceiver:
         self._missiles = {
             numbers[name]: name for name, mode in modes.items() if mode.speed and mode.pellets == 1
         }
-        self._items = {number: name for name, number in game.item_numbers.items()}
+        self._items = game.item_names
 
     def percept(self, pilot: Pilot, time: float, server_time: int) -> Percept:
         pilot.look_around(server_time)
-        senses, me, referee = (
-            pilot.senses,
-            self.describe(pilot.seat, pilot.watch, pilot.legs, server_time),
-            self._referee,
-        )
+        senses, referee = pilot.senses, self._referee
+        me = self.describe(pilot.seat, pilot.watch, pilot.legs, server_time)
         players = [
             self._player(senses, slot) for slot in senses.seen[: senses.seen_count] if slot in self._ids
         ]
@@ -54,7 +51,7 @@ class Perceiver:
         }
         loose = []
         for thing in senses.loose[: senses.loose_count]:
-            if (side := _FLAG_SIDES.get(thing.kind, "")) in flags and flags[side].state != "taken":
+            if (side := codes.FLAG_SIDES.get(thing.kind, "")) in flags and flags[side].state != "taken":
                 place = flags[side].position or Vec(*thing.position)
                 flags[side] = Flag(side, flags[side].state, place, None, True)
             elif thing.kind in self._items:
@@ -96,12 +93,12 @@ class Perceiver:
             Vec(state[f.VX], state[f.VY], state[f.VZ]),
             wrap(math.radians(state[f.YAW])),
             self._game.weapon_names[int(state[f.WEAPON])],
-            bool(int(state[f.FLAGS]) & _FIRING),
+            bool(int(state[f.FLAGS]) & codes.FIRING),
             any(state[_CARRIED]),
             int(state[f.HEALTH]),
             int(state[f.ARMOR]),
             0,
-            state[f.GROUND] != AIRBORNE,
+            state[f.GROUND] != codes.AIRBORNE,
             tuple([name for name, number in self._game.weapon_numbers.items() if owned >> number & 1]),
             ammo,
             None,

@@ -9,6 +9,7 @@ from fireteam.game.orders import Face, Jump, Move, Order, Respawn, Shoot, Switch
 from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.solid import Table
 from fireteam.geometry.vec import Triple, Vec
+from fireteam.worlds.openarena.codes import AIRBORNE, TELEPORTED
 from fireteam.worlds.openarena.hands import Hands, Mark
 from fireteam.worlds.openarena.legs import FRAME, Body, Legs
 from fireteam.worlds.openarena.protocol import fields as f
@@ -18,10 +19,7 @@ from fireteam.worlds.openarena.senses import Senses, sense
 from fireteam.worlds.openarena.session import Connection
 from fireteam.worlds.openarena.watch import Watch
 
-AIRBORNE = 1023  # in place of the entity underfoot
-
 _NOBODY = -1
-_TELEPORT_BIT = 4  # flips at each teleport
 _ATTACK, _FULL = 1, 127
 _STEPS = 65536 / math.tau  # of an angle, to the radian
 
@@ -56,7 +54,7 @@ class Pilot:
         self._shoot: int | Vec | None = None
         self._face: int | Vec | None = None
         self._weapon = self._game.weapon_numbers[self._rules.start_weapons[-1]]
-        self._teleport_bit = int(self.watch.state[f.FLAGS]) & _TELEPORT_BIT
+        self._teleport_bit = int(self.watch.state[f.FLAGS]) & TELEPORTED
 
     def obey(self, order: Order) -> None:
         """The game has no dodge, combo, second fire mode or throwing, and its missiles cannot be shot."""
@@ -92,11 +90,9 @@ class Pilot:
         if time != self._sensed_at:
             watched = self._slot(self._shoot if type(self._shoot) is int else self._face)
             sense(*self._arrays, self._connection.decoder.entities(), watched, False)
-        here, velocity = (
-            (state[f.X], state[f.Y], state[f.Z] + CENTRE),
-            (state[f.VX], state[f.VY], state[f.VZ]),
-        )
-        bit = int(state[f.FLAGS]) & _TELEPORT_BIT
+        here = state[f.X], state[f.Y], state[f.Z] + CENTRE
+        velocity = state[f.VX], state[f.VY], state[f.VZ]
+        bit = int(state[f.FLAGS]) & TELEPORTED
         others = (
             [self._place_of(slot) for slot in senses.near[:count]] if (count := senses.near_count) else ()
         )
@@ -117,9 +113,8 @@ class Pilot:
         if x or y:
             cosine, sine = math.cos(yaw), math.sin(yaw)
             ahead, aside = x * cosine + y * sine, x * sine - y * cosine
-            scale = (
-                _FULL * min(1.0, math.hypot(x, y)) / max(abs(ahead), abs(aside))
-            )  # the larger sets the speed
+            # The larger of the two sets the speed.
+            scale = _FULL * min(1.0, math.hypot(x, y)) / max(abs(ahead), abs(aside))
             forward, right = round(ahead * scale), round(aside * scale)
         return Controls(
             round(-pitch * _STEPS - state[f.PITCH_OFFSET]) & 0xFFFF,

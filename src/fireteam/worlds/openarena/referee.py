@@ -2,25 +2,24 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal
 
-from fireteam.game.events import Damaged, Event, FlagChanged, Hit, Kill, PickedUp, Spawned
+from fireteam.game.events import Damaged, Event, FlagChange, FlagChanged, Hit, Kill, PickedUp, Spawned
 from fireteam.game.overview import Died, FlagMoved, Happening, PointWon, Took
 from fireteam.game.percept import FlagState
 from fireteam.game.settings import SIDES, other_side
 from fireteam.game.world import Briefing, Tally
 from fireteam.geometry.vec import Vec
+from fireteam.worlds.openarena.codes import FLAG_STATES, SCORES
 from fireteam.worlds.openarena.domination import PAID, TAKEN, Domination
 from fireteam.worlds.openarena.gamelog import Entry
-from fireteam.worlds.openarena.people import Seating
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.client import Client
 from fireteam.worlds.openarena.rules import Game, item_types
+from fireteam.worlds.openarena.seating import Seating
 from fireteam.worlds.openarena.server import ServerError
 from fireteam.worlds.openarena.watch import Watch, Wound
 
-_SCORES, _FLAGS = {"red": 6, "blue": 7}, 23  # configstrings
-_FLAG_STATES: dict[str, FlagState] = {"0": "home", "1": "taken", "2": "dropped"}
+_STATE_OF_DIGIT: dict[str, FlagState] = {"0": "home", "1": "taken", "2": "dropped"}
 _TAKEN, _CAPTURED, _RETURNED = range(3)  # in the log
 _DEEDS = {"taken": _TAKEN, "dropped": _TAKEN, "captured": _CAPTURED, "returned": _RETURNED}  # who did it
 _EARLY = 0.5  # seconds by which an item may seem to be back too soon, in real time
@@ -72,9 +71,9 @@ class Referee:
             if self._watches[id].spawned:
                 events.append(Spawned())
         scores = {side: points - self._at_start[side] for side, points in self._reported().items()}
-        for side, digit in zip(self.flags, self._client.configstrings.get(_FLAGS, "00"), strict=False):
+        for side, digit in zip(self.flags, self._client.configstrings.get(FLAG_STATES, "00"), strict=False):
             self._set_flag(
-                side, _FLAG_STATES[digit], scores[other_side(side)] > self.scores[other_side(side)]
+                side, _STATE_OF_DIGIT[digit], scores[other_side(side)] > self.scores[other_side(side)]
             )
         if scores != self.scores:
             self.scores = scores  # a new one, as percepts keep the old
@@ -91,7 +90,7 @@ class Referee:
 
     def _reported(self) -> dict[str, int]:
         if self._mode != "dm":
-            return {side: int(self._client.configstrings.get(index) or 0) for side, index in _SCORES.items()}
+            return {side: int(self._client.configstrings.get(index) or 0) for side, index in SCORES.items()}
         scores = dict(self._logged)  # only the log tells a person's points
         for seat, watch in zip(self._roster, self._watches, strict=True):
             if seat.driver != "person":
@@ -110,7 +109,7 @@ class Referee:
             self.flags[side] = state
             self._move_flag(side, "returned" if state == "home" else state)
 
-    def _move_flag(self, side: str, change: Literal["taken", "dropped", "returned", "captured"]) -> None:
+    def _move_flag(self, side: str, change: FlagChange) -> None:
         player = self._doers.get((side, _DEEDS[change]))
         self._doers.pop((side, _RETURNED), None)  # the next return may be the clock's
         if change == "dropped" and player is not None:

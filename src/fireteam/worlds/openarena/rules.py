@@ -32,6 +32,10 @@ class Game(Frozen, frozen=True, kw_only=True, dict=True):
         names = {number: name for name, number in self.weapon_numbers.items()}
         return [names.get(number, "gauntlet") for number in range(256)]
 
+    @cached_property
+    def item_names(self) -> dict[int, str]:
+        return {number: name for name, number in self.item_numbers.items()}
+
     def cause(self, number: int) -> str:
         return next((name for name, numbers in self.causes.items() if number in numbers), "hazard")
 

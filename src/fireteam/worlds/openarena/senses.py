@@ -9,6 +9,26 @@ from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import is_clear
 from fireteam.geometry.triples import along, flat_length, length, load, raised, store, sub
 from fireteam.geometry.vec import Triple
+from fireteam.levels.layout import MAX_SPOTS
+from fireteam.worlds.openarena.codes import (
+    BLUE_FLAG,
+    DEAD,
+    FALLING,
+    FIRE_EVENT,
+    FIRING,
+    HOLDS_BLUE_FLAG,
+    HOLDS_RED_FLAG,
+    INVISIBILITY,
+    ITEM,
+    LAST_STEP_EVENT,
+    MISSILE,
+    PICKUP_EVENT,
+    PLAYER,
+    RED_FLAG,
+    SLOTS,
+    STRAIGHT,
+    UNDRAWN,
+)
 from fireteam.worlds.openarena.protocol.decoder import MAX_ENTITIES, Inbox
 from fireteam.worlds.openarena.protocol.fields import (
     E_DROPPED,
@@ -36,17 +56,10 @@ from fireteam.worlds.openarena.protocol.fields import (
 )
 from fireteam.worlds.openarena.rules import CENTRE
 
-SLOTS = 64
-MAX_SPOTS = 1024
 SILENT, STEP, PICKUP, SHOT = range(4)  # noises, the louder later
-RED_FLAG, BLUE_FLAG = 34, 35  # item numbers
 HEAD = 0.9  # body half-heights above the centre
 
-_PLAYER, _ITEM, _MISSILE = 1, 2, 3  # types of entity
-_DEAD, _UNDRAWN, _FIRING = 1, 128, 256  # its flags
-_INVISIBLE, _CARRIES_FLAG = 1 << 4, 3 << 7  # its power-ups
-_STRAIGHT, _FALLING = 2, 5  # its path
-_PICKUP_EVENT, _FIRE_EVENT, _LAST_STEP_EVENT = 19, 23, 14
+_INVISIBLE, _CARRIES_FLAG = 1 << INVISIBILITY, 1 << HOLDS_RED_FLAG | 1 << HOLDS_BLUE_FLAG
 _LOUDNESS = (0.0, 0.4, 0.7, 1.0)  # share of the hearing range, by noise
 _GLIMPSE = 200.0  # units within which an invisible player shows
 _NEAR = 100.0  # units within which another body is felt to be in the way
@@ -67,7 +80,6 @@ class Figure(Record):
     firing: bool
     has_flag: bool
     visible: bool
-    present: bool  # in the snapshot, and alive
     event: int  # its last
     noise: int  # the loudest since the last tick
     heard_at: Xyz
@@ -125,12 +137,12 @@ def sense(
     facing = math.cos(math.radians(state[YAW])), math.sin(math.radians(state[YAW]))
     senses.near_count = senses.seen_count = senses.heard_count = 0
     for slot in range(SLOTS):
-        senses.figures[slot].present = senses.figures[slot].visible = False
+        senses.figures[slot].visible = False
     for row in range(len(entities)):
         entity, slot = entities[row], int(entities[row, E_NUMBER])
         if slot >= SLOTS:
             break
-        if entity[E_TYPE] == _PLAYER and not int(entity[E_FLAGS]) & (_DEAD | _UNDRAWN):
+        if entity[E_TYPE] == PLAYER and not int(entity[E_FLAGS]) & (DEAD | UNDRAWN):
             _notice_player(solid, senses, entity, slot, eye, facing, everything or slot == watched)
     if everything:
         for slot in range(SLOTS):
@@ -160,8 +172,8 @@ def _notice_player(
     centre = entity[E_X], entity[E_Y], entity[E_Z] + CENTRE
     store(figure.position, centre)
     store(figure.velocity, (entity[E_VX], entity[E_VY], entity[E_VZ]))
-    figure.present, figure.yaw, figure.weapon = True, math.radians(entity[E_YAW]), int(entity[E_WEAPON])
-    figure.firing, figure.has_flag = int(entity[E_FLAGS]) & _FIRING != 0, powerups & _CARRIES_FLAG != 0
+    figure.yaw, figure.weapon = math.radians(entity[E_YAW]), int(entity[E_WEAPON])
+    figure.firing, figure.has_flag = int(entity[E_FLAGS]) & FIRING != 0, powerups & _CARRIES_FLAG != 0
     offset = sub(centre, eye)
     distance = length(offset)
     if distance < _NEAR and abs(offset[2] + senses.eye_height) < 2 * senses.half_height:
@@ -169,8 +181,8 @@ def _notice_player(
         senses.near_count += 1
     event = int(entity[E_EVENT]) & 255 if entity[E_EVENT] != figure.event else 0
     figure.event = int(entity[E_EVENT])
-    noise = SHOT if event == _FIRE_EVENT else PICKUP if event == _PICKUP_EVENT else SILENT
-    noise = STEP if 0 < event <= _LAST_STEP_EVENT else noise
+    noise = SHOT if event == FIRE_EVENT else PICKUP if event == PICKUP_EVENT else SILENT
+    noise = STEP if 0 < event <= LAST_STEP_EVENT else noise
     if noise >= figure.noise and distance < senses.hearing_range * _LOUDNESS[noise]:
         figure.noise = noise
         store(figure.heard_at, centre)
@@ -185,7 +197,7 @@ def _notice_player(
 
 
 @routine
-def _spots(solid: Solid, eye: Triple, facing: tuple[float, float], point: Triple) -> bool:
+def _notices(solid: Solid, eye: Triple, facing: tuple[float, float], point: Triple) -> bool:
     """Small things are noticed in a narrower cone than players are."""
     offset = sub(point, eye)
     distance = length(offset)
@@ -197,7 +209,7 @@ def _spots(solid: Solid, eye: Triple, facing: tuple[float, float], point: Triple
 
 @routine
 def _is_item(entity: Table) -> bool:
-    return bool(entity[E_TYPE] == _ITEM and not int(entity[E_FLAGS]) & _UNDRAWN)
+    return bool(entity[E_TYPE] == ITEM and not int(entity[E_FLAGS]) & UNDRAWN)
 
 
 @routine
@@ -205,9 +217,9 @@ def _notice_spots(
     solid: Solid, senses: Senses, spots: Table, entities: Table, eye: Triple, facing: tuple[float, float]
 ) -> None:
     senses.stocked_count = senses.empty_count = 0
-    for spot in range(min(len(spots), MAX_SPOTS)):
+    for spot in range(len(spots)):
         point = spots[spot, 0], spots[spot, 1], spots[spot, 2]
-        if not _spots(solid, eye, facing, point):
+        if not _notices(solid, eye, facing, point):
             continue
         stocked = False
         for row in range(len(entities)):
@@ -231,10 +243,10 @@ def _notice_things(
     for row in range(len(entities)):
         entity = entities[row]
         is_flag = entity[E_ITEM] == RED_FLAG or entity[E_ITEM] == BLUE_FLAG
-        if entity[E_TYPE] == _MISSILE:
+        if entity[E_TYPE] == MISSILE:
             thing = senses.missiles[senses.missile_count]
             _place(thing, entity, E_WEAPON, time, senses.gravity, 0.0)
-            senses.missile_count += _spots(solid, eye, facing, load(thing.position))
+            senses.missile_count += _notices(solid, eye, facing, load(thing.position))
         elif _is_item(entity) and (is_flag or entity[E_DROPPED]):
             thing = senses.loose[senses.loose_count]
             _place(thing, entity, E_ITEM, time, senses.gravity, ITEM_LIFT)
@@ -243,16 +255,16 @@ def _notice_things(
                 in_view = _in_cone(sub(point, eye), facing, senses.view_cosine)
                 senses.loose_count += in_view and is_clear(solid, eye, point)
             else:
-                senses.loose_count += _spots(solid, eye, facing, point)
+                senses.loose_count += _notices(solid, eye, facing, point)
 
 
 @routine
 def _place(thing: Thing, entity: Table, kind: int, time: int, gravity: float, lift: float) -> None:
     """A snapshot gives where a thing's path began, and when."""
-    moves = entity[E_PATH] == _STRAIGHT or entity[E_PATH] == _FALLING
+    moves = entity[E_PATH] == STRAIGHT or entity[E_PATH] == FALLING
     seconds = (time - entity[E_PATH_TIME]) / 1000 if moves else 0.0
     velocity = (entity[E_VX], entity[E_VY], entity[E_VZ]) if moves else (0.0, 0.0, 0.0)
-    fall = gravity * seconds if entity[E_PATH] == _FALLING else 0.0
+    fall = gravity * seconds if entity[E_PATH] == FALLING else 0.0
     start = entity[E_X], entity[E_Y], entity[E_Z] + lift
     store(thing.position, raised(along(start, velocity, seconds), -fall * seconds / 2))
     store(thing.velocity, raised(velocity, -fall))

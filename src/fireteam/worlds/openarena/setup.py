@@ -11,14 +11,12 @@ from fireteam.game.settings import SIDES, Settings
 from fireteam.game.world import Seat, make_roster
 from fireteam.levels.shipped import shipped_maps
 from fireteam.worlds.openarena import lockstep
+from fireteam.worlds.openarena.codes import FREE, PLAYER_INFO, SLOTS, TEAMS
 from fireteam.worlds.openarena.protocol.client import parse_info, plain
 from fireteam.worlds.openarena.protocol.fields import CLIENT, TEAM
 from fireteam.worlds.openarena.session import Connection, Session
 
 DEFAULT_MAPS = {"ctf": "ps37ctf", "dom": "czest1dm", "tdm": "aggressor", "dm": "aggressor"}
-PLAYER_INFO = 544  # the configstring of the first slot
-TEAMS = {"red": 1, "blue": 2}
-FREE, SPECTATOR = 0, 3  # teams too
 
 _MAX_SIZE = 12  # of a side; the server fails to add some 27 of its own bots
 _PEOPLE = 2  # seats on each side
@@ -75,7 +73,7 @@ def seats(settings: Settings, native_sides: Collection[str]) -> tuple[Seat, ...]
 def variables(settings: Settings, roster: Sequence[Seat]) -> dict[str, object]:
     spare = 2 * _PEOPLE if settings.port else 0  # for people who watch
     return {
-        "sv_maxclients": min(64, len(roster) + sum(seat.driver != "team" for seat in roster) + spare),
+        "sv_maxclients": min(SLOTS, len(roster) + sum(seat.driver != "team" for seat in roster) + spare),
         "sv_pure": 0,
         "sv_floodProtect": 0,
         "sv_timeout": 1_000_000,

@@ -7,19 +7,25 @@ import numpy as np
 from fireteam.common.kernel import kernel
 from fireteam.geometry.solid import Table
 from fireteam.geometry.vec import Vec
+from fireteam.worlds.openarena.codes import (
+    BULLET_IN_FLESH,
+    BULLET_IN_WALL,
+    BURST,
+    FALLING,
+    MISSILE,
+    STRAIGHT,
+    UNDRAWN,
+)
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.client import Client
 from fireteam.worlds.openarena.protocol.fields import E_NUMBER, E_TYPE
 
 Entity = list[float]
 
-BURST, ITEM, MISSILE, BULLET_IN_FLESH, BULLET_IN_WALL = 0, 2, 3, 61, 62  # types of entity
-REUSE_MS = 1000  # for which the game leaves an entity's number unused after its end
+_REUSE_MS = 1000  # for which the game leaves an entity's number unused after its end
 
 _ENTITIES = 1024
 _SEEN_AT = E_NUMBER + 1  # a further column
-_STRAIGHT, _FALLING = 2, 5  # paths
-_UNDRAWN = 128
 
 
 class Sightings:
@@ -42,18 +48,18 @@ class Sightings:
     def in_view(self, kind: int) -> Table:
         table = self._table
         found = table[(table[:, _SEEN_AT] == self._time) & (table[:, E_TYPE] == kind)]
-        shown: Table = found[found[:, f.E_FLAGS].astype(int) & _UNDRAWN == 0]
+        shown: Table = found[found[:, f.E_FLAGS].astype(int) & UNDRAWN == 0]
         return shown
 
 
 def course(entity: Entity, time: int, gravity: float) -> tuple[Vec, Vec]:
     """Its position and velocity. A snapshot gives where a path began, and when."""
     start = Vec(entity[f.E_X], entity[f.E_Y], entity[f.E_Z])
-    if entity[f.E_PATH] not in (_STRAIGHT, _FALLING):
+    if entity[f.E_PATH] not in (STRAIGHT, FALLING):
         return start, Vec(0.0, 0.0, 0.0)
     seconds = (time - entity[f.E_PATH_TIME]) / 1000
     velocity = Vec(entity[f.E_VX], entity[f.E_VY], entity[f.E_VZ])
-    fall = gravity * seconds if entity[f.E_PATH] == _FALLING else 0.0
+    fall = gravity * seconds if entity[f.E_PATH] == FALLING else 0.0
     return (start + velocity * seconds).raised(-fall * seconds / 2), velocity.raised(-fall)
 
 
@@ -64,7 +70,7 @@ def _pool(entities: Table, time: int, table: Table, news: Table, count: int) -> 
         known, kind = table[int(entity[E_NUMBER])], entity[E_TYPE]
         if known[_SEEN_AT] >= time:
             continue
-        fresh = kind != known[E_TYPE] or time - known[_SEEN_AT] > REUSE_MS
+        fresh = kind != known[E_TYPE] or time - known[_SEEN_AT] > _REUSE_MS
         for column in range(_SEEN_AT):
             known[column] = entity[column]
         known[_SEEN_AT] = time

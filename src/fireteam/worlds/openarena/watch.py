@@ -10,12 +10,11 @@ from typing import NamedTuple
 from fireteam.game.rules import Rules
 from fireteam.geometry.triples import from_angles
 from fireteam.geometry.vec import Vec
+from fireteam.worlds.openarena.codes import FIRE_EVENT, HARD_LANDINGS, SPECTATOR
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.decoder import Inbox
 from fireteam.worlds.openarena.rules import CENTRE, Game
 
-_FIRE_EVENT, _HARD_LANDINGS = 23, (11, 12)
-_SPECTATOR = 3  # a team
 _NO_DIRECTION = 255
 _EBBS_ABOVE = 100  # points of health or armour
 _FLIGHT_MS = 3000  # after a missile's launch, for which a hit may be its work
@@ -66,7 +65,7 @@ class Watch:
         weapon, time, count = self._names[int(new[f.WEAPON])], self._inbox.time, int(new[f.EVENT_COUNT])
         fresh = min((count - int(old[f.EVENT_COUNT])) & 0xFFFF, len(f.EVENTS))
         events = [new[f.EVENTS[number & 1]] for number in range(count - fresh, count)]
-        fired, self.landed = _FIRE_EVENT in events, any(event in _HARD_LANDINGS for event in events)
+        fired, self.landed = FIRE_EVENT in events, any(event in HARD_LANDINGS for event in events)
         if time - self._missile_at > _FLIGHT_MS:
             self._in_flight = 0
         if fired:
@@ -85,7 +84,7 @@ class Watch:
 
 
 def _is_alive(state: list[float]) -> bool:
-    return state[f.HEALTH] > 0 and state[f.TEAM] != _SPECTATOR
+    return state[f.HEALTH] > 0 and state[f.TEAM] != SPECTATOR
 
 
 def _wound(old: list[float], new: list[float]) -> Wound | None:

@@ -25,13 +25,13 @@ from fireteam.worlds.openarena.drill import POWERUPS, Drill
 from fireteam.worlds.openarena.gamelog import DamageLog, GameLog
 from fireteam.worlds.openarena.gunfire import Gunfire
 from fireteam.worlds.openarena.overview import Overseer
-from fireteam.worlds.openarena.people import Seating
 from fireteam.worlds.openarena.percepts import Perceiver
 from fireteam.worlds.openarena.pilot import Pilot
 from fireteam.worlds.openarena.protocol.client import FRAME_MS, Controls
 from fireteam.worlds.openarena.protocol.demo import Demo
 from fireteam.worlds.openarena.referee import Referee
 from fireteam.worlds.openarena.rules import item_types, load_rules
+from fireteam.worlds.openarena.seating import Seating
 from fireteam.worlds.openarena.server import HOST
 from fireteam.worlds.openarena.session import Session
 from fireteam.worlds.openarena.sightings import Sightings

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec.structs import replace
 
 from fireteam.game.double_domination import Countdown
-from fireteam.game.events import FlagChanged, PointTaken
+from fireteam.game.events import FlagChange, FlagChanged, PointTaken
 from fireteam.game.overview import FlagMoved, PointWon
 from fireteam.game.percept import Flag, FlagState, Point
 from fireteam.game.settings import other_side
@@ -22,8 +21,6 @@ from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
 _TOUCH = 250.0  # uu from a flag or a point within which a player is taken to have touched it
 _JUST_DIED = 0.6  # seconds
 _GRACE = 2.0  # seconds by which the server's countdown may run over ours
-
-Change = Literal["taken", "dropped", "returned", "captured"]
 
 
 def _nearest(game: Game, referee: Referee, side: str, place: Vec | None) -> int | None:
@@ -94,7 +91,7 @@ class Flags:
             for seat, died in self._referee.died_at.items()
         )
 
-    def _tell(self, side: str, change: Change, player: int | None, time: float) -> None:
+    def _tell(self, side: str, change: FlagChange, player: int | None, time: float) -> None:
         self._referee.announce(FlagChanged(side, change))
         self._game.happenings.append(FlagMoved(time, side, change, player))
 

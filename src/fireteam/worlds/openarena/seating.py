@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from fireteam.game.world import Seat
+from fireteam.worlds.openarena.codes import FREE, PLAYER_INFO, SLOTS, SPECTATOR, TEAMS
 from fireteam.worlds.openarena.protocol.client import Client, parse_info
-from fireteam.worlds.openarena.senses import SLOTS
-from fireteam.worlds.openarena.setup import FREE, PLAYER_INFO, SPECTATOR, TEAMS
 
 
 class Seating:
