@@ -7,7 +7,7 @@ from fireteam.common.errors import Finding, Place, nearest
 from fireteam.htn.domain import Domain, read_tasks
 from fireteam.htn.model import Axiom, Call, Effect, Goal, Method, Operator, TaskList, subterms, variables
 from fireteam.htn.problems import Problem
-from fireteam.htn.terms import Term, Var
+from fireteam.htn.terms import Term, Var, is_named
 
 Arities = Mapping[str, int | Iterable[int]]
 
@@ -55,10 +55,6 @@ def _arities(declared: Arities) -> dict[str, set[int]]:
 def _takes(arities: Iterable[int]) -> str:
     counts = sorted(arities)
     return f"{' or '.join(map(str, counts))} argument{'s' * (counts != [1])}"
-
-
-def _is_named(atom: Term) -> bool:
-    return type(atom) is tuple and bool(atom) and type(atom[0]) is str
 
 
 class _Checker:
@@ -156,7 +152,7 @@ class _Checker:
     def _check_tasks(self, tasks: TaskList) -> None:
         known = self._definitions.tasks
         for task, place in zip(tasks.tasks, tasks.places, strict=True):
-            if not _is_named(task):
+            if not is_named(task):
                 continue
             name = task[0]
             if name not in known:
@@ -177,10 +173,10 @@ class _Checker:
         """The atoms that operators may add."""
         added = [effect.atoms for operator in self._operators for effect in operator.adds]
         atoms = [atom for each in added for atom in (each if type(each) is tuple else (each,))]
-        if not all(map(_is_named, atoms)):
+        if not all(map(is_named, atoms)):
             # An operator adds what it is handed, so any list within a task may become a fact.
             atoms += [part for task in self._tasks for part in subterms(task) if part is not task]
-        return list(filter(_is_named, atoms))
+        return list(filter(is_named, atoms))
 
     def check_predicates(self, supplied: dict[str, set[int]] | None, *, complete: bool) -> None:
         """`supplied` is `complete` if no other predicate can ever come from outside."""
@@ -196,7 +192,7 @@ class _Checker:
                 uses += [(atom, effect.place) for atom in effect.atoms]
         first_use: dict[str, set[int]] = {}
         for atom, place in sorted(uses, key=lambda use: use[1]):
-            if not _is_named(atom) or atom[0] == ":protection":
+            if not is_named(atom) or atom[0] == ":protection":
                 continue
             name, arity = atom[0], len(atom) - 1
             arities = known.get(name) or first_use.setdefault(name, {arity})

@@ -111,8 +111,7 @@ class Expressions:
     def condition(self, item: Any) -> Goal:
         """A whole precondition. Its own list is a plain conjunction."""
         self._goals = 0
-        item = unquoted(item)
-        return self._conjunction(item, item) if self._is_list(item) else self._goal(item)
+        return self._inner(unquoted(item))
 
     def body(self, item: Any) -> Goal:
         """An axiom's body, which counts as `and` if it has several goals."""
@@ -176,10 +175,8 @@ class Expressions:
                 return negated(negated(*self._conjunction(item[2:], item).parts))
             case "call" | "eval":
                 return Goal("test", place, (self.lisp(item),))
-            case "assign":
-                return Goal("assign", place, (self.term(item[1]), self._value(item[2])))
-            case "assign*":
-                return Goal("assign*", place, (self.term(item[1]), self._value(item[2])))
+            case "assign" | "assign*":
+                return Goal(name, place, (self.term(item[1]), self._value(item[2])))
             case "setof" | "bagof":
                 return Goal(name, place, (self.term(item[3]), self.term(item[1])), (self._inner(item[2]),))
             case "enforce":

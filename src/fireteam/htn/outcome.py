@@ -40,9 +40,7 @@ class Plan:
 class Outcome:
     plans: list[Plan]
     nodes: int
-    limit: (
-        str | None
-    )  # "node limit", "depth limit", "time limit" or "size limit", if one cut the search short
+    limit: str | None  # "node limit", "depth limit", "time limit" or "size limit", if one was reached
     limit_detail: str
     _explain: Callable[[], Failure] | None = field(repr=False)
 

@@ -12,7 +12,7 @@ from fireteam.htn.model import Call, Definitions, Effect, Goal, Method, Operator
 from fireteam.htn.prover import Prover
 from fireteam.htn.runtime import GROUND, Run, as_cost, drive
 from fireteam.htn.source import pack
-from fireteam.htn.terms import Atom, Term, Var, brief
+from fireteam.htn.terms import Atom, Term, Var, brief, is_named
 
 Answers = Callable[[Run, Atom], Iterator[Any]]
 
@@ -86,7 +86,7 @@ class Program:
             source.line(f"{chosen} = True")
             tasks = branch.subtasks.tasks
             subtasks = pack([source.build_atom(each).code for each in tasks])
-            loose = not (source.is_ground(tasks) and all(map(_is_named, tasks)))
+            loose = not (source.is_ground(tasks) and all(map(is_named, tasks)))
             instance = source.build_atom(task).code if task else "task"
             source.line(f"yield {instance}, {source.constant(branch)}, {subtasks}, {loose}")
 
@@ -114,10 +114,6 @@ class Program:
         return _finish(source)
 
 
-def _is_named(atom: Term) -> bool:
-    return type(atom) is tuple and type(atom[0]) is str
-
-
 def _finish(source: GoalSource) -> Answers:
     function = source.finish(["r", "task"]).function
     return (lambda run, task: drive(function(run, task))) if source.deep else function
@@ -137,7 +133,7 @@ def _effects(source: GoalSource, effects: Sequence[Effect]) -> str:
         else:
             atom = effect.atoms[0]
             code, ground = source.build_atom(atom)
-            if ground and _is_named(atom) and (atom[0] != ":protection" or _is_named(atom[1])):
+            if ground and is_named(atom) and (atom[0] != ":protection" or is_named(atom[1])):
                 codes.append(code)
                 continue
             code = pack([code])

@@ -101,6 +101,11 @@ def unknowns(term: Term) -> Iterator[Var]:
         yield from unknowns((*term.items, term.tail))
 
 
+def is_named(term: Term) -> bool:
+    """Whether it is a list that begins with a symbol."""
+    return type(term) is tuple and bool(term) and type(term[0]) is str
+
+
 def is_ground(term: Term) -> bool:
     return type(term) is str or (type(term) is not Var and next(unknowns(term), None) is None)
 
