@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fireteam.common.cache import source_key
-from fireteam.common.waiting import explain_wait
 from fireteam.levels.graph import Graph
-from fireteam.levels.kept import kept
+from fireteam.levels.kept import kept_graph
 from fireteam.levels.layout import Layout
-from fireteam.levels.level import Level
+from fireteam.levels.level import Level, make_level
 from fireteam.levels.mapfile import read_map
 from fireteam.levels.names import find_map
 from fireteam.levels.quake.pk3 import MapFiles
@@ -55,12 +54,7 @@ def _load(
         layout, reader = read_drawn_map(source, mode, movement, item_types), read_drawn_map.__module__
     else:
         layout, reader = read_map(source, movement, item_types), read_map.__module__
-    graph, terrain = _graph(layout, reader), Terrain(layout.stage)
-    points = [point.position for point in layout.points]
-    level = Level(
-        layout.name, graph, layout.spawns, layout.spots, layout.bases, layout.posts, terrain, points
-    )
-    map = Map(layout, level)
+    map = Map(layout, make_level(layout, _graph(layout, reader), Terrain(layout.stage)))
     if mode and isinstance(source, Path) and _is_drawn(source):
         from fireteam.levels.check import refuse_lost_objectives
 
@@ -69,11 +63,10 @@ def _load(
 
 
 def _graph(layout: Layout, reader: str) -> Graph:
-    def make() -> bytes:
-        explain_wait(f"Making the navigation graph of {layout.name}. It is kept until the map changes.")
+    def make() -> Graph:
         from fireteam.levels.generate.build import build_graph
 
-        return build_graph(layout).to_bytes()
+        return build_graph(layout)
 
     makers = source_key("fireteam.levels.generate.build"), source_key(reader)
-    return kept("graphs/{}.npz", (makers, layout.fingerprint, layout.stage.movement), make, Graph.from_bytes)
+    return kept_graph(layout.name, (makers, layout.fingerprint, layout.stage.movement), make)

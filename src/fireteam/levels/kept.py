@@ -8,8 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from fireteam.common.cache import cache_folder, keep, recall, source_key
+from fireteam.common.waiting import explain_wait
 from fireteam.geometry.brushes import Brush
 from fireteam.geometry.solid import Solid, pack
+from fireteam.levels.graph import Graph
 
 T = TypeVar("T")
 
@@ -30,3 +32,11 @@ def kept_solid(file: str, inputs: object, make: Callable[[], list[Brush]]) -> So
 
     with np.load(io.BytesIO(kept(file, (source_key(__name__), inputs), packed, bytes))) as arrays:
         return Solid(arrays["tree"], arrays["planes"])
+
+
+def kept_graph(name: str, inputs: object, make: Callable[[], Graph]) -> Graph:
+    def made() -> bytes:
+        explain_wait(f"Making the navigation graph of {name}. It is kept until the map changes.")
+        return make().to_bytes()
+
+    return kept("graphs/{}.npz", inputs, made, Graph.from_bytes)

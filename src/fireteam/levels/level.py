@@ -11,7 +11,7 @@ import numpy as np
 from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.graph import Graph
-from fireteam.levels.layout import Spawn, Spot
+from fireteam.levels.layout import Layout, Spawn, Spot
 from fireteam.levels.queries import Terrain
 from fireteam.levels.rays import Ray, cast
 from fireteam.levels.regions import divide
@@ -46,9 +46,7 @@ class Level:
         self.spots = tuple(spots)
         # Read-only, since every team in every match of a process gets the same level.
         self.bases = MappingProxyType(dict(bases))  # each side's flag stand
-        self.posts = MappingProxyType(
-            {side: tuple(places) for side, places in posts.items()}
-        )  # for defenders
+        self.posts = MappingProxyType({side: tuple(each) for side, each in posts.items()})  # for defenders
         self.terrain = terrain
         self.points = MappingProxyType({f"point{number}": place for number, place in enumerate(points, 1)})
         self._on_graph = {node: Anchor(index, True, node) for index, node in enumerate(graph.nodes)}
@@ -109,3 +107,8 @@ class Level:
     def regions(self) -> dict[str, frozenset[int]]:
         """The nodes of each side's region and of the "middle". Empty for a level with no bases."""
         return divide(self.graph, {side: self.anchor(base).node for side, base in self.bases.items()})
+
+
+def make_level(layout: Layout, graph: Graph, terrain: Terrain) -> Level:
+    points = [point.position for point in layout.points]
+    return Level(layout.name, graph, layout.spawns, layout.spots, layout.bases, layout.posts, terrain, points)

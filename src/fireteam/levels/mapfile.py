@@ -136,8 +136,7 @@ class _Reader:
         rules = self.movement
         for lift in (1.0, rules.step_height, 2 * rules.step_height):  # a body stands higher on a slope
             position = self.terrain.floor_below(Vec(*at).raised(rules.half_height + lift), _SETTLE + lift)
-            # A long trace lets a body fall out of a solid in which it starts; a short one does not.
-            if position is not None and self.terrain.floor_below(position.raised(0.5), 1.0) is not None:
+            if position is not None and self.terrain.has_footing(position):
                 if landmark:
                     self.landmarks.append(Landmark(label, position, place))
                 return position
@@ -146,10 +145,8 @@ class _Reader:
 
     def _devices(self) -> Iterator[tuple[Device, Place]]:
         for row, place in self._rows("lifts"):
-            yield (
-                Device(LIFT, Box(row.min, row.max), seconds=row.seconds, wait=row.wait, rise=row.rise),
-                place,
-            )
+            platform = Box(row.min, row.max)
+            yield Device(LIFT, platform, seconds=row.seconds, wait=row.wait, rise=row.rise), place
         for row, place in self._rows("hazards"):
             yield Device(HAZARD, Box(row.min, row.max)), place
         for row, place in self._rows("pads"):

@@ -37,6 +37,10 @@ class Terrain:
         z = _floor_below(*self._arrays, _floats(point), float(depth))
         return None if math.isnan(z) else Vec(float(point[0]), float(point[1]), z)
 
+    def has_footing(self, position: Vec) -> bool:
+        """Whether a body stands there. `floor_below` lets one fall out of a solid in which it starts."""
+        return self.floor_below(position.raised(0.5), 1.0) is not None
+
     def in_water(self, point: Triple) -> bool:
         x, y, z = point
         for (low, high), planes, _ in self._waters:
@@ -129,9 +133,7 @@ def _walks(solid: Solid, scene: Scene, start: Triple, end: Triple) -> bool:
         if math.isnan(here[2]):
             return False
         under = raised(here, -rules.half_height - rules.step_height - rules.radius)
-        if (
-            trace(solid, here, under, 1.0, 0.0)[0] == 1.0
-        ):  # not a point, which a clear floor would let through
+        if trace(solid, here, under, 1.0, 0.0)[0] == 1.0:  # not a point, which a clear floor lets through
             return False  # only the rim is on the ledge
         for index in range(scene.device_count):
             if overlaps(scene, scene.devices[index], raised(here, -1.0)):

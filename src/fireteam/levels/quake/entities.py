@@ -44,10 +44,9 @@ class Entity(NamedTuple):
 
     def appears_in(self, mode: str) -> bool:
         word = _MODE_WORDS[mode]
-        barred = self.number("notfree" if mode == "dm" else "notteam") or word in self.keys.get(
-            "!gametype", ""
-        )
-        return not barred and not self.number("notq3a") and word in self.keys.get("gametype", word)
+        if self.number("notfree" if mode == "dm" else "notteam") or self.number("notq3a"):
+            return False
+        return word in self.keys.get("gametype", word) and word not in self.keys.get("!gametype", "")
 
     def _numbers(self, key: str) -> list[float]:
         """As forgiving as the game: what is no number is passed over."""

@@ -95,12 +95,7 @@ class _Furnisher:
         for (x, y), z in itertools.product(_NUDGE_PAIRS, _LIFTS):
             start = centre + Vec(x, y, z) * self.scale
             floor = self.terrain.floor_below(start, _FALL * self.scale)
-            # A long trace lets a body fall out of a solid in which it starts; a short one does not.
-            if (
-                floor
-                and self.terrain.can_see(start, floor)
-                and self.terrain.floor_below(floor.raised(0.5), 1.0)
-            ):
+            if floor and self.terrain.can_see(start, floor) and self.terrain.has_footing(floor):
                 return floor
         return centre
 
@@ -121,11 +116,8 @@ class _Furnisher:
                 yield from (Device(HAZARD, box) for box in self._boxes(entity))
             elif entity.kind.startswith(("trigger_", "func_plat")) and (boxes := self._boxes(entity)):
                 bounds = box_around(corner for box in boxes for corner in box)
-                if (
-                    device := self._lift(entity, bounds)
-                    if entity.kind == "func_plat"
-                    else self._trigger(entity, bounds)
-                ):
+                make = self._lift if entity.kind == "func_plat" else self._trigger
+                if device := make(entity, bounds):
                     yield device
 
     def _trigger(self, entity: Entity, bounds: Box) -> Device | None:
@@ -136,9 +128,8 @@ class _Furnisher:
                 continue
             if actor.kind in ("trigger_push", "target_push"):
                 middle = (Vec(*bounds.low) + bounds.high) * 0.5
-                flight = target.origin * self.scale - (
-                    middle if actor is entity else actor.origin * self.scale
-                )
+                start = middle if actor is entity else actor.origin * self.scale
+                flight = target.origin * self.scale - start
                 if flight.z > 1.0:
                     return quake_pad(bounds, flight, self.terrain)
             elif actor.kind == "target_teleporter" or (

@@ -57,11 +57,11 @@ def starts(entities: list[Entity], mode: str) -> list[tuple[Entity, str | None]]
 
 
 def supports(bsp: Bsp, mode: str) -> bool:
+    return not _lack(bsp, mode)
+
+
+def _lack(bsp: Bsp, mode: str) -> str:
     entities = [entity for entity in bsp.entities if entity.appears_in(mode)]
-    return not _lack(entities, mode)
-
-
-def _lack(entities: list[Entity], mode: str) -> str:
     kinds = {entity.kind for entity in entities}
     if mode == "ctf" and not kinds.issuperset(FLAGS.values()):
         return "flags"
@@ -71,9 +71,8 @@ def _lack(entities: list[Entity], mode: str) -> str:
 
 
 def require_mode(bsp: Bsp, name: str, mode: str) -> None:
-    if supports(bsp, choose("mode", mode, MODES)):
+    if not (lack := _lack(bsp, choose("mode", mode, MODES))):
         return
-    lack = _lack([entity for entity in bsp.entities if entity.appears_in(mode)], mode)
     try:
         others = [entry.name for entry in summarise_game() if mode in entry.modes]
     except InputError:  # the map is a file of the user's, and there is no game to compare it with

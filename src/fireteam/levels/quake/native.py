@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError
-from fireteam.common.waiting import explain_wait
 from fireteam.geometry.vec import Vec
 from fireteam.levels.graph import Graph
-from fireteam.levels.kept import kept
-from fireteam.levels.level import Level
+from fireteam.levels.kept import kept_graph
+from fireteam.levels.level import Level, make_level
 from fireteam.levels.quake.aas import Aas
 from fireteam.levels.quake.bsp import WATER, Bsp
 from fireteam.levels.quake.furnish import furnish
@@ -27,15 +26,12 @@ def load_native_level(name: str, mode: str, movement: Movement, item_types: Mapp
         raise InputError(cause, None, "Choose another map, or play this one with `--world arena`")
     aas = Aas(files.aas.read(), files.aas.place)
 
-    def make() -> bytes:
-        explain_wait(f"Making the navigation graph of {layout.name}. It is kept until the map changes.")
+    def make() -> Graph:
         from fireteam.levels.quake.waypoints import build_graph
 
-        return build_graph(aas, layout).to_bytes()
+        return build_graph(aas, layout)
 
     places = [landmark.position for landmark in layout.landmarks]
     inputs = source_key(__name__), bsp.fingerprint, aas.fingerprint, movement, places, layout.stage.devices
-    graph = kept("graphs/{}.npz", inputs, make, Graph.from_bytes)
     terrain = Terrain(layout.stage, list(bsp.brushes(0, WATER, Vec(0.0, 0.0, 0.0), 1.0)))
-    points = [point.position for point in layout.points]
-    return Level(layout.name, graph, layout.spawns, layout.spots, layout.bases, {}, terrain, points)
+    return make_level(layout, kept_graph(layout.name, inputs, make), terrain)

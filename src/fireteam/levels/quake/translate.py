@@ -83,6 +83,4 @@ def _is_footing(terrain: Terrain, position: Vec) -> bool:
     """False in mid-air, under water, in a wall, and where a body would die or vanish."""
     stage = terrain.stage
     touched = (device.kind for device in stage.devices if device.touches(position, stage.movement))
-    return terrain.floor_below(position.raised(0.5), 1.0) is not None and {HAZARD, TELEPORT}.isdisjoint(
-        touched
-    )
+    return terrain.has_footing(position) and {HAZARD, TELEPORT}.isdisjoint(touched)

@@ -91,7 +91,7 @@ def read_drawn_map(
     floor = world.number("deadly_below", (solid.bounds.low[2] - VOID) / scale) * scale
     about = " ".join("".join(filter(str.isprintable, world.keys.get("message", "")[:200])).split())
     layout = DrawnLayout(path.stem, about, fingerprint, Stage(solid, movement, (), floor), scale=scale)
-    _Furnisher(layout, world, entities).furnish(spawns, item_types)
+    _Furnisher(layout, entities).furnish(spawns, item_types)
     places = [mark.position for mark in (*layout.landmarks, *layout.points)]
     _make_headroom(layout, places)
     layout.field_of_play = box_around(places).grown(_OUTSKIRTS) if quake_sized else None
@@ -107,8 +107,8 @@ def _make_headroom(layout: Layout, places: list[Vec]) -> None:
 
 
 class _Furnisher:
-    def __init__(self, layout: DrawnLayout, world: Entity, entities: list[Entity]) -> None:
-        self.layout, self.world, self.entities = layout, world, entities
+    def __init__(self, layout: DrawnLayout, entities: list[Entity]) -> None:
+        self.layout, self.entities = layout, entities
         self.site = Site(layout.stage.solid, layout.stage.movement, layout.scale)
         self.fittings: list[Fitting] = []
         self.used: set[Entity] = set()

@@ -3,7 +3,6 @@
 import itertools
 import math
 
-from fireteam.common.errors import InputError
 from fireteam.geometry.solid import Solid
 from fireteam.geometry.vec import Vec
 from fireteam.levels.queries import Terrain
@@ -31,20 +30,16 @@ class Site:
         terrain, centre = self.terrain, (entity.origin * self.scale).raised(self.movement.half_height)
         for offset in _OFFSETS:
             floor = terrain.floor_below(centre + offset, _FALL)
-            # A long trace lets a body fall out of a solid in which it starts; sight and a short one do not.
-            if floor and self._in_sight(entity, floor) and terrain.floor_below(floor.raised(0.5), 1.0):
+            if floor and self._in_sight(entity, floor) and terrain.has_footing(floor):
                 return floor
         return None
 
     def stand(self, entity: Entity) -> Vec:
         if position := self.footing(entity):
             return position
-        raise self.no_footing(entity)
-
-    def no_footing(self, entity: Entity) -> InputError:
         wide, tall = (2 * size / self.scale for size in (self.movement.radius, self.movement.half_height))
         cure = f"It needs a floor under it, and room {wide:.0f} wide and {tall:.0f} high"
-        return entity.error(f"is at {entity.origin}, where nobody can stand", cure)
+        raise entity.error(f"is at {entity.origin}, where nobody can stand", cure)
 
     def _in_sight(self, entity: Entity, position: Vec) -> bool:
         """From just above the origin, or from knee height if that is sunk in a slope or a step."""
