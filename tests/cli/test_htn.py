@@ -139,3 +139,19 @@ def test_check_knows_the_games_vocabulary():
     assert result.exit_code == 1
     assert "unknown predicate 'price'" in result.stdout
     assert "cannot carry out '!buy'" in result.stdout
+
+
+def test_check_takes_a_team_file_with_its_task_extensions_and_modes():
+    Path("own.py").write_text("import fireteam as ft\n@ft.fact()\ndef sunny(team): return [()]")
+    Path("bare.shop").write_text("(defdomain d ((:method (rest) ((sunny)) ())))")
+    text = '[commander]\ndomain = "bare.shop"\ntask = "rest"\nextensions = ["own.py"]\n'
+    Path("team.toml").write_text(text)
+    assert htn("check team.toml --strict").exit_code == 0
+    Path("team.toml").write_text(text + '[modes.ctf.commander]\ndomain = "bare.shop"\ntask = "rest"\n')
+    result = htn("check team.toml")
+    assert result.exit_code == 1 and "sunny" in result.stdout and result.stdout.endswith("1 error\n")
+    with pytest.raises(InputError, match="Leave out PROBLEM"):
+        htn("check team.toml p.shop")
+    Path("team.toml").write_text('plans = ["combat"]')
+    with pytest.raises(InputError, match="has no commander"):
+        htn("check team.toml")

@@ -163,3 +163,26 @@ def test_test_exits_with_1_when_the_script_expects_something_else(write):
 def test_a_bad_script_is_bad_input(write, script, message):
     with pytest.raises(InputError, match=message):
         plan("test", write("a.lap", ARM), write("a.json", script))
+
+
+def test_check_takes_a_team_file_with_its_primitives_variables_and_modes(write):
+    write("own.py", "import fireteam as ft\nprint('hello')\n@ft.action\ndef wave(bot): pass")
+    write(
+        "a.lap", '(vars($base="our") (DC l (drives ((a (trigger ((Fail))) wave)) ((b go_to_base($base))))))'
+    )
+    duel = write("b.lap", "((DC l (drives ((a wave)))))")
+    text = 'plans = ["a.lap"]\nprimitives = ["own.py"]\n[modes.DM]\nplans = ["b.lap", "a.lap"]\n[variables]\n'
+
+    def errors(variables, *options):
+        found = json.loads(plan("check", write("team.toml", text + variables), "--json", *options).stdout)
+        return [each["message"] for each in found["problems"] if each["severity"] == "error"]
+
+    assert errors("") == []
+    assert errors('base = "nobody"') == ['$team of go_to_base cannot be "nobody"']
+    assert errors('base = "nobody"', "--var", "base=enemy") == []
+    with pytest.raises(InputError, match=r"team\.toml:5:\d+: unknown plan variable 'bass'"):
+        errors("bass = 1")
+    duel.write_text("((DC l (drives ((a waive)))))")
+    assert (errors(""), errors("", "--syntax-only")) == (["unknown action or definition 'waive'"], [])
+    with pytest.raises(InputError, match="names no plans"):
+        plan("check", write("led.toml", '[commander]\ndomain = "half"'))

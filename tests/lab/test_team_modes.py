@@ -5,7 +5,7 @@ from scenes import YARD
 
 import fireteam as ft
 from fireteam.bots.choosers import RandomWeapon, WeaponModel
-from fireteam.lab.team_file import read_team_file
+from fireteam.lab.team_file import read_variants
 
 PLAN = '(vars($job="{}", $spare=1) (DC life (drives ((work take_role($job))))))'
 TEAM = """plans = ["usual.lap"]
@@ -70,5 +70,5 @@ def test_a_fault_is_placed_in_the_table_that_holds_it(team, text, mode, line, co
 
 
 def test_the_variants_of_a_team_name_the_files_of_every_mode(team):
-    variants = read_team_file(team(TEAM))[1].variants
+    variants = [each for _, each in read_variants(team(TEAM))]
     assert {name for each in variants for name in each.plans} == {"usual.lap", "other.lap"}

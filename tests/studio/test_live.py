@@ -6,6 +6,7 @@ import queue
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import httpx
 import pytest
@@ -98,6 +99,18 @@ def test_a_variable_outlasts_a_save_until_its_plan_drops_it(plan):
         plan.write_text(PLAN.replace("keen", "bold"))
         assert keeper.look()[0].good
         assert drive_after_a_tick(match) == "attack"
+
+
+def test_primitives_that_change_the_current_folder_hide_no_later_save(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (plan := Path("team/plan.lap")).parent.mkdir()
+    plan.write_text(PLAN)
+    plan.with_suffix(".py").write_text("import os; os.chdir(os.path.dirname(__file__))")
+    with Match(plan, "stock", DUEL) as match:
+        keeper = keepers_for(match)["red"]
+        for drive in ("charge", "storm"):
+            (tmp_path / plan).write_text(PLAN.replace("attack", drive))
+            assert ([notice.good for notice in keeper.look()], drive_after_a_tick(match)) == ([True], drive)
 
 
 def test_a_save_finds_the_primitives_of_a_team_file_and_survives_broken_ones(plan, tmp_path):

@@ -168,11 +168,12 @@ def test_recordings_and_reports_are_browsed(page, studio):
 def test_only_teams_and_maps_are_offered_as_such(studio, client):
     files = {"a.py": FAILING, "test_a.py": "import fireteam", "pyproject.toml": "[project]", "b.lap": PLAN}
     files |= {"team.toml": 'plans = ["b.lap"]', "yard.toml": "rooms = []"}
+    files["two.toml"] = '[modes.dom.commander]\ndomain = "half"'
     files |= {"drawn.MAP": '{\n"classname" "worldspawn"\n}', "page.js.map": '{"version": 3}'}
     for name, text in files.items():
         (studio.folder.root / name).write_text(text)
     choices = client.get("/api/run/choices").json()
-    assert choices["team_files"] == ["a.py", "b.lap", "team.toml"]
+    assert choices["team_files"] == ["a.py", "b.lap", "team.toml", "two.toml"]
     assert choices["map_files"] == ["drawn.MAP", "yard.toml"]
 
 

@@ -1,11 +1,14 @@
 """A team's habits must cost neither its opponent nor later teams a match."""
 
+import contextlib
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import fireteam as ft
+from fireteam.lab.serving import open_station
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX processes")
 
@@ -33,6 +36,22 @@ def test_each_team_has_its_own_current_folder_and_search_path(desk, monkeypatch)
         assert ft.play(f"{red}/team.py", f"{blue}/team.py", map="yard.toml", size=1, minutes=0.02).digest
     assert (os.getcwd(), sys.path) == before
     assert not {"early", "late", "late.part"} & sys.modules.keys()
+
+
+def test_so_has_each_team_of_a_server_in_its_thread(desk, monkeypatch):
+    settler(desk, "a"), settler(desk, "b")
+    monkeypatch.chdir(desk.folder)
+    before = os.getcwd(), sys.path.copy()
+
+    def serve():
+        with contextlib.closing(open_station("a/team.py", "b/team.py", map="yard.toml", size=1)) as station:
+            for _ in range(20):
+                station.step()
+            return station.game.hall.venue.time
+
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(serve).result() == pytest.approx(1)
+    assert (os.getcwd(), sys.path) == before
 
 
 def test_modules_on_a_teams_own_search_path_count_among_its_files(play, desk):

@@ -1,12 +1,17 @@
-"""Print what a `check` command found."""
+"""What the `check` commands share."""
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 import typer
 
 from fireteam.common.errors import Finding
+
+
+def is_team_file(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
 
 
 def report(findings: Sequence[Finding], *, strict: bool, as_json: bool) -> NoReturn:

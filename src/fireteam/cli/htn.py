@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fireteam.cli.findings import report
+from fireteam.cli.findings import is_team_file, report
 from fireteam.cli.htn_learn import learn
 from fireteam.cli.options import AsJson, Strict
 from fireteam.common.errors import Finding, InputError
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Solve, check and learn SHOP domains.", no_args_is_help=True)
 
-DomainFile = Annotated[Path, typer.Argument(metavar="DOMAIN", help="A file with a defdomain.")]
 ProblemName = Annotated[str | None, typer.Option("--problem", metavar="NAME", help="Which of the problems.")]
 DialectName = Annotated[
     str | None,
@@ -33,7 +32,7 @@ Functions = Annotated[
 
 @app.command()
 def solve(
-    domain_file: DomainFile,
+    domain_file: Annotated[Path, typer.Argument(metavar="DOMAIN", help="A file with a defdomain.")],
     problem_file: Annotated[
         Path | None, typer.Argument(metavar="PROBLEM", help="A file with a defproblem; DOMAIN if left out.")
     ] = None,
@@ -86,9 +85,9 @@ def solve(
     if svg and outcome.tree:
         write_file(svg, outcome.tree.as_svg(), force=force)
     if as_json:
-        report = _as_json(outcome, tree=tree, several=all_plans or plans is not None)
-        report |= {"search_seconds": seconds, "dialect": domain.dialect, "problem": problem.name}
-        print(json.dumps(report | ({"failure": failure.as_json()} if failure else {})))
+        answer = _as_json(outcome, tree=tree, several=all_plans or plans is not None)
+        answer |= {"search_seconds": seconds, "dialect": domain.dialect, "problem": problem.name}
+        print(json.dumps(answer | ({"failure": failure.as_json()} if failure else {})))
     else:
         for plan in outcome.plans:
             _print_plan(plan, tree=tree)
@@ -123,7 +122,9 @@ def _print_plan(plan: "Plan", *, tree: bool) -> None:
 
 @app.command()
 def check(
-    domain_file: DomainFile,
+    domain_file: Annotated[
+        Path, typer.Argument(metavar="DOMAIN", help="A file with a defdomain, or a team .toml file.")
+    ],
     problem_file: Annotated[
         Path | None, typer.Argument(metavar="PROBLEM", help="Take the known facts and the tasks from here.")
     ] = None,
@@ -135,35 +136,40 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Report unknown tasks, predicates, functions and arities. Exits with 1 if there is an error."""
-    from fireteam.htn.checker import check_domain, check_problems
-    from fireteam.htn.problems import load_problems, pick_problem
-
     if game and (problem_file or problem_name):
         raise InputError("--game and PROBLEM exclude each other", None, "Give one of them")
-    if problem_name:
-        problem_file = problem_file or domain_file
+    if is_team_file(domain_file) and (problem_file or problem_name or dialect or functions):
+        cure = "Leave out PROBLEM, --problem, --dialect and --functions"
+        raise InputError("a team file says how its domains are read and used", None, cure)
     with contextlib.redirect_stdout(sys.stderr):
         try:
-            domain = _load(domain_file, dialect, functions)
-            problems = load_problems(problem_file) if problem_file else []
+            if is_team_file(domain_file):
+                from fireteam.lab.htn_teams import check_commanders
+
+                findings = check_commanders(domain_file)
+            elif game:
+                findings = _check_for_game(_load(domain_file, dialect, functions), domain_file)
+            else:
+                problem_file = problem_file or (domain_file if problem_name else None)
+                findings = _check_alone(_load(domain_file, dialect, functions), problem_file, problem_name)
         except InputError as error:
             if not (error.place and error.place.line):
                 raise
             findings = [Finding(error.place, "error", error.cause, error.cure)]
-        else:
-            if game:
-                findings = _check_for_game(domain, domain_file)
-            elif problems:
-                findings = check_problems(
-                    domain, [pick_problem(problems, problem_name)] if problem_name else problems
-                )
-            else:
-                findings = check_domain(domain)
-                print("note: to find unknown predicates too, give a PROBLEM or --game")
     report(findings, strict=strict, as_json=as_json)
 
 
 app.command()(learn)
+
+
+def _check_alone(domain: "Domain", problem_file: Path | None, problem_name: str | None) -> list[Finding]:
+    from fireteam.htn.checker import check_domain, check_problems
+    from fireteam.htn.problems import load_problems, pick_problem
+
+    if problems := load_problems(problem_file) if problem_file else []:
+        return check_problems(domain, [pick_problem(problems, problem_name)] if problem_name else problems)
+    print("note: to find unknown predicates too, give a PROBLEM or --game")
+    return check_domain(domain)
 
 
 def _check_for_game(domain: "Domain", path: Path) -> list[Finding]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fireteam.cli.findings import report
+from fireteam.cli.findings import is_team_file, report
 from fireteam.cli.options import AsJson, Strict, pairs
 from fireteam.common.errors import InputError
 
@@ -32,7 +32,10 @@ Primitives = Annotated[
 
 @app.command()
 def check(
-    files: Files,
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help=".lap files, or team .toml files.", show_default=False),
+    ],
     syntax_only: Annotated[
         bool, typer.Option("--syntax-only", help="Do not look at senses and actions.")
     ] = False,
@@ -47,8 +50,17 @@ def check(
     """Report every problem in plans. Exits with 1 if there is an error."""
     from fireteam.posh.checker import check_files
 
+    teams = [file for file in files if is_team_file(file)]
+    plans = [file for file in files if file not in teams]
+    if teams and primitives:
+        raise InputError("a team file names its own primitives", cure="Leave out --primitives")
     problems = []
-    for group in [files] if together else [[file] for file in files]:
+    for file in teams:
+        from fireteam.lab.plan_teams import check_plan_team
+
+        with contextlib.redirect_stdout(sys.stderr):
+            problems += check_plan_team(file, pairs("--var", variables), syntax_only=syntax_only)
+    for group in [plans] if together else [[file] for file in plans]:
         registry = None if syntax_only else partial(_registry, group, primitives)
         problems += check_files(group, registry, pairs("--var", variables))
     report(problems, strict=strict, as_json=as_json)

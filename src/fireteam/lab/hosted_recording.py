@@ -13,7 +13,7 @@ from fireteam.game.world import Briefing
 from fireteam.lab.hosting import HostedMatch
 from fireteam.lab.match import Match, Observer
 from fireteam.lab.recording.recorder import Recorder
-from fireteam.lab.result import MatchResult, PlayerResult
+from fireteam.lab.result import MatchResult, player_result, winner_of
 from fireteam.lab.stuck_meter import StuckMeter
 
 
@@ -61,14 +61,8 @@ class _View:
 
     def result(self) -> MatchResult:
         score, settings = self._scores(), self.settings
-        leaders = [side for side, points in score.items() if points == max(score.values())]
         players = [
-            PlayerResult(
-                name=seat.name,
-                side=seat.side,
-                stuck_seconds=round(float(self._stuck.seconds[seat.id]), 2),
-                **msgspec.structs.asdict(tally),
-            )
+            player_result(seat, tally, self._stuck.seconds[seat.id])
             for seat, tally in zip(self.briefing.roster, self._venue.tallies(), strict=False)
         ]
         return MatchResult(
@@ -81,7 +75,7 @@ class _View:
             cpu_seconds=round(time.process_time() - self._began, 3),
             digest=None,
             score=score,
-            winner=leaders[0] if len(leaders) == 1 else None,
+            winner=winner_of(score),
             players=players,
         )
 

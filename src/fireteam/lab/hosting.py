@@ -17,14 +17,15 @@ from fireteam.game.world import Seat
 from fireteam.lab.lineup import Entrant, load_team
 from fireteam.lab.match import Observer
 from fireteam.lab.namespace import Namespace
+from fireteam.lab.quarters import Quarters
 from fireteam.teams.stock import Stock
 from fireteam.worlds.arena.venue import ArenaVenue
 
 
-class Crew(Squad):
+class OpenSquad(Squad):
     """A squad whose bots come and go."""
 
-    def absorb(self, other: "Crew") -> None:
+    def absorb(self, other: "OpenSquad") -> None:
         """They share one radio from now on."""
         self.bots += other.bots
         self._minds += other._minds
@@ -60,25 +61,34 @@ class HostedMatch:
     ) -> None:
         self.entrants = entrants
         self.observers: list[Observer] = []
+        quarters = {side: Quarters(any_thread=True) for side in entrants}  # a server has a thread of its own
         with contextlib.ExitStack() as cleanup:
             teams: dict[str, Team | None] = {}
             for side, entrant in entrants.items():
                 namespace = cleanup.enter_context(contextlib.closing(Namespace()))
-                teams[side] = load_team(entrant, variables[side], namespace, settings.mode)
+                with quarters[side]:
+                    teams[side] = load_team(entrant, variables[side], namespace, settings.mode)
             self.venue: Venue = cleanup.enter_context(contextlib.closing(ArenaVenue(settings)))
-            self.squads = {
-                side: Crew(team, side, self.venue.briefing) for side, team in teams.items() if team
-            }
+            self.squads: dict[str, OpenSquad] = {}
+            for side, team in teams.items():
+                if team:
+                    with quarters[side]:
+                        self.squads[side] = OpenSquad(team, side, self.venue.briefing)
             self.cleanup = cleanup.pop_all()
+        # The script that started the server runs meanwhile, and what it changes is not to pass for a team's.
+        self._quarters = {
+            squad: quarters[side] for side, squad in self.squads.items() if quarters[side].changed
+        }
         self._happenings: list[Happening] = []  # since the last tick
-        self._added: dict[str, Crew] = {}  # by side
+        self._added: dict[str, OpenSquad] = {}  # by side
         self._steps, self._steps_a_tick = 0, max(1, round(settings.tick / self.venue.step_seconds))
 
     def step(self) -> None:
         orders: dict[int, list[Order]] = {}
         if self._steps % self._steps_a_tick == 0:
-            for crew in self._crews():
-                crew.decide(self._percepts_for(crew), orders)
+            for squad in self._all_squads():
+                with self._quarters.get(squad) or contextlib.nullcontext():
+                    squad.decide(self._percepts_for(squad), orders)
             self._show(orders)
         self._steps += 1
         self.venue.step(orders)
@@ -88,23 +98,23 @@ class HostedMatch:
                 self._show({})
 
     def add_bot(self, seat: Seat) -> None:
-        briefing, crew = self.venue.briefing, self._added.get(seat.side)
+        briefing, squad = self.venue.briefing, self._added.get(seat.side)
         roster = tuple(
             each if each.id == seat.id else each._replace(driver="person") for each in briefing.roster
         )
         settings = msgspec.structs.replace(
             _OneSkill(**msgspec.structs.asdict(briefing.settings)), red_skill=seat.skill
         )
-        team = _Latecomer(len(crew.bots) if crew else 0)
-        newcomer = Crew(team, seat.side, briefing._replace(settings=settings, roster=roster))
-        if crew:
-            crew.absorb(newcomer)
+        team = _Latecomer(len(squad.bots) if squad else 0)
+        newcomer = OpenSquad(team, seat.side, briefing._replace(settings=settings, roster=roster))
+        if squad:
+            squad.absorb(newcomer)
         else:
             self._added[seat.side] = newcomer
 
     def remove_bot(self, player: int) -> None:
-        for crew in self._crews():
-            crew.dismiss(player)
+        for squad in self._all_squads():
+            squad.dismiss(player)
 
     def close(self) -> None:
         self.cleanup.close()
@@ -115,15 +125,15 @@ class HostedMatch:
         for observer in self.observers:
             observer.observe(msgspec.structs.replace(self.venue.overview(), happenings=happenings), orders)
 
-    def _crews(self) -> Sequence[Crew]:
+    def _all_squads(self) -> Sequence[OpenSquad]:
         return [*self.squads.values(), *self._added.values()]
 
-    def _percepts_for(self, crew: Crew) -> dict[int, Percept]:
+    def _percepts_for(self, squad: OpenSquad) -> dict[int, Percept]:
         venue, now = self.venue, self.venue.percepts()
         return {
             bot.id: msgspec.structs.replace(
                 now[bot.id], events=venue.take_events(bot.id), sounds=venue.take_sounds(bot.id)
             )
-            for bot in crew.bots
+            for bot in squad.bots
             if bot.id in now
         }

@@ -9,11 +9,12 @@ import msgspec
 from fireteam.bots.command import facts, orders
 from fireteam.bots.command.commander import Strategy
 from fireteam.bots.command.vocabulary import Atom, Vocabulary
-from fireteam.common.errors import InputError, Place, choose
+from fireteam.common.errors import Finding, InputError, Place, choose
 from fireteam.common.toml import TomlFile
 from fireteam.htn import check_domain, load_domain, parse_problems
 from fireteam.lab.namespace import Namespace
-from fireteam.lab.team_file import CommanderTable, find_file
+from fireteam.lab.quarters import Quarters
+from fireteam.lab.team_file import CommanderTable, find_file, read_variants
 from fireteam.teams.catalogue import DOMAINS
 
 VARIABLES = ("task", "interval", "replan_on", "max_nodes")  # the keys that a match can override
@@ -27,7 +28,36 @@ def load_strategy(
     namespace: Namespace,
 ) -> Strategy:
     """`path` is the team file, which `file` has read, or else the domain."""
+    strategy = _read_strategy(path, file, table, variables, namespace)
+    for finding in _findings(strategy):
+        if finding.severity == "error":
+            raise finding.as_error()
+    return strategy
 
+
+def check_commanders(path: Path) -> list[Finding]:
+    """The problems of a team file's strategies, in every mode."""
+    tables = [(file, team.commander) for file, team in read_variants(path) if team.commander]
+    if not tables:
+        raise InputError("the team file has no commander", Place(str(path)), "See `fireteam plan check`")
+    findings = []
+    for file, table in tables:
+        with contextlib.closing(Namespace()) as namespace, Quarters():
+            findings += _findings(_read_strategy(path, file, table, {}, namespace))
+    return list(dict.fromkeys(findings))
+
+
+def _findings(strategy: Strategy) -> list[Finding]:
+    return check_domain(strategy.domain, *strategy.vocabulary.arities(), tasks=[strategy.task])
+
+
+def _read_strategy(
+    path: Path,
+    file: TomlFile | None,
+    table: CommanderTable,
+    variables: Mapping[str, object],
+    namespace: Namespace,
+) -> Strategy:
     def place(key: str, *index: int) -> Place | None:
         return file.place("commander", key, *index) if file and key not in variables else None
 
@@ -45,9 +75,6 @@ def load_strategy(
         for index, name in enumerate(table.replan_on)
     ]
     domain, task = load_domain(source, table.dialect), _read_task(table.task, place("task"))
-    for finding in check_domain(domain, *vocabulary.arities(), tasks=[task]):
-        if finding.severity == "error":
-            raise finding.as_error()
     return Strategy(domain, task, vocabulary, table.interval, tuple(watched), table.max_nodes)
 
 

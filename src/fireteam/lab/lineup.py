@@ -14,7 +14,7 @@ from fireteam.common.toml import TomlFile
 from fireteam.game.settings import POINT_MODES
 from fireteam.lab.armoury import arm, model_team
 from fireteam.lab.namespace import Namespace
-from fireteam.lab.team_file import CommanderTable, read_team_file
+from fireteam.lab.team_file import CommanderTable, beside, read_team_file
 from fireteam.teams.catalogue import SHIPPED
 
 TeamSource = str | os.PathLike[str] | type[Bot] | type[Team]
@@ -22,14 +22,25 @@ TeamSource = str | os.PathLike[str] | type[Bot] | type[Team]
 NATIVE = "native"
 
 _NATIVE_SKILLS = ("1", "2", "3", "4", "5")
-_SUFFIXES = (".py", ".lap", ".shop", ".toml")
-_MODEL = ".json"  # a weapon model, which plays in the weapon paper's test bot
+SUFFIXES = (".py", ".lap", ".shop", ".toml")
+MODEL_SUFFIX = ".json"  # a weapon model, which plays in the weapon paper's test bot
 
 
 class Entrant(NamedTuple):
     name: str
     source: Path | type[Bot] | type[Team] | None  # None for a real game's own bots
     skill: str | None  # from "@K"
+
+
+def usual_teams(mode: str) -> tuple[str, str]:
+    """Red and blue where none are given: those of the theses' matches."""
+    return {"ctf": ("posh", "stock"), "dom": ("htn-dynamic", "dom-improved")}.get(mode, ("stock", "stock"))
+
+
+def split_skill(team: str) -> tuple[str, str | None]:
+    """Take "@K" off. An @ within a path stays."""
+    found = re.fullmatch(r"(.+)@([^./\\]*|[\d.]+)", team)
+    return (found[1], found[2]) if found else (team, None)
 
 
 def identify(source: TeamSource, mode: str) -> Entrant:
@@ -40,19 +51,17 @@ def identify(source: TeamSource, mode: str) -> Entrant:
         raise InputError(
             f"{source!r} is not a team", cure="Give a name, a path, or a subclass of Bot or Team"
         )
-    text, skill = os.fspath(source), None
-    if suffix := re.fullmatch(r"(.+)@([^./\\]*|[\d.]+)", text):
-        text, skill = suffix.groups()
+    text, skill = split_skill(os.fspath(source))
     path = Path(text)
-    if path.suffix.lower() in (*_SUFFIXES, _MODEL):
+    if path.suffix.lower() in (*SUFFIXES, MODEL_SUFFIX):
         if not path.is_file():
             raise InputError("there is no such file", Place(text), "Check the path")
         return Entrant(path.name, path, skill)
     if text not in (*SHIPPED, NATIVE) and path.is_dir():
-        files = sorted(str(file) for file in path.iterdir() if file.suffix.lower() in _SUFFIXES)
+        files = sorted(str(file) for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
         raise InputError("this is a folder", Place(text), f"Name the team's file: {', '.join(files[:8])}")
     if path.suffix or len(path.parts) > 1:
-        raise InputError("this is not a team file", Place(text), f"Give a {', '.join(_SUFFIXES)} file")
+        raise InputError("this is not a team file", Place(text), f"Give a {', '.join(SUFFIXES)} file")
     name = choose("team", text, [*SHIPPED, NATIVE])
     if name == NATIVE:
         if skill is not None and skill not in _NATIVE_SKILLS:
@@ -113,7 +122,7 @@ def _base_team(path: Path, file: TomlFile | None, name: str, mode: str) -> Entra
         return identify("dom-improved" if mode in POINT_MODES else "stock", mode)
     place = file.place("commander", "bot")
     try:
-        base = identify(path.parent / name.replace("\\", "/") if Path(name).suffix else name, mode)
+        base = identify(beside(path, name) if Path(name).suffix else name, mode)
     except InputError as error:
         raise InputError(error.cause, place, error.cure) from None
     if not isinstance(base.source, Path) or base.skill or _commander_in(base.source, mode)[1]:
@@ -127,7 +136,7 @@ def _load_bots(
     entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
 ) -> Team | None:
     source = entrant.source
-    if isinstance(source, Path) and source.suffix.lower() not in (".py", _MODEL):
+    if isinstance(source, Path) and source.suffix.lower() not in (".py", MODEL_SUFFIX):
         from fireteam.lab.plan_teams import load_plan_team
 
         return load_plan_team(source, variables, namespace, mode)
@@ -135,7 +144,7 @@ def _load_bots(
         raise InputError(f"{entrant.name} has no plan, so it has no variable {next(iter(variables))!r}")
     if source is None:
         return None
-    if isinstance(source, Path) and source.suffix.lower() == _MODEL:
+    if isinstance(source, Path) and source.suffix.lower() == MODEL_SUFFIX:
         return model_team(source)
     kind = _class_in(source, namespace) if isinstance(source, Path) else source
     if issubclass(kind, Bot):

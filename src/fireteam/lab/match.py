@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar
 
-import msgspec
-
 from fireteam.bots.bot import Bot
 from fireteam.bots.squad import Squad
 from fireteam.bots.weapons import prepare_choosers
@@ -18,18 +16,16 @@ from fireteam.game.overview import Overview
 from fireteam.game.settings import FURTHER_SIDES, SIDES, Settings
 from fireteam.game.world import World
 from fireteam.lab import commanders
-from fireteam.lab.lineup import Entrant, TeamSource, identify, load_team
+from fireteam.lab.lineup import Entrant, TeamSource, identify, load_team, usual_teams
 from fireteam.lab.namespace import Namespace
 from fireteam.lab.quarters import Quarters
-from fireteam.lab.result import MatchResult, PlayerResult
+from fireteam.lab.result import MatchResult, player_result, winner_of
 from fireteam.lab.stopwatch import Board, Stopwatch
 from fireteam.lab.stuck_meter import StuckMeter
 from fireteam.lab.watchdog import watching
 from fireteam.lab.worlds import open_world
 
 T = TypeVar("T")
-
-_USUAL_TEAMS = {"ctf": ("posh", "stock"), "dom": ("htn-dynamic", "dom-improved")}  # the theses' matches
 
 
 class Observer(Protocol):
@@ -54,7 +50,7 @@ class Match:
         `guests` take the seats of these names from their teams.
         """
         base = Settings().changed(settings)
-        usual = _USUAL_TEAMS.get(base.mode, ("stock", "stock"))
+        usual = usual_teams(base.mode)
         red, blue = red or usual[0], blue or usual[1]
         self.entrants = _enter([red, blue, *([also] if isinstance(also, str) else also)], base)
         self.settings = _with_own_skills(base, self.entrants)
@@ -115,14 +111,8 @@ class Match:
 
     def result(self) -> MatchResult:
         world, score = self.world, dict(self.world.scores)
-        leaders = [side for side, points in score.items() if points == max(score.values())]
         players = [
-            PlayerResult(
-                name=seat.name,
-                side=seat.side,
-                stuck_seconds=round(float(self.stuck.seconds[seat.id]), 2),
-                **msgspec.structs.asdict(tally),
-            )
+            player_result(seat, tally, self.stuck.seconds[seat.id])
             for seat, tally in zip(world.briefing.roster, world.tallies(), strict=True)
         ]
         commanded = {side: commanders.summarise(commander) for side, commander in self.commanders.items()}
@@ -140,7 +130,7 @@ class Match:
             cpu_seconds=round(time.process_time() + world.other_cpu_seconds() - self._began, 3),
             digest=world.digest(),
             score=score,
-            winner=leaders[0] if len(leaders) == 1 else None,
+            winner=winner_of(score),
             players=sorted(players, key=lambda player: self.settings.sides.index(player.side)),
             commanders=commanded,
             warnings=list(filter(None, warnings)),

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from fireteam.bots.library import shooter_registry
 from fireteam.bots.plan_bot import PlanTeam
-from fireteam.common.errors import InputError, Place, choose
+from fireteam.common.errors import Finding, InputError, Place, choose
 from fireteam.common.files import read_text
+from fireteam.common.toml import TomlFile
 from fireteam.lab.namespace import Namespace
-from fireteam.lab.primitives import files_beside, registry_with
-from fireteam.lab.team_file import find_file, read_team_file
+from fireteam.lab.primitives import files_beside, registry_apart, registry_with
+from fireteam.lab.team_file import TeamFile, find_file, read_team_file, read_variants
 from fireteam.posh.compiler import compile_plan
 from fireteam.posh.limits import MAX_BYTES
 from fireteam.posh.parser import parse_plan
@@ -31,13 +32,7 @@ def load_plan_team(
         plans = [path, PLANS["combat"], PLANS["radio"]]
         return _build(plans, [], _THESIS_ROLES, [{}, _SUPPORT, {}], [(variables, None)], namespace)
     file, team = read_team_file(path, mode)
-    plans = [
-        find_file(path, name, file.place("plans", index), PLANS) for index, name in enumerate(team.plans)
-    ]
-    extra = [
-        find_file(path, name, file.place("primitives", index), {})
-        for index, name in enumerate(team.primitives)
-    ]
+    plans, extra = _files_of(path, file, team)
     if team.roles and not any(team.roles.values()):
         raise InputError("every role has the share 0", file.place("roles"))
     usual = {role.casefold(): role for role in _THESIS_ROLES}
@@ -52,6 +47,41 @@ def load_plan_team(
     return built
 
 
+def check_plan_team(path: Path, variables: Mapping[str, object], *, syntax_only: bool) -> list[Finding]:
+    """The problems of a team file's plans as they run together, in every mode."""
+    from fireteam.posh.checker import check_files
+
+    variants = [(file, team) for file, team in read_variants(path) if team.plans]
+    if not variants:
+        raise InputError("the team file names no plans", Place(str(path)), "See `fireteam htn check`")
+    findings = []
+    for file, team in variants:
+        plans, extra = _files_of(path, file, team)
+        registry = functools.partial(registry_apart, _primitives_of(plans, extra))
+        try:
+            findings += check_files(plans, None if syntax_only else registry, {**team.variables, **variables})
+        except InputError as error:  # an unknown variable has no place in a plan
+            place = error.place or (None if variables else file.place("variables"))
+            raise InputError(error.cause, place, error.cure) from None
+    return list(dict.fromkeys(findings))
+
+
+def _files_of(path: Path, file: TomlFile, team: TeamFile) -> tuple[list[Path], list[Path]]:
+    """The plans and the files of primitives that a team file names."""
+    plans = [
+        find_file(path, name, file.place("plans", index), PLANS) for index, name in enumerate(team.plans)
+    ]
+    primitives = [
+        find_file(path, name, file.place("primitives", index), {})
+        for index, name in enumerate(team.primitives)
+    ]
+    return plans, primitives
+
+
+def _primitives_of(plans: list[Path], named: list[Path]) -> list[Path]:
+    return [file for path in plans for file in files_beside(path)] + named
+
+
 def _build(
     paths: list[Path],
     primitives: list[Path],
@@ -63,7 +93,7 @@ def _build(
     """Later overrides win. Each comes with the place to blame for it."""
     sources = [_source(path) for path in paths]
     plans = [_parsed(*source) for source in sources]
-    files = [file for path in paths for file in files_beside(path)] + primitives
+    files = _primitives_of(paths, primitives)
     registry = registry_with(files, namespace) if files else None
     values: list[dict[str, object]] = [dict(each) for each in defaults]
     for given, place in overrides:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fireteam.bots.library import shooter_registry
 from fireteam.lab.namespace import Namespace
+from fireteam.lab.quarters import Quarters
 from fireteam.posh.registry import Registry
 
 _SHARED_NAME = "primitives.py"
@@ -26,7 +27,12 @@ def registry_with(files: list[Path], namespace: Namespace) -> Registry:
     return registry
 
 
+def registry_apart(files: list[Path]) -> Registry:
+    """Outside a team's turn. The files leave no trace on the current folder, `sys.path` or `sys.modules`."""
+    with contextlib.closing(Namespace()) as namespace, Quarters():
+        return registry_with(files, namespace)
+
+
 def primitives_for(plan: Path) -> Registry:
     """For checking a plan on its own."""
-    with contextlib.closing(Namespace()) as namespace:
-        return registry_with(files_beside(plan), namespace)
+    return registry_apart(files_beside(plan))

@@ -17,15 +17,20 @@ def is_installed(path: str) -> bool:
 class Quarters:
     """Enter it for each of a team's turns, and the team finds these things as it left them.
 
-    They are the whole process's, so only the main thread's match moves them.
+    They are the whole process's, so only the main thread's match moves them, unless `any_thread`.
     """
 
-    def __init__(self) -> None:
-        self._active = threading.current_thread() is threading.main_thread()
+    def __init__(self, *, any_thread: bool = False) -> None:
+        self._active = any_thread or threading.current_thread() is threading.main_thread()
         self._folder = ""  # if the team has changed it
         self._search: list[str] = []  # likewise
         self._modules: dict[str, ModuleType] = {}  # that came in by the team's own `sys.path`
         self._judged = set(sys.modules)
+
+    @property
+    def changed(self) -> bool:
+        """Whether the team has a folder or a search path of its own."""
+        return bool(self._folder or self._search)
 
     def __enter__(self) -> None:
         if not self._active:

@@ -1,8 +1,12 @@
 """The outcome of a match."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 import msgspec
+
+if TYPE_CHECKING:
+    from fireteam.game.world import Seat, Tally
 
 
 class PlayerResult(msgspec.Struct, frozen=True, kw_only=True):
@@ -49,3 +53,16 @@ class MatchResult(msgspec.Struct, frozen=True, kw_only=True):
         """As `fireteam match --json` prints it."""
         plain: dict[str, Any] = msgspec.to_builtins(self)
         return plain
+
+
+def player_result(seat: "Seat", tally: "Tally", stuck_seconds: float) -> PlayerResult:
+    stuck_seconds = round(float(stuck_seconds), 2)
+    return PlayerResult(
+        name=seat.name, side=seat.side, stuck_seconds=stuck_seconds, **msgspec.structs.asdict(tally)
+    )
+
+
+def winner_of(score: Mapping[str, int]) -> str | None:
+    """A shared first place is a draw."""
+    leaders = [side for side, points in score.items() if points == max(score.values())]
+    return leaders[0] if len(leaders) == 1 else None

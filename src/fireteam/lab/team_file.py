@@ -1,6 +1,6 @@
 """What a team file may hold. docs/teams.md explains it to authors."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -55,11 +55,6 @@ class TeamFile(TeamTable, forbid_unknown_fields=True):
         given = {name: value for name, value in structs.asdict(table).items() if value}
         return structs.replace(self, **given | {"variables": self.variables | table.variables, "modes": {}})
 
-    @property
-    def variants(self) -> list["TeamFile"]:
-        """The team as it is in any mode."""
-        return [self, *map(self.in_mode, self.modes)]
-
 
 class _ModeFile(TomlFile):
     """Finds a key in the mode's table, if that gives it."""
@@ -99,6 +94,14 @@ def read_team_file(path: Path, mode: str = "") -> tuple[TomlFile, TeamFile]:
     return file, team
 
 
+def read_variants(path: Path) -> Iterator[tuple[TomlFile, TeamFile]]:
+    """The team as the top of the file has it, and in each mode that has a table."""
+    file, team = read_team_file(path)
+    yield file, team
+    for key in team.modes:
+        yield read_team_file(path, choose("mode", key, MODES))
+
+
 def _check(file: _ModeFile, team: TeamFile) -> None:
     if not (team.plans or team.commander):
         place = file.place("modes", file.mode[0]) if file.mode else file.place()
@@ -110,11 +113,16 @@ def _check(file: _ModeFile, team: TeamFile) -> None:
             raise InputError(f"`{key}` belongs with `plans`, and there are none", file.place(key))
 
 
+def beside(team_file: Path, name: str) -> Path:
+    """The path that a team file means by `name`, which may have been written on Windows."""
+    return team_file.parent / name.replace("\\", "/")
+
+
 def find_file(
     team_file: Path, name: str, place: Place, shipped: Mapping[str, Path], kind: str = "plan"
 ) -> Path:
     """A path is relative to the team file. A bare word is one of `shipped`."""
-    path = team_file.parent / name.replace("\\", "/")
+    path = beside(team_file, name)
     if shipped and not path.suffix:
         return shipped[choose(f"shipped {kind}", name, shipped, place)]
     if not path.is_file():

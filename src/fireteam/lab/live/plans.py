@@ -9,9 +9,8 @@ from fireteam.common.errors import InputError, UserCodeError
 from fireteam.common.files import read_text
 from fireteam.lab.live.messages import Notice
 from fireteam.lab.match import Match
-from fireteam.lab.namespace import Namespace
-from fireteam.lab.primitives import files_beside, registry_with
-from fireteam.lab.team_file import find_file, read_team_file
+from fireteam.lab.primitives import files_beside, registry_apart
+from fireteam.lab.team_file import beside, find_file, read_team_file
 from fireteam.posh.compiler import compile_plan
 from fireteam.posh.limits import MAX_BYTES
 from fireteam.posh.parser import parse_plan
@@ -77,7 +76,7 @@ class PlanKeeper:
     def _load_primitives(self) -> Registry:
         files = [file for program in self.programs for file in files_beside(Path(program.plan.name))]
         named = _named_primitives(self._match.entrants[self._side].source, self._match.settings.mode)
-        return registry_with(files + named, Namespace())
+        return registry_apart(files + named)
 
 
 def keepers_for(match: Match) -> dict[str, PlanKeeper]:
@@ -118,5 +117,5 @@ def _named_primitives(source: object, mode: str) -> list[Path]:
         return []
     file, team = read_team_file(source, mode)
     if team.commander and team.commander.bot:
-        return _named_primitives(source.parent / team.commander.bot.replace("\\", "/"), mode)
+        return _named_primitives(beside(source, team.commander.bot), mode)
     return [find_file(source, name, file.place("primitives"), {}) for name in team.primitives]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from fireteam.common.errors import InputError
 from fireteam.lab.primitives import files_beside
-from fireteam.lab.team_file import read_team_file
+from fireteam.lab.team_file import beside, read_variants
 
 MAX_SOURCE_BYTES = 4_000_000  # a larger Python file is hashed, but not searched for imports
 
@@ -138,8 +138,8 @@ def _named_by(path: Path) -> Iterator[Path]:
     else:
         with contextlib.suppress(InputError):
             names = []
-            for team in read_team_file(path)[1].variants:
+            for _, team in read_variants(path):
                 names += [*team.plans, *team.primitives, *team.model_files]
                 if commander := team.commander:
                     names += [commander.domain, commander.bot, *commander.extensions]
-            yield from (path.parent / name.replace("\\", "/") for name in names if Path(name).suffix)
+            yield from (beside(path, name) for name in names if Path(name).suffix)

@@ -15,6 +15,7 @@ from msgspec import Meta, Struct
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.toml import TomlFile
 from fireteam.game.settings import Settings
+from fireteam.lab.lineup import MODEL_SUFFIX, SUFFIXES, split_skill
 from fireteam.lab.many import check_settings
 from fireteam.lab.tournament.rows import Entry, Tournament
 from fireteam.lab.tournament.schedule import MAX_MATCHES, check_entry, locate_map
@@ -143,9 +144,7 @@ def _entries(file: TomlFile, keys: _Keys, path: Path, base: Settings) -> list[En
 
 def _expand(variant: _Variant, path: Path, base: Settings) -> Iterator[_Variant]:
     """One for each file that a pattern matches, with "@K" taken off and the team's name as it is spelt."""
-    text, skill = variant.team.strip().replace("\\", "/"), None
-    if suffix := re.fullmatch(r"(.+)@([^./]*|[\d.]+)", text):
-        text, skill = suffix.groups()
+    text, skill = split_skill(variant.team.strip().replace("\\", "/"))
     if skill is not None and variant.skill is not None:
         raise InputError("the skill is given twice", cure="Leave out `skill`, or the @")
     if skill is not None and not re.fullmatch("[0-9]{1,3}", skill):
@@ -164,8 +163,10 @@ def _expand(variant: _Variant, path: Path, base: Settings) -> Iterator[_Variant]
 def _matches(pattern: str, path: Path) -> list[str]:
     names = glob.glob(pattern, root_dir=path.parent, recursive=True)
     files = [name for name in sorted(names) if (path.parent / name).is_file() and path.parent / name != path]
-    models = (".json",) if pattern.lower().endswith(".json") else ()  # else they are some team's data
-    if teams := [name for name in files if name.lower().endswith((".py", ".lap", ".shop", ".toml", *models))]:
+    models = (
+        (MODEL_SUFFIX,) if pattern.lower().endswith(MODEL_SUFFIX) else ()
+    )  # else they are some team's data
+    if teams := [name for name in files if name.lower().endswith((*SUFFIXES, *models))]:
         return teams
     raise InputError(f"no team file matches {pattern}", cure="Patterns are relative to the tournament file")
 

@@ -12,7 +12,7 @@ import msgspec
 from fireteam.common.errors import InputError, choose
 from fireteam.game.settings import Settings
 from fireteam.lab.command_line import match_command
-from fireteam.lab.lineup import identify
+from fireteam.lab.lineup import identify, split_skill
 from fireteam.lab.series import Series
 from fireteam.lab.tournament.rows import Entry, Tournament
 from fireteam.lab.tournament.runner import open_pool
@@ -138,10 +138,8 @@ def _entry(team: Named, base: Settings) -> Entry:
     found = identify(team, base.mode)
     if isinstance(found.source, type):
         raise InputError(f"{found.name} is a class, and workers load teams from files", cure="Give its path")
-    source = os.fspath(team) if found.skill is None else os.fspath(team).rpartition("@")[0]
-    if found.skill is None:
-        return Entry(source, source)
-    return Entry(os.fspath(team), source, skill=base.changed({"skill": found.skill}).red_skill)
+    source, skill = split_skill(name := os.fspath(team))
+    return Entry(name, source, skill=None if skill is None else base.changed({"skill": skill}).red_skill)
 
 
 def _warnings(tuned: Series, untuned: Series) -> list[str]:

@@ -57,17 +57,17 @@ def _library() -> list[Entry]:
 def _files_for(folder: Folder, plan: Path) -> list[Path]:
     """Those that a match would load: beside the plan, and for a team file there that names it."""
     from fireteam.lab.primitives import files_beside
-    from fireteam.lab.team_file import read_team_file
+    from fireteam.lab.team_file import beside, read_variants
 
     files = files_beside(plan)
     for path in sorted(plan.parent.glob("*.toml"))[:MAX_TEAM_FILES]:
         with contextlib.suppress(InputError):  # most likely a map or a tournament
-            for team in read_team_file(folder.file(folder.name(path)))[1].variants:
-                plans = [plan.parent / name.replace("\\", "/") for name in team.plans]
+            for _, team in read_variants(folder.file(folder.name(path))):
+                plans = [beside(path, name) for name in team.plans]
                 if plan in plans:
-                    beside = [file for each in plans if each.suffix for file in files_beside(each)]
-                    named = [plan.parent / name.replace("\\", "/") for name in team.primitives]
-                    return list(dict.fromkeys(beside + named))
+                    found = [file for each in plans if each.suffix for file in files_beside(each)]
+                    named = [beside(path, name) for name in team.primitives]
+                    return list(dict.fromkeys(found + named))
     return files
 
 

@@ -21,7 +21,7 @@ _TEAMS = {
     ".lap": None,
     ".shop": None,
     ".py": r"^class \w+\(.*(Bot|Team)\b|^(from|import) fireteam\.teams",
-    ".toml": r"^[ \t]*(plans\s*=|\[commander\])",
+    ".toml": r"^[ \t]*(plans\s*=|\[(modes\.\w+\.)?commander\])",
 }
 _MAPS = {".bsp": None, ".pk3": None, ".map": r'"classname"', ".toml": r"^[ \t]*(\[\[)?(rooms|boxes)\b"}
 
@@ -52,13 +52,13 @@ def _is_one_of(kinds: dict[str, str | None], path: Path) -> bool:
 
 def _usual() -> dict[str, object]:
     """What `fireteam match` plays unless it is told otherwise, in the words of its options."""
-    from fireteam.lab.match import _USUAL_TEAMS
-    from fireteam.worlds.arena.world import _DEFAULT_MAPS as ARENA_MAPS
+    from fireteam.lab.lineup import usual_teams
+    from fireteam.worlds.arena.world import DEFAULT_MAPS as ARENA_MAPS
     from fireteam.worlds.openarena.setup import DEFAULT_MAPS as OPENARENA_MAPS
 
     usual = Settings()
     return {
-        "teams": {mode: _USUAL_TEAMS.get(mode, ("stock", "stock")) for mode in MODES},
+        "teams": {mode: usual_teams(mode) for mode in MODES},
         "maps": {"arena": ARENA_MAPS, "openarena": OPENARENA_MAPS},
         "settings": {
             "world": usual.world,

@@ -41,7 +41,7 @@ from fireteam.worlds.arena.percepts import build_percepts
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.rules import load_rules
 
-_DEFAULT_MAPS = {"ctf": "ramparts", "dom": "depot", "ddom": "depot", "tdm": "crucible", "dm": "crucible"}
+DEFAULT_MAPS = {"ctf": "ramparts", "dom": "depot", "ddom": "depot", "tdm": "crucible", "dm": "crucible"}
 
 
 class ArenaWorld(World):
@@ -52,7 +52,7 @@ class ArenaWorld(World):
         if not settings.adrenaline:
             rules = msgspec.structs.replace(rules, combos={}, max_adrenaline=0)
         level = load_map(
-            settings.map or _DEFAULT_MAPS[settings.mode],
+            settings.map or DEFAULT_MAPS[settings.mode],
             rules.movement,
             rules.items,
             settings.mode.replace("ddom", "dom"),
