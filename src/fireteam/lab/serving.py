@@ -11,13 +11,11 @@ from typing import Any
 import msgspec
 
 from fireteam.common.errors import InputError
-from fireteam.common.toml import TomlFile
 from fireteam.game.settings import SIDES, Settings
 from fireteam.lab.hosting import HostedMatch
 from fireteam.lab.lineup import TeamSource, identify
 from fireteam.lab.match import split_by_side
-from fireteam.levels.schema import MapFile
-from fireteam.levels.shipped import shipped_file, shipped_maps
+from fireteam.levels.shipped import read_shipped, shipped_maps, suits
 from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES
 from fireteam.worlds.gamebots.protocol.ports import BOT_PORT, CONTROL_PORT
 from fireteam.worlds.gamebots.protocol.units import FASTEST, SLOWEST
@@ -118,7 +116,9 @@ class _Host:
             )
         empty = {f"{side}_size": 0 for side in SIDES if side not in sources}
         self.settings = msgspec.structs.replace(settings, **empty)
-        self.maps: Sequence[str] = [name for name in shipped_maps() if _suits(name, settings.mode)]
+        self.maps: Sequence[str] = [
+            name for name in shipped_maps() if suits(read_shipped(name), settings.mode)
+        ]
 
     def open(self, settings: Settings) -> HostedMatch:
         match = HostedMatch(settings, self._entrants, self._variables)
@@ -150,8 +150,3 @@ def _checked(changes: Mapping[str, Any]) -> Settings:
         if getattr(settings, name) != getattr(usual, name):
             raise InputError(f"a server has no use for the setting {name}", cure="Leave it out")
     return settings
-
-
-def _suits(name: str, mode: str) -> bool:
-    file = TomlFile(shipped_file(name)).read(MapFile)
-    return bool({"ctf": file.flags, "ddom": file.points}.get(mode, True))

@@ -3,11 +3,9 @@
 from typing import NamedTuple
 
 from fireteam.common.errors import InputError
-from fireteam.common.toml import TomlFile
 from fireteam.levels.quake.library import MODES, Summary, summarise_game
 from fireteam.levels.quake.measured import WORLDS, load_measured
-from fireteam.levels.schema import MapFile
-from fireteam.levels.shipped import shipped_file, shipped_maps
+from fireteam.levels.shipped import read_shipped, shipped_maps, suits
 
 
 class Entry(NamedTuple):
@@ -35,9 +33,8 @@ def list_all() -> Listing:
 
 
 def _shipped(name: str) -> Entry:
-    file = TomlFile(shipped_file(name)).read(MapFile)
-    objectives = {"ctf": file.flags, "dom": file.points}
-    modes = [mode for mode in MODES if objectives.get(mode, True)]
+    file = read_shipped(name)
+    modes = [mode for mode in MODES if suits(file, mode)]
     nowhere: dict[str, list[str]] = {world: [] for world in WORLDS}
     return Entry(name, "fireteam", modes, nowhere | {"arena": modes}, nowhere, file.about)
 

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from fireteam.common.toml import TomlFile
+from fireteam.levels.schema import MapFile
+
 _FOLDER = Path(__file__).parent / "maps"
 
 
@@ -11,3 +14,12 @@ def shipped_maps() -> list[str]:
 
 def shipped_file(name: str) -> Path:
     return _FOLDER / f"{name}.toml"
+
+
+def read_shipped(name: str) -> MapFile:
+    return TomlFile(shipped_file(name)).read(MapFile)
+
+
+def suits(map: MapFile, mode: str) -> bool:
+    """Whether it has the mode's flags or points."""
+    return bool({"ctf": map.flags, "dom": map.points, "ddom": map.points}.get(mode, True))

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam.common.errors import choose
-from fireteam.common.toml import TomlFile
 from fireteam.levels.mirror import SIGNS, with_image
-from fireteam.levels.schema import MapFile, Prism, Ramp
-from fireteam.levels.shipped import shipped_file, shipped_maps
+from fireteam.levels.schema import Prism, Ramp
+from fireteam.levels.shipped import read_shipped, shipped_maps
 
 _CELLS = 200  # along the longer side
 _LAYER = 24.0  # units of height
@@ -22,7 +21,7 @@ Grid = tuple[NDArray[np.float64], ...]  # x, y and z, shaped so that they broadc
 @functools.cache
 def sketch(name: str) -> dict[str, object]:
     """Shades by rows of y: 0 for no floor, and 1 to 99 by height. Marks are in cells."""
-    file = TomlFile(shipped_file(choose("map", name, shipped_maps()))).read(MapFile)
+    file = read_shipped(choose("map", name, shipped_maps()))
 
     def rows(key: str) -> list[Any]:
         return [each for row in getattr(file, key) for each in with_image(row, SIGNS[file.mirror])]

@@ -17,7 +17,7 @@ from fireteam.worlds.gamebots.client.pilot import Pilot
 from fireteam.worlds.gamebots.client.shots import Shots
 from fireteam.worlds.gamebots.protocol import commands, messages
 from fireteam.worlds.gamebots.protocol.classes import PICKUPS, cause_of, item_of, weapon_of
-from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, ZERO, radians
+from fireteam.worlds.gamebots.protocol.units import ZERO, radians
 from fireteam.worlds.gamebots.protocol.values import Command, Message
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Avatar:
     def joined(self) -> None:
         game, seat = self._game, self.seat
         game.seating.expected[seat.name] = seat.id
-        team = NO_TEAM if game.settings.mode == "dm" else TEAMS[seat.side]
+        team = game.seating.team_of(seat)
         self.link.send(
             commands.INIT(
                 seat.name, team, manual_spawn=False, desired_skill=seat.skill, should_lead_target=True

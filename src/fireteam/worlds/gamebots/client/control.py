@@ -6,7 +6,6 @@ from fireteam.worlds.gamebots.client.batch import Batch, Batcher
 from fireteam.worlds.gamebots.client.game import Game
 from fireteam.worlds.gamebots.client.link import Hub, Link
 from fireteam.worlds.gamebots.protocol import commands, messages
-from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS
 from fireteam.worlds.gamebots.protocol.values import Message
 
 _UPDATE_SECONDS = 0.1
@@ -78,8 +77,7 @@ class Control:
         seating = self.game.seating
         seating.expected[seat.name] = seat.id
         self._natives.append(seat)
-        team = NO_TEAM if self.game.settings.mode == "dm" else TEAMS[seat.side]
-        self.link.send(commands.ADDBOT(seat.name, skill=seat.skill, team=team))
+        self.link.send(commands.ADDBOT(seat.name, skill=seat.skill, team=seating.team_of(seat)))
         if not self._hub.until(lambda: seating.id_of(seat.id), self._hub.patience.answer):
             cure = "Lower the size, or raise the server's MaxPlayers"
             raise InputError(f"the server did not add the native bot {seat.name}", self.link.place, cure)

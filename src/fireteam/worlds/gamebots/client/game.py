@@ -6,7 +6,7 @@ from fireteam.game.overview import Happening
 from fireteam.game.rules import Rules
 from fireteam.game.settings import Settings
 from fireteam.worlds.gamebots.client.batch import Batch
-from fireteam.worlds.gamebots.client.level import Chart
+from fireteam.worlds.gamebots.client.chart import Chart
 from fireteam.worlds.gamebots.client.rules import fired_on_release
 from fireteam.worlds.gamebots.client.seating import Seating
 from fireteam.worlds.gamebots.client.survey import Survey

@@ -24,7 +24,7 @@ class Legs:
         self._body, self._lift_heights = body, lift_heights
         self.position = self.velocity = Vec(0.0, 0.0, 0.0)
         self.on_ground = True
-        self.motion, self.done = Motion.IDLE, 0
+        self.motion, self.links_done = Motion.IDLE, 0
         self.leap: commands.JUMP | None = None  # to be sent now
         self._links: tuple[Link, ...] = ()
         self._start_link(0)
@@ -34,8 +34,8 @@ class Legs:
         return self.motion in (Motion.MOVING, Motion.WAITING)
 
     def follow(self, links: tuple[Link, ...]) -> None:
-        current = self._links[self.done] if self.under_way else None
-        self._links, self.done = links, 0
+        current = self._links[self.links_done] if self.under_way else None
+        self._links, self.links_done = links, 0
         if not links:
             self.motion, self.leap = Motion.IDLE, None
         elif not (current and (current.kind, current.end) == (links[0].kind, links[0].end)):
@@ -55,25 +55,25 @@ class Legs:
         """Where to run, and where next, so as not to halt between two reports."""
         if not self.under_way:
             return None
-        link, rest = self._links[self.done], self._links[self.done + 1 :]
+        link, rest = self._links[self.links_done], self._links[self.links_done + 1 :]
         if link.kind is not LinkKind.WALK or not rest or rest[0].kind is LinkKind.LIFT:
             return self._goal(link), None
         return link.end, rest[0].via if rest[0].kind in (LinkKind.PAD, LinkKind.TELEPORT) else rest[0].end
 
     def _start_link(self, index: int) -> None:
-        self.done, self._past_via, self._waited, self._stride = index, False, 0.0, 0.0
+        self.links_done, self._past_via, self._waited, self._stride = index, False, 0.0, 0.0
         self._aim: Vec | None = None
         self._closest, self._stalled, self.leap = math.inf, 0.0, None
 
     def _advance(self, seconds: float) -> None:
         while self._is_done():
-            if self.done + 1 == len(self._links):
-                self.done, self.motion = len(self._links), Motion.ARRIVED
+            if self.links_done + 1 == len(self._links):
+                self.links_done, self.motion = len(self._links), Motion.ARRIVED
                 return
             stride = self._stride
-            self._start_link(self.done + 1)
+            self._start_link(self.links_done + 1)
             self._stride = stride
-        link = self._links[self.done]
+        link = self._links[self.links_done]
         self.motion = Motion.MOVING
         if not self._past_via:
             self._approach(link)
@@ -88,8 +88,8 @@ class Legs:
         return link.via
 
     def _is_done(self) -> bool:
-        link, body = self._links[self.done], self._body
-        following = self._links[self.done + 1] if self.done + 1 < len(self._links) else None
+        link, body = self._links[self.links_done], self._body
+        following = self._links[self.links_done + 1] if self.links_done + 1 < len(self._links) else None
         offset = link.end - self.position
         distance, is_walk = math.hypot(offset.x, offset.y), link.kind is LinkKind.WALK
         if following and is_walk and self._is_sent_by(following):

@@ -49,7 +49,7 @@ def own_state(game: Game, seat: int, pilot: Pilot, batch: Batch, told: messages.
         classes.combo_of(told.combo) or None,
         max(0.0, (told.u_damage_time or 0.0) - batch.time) if told.u_damage_time else 0.0,
         legs.motion,
-        legs.done,
+        legs.links_done,
     )
 
 

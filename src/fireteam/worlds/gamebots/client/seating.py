@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from fireteam.game.settings import FURTHER_SIDES, SIDES, Settings
 from fireteam.game.world import Seat, make_roster
 from fireteam.worlds.gamebots.protocol.messages import JOIN, PLR
-from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
+from fireteam.worlds.gamebots.protocol.units import NO_TEAM, SIDE_OF_TEAM, TEAMS
 from fireteam.worlds.gamebots.protocol.values import clean_text
 
 _LONGEST_NAME = 40
@@ -31,9 +31,8 @@ class Seating:
             free = [side for side in SIDES + FURTHER_SIDES if all(s.side != side for s in self.roster)]
             sides = free[: len(present) + spare]
         else:
-            sides = [SIDE_OF_TEAM[each.team] for each in present if each.team in SIDE_OF_TEAM] + [
-                *SIDES
-            ] * spare
+            sides = [SIDE_OF_TEAM[each.team] for each in present if each.team in SIDE_OF_TEAM]
+            sides += SIDES * spare
         for side in sides:
             number = sum(seat.side == side and seat.driver == "person" for seat in self.roster) + 1
             self.roster.append(Seat(len(self.roster), f"{side}-guest-{number}", side, 0, "person"))
@@ -78,6 +77,10 @@ class Seating:
                 self.claim(player.id, awaited)
         elif side or is_dm:
             self._seat_guest(player.id, clean_text(name)[:_LONGEST_NAME], None if is_dm else side)
+
+    def team_of(self, seat: Seat) -> int:
+        """The one to ask the server for."""
+        return NO_TEAM if self._settings.mode == "dm" else TEAMS[seat.side]
 
     def leave(self, id: str | None) -> None:
         if self.is_here(id):

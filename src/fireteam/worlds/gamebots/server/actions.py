@@ -9,11 +9,11 @@ from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.classes import combo_of
-from fireteam.worlds.gamebots.protocol.units import ZERO, direction, rotator
+from fireteam.worlds.gamebots.protocol.units import ZERO
 from fireteam.worlds.gamebots.protocol.values import Command, Message, Rotator
 from fireteam.worlds.gamebots.server.hall import SOON
 from fireteam.worlds.gamebots.server.news import Reporter
-from fireteam.worlds.gamebots.server.puppet import Mark, Puppet
+from fireteam.worlds.gamebots.server.puppet import Mark, Puppet, ahead_of
 
 LONGEST_PATH = 16  # points, as in the game
 _USUAL_RANGE = 1000.0  # units at which weapons are compared for `best`
@@ -31,7 +31,7 @@ def act(puppet: Puppet, reporter: Reporter, me: Self, command: Command) -> list[
         case c.CMOVE():
             puppet.run_on(me)
         case c.INCH():
-            _move(puppet, me, me.position + direction(rotator(me.yaw)) * _INCH, c.MOVE())
+            _move(puppet, me, me.position + ahead_of(me) * _INCH, c.MOVE())
         case c.STOP():
             puppet.runs_on = False
             venue.run(me.id, ())
@@ -74,8 +74,7 @@ def find_path(puppet: Puppet, command: c.GETPATH) -> list[Message]:
     hall, me = puppet.hall, puppet.body
     target = hall.chart.by_id.get(command.target or "")
     goal = target.position if target else None if command.target else command.location
-    share = hall.rules.skills[puppet.player.seat.skill].speed
-    points = hall.chart.route(me.position, goal, share) if me and goal else []
+    points = hall.chart.route(me.position, goal, puppet.skill.speed) if me and goal else []
     if points and target and points[-1] is not target:
         points.append(target)
     steps = (m.IPTH(route_id=point.id, location=point.position) for point in points[:LONGEST_PATH])
@@ -111,7 +110,7 @@ def _jump(puppet: Puppet, me: Self, command: c.JUMP) -> None:
 
 
 def _dodge(puppet: Puppet, me: Self, way: Vec, command: c.DODGE) -> None:
-    hall, ahead = puppet.hall, direction(rotator(me.yaw))
+    hall, ahead = puppet.hall, ahead_of(me)
     if hall.time < puppet.dodged_at + _DODGE_SECONDS - SOON:
         return
     puppet.dodged_at = hall.time

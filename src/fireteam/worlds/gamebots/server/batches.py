@@ -13,7 +13,7 @@ from fireteam.worlds.gamebots.protocol.values import NOBODY, Message, Rotator
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.catalogue import rounds
 from fireteam.worlds.gamebots.server.hall import Hall, Player
-from fireteam.worlds.gamebots.server.puppet import Puppet
+from fireteam.worlds.gamebots.server.puppet import Puppet, ahead_of
 
 _STATES = {"home": "home", "taken": "Held", "dropped": "Dropped"}
 _SCORES_EVERY = 5  # batches
@@ -104,10 +104,7 @@ class Viewer:
 
     def _lifts(self, me: Self) -> Iterator[tuple[m.MOV, m.NAV]]:
         hall, chart = self._hall, self._hall.chart
-        view, facing = (
-            hall.rules.skills[self._puppet.player.seat.skill].view_cosine,
-            direction(rotator(me.yaw)),
-        )
+        view, facing = self._puppet.skill.view_cosine, ahead_of(me)
         for id, centre, lift in zip(chart.mover_ids, chart.lift_centres, hall.venue.lifts(), strict=True):
             place = centre.position.raised(lift.height)
             offset = (place - me.position).flat()

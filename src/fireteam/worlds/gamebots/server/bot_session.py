@@ -196,7 +196,7 @@ class RemoteBot:
 
     def _report_configuration(self) -> m.CONFCH:
         settings, player = self._configuration, self.player
-        most = round(self._hall.rules.skills[player.seat.skill].turn_rate * FULL_TURN / math.tau)
+        most = round(self.puppet.skill.turn_rate * FULL_TURN / math.tau)
         pitch, yaw, roll = settings.rotation_rate or Rotator(3072, most, 2048)
         return m.CONFCH(
             id=f"{player.id}_CONFCH",
@@ -214,7 +214,7 @@ class RemoteBot:
 
     def _report_limits(self) -> m.INITED:
         rules, movement = self._hall.rules, self._hall.rules.movement
-        speed = movement.run_speed * rules.skills[self.player.seat.skill].speed
+        speed = movement.run_speed * self.puppet.skill.speed
         return m.INITED(
             bot_id=self.player.id,
             health_start=rules.start_health,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from fireteam.game.orders import Face, Order, Shoot
 from fireteam.game.percept import Self
+from fireteam.game.rules import Skill
 from fireteam.game.venue import Handling
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import commands as c
@@ -46,6 +47,11 @@ class Mark:
     projectile: int | None = None
 
 
+def ahead_of(me: Self) -> Vec:
+    """The way that it faces, as exactly as a client is told."""
+    return direction(rotator(me.yaw))
+
+
 class Puppet:
     def __init__(self, hall: Hall, player: Player, configuration: Configuration) -> None:
         self.hall, self.player, self.configuration = hall, player, configuration
@@ -56,6 +62,10 @@ class Puppet:
     @property
     def seat(self) -> int:
         return self.player.seat.id
+
+    @property
+    def skill(self) -> Skill:
+        return self.hall.rules.skills[self.player.seat.skill]
 
     @property
     def body(self) -> Self | None:
@@ -71,8 +81,7 @@ class Puppet:
 
     def configure(self) -> None:
         settings = self.configuration
-        own = self.hall.rules.skills[self.player.seat.skill].speed
-        factor = settings.speed_multiplier
+        own, factor = self.skill.speed, settings.speed_multiplier
         slowed = settings.walking or settings.crouched
         turns = settings.rotation_rate and settings.rotation_rate.yaw * math.tau / FULL_TURN
         handling = Handling(
@@ -133,7 +142,7 @@ class Puppet:
         me = self.body if self.runs_on or self.firing or self._releasing else None
         self._stand(Face(self._follow(self._focus) if self._focus else None))
         if me and self.runs_on:
-            venue.run(self.seat, [me.position + direction(rotator(me.yaw)) * _HORIZON])
+            venue.run(self.seat, [me.position + ahead_of(me) * _HORIZON])
         self._stand(self._trigger(me) if me and (self.firing or self._releasing) else Shoot())
 
     def _trigger(self, me: Self) -> Shoot:
@@ -144,7 +153,7 @@ class Puppet:
         if not self.firing and not (releasing and mode.full_charge):
             self._aim = None
             return Shoot()
-        ahead = Mark(me.position + direction(rotator(me.yaw)) * _HORIZON)
+        ahead = Mark(me.position + ahead_of(me) * _HORIZON)
         mark = self._aim or self._focus or ahead
         target, charge = self._follow(mark), 0.0 if releasing else mode.full_charge
         missiles = (each for each in self.hall.overview.missiles if each.id == mark.projectile)

@@ -8,6 +8,7 @@ from collections import deque
 
 from fireteam.common.errors import InputError
 from fireteam.worlds.gamebots.protocol.codec import LineTooLong, Splitter, encode, read_command
+from fireteam.worlds.gamebots.protocol.ports import LAST_PORT
 from fireteam.worlds.gamebots.protocol.values import Command, Message
 
 MOST_UNSENT = 8_000_000  # bytes
@@ -107,16 +108,15 @@ class Wire:
     def drop(self, fault: str = "") -> None:
         self.close(fault)
         self._unsent.clear()
-        with contextlib.suppress(
-            OSError
-        ):  # closing on unread bytes resets the link, and loses the last words
+        # Closing on unread bytes resets the link, and loses the last words.
+        with contextlib.suppress(OSError):
             self._socket.recv(_SYSTEM_BUFFER)
         self._socket.close()
 
 
 def listen(host: str, port: int, option: str) -> socket.socket:
-    if not 0 <= port <= 65535:
-        raise InputError(f"there is no port {port}", cure=f"Give {option} a number from 0 to 65535")
+    if not 0 <= port <= LAST_PORT:
+        raise InputError(f"there is no port {port}", cure=f"Give {option} a number from 0 to {LAST_PORT}")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=64)
