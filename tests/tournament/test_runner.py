@@ -14,8 +14,8 @@ import pytest
 
 import fireteam as ft
 from fireteam.lab.tournament import store
-from fireteam.lab.tournament.estimate import forecast
 from fireteam.lab.tournament.file import read_tournament
+from fireteam.lab.tournament.forecast import forecast
 from fireteam.lab.tournament.schedule import Schedule
 from fireteam.lab.tournament.store import Store, claim
 

@@ -98,10 +98,10 @@ def match(
     settings = match_settings(options, changes)
     _check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
     if watch:
-        from fireteam.lab.live.messages import Order
+        from fireteam.lab.live.messages import Booking
         from fireteam.studio.running.watch import watch as play_in_studio
 
-        order = Order(
+        booking = Booking(
             folder=os.getcwd(),
             record=str(record or ""),
             red=red,
@@ -111,7 +111,7 @@ def match(
             variables=pairs("--var", variables),
             trace=str(trace) if trace else None,
         )
-        play_in_studio(order, lambda result: _print_result(result, as_json))
+        play_in_studio(booking, lambda result: _print_result(result, as_json))
         return
     with output_to_stderr():
         with _loading():

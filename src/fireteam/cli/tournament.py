@@ -15,7 +15,7 @@ from fireteam.cli.output import interruptible
 from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:
-    from fireteam.lab.tournament.estimate import Forecast
+    from fireteam.lab.tournament.forecast import Forecast
     from fireteam.lab.tournament.rows import Row
     from fireteam.lab.tournament.runner import Progress, Results
 
@@ -45,7 +45,7 @@ def tournament(
     options: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "force": force}
     options |= {"forfeit_broken": forfeit_broken, "replay_forfeits": replay_forfeits}
     if dry_run:
-        from fireteam.lab.tournament.estimate import forecast
+        from fireteam.lab.tournament.forecast import forecast
 
         _print_forecast(forecast(file, out, **options), as_json)
         return

@@ -124,7 +124,7 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
         world, agents = match.world, self.agents
         rewards = self._paymaster.pay(world, self._seats)
         observations, infos = self._look(match)
-        won = 0 < match.settings.score_limit <= max(world.scores.values())
+        at_limit = 0 < match.settings.score_limit <= max(world.scores.values())
         if over := world.over:
             self.agents, result = [], structs.replace(match.result(), cpu_seconds=0.0)  # a seed repeats all
             for info in infos.values():
@@ -132,8 +132,8 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
         return (
             observations,
             rewards,
-            dict.fromkeys(agents, won),
-            dict.fromkeys(agents, over and not won),
+            dict.fromkeys(agents, at_limit),
+            dict.fromkeys(agents, over and not at_limit),
             infos,
         )
 

@@ -19,7 +19,7 @@ from fireteam.lab.tournament.rows import Entry, Tournament
 from fireteam.studies.evidence import contrast, tested
 from fireteam.studies.frags import frag_record, ratio_of
 from fireteam.studies.shape import Request, Study, Verdict, above_zero
-from fireteam.training import figures
+from fireteam.training import drawings
 from fireteam.training.collect import collect_samples
 from fireteam.training.games import rules_of
 from fireteam.training.train import train_weapons
@@ -202,7 +202,7 @@ def _networks(request: Request, setting: Setting, source: str) -> Section:
     enemy, minutes = f"{setting.enemy}@{max(setting.skills)}", setting.minutes
     settings = {"world": request.world, "minutes": minutes, "skill": _SKILL}
     seconds = play_for_usage(WeaponModel(*map(Path.absolute, paths)), enemy, settings)
-    usage = figures.usage_shares(model, seconds, f"A {minutes:g}-minute duel against {enemy}")
+    usage = drawings.usage_shares(model, seconds, f"A {minutes:g}-minute duel against {enemy}")
     blocks: list[Block] = [
         f"These are of the networks {INHUMAN}. They learn from hits alone, so they favour whatever hurts "
         "most when it hits, however seldom it hits or fires.",
@@ -213,6 +213,6 @@ def _networks(request: Request, setting: Setting, source: str) -> Section:
             "Launcher. The shares are missing from our copy.",
         ),
         Picture.of(usage, "The weapons used in one match"),
-        Picture.of(figures.best_weapons(model, rules), "What the networks prefer", "png"),
+        Picture.of(drawings.best_weapons(model, rules), "What the networks prefer", "png"),
     ]
     return Section("What the networks choose", blocks)

@@ -1,1 +1,1 @@
-"""Collect samples of shots, and train and plot weapon models."""
+"""Collect samples of shots, train and plot weapon models, and learn strategies from recordings."""

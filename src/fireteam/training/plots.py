@@ -12,7 +12,7 @@ from fireteam.bots.choosers import WeaponModel, model_for, model_paths
 from fireteam.bots.model_file import Model, read_model
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace, write_file
-from fireteam.training import figures
+from fireteam.training import drawings
 from fireteam.training.games import rules_of, world_with
 from fireteam.training.samples import Samples, read_samples
 from fireteam.training.train import with_game_knowledge
@@ -48,20 +48,20 @@ def plot_weapons(
 
     def usage() -> Figure:
         seconds = play_for_usage(WeaponModel(*(path.absolute() for path in models)), _USAGE_ENEMY, settings)
-        return figures.usage_shares(
+        return drawings.usage_shares(
             chosen, seconds, f"A duel of {_USAGE_MINUTES} minutes against {_USAGE_ENEMY}"
         )
 
-    drawings: dict[str, Callable[[], Figure]] = {
+    makers: dict[str, Callable[[], Figure]] = {
         **(_fits(chosen, data) if data else {}),
-        "best-weapon": lambda: figures.best_weapons(chosen, rules_of(world)),
-        "learning-curves": lambda: figures.learning_curves(chosen),
+        "best-weapon": lambda: drawings.best_weapons(chosen, rules_of(world)),
+        "learning-curves": lambda: drawings.learning_curves(chosen),
         "usage": usage,  # last, since its game may not be installed
     }
-    paths = [Path(out, f"{name}.png") for name in drawings]
+    paths = [Path(out, f"{name}.png") for name in makers]
     for path in () if force else paths:
         refuse_to_replace(path)
-    for path, draw in zip(paths, drawings.values(), strict=True):
+    for path, draw in zip(paths, makers.values(), strict=True):
         picture = io.BytesIO()
         draw().savefig(picture, format="png", dpi=110)
         write_file(path, picture.getvalue())
@@ -77,6 +77,6 @@ def _fits(model: Model, samples: Samples) -> dict[str, Callable[[], Figure]]:
     if model.method == "expected":
         samples = with_game_knowledge(samples)
     return {
-        f"fit-{name.replace('_', '-')}": functools.partial(figures.fit_over, model, samples, name)
+        f"fit-{name.replace('_', '-')}": functools.partial(drawings.fit_over, model, samples, name)
         for name in names
     }

@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING, Any, TextIO
 
 from fireteam.common.errors import InputError, UserCodeError
-from fireteam.lab.live.messages import Command, Order, Status, Stop
+from fireteam.lab.live.messages import Booking, Command, Status, Stop
 
 if TYPE_CHECKING:
     from fireteam.lab.result import MatchResult
@@ -22,7 +22,7 @@ GRACE = 3.0  # real seconds for a stopped match to close its world and its recor
 _FLUSH_SECONDS = 0.1
 
 
-def run(order: Order, pipe: Connection) -> None:
+def run(booking: Booking, pipe: Connection) -> None:
     """Sends each `Status`, and at last the result, the error, or None if it was stopped."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -30,7 +30,7 @@ def run(order: Order, pipe: Connection) -> None:
     sys.stdout = sys.stderr
     commands: queue.Queue[Command] = queue.Queue()
     threading.Thread(target=_listen, args=(pipe, commands), daemon=True).start()
-    status = Status(speed=order.speed)
+    status = Status(speed=booking.speed)
 
     def send(message: object) -> None:
         with contextlib.suppress(OSError):  # the listener deals with a parent that has gone
@@ -38,7 +38,7 @@ def run(order: Order, pipe: Connection) -> None:
 
     outcome: object
     try:
-        outcome = _play(order, commands, status, lambda: send(status))
+        outcome = _play(booking, commands, status, lambda: send(status))
     except InputError as error:
         outcome = InputError(error.cause, error.place, error.cure)
     except UserCodeError as error:
@@ -59,19 +59,19 @@ def _listen(pipe: Connection, commands: "queue.Queue[Command]") -> None:
 
 
 def _play(
-    order: Order, commands: "queue.Queue[Command]", status: Status, report: Callable[[], None]
+    booking: Booking, commands: "queue.Queue[Command]", status: Status, report: Callable[[], None]
 ) -> "MatchResult | None":
     from fireteam.lab.live.director import Director, Stopped
     from fireteam.lab.match import Match
     from fireteam.lab.recording.recorder import Recorder
 
-    os.chdir(order.folder)
+    os.chdir(booking.folder)
     _explain_start(status, report)
     with (
         contextlib.suppress(Stopped),
-        Match(order.red, order.blue, order.settings, order.variables, order.also) as match,
-        match.tracing(order.trace),
-        Recorder(match, order.record, decisions=True, flush_seconds=_FLUSH_SECONDS) as recorder,
+        Match(booking.red, booking.blue, booking.settings, booking.variables, booking.also) as match,
+        match.tracing(booking.trace),
+        Recorder(match, booking.record, decisions=True, flush_seconds=_FLUSH_SECONDS) as recorder,
     ):
         director = Director(match, recorder, commands, status, report)
         recorder.result = match.play(director)

@@ -9,16 +9,16 @@ import msgspec
 
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.lab.live import child
-from fireteam.lab.live.messages import Command, Order, Status, Stop
+from fireteam.lab.live.messages import Booking, Command, Status, Stop
 from fireteam.lab.result import MatchResult
 
 
 class LiveMatch:
     """Threads may share it. The match ends if this process does, however that comes about."""
 
-    def __init__(self, order: Order) -> None:
-        self.order = order
-        self.status = Status(speed=order.speed)
+    def __init__(self, booking: Booking) -> None:
+        self.booking = booking
+        self.status = Status(speed=booking.speed)
         self.began = monotonic()
         self.outcome: MatchResult | InputError | UserCodeError | None = None
         self.ended = threading.Event()
@@ -26,7 +26,7 @@ class LiveMatch:
         self._sending = threading.Lock()
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self.process = context.Process(target=child.run, args=(order, theirs), name="match")
+        self.process = context.Process(target=child.run, args=(booking, theirs), name="match")
         self.process.start()
         theirs.close()
         threading.Thread(target=self._listen, name="live match", daemon=True).start()

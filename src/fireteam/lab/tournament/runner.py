@@ -12,7 +12,7 @@ import msgspec
 from fireteam.common.errors import InputError
 from fireteam.common.files import write_file
 from fireteam.game.settings import SIDES
-from fireteam.lab.tournament.checks import Findings, check
+from fireteam.lab.tournament.checks import Checked, check
 from fireteam.lab.tournament.file import read_tournament
 from fireteam.lab.tournament.job import Job, Outcome
 from fireteam.lab.tournament.pools import LocalPool, Pool, run_jobs
@@ -74,9 +74,9 @@ def run_tournament(
             for _ in range(_PASSES):
                 if next(run.pending(), None):
                     with open_pool(run.schedule, store.folder, jobs, cluster) as pool:
-                        findings = check(pool, run.schedule, run.pending(), forfeit_broken)
+                        checked = check(pool, run.schedule, run.pending(), forfeit_broken)
                         store.set_owner(owner)
-                        run.play(pool, findings)
+                        run.play(pool, checked)
                 if not run.disturbed:
                     break
                 run.look_again()
@@ -134,12 +134,12 @@ class Run:
     def look_again(self) -> None:
         self.schedule, self.disturbed = Schedule(self.schedule.tournament), False
 
-    def play(self, pool: Pool, findings: Findings) -> None:
+    def play(self, pool: Pool, checked: Checked) -> None:
         total = len(self.schedule)
         done = total - sum(1 for _ in self.pending())
         self._on_progress(done, total, None)
-        for fixture, job, outcome in self._outcomes(pool, findings.broken):
-            row = self._keep(fixture, job, outcome, findings.map_names.get(fixture.map, ""))
+        for fixture, job, outcome in self._outcomes(pool, checked.broken):
+            row = self._keep(fixture, job, outcome, checked.map_names.get(fixture.map, ""))
             done, self.played = done + 1, self.played + 1
             self._on_progress(done, total, row)
 

@@ -33,8 +33,8 @@ class Heats:
         self._outline, self._store, self._pool, self._on_match = outline, store, pool, on_match
         self.played = 0  # in this run; the rest were stored already
         self._done = 0  # in the heats so far, stored or not
-        self._findings = check(pool, outline, outline, forfeit_broken=True)
-        for name, outcome in self._findings.broken.items():
+        self._checked = check(pool, outline, outline, forfeit_broken=True)
+        for name, outcome in self._checked.broken.items():
             raise InputError(f"{outcome.traceback}{name} cannot be loaded: {outcome.message}")
 
     def play(self, candidates: Sequence[Values], seeds: range) -> list[Heat]:
@@ -46,7 +46,7 @@ class Heats:
         ]
         schedule = self._schedule(entries, seeds)
         run = Run(schedule, self._store, True, self._count)
-        run.play(self._pool, self._findings)
+        run.play(self._pool, self._checked)
         if run.disturbed:
             raise _edited(None)
         self._done += len(schedule)

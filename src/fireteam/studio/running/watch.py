@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sized
 from pathlib import Path
 
-from fireteam.lab.live.messages import Order
+from fireteam.lab.live.messages import Booking
 from fireteam.lab.result import MatchResult
 from fireteam.studio.running.matches import matches_of
 from fireteam.studio.server import open_browser, serving
@@ -15,17 +15,17 @@ _POLL = 0.1  # real seconds; on Windows an endless wait is deaf to Ctrl-C
 _RELOAD = 5.0  # real seconds in which a page that has left may come back
 
 
-def watch(order: Order, show: Callable[[MatchResult], None]) -> None:
+def watch(booking: Booking, show: Callable[[MatchResult], None]) -> None:
     """Play a match with the studio open on it, `show` its result, and serve while somebody still looks."""
-    here, record = Path(order.folder).resolve(), Path(order.folder, order.record).resolve()
+    here, record = Path(booking.folder).resolve(), Path(booking.folder, booking.record).resolve()
     with serving(here if record.is_relative_to(here) else record.parent) as studio:
-        showing = matches_of(studio.app).start(order)
+        showing = matches_of(studio.app).start(booking)
         match = showing.match
         while match.status.phase == "starting":  # bad input gets its message, and no browser
             time.sleep(_POLL)
         if match.status.phase != "failed":
             url = studio.link("watch", file=showing.file, live="1")
-            print(f"Watch it at {url}\nIt is recorded to {match.order.record}", file=sys.stderr, flush=True)
+            print(f"Watch it at {url}\nIt is recorded to {match.booking.record}", file=sys.stderr, flush=True)
             open_browser(url)
         told = 0
         while not match.ended.wait(_POLL):
