@@ -30,7 +30,7 @@ def brawl(dice, mask):
     """Mostly charge and shoot, and now and then do anything that is allowed."""
     action = [dice.choice(np.flatnonzero(part)) for part in mask]
     wishes = (
-        (0, LEGS, ("roam", "to_open_point", "to_our_base", "to_enemy_flag", "to_enemy1")),
+        (0, LEGS, ("roam", "to_our_base", "to_enemy_flag", "to_enemy1", "to_open_point")),
         (1, HANDS, ("shoot_enemy1",)),
     )
     for channel, names, orders in wishes:
