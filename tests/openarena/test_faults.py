@@ -59,7 +59,7 @@ def eventually(condition):
         ("native", {"friendly_fire": 0.5}, "friendly_fire to 0 or 1"),
         ("native", {"port": 27960}, "--realtime"),
         ("native", {"size": 13}, "at most 12"),
-        ("native", {"map": "Ramparts"}, "Fireteam's own.*--world arena"),
+        ("native", {"map": "Ramparts"}, "is for the arena.*--world arena"),
     ],
 )
 def test_what_the_game_cannot_do_is_refused(blue, settings, message):
