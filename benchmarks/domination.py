@@ -1,6 +1,6 @@
 """Hoang's best strategy against OpenArena's own bots, and the time that a replan takes.
 
-python benchmarks/domination.py openarena|replan [--seeds N] [--jobs N] [--points-known]
+python benchmarks/domination.py openarena|replan [--seeds N] [--jobs N] [--team TEAM] [--points-known]
 """
 
 import argparse
@@ -15,13 +15,14 @@ STRATEGIES = ("htn-half", "htn-all", "htn-dynamic")
 OPENARENA_MAPS = ("am_lavaarena", "czest1dm", "mlca1")
 
 
-def row(*names, series):
+def row(team, map, series):
     """One line of a Markdown table."""
     ours = statistics.fmean(match.result.score[match.side] for match in series.matches)
     commanders = [each for match in series.matches for each in match.result.commanders.values()]
     under_orders = commanders and f"{statistics.fmean(each.share_under_orders for each in commanders):.0%}"
     cells = (
-        *(f"`{name}`" for name in names),
+        f"`{team}`",
+        f"`{map}`",
         f"{series.wins}, {series.draws}, {series.losses}",
         f"{series.win_rate:.0%}",
         f"{ours:.1f} to {ours - series.margin.value:.1f}",
@@ -31,27 +32,23 @@ def row(*names, series):
     print(f"| {' | '.join(cells)} |", *series.warnings[:1], flush=True)
 
 
-def heading(*names):
-    columns = (*names, "Won, drawn, lost", "Win rate", "Mean score", "Mean lead", "Under orders")
-    print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
-
-
 def openarena(options):
     """The game's own bots know where the points are, so ours do too."""
-    heading("Team", "Map")
+    print("| Team | Map | Won, drawn, lost | Win rate | Mean score | Mean lead | Under orders |")
+    print("|---" * 7 + "|")
     team = options.team or "htn-dynamic"
     for name in OPENARENA_MAPS:
         settings = {"world": "openarena", "mode": "dom", "size": 2, "minutes": 5}
         series = ft.play_series(
             team, "native@5", maps=name, seeds=options.seeds or 2, jobs=options.jobs, **settings
         )
-        row(team, name, series=series)
+        row(team, name, series)
 
 
 def replan(options):
     """From gathering the facts to handing out the orders, in the course of 5v5 matches."""
     print(f"| Team | Replans | Median | Mean | 99th percentile | Longest | Most nodes |\n|{'---|' * 7}")
-    for team in STRATEGIES:
+    for team in [options.team] if options.team else STRATEGIES:
         times, nodes = [], []
         for seed in range(options.seeds or 1):
             settings = {"mode": "dom", "minutes": 10, "seed": seed, "points_known": options.points_known}

@@ -1,6 +1,8 @@
 """How many messages the GameBots codec reads and writes in a CPU second.
 
-python benchmarks/gamebots_codec.py BATCH.txt
+    python benchmarks/gamebots_codec.py BATCH.txt
+
+The file holds a server's lines, each ended by CR LF.
 """
 
 import statistics

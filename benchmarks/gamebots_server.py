@@ -68,7 +68,7 @@ def run_clients(count, port, seconds):
 def main():
     import fireteam as ft
 
-    parser = argparse.ArgumentParser()
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--mode", default="dm")

@@ -112,10 +112,8 @@ def best(rounds, function, *arguments):
 
 
 def ours(corpus, domain_file, problem_file, dialect, rounds):
-    domain, problem = (
-        htn.load_domain(corpus / domain_file, dialect),
-        htn.load_problems(corpus / problem_file)[0],
-    )
+    domain = htn.load_domain(corpus / domain_file, dialect)
+    problem = htn.load_problems(corpus / problem_file)[0]
     milliseconds, outcome = best(rounds, domain.plan, problem.facts, problem.tasks)
     if outcome.status != "plan":
         sys.exit(f"{problem_file}: {outcome.status}")
@@ -139,15 +137,8 @@ def peak_megabytes(corpus):
     """Of the whole `htn solve` process on blocks 300, in the dialect that needs more."""
     for name, domain_file, problem_file, _ in BESIDE_GTPYHOP + BESIDE_SHOP3:
         if name == "blocks 300":
-            command = [
-                sys.executable,
-                "-m",
-                "fireteam",
-                "htn",
-                "solve",
-                corpus / domain_file,
-                corpus / problem_file,
-            ]
+            files = corpus / domain_file, corpus / problem_file
+            command = [sys.executable, "-m", "fireteam", "htn", "solve", *files]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 

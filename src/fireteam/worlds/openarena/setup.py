@@ -34,9 +34,6 @@ def settle(settings: Settings, native_sides: Collection[str]) -> Settings:
         raise InputError(
             cause, cure=f"Play it with `--world arena`, or choose from {', '.join(DEFAULT_MAPS)}"
         )
-    if settings.log_wire:
-        cause = "log_wire records the traffic with a GameBots server, and OpenArena is not one"
-        raise InputError(cause, cure="Leave it out; `--demo FILE` records what this server sends")
     for side in settings.sides:
         if settings.size(side) > _MAX_SIZE:
             raise InputError(f"a side in OpenArena has at most {_MAX_SIZE} bots", cure="Lower the size")
