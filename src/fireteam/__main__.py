@@ -1,9 +1,12 @@
 """Where the `fireteam` command starts."""
 
+import io
 import sys
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may have a letter that its code page lacks
     try:
         from fireteam.cli import main as command
 
