@@ -1,0 +1,94 @@
+"""Maps in each format."""
+
+import io
+import json
+import zipfile
+import zlib
+
+import numpy as np
+from map_drawing import FLOOR, SPAWN, box, entity, world
+from map_making import ROOM, RULES
+from quake_files import QUAKE, thing, yard
+from quake_files import box as solid
+
+from fireteam.lab.maps import arena_map, map_problems
+from fireteam.levels import catalogue
+from fireteam.levels.check import measure
+from fireteam.levels.quake.library import find_files
+from fireteam.levels.quake.native import load_native_level
+from fireteam.levels.quake.translate import translate
+
+DRAWN = (
+    world(box((300, 300, 0), (600, 600, 200), format="valve"), box((-600, 500, 0), (-500, 600, 9), "*lava"))
+    + "".join(entity(f"flag_{side}", origin=f"{x} -400 0") for side, x in (("red", -400), ("blue", 400)))
+    + entity("device_lift", box((200, 400, -16), (300, 500, 8), format="primitive"), rise=192, wait=1)
+    + entity("device_pad", origin="0 300 0", target="top", arc=99)
+    + entity("device_target", origin="450 450 200", targetname="top", angle=3)
+    + entity("domination_point", origin="-300 0 0")
+    + SPAWN
+)
+_ROWS = ("".join(f"( {x} {y} {40 * (x == 400)} 0 0 ) " for y in (0, 50, 100)) for x in (300, 400, 500))
+_PATCH = "{ patchDef2 { stone ( 3 3 0 0 0 ) (\n" + "".join(f"( {row})\n" for row in _ROWS) + ") } }\n"
+QUAKE_DRAWN = (
+    entity("worldspawn", FLOOR, _PATCH, fireteam_scale=1, deadly_below=-99)
+    + entity("info_player_deathmatch", origin="0 0 24", angles="0 9 0")
+    + entity("func_plat", box((200, 400, 0), (300, 500, 80)), lip=8, speed=100, height=60)
+    + entity("trigger_push", box((-300, 0, 0), (-240, 60, 8)), angles="-80 0 0", speed=50)
+    + entity("trigger_teleport", box((-300, 300, 0), (-240, 360, 80)), target="exit", spawnflags=0)
+    + entity("info_teleport_destination", origin="0 -300 0", targetname="exit")
+    + entity("item_health", origin="0 -200 0", spawnflags=2)
+)
+FURNISHED = yard(
+    thing("weapon_railgun", (0, 0, 16), spawnflags=0),
+    thing("func_plat", model=solid((200, 100, 0), (300, 200, 160)), lip=8),
+    thing("trigger_teleport", model=solid((-790, 200, 0), (-750, 290, 80)), target="top"),
+    boxes=[solid((-200, 200, 0), (0, 300, 50), planes=[(-0.6, 0, 0.8, 30)])],
+    patches=[[[(x, y, 40 * (x == -400)) for y in (100, 150, 200)] for x in (-450, -400, -350)]],
+)
+
+
+SMALL = ROOM + "spawns = [{ at = [0, 0, 0] }]\npads = [{ at = [200, 0, 0], to = [-300, 0, 0], arc = 50 }]\n"
+
+
+def map_user(read):
+    def use(path):
+        low, high = read(path).stage.solid.bounds
+        # A graph takes a hundred times as long as the reading, so only some of the small maps get one.
+        if np.prod(np.subtract(high, low) + 100) < 3e10 and zlib.crc32(path.read_bytes()) % 4 == 0:
+            catalogue._load.cache_clear()
+            map = arena_map(str(path))
+            json.dumps(measure(map), allow_nan=False)
+            map_problems(map)
+
+    return use
+
+
+def translated(path):
+    return translate(find_files(str(path)), None, RULES.movement, RULES.items)
+
+
+def use_aas(path):
+    path.with_suffix(".bsp").write_bytes(yard())
+    load_native_level(str(path.with_suffix(".bsp")), "ctf", QUAKE, {}).routes().distance(0, 1)
+
+
+def pk3_seeds():
+    """The container alone: what it holds has targets of its own."""
+    for method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w", method) as archive:
+            for name in ("maps/yard.bsp", "maps/yard.aas", "levelshots/é.jpg"):
+                with archive.open(_entry(name, method), "w", force_zip64=name.endswith("aas")) as member:
+                    member.write(b"IBSP" * 9)
+        yield buffer.getvalue()
+
+
+def _entry(name, method):
+    entry = zipfile.ZipInfo(name)
+    entry.compress_type = method
+    return entry
+
+
+def use_pk3(path):
+    found = find_files(str(path))
+    for source in filter(None, (found.bsp, found.aas)):
+        source.read()

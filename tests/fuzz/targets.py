@@ -1,0 +1,60 @@
+"""Every target, by name."""
+
+import json
+
+from fuzz import mutations
+from fuzz.languages import SCRIPT, domain_seeds, use_domain, use_plan, use_script
+from fuzz.maps import DRAWN, FURNISHED, QUAKE_DRAWN, SMALL, map_user, pk3_seeds, translated, use_aas, use_pk3
+from fuzz.protocols import gamebots_seeds, openarena_seeds, use_gamebots, use_openarena
+from fuzz.records import at_home, recording_seeds, use_blocks, use_model, use_team, use_trace
+from fuzz.target import Target, files
+from map_making import RULES, SAMPLE
+from quake_files import YARD_AREAS, make_aas
+
+from fireteam.lab.tournament.file import read_tournament
+from fireteam.levels.mapfile import read_map
+from fireteam.levels.trenchbroom.reader import read_drawn_map
+from fireteam.training.samples import read_samples
+
+_TOML = ("common.toml", "common.toml_places")
+TARGETS = {
+    "plan": Target(
+        use_plan, ".lap", files("examples/greenhouse.lap", "src/fireteam/teams/posh/[cr]*.lap"), ("posh",)
+    ),
+    "script": Target(use_script, ".json", lambda: [json.dumps(SCRIPT, indent=1).encode()], ("posh",)),
+    "trace": Target(use_trace, ".jsonl", files("tests/studio/trace-v1.jsonl"), ("studio.asking",)),
+    "domain": Target(use_domain, ".shop", domain_seeds, ("htn",)),
+    "toml-map": Target(
+        map_user(lambda path: read_map(path, RULES.movement, RULES.items)),
+        ".toml",
+        lambda: [SAMPLE.read_bytes(), SMALL.encode()],
+        (*_TOML, "levels.mapfile", "levels.mirror"),
+    ),
+    "drawn-map": Target(
+        map_user(lambda path: read_drawn_map(path, None, RULES.movement, RULES.items)),
+        ".map",
+        lambda: [DRAWN.encode(), QUAKE_DRAWN.encode()],
+        ("levels.trenchbroom",),
+    ),
+    "bsp": Target(map_user(translated), ".bsp", lambda: [FURNISHED], ("levels.quake",), mutations.bsp),
+    "aas": Target(
+        use_aas, ".aas", lambda: [make_aas(YARD_AREAS, 4)], ("levels.quake.aas",), mutations.fields
+    ),
+    "pk3": Target(use_pk3, ".pk3", lambda: list(pk3_seeds()), ("levels.quake.pk3",), mutations.fields),
+    "recording": Target(
+        use_blocks, ".ftrec", recording_seeds, ("lab.recording", "studio"), mutations.msgpack
+    ),
+    "model": Target(use_model, ".json", files("tests/weapons/samples/model-v1.json"), ("bots.model_file",)),
+    "samples": Target(read_samples, ".csv", files("tests/weapons/samples/*.csv"), ("training",)),
+    "team": Target(at_home(use_team), ".toml", files("tests/lab/samples/team-*.toml"), (*_TOML, "lab")),
+    "tournament": Target(
+        at_home(read_tournament),
+        ".toml",
+        files("tests/tournament/samples/*.toml"),
+        (*_TOML, "lab.tournament", "game"),
+    ),
+    "gamebots": Target(use_gamebots, ".txt", lambda: list(gamebots_seeds()), ("worlds.gamebots.protocol",)),
+    "openarena": Target(
+        use_openarena, ".bin", openarena_seeds, ("worlds.openarena.protocol.client",), mutations.either
+    ),
+}
