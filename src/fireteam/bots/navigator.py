@@ -4,7 +4,7 @@ import math
 import random
 
 from fireteam.bots.atlas import Atlas
-from fireteam.bots.footwork import zigzag
+from fireteam.bots.course import BEELINE, OFF_GRAPH, Course, Lead, Plotter, straight
 from fireteam.bots.stuck import Detectors, GraphFixer, Taboos, Trouble
 from fireteam.game.orders import Jump, Move, Order, Respawn
 from fireteam.game.percept import Percept, Self
@@ -12,17 +12,14 @@ from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Anchor
 from fireteam.levels.routes import Routes
 from fireteam.physics.movement import Link, LinkKind, Motion
-from fireteam.physics.state import MAX_LEGS
 
-_LINKS_AHEAD = 6  # in one order
 _REFILL_AT = 2  # links left
-_BEELINE = 1.5  # seconds of running within which a straight walk is tried before the graph
 _SHAKEN = 1.5  # seconds after a blow or a dodge in which a failure is not the link's fault
 _GIVE_UP_AT = 4  # alarms in one place, after which the target is taboo
-_OFF_GRAPH = -1  # in place of a link's number
+_STAND = Course()
 
 _WALK, _DROP = LinkKind.WALK, LinkKind.DROP
-_MOVING, _WAITING, _FAILED = Motion.MOVING, Motion.WAITING, Motion.FAILED
+_MOVING, _WAITING, _ARRIVED, _FAILED = Motion.MOVING, Motion.WAITING, Motion.ARRIVED, Motion.FAILED
 
 
 class Navigator:
@@ -31,8 +28,8 @@ class Navigator:
         self.was_stuck = False  # until the bot has been told
         self._radius = atlas.rules.movement.radius
         self._level_gap = atlas.rules.movement.half_height + atlas.rules.movement.step_height
-        self._ends: list[int] = self._level.graph.ends.tolist()
-        self._starts: list[int] = self._level.graph.starts.tolist()
+        self._ends = self._level.graph.end_nodes
+        self._plotter = Plotter(atlas)
         self.fixer = GraphFixer(atlas)
         self._detectors = Detectors(2 * self._radius)
         self._trouble = Trouble(atlas.speed)
@@ -46,25 +43,19 @@ class Navigator:
     def reset(self) -> None:
         """For a new life."""
         self.target: Vec | None = None
-        self._goal: Anchor
-        self._links: tuple[Link, ...] = ()  # the standing order
-        self._numbers: list[int] = []  # of those links in the graph
-        self._complete = False  # the standing order leads all the way
+        self.goal: Anchor  # of the target
+        self.course = _STAND  # the standing order
+        self.link: Link | None = None  # of it, that is under way
+        self._number = OFF_GRAPH  # of that link
         self._replan = self._escaping = False
         self._threat: Vec | None = None
         self._shortcut: int | None = None  # a link whose end the next order makes straight for
-        self._tack = 1.0  # the side of the last zigzag
+        self._plotter.reset()
         self._trouble.count = 0
 
     def observe(self, percept: Percept) -> None:
         self._me, self._now = percept.me, percept.time
-
-    @property
-    def link(self) -> Link | None:
-        """The link that is under way."""
-        me = self._me
-        under_way = (me.motion is _MOVING or me.motion is _WAITING) and me.links_done < len(self._links)
-        return self._links[me.links_done] if under_way else None
+        self._find_link()
 
     @property
     def is_committed(self) -> bool:
@@ -85,16 +76,14 @@ class Navigator:
 
     def links_ahead(self, most: int) -> list[int]:
         """The numbers of the route's next links, beginning with the one under way if that leads on."""
-        number = self._numbers[self._me.links_done] if self.link else _OFF_GRAPH
-        first = [number] if number != _OFF_GRAPH and self._is_on_the_way(number) else []
-        start = self._ends[number] if first else self._here().node
-        return first + self.fixer.routes.links(start, self._goal.node, most)
+        routes, number = self.fixer.routes, self._number
+        if self._plotter.is_on_the_way(routes, number, self.goal.node):
+            return [number, *routes.links(self._ends[number], self.goal.node, most)]
+        return routes.links(self._here().node, self.goal.node, most)
 
     def node(self) -> int:
         """The node that the bot is at, or is about to reach."""
-        if self.link and (number := self._numbers[self._me.links_done]) != _OFF_GRAPH:
-            return self._ends[number]
-        return self._here().node
+        return self._here().node if self._number == OFF_GRAPH else self._ends[self._number]
 
     def distance(self, place: Vec) -> float:
         nodes, start, goal = self._level.graph.nodes, self.node(), self._level.anchor(place).node
@@ -121,8 +110,8 @@ class Navigator:
         goal, start = self._level.anchor(place), self.node()
         if self.fixer.routes.distance(start, goal.node) == math.inf and self._atlas.is_safe[start]:
             return False
-        self._replan |= self.target is None or self._complete or goal.node != self._goal.node
-        self.target, self._goal = place, goal
+        self._replan |= self.target is None or self.course.complete or goal.node != self.goal.node
+        self.target, self.goal = place, goal
         self._detectors.new_target(self._now)
         return True
 
@@ -133,7 +122,7 @@ class Navigator:
         self.fixer.start_from(routes)
         self._replan = True
         self._detectors.new_target(self._now)
-        if self.target is not None and routes.distance(self.node(), self._goal.node) == math.inf:
+        if self.target is not None and routes.distance(self.node(), self.goal.node) == math.inf:
             self.stop()
 
     def weave(self, threat: Vec) -> None:
@@ -150,7 +139,7 @@ class Navigator:
 
     def steer(self, orders: list[Order]) -> None:
         """Add whatever order the legs need on this tick."""
-        me, link = self._me, self.link
+        me, link, course = self._me, self.link, self.course
         threat, self._threat = self._threat, None
         shortcut, self._shortcut = self._shortcut, None
         if self.fixer.banned:
@@ -160,27 +149,38 @@ class Navigator:
         elif self.target is None:
             self._detectors.reset(me.position, self._now)
             if link or me.motion is _FAILED:
-                self._send(orders, [], [], complete=False)
+                self._send(orders, _STAND)
         elif me.motion is _FAILED or (link and self._detectors.alarm(me.position, self._to_go(), self._now)):
             self._recover(orders)
         elif shortcut is not None:
-            self._plan(
-                orders, Link(_WALK, me.position, self._level.graph.links[shortcut].end, me.position), shortcut
-            )
-        elif self._escaping and link:
+            self._plan(orders, straight(me.position, self._level.graph.links[shortcut].end), shortcut)
+        elif not link:
+            if course.complete and not self._replan and me.motion is _ARRIVED:
+                self.target, self._trouble.count = None, 0
+            else:
+                self._plan(orders)
+        elif self._escaping:
             return
-        elif link and self._now - self.shaken_at < _SHAKEN and self._has_lost_the_line(link):
-            self._plan(orders, None)
-        elif not link and self._complete and not self._replan and me.motion is Motion.ARRIVED:
-            self.target, self._trouble.count = None, 0
         elif (
-            not link
-            or self._replan
-            or (not self._complete and len(self._links) - me.links_done <= _REFILL_AT)
+            self._now - self.shaken_at < _SHAKEN
+            and me.on_ground
+            and self._plotter.has_lost_the_line(me.position, link)
         ):
-            self._plan(orders, link)
-        elif threat and self._numbers[me.links_done] != _OFF_GRAPH and me.on_ground:
-            self._zigzag(orders, threat)
+            self._plan(orders)
+        elif self._replan or (not course.complete and len(course.links) - me.links_done <= _REFILL_AT):
+            leads_on = self._plotter.is_on_the_way(self.fixer.routes, self._number, self.goal.node)
+            self._plan(orders, link if leads_on else None, self._number)
+        elif threat and self._number != OFF_GRAPH and me.on_ground:
+            swerving = self._plotter.weave(course, me.links_done, me.position, threat)
+            if swerving:
+                self._send(orders, swerving)
+
+    def _find_link(self) -> None:
+        me, course = self._me, self.course
+        if (me.motion is _MOVING or me.motion is _WAITING) and (done := me.links_done) < len(course.links):
+            self.link, self._number = course.links[done], course.numbers[done]
+        else:
+            self.link, self._number = None, OFF_GRAPH
 
     def _here(self) -> Anchor:
         position = self._me.position
@@ -188,99 +188,38 @@ class Navigator:
             self._anchor = position, self._level.anchor(position)
         return self._anchor[1]
 
-    def _has_lost_the_line(self, link: Link) -> bool:
-        """Whether a blow or a dodge has put something between the bot and the end of its walk."""
-        here, (x, y, _), (to_x, to_y, _) = self._me.position, link.start, link.end
-        aside = abs((to_x - x) * (here[1] - y) - (to_y - y) * (here[0] - x))
-        is_off = aside > self._radius * math.hypot(to_x - x, to_y - y)
-        return (
-            is_off
-            and link.kind is _WALK
-            and self._me.on_ground
-            and self._level.can_walk(here, link.end) is False
-        )
-
     def _to_go(self) -> float:
-        number = self._numbers[self._me.links_done]
-        return (
-            self.fixer.routes.distance(self._ends[number], self._goal.node)
-            if number != _OFF_GRAPH
-            else math.inf
-        )
+        if self._number == OFF_GRAPH:
+            return math.inf
+        return self.fixer.routes.distance(self._ends[self._number], self.goal.node)
 
-    def _plan(self, orders: list[Order], current: Link | None, shortcut: int | None = None) -> None:
+    def _plan(self, orders: list[Order], first: Link | None = None, number: int = OFF_GRAPH) -> None:
+        """`first` is a link to begin with, which ends where the graph's link of that `number` does."""
         self._replan = self._escaping = False
-        here, goal, routes, graph = self._me.position, self._goal, self.fixer.routes, self._level.graph
-        if math.dist(here, goal.floor) < _BEELINE * self._atlas.speed and self._level.can_walk(
-            here, goal.floor
-        ):
-            self._send(orders, [Link(_WALK, here, goal.floor, here)], [_OFF_GRAPH], complete=True)
-            return
-        number = self._numbers[self._me.links_done] if current and shortcut is None else _OFF_GRAPH
-        if current and shortcut is not None:
-            links, numbers, node = [current], [shortcut], self._ends[shortcut]
-        elif current and number != _OFF_GRAPH and self._is_on_the_way(number):
-            links, numbers, node = [current], [number], self._ends[number]
+        here, goal, routes, plotter = self._me.position, self.goal, self.fixer.routes, self._plotter
+        if (course := plotter.beeline(here, goal.floor)) is None:
+            lead: Lead
+            if first:
+                lead = first, number, self._ends[number]
+            else:
+                lead = plotter.join_graph(routes, here, self._here(), goal.node)
+            course = plotter.onward(routes, lead, goal)
+        if course:
+            self._send(orders, course)
         else:
-            links, numbers, node = self._join_graph()
-        if routes.distance(node, goal.node) == math.inf:
             self._recover(orders)
-            return
-        onward = routes.links(node, goal.node, _LINKS_AHEAD)
-        links += [graph.links[number] for number in onward]
-        numbers += onward
-        complete = not onward or self._ends[onward[-1]] == goal.node
-        last = graph.nodes[goal.node]
-        if complete and math.dist(last, goal.floor) > self._radius:
-            links.append(Link(_WALK, last, goal.floor, last))
-            numbers.append(_OFF_GRAPH)
-        self._send(orders, links, numbers, complete=complete)
-
-    def _zigzag(self, orders: list[Order], threat: Vec) -> None:
-        here, done = self._me.position, self._me.links_done
-        turn = zigzag(self._level, here, self._links[done:], threat, -self._tack * self._atlas.speed)
-        if turn:
-            self._tack = -self._tack
-            aside, index = turn[0], done + turn[1]
-            links = [Link(_WALK, here, aside, here), Link(_WALK, aside, self._links[index].end, aside)]
-            self._send(
-                orders,
-                [*links, *self._links[index + 1 :]][:MAX_LEGS],
-                [_OFF_GRAPH, *self._numbers[index:]][:MAX_LEGS],
-                complete=self._complete and len(self._links) - index < MAX_LEGS,
-            )
-
-    def _is_on_the_way(self, number: int) -> bool:
-        routes, goal = self.fixer.routes, self._goal.node
-        through = routes.costs.item(number) + routes.distance(self._ends[number], goal)
-        return bool(through <= routes.distance(self._starts[number], goal) + 2 * self._radius)
-
-    def _join_graph(self) -> tuple[list[Link], list[int], int]:
-        """A first link from where the bot stands, past the nearest node if there is a straight way."""
-        here, graph = self._me.position, self._level.graph
-        node, walkable, floor = self._here()
-        for number in self.fixer.routes.links(node, self._goal.node, 1):
-            link = graph.links[number]
-            if link.kind is _WALK and self._level.can_walk(floor, link.end):
-                return [Link(_WALK, here, link.end, here)], [number], self._ends[number]
-        kind = (
-            _WALK
-            if walkable or graph.nodes[node].z > floor.z - self._atlas.rules.movement.step_height
-            else _DROP
-        )
-        return [Link(kind, floor, graph.nodes[node], floor)], [_OFF_GRAPH], node
 
     def _recover(self, orders: list[Order]) -> None:
         """Plan afresh; then hop aside; then give the target up; and if nothing helps, respawn."""
         me, now, trouble = self._me, self._now, self._trouble
         trouble.add(me.position, now)
         self._detectors.reset(me.position, now)
-        number = self._numbers[me.links_done] if me.links_done < len(self._numbers) else _OFF_GRAPH
-        if number != _OFF_GRAPH and now - self.shaken_at > _SHAKEN:
+        numbers = self.course.numbers
+        number = numbers[me.links_done] if me.links_done < len(numbers) else OFF_GRAPH
+        if number != OFF_GRAPH and now - self.shaken_at > _SHAKEN:
             self.fixer.blame(number, now)
         if trouble.count == 1:
-            self._links = ()
-            self._plan(orders, None)
+            self._plan(orders)
             return
         self.was_stuck = True
         if trouble.is_hopeless:
@@ -294,7 +233,7 @@ class Navigator:
             and (is_free or not self._level.terrain)
         ):
             self._taboos.add(self.target, now)
-            if me.position.distance(self.target) < _BEELINE * self._atlas.speed:
+            if me.position.distance(self.target) < BEELINE * self._atlas.speed:
                 trouble.count = 0  # the place was at fault, not the bot
             self.target = None
         self._hop_aside(orders)
@@ -309,12 +248,11 @@ class Navigator:
         else:
             desperate = True
         self._escaping = True
-        self._send(
-            orders, [Link(_DROP if desperate else _WALK, here, aside, here)], [_OFF_GRAPH], complete=False
-        )
+        self._send(orders, Course((straight(here, aside, _DROP if desperate else _WALK),), (OFF_GRAPH,)))
         if desperate:
             orders.append(Jump(double=True))
 
-    def _send(self, orders: list[Order], links: list[Link], numbers: list[int], *, complete: bool) -> None:
-        self._links, self._numbers, self._complete = tuple(links), numbers, complete
-        orders.append(Move(self._links))
+    def _send(self, orders: list[Order], course: Course) -> None:
+        self.course = course
+        self._find_link()
+        orders.append(Move(course.links))

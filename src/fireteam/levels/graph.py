@@ -39,6 +39,12 @@ class Graph:
         return [Link(kinds[kind], nodes[start], nodes[end], Vec(*via)) for kind, start, end, via in rows]
 
     @cached_property
+    def end_nodes(self) -> list[int]:
+        """`ends`, for looking up one at a time."""
+        ends: list[int] = self.ends.tolist()
+        return ends
+
+    @cached_property
     def arrivals(self) -> tuple[Indices, Indices]:
         """Link numbers in order of their end node, and where each node's run of them begins."""
         order = np.argsort(self.ends, kind="stable").astype(np.int64)

@@ -20,7 +20,6 @@ class Routes:
     def __init__(self, graph: Graph, costs: Table | None = None) -> None:
         self.graph = graph
         self.costs = graph.costs if costs is None else costs
-        self._ends: list[int] = graph.ends.tolist()
         self._tables: dict[int, tuple[Any, Any]] = {}
         self._heap = np.empty((len(graph.costs) + 1, 2))
 
@@ -45,7 +44,7 @@ class Routes:
 
     def links(self, start: int, goal: int, most: int = 1_000_000) -> list[int]:
         """The numbers of the route's first links. Empty at the goal, and where there is no route."""
-        next_link, ends = (self._tables.get(goal) or self._table(goal))[1], self._ends
+        next_link, ends = (self._tables.get(goal) or self._table(goal))[1], self.graph.end_nodes
         found: list[int] = []
         for _ in range(most):
             if (link := next_link[start]) < 0:

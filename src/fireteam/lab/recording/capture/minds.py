@@ -102,11 +102,9 @@ class MindWatch:
         """A move holds only the next few links, so the rest is looked up as the navigator will."""
         navigator, nodes = self._navigator, self._nodes
         route = [nodes.get(link.end) or xyz(link.end) for link in move.links]
-        if route and navigator.target is not None and not navigator._complete:
+        if route and navigator.target is not None and not navigator.course.complete:
             last = self.bot.level.anchor(move.links[-1].end).node
-            route += map(
-                self._link_ends.__getitem__, navigator.fixer.routes.links(last, navigator._goal.node)
-            )
+            route += map(self._link_ends.__getitem__, navigator.fixer.routes.links(last, navigator.goal.node))
         return tuple(route)
 
     def _messages(self, now: float, said: Sequence[Say]) -> Iterator[records.Message]:
