@@ -52,7 +52,7 @@ class _MachineCode(caching.NullCache):  # type: ignore[misc]
         return str(self._cache / self._folder)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # numba's own cache would refresh the context here. That loads its whole compiler, and scipy with it.
         data = recall(self._cache, self._file(signature, context.codegen()))
         return compiler.CompileResult._rebuild(context, *pickle.loads(data)) if data else None
 
