@@ -58,30 +58,41 @@ class Contacts(list[Contact]):
     """A list of players that answers questions about them. Distances are straight lines from the bot."""
 
     __slots__ = ("_origin",)
-
-    def __init__(self, contacts: Iterable[Contact], origin: Vec) -> None:
-        self += contacts
-        self._origin = origin
+    _origin: Vec
 
     def where(self, test: Callable[[Contact], object]) -> "Contacts":
-        return Contacts(filter(test, self), self._origin)
+        return gather(filter(test, self), self._origin)
 
     @property
     def visible(self) -> "Contacts":
-        return Contacts(filter(_IS_VISIBLE, self), self._origin)
+        return gather(filter(_IS_VISIBLE, self), self._origin)
 
     @property
     def with_flag(self) -> "Contacts":
-        return Contacts(filter(_HAS_FLAG, self), self._origin)
+        return gather(filter(_HAS_FLAG, self), self._origin)
 
     def within(self, distance: float) -> "Contacts":
         origin = self._origin
-        return Contacts(
-            [contact for contact in self if math.dist(origin, contact.position) <= distance], origin
-        )
+        return gather([each for each in self if math.dist(origin, each.position) <= distance], origin)
 
     def nearest(self) -> Contact | None:
         return nearest_of(self, self._origin)
+
+
+def gather(contacts: Iterable[Contact], origin: Vec) -> Contacts:
+    """Twice as quick as an `__init__` would be."""
+    found = Contacts(contacts)
+    found._origin = origin
+    return found
+
+
+def recent(contacts: Iterable[Contact], now: float, origin: Vec) -> Contacts:
+    found, since = Contacts(), now - RECENT
+    for contact in contacts:
+        if contact.known_at > since:
+            found.append(contact)
+    found._origin = origin
+    return found
 
 
 def nearest_of(contacts: Sequence[Contact], origin: Vec) -> Contact | None:

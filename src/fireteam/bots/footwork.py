@@ -1,6 +1,5 @@
 """Moving in a fight: strafing, and getting out of a projectile's way."""
 
-import itertools
 import math
 import random
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ _SIDE_SECONDS = (0.5, 1.4)  # shortest and longest before changing side
 _TACK = 0.4  # seconds of running forward, and as many aside, in one leg of a zigzag
 _HEAD_ON = 0.7  # cosine between a route and the line of fire, above which the bot is an easy mark
 _WARNING = (0.15, 0.9)  # seconds to impact: too late to dodge, and too early
+_WALK = LinkKind.WALK
 
 
 class Footwork:
@@ -53,8 +53,7 @@ class Footwork:
         """A direction in which to dodge, if something is about to hit and there is floor to land on."""
         here, radius = percept.me.position, self._rules.movement.radius
         for projectile in percept.projectiles:
-            speed = math.hypot(*projectile.velocity)
-            if projectile.own or not speed:
+            if projectile.own or not (speed := math.hypot(*projectile.velocity)):
                 continue
             offset = here - projectile.position
             seconds = offset.dot(projectile.velocity) / speed**2
@@ -80,11 +79,21 @@ def zigzag(
 ) -> tuple[Vec, int] | None:
     """A point aside from a route, and the link whose end leads on from it. `speed`'s sign is the side."""
     stride = _TACK * abs(speed)
-    for index, link in enumerate(itertools.takewhile(lambda link: link.kind is LinkKind.WALK, links)):
-        if here.distance(link.end) > 2 * stride:
-            ahead = (link.end - here).flat().unit()
-            if abs(ahead.dot((threat - here).flat().unit())) < _HEAD_ON:
+    for index, link in enumerate(links):
+        if link.kind is not _WALK:
+            break
+        if math.dist(here, end := link.end) > 2 * stride:
+            (x, y), (threat_x, threat_y) = _heading(here, end), _heading(here, threat)
+            if abs(x * threat_x + y * threat_y) < _HEAD_ON:
                 return None  # the route crosses the line of fire as it is
-            aside = here + ahead * stride + ahead.sideways() * (_TACK * speed)
-            return (aside, index) if level.can_walk(here, aside) and level.can_walk(aside, link.end) else None
+            swerve = _TACK * speed
+            aside = Vec(here[0] + x * stride - y * swerve, here[1] + y * stride + x * swerve, here[2])
+            return (aside, index) if level.can_walk(here, aside) and level.can_walk(aside, end) else None
     return None
+
+
+def _heading(start: Vec, end: Vec) -> tuple[float, float]:
+    """Of length 1 on the flat, or 0."""
+    x, y = end[0] - start[0], end[1] - start[1]
+    factor = 1.0 / (math.hypot(x, y) or 1.0)
+    return x * factor, y * factor

@@ -4,7 +4,7 @@ import math
 import random
 
 from fireteam.bots.atlas import Item
-from fireteam.bots.contacts import RECENT, Contact, Contacts
+from fireteam.bots.contacts import Contact, Contacts, recent
 from fireteam.bots.flags import NO_FLAG, FlagBelief
 from fireteam.bots.items import Items
 from fireteam.bots.mind import Mind
@@ -53,18 +53,12 @@ class Knowledge(Guarded):
     @property
     def enemies(self) -> Contacts:
         """Those seen, heard or reported in the last few seconds."""
-        since = self.time - RECENT
-        return Contacts(
-            [each for each in self._mind.players.enemies if each.known_at > since], self.me.position
-        )
+        return recent(self._mind.players.enemies, self.time, self.me.position)
 
     @property
     def teammates(self) -> Contacts:
         """Those seen or heard from in the last few seconds."""
-        since = self.time - RECENT
-        return Contacts(
-            [each for each in self._mind.players.teammates if each.known_at > since], self.me.position
-        )
+        return recent(self._mind.players.teammates, self.time, self.me.position)
 
     @property
     def items(self) -> Items:

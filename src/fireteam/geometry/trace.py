@@ -8,6 +8,7 @@ from fireteam.geometry.triples import ZERO
 from fireteam.geometry.vec import Triple
 
 SKIN = 0.03125  # units left between a body and what it hits, so that rounding never puts it inside
+NO_OBSTACLE = -1
 
 # How far a sweep got, from 0 to 1, and the normal of what stopped it. (0, ZERO) means it is inside a solid.
 Hit = tuple[float, Triple]
@@ -16,26 +17,45 @@ Hit = tuple[float, Triple]
 @routine
 def trace(solid: Solid, start: Triple, end: Triple, radius: float, half_height: float) -> Hit:
     """The first thing met. A cylinder meets a brush's upright edges as a box would."""
-    return _walk_tree(solid, start, end, radius, half_height, False)
+    return _walk_tree(solid, (0, len(solid.tree)), start, end, radius, half_height, False)[0]
 
 
 @routine
 def _walk_tree(
-    solid: Solid, start: Triple, end: Triple, radius: float, half_height: float, any_hit: bool
-) -> Hit:
+    solid: Solid,
+    rows: tuple[int, int],
+    start: Triple,
+    end: Triple,
+    radius: float,
+    half_height: float,
+    any_hit: bool,
+) -> tuple[Hit, int]:
+    """Also gives the row at which it stopped."""
     tree = solid.tree
     inverse_x = 1.0 / (end[0] - start[0] or 1e-12)
     inverse_y = 1.0 / (end[1] - start[1] or 1e-12)
     inverse_z = 1.0 / (end[2] - start[2] or 1e-12)
-    wide, tall = radius + 2 * SKIN, half_height + 2 * SKIN
+    # For each axis: the column of a box's side that the sweep meets first, and how far out that side counts.
+    near_x, wide_x = (0, -radius - 2 * SKIN) if inverse_x > 0.0 else (3, radius + 2 * SKIN)
+    near_y, wide_y = (1, -radius - 2 * SKIN) if inverse_y > 0.0 else (4, radius + 2 * SKIN)
+    near_z, tall = (2, -half_height - 2 * SKIN) if inverse_z > 0.0 else (5, half_height + 2 * SKIN)
     fraction, normal = 1.0, ZERO
-    row = 0
-    while row < len(tree):
-        x0, x1 = (tree[row, 0] - wide - start[0]) * inverse_x, (tree[row, 3] + wide - start[0]) * inverse_x
-        y0, y1 = (tree[row, 1] - wide - start[1]) * inverse_y, (tree[row, 4] + wide - start[1]) * inverse_y
-        z0, z1 = (tree[row, 2] - tall - start[2]) * inverse_z, (tree[row, 5] + tall - start[2]) * inverse_z
-        enter = max(max(min(x0, x1), min(y0, y1)), max(min(z0, z1), 0.0))
-        leave = min(min(max(x0, x1), max(y0, y1)), min(max(z0, z1), fraction))
+    row = rows[0]
+    while 0 <= row < rows[1]:  # knowing that it is not negative, the compiler leaves out the wrap-around
+        enter = _later(
+            _later(
+                (tree[row, near_x] + wide_x - start[0]) * inverse_x,
+                (tree[row, near_y] + wide_y - start[1]) * inverse_y,
+            ),
+            _later((tree[row, near_z] + tall - start[2]) * inverse_z, 0.0),
+        )
+        leave = _sooner(
+            _sooner(
+                (tree[row, 3 - near_x] - wide_x - start[0]) * inverse_x,
+                (tree[row, 5 - near_y] - wide_y - start[1]) * inverse_y,
+            ),
+            _sooner((tree[row, 7 - near_z] - tall - start[2]) * inverse_z, fraction),
+        )
         if enter > leave:
             row = int(tree[row, SKIP])
             continue
@@ -49,7 +69,18 @@ def _walk_tree(
                 if any_hit:
                     break
         row += 1
-    return fraction, normal
+    return (fraction, normal), row
+
+
+@routine
+def _later(a: float, b: float) -> float:
+    """One instruction, where `max` takes several to allow for NaN."""
+    return a if a > b else b
+
+
+@routine
+def _sooner(a: float, b: float) -> float:
+    return a if a < b else b
 
 
 @routine
@@ -95,7 +126,18 @@ def clip(
 @routine
 def is_clear(solid: Solid, start: Triple, end: Triple) -> bool:
     """Whether there is a line of sight."""
-    return _walk_tree(solid, start, end, 0.0, 0.0, True)[0] == 1.0
+    return obstacle(solid, start, end, NO_OBSTACLE) == NO_OBSTACLE
+
+
+@routine
+def obstacle(solid: Solid, start: Triple, end: Triple, suspect: int) -> int:
+    """The row of a brush that blocks the line of sight. An earlier answer, as `suspect`, is tried first."""
+    if suspect != NO_OBSTACLE:
+        hit, row = _walk_tree(solid, (suspect, suspect + 1), start, end, 0.0, 0.0, True)
+        if hit[0] < 1.0:
+            return row
+    hit, row = _walk_tree(solid, (0, len(solid.tree)), start, end, 0.0, 0.0, True)
+    return row if hit[0] < 1.0 else NO_OBSTACLE
 
 
 @routine

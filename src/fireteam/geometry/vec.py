@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 Triple = tuple[float, float, float]
 
+_new = tuple.__new__  # half the cost of a named tuple's own constructor
+
 
 class Vec(NamedTuple):
     """A point or a direction, in the world's own unit of length. Z is up."""
@@ -14,13 +16,13 @@ class Vec(NamedTuple):
     z: float
 
     def __add__(self, other: Triple) -> "Vec":  # type: ignore[override]
-        return Vec(self[0] + other[0], self[1] + other[1], self[2] + other[2])
+        return _new(Vec, (self[0] + other[0], self[1] + other[1], self[2] + other[2]))
 
     def __sub__(self, other: Triple) -> "Vec":
-        return Vec(self[0] - other[0], self[1] - other[1], self[2] - other[2])
+        return _new(Vec, (self[0] - other[0], self[1] - other[1], self[2] - other[2]))
 
     def __mul__(self, factor: float) -> "Vec":  # type: ignore[override]
-        return Vec(self[0] * factor, self[1] * factor, self[2] * factor)
+        return _new(Vec, (self[0] * factor, self[1] * factor, self[2] * factor))
 
     def __rmul__(self, factor: float) -> "Vec":  # type: ignore[override]
         return self * factor
@@ -56,11 +58,11 @@ class Vec(NamedTuple):
         return self * (1.0 / length) if length else self
 
     def flat(self) -> "Vec":
-        return Vec(self[0], self[1], 0.0)
+        return _new(Vec, (self[0], self[1], 0.0))
 
     def sideways(self) -> "Vec":
         """The horizontal part, turned a quarter from +x towards +y."""
-        return Vec(-self[1], self[0], 0.0)
+        return _new(Vec, (-self[1], self[0], 0.0))
 
     def raised(self, height: float) -> "Vec":
-        return Vec(self[0], self[1], self[2] + height)
+        return _new(Vec, (self[0], self[1], self[2] + height))

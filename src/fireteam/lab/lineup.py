@@ -31,6 +31,10 @@ class Entrant(NamedTuple):
     source: Path | type[Bot] | type[Team] | None  # None for a real game's own bots
     skill: str | None  # from "@K"
 
+    @property
+    def is_shipped(self) -> bool:
+        return self.name in SHIPPED and self.source == SHIPPED[self.name].path
+
 
 def usual_teams(mode: str) -> tuple[str, str]:
     """Red and blue where none are given: those of the theses' matches."""

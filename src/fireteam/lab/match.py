@@ -57,7 +57,7 @@ class Match:
         self.observers: list[Observer] = []
         by_side = split_by_side(variables or {}, self.settings.sides)
         self.stopwatch = Stopwatch(self.settings.timeout_seconds, board)
-        self._quarters = {side: Quarters() for side in self.entrants}
+        self._quarters = {side: Quarters(needed=not each.is_shipped) for side, each in self.entrants.items()}
         with contextlib.ExitStack() as cleanup:
             with watching(self.stopwatch):
                 teams = {}

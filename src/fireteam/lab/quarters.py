@@ -20,12 +20,12 @@ class Quarters:
     They are the whole process's, so only the main thread's match moves them, unless `any_thread`.
     """
 
-    def __init__(self, *, any_thread: bool = False) -> None:
-        self._active = any_thread or threading.current_thread() is threading.main_thread()
+    def __init__(self, *, any_thread: bool = False, needed: bool = True) -> None:
+        self._active = needed and (any_thread or threading.current_thread() is threading.main_thread())
         self._folder = ""  # if the team has changed it
         self._search: list[str] = []  # likewise
         self._modules: dict[str, ModuleType] = {}  # that came in by the team's own `sys.path`
-        self._judged = set(sys.modules)
+        self._judged = set(sys.modules) if self._active else set()
 
     @property
     def changed(self) -> bool:

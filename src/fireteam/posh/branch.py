@@ -1,7 +1,7 @@
 """The action life cycle. A branch (a plan, or a member of a parallel) has one current action."""
 
-import inspect
 from collections.abc import Callable, Generator
+from types import MethodType
 from typing import Any
 
 from fireteam.posh.agent import Agent, failure
@@ -18,11 +18,13 @@ class Activity:
         self.use = use
         self.mask = agent.mask(use.primitive.channels)
         methods = use.primitive.signatures
-        self.run: Callable[[], Any] = agent.bind(use, "run")
+        run = agent.bind(use, "run")
+        takes_context_only = len(run.args) == 1 and not run.keywords and agent.context is not None
+        # The interpreter calls a method without leaving its loop, and a partial through C.
+        self.run: Callable[[], Any] = MethodType(run.func, agent.context) if takes_context_only else run
         self.init = agent.bind(use, "init") if "init" in methods else None
         self.done: Callable[[], Any] | None = agent.bind(use, "done") if "done" in methods else None
-        code = use.primitive.code
-        if inspect.isgeneratorfunction(inspect.unwrap(getattr(code, "run", code))):
+        if use.primitive.is_generator:
             steps = _Steps(self.run, self.done)
             self.run, self.done = steps.run, steps.done
 
@@ -93,6 +95,7 @@ class Branch:
         "agent",
         "blocked",
         "current",
+        "is_alone",
         "path",
         "used",
     )
@@ -103,6 +106,7 @@ class Branch:
         self.blocked = 0  # channels that higher branches have used in this tick
         self.used = 0  # channels that this one has used in this tick
         self.path: Path = ()  # to the action that has ended its tick
+        self.is_alone = False  # no other branch has to be told when it takes up an action
         self._fork = fork
         self._everyone = everyone
         self._wanted = 0  # channels of all its activities
@@ -116,10 +120,10 @@ class Branch:
         return fork
 
     def activity(self, use: Use) -> Activity:
-        if use.identity not in self._activities:
-            self._activities[use.identity] = Activity(use, self.agent)
-            self._wanted |= self._activities[use.identity].mask
-        return self._activities[use.identity]
+        if (activity := self._activities.get(use.identity)) is None:
+            activity = self._activities[use.identity] = Activity(use, self.agent)
+            self._wanted |= activity.mask
+        return activity
 
     def find_rivals(self) -> None:
         """Once all is linked, note the other branches that may want the same channels."""
@@ -127,6 +131,7 @@ class Branch:
             self._rivals = [
                 each for each in self._everyone if each._wanted & self._wanted and each is not self
             ]
+        self.is_alone = self._fork is None and not self._rivals
 
     def make_current(self, successor: Activity | Fork) -> None:
         """Stop whatever is in the way, so that its `done` cannot undo the successor's work."""

@@ -54,7 +54,7 @@ class Compiler:
         goal = self._tests(source.goal or (), scope)
         options = tuple(self._option(choice, scope, (*path, choice.name)) for choice in source.choices)
         return Block(
-            source, goal, options, tuple(self._call(call, scope, path) for call in source.calls), path
+            source, goal, options, tuple(self._call(call, scope, path) for call in source.calls), path, {}
         )
 
     def _option(self, source: Choice, scope: Scope, path: Path) -> Option:
@@ -67,7 +67,7 @@ class Compiler:
             use = self._use("action", call, scope)
             return use if isinstance(use, Finding) else Act(use, path)
         if not self._whole:
-            return Block(definition, (), (), (), path)  # it is compiled in its own right
+            return Block(definition, (), (), (), path, {})  # it is compiled in its own right
         self.reached.add(call.name)
         return self._enter(definition, call, scope, path)
 

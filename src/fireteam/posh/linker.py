@@ -10,19 +10,19 @@ from fireteam.posh.nodes import Action, Broken, Node
 from fireteam.posh.program import Act, Block, Element, Option
 from fireteam.posh.selectors import Candidate, Competence, Drives, Periodic
 from fireteam.posh.structure import is_classic
-from fireteam.posh.triggers import Probe, link_all, link_search
+from fireteam.posh.triggers import Probe, link_goal_test, link_search
 
 
 def link_drives(root: Block, branch: Branch) -> Drives:
     agent = branch.agent
     drives = [Candidate(option, _drive(option, branch)) for option in root.options]
     gates = {index: each.node.due for index, each in enumerate(drives) if isinstance(each.node, Periodic)}
-    return Drives(drives, link_search(root.options, gates, agent), agent)
+    return Drives(drives, link_search(root, gates, agent), agent)
 
 
 def link_goal(block: Block, agent: Agent) -> Probe | None:
     """An empty goal never holds."""
-    return link_all(block.goal, agent, block.path) if block.goal else None
+    return link_goal_test(block, agent) if block.goal else None
 
 
 def _drive(option: Option, branch: Branch) -> Node:
@@ -47,12 +47,12 @@ def _link(element: Element, branch: Branch, pace: Agent | Periodic) -> Node:
         case "parallel":
             return Parallel(element, branch, partial(_link, pace=pace))
         case "adopt":
-            return Adopt(link_all(element.goal, agent, element.path), _link(element.members[0], branch, pace))
+            return Adopt(link_goal_test(element, agent), _link(element.members[0], branch, pace))
         case "pattern":
             node = Pattern([_link(member, branch, pace) for member in element.members])
         case _:
             choices = [Candidate(option, _link(option.body, branch, pace)) for option in element.options]
-            node = Competence(choices, link_search(element.options, {}, agent), agent, pace)
+            node = Competence(choices, link_search(element, {}, agent), agent, pace)
     if not is_classic(element.source):
         return node
     agent.needs_clock = True

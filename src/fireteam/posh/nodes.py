@@ -82,7 +82,10 @@ class Action(Node):
         if mask and mask & branch.blocked:
             return self._give_way()
         if branch.current is not activity:
-            branch.make_current(activity)
+            if branch.current is None and branch.is_alone:
+                branch.current = activity
+            else:
+                branch.make_current(activity)
             if activity.init is not None:
                 activity.start()
         try:

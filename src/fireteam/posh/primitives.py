@@ -56,6 +56,10 @@ class Primitive:
         return {name: _read_signature(method, skip=2) for name, method in methods.items()}
 
     @cached_property
+    def is_generator(self) -> bool:
+        return inspect.isgeneratorfunction(inspect.unwrap(getattr(self.code, "run", self.code)))
+
+    @cached_property
     def signature(self) -> Signature:
         """All that the primitive takes, in any of its methods."""
         parameters: dict[str, Parameter] = {}

@@ -5,6 +5,7 @@ Variables never change once bound, so dynamic scope is settled here and costs no
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from types import FunctionType
 from typing import NamedTuple
 
 from fireteam.common.errors import Finding
@@ -60,6 +61,9 @@ class Block(NamedTuple):
     options: tuple[Option, ...]
     members: tuple["Element", ...]
     path: Path
+    written: dict[
+        str, FunctionType
+    ]  # its triggers as code that agents share, filled in by the first to link it
 
 
 Element = Act | Block | Finding

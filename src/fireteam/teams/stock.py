@@ -66,7 +66,8 @@ class StockBot(Bot):
     def fight(self) -> None:
         visible = self.enemies.visible
         if not visible:
-            self.enemy = None
+            if self.enemy:
+                self.enemy = None
             return
         if self.time >= self.next_combat_choice or not (self.enemy and self.enemy.visible):
             self.next_combat_choice = self.time + 1.2 - 0.09 * self.skill
@@ -120,10 +121,12 @@ class StockBot(Bot):
         """Those who see it, have respawned since it was taken, or are near home give chase."""
         flag = self.our_flag
         if flag.state == "home":
-            self.chasing = False
+            if self.chasing:
+                self.chasing = False
             return False
-        near_home = self.distance_to(flag.base) < self.distance_to(self.enemy_flag.base)
-        self.chasing |= flag.visible or self.defends() or self.spawned_at > flag.since or near_home
+        if not self.chasing:
+            near_home = self.distance_to(flag.base) < self.distance_to(self.enemy_flag.base)
+            self.chasing = flag.visible or self.defends() or self.spawned_at > flag.since or near_home
         if self.chasing and not (flag.visible and self.go_to(flag)) and not self.collect(0.6, least=0.9):
             self.go_to(flag) or self.go_to(self.enemy_flag.base)
         return self.chasing

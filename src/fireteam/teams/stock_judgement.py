@@ -16,9 +16,11 @@ def thousands(bot: Bot, count: float) -> float:
 
 def own_rating(bot: Bot) -> float:
     """Of the best weapon that the bot can fire, at a middling distance."""
-    weapons, distance = bot.rules.weapons, thousands(bot, 0.6)
-    ratings = [weapons[name].rating(distance) for name in loaded_weapons(bot.rules, bot.me)]
-    return max(ratings) if ratings else 0.0
+    weapons, distance, best = bot.rules.weapons, thousands(bot, 0.6), 0.0
+    for name in loaded_weapons(bot.rules, bot.me):
+        if (rating := weapons[name].rating(distance)) > best:
+            best = rating
+    return best
 
 
 def relative_strength(bot: Bot, enemy: Contact) -> float:

@@ -1,7 +1,6 @@
 """Senses of the bot's own state, the score and the clock."""
 
 from fireteam.bots.plan_bot import PlanBot
-from fireteam.bots.weapons import loaded_weapons
 from fireteam.posh.primitives import sense
 
 
@@ -32,7 +31,12 @@ def combo_ready(bot: PlanBot) -> bool:
 @sense
 def extra_weapons_number(bot: PlanBot) -> int:
     """Loaded weapons beyond those that a bot starts with."""
-    return len(set(loaded_weapons(bot.rules, bot.me)).difference(bot.rules.start_weapons))
+    count, rules, me = 0, bot.rules, bot.me
+    for name in me.weapons:
+        if name not in rules.start_weapons:
+            kind, cost = rules.first_mode_costs[name]
+            count += not cost or me.ammo[kind] >= cost
+    return count
 
 
 @sense

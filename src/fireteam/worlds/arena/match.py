@@ -46,7 +46,7 @@ class Player:
     life: Life
     outlook: View
     view: ViewLists
-    magazines: memoryview  # of `life.ammo`
+    magazines: "memoryview[float]"  # of `life.ammo`
     tally: Tally = field(default_factory=Tally)
     weapons: tuple[str, ...] = ()
     rounds: bytes = b""  # the magazines, when `ammo` was last made
@@ -117,7 +117,7 @@ class Match:
         copy_fields(self.rules.skills[seat.skill], fighter)
         fighter.side, fighter.skill = list(self.scores).index(seat.side), seat.skill
         body, life, outlook = self.arena.scene.bodies[seat.id], fighter.life, fighter.outlook
-        magazines = memory_of(life.ammo, len(self.ammo_names))
+        magazines = memory_of(life.ammo, len(self.ammo_names)).cast("d")
         return Player(seat, body, fighter, life, outlook, ViewLists(outlook), magazines)
 
     def _write_rules(self) -> None:

@@ -1,5 +1,6 @@
 """Turn the kernels' views into percepts. This runs for every decision, so it shares what it can."""
 
+import math
 from typing import Literal
 
 from fireteam.common.records import reader
@@ -89,7 +90,7 @@ def describe(match: Match, actor: Actor, time: float) -> Self:
     health, armor, weapon, has_flag, powerup_until, yaw, fired_at = _read_life(actor.life)
     if (rounds := actor.magazines.tobytes()) != actor.rounds:
         actor.rounds = rounds
-        actor.ammo = dict(zip(match.ammo_names, map(int, actor.life.ammo[:]), strict=False))
+        actor.ammo = dict(zip(match.ammo_names, map(math.floor, actor.magazines)))  # noqa: B905
     return Self(
         actor.seat.id,
         actor.seat.side,

@@ -4,7 +4,7 @@ import math
 
 from fireteam.common.kernel import kernel, routine
 from fireteam.geometry.solid import Solid, Table
-from fireteam.geometry.trace import is_clear
+from fireteam.geometry.trace import NO_OBSTACLE, is_clear, obstacle
 from fireteam.geometry.triples import flat_length, length, load, raised, store, sub
 from fireteam.geometry.vec import Triple
 from fireteam.worlds.arena.kernels.aim import HEAD_HEIGHT, eye
@@ -34,7 +34,16 @@ def in_sight(solid: Solid, arena: Arena, viewer: int, other: int) -> bool:
     """Whether a line is clear to the other's centre or head."""
     start, centre = eye(arena, viewer), load(arena.scene.bodies[other].position)
     head = raised(centre, HEAD_HEIGHT * arena.scene.rules.half_height)
-    return is_clear(solid, start, head) or is_clear(solid, start, centre)
+    view = arena.fighters[viewer].outlook
+    return _shows(solid, start, head, view.head_hidden_by, other) or _shows(
+        solid, start, centre, view.centre_hidden_by, other
+    )
+
+
+@routine
+def _shows(solid: Solid, start: Triple, point: Triple, hidden_by: list[int], index: int) -> bool:
+    hidden_by[index] = obstacle(solid, start, point, hidden_by[index])  # 0 at first: any row is a fair guess
+    return hidden_by[index] == NO_OBSTACLE
 
 
 @routine
@@ -64,14 +73,11 @@ def _notice_players(solid: Solid, arena: Arena, viewer: int) -> None:
 
 
 @routine
-def _spots(solid: Solid, arena: Arena, start: Triple, facing: tuple[float, float], point: Triple) -> bool:
+def _catches_the_eye(arena: Arena, offset: Triple, facing: tuple[float, float]) -> bool:
     """Small things are noticed in a narrower cone than players are."""
-    offset = sub(point, start)
     distance = length(offset)
-    if distance > arena.item_sight_range:
-        return False
-    return (distance < arena.item_near or _in_cone(offset, facing, arena.item_view_cosine)) and is_clear(
-        solid, start, point
+    return distance <= arena.item_sight_range and (
+        distance < arena.item_near or _in_cone(offset, facing, arena.item_view_cosine)
     )
 
 
@@ -86,9 +92,10 @@ def _notice_things(solid: Solid, arena: Arena, viewer: int) -> None:
         if index >= arena.spot_count and not pickup.active:
             continue
         if pickup.is_flag:
-            seen = _in_cone(sub(point, start), facing, fighter.view_cosine) and is_clear(solid, start, point)
+            seen = _in_cone(sub(point, start), facing, fighter.view_cosine)
         else:
-            seen = _spots(solid, arena, start, facing, point)
+            seen = _catches_the_eye(arena, sub(point, start), facing)
+        seen = seen and _shows(solid, start, point, view.pickup_hidden_by, index)
         if seen and index >= arena.spot_count:
             view.loose[view.loose_count] = index
             view.loose_count += 1
@@ -103,6 +110,11 @@ def _notice_things(solid: Solid, arena: Arena, viewer: int) -> None:
         worth_telling = (
             arena.modes[missile.mode].pellets == 1 and view.projectile_count < MAX_SEEN_PROJECTILES
         )
-        if worth_telling and _spots(solid, arena, start, facing, load(missile.position)):
+        point = load(missile.position)
+        if (
+            worth_telling
+            and _catches_the_eye(arena, sub(point, start), facing)
+            and is_clear(solid, start, point)
+        ):
             view.projectiles[view.projectile_count] = index
             view.projectile_count += 1

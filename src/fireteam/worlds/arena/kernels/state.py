@@ -159,6 +159,10 @@ class View(Record):
     empty: Annotated[list[int], MAX_PICKUPS]
     loose_count: int
     loose: Annotated[list[int], MAX_PICKUPS]
+    # What hid each thing at the last look, and most likely still does.
+    head_hidden_by: Annotated[list[int], MAX_BODIES]
+    centre_hidden_by: Annotated[list[int], MAX_BODIES]
+    pickup_hidden_by: Annotated[list[int], MAX_PICKUPS]
 
 
 @record
@@ -172,6 +176,8 @@ class Fighter(Record):
     counted: Annotated[list[int], SHOT_MEMORY]  # the last shots that hit, by number modulo the size
     drilled: bool  # takes no harm and no items
     made_noise: int  # during the last tick
+    clearing: Xyz  # a place with no item spot in reach
+    clearing_radius: float  # on the flat, within which that holds
     life: Life
     outlook: View  # numba reserves the name "view"
 

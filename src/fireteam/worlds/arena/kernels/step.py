@@ -1,9 +1,11 @@
 """The arena's main loop, and the orders that need compiled code."""
 
+import math
+
 from fireteam.common.kernel import kernel, routine
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import is_clear
-from fireteam.geometry.triples import ZERO, flat_length, length, load, sub
+from fireteam.geometry.triples import ZERO, flat_length, length, load, store, sub
 from fireteam.geometry.vec import Triple
 from fireteam.physics.body import dodge
 from fireteam.physics.devices import move_lifts
@@ -79,9 +81,26 @@ def _suffer_the_move(arena: Arena, player: int) -> None:
 
 
 @routine
+def _is_clear_of_spots(arena: Arena, player: int) -> bool:
+    """Spots stay put, so one look at them all holds until the player has run as far as the nearest."""
+    fighter, here = arena.fighters[player], load(arena.scene.bodies[player].position)
+    if flat_length(sub(here, load(fighter.clearing))) < fighter.clearing_radius:
+        return True
+    room = math.inf
+    for index in range(arena.spot_count):
+        pickup = arena.pickups[index]
+        gap = flat_length(sub(load(pickup.position), here)) - pickup.radius
+        room = gap if gap < room else room
+    store(fighter.clearing, here)
+    fighter.clearing_radius = room - arena.scene.rules.radius - 1.0
+    return fighter.clearing_radius > 0.0
+
+
+@routine
 def _touch_pickups(solid: Solid, arena: Arena, player: int) -> None:
     rules, here = arena.scene.rules, load(arena.scene.bodies[player].position)
-    for index in range(arena.pickup_count):
+    first = arena.spot_count if _is_clear_of_spots(arena, player) else 0
+    for index in range(first, arena.pickup_count):
         pickup = arena.pickups[index]
         offset, reach = sub(load(pickup.position), here), rules.radius + pickup.radius
         if offset[0] * offset[0] + offset[1] * offset[1] > reach * reach or not pickup.active:
