@@ -111,7 +111,7 @@ def test_a_failing_bot_is_named_with_the_time_and_its_own_traceback(fireteam, tm
 def test_the_same_seed_gives_the_same_match_in_another_process_which_finds_the_graph_cached():
     here = [ft.play(minutes=1, seed=seed).digest for seed in (7, 8)]
     code = "import sys, fireteam as ft; print(ft.play(minutes=1, seed=7).digest); "
-    code += "print('scipy.sparse.csgraph' in sys.modules)"
+    code += "print('scipy.linalg' in sys.modules or 'scipy.sparse' in sys.modules)"
     there = subprocess.run(
         [sys.executable, "-c", code],
         capture_output=True,

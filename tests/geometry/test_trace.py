@@ -11,7 +11,7 @@ from pytest import approx
 
 from fireteam.geometry.brushes import Box, Brush, prism, wedge
 from fireteam.geometry.solid import pack
-from fireteam.geometry.trace import SKIN, is_clear, meet_cylinder, trace
+from fireteam.geometry.trace import NO_OBSTACLE, SKIN, is_clear, meet_cylinder, obstacle, trace
 
 SHARES = np.linspace(0, 1, 2001)
 CUBE = Box((0, 0, 0), (100, 100, 100))
@@ -64,6 +64,32 @@ def test_a_trace_stops_where_creeping_along_it_first_touches_something(size, see
         assert passed[-1] > -2 * SKIN
         assert math.hypot(*normal) == approx(1)
         assert way @ normal < 0
+
+
+@pytest.mark.parametrize("scale", [1, 400], ids=["small squares", "enlarged squares"])
+def test_a_short_sweep_finds_through_the_grid_what_it_finds_through_the_tree(scale):
+    dice = random.Random(scale)
+    floor = Brush(Box((-500 * scale, -500 * scale, -600), (500 * scale, 500 * scale, -590)))
+    solid = pack([*clutter(dice), floor])
+    no_squares = solid._replace(grid=np.array([1, 0, 0, 0, 0]))
+    sweeps = [
+        (start, tuple(np.add(start, point(dice, 60))), *dice.choice([(0.0, 0.0), (25.0, 44.0)]))
+        for start in (point(dice, 700) for _ in range(600))
+    ]
+    found = [trace(solid, *sweep) for sweep in sweeps]
+    assert found == [trace(no_squares, *sweep) for sweep in sweeps]
+    assert sum(0 < fraction < 1 for fraction, _ in found) > 10
+    assert solid.grid.nbytes < 10_000_000
+
+
+def test_no_suspect_changes_whether_a_line_is_clear():
+    dice = random.Random(0)
+    solid = pack(clutter(dice))
+    lines = [(point(dice), point(dice)) for _ in range(20)]
+    clear = [is_clear(solid, *line) for line in lines]
+    assert any(clear) and not all(clear)
+    for suspect in range(len(solid.tree)):
+        assert [obstacle(solid, *line, suspect) == NO_OBSTACLE for line in lines] == clear
 
 
 @given(seed=seeds)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from fireteam import posh
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -33,3 +35,30 @@ def test_the_benchmarks_two_sides_choose_alike(shared):
     plan = shared / "data/posh/plans/thesis-ctf.lap"
     output = python("benchmarks/posh_engine.py", plan, "--rounds", "1", "--seconds", "0.01")
     assert "the same action in all 1024 worlds" in output
+
+
+def test_engines_that_share_a_program_each_sense_their_own_context_with_their_own_instances():
+    @posh.sense
+    def hungry(context):
+        return context["hungry"]
+
+    @posh.sense
+    class bored:
+        asked = 0
+
+        def query(self, context):
+            self.asked += 1
+            return self.asked > 1
+
+    @posh.action
+    def do(context, what: str):
+        context["did"].append(what)
+
+    text = """((C idle (elements ((play (trigger ((bored))) do("play"))) ((rest do("rest")))))
+               (DC life (drives ((eat (trigger ((hungry))) do("eat"))) ((other idle)))))"""
+    program = posh.compile_plan(posh.parse_plan(text), posh.Registry([hungry, bored, do]))
+    contexts = [{"hungry": is_hungry, "did": []} for is_hungry in (False, True, False)]
+    engines = [posh.Engine(program, context) for context in contexts]
+    for engine in engines * 2:
+        engine.tick()
+    assert [each["did"] for each in contexts] == [["rest", "play"], ["eat", "eat"], ["rest", "play"]]

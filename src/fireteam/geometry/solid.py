@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam.geometry.brushes import Box, Brush, Plane
+from fireteam.geometry.grid import Grid, make_grid
 
 # A row of the tree is its box (low x y z, high x y z) and then these columns. Rows are in depth-first
 # order, so a trace needs no stack: it goes to the next row, or to SKIP if it misses the box.
@@ -19,6 +20,7 @@ Table = NDArray[np.float64]
 class Solid(NamedTuple):
     tree: Table
     planes: Table
+    grid: Grid  # of the rows that are brushes
 
     @property
     def bounds(self) -> Box:
@@ -44,7 +46,9 @@ def pack(brushes: Sequence[Brush]) -> Solid:
         row[SKIP] = len(rows)
 
     add(np.arange(len(brushes)))
-    return Solid(np.array(rows, dtype=np.float64), np.array(planes, dtype=np.float64).reshape(-1, 4))
+    tree = np.array(rows, dtype=np.float64)
+    leaves = np.flatnonzero(tree[:, KIND] != BRANCH)
+    return Solid(tree, np.array(planes, dtype=np.float64).reshape(-1, 4), make_grid(tree[leaves], leaves))
 
 
 def _split(boxes: Table, members: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -3,6 +3,7 @@
 import math
 
 from fireteam.common.kernel import routine
+from fireteam.geometry.grid import list_for
 from fireteam.geometry.solid import BRANCH, CLEAR, END_PLANE, FIRST_PLANE, KIND, SKIP, Solid, Table
 from fireteam.geometry.triples import ZERO
 from fireteam.geometry.vec import Triple
@@ -17,20 +18,27 @@ Hit = tuple[float, Triple]
 @routine
 def trace(solid: Solid, start: Triple, end: Triple, radius: float, half_height: float) -> Hit:
     """The first thing met. A cylinder meets a brush's upright edges as a box would."""
-    return _walk_tree(solid, (0, len(solid.tree)), start, end, radius, half_height, False)[0]
+    x, y = _sooner(start[0], end[0]) - radius, _sooner(start[1], end[1]) - radius
+    width = _later(abs(end[0] - start[0]), abs(end[1] - start[1])) + 2 * radius
+    span = list_for(solid.grid, x, y, width)
+    listed = span[0] > 0
+    if not listed:
+        span = 0, len(solid.tree)
+    return _search(solid, span, listed, start, end, radius, half_height, False)[0]
 
 
 @routine
-def _walk_tree(
+def _search(
     solid: Solid,
-    rows: tuple[int, int],
+    span: tuple[int, int],
+    listed: bool,
     start: Triple,
     end: Triple,
     radius: float,
     half_height: float,
     any_hit: bool,
 ) -> tuple[Hit, int]:
-    """Also gives the row at which it stopped."""
+    """Go through a span of the tree, or if `listed` of the grid. Also gives where it stopped."""
     tree = solid.tree
     inverse_x = 1.0 / (end[0] - start[0] or 1e-12)
     inverse_y = 1.0 / (end[1] - start[1] or 1e-12)
@@ -40,8 +48,9 @@ def _walk_tree(
     near_y, wide_y = (1, -radius - 2 * SKIN) if inverse_y > 0.0 else (4, radius + 2 * SKIN)
     near_z, tall = (2, -half_height - 2 * SKIN) if inverse_z > 0.0 else (5, half_height + 2 * SKIN)
     fraction, normal = 1.0, ZERO
-    row = rows[0]
-    while 0 <= row < rows[1]:  # knowing that it is not negative, the compiler leaves out the wrap-around
+    at = span[0]
+    while 0 <= at < span[1]:  # knowing that it is not negative, the compiler leaves out the wrap-around
+        row = solid.grid[at] if listed else at
         enter = _later(
             _later(
                 (tree[row, near_x] + wide_x - start[0]) * inverse_x,
@@ -57,19 +66,19 @@ def _walk_tree(
             _sooner((tree[row, 7 - near_z] - tall - start[2]) * inverse_z, fraction),
         )
         if enter > leave:
-            row = int(tree[row, SKIP])
+            at = at + 1 if listed else int(tree[row, SKIP])
             continue
         kind = tree[row, KIND]
         if kind != BRANCH and (kind != CLEAR or radius > 0.0):
             low, high = (tree[row, 0], tree[row, 1], tree[row, 2]), (tree[row, 3], tree[row, 4], tree[row, 5])
-            span = int(tree[row, FIRST_PLANE]), int(tree[row, END_PLANE])
-            hit, facing = clip(low, high, solid.planes, span, start, end, radius, half_height)
+            cuts = int(tree[row, FIRST_PLANE]), int(tree[row, END_PLANE])
+            hit, facing = clip(low, high, solid.planes, cuts, start, end, radius, half_height)
             if hit < fraction or (hit == fraction and hit < 1.0 and facing[2] > normal[2]):
                 fraction, normal = hit, facing
                 if any_hit:
                     break
-        row += 1
-    return (fraction, normal), row
+        at += 1
+    return (fraction, normal), at
 
 
 @routine
@@ -133,10 +142,10 @@ def is_clear(solid: Solid, start: Triple, end: Triple) -> bool:
 def obstacle(solid: Solid, start: Triple, end: Triple, suspect: int) -> int:
     """The row of a brush that blocks the line of sight. An earlier answer, as `suspect`, is tried first."""
     if suspect != NO_OBSTACLE:
-        hit, row = _walk_tree(solid, (suspect, suspect + 1), start, end, 0.0, 0.0, True)
+        hit, row = _search(solid, (suspect, suspect + 1), False, start, end, 0.0, 0.0, True)
         if hit[0] < 1.0:
             return row
-    hit, row = _walk_tree(solid, (0, len(solid.tree)), start, end, 0.0, 0.0, True)
+    hit, row = _search(solid, (0, len(solid.tree)), False, start, end, 0.0, 0.0, True)
     return row if hit[0] < 1.0 else NO_OBSTACLE
 
 

@@ -27,11 +27,11 @@ def kept(file: str, inputs: object, make: Callable[[], bytes], read: Callable[[b
 def kept_solid(file: str, inputs: object, make: Callable[[], list[Brush]]) -> Solid:
     def packed() -> bytes:
         buffer, solid = io.BytesIO(), pack(make())
-        np.savez(buffer, tree=solid.tree, planes=solid.planes)
+        np.savez(buffer, **solid._asdict())
         return buffer.getvalue()
 
     with np.load(io.BytesIO(kept(file, (source_key(__name__), inputs), packed, bytes))) as arrays:
-        return Solid(arrays["tree"], arrays["planes"])
+        return Solid(**arrays)
 
 
 def kept_graph(name: str, inputs: object, make: Callable[[], Graph]) -> Graph:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.records import share
 from fireteam.geometry.brushes import Box, Brush
+from fireteam.geometry.grid import Grid
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import is_clear, trace
 from fireteam.geometry.triples import along, flat_length, flat_unit, raised, sub
@@ -73,25 +74,29 @@ def _floats(point: Triple) -> Triple:
 
 
 @kernel
-def _can_see(tree: Table, planes: Table, start: Triple, end: Triple) -> bool:
-    return is_clear(Solid(tree, planes), start, end)
+def _can_see(tree: Table, planes: Table, grid: Grid, start: Triple, end: Triple) -> bool:
+    return is_clear(Solid(tree, planes, grid), start, end)
 
 
 @kernel
-def _can_walk(tree: Table, planes: Table, scenes: list[Scene], start: Triple, end: Triple) -> bool:
-    return _walks(Solid(tree, planes), scenes[0], start, end)
+def _can_walk(
+    tree: Table, planes: Table, grid: Grid, scenes: list[Scene], start: Triple, end: Triple
+) -> bool:
+    return _walks(Solid(tree, planes, grid), scenes[0], start, end)
 
 
 @kernel
-def _floor_below(tree: Table, planes: Table, scenes: list[Scene], point: Triple, depth: float) -> float:
-    return _floor(Solid(tree, planes), scenes[0], point, depth)
+def _floor_below(
+    tree: Table, planes: Table, grid: Grid, scenes: list[Scene], point: Triple, depth: float
+) -> float:
+    return _floor(Solid(tree, planes, grid), scenes[0], point, depth)
 
 
 @kernel
 def _nearest_node(
-    tree: Table, planes: Table, scenes: list[Scene], nodes: Table, point: Triple
+    tree: Table, planes: Table, grid: Grid, scenes: list[Scene], nodes: Table, point: Triple
 ) -> tuple[int, bool, float]:
-    solid, scene = Solid(tree, planes), scenes[0]
+    solid, scene = Solid(tree, planes, grid), scenes[0]
     z = _floor(solid, scene, raised(point, 1.0), _FALL * scene.rules.half_height)
     point = point[0], point[1], point[2] if math.isnan(z) else z
     first = seen = -1

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.records import Record, Xyz, record
+from fireteam.geometry.grid import Grid
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import is_clear
 from fireteam.geometry.triples import along, flat_length, length, load, raised, store, sub
@@ -124,6 +125,7 @@ class Senses(Record):
 def sense(
     tree: Table,
     planes: Table,
+    grid: Grid,
     spots: Table,
     all_senses: list[Senses],
     inboxes: list[Inbox],
@@ -132,7 +134,7 @@ def sense(
     everything: bool,
 ) -> None:
     """Between ticks, sight is traced to the `watched` slot only. A spot is a place and an item number."""
-    solid, senses, state = Solid(tree, planes), all_senses[0], inboxes[0].state
+    solid, senses, state = Solid(tree, planes, grid), all_senses[0], inboxes[0].state
     eye = state[X], state[Y], state[Z] + CENTRE + senses.eye_height
     facing = math.cos(math.radians(state[YAW])), math.sin(math.radians(state[YAW]))
     senses.near_count = senses.seen_count = senses.heard_count = 0

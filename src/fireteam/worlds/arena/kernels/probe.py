@@ -1,6 +1,7 @@
 """A trace for a server's clients."""
 
 from fireteam.common.kernel import kernel
+from fireteam.geometry.grid import Grid
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.triples import along, flat_unit, load, sub
 from fireteam.geometry.vec import Triple
@@ -14,6 +15,7 @@ from fireteam.worlds.arena.kernels.state import Arena
 def probe(
     tree: Table,
     planes: Table,
+    grid: Grid,
     arenas: list[Arena],
     start: Triple,
     end: Triple,
@@ -23,7 +25,7 @@ def probe(
 ) -> tuple[float, Triple, int]:
     """How far a flat disc gets, the normal of what it meets, and the player if it is one."""
     arena = arenas[0]
-    fraction, normal, _ = sweep(Solid(tree, planes), arena.scene, start, end, radius, 0.0)
+    fraction, normal, _ = sweep(Solid(tree, planes, grid), arena.scene, start, end, radius, 0.0)
     if players:
         met, player = first_body(arena, start, end, radius, spared, spared)
         if met < fraction:

@@ -3,6 +3,7 @@
 import math
 
 from fireteam.common.kernel import kernel, routine
+from fireteam.geometry.grid import Grid
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import NO_OBSTACLE, is_clear, obstacle
 from fireteam.geometry.triples import flat_length, length, load, raised, store, sub
@@ -15,9 +16,9 @@ _SNEAKING = 0.5  # share of the run speed under which steps make no sound
 
 
 @kernel
-def perceive(tree: Table, planes: Table, arenas: list[Arena]) -> None:
+def perceive(tree: Table, planes: Table, grid: Grid, arenas: list[Arena]) -> None:
     """Fill in every living player's view."""
-    solid, arena = Solid(tree, planes), arenas[0]
+    solid, arena = Solid(tree, planes, grid), arenas[0]
     for index in range(arena.scene.body_count):
         fighter, body = arena.fighters[index], arena.scene.bodies[index]
         running = body.on_ground and length(load(body.velocity)) > _SNEAKING * arena.scene.rules.run_speed

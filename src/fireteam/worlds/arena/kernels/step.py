@@ -3,6 +3,7 @@
 import math
 
 from fireteam.common.kernel import kernel, routine
+from fireteam.geometry.grid import Grid
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import is_clear
 from fireteam.geometry.triples import ZERO, flat_length, length, load, store, sub
@@ -21,9 +22,9 @@ _TOUCH_AGAIN = 0.25  # seconds before a player who stays on a pickup touches it 
 
 
 @kernel
-def advance(tree: Table, planes: Table, arenas: list[Arena], until_step: int) -> None:
+def advance(tree: Table, planes: Table, grid: Grid, arenas: list[Arena], until_step: int) -> None:
     """Play up to a step, or stop early for a death or a touch, which Python deals with."""
-    solid, arena = Solid(tree, planes), arenas[0]
+    solid, arena = Solid(tree, planes, grid), arenas[0]
     scene = arena.scene
     while arena.step < until_step and not arena.urgent:
         _shuffle_turns(arena)
@@ -45,9 +46,9 @@ def advance(tree: Table, planes: Table, arenas: list[Arena], until_step: int) ->
 
 @kernel
 def start_dodge(
-    tree: Table, planes: Table, arenas: list[Arena], player: int, direction: Triple, double: bool
+    tree: Table, planes: Table, grid: Grid, arenas: list[Arena], player: int, direction: Triple, double: bool
 ) -> None:
-    dodge(Solid(tree, planes), arenas[0].scene, arenas[0].scene.bodies[player], direction, double)
+    dodge(Solid(tree, planes, grid), arenas[0].scene, arenas[0].scene.bodies[player], direction, double)
 
 
 @routine
