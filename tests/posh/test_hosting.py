@@ -56,7 +56,7 @@ def test_engines_that_share_a_program_each_sense_their_own_context_with_their_ow
 
     text = """((C idle (elements ((play (trigger ((bored))) do("play"))) ((rest do("rest")))))
                (DC life (drives ((eat (trigger ((hungry))) do("eat"))) ((other idle)))))"""
-    program = posh.compile_plan(posh.parse_plan(text), posh.Registry([hungry, bored, do]))
+    program = posh.compile_plan(posh.parse_plan(text), posh.Registry().add(hungry, bored, do))
     contexts = [{"hungry": is_hungry, "did": []} for is_hungry in (False, True, False)]
     engines = [posh.Engine(program, context) for context in contexts]
     for engine in engines * 2:
