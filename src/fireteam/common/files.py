@@ -15,10 +15,11 @@ def read_text(path: Path, max_bytes: int) -> str:
     place = Place(str(path))
     try:
         with path.open("rb") as file:
-            data = file.read(max_bytes + 1)
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe, which has to be read to be measured
+            data = file.read(max_bytes + 1) if size <= max_bytes else b""
     except OSError as error:
         raise InputError(f"cannot read the file ({error.strerror})", place, "Check the path") from None
-    if len(data) > max_bytes:
+    if max(size, len(data)) > max_bytes:
         raise InputError(f"the file is over the limit of {max_bytes:,} bytes", place)
     text = _decode(data)
     if "\0" in text:
