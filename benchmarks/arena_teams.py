@@ -47,7 +47,7 @@ def report(series):
     for name in dict.fromkeys(match.result.map for match in series.matches):
         part = ft.Series([match for match in series.matches if match.result.map == name])
         scored = statistics.fmean(match.result.score[match.side] for match in part.matches)
-        score = f"{scored:.1f} : {scored - part.margin.value:.1f}"
+        score = f"{scored:.1f} : {scored - part.mean_lead.value:.1f}"
         print(f"    {name}: {part.wins}-{part.draws}-{part.losses}, mean score {score}", flush=True)
 
 

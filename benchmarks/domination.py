@@ -25,8 +25,8 @@ def row(team, map, series):
         f"`{map}`",
         f"{series.wins}, {series.draws}, {series.losses}",
         f"{series.win_rate:.0%}",
-        f"{ours:.1f} to {ours - series.margin.value:.1f}",
-        spell(series.margin, "+.1f"),
+        f"{ours:.1f} to {ours - series.mean_lead.value:.1f}",
+        spell(series.mean_lead, "+.1f"),
         under_orders or "",
     )
     print(f"| {' | '.join(cells)} |", *series.warnings[:1], flush=True)

@@ -65,7 +65,7 @@ def main():
                         f"`{name}`",
                         tally,
                         f"{series.win_rate:.0%}",
-                        spell(series.margin, "+.1f"),
+                        spell(series.mean_lead, "+.1f"),
                     )
                     print(f"| {' | '.join(cells)} |", *series.warnings[:1], flush=True)
 

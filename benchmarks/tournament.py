@@ -40,17 +40,19 @@ def overhead(matches=10_000):
     tournament = Tournament(title="short", entries=entries, seeds=range(matches // 2), settings=SHORT)
     runner, playing = psutil.Process(), 0.0
 
-    def watch(done, total, row):
+    def add(row):
         nonlocal playing
-        playing += row.result.cpu_seconds if row else 0.0
-        if row and done % (total // 10) == 0:
+        playing += row.result.cpu_seconds
+
+    def watch(_, done, total):
+        if done and done % (total // 10) == 0:
             worker = sum(child.memory_info().rss for child in runner.children())
             own = runner.memory_info().rss
             print(f"{done:>7,} matches: runner {own / 1e6:.1f} MB, worker {worker / 1e6:.1f} MB", flush=True)
 
     with tempfile.TemporaryDirectory() as out:
         began, cpu = time.perf_counter(), cpu_seconds()
-        results = ft.run_tournament(tournament, out, jobs=1, report=False, on_progress=watch)
+        results = ft.run_tournament(tournament, out, jobs=1, report=False, on_progress=watch, on_result=add)
         wall, cpu = time.perf_counter() - began, cpu_seconds() - cpu
         play, cpu, wall = (1000 * each / matches for each in (playing, cpu - playing, wall - playing))
         print(f"Play takes {play:.1f} ms a match. Everything else, with setting the match up:")
@@ -67,7 +69,7 @@ def setup(matches=200):
     """Between the tenth match and the last, so without starting the worker."""
     runner, marks = psutil.Process(), []
 
-    def watch(done, total, row):
+    def watch(_, done, total):
         if done in (10, total):
             marks.append(sum(sum(each.cpu_times()[:2]) for each in (runner, *runner.children())))
 

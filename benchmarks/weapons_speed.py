@@ -43,7 +43,7 @@ def timed(*arguments):
 def collect(path):
     if path.exists():
         sys.exit(f"{path} exists, so only what it lacks would be timed")
-    timed("collect", "--primary", "--skill", 5, "--enemy", "stock@6", "--out", path)
+    timed("collect", "--primary", "--skill", 5, "--opponent", "stock@6", "--out", path)
 
 
 def train(path):

@@ -104,6 +104,11 @@ def test_a_file_that_is_no_team_says_why(tmp_path, text, complaint):
         yard(write(tmp_path, bot_py=text) / "bot.py")
 
 
+def test_a_plans_own_file_of_senses_points_to_the_plan(tmp_path):
+    with pytest.raises(ft.InputError, match=r"Give raid\.lap as the team"):
+        yard(write(tmp_path, raid_py="", raid_lap="") / "raid.py")
+
+
 def test_a_skill_can_follow_a_name_or_a_path(tmp_path):
     scene = yard("STOCK@3", f"{student(tmp_path / 'me@school', 'a')}@7")
     assert (scene.red[0].skill, scene.blue[0].skill) == (3, 7)

@@ -82,14 +82,19 @@ def test_workers_end_when_their_parent_is_killed(tmp_path):
     assert not any(map(is_running, workers))
 
 
-def test_uneven_sides_follow_the_teams():
-    series = ft.play_series("stock", "posh", seeds=1, jobs=1, **SHORT | {"size": "1:3", "skill": "2:6"})
+def test_uneven_sides_follow_the_teams_and_seeds_count_from_the_first():
+    series = ft.play_series(
+        "stock", "posh", seeds=1, seed=9, jobs=1, **SHORT | {"size": "1:3", "skill": "2:6"}
+    )
+    assert [match.result.seed for match in series.matches] == [9, 9]
     for match in series.matches:
         assert (match.skill, sum(player.side == match.side for player in match.result.players)) == (2, 1)
 
 
-@pytest.mark.parametrize("twice", [{"seeds": [1, 1]}, {"skills": [1, 7]}])
-def test_no_match_is_played_twice(twice):
+@pytest.mark.parametrize(
+    "twice", [{"seeds": [1, 1]}, {"skills": [1, 7]}, {"seeds": [1], "seed": 2}, {"map": "ramparts"}]
+)
+def test_what_is_given_twice_is_refused(twice):
     with pytest.raises(ft.InputError):
         ft.play_series("posh@5", "stock@3", **SHORT | twice)
 
@@ -108,7 +113,7 @@ def series_of(leads):
 def test_a_series_has_the_intervals_of_a_tournaments_report(leads):
     games = [Game("a", "b", SIDES[n % 2], "yard", 5, n // 2, lead, 0) for n, lead in enumerate(leads)]
     series, record = series_of(leads), Record(games)
-    assert (series.win_rate, series.margin) == (record.rate(1), record.lead.estimate)
+    assert (series.win_rate, series.mean_lead) == (record.rate(1), record.lead.estimate)
 
 
 def test_two_seeds_that_are_won_alike_are_two_samples_and_bound_no_lead():

@@ -60,6 +60,16 @@ def test_it_stops_at_a_decision_whatever_the_number_of_workers(desk):
     assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout) == alone.as_dict()
 
 
+def test_a_seed_on_all_the_maps_is_one_sample():
+    states, short = [], {"maps": [YARD, "ramparts"], "size": 1, "minutes": 0.02, "jobs": 1}
+    found = ft.compare("stock", "stock", max_matches=11, on_result=states.append, **short)
+    assert [len(state.series.matches) for state in states] == [4, 8]
+    played = [(each.result.seed, each.result.map) for each in found.series.matches[::2]]
+    assert played == [(0, "yard"), (0, "ramparts"), (1, "yard"), (1, "ramparts")]
+    with pytest.raises(ft.InputError, match="at least 4"):
+        ft.compare("stock", "stock", max_matches=3, **short)
+
+
 def test_a_failure_names_the_team_and_the_seed(desk):
     bot = desk.bot("shy.py", "assert (self.side, self.settings.seed) != ('blue', 1)")
     with pytest.raises(ft.UserCodeError, match=r"shy\.py was blue, with seed 1"):

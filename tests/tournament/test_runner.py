@@ -25,10 +25,8 @@ COMMAND = [sys.executable, "-m", "fireteam", "tournament"]
 
 def run(path, out, **options):
     played = []
-    results = ft.run_tournament(
-        path, out, jobs=1, report=False, on_progress=lambda _, __, row: played.append(row), **options
-    )
-    return results, [(row.red.name, row.blue.name) for row in played if row]
+    results = ft.run_tournament(path, out, jobs=1, report=False, on_result=played.append, **options)
+    return results, [(row.red.name, row.blue.name) for row in played]
 
 
 def stored(out):
@@ -109,8 +107,8 @@ def test_a_file_that_changes_during_the_run_is_not_mixed_up_with_its_former_self
     path = desk.tournament('["stock", "a.py"]', "matches = 2")
     edits = [lambda: desk.bot("a.py", "raise KeyError('new')")]
 
-    def edit_at_start(done, total, row):
-        if row is None and edits:
+    def edit_at_start(stage, done, total):
+        if edits:
             edits.pop()()
 
     results = ft.run_tournament(path, desk.out, jobs=1, report=False, on_progress=edit_at_start)

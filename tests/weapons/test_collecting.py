@@ -83,7 +83,7 @@ def test_counting_hits_keeps_the_misses_too(tmp_path):
 
 
 def test_an_interrupted_collection_keeps_what_it_has_and_goes_on(tmp_path):
-    def interrupt(done, wanted):
+    def interrupt(stage, done, wanted):
         raise KeyboardInterrupt
 
     path = tmp_path / "s.csv"
@@ -101,9 +101,9 @@ def test_an_interrupted_collection_keeps_what_it_has_and_goes_on(tmp_path):
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        ({"enemy": "stock@6"}, "s.csv:2: these samples have the enemy stock@5, not stock@6"),
+        ({"opponent": "stock@6"}, "s.csv:2: these samples have the enemy stock@5, not stock@6"),
         ({"skill": 2}, "the skill 5, not 2"),
-        ({"enemy": "stok", "force": True}, "Did you mean 'stock'"),
+        ({"opponent": "stok", "force": True}, "Did you mean 'stock'"),
         ({"skill": 9, "force": True}, "skill cannot be 9"),
         ({"shots": 0, "force": True}, "cannot collect 0"),
     ],
@@ -139,7 +139,7 @@ def test_the_commands_lead_from_nothing_to_a_bot(tmp_path, monkeypatch, capsys):
 def test_what_an_enemy_prints_in_a_worker_stays_out_of_the_json(tmp_path):
     code = "import fireteam as ft\nclass Loud(ft.Bot):\n    def on_start(self):\n        print('hello')\n"
     (tmp_path / "loud.py").write_text(code)
-    command = "weapons collect --primary --shots 25 --enemy loud.py --jobs 2 --json"
+    command = "weapons collect --primary --shots 25 --opponent loud.py --jobs 2 --json"
     done = subprocess.run(
         [sys.executable, "-m", "fireteam", *command.split()], cwd=tmp_path, capture_output=True, text=True
     )

@@ -11,7 +11,7 @@ from fireteam.cli.options import (
     AsJson,
     Changes,
     Jobs,
-    Map,
+    Maps,
     Mode,
     ScoreLimit,
     World,
@@ -32,7 +32,7 @@ def compare(
     b: Annotated[str, typer.Argument(help="Its opponent.")],
     world: World = "arena",
     mode: Mode = "ctf",
-    map: Map = None,
+    maps: Maps = None,
     size: Annotated[str | None, typer.Option(metavar="N|A:B", help="Bots on a side. [default: 5]")] = None,
     skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for both teams.")] = "5",
     minutes: Annotated[float, typer.Option(metavar="M", help="Of game time, for each match.")] = 20,
@@ -53,7 +53,7 @@ def compare(
     """Play two teams until it is clear which is better."""
     from fireteam.lab import comparison
 
-    options: dict[str, object] = {"world": world, "mode": mode, "map": map, "size": size, "skill": skill}
+    options: dict[str, object] = {"world": world, "mode": mode, "size": size, "skill": skill}
     options |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
     settings = match_settings(options, changes)
     own, other = _split(pairs("--var", variables))
@@ -61,12 +61,13 @@ def compare(
         found = comparison.compare(
             a,
             b,
+            maps=maps or None,
             max_matches=max_matches,
             error_rate=error_rate,
             jobs=jobs,
             variables=own,
             opponent_variables=other,
-            on_progress=_show if sys.stderr.isatty() else None,
+            on_result=_show if sys.stderr.isatty() else None,
             **settings,
         )
     print(json.dumps(found.as_dict()) if as_json else found)

@@ -203,7 +203,8 @@ def _print_scoreboard(result: "MatchResult") -> None:
             f"{each.replans} replans ({each.no_plan + each.over_budget} gave no plan), "
             f"{each.orders} orders ({each.orders_failed} failed)."
         )
+    minutes = f"{result.game_seconds / 60:.3g}"
     print(
-        f"{result.game_seconds / 60:.3g} minutes of {result.mode} on {result.map} with seed {result.seed}, "
+        f"{minutes} minute{'s' * (minutes != '1')} of {result.mode} on {result.map} with seed {result.seed}, "
         f"played in {result.cpu_seconds:.1f} s."
     )

@@ -1,5 +1,6 @@
 """`fireteam new`."""
 
+import importlib.util
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -22,4 +23,5 @@ def new(
     print(f"Wrote {', '.join(map(str, files))}.")
     mode = "--mode dom " if files[0].suffix == ".shop" else ""
     print(f"Play it: fireteam match {mode}--red {shlex.quote(str(files[0]))}")
-    print(f"Test it: python -m pytest {shlex.quote(str(name))}")
+    install = "" if importlib.util.find_spec("pytest") else "pip install pytest, then "
+    print(f"Test it: {install}python -m pytest {shlex.quote(str(name))}")

@@ -17,6 +17,9 @@ Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Of a Dask 
 World = Annotated[str, typer.Option(help="arena, openarena or gamebots://HOST[:PORT].")]
 Mode = Annotated[str, typer.Option(help="ctf, dom, ddom, tdm or dm.")]
 Map = Annotated[str | None, typer.Option(metavar="NAME|FILE", help="See `fireteam maps`.")]
+Maps = Annotated[
+    list[str] | None, typer.Option("--map", metavar="NAME|FILE", help="One or more; see `fireteam maps`.")
+]
 ScoreLimit = Annotated[int, typer.Option(metavar="N", help="0 for none.")]
 Changes = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any match setting.")]
 SideVariables = Annotated[

@@ -13,11 +13,12 @@ import typer
 from fireteam.cli.options import AsJson, Cluster, Jobs
 from fireteam.cli.output import interruptible
 from fireteam.common.errors import InputError
+from fireteam.common.progress import Progress
 
 if TYPE_CHECKING:
     from fireteam.lab.tournament.forecast import Forecast
     from fireteam.lab.tournament.rows import Row
-    from fireteam.lab.tournament.runner import Progress, Results
+    from fireteam.lab.tournament.runner import OnResult, Results
 
 _LOG_EVERY = 10.0  # real seconds between lines of progress, where there is no terminal
 
@@ -54,36 +55,44 @@ def tournament(
     from fireteam.lab.tournament.runner import run_tournament
 
     with interruptible("The results so far are kept, and the same command goes on."), _progress() as show:
-        results = run_tournament(file, out, on_progress=show, **options)
+        results = run_tournament(file, out, on_progress=show, on_result=_complainer(), **options)
     _print_results(results, as_json)
 
 
 @contextlib.contextmanager
-def _progress() -> Iterator["Progress"]:
+def _progress() -> Iterator[Progress]:
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
+    from rich.progress import Progress as Bar
 
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     console, on_terminal = Console(stderr=True), sys.stderr.isatty()
-    told, logged = set(), time.monotonic()
-    with Progress(*columns, console=console, transient=True, disable=not on_terminal) as bar:
+    logged = time.monotonic()
+    with Bar(*columns, console=console, transient=True, disable=not on_terminal) as bar:
         task = bar.add_task("", total=None)
 
-        def show(done: int, total: int, row: "Row | None") -> None:
+        def show(stage: str, done: int, total: int) -> None:
             nonlocal logged
-            if row is None:
+            if bar.tasks[0].total != total:  # stored matches must not count towards its speed
                 bar.reset(task, total=total, completed=done)
-                return
             bar.update(task, completed=done)
-            trouble = f"{row.entry(row.blamed).name} forfeits" if row.blamed else "A match failed"
-            if row.status != "ok" and trouble not in told:  # the report has them all
-                told.add(trouble)
-                print(f"{trouble}: {row.message}", file=sys.stderr)
             if not on_terminal and time.monotonic() - logged > _LOG_EVERY:
                 logged = time.monotonic()
-                print(f"{done} of {total} matches", file=sys.stderr)
+                print(f"{done} of {total} {stage}", file=sys.stderr)
 
         yield show
+
+
+def _complainer() -> "OnResult":
+    told = set()
+
+    def complain(row: "Row") -> None:
+        trouble = f"{row.entry(row.blamed).name} forfeits" if row.blamed else "A match failed"
+        if row.status != "ok" and trouble not in told:  # the report has them all
+            told.add(trouble)
+            print(f"{trouble}: {row.message}", file=sys.stderr)
+
+    return complain
 
 
 def _print_results(results: "Results", as_json: bool) -> None:

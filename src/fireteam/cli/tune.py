@@ -14,6 +14,7 @@ from fireteam.cli.options import (
     AsJson,
     Changes,
     Jobs,
+    Maps,
     Mode,
     ScoreLimit,
     World,
@@ -49,9 +50,7 @@ def tune(
     ] = None,
     world: World = "arena",
     mode: Mode = "ctf",
-    maps: Annotated[
-        list[str] | None, typer.Option("--map", metavar="NAME|FILE", help="One or more; see `fireteam maps`.")
-    ] = None,
+    maps: Maps = None,
     size: Annotated[str | None, typer.Option(metavar="N", help="Bots on a side. [default: 5]")] = None,
     skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for all teams.")] = "5",
     minutes: Annotated[float, typer.Option(metavar="M", help="Of game time, for each match.")] = 20,

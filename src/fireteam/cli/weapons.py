@@ -3,14 +3,15 @@
 import contextlib
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fireteam.cli.options import AsJson, Jobs, World
+from fireteam.cli.options import AsJson, Jobs, Maps, World
 from fireteam.cli.output import interruptible, output_to_stderr, warn
+from fireteam.common.progress import Progress
 
 app = typer.Typer(
     help="Collect samples of shots, train a weapon model on them, and plot it.", no_args_is_help=True
@@ -23,10 +24,8 @@ def collect(
         Path, typer.Option(metavar="FILE", help="A CSV file. One that exists is continued.")
     ] = Path("samples.csv"),
     world: World = "arena",
-    maps: Annotated[
-        list[str] | None, typer.Option("--map", metavar="NAME|FILE", help="Repeat it for several.")
-    ] = None,
-    enemy: Annotated[str, typer.Option(metavar="TEAM", help="With @K for its skill.")] = "stock@5",
+    maps: Maps = None,
+    opponent: Annotated[str, typer.Option(metavar="TEAM", help="With @K for its skill.")] = "stock@5",
     skill: Annotated[
         int | None, typer.Option(metavar="K", help="Of the shooter. [default: each in turn]")
     ] = None,
@@ -50,7 +49,7 @@ def collect(
             out,
             world=world,
             maps=maps or (),
-            enemy=enemy,
+            opponent=opponent,
             skill=skill,
             shots=shots,
             hits=hits,
@@ -127,12 +126,14 @@ def plot(
 
 
 @contextlib.contextmanager
-def _progress(doing: str) -> Iterator[Callable[[int, int], None]]:
-    """Whatever an enemy's code prints meanwhile goes to standard error, like the bar."""
+def _progress(doing: str) -> Iterator[Progress]:
+    """Whatever an opponent's code prints meanwhile goes to standard error, like the bar."""
+    import rich.progress
     from rich.console import Console
-    from rich.progress import Progress
 
-    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    bar = rich.progress.Progress(
+        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    )
     with output_to_stderr(), bar:
         task = bar.add_task(doing, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda _, done, total: bar.update(task, completed=done, total=total)

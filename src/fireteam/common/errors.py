@@ -60,6 +60,11 @@ class UserCodeError(Exception):
         return self.message
 
 
+def install_extra(extra: str, packages: str) -> str:
+    """The cure for a missing extra. Whoever installed a wheel or from a URL has no clone."""
+    return f'Run pip install ".[{extra}]" in a clone of Fireteam, or else pip install {packages}'
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` is most likely a slip for."""
     folded = {candidate.casefold(): candidate for candidate in known}

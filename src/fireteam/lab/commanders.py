@@ -27,13 +27,13 @@ def summarise(commander: "Commander") -> CommanderResult:
     )
 
 
-def warning(team: str, side: str, result: CommanderResult, seconds: float) -> str | None:
+def warning(team: str, side: str, result: CommanderResult, mode: str, seconds: float) -> str | None:
     """So that a broken strategy does not pass for a weak one."""
     if result.share_under_orders >= 0.5 or seconds < _SETTLED:
         return None
     return (
         f"{team}'s bots ({side}) decided for themselves {1 - result.share_under_orders:.0%} of the time, "
-        f"so the score says little about its strategy. {result.no_plan + result.over_budget} of "
+        f"so the score says little about its strategy for {mode}. {result.no_plan + result.over_budget} of "
         f"{result.replans} replans gave no plan, and {result.orders_failed} of {result.orders} orders failed"
         + (f". Last: {result.last_trouble}" if result.last_trouble else "")
     )

@@ -1,12 +1,12 @@
 """`ft.compare`: is this team better than that one?"""
 
 import contextlib
-from collections.abc import Callable, Mapping
+import statistics
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from fireteam.common.errors import InputError
-from fireteam.game.settings import Settings
 from fireteam.lab.intervals import Estimate
 from fireteam.lab.lineup import TeamSource
 from fireteam.lab.sequential import SequentialTest
@@ -56,7 +56,7 @@ class Comparison:
             "draws": series.draws,
             "losses": series.losses,
             "share": self.share._asdict(),
-            "mean_lead": sum(match.margin for match in series.matches) / len(series.matches),
+            "mean_lead": sum(match.lead for match in series.matches) / len(series.matches),
             "error_rate": self.error_rate,
             "warnings": series.warnings,
         }
@@ -66,36 +66,44 @@ def compare(
     team: TeamSource,
     opponent: TeamSource,
     *,
+    maps: Sequence[str] | None = None,
     max_matches: int = 200,
     error_rate: float = 0.05,
     jobs: int | None = None,
     variables: Mapping[str, object] | None = None,
     opponent_variables: Mapping[str, object] | None = None,
-    on_progress: Callable[[Comparison], object] | None = None,
+    on_result: Callable[[Comparison], object] | None = None,
     **settings: Any,
 ) -> Comparison:
     """Play seed after seed from both sides, until a sequential test decides or `max_matches` is reached.
 
-    Equal teams are called unequal with a chance of at most `error_rate`. `on_progress` gets the state after
-    each seed. Other keywords are match settings: `seed` is the first, and what they give red is `team`'s.
+    Equal teams are called unequal with a chance of at most `error_rate`. Each seed is played on all the
+    `maps`, and then `on_result` gets the comparison so far. Other keywords are match settings: `seed` is the
+    first, and what they give red is `team`'s.
     """
     if not (isinstance(max_matches, int) and 2 <= max_matches <= MAX_MATCHES):
         raise InputError(f"the cap cannot be {max_matches} matches", cure=f"Give from 2 to {MAX_MATCHES:,}")
     if not 0 < error_rate <= 0.5:
         raise InputError(f"the error rate cannot be {error_rate}", cure="Give a share such as 0.05")
-    first = Settings().changed({"seed": settings.pop("seed", 0)}).seed
-    seeds = range(first, first + max_matches // 2)
-    fixtures = arrange(team, opponent, None, None, seeds, variables, opponent_variables, settings)
+    per_seed = len(arrange(team, opponent, maps, None, 1, variables, opponent_variables, settings))
+    if max_matches < per_seed:
+        cure = f"Give at least {per_seed}"
+        raise InputError(
+            f"a cap of {max_matches} matches leaves no room for one seed on every map", cure=cure
+        )
+    seeds = max_matches // per_seed
+    fixtures = arrange(team, opponent, maps, None, seeds, variables, opponent_variables, settings)
+    fixtures.sort(key=lambda fixture: fixture.settings["seed"])
     teams = _label(team, variables), _label(opponent, opponent_variables)
     test = SequentialTest(error_rate)
     matches: list[Played] = []
     with contextlib.closing(play_fixtures(fixtures, jobs)) as played:
-        for pair in zip(played, played, strict=True):
-            matches += pair
-            share = test.add(sum(each.points for each in pair) / 2)
+        for sample in zip(*[played] * per_seed, strict=True):
+            matches += sample
+            share = test.add(statistics.fmean(each.points for each in sample))
             comparison = Comparison(teams, judge(share), share, error_rate, Series(matches.copy()))
-            if on_progress:
-                on_progress(comparison)
+            if on_result:
+                on_result(comparison)
             if comparison.verdict != "undecided":
                 break
     return comparison

@@ -178,6 +178,7 @@ def _class_in(path: Path, namespace: Namespace) -> type[Bot] | type[Team]:
         if leaves:
             cause = f"it is unclear which of {', '.join(each.__name__ for each in leaves)} should play"
             raise InputError(cause, Place(str(path)), "Keep one subclass of ft.Team that names its bots")
-    raise InputError(
-        "the file has no bot", Place(str(path)), "Define a subclass of ft.Bot with a think method"
-    )
+    cure = "Define a subclass of ft.Bot with a think method"
+    for served in filter(Path.is_file, (path.with_suffix(".lap"), path.with_suffix(".shop"))):
+        cure = f"Give {served.name} as the team, which loads this file by itself"
+    raise InputError("the file has no bot", Place(str(path)), cure)

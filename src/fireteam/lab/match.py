@@ -117,7 +117,7 @@ class Match:
         ]
         commanded = {side: commanders.summarise(commander) for side, commander in self.commanders.items()}
         warnings = (
-            commanders.warning(self.entrants[side].name, side, each, world.time)
+            commanders.warning(self.entrants[side].name, side, each, self.settings.mode, world.time)
             for side, each in commanded.items()
         )
         return MatchResult(

@@ -26,12 +26,12 @@ class Played(NamedTuple):
     result: MatchResult
 
     @property
-    def margin(self) -> int:
+    def lead(self) -> int:
         return self.result.score[self.side] - self.result.score[other_side(self.side)]
 
     @property
     def points(self) -> float:
-        return 0.5 if not self.margin else float(self.margin > 0)
+        return 0.5 if not self.lead else float(self.lead > 0)
 
 
 @dataclass(frozen=True)
@@ -45,25 +45,25 @@ class Series:
 
     @property
     def wins(self) -> int:
-        return sum(match.margin > 0 for match in self.matches)
+        return sum(match.lead > 0 for match in self.matches)
 
     @property
     def draws(self) -> int:
-        return sum(match.margin == 0 for match in self.matches)
+        return sum(match.lead == 0 for match in self.matches)
 
     @property
     def losses(self) -> int:
-        return sum(match.margin < 0 for match in self.matches)
+        return sum(match.lead < 0 for match in self.matches)
 
     @property
     def win_rate(self) -> Estimate:
         """Of all matches, so a draw counts against it."""
-        return grouped_share([[match.margin > 0 for match in pair] for pair in self._pairs()])
+        return grouped_share([[match.lead > 0 for match in pair] for pair in self._pairs()])
 
     @property
-    def margin(self) -> Estimate:
-        """The mean lead at the end, in which any advantage of a side cancels."""
-        return paired([(as_red.margin + as_blue.margin) / 2 for as_red, as_blue in self._pairs()]).estimate
+    def mean_lead(self) -> Estimate:
+        """At the end of a match. Any advantage of a side cancels."""
+        return paired([(as_red.lead + as_blue.lead) / 2 for as_red, as_blue in self._pairs()]).estimate
 
     @property
     def warnings(self) -> list[str]:
@@ -76,7 +76,7 @@ class Series:
         first, second = self.matches[0].result.teams.values()
         return (
             f"{first} against {second}: {self.wins} won, {self.draws} drawn, {self.losses} lost; "
-            f"win rate {self.win_rate:.0%}; mean lead {spell(self.margin, '+.1f')}"
+            f"win rate {self.win_rate:.0%}; mean lead {spell(self.mean_lead, '+.1f')}"
         ) + "".join(f". Warnings: {len(self.warnings)}, the first that {each}" for each in self.warnings[:1])
 
 
@@ -102,8 +102,8 @@ def play_series(
 ) -> Series:
     """Play each map, skill and seed from both sides, on `jobs` processes (by default, one for each core).
 
-    `seeds` is a count from 0, or the seeds themselves. Other keywords are match settings;
-    what they give red is the first team's, whichever side it plays.
+    `seeds` is a count from `seed`, or the seeds themselves. `on_result` gets each match. Other keywords are
+    match settings; what they give red is the first team's, whichever side it plays.
     """
     fixtures = arrange(team, opponent, maps, skills, seeds, variables, opponent_variables, settings)
     matches = []
@@ -124,12 +124,16 @@ def arrange(
     opponent_variables: Mapping[str, object] | None,
     settings: Mapping[str, Any],
 ) -> list[_Fixture]:
-    if "seed" in settings:
-        raise InputError("a series has no single seed", cure="Pass seeds=[...]")
+    if "seed" in settings and not isinstance(seeds, int):
+        raise InputError(
+            "`seed` and a list of `seeds` are both given", cure="Leave out `seed`, or give a count"
+        )
+    if maps is not None and settings.get("map"):
+        raise InputError("both one map and a list of maps are given", cure="Leave out one of them")
     base = check_settings(settings)
     maps = [maps] if isinstance(maps, str | os.PathLike) else maps
     skills = [skills] if isinstance(skills, int) else skills
-    seeds = list(range(seeds) if isinstance(seeds, int) else seeds)
+    seeds = list(range(base.seed, base.seed + seeds) if isinstance(seeds, int) else seeds)
     refuse_repeats(map=maps or (), skill=skills or (), seed=seeds)
     if skills is not None and all(identify(each, base.mode).skill for each in (team, opponent)):
         raise InputError("both teams have a skill of their own", cure="Leave out `skills`, or the @")

@@ -3,6 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from fireteam.common.errors import install_extra
 from fireteam.rl.actions import ACTIONS
 from fireteam.rl.observation import OBSERVATION
 from fireteam.rl.policy import PolicyBot
@@ -23,7 +24,7 @@ def __getattr__(name: str) -> Any:
     try:
         return getattr(importlib.import_module(f"fireteam.rl.{_HOMES[name]}"), name)
     except ModuleNotFoundError as error:
-        cure = 'In your clone of Fireteam, run pip install ".[rl]"'
+        cure = install_extra("rl", "gymnasium pettingzoo")
         raise ModuleNotFoundError(
             f"{name} needs PettingZoo and Gymnasium. {cure}", name=error.name
         ) from error

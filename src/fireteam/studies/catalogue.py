@@ -9,8 +9,9 @@ import msgspec
 
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.files import read_text, refuse_to_replace, write_file
+from fireteam.common.progress import Progress
 from fireteam.studies import front
-from fireteam.studies.shape import Progress, Request, Study, Verdict
+from fireteam.studies.shape import Request, Study, Verdict
 
 STUDIES = ("ctf", "domination", "weapons")  # each is a module of this package
 WORLDS = ("arena", "openarena")
@@ -55,7 +56,7 @@ def run_study(
     jobs: int | None = None,
     cluster: str | None = None,
     force: bool = False,
-    on_progress: Progress = lambda part, done, size: None,
+    on_progress: Progress | None = None,
 ) -> StudyResult:
     """Play what the folder `out` lacks of a paper's experiment, and write `report.html` there."""
     name, world, folder = choose("study", name, STUDIES), choose("world", world, WORLDS), Path(out)
@@ -77,7 +78,7 @@ def run_study(
         jobs=jobs,
         cluster=cluster,
         force=force,
-        on_progress=on_progress,
+        on_progress=on_progress or (lambda *_: None),
     )
     study: Study = module.run(request)
     warnings = front.warnings(request)

@@ -5,20 +5,20 @@ A study is a module that `catalogue.py` names. It has `OPTIONS`, those of a requ
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from fireteam.common.progress import Progress
 from fireteam.lab.report.page import Section
 from fireteam.lab.statistics.significance import Tested
 from fireteam.lab.tournament.rows import Row, Tournament
 from fireteam.lab.tournament.runner import run_tournament
 
 Outcome = Literal["holds", "does not hold", "undecided", "not tested"]
-Progress = Callable[[str, int, int], object]  # the part under way, how much of it is done, and its size
 
 
 class Verdict(Struct, frozen=True):
@@ -62,6 +62,9 @@ class Request:
     on_progress: Progress = lambda part, done, size: None
     parts: dict[str, Part] = field(default_factory=dict)  # by subfolder
 
+    def progress_of(self, part: str) -> Progress:
+        return lambda _, done, size: self.on_progress(part, done, size)
+
     def play(self, part: str, tournament: Tournament) -> list[Row]:
         """Go on with the tournament in the subfolder `part`. The study's page links to its report."""
         results = run_tournament(
@@ -70,7 +73,7 @@ class Request:
             jobs=self.jobs,
             cluster=self.cluster,
             force=self.force,
-            on_progress=lambda done, size, _: self.on_progress(part, done, size),
+            on_progress=self.progress_of(part),
         )
         rows = list(results)
         ended = [row.result for row in rows if row.result]

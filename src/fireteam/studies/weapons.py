@@ -1,6 +1,5 @@
 """The weapon paper's experiment: train against a weak and a strong enemy, then duel every skill."""
 
-import functools
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -106,17 +105,17 @@ def _train(request: Request, setting: Setting, skill: int) -> str:
     collected = collect_samples(
         samples,
         world=request.world,
-        enemy=enemy,
+        opponent=enemy,
         skill=_SKILL,
         shots=setting.hits,
         hits=True,
         primary=True,
         jobs=request.jobs,
-        on_progress=functools.partial(request.on_progress, f"hits on {enemy}"),
+        on_progress=request.progress_of(f"hits on {enemy}"),
     )
     if collected.matches or not model.is_file():
         model.unlink(missing_ok=True)  # or an interruption would leave it to pass for the new one
-        show = functools.partial(request.on_progress, f"epochs for {enemy}")
+        show = request.progress_of(f"epochs for {enemy}")
         train_weapons(samples, model, method="paper", jobs=request.jobs, on_progress=show)
     return model.name
 

@@ -4,12 +4,13 @@ import contextlib
 import math
 import os
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fireteam.bots.weapons import Choice, choice_name
 from fireteam.common.errors import InputError
+from fireteam.common.progress import Progress
 from fireteam.game.rules import Rules
 from fireteam.game.settings import Settings
 from fireteam.lab.match import Match
@@ -39,7 +40,7 @@ def collect_samples(
     *,
     world: str = "arena",
     maps: Sequence[str] = (),
-    enemy: str = "stock@5",
+    opponent: str = "stock@5",
     skill: int | None = None,
     shots: int | None = None,
     hits: bool = False,
@@ -47,12 +48,12 @@ def collect_samples(
     seed: int = 1000,
     jobs: int | None = None,
     force: bool = False,
-    on_progress: Callable[[int, int], object] | None = None,
+    on_progress: Progress | None = None,
 ) -> Collection:
     """Write `shots` samples of each fire mode to a CSV file, going on from what the file already has.
 
     `skill` is the shooter's; by default matches take each in turn. With `hits` only those count, though
-    misses are still kept. `primary` leaves out second modes. `on_progress` gets samples had and wanted.
+    misses are still kept. `primary` leaves out second modes.
     """
     wanted = (_ARENA_SHOTS if world == "arena" else _REAL_GAME_SHOTS) if shots is None else shots
     if not 1 <= wanted <= _MOST_SHOTS:
@@ -72,8 +73,8 @@ def collect_samples(
         return base | {"map": name, "red_skill": skills[number % len(skills)], "seed": seed + number}
 
     workers = 1 if is_remote(Settings(world=world)) else count_workers(jobs)
-    rules, names, opponent = _try_out(enemy, [settings(0) | {"map": name} for name in maps])
-    log = SampleLog(Path(out), rules.name, opponent, names, skills, force=force)
+    rules, names, enemy = _try_out(opponent, [settings(0) | {"map": name} for name in maps])
+    log = SampleLog(Path(out), rules.name, enemy, names, skills, force=force)
     had = Counter(log.hits if hits else log.shots)
     planner = _Planner(rules, fire_modes(rules, primary), wanted, had)
     played = 0
@@ -81,7 +82,7 @@ def collect_samples(
         count = math.ceil(sum(seconds.values()) / (60 * _MATCH_MINUTES))
         count = min(count, max(_FIRST_ROUND, _GROWTH * played))
         numbers = range(log.next_match, log.next_match + count)
-        drills = [Drill(number, enemy, settings(number), seconds) for number in numbers]
+        drills = [Drill(number, opponent, settings(number), seconds) for number in numbers]
         with contextlib.closing(run_all(practise, drills, workers)) as practices:
             for drill, practice in zip(drills, practices, strict=True):
                 kept = []
@@ -93,7 +94,7 @@ def collect_samples(
                 planner.spend(practice.spent)
                 played += 1
                 if on_progress:
-                    on_progress(*planner.progress())
+                    on_progress("samples", *planner.progress())
                 if all(had[choice] >= wanted for choice in seconds):
                     break
     return Collection(wanted, {choice_name(choice): had[choice] for choice in planner.modes}, played)

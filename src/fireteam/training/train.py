@@ -13,6 +13,7 @@ from fireteam.bots.situation import INPUTS
 from fireteam.bots.weapons import Choice, choice_name
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.files import refuse_to_replace
+from fireteam.common.progress import Progress
 from fireteam.lab.workers import count_workers
 from fireteam.neural.fitting import fit_together
 from fireteam.training import methods
@@ -42,11 +43,11 @@ def train_weapons(
     seed: int = 0,
     jobs: int | None = None,
     force: bool = False,
-    on_progress: Callable[[int, int], object] | None = None,
+    on_progress: Progress | None = None,
 ) -> dict[str, Fit]:
     """Write a model for `ft.WeaponModel`, and tell how well each weapon's network fits.
 
-    `method` is "expected" or "paper". `on_progress` gets the work done and the work in all.
+    `method` is "expected" or "paper".
     """
     is_paper = choose("method", method, ("expected", "paper")) == "paper"
     if epochs is None:
@@ -69,7 +70,7 @@ def train_weapons(
 
     def report(epochs_done: int, networks_done: int) -> None:
         if on_progress:
-            on_progress(max(epochs_done, networks_done * epochs), len(lessons) * epochs)
+            on_progress("epochs", max(epochs_done, networks_done * epochs), len(lessons) * epochs)
 
     networks = _teach(lessons, threads, report)
     model = Model(

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from fireteam.common.errors import InputError
+from fireteam.common.errors import InputError, install_extra
 from fireteam.common.files import write_file
+from fireteam.common.progress import Progress
 from fireteam.game.settings import SIDES
 from fireteam.lab.tournament.checks import Checked, check
 from fireteam.lab.tournament.file import read_tournament
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from fireteam.lab.statistics.standings import Standings
 
 Source = str | os.PathLike[str] | Tournament
-Progress = Callable[[int, int, Row | None], object]
+OnResult = Callable[[Row], object]
 
 _PASSES = 3  # through the schedule, if files keep changing under it
 
@@ -58,6 +59,7 @@ def run_tournament(
     force: bool = False,
     report: bool = True,
     on_progress: Progress | None = None,
+    on_result: OnResult | None = None,
 ) -> Results:
     """Play the matches of a tournament file that the folder `out` lacks, then write its report there.
 
@@ -65,11 +67,11 @@ def run_tournament(
     With `forfeit_broken`, a team that cannot be loaded forfeits its matches instead of being an error.
     `replay_forfeits` gives the stored forfeits another try.
     `force` takes over a folder of another tournament.
-    `on_progress` gets the number of matches done, the number in all, and the new row (None at the start).
+    `on_result` gets each new row.
     """
     schedule, owner = prepare(tournament, jobs, cluster)
     with claim(Path(out), owner, force) as store:
-        run = Run(schedule, store, replay_forfeits, on_progress or (lambda *_: None))
+        run = Run(schedule, store, replay_forfeits, on_progress, on_result)
         try:
             for _ in range(_PASSES):
                 if next(run.pending(), None):
@@ -112,8 +114,7 @@ def open_pool(
     try:
         from fireteam.lab.tournament.cluster import ClusterPool
     except ModuleNotFoundError:
-        cure = 'In your clone of Fireteam, run pip install ".[cluster]"'
-        raise InputError("--cluster needs Dask", cure=cure) from None
+        raise InputError("--cluster needs Dask", cure=install_extra("cluster", "distributed")) from None
     return contextlib.closing(ClusterPool(cluster, schedule, out))
 
 
@@ -121,10 +122,17 @@ class Run:
     """Plays what a store lacks of one schedule."""
 
     def __init__(
-        self, schedule: Schedule, store: Store, replay_forfeits: bool, on_progress: Progress
+        self,
+        schedule: Schedule,
+        store: Store,
+        replay_forfeits: bool,
+        on_progress: Progress | None,
+        on_result: OnResult | None,
     ) -> None:
         self._replay_forfeits = replay_forfeits
-        self.schedule, self._store, self._on_progress = schedule, store, on_progress
+        self.schedule, self._store = schedule, store
+        self._on_progress = on_progress or (lambda *_: None)
+        self._on_result = on_result or (lambda _: None)
         self.played = 0
         self.disturbed = False  # a file has changed since the schedule was made
 
@@ -137,11 +145,12 @@ class Run:
     def play(self, pool: Pool, checked: Checked) -> None:
         total = len(self.schedule)
         done = total - sum(1 for _ in self.pending())
-        self._on_progress(done, total, None)
+        self._on_progress("matches", done, total)
         for fixture, job, outcome in self._outcomes(pool, checked.broken):
             row = self._keep(fixture, job, outcome, checked.map_names.get(fixture.map, ""))
             done, self.played = done + 1, self.played + 1
-            self._on_progress(done, total, row)
+            self._on_result(row)
+            self._on_progress("matches", done, total)
 
     def _outcomes(self, pool: Pool, broken: dict[str, Outcome]) -> Iterator[tuple[Fixture, Job, Outcome]]:
         """A team that does not load is not tried again for each of its matches."""

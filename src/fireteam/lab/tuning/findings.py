@@ -21,7 +21,7 @@ class Goal(NamedTuple):
 
 
 GOALS = {
-    "lead": Goal(lambda match: match.margin, "mean lead", "+.2f"),
+    "lead": Goal(lambda match: match.lead, "mean lead", "+.2f"),
     "points": Goal(lambda match: match.points, "share of the points", "+.0%"),
 }
 
@@ -105,7 +105,7 @@ class Tuning:
 
 
 def _figures(series: Series) -> dict[str, float]:
-    lead = series.margin.value
+    lead = series.mean_lead.value
     return {"wins": series.wins, "draws": series.draws, "losses": series.losses, "mean_lead": lead}
 
 

@@ -45,7 +45,7 @@ class Heats:
             for values in candidates
         ]
         schedule = self._schedule(entries, seeds)
-        run = Run(schedule, self._store, True, self._count)
+        run = Run(schedule, self._store, True, self._show, self._count)
         run.play(self._pool, self._checked)
         if run.disturbed:
             raise _edited(None)
@@ -64,10 +64,11 @@ class Heats:
                 raise _edited(Place(name))
         return schedule
 
-    def _count(self, done: int, _total: int, row: Row | None) -> None:
-        if row:
-            self.played += 1
-            self._on_match(self._done + done)
+    def _count(self, _: Row) -> None:
+        self.played += 1
+
+    def _show(self, _stage: str, done: int, _total: int) -> None:
+        self._on_match(self._done + done)
 
 
 def _label(team: Entry, values: Values) -> str:

@@ -3,13 +3,14 @@
 import contextlib
 import os
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from fireteam.common.errors import InputError, choose
+from fireteam.common.errors import InputError, choose, install_extra
+from fireteam.common.progress import Progress
 from fireteam.game.settings import Settings
 from fireteam.lab.command_line import match_command
 from fireteam.lab.lineup import identify, split_skill
@@ -43,7 +44,7 @@ def tune(
     out: Named | None = None,
     force: bool = False,
     jobs: int | None = None,
-    on_progress: Callable[[str, int, int], object] | None = None,
+    on_progress: Progress | None = None,
     **settings: Any,
 ) -> Tuning:
     """Try `trials` sets of values, each on `seeds` seeds from both sides, against each opponent on each map.
@@ -57,8 +58,7 @@ def tune(
     try:
         from fireteam.lab.tuning.search import FINAL_BLOCKS, FINALISTS, Search
     except ModuleNotFoundError:
-        cure = 'In your clone of Fireteam, run pip install ".[tune]"'
-        raise InputError("tuning needs Optuna", cure=cure) from None
+        raise InputError("tuning needs Optuna", cure=install_extra("tune", "optuna")) from None
     _check_counts(trials=(trials, 2), seeds=(seeds, 1), test_seeds=(test_seeds, MIN_TEST_SEEDS))
     count_workers(jobs)
     goal, fixed, base = choose("goal", goal, GOALS), dict(variables or {}), Settings().changed(settings)

@@ -1,10 +1,10 @@
 """The head and the level."""
 
-import importlib.metadata
 import math
 
 import msgspec
 
+from fireteam.common.release import release
 from fireteam.game.rules import Rules
 from fireteam.game.world import Briefing
 from fireteam.lab.match import Match
@@ -21,7 +21,7 @@ _DEVICES = {LIFT: "lift", PAD: "pad", TELEPORT: "teleport", HAZARD: "hazard"}
 def head_of(match: Match, decisions: bool) -> head.Head:
     briefing = match.world.briefing
     return head.Head(
-        fireteam=_release(),
+        fireteam=release(),
         settings=msgspec.to_builtins(match.settings),
         map=briefing.level.name,
         teams=teams_of(match),
@@ -40,13 +40,6 @@ def teams_of(match: Match) -> dict[str, str]:
 
 def seats_of(briefing: Briefing) -> list[head.Seat]:
     return [head.Seat(each.id, each.name, each.side, each.skill, each.driver) for each in briefing.roster]
-
-
-def _release() -> str:
-    try:
-        return importlib.metadata.version("fireteam")
-    except importlib.metadata.PackageNotFoundError:  # run from a source tree
-        return "unknown"
 
 
 def _rules(rules: Rules) -> head.Rules:
