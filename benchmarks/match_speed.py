@@ -88,6 +88,7 @@ def main():
     options = parser.parse_args()
     if options.doom is not None:
         return play_doom(options.doom)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as ViZDoom does
     fireteam("--minutes", "1")
     rounds = [(*fireteam("--seed", str(seed)), vizdoom()) for seed in range(options.rounds)]
     ours, playing, megabytes, theirs = zip(*rounds, strict=True)
@@ -98,6 +99,11 @@ def main():
     ):
         print(
             f"{name}: {statistics.median(rates):.0f} game s per CPU s ({min(rates):.0f} to {max(rates):.0f})"
+        )
+    for name, rates in (("play only", playing), ("whole command", ours)):
+        times = [rate / other for rate, other in zip(rates, theirs, strict=True)]
+        print(
+            f"Times ViZDoom's rate, {name}: {statistics.median(times):.2f} ({min(times):.2f} to {max(times):.2f})"
         )
     print(f"Peak memory of a match: {max(megabytes):.0f} MB")
     print(f"A match of one tick: {min(wall_seconds('match', '--minutes', '0.004') for _ in range(3)):.2f} s")

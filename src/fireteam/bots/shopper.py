@@ -42,9 +42,7 @@ class Shopper:
         """The nearest useful item of these kinds, or of any."""
         answers, question = self._fresh_answers(), (kinds, part, reach)
         if question not in answers:
-            items = self._bot.items.useful
-            items = (items if kinds is None else items.of(*kinds)).in_part(part)
-            answers[question] = items.within(reach).nearest()
+            answers[question] = self._nearest(kinds, part, reach)
         return answers[question]
 
     def on_the_way(self, goal: Vec, detour: float) -> Item | None:
@@ -60,6 +58,16 @@ class Shopper:
             self._answers.clear()
             self._until, self._version = bot.time + _RETHINK, bot._mind.items.version
         return self._answers
+
+    def _nearest(self, kinds: tuple[str, ...] | None, part: str, reach: float) -> Item | None:
+        bot = self._bot
+        if kinds is None:
+            return bot.items.useful.in_part(part).within(reach).nearest()
+        # Most often none is near, and then the bot's needs do not have to be worked out.
+        for _, item in bot.items.of(*kinds).available.in_part(part).within(reach).with_distances():
+            if bot.gain(item):
+                return item
+        return None
 
     def _search(self, goal: Vec, detour: float) -> Item | None:
         bot, mind = self._bot, self._bot._mind

@@ -1,6 +1,7 @@
 """Read a TOML file into a typed struct, with a line and a column for every complaint."""
 
 import bisect
+import functools
 import math
 import re
 import tomllib
@@ -25,6 +26,8 @@ _TYPES_OF: dict[type, tuple[type[inspect.Type], ...]] = {
     dict: (inspect.StructType, inspect.DictType),
 }
 
+_type_info = functools.cache(inspect.type_info)
+
 
 class TomlFile:
     """A parsed file that remembers where each key and array element stands."""
@@ -47,7 +50,7 @@ class TomlFile:
 
     def read(self, kind: type[T]) -> T:
         """The file as a `kind`. Keys and the words of a fixed set may be in any case."""
-        data = self._tidy(self._data, inspect.type_info(kind), ())
+        data = self._tidy(self._data, _type_info(kind), ())
         try:
             return msgspec.convert(data, kind)
         except msgspec.ValidationError as error:

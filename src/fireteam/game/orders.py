@@ -14,6 +14,8 @@ from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Link, LinkKind
 from fireteam.physics.state import MAX_LEGS
 
+_ORIGIN = (0.0, 0.0, 0.0)
+
 
 class Order(Struct, frozen=True, gc=False):
     pass
@@ -31,8 +33,11 @@ class Move(Order, frozen=True):
         for link in self.links:
             if type(link) is not Link or type(link[0]) is not LinkKind:
                 raise TypeError(f"a move is made of links, not of {link!r}")
-            _, start, end, via = link
-            if not (type(start) is type(end) is type(via) is Vec and math.hypot(*start, *end, *via) < FAR):
+            start, end, via = link[1], link[2], link[3]
+            if not (
+                type(start) is type(end) is type(via) is Vec
+                and math.dist(start, _ORIGIN) + math.dist(end, _ORIGIN) + math.dist(via, _ORIGIN) < FAR
+            ):
                 for point in (start, end, via):
                     _check_point(point)
 

@@ -88,8 +88,9 @@ class Action(Node):
                 branch.make_current(activity)
             if activity.init is not None:
                 activity.start()
+        run = self._run  # called as `self._run()`, it would be looked for among the methods first
         try:
-            result: Result | None = self._run()
+            result: Result | None = run()
         except Exception as error:
             raise failure(self._act.use, error) from error
         if result is None or result is RUNNING:

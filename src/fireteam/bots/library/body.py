@@ -32,9 +32,10 @@ def combo_ready(bot: PlanBot) -> bool:
 def extra_weapons_number(bot: PlanBot) -> int:
     """Loaded weapons beyond those that a bot starts with."""
     count, rules, me = 0, bot.rules, bot.me
+    costs = rules.first_mode_costs
     for name in me.weapons:
         if name not in rules.start_weapons:
-            kind, cost = rules.first_mode_costs[name]
+            kind, cost = costs[name]
             count += not cost or me.ammo[kind] >= cost
     return count
 
@@ -54,10 +55,10 @@ def seconds_left(bot: PlanBot) -> float:
 @sense
 def close_to_winning(bot: PlanBot, seconds: float = 180, margin: int = 1) -> bool:
     """Whether at most `seconds` are left and we lead by `margin` or more."""
-    return bot.time_left <= seconds and bot.lead >= margin
+    return bot.settings.seconds - bot.time <= seconds and bot.lead >= margin
 
 
 @sense
 def close_to_losing(bot: PlanBot, seconds: float = 180, margin: int = 1) -> bool:
     """Whether at most `seconds` are left and we trail by `margin` or more."""
-    return bot.time_left <= seconds and bot.lead <= -margin
+    return bot.settings.seconds - bot.time <= seconds and bot.lead <= -margin

@@ -13,7 +13,7 @@ from fireteam.game.rules import Combo, FireMode
 from fireteam.game.world import Briefing, Seat, Tally
 from fireteam.geometry.vec import Vec
 from fireteam.levels.queries import Terrain
-from fireteam.physics.state import MOVING, WAITING, Body
+from fireteam.physics.state import MOVING, STEP, WAITING, Body
 from fireteam.worlds.arena.kernels.state import (
     FALL,
     HAZARD,
@@ -27,6 +27,7 @@ from fireteam.worlds.arena.kernels.state import (
 )
 from fireteam.worlds.arena.rules import Detail, ModeDetail
 
+_STEPS_A_SECOND = round(1 / STEP)
 _CAUSES = {FALL: "fall", HAZARD: "hazard", TELEFRAG: "telefrag", SUICIDE: "suicide"}
 
 
@@ -98,7 +99,7 @@ class Match:
 
     @property
     def now(self) -> float:
-        return round(self.arena.time, 6)
+        return self.arena.step / _STEPS_A_SECOND  # a round number, unlike a product with STEP
 
     def score(self, side: str, points: int) -> None:
         self.scores = self.scores | {side: self.scores[side] + points}  # a new one, as percepts keep the old

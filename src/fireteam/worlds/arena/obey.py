@@ -17,6 +17,7 @@ from fireteam.worlds.arena.match import Match, Player
 from fireteam.worlds.arena.pickups import Pickups
 
 _LEG = layout_of(Leg, "kind", "start", "end", "via")
+_LEG_BYTES, _write_leg = _LEG.size, _LEG.pack_into
 
 
 def obey(match: Match, pickups: Pickups, player: Player, order: Order) -> None:
@@ -53,10 +54,26 @@ def _move(body: Body, links: tuple[Link, ...]) -> None:
     legs: Any = body.legs
     same = False
     if body.motion in (MOVING, WAITING):
-        current = _LEG.unpack_from(legs, body.leg * _LEG.size)
+        current = _LEG.unpack_from(legs, body.leg * _LEG_BYTES)
         same = current[0] == links[0].kind and current[4:7] == links[0].end
-    for index, (kind, start, end, via) in enumerate(links):
-        _LEG.pack_into(legs, index * _LEG.size, kind, *start, *end, *via)
+    offset = 0
+    for link in links:
+        start, end, via = link[1], link[2], link[3]  # named tuples are slow to unpack
+        _write_leg(
+            legs,
+            offset,
+            link[0],
+            start[0],
+            start[1],
+            start[2],
+            end[0],
+            end[1],
+            end[2],
+            via[0],
+            via[1],
+            via[2],
+        )
+        offset += _LEG_BYTES
     body.leg_count, body.leg = len(links), 0
     if not same:  # a link that is under way goes on, even in mid-jump
         start_leg(body, 0)

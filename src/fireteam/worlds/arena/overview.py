@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from fireteam.common.records import reader
 from fireteam.game.overview import Fired, Hurt, Missile, Overview
 from fireteam.game.percept import Flag, Percept, Point
 from fireteam.geometry.vec import Vec
@@ -9,8 +10,11 @@ from fireteam.physics.state import NOTHING
 from fireteam.worlds.arena.ctf import CaptureTheFlag
 from fireteam.worlds.arena.domination import Domination
 from fireteam.worlds.arena.kernels.state import FIRED, NO_SHOT
+from fireteam.worlds.arena.kernels.state import Missile as MissileRecord
 from fireteam.worlds.arena.match import Match
 from fireteam.worlds.arena.pickups import Pickups
+
+_read_missile = reader(MissileRecord, "active", "id", "mode", "owner", "position", "velocity")
 
 
 def read_notes(match: Match) -> None:
@@ -33,6 +37,16 @@ def read_notes(match: Match) -> None:
     arena.note_count = 0
 
 
+def _missiles(match: Match) -> list[Missile]:
+    found = []
+    for each in match.arena.missiles[: match.arena.missile_count]:
+        active, id, mode, owner, x, y, z, speed_x, speed_y, speed_z = _read_missile(each)
+        if active:
+            position, velocity = Vec(x, y, z), Vec(speed_x, speed_y, speed_z)
+            found.append(Missile(id, owner, match.name_cause(mode), mode % 2 == 1, position, velocity))
+    return found
+
+
 def build_overview(
     match: Match,
     percepts: Mapping[int, Percept],
@@ -40,22 +54,10 @@ def build_overview(
     ctf: CaptureTheFlag,
     domination: Domination,
 ) -> Overview:
-    arena = match.arena
     return Overview(
-        round(arena.time, 6),
+        match.now,
         [percept.me for percept in percepts.values()],
-        [
-            Missile(
-                each.id,
-                each.owner,
-                match.name_cause(each.mode),
-                each.mode % 2 == 1,
-                Vec(*each.position[:]),
-                Vec(*each.velocity[:]),
-            )
-            for each in arena.missiles[: arena.missile_count]
-            if each.active
-        ],
+        _missiles(match),
         pickups.empty_spots(),
         [loose.item for loose in pickups.loose.values()],
         {

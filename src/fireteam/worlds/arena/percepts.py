@@ -42,14 +42,15 @@ def build_percepts(
             id, position = me.id, me.position
             living.append((actor, me))
             looks[id] = Player(id, me.side, position, me.velocity, me.yaw, me.weapon, me.firing, me.has_flag)
-            sounds[id] = Sound(_NOISES[actor.fighter.made_noise], position, id)
+            if noise := actor.fighter.made_noise:
+                sounds[id] = Sound(_NOISES[noise], position, id)
     carried = [
         Flag(side, "taken", looks[flag.holder.seat.id].position, flag.holder.seat.id, True)
         for side, flag in game.flags.items()
         if flag.holder
     ]
     unseen, scores = game.unseen.copy(), match.scores.copy()  # copies, since bots can write to them
-    percepts, look_of, sound_of = {}, looks.__getitem__, sounds.__getitem__
+    percepts = {}
     for actor, me in living:
         id, view = me.id, actor.view
         seen, heard, flying, stocked, empty, lying = _read_counts(actor.outlook)
@@ -71,12 +72,12 @@ def build_percepts(
         percepts[id] = Percept(
             time,
             me,
-            [*map(look_of, players)] if seen else (),
+            [looks[each] for each in players] if seen else (),
             _projectiles(match, view.projectiles[:flying], id) if flying else (),
             view.stocked[:stocked],
             view.empty[:empty],
             loose,
-            [*map(sound_of, view.heard[:heard])] if heard else (),
+            [sounds[each] for each in view.heard[:heard]] if heard else (),
             flags,
             scores,
             events,

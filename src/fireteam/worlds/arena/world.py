@@ -138,7 +138,7 @@ class ArenaWorld(World):
 
     def _finish_tick(self) -> None:
         match = self._match
-        now = round(match.arena.time, 6)
+        now = match.now
         for player in match.players:
             if player.combo:
                 run_combo(match, player, player.combo, now - self.time)
