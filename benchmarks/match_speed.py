@@ -102,9 +102,8 @@ def main():
         )
     for name, rates in (("play only", playing), ("whole command", ours)):
         times = [rate / other for rate, other in zip(rates, theirs, strict=True)]
-        print(
-            f"Times ViZDoom's rate, {name}: {statistics.median(times):.2f} ({min(times):.2f} to {max(times):.2f})"
-        )
+        spread = f"{min(times):.2f} to {max(times):.2f}"
+        print(f"Times ViZDoom's rate, {name}: {statistics.median(times):.2f} ({spread})")
     print(f"Peak memory of a match: {max(megabytes):.0f} MB")
     print(f"A match of one tick: {min(wall_seconds('match', '--minutes', '0.004') for _ in range(3)):.2f} s")
     print(f"--help: {min(wall_seconds('--help') for _ in range(3)):.2f} s")
