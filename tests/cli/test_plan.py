@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from fireteam.cli.plan import app
 from fireteam.common.errors import InputError, UserCodeError
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples" / "more"
 GREENHOUSE = EXAMPLES / "greenhouse.lap"
 PRIMITIVES = ("--primitives", EXAMPLES / "greenhouse.py")
 

@@ -40,7 +40,7 @@ def use_plan(path):
 
 def use_script(path):
     script = load_script(path)
-    outcomes = run_script(posh.load_plan(ROOT / "examples" / "greenhouse.lap"), script)
+    outcomes = run_script(posh.load_plan(ROOT / "examples" / "more" / "greenhouse.lap"), script)
     json.dumps([differences(script, outcomes), *(outcome.as_json() for outcome in outcomes)])
 
 

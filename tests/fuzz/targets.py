@@ -19,7 +19,10 @@ from fireteam.training.samples import read_samples
 _TOML = ("common.toml", "common.toml_places")
 TARGETS = {
     "plan": Target(
-        use_plan, ".lap", files("examples/greenhouse.lap", "src/fireteam/teams/posh/[cr]*.lap"), ("posh",)
+        use_plan,
+        ".lap",
+        files("examples/more/greenhouse.lap", "src/fireteam/teams/posh/[cr]*.lap"),
+        ("posh",),
     ),
     "script": Target(use_script, ".json", lambda: [json.dumps(SCRIPT, indent=1).encode()], ("posh",)),
     "trace": Target(use_trace, ".jsonl", files("tests/studio/trace-v1.jsonl"), ("studio.asking",)),

@@ -25,7 +25,7 @@ from fireteam.levels.trenchbroom.entities import Surface
 from fireteam.levels.trenchbroom.syntax import parse
 
 ROOT = Path(__file__).parents[2]
-EXAMPLE = ROOT / "examples" / "smeltery.map"
+EXAMPLE = ROOT / "examples" / "more" / "smeltery.map"
 PAGE = (ROOT / "docs" / "trenchbroom.md").read_text(encoding="utf-8")
 
 

@@ -18,7 +18,7 @@ def python(*arguments):
 
 
 def test_the_greenhouse_waters_and_airs_at_once():
-    lines = python("examples/greenhouse.py").splitlines()
+    lines = python("examples/more/greenhouse.py").splitlines()
     start = lines.index("16:50 pump on for the tomatoes")
     assert lines[start + 1 : start + 3] == ["17:40 vents closed", "17:50 pump off"]
     assert "14:00 vents closed" in lines

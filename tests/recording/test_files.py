@@ -44,7 +44,11 @@ def test_the_sample_of_version_1_opens(sample):
     assert (recording.seconds, recording.settings["map"], len(recording.players)) == (30, "yard", 4)
     deaths = sum(player["deaths"] for player in recording.result["players"])
     assert len(recording.table("kills")["time"]) == deaths > 0
-    assert [name for name in recording.tables if not recording.table(name)["time"]] == ["point_events", "log"]
+    assert [name for name in recording.tables if not recording.table(name)["time"]] == [
+        "points",
+        "point_events",
+        "log",
+    ]
     moment = archive.moment(1.1)
     assert moment.frame.time == 1
     assert moment.minds[1].tasks == ("(!go-to blue-1 enemy-base)", "(!go-to blue-1 our-base)")

@@ -10,14 +10,15 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from pettingzoo.test import parallel_api_test, parallel_seed_test
-from pettingzoo.utils import BaseParallelWrapper
 from scenes import YARD
 
 import fireteam as ft
 from fireteam import rl
 from fireteam.game.settings import MODES
 from fireteam.rl.rewards import COUNTS
+
+zoo_tests = pytest.importorskip("pettingzoo.test", reason="PettingZoo needs a Python before 3.15")
+zoo_utils = pytest.importorskip("pettingzoo.utils")
 
 pytestmark = pytest.mark.filterwarnings("error")  # the checkers only warn of much that is wrong
 
@@ -75,8 +76,8 @@ def counting_returns(env, returns):
 def test_the_default_environments_pass_the_checks_of_pettingzoo_and_gymnasium():
     env = rl.parallel_env()
     assert env.possible_agents == [f"{side}-{number}" for side in ("red", "blue") for number in range(1, 6)]
-    parallel_api_test(env, num_cycles=20)
-    parallel_seed_test(rl.parallel_env, num_cycles=2)
+    zoo_tests.parallel_api_test(env, num_cycles=20)
+    zoo_tests.parallel_seed_test(rl.parallel_env, num_cycles=2)
     check_env(rl.single_env())
 
 
@@ -85,10 +86,10 @@ def test_pettingzoos_checks_pass_across_deaths_to_the_end_of_a_match():
     env = counting_returns(rl.parallel_env(**BRAWL), returns)
     for number, agent in enumerate(env.possible_agents):
         env.action_space(agent).seed(number)
-    parallel_api_test(env)
+    zoo_tests.parallel_api_test(env)
     assert returns and not env.agents
     returns.clear()
-    parallel_seed_test(lambda: counting_returns(rl.parallel_env(**BRAWL), returns))
+    zoo_tests.parallel_seed_test(lambda: counting_returns(rl.parallel_env(**BRAWL), returns))
     assert returns
 
 
@@ -237,7 +238,7 @@ def test_seeds_follow_from_the_last_one_given():
 
 
 def test_the_usual_wrappers_and_copies_work():
-    env = BaseParallelWrapper(copy.deepcopy(rl.parallel_env(map=YARD, size=1)))
+    env = zoo_utils.BaseParallelWrapper(copy.deepcopy(rl.parallel_env(map=YARD, size=1)))
     assert list(env.reset(seed=0)[0]) == ["red-1", "blue-1"]
     many = gymnasium.make_vec(rl.single_env(map=YARD, size=1, minutes=0.01).spec, 2)
     many.reset(seed=0)

@@ -201,7 +201,8 @@ def test_a_policy_that_gives_no_action_fails_with_the_reason():
 @pytest.fixture(scope="module")
 def learner(tmp_path_factory):
     """The example, after two episodes."""
-    path = Path(shutil.copy(ROOT / "examples" / "learner.py", tmp_path_factory.mktemp("learner")))
+    pytest.importorskip("pettingzoo", reason="PettingZoo needs a Python before 3.15")
+    path = Path(shutil.copy(ROOT / "examples" / "more" / "learner.py", tmp_path_factory.mktemp("learner")))
     example = runpy.run_path(str(path))
     example["MATCH"]["minutes"] = 0.2
     weights = example["train"](2, 0)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from fireteam.posh import load_plan
 from fireteam.teams.catalogue import PLANS
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples" / "more"
 
 HURT = '    ; Live first.\n    ((hurt (trigger ((health 30 <))) pick_items("health")))\n'
 FIGHT = '    ((fight (trigger ((see_player("enemy")) (can_dodge))) combat))  ; if able\n'

@@ -54,7 +54,7 @@ def test_it_stops_at_a_decision_whatever_the_number_of_workers(desk):
     alone = ft.compare(idle, "stock", jobs=1, seed=5, **SHORT)
     assert alone.verdict == "worse" and len(alone.series.matches) < 40
     assert [each.result.seed for each in alone.series.matches[:3]] == [5, 5, 6]
-    assert str(alone).startswith(f"stock is better than {idle}, as the test decided after")
+    assert str(alone).startswith("stock is better than idle.py, as the test decided after")
     options = [f"--{key}={value}" for key, value in (SHORT | {"jobs": 2, "seed": 5}).items()]
     command = [sys.executable, "-m", "fireteam", "compare", idle, "stock", *options, "--json"]
     assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout) == alone.as_dict()
@@ -68,6 +68,14 @@ def test_a_seed_on_all_the_maps_is_one_sample():
     assert played == [(0, "yard"), (0, "ramparts"), (1, "yard"), (1, "ramparts")]
     with pytest.raises(ft.InputError, match="at least 4"):
         ft.compare("stock", "stock", max_matches=3, **short)
+
+
+def test_two_files_of_one_name_go_by_their_paths(tmp_path):
+    teams = [tmp_path / folder / "bot.py" for folder in ("old", "new")]
+    for team in teams:
+        team.parent.mkdir()
+        team.write_text("import fireteam as ft\nclass Idle(ft.Bot): ...")
+    assert ft.compare(*teams, max_matches=2, jobs=1, **SHORT).teams == tuple(map(str, teams))
 
 
 def test_a_failure_names_the_team_and_the_seed(desk):

@@ -4,6 +4,7 @@ import contextlib
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from fireteam.common.errors import InputError
@@ -94,7 +95,7 @@ def compare(
     seeds = max_matches // per_seed
     fixtures = arrange(team, opponent, maps, None, seeds, variables, opponent_variables, settings)
     fixtures.sort(key=lambda fixture: fixture.settings["seed"])
-    teams = _label(team, variables), _label(opponent, opponent_variables)
+    teams = _label(team, opponent, variables), _label(opponent, team, opponent_variables)
     test = SequentialTest(error_rate)
     matches: list[Played] = []
     with contextlib.closing(play_fixtures(fixtures, jobs)) as played:
@@ -117,7 +118,10 @@ def judge(share: Estimate) -> Verdict:
     return "even" if share.low >= 0.5 - EVEN_WITHIN and share.high <= 0.5 + EVEN_WITHIN else "undecided"
 
 
-def _label(team: TeamSource, variables: Mapping[str, object] | None) -> str:
+def _label(team: TeamSource, other: TeamSource, variables: Mapping[str, object] | None) -> str:
+    """A file goes by its name, as in a match, unless the other team's has the same."""
     name = name_of(team)
+    if Path(name).name != Path(name_of(other)).name:
+        name = Path(name).name
     values = ", ".join(f"{key}={value}" for key, value in (variables or {}).items())
     return f"{name} ({values})" if values else name

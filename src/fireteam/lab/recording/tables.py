@@ -63,6 +63,11 @@ RECIPES = {
         streams.FRAMES,
         lambda frame: ((it.side, it.state, *_at(it.position), it.holder) for it in frame.flags),
     ),
+    "points": _Recipe(
+        "point owner x y z",
+        streams.FRAMES,
+        lambda frame: ((it.name, it.owner, *_at(it.position)) for it in frame.points),
+    ),
     "shots": _Recipe(
         "player shot weapon secondary x y z end_x end_y end_z",
         streams.EVENTS,

@@ -1,7 +1,7 @@
 """Learn team deathmatch against a random policy, by actor-critic in plain numpy.
 
-    python examples/learner.py                                # writes learner.npy beside this file
-    fireteam match --mode tdm --red examples/learner.py       # the same file is the trained team
+    python examples/more/learner.py                           # writes learner.npy beside this file
+    fireteam match --mode tdm --red examples/more/learner.py  # the same file is the trained team
 
 Five agents share one linear policy. It trains on seeds from 100 up, and is judged on seeds below 100.
 """
