@@ -80,8 +80,8 @@ def test_a_bot_of_any_kind_fights_while_it_keeps_to_its_order(write, bot):
 
 
 @pytest.mark.parametrize("bots", ["", 'plans = ["movement", "combat"]'])
-def test_it_commands_capture_the_flag_too(write, bots):
-    write("a.shop", re.search(r"```lisp\n(\(:method \(win\)\n  bring.*?)```", PAGE, re.DOTALL)[1])
+def test_it_commands_capture_the_flag_too(tmp_path, write, bots):
+    (tmp_path / "a.shop").write_text(re.search(r"```lisp\n(\(defdomain raid.*?)```", PAGE, re.DOTALL)[1])
     result = ft.play(
         write("team.toml", f'{bots}\n[commander]\ndomain = "a.shop"'), map=YARD, size="1:0", minutes=0.6
     )
