@@ -1,5 +1,6 @@
 """The settings of a match."""
 
+import functools
 import math
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -72,7 +73,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """A checked copy. Values may be text. `size` and `skill` set both sides, or each as "red:blue"."""
-        fields = {field.name: field.type for field in msgspec.structs.fields(self)}
+        fields = _types_of_settings()
         values: dict[str, Any] = {}
         for given, value in changes.items():
             key = choose("setting", given.replace("-", "_"), [*fields, "size", "skill"])
@@ -102,6 +103,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         if not settings.red_size + settings.blue_size:
             raise InputError("a match needs at least one bot", cure="Raise the size")
         return settings
+
+
+@functools.cache
+def _types_of_settings() -> dict[str, Any]:
+    return {field.name: field.type for field in msgspec.structs.fields(Settings)}
 
 
 def _convert(key: str, value: Any, kind: Any) -> Any:

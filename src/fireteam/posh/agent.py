@@ -1,6 +1,5 @@
 """What all the plans of one engine share: the context, the time, class instances and the trace."""
 
-import inspect
 from functools import partial
 from typing import Any
 
@@ -24,7 +23,10 @@ class Agent:
 
     def mask(self, channels: tuple[str, ...]) -> int:
         """The channels as bits."""
-        return sum({self._bits.setdefault(channel, 1 << len(self._bits)) for channel in channels})
+        mask = 0
+        for channel in channels:
+            mask |= self._bits.setdefault(channel, 1 << len(self._bits))
+        return mask
 
     def channels(self, mask: int) -> list[str]:
         return [channel for channel, bit in self._bits.items() if mask & bit]
@@ -36,7 +38,7 @@ class Agent:
     def bind(self, use: Use, method: str) -> "partial[Any]":
         """The primitive as a call without arguments: the function itself, or `method` of its one instance."""
         code = use.primitive.code
-        if inspect.isclass(code):
+        if isinstance(code, type):
             if code not in self._instances:
                 try:
                     self._instances[code] = code()
@@ -46,6 +48,8 @@ class Agent:
         else:
             method = ""
         signature = use.primitive.signatures[method]
+        if not (signature.open or signature.parameters):
+            return partial(code, self.context)
         keywords = {
             key: value
             for key, value in use.arguments.items()
