@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 _RANGES = (0.6, 1.0, 1.6, 2.4, 3.5)  # seconds of running at which most fights are fought
 _FIGHT = 5.0  # seconds of firing that count as enough ammunition
+_WASTE = 0.2  # share of its harm at a second's run, below which a weapon is not worth its ammunition
+_LOYALTY = 1.25  # how much better another weapon must be, since changing takes time
 
 
 class Firepower:
@@ -38,6 +40,19 @@ class Firepower:
     def best(self) -> float:
         """Of the weapons that the bot owns."""
         return max(map(self.of, self._bot.me.weapons), default=0.0)
+
+    def for_long_shot(self, distance: float, spare: float) -> Choice | None:
+        """The best mode that still does harm so far off, and has more than `spare` seconds of ammunition."""
+        rules, me, rated = self._bot.rules, self._bot.me, []
+        for name in me.weapons:
+            for number, mode in enumerate(rules.weapons[name].modes):
+                if mode.ammo_cost and me.ammo[mode.ammo] / mode.ammo_cost * mode.refire > spare:
+                    rate = damage_rate(rules, mode, distance)
+                    if rate > _WASTE * damage_rate(rules, mode, rules.movement.run_speed):
+                        rated.append(
+                            (rate * (_LOYALTY if name == me.weapon else 1.0), Choice(name, number == 1))
+                        )
+        return max(rated)[1] if rated else None
 
     def best_range(self, theirs: str | None) -> float:
         """The distance at which the weapon in hand does most better than an enemy's."""

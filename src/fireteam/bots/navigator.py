@@ -51,6 +51,7 @@ class Navigator:
         self._threat: Vec | None = None
         self._shortcut: int | None = None  # a link whose end the next order makes straight for
         self._plotter.reset()
+        self._swerve: Vec | None = None  # a place that the next order runs at, whatever the route
         self._trouble.count = 0
 
     def observe(self, percept: Percept) -> None:
@@ -133,6 +134,10 @@ class Navigator:
         """On this tick, make straight for the end of a link further along the route."""
         self._shortcut = number
 
+    def swerve(self, place: Vec) -> None:
+        """For this tick, run straight at a place instead of along the route."""
+        self._swerve = place
+
     def shake(self) -> None:
         """The bot has been thrown off its line, so the link under way may no longer be its way."""
         self.shaken_at = self._now
@@ -142,10 +147,13 @@ class Navigator:
         me, link, course = self._me, self.link, self.course
         threat, self._threat = self._threat, None
         shortcut, self._shortcut = self._shortcut, None
+        swerve, self._swerve = self._swerve, None
         if self.fixer.banned:
             self.fixer.update(self._now)
         if link and link.kind is not _WALK and self.is_committed:
             self._detectors.reset(me.position, self._now)
+        elif swerve:
+            self._send(orders, Course((straight(me.position, swerve),), (OFF_GRAPH,)))
         elif self.target is None:
             self._detectors.reset(me.position, self._now)
             if link or me.motion is _FAILED:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from fireteam.bots.bot import Bot
 from fireteam.bots.contacts import Contact
+from fireteam.bots.cover import Pathfinder
 from fireteam.bots.quartermaster import Quartermaster
 from fireteam.bots.shopper import Shopper
 from fireteam.bots.team import Team
@@ -31,6 +32,10 @@ class PlanBot(Bot):
     @cached_property
     def _quartermaster(self) -> Quartermaster:
         return Quartermaster(self)
+
+    @cached_property
+    def _pathfinder(self) -> Pathfinder:
+        return Pathfinder(self)
 
     def on_start(self) -> None:
         self.dealt_role = self.own_role = self.role

@@ -11,7 +11,7 @@ from fireteam.geometry.vec import Vec
 if TYPE_CHECKING:
     from fireteam.bots.bot import Bot
 
-_MOST = 1.5  # worth of any one item
+_MOST = 4.0  # worth of any one item
 _POWERUP = 0.5  # worth of a power-up, for each unit of the game's desirability
 _SPARE = 0.08  # worth of a second weapon, as a share of its firepower against the best
 _ADRENALINE = 1.5  # worth of a full bar, which outlasts a life
@@ -72,7 +72,7 @@ class Quartermaster:
 
     def _survey(self, goal: Vec | None) -> Iterator[_Offer]:
         bot, mind, worths = self._bot, self._bot._mind, self.worths()
-        level, routes, speed = bot.level, mind.navigator.fixer.routes, mind.atlas.speed
+        level, routes, speed = bot.level, mind.atlas.routes, mind.atlas.speed
         end = None if goal is None else level.anchor(goal).node
         direct = 0.0 if end is None else routes.distance(mind.navigator.node(), end)
         for distance, item in bot.items.useful.within(_LOOK_AHEAD * speed).with_distances():

@@ -21,6 +21,10 @@ class Word(NamedTuple):
     parameters: tuple[str, ...]
     code: Callable[..., Any]
 
+    @property
+    def is_ours(self) -> bool:
+        return self.code.__module__.startswith("fireteam.")
+
 
 def fact(*parameters: str) -> Callable[[T], T]:
     """Mark a function of the team's state that yields the arguments of each fact of its name."""
@@ -54,7 +58,9 @@ class Vocabulary:
     def __init__(self, modules: Iterable[ModuleType]) -> None:
         marks = (getattr(each, _MARK, None) for module in modules for each in vars(module).values())
         words = [mark for mark in marks if isinstance(mark, Word)]
-        self.facts = {word.name: word for word in words if word.kind == "fact"}
+        facts = {word.name: word for word in words if word.kind == "fact"}
+        # An author's come first, so that the places which they add have distances in the same plan.
+        self.facts = dict(sorted(facts.items(), key=lambda entry: entry[1].is_ours))
         self.orders = {word.name: word for word in words if word.kind == "order"}
 
     def arities(self) -> tuple[dict[str, int], dict[str, int]]:
@@ -69,7 +75,7 @@ class Vocabulary:
         found = []
         for name in names:
             word = self.facts[name]
-            trusted = word.code.__module__.startswith("fireteam.")
+            trusted = word.is_ours
             for row in word.code(team) or ():
                 atom = (name, *row) if type(row) is tuple else (name, row)
                 found.append(atom if trusted else _checked(atom, word))

@@ -3,6 +3,7 @@
 from fireteam.bots.leaps import leap
 from fireteam.bots.library.words import once_if, running_if
 from fireteam.bots.plan_bot import PlanBot
+from fireteam.bots.sidestep import sidestep
 from fireteam.posh.primitives import Result, action, sense
 
 
@@ -14,45 +15,49 @@ def target_distance(bot: PlanBot) -> float:
 
 
 @action(channel="legs")
-def duel(bot: PlanBot, seconds: float = 0.0) -> Result:
+def duel(bot: PlanBot) -> Result:
     """Strafe before the target, at the range that favours the weapon in hand. Fails with none in view."""
     enemy = bot.target
     if not (enemy and enemy.visible):
         return Result.FAILED
-    return running_if(
-        bot.strafe(enemy, bot.running(seconds) or bot._quartermaster.firepower.best_range(enemy.weapon))
-    )
+    return running_if(bot.strafe(enemy, bot._quartermaster.firepower.best_range(enemy.weapon)))
 
 
-@action(channel="hands")
-def lie_in_wait(bot: PlanBot) -> Result:
-    """Aim at the player that the last sense about a player found, so as to fire as soon as it shows."""
-    if bot.subject:
-        bot.shoot(bot.subject)
-    return running_if(bot.subject)
+@sense
+def player_distance(bot: PlanBot) -> float:
+    """Seconds of running straight to the player that the last sense about a player found."""
+    return bot.distance_to(bot.subject) / bot.running(1) if bot.subject else float("inf")
 
 
-@action(channel="hands", name="raise_shield")
-class RaiseShield:
-    """Hold a shield towards the player that the last sense about a player found. Fails without charge."""
+@action(channel="hands", name="snipe")
+class Snipe:
+    """Fire at that player with a weapon that carries so far, keeping `spare` seconds of its ammunition.
 
-    def run(self, bot: PlanBot) -> Result:
-        me = bot.me
-        for name in me.weapons:
-            mode = bot.rules.weapons[name].modes[-1]
-            least = 1 if me.weapon == name else 2 * mode.ammo_cost  # raising it costs some
-            if mode.kind == "shield" and bot.subject and me.ammo[mode.ammo] > least:
-                if me.weapon == name and not me.firing and me.ammo[mode.ammo] <= mode.ammo_cost:
-                    break
-                bot.use_weapon(name)
-                bot.shoot(bot.subject, secondary=True)
-                return Result.RUNNING
-        return Result.FAILED
+    With no such weapon, watch the player and hold fire.
+    """
+
+    def run(self, bot: PlanBot, spare: float = 5.0) -> Result:
+        enemy = bot.target if bot.target and bot.target.visible else bot.subject
+        if enemy is None:
+            return Result.FAILED
+        choice = bot._quartermaster.firepower.for_long_shot(bot.distance_to(enemy), spare)
+        bot.use_weapon(choice.weapon if choice else None)
+        if choice:
+            bot.shoot(enemy, secondary=choice.secondary)
+        else:
+            bot.cease_fire()
+            bot.glance(enemy)
+        return Result.RUNNING
 
     def done(self, bot: PlanBot) -> None:
-        if bot._mind.gunner.weapon:
-            bot.use_weapon(None)
-            bot.cease_fire()
+        bot.use_weapon(None)
+        bot.cease_fire()
+
+
+@action
+def step_aside(bot: PlanBot) -> Result:
+    """Run out of the way of the projectiles in view, for this tick. Fails if no other course is safer."""
+    return once_if(sidestep(bot))
 
 
 @action

@@ -14,16 +14,46 @@ from fireteam.levels.level import Level
 from fireteam.levels.routes import Routes
 from fireteam.physics.movement import Movement
 
-_HOME_GROUND = 1.5  # how many times further from the enemy's spawns than from ours the rallying place is
+_HOME_GROUND = 1.5  # how many times further from the enemy's spawns than from ours the rally is, at least
 _FORWARD = 0.5  # seconds of detour that it is worth to gather a second nearer the enemy
-_HIDDEN = 15.0  # seconds of detour that it is worth to be hidden from the whole of the enemy's way in
+_HIDDEN = 4.0  # seconds of detour that it is worth to be hidden from the whole of the enemy's way in
 _EYES = 24  # places on that way
+_LAIR = 6.0  # seconds of running from its base within which a thief waits for its own flag
+_LOOK = 5.0  # seconds spent on each place where it may be waiting
+
+_sightings: dict[str, tuple[Vec, float]] = {}  # by flag: place and time. Each match runs this file afresh
 
 
 @fact("place")
 def rallying_place(team: TeamState) -> Iterator[str]:
+    """Where a wave gathers."""
     team.places["rally"] = _rally(team.level, team.side, team.rules.movement)
     yield "rally"
+
+
+@fact("place")
+def thief_place(team: TeamState) -> Iterator[str]:
+    """Where our flag would be by now, had it gone the shortest way since it was last seen."""
+    flag = team.flags["our"]
+    if flag.position is not None:
+        _sightings["our"] = flag.position, flag.known_at
+    if flag.state == "home":
+        team.places.pop("thief", None)
+        return
+    place, time = _sightings.get("our", (flag.base, flag.since))
+    team.places["thief"] = _reckon(team, place, (team.time if flag.state == "taken" else flag.since) - time)
+    yield "thief"
+
+
+def _reckon(team: TeamState, start: Vec, seconds: float) -> Vec:
+    level, home, speed = team.level, team.places["enemy-base"], team.rules.movement.run_speed
+    routes, goal = level.routes(), level.anchor(home).node
+    for number in routes.links(level.anchor(start).node, goal):
+        if (seconds := seconds - routes.costs.item(number) / speed) < 0:
+            return level.graph.links[number].start
+    # It has got home and not scored, so it waits nearby. Look by one item after another.
+    near = [node for node in level.spot_nodes if routes.distance(node, goal) < _LAIR * speed]
+    return level.graph.nodes[[goal, *near][int(seconds / _LOOK) % (len(near) + 1)]]
 
 
 @functools.cache

@@ -1,0 +1,165 @@
+"""`ace` against the best team of each study and against OpenArena's bots, and what each of its methods adds.
+
+    python benchmarks/ace.py arena|openarena|hoang [--mode ctf|dom|tdm] [--jobs N]
+
+Every match is five a side at skill 5, and every seed is played from both sides.
+Tuning used seeds from 100 up. The held-out maps were drawn by lot before it began, among those
+that work in both worlds and are no variant of a tuning map, and `ace` played none of them until it was done.
+"""
+
+import argparse
+import re
+import shutil
+import statistics
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import fireteam as ft
+from fireteam.lab import intervals
+from fireteam.teams.catalogue import SHIPPED
+
+
+class Trial(NamedTuple):
+    opponent: str
+    tuned: tuple[str, ...]
+    held_out: tuple[str, ...]
+    seeds: int
+    minutes: int = 5
+
+    @property
+    def maps(self):
+        return self.tuned + self.held_out
+
+
+HELD_OUT = {
+    "ctf": ("mlctf1beta", "oa_ctf2", "am_lavactfxl", "czest2ctf", "oa_reptctf11"),
+    "dom": ("islanddm", "sleekgrinder", "ctf_inyard"),
+    "tdm": ("fan", "oa_pvomit", "blitzkrieg3"),
+}
+ARENA = {
+    "ctf": Trial("posh", ("ramparts", "boilerworks", "badlands", "ps37ctf", "oasago1"), HELD_OUT["ctf"], 5),
+    "dom": Trial("htn-dynamic", ("depot", "czest1dm"), HELD_OUT["dom"], 10, minutes=3),
+    "tdm": Trial("neural", ("crucible", "aggressor"), HELD_OUT["tdm"], 10, minutes=3),
+}
+OPENARENA = {  # capture the flag was also tuned on oa_ctf4ish and ctf_gate1
+    "ctf": Trial("native@5", ("ps37ctf", "oasago1", "oa_bases3"), HELD_OUT["ctf"][:3], 3, minutes=10),
+    "dom": Trial("native@5", ("czest1dm", "am_lavaarena", "mlca1"), HELD_OUT["dom"], 3, minutes=3),
+}
+FEWER = 2.5  # times fewer seeds for a team with a method taken out
+
+
+def play(team, trial, options, mode, **more):
+    settings = {"maps": trial.maps, "seeds": trial.seeds, "minutes": trial.minutes} | more
+    series = ft.play_series(team, trial.opponent, mode=mode, jobs=options.jobs, **settings)
+    for warning in series.warnings[:1]:
+        print(f"{len(series.warnings)} warnings, the first that {warning}")
+    return series
+
+
+def part(series, keep):
+    return ft.Series([match for match in series.matches if keep(match.result)])
+
+
+def total(series, key, *, ours):
+    players = (p for match in series.matches for p in match.result.players if (p.side == match.side) == ours)
+    return sum(getattr(player, key) for player in players)
+
+
+def row(name, series, *more):
+    """Tally, share won of all matches and of the decided ones, mean score, mean lead, and frag ratio."""
+    scored = statistics.fmean(match.result.score[match.side] for match in series.matches)
+    cells = (
+        name,
+        f"{series.wins}-{series.draws}-{series.losses}",
+        f"{series.win_rate:.0%}",
+        f"{intervals.share(series.wins, series.wins + series.losses):.0%}",
+        f"{scored:.1f} : {scored - series.margin.value:.1f}",
+        f"{series.margin:+.1f}",
+        f"{total(series, 'frags', ours=True) / max(1, total(series, 'frags', ours=False)):.2f}",
+        *more,
+    )
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def report(series, trial):
+    row("all", series)
+    row("tuned", part(series, lambda result: result.map in trial.tuned))
+    row("held out", part(series, lambda result: result.map in trial.held_out))
+    for name in trial.maps:
+        row(name, part(series, lambda result, name=name: result.map == name))
+    hits = (total(series, "hits", ours=ours) / total(series, "shots", ours=ours) for ours in (True, False))
+    seconds = sum(5 * match.result.game_seconds for match in series.matches)
+    stuck = total(series, "stuck_seconds", ours=True) / seconds
+    print("hit rates {:.0%} and {:.0%};".format(*hits), f"stuck {stuck:.2%}", flush=True)
+
+
+def variant(folder, *, commander=True, bot=None, weapons=True):
+    """A copy of `ace` with parts taken out. `bot` names a shipped team whose bots replace the plans."""
+    source = SHIPPED["ace"].path
+    copy = Path(shutil.copytree(source.parent, tempfile.mkdtemp(dir=folder), dirs_exist_ok=True))
+    text = source.read_text()
+    if not commander:
+        text = re.sub(r"(?m)^\[modes\.\w+\.commander\][^\n]*\n(.+\n)*", "", text)
+    if bot:
+        text = re.sub(r"(?m)^plans = .*\n|^\[modes\.\w+\.variables\][^\n]*\n(.+\n)*", "", text)
+        text = re.sub(r"(?m)^domain = ", f"bot = '{SHIPPED[bot].path.as_posix()}'\ndomain = ", text)
+    if not weapons:
+        text = re.sub(r"(?m)^weapons = .*\n", "", text)
+    (copy / source.name).write_text(text)
+    return copy / source.name
+
+
+def arena(options, folder):
+    for mode, trial in ARENA.items():
+        if options.mode in (None, mode):
+            print(f"\n{mode} against {trial.opponent}")
+            series = play("ace", trial, options, mode)
+            report(series, trial)
+            take_out(series, trial._replace(seeds=round(trial.seeds / FEWER)), options, mode, folder)
+
+
+def take_out(series, trial, options, mode, folder):
+    """The last column is the change in the lead, on the same maps and seeds."""
+    whole = part(series, lambda result: result.seed < trial.seeds)
+    row("whole", whole)
+    for name, team in (
+        ("no commander", variant(folder, commander=False)),
+        ("no plans", variant(folder, bot="dom-improved")),
+        ("no learned weapons", variant(folder, weapons=False)),
+    ):
+        less = play(team, trial, options, mode)
+        changes = [a.margin - b.margin for a, b in zip(less.matches, whole.matches, strict=True)]
+        pairs = [(red + blue) / 2 for red, blue in zip(changes[::2], changes[1::2], strict=True)]
+        row(name, less, f"{intervals.mean(pairs):+.1f}")
+
+
+def openarena(options, folder):
+    for mode, trial in OPENARENA.items():
+        if options.mode in (None, mode):
+            print(f"\n{mode} against {trial.opponent}")
+            report(play("ace", trial, options, mode, world="openarena"), trial)
+
+
+def hoang(options, folder):
+    """His conjecture: a commander over the game's own bots would beat those bots."""
+    team = variant(folder, bot="stock", weapons=False)
+    for mode, trial in ARENA.items():
+        if options.mode in (None, mode):
+            fewer = trial._replace(opponent="stock", seeds=round(trial.seeds / FEWER))
+            row(mode, play(team, fewer, options, mode))
+
+
+def main():
+    parts = {each.__name__: each for each in (arena, openarena, hoang)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--mode", choices=ARENA, help="only this one")
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        parts[options.part](options, folder)
+
+
+if __name__ == "__main__":
+    main()
