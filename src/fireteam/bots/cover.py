@@ -44,8 +44,8 @@ def exposure(level: Level, side: str) -> NDArray[np.float64]:
     if terrain is None:
         return np.zeros(len(nodes))
     eyes = [place.raised(terrain.stage.movement.eye_height) for place in _watchers(level, side)]
-    seen = np.array([sum(terrain.can_see(eye, node) for eye in eyes) for node in nodes], float)
-    return seen / max(float(np.quantile(seen, _OPEN)), 1.0)
+    seen = [sum(terrain.can_see(eye, node) for eye in eyes) for node in nodes]
+    return np.divide(seen, max(float(np.quantile(seen, _OPEN)), 1.0), dtype=np.float64)
 
 
 class Pathfinder:
