@@ -11,6 +11,7 @@ import argparse
 import re
 import shutil
 import statistics
+import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -25,7 +26,8 @@ class Trial(NamedTuple):
     tuned: tuple[str, ...]
     held_out: tuple[str, ...]
     seeds: int
-    minutes: int = 5
+    minutes: int
+    few_seeds: int = 0  # for a team with a part taken out
 
     @property
     def maps(self):
@@ -38,20 +40,25 @@ HELD_OUT = {
     "tdm": ("fan", "oa_pvomit", "blitzkrieg3"),
 }
 ARENA = {
-    "ctf": Trial("posh", ("ramparts", "boilerworks", "badlands", "ps37ctf", "oasago1"), HELD_OUT["ctf"], 5),
-    "dom": Trial("htn-dynamic", ("depot", "czest1dm"), HELD_OUT["dom"], 10, minutes=3),
-    "tdm": Trial("neural", ("crucible", "aggressor"), HELD_OUT["tdm"], 10, minutes=3),
+    "ctf": Trial(
+        "posh", ("ramparts", "boilerworks", "badlands", "ps37ctf", "oasago1"), HELD_OUT["ctf"], 5, 5, 1
+    ),
+    "dom": Trial("htn-dynamic", ("depot", "czest1dm"), HELD_OUT["dom"], 10, 3, 4),
+    "tdm": Trial("neural", ("crucible", "aggressor"), HELD_OUT["tdm"], 10, 3, 2),
 }
 OPENARENA = {  # capture the flag was also tuned on oa_ctf4ish and ctf_gate1
-    "ctf": Trial("native@5", ("ps37ctf", "oasago1", "oa_bases3"), HELD_OUT["ctf"][:3], 3, minutes=10),
-    "dom": Trial("native@5", ("czest1dm", "am_lavaarena", "mlca1"), HELD_OUT["dom"], 3, minutes=3),
+    "ctf": Trial("native@5", ("ps37ctf", "oasago1", "oa_bases3"), HELD_OUT["ctf"][:3], 3, 10),
+    "dom": Trial("native@5", ("czest1dm", "am_lavaarena", "mlca1"), HELD_OUT["dom"], 2, 3),
 }
-FEWER = 2.5  # times fewer seeds for a team with a method taken out
+
+
+def tell(match):
+    print(match.result.map, match.result.seed, match.side, match.result.score, file=sys.stderr)
 
 
 def play(team, trial, options, mode, **more):
     settings = {"maps": trial.maps, "seeds": trial.seeds, "minutes": trial.minutes} | more
-    series = ft.play_series(team, trial.opponent, mode=mode, jobs=options.jobs, **settings)
+    series = ft.play_series(team, trial.opponent, mode=mode, jobs=options.jobs, on_result=tell, **settings)
     for warning in series.warnings[:1]:
         print(f"{len(series.warnings)} warnings, the first that {warning}")
     return series
@@ -116,7 +123,7 @@ def arena(options, folder):
             print(f"\n{mode} against {trial.opponent}")
             series = play("ace", trial, options, mode)
             report(series, trial)
-            take_out(series, trial._replace(seeds=round(trial.seeds / FEWER)), options, mode, folder)
+            take_out(series, trial._replace(seeds=trial.few_seeds), options, mode, folder)
 
 
 def take_out(series, trial, options, mode, folder):
@@ -146,7 +153,7 @@ def hoang(options, folder):
     team = variant(folder, bot="stock", weapons=False)
     for mode, trial in ARENA.items():
         if options.mode in (None, mode):
-            fewer = trial._replace(opponent="stock", seeds=round(trial.seeds / FEWER))
+            fewer = trial._replace(opponent="stock", seeds=trial.few_seeds)
             row(mode, play(team, fewer, options, mode))
 
 
