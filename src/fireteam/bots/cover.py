@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections import deque
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -53,7 +54,7 @@ class Pathfinder:
 
     def __init__(self, bot: "Bot") -> None:
         self._bot, self._here = bot, bot.position
-        self._deaths: list[tuple[float, Vec]] = []
+        self._deaths: deque[tuple[float, Vec]] = deque(maxlen=_REMEMBERED)
         self._choice = 0.0, 0.0  # the caution and the dread of the routes in use
 
     def observe(self) -> None:
@@ -81,7 +82,7 @@ class Pathfinder:
     def _peril(self) -> NDArray[np.float64]:
         bot = self._bot
         points, reach = bot.level.graph.points, _PERIL * bot.rules.movement.run_speed
-        peril, self._deaths = np.zeros(len(points)), self._deaths[-_REMEMBERED:]
+        peril = np.zeros(len(points))
         for time, place in self._deaths:
             nearness = np.maximum(0.0, 1.0 - np.linalg.norm(points - place, axis=1) / reach)
             peril += nearness * math.exp((time - bot.time) / _FADE)

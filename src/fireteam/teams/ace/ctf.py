@@ -68,7 +68,8 @@ def _rally(level: Level, side: str, body: Movement) -> Vec:
         return np.median([outward.distances_to(level.anchor(start).node) for start in starts], axis=0)
 
     ours, theirs, onward = from_spawns(side), from_spawns(other_side(side)), routes.distances_to(goal)
-    way_in = [level.graph.links[number] for number in routes.links(goal, home)]
+    # With no geometry, each question of sight would be a request to the server.
+    way_in = [level.graph.links[number] for number in routes.links(goal, home)] if level.terrain else []
     eyes = [link.end.raised(body.eye_height) for link in way_in[:: len(way_in) // _EYES + 1]]
 
     def seconds(node: int) -> float:
