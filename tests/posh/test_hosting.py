@@ -27,7 +27,8 @@ def test_the_greenhouse_waters_and_airs_at_once():
 def test_the_library_imports_only_the_standard_library():
     code = "import sys; before = set(sys.modules); import fireteam.posh; print(*set(sys.modules) - before)"
     imported = {name.split(".")[0] for name in python("-c", code).split()}
-    assert imported - sys.stdlib_module_names == {"fireteam"}
+    unlisted = {"_missing_stdlib_info"}  # a part of Python 3.15 all the same
+    assert imported - sys.stdlib_module_names - unlisted == {"fireteam"}
 
 
 def test_the_benchmarks_two_sides_choose_alike(shared):

@@ -241,5 +241,7 @@ def test_the_manual_names_every_field_order_and_count():
 
 @pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL), ids=lambda code: "")
 def test_the_manuals_scripts_run(code, capsys):
+    if "_env(" in code:
+        pytest.importorskip("pettingzoo", reason="PettingZoo needs a Python before 3.15")
     exec(code.replace("minutes=2", "minutes=0.05"), {"__name__": "script"})
     assert capsys.readouterr().out

@@ -1,5 +1,6 @@
 """The folder that the studio opened. Every file that a page names is reached through it."""
 
+import contextlib
 import hashlib
 import os
 import threading
@@ -43,7 +44,8 @@ class Folder:
             path = self.root / name
             plain = not PureWindowsPath(name).anchor and ".." not in PureWindowsPath(name).parts
             if plain and path.resolve().is_relative_to(self.root):
-                path.exists()  # raises for a name that is too long
+                with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+                    path.stat()  # raises for a name that is too long
                 return path
         except (OSError, ValueError, RuntimeError):
             raise InputError(f"{name[:80]!r} cannot be the name of a file") from None
