@@ -10,6 +10,7 @@ import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import structs
 
 import fireteam as ft
 from fireteam.lab.recording import blocks, streams
@@ -125,6 +126,24 @@ def test_a_bomb_is_refused(sample, file, stated, message):
     file.write_bytes(sample.read_bytes() + raw_block(b"FRAM", zlib.compress(bytes(30_000_000)), stated))
     with pytest.raises(ft.InputError, match=message):
         read_all(file)
+
+
+@pytest.mark.parametrize("radius", [float("inf"), float("nan"), 1e308, -1.0])
+def test_an_impossible_body_is_refused(sample, file, radius):
+    head = Archive(sample).head
+    head = structs.replace(head, rules=structs.replace(head.rules, radius=radius))
+    packed = [blocks.pack(kind, msgspec.msgpack.encode(head)) for kind in (streams.HEAD, streams.LEVEL)]
+    file.write_bytes(sample.read_bytes()[: blocks.OPENING.size] + b"".join(packed))
+    with pytest.raises(ft.InputError, match="damaged"):
+        Archive(file)
+
+
+def test_a_trace_of_a_plan_before_the_first_is_refused(sample, file):
+    trace = structs.replace(next(Archive(sample).read(streams.TRACES)), plan=-9)
+    content = msgspec.msgpack.encode(streams.TRACES.shape([trace]))
+    file.write_bytes(sample.read_bytes() + blocks.pack(streams.TRACES.kind, content))
+    with pytest.raises(ft.InputError, match="damaged"):
+        list(Archive(file).read(streams.TRACES))
 
 
 def test_deep_nesting_is_refused(sample, file):

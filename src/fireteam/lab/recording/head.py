@@ -3,11 +3,12 @@
 These are the file's own structs, so that the game's may change. A new field goes last, with a default.
 """
 
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 Xyz = tuple[int, int, int]  # in the world's unit of length, rounded; z is up
+Measure = Annotated[float, Meta(ge=0, le=1e9)]  # of a body; readers scale and round by these
 
 
 class Part(Struct, frozen=True):
@@ -32,10 +33,10 @@ class FireMode(Part, frozen=True):
 
 class Rules(Part, frozen=True):
     name: str
-    radius: float
-    half_height: float  # a position is the body's centre
-    eye_height: float  # above that
-    run_speed: float
+    radius: Measure
+    half_height: Measure  # a position is the body's centre
+    eye_height: Measure  # above that
+    run_speed: Measure
     sight_range: float
     view_angles: list[float]  # by skill: the whole field of view, in radians
     max_health: int

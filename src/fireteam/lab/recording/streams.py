@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Annotated, Generic, TypeVar
 
+from msgspec import Meta
 from msgspec.msgpack import Decoder
 
 from fireteam.lab.recording import records
@@ -21,7 +22,8 @@ class Stream(Generic[T]):
     shape: Callable[[Sequence[T]], object] = list  # what is stored for these records
 
 
-_traces = Decoder(tuple[list[Step], list[tuple[float, int, int, str, list[int], list[Value]]]])
+_Index = Annotated[int, Meta(ge=0)]
+_traces = Decoder(tuple[list[Step], list[tuple[float, int, _Index, str, list[_Index], list[Value]]]])
 
 
 def _number_steps(traces: Sequence[Trace]) -> object:
