@@ -143,3 +143,10 @@ def test_plans_are_compiled_once_but_edits_variables_and_primitives_are_fresh(de
     with pytest.raises(ft.UserCodeError, match="AssertionError"):
         digest(plan, **{"red.times": 0})
     assert digest("posh") != digest("posh", **{"red.attackers": 0})
+
+
+def test_tidy_teams_keep_their_worker(desk):
+    """A new one costs as much as many short matches."""
+    desk.bot("a.py", "print(os.getpid(), file=open('workers.log', 'a'))")
+    ft.run_tournament(desk.tournament(["a.py", "posh"], "matches = 2"), desk.out, jobs=1, report=False)
+    assert len(set((desk.folder / "workers.log").read_text().split())) == 1

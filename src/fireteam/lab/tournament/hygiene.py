@@ -25,7 +25,15 @@ from fireteam.bots.team import Team
 from fireteam.geometry.vec import Vec
 
 _PATCHABLE = (Bot, Team, Vec, Contact, Item, builtins, math, random, time)
-_LAZY = ("__annotations__", "__slotnames__", "__warningregistry__")  # which Python adds when asked
+# What Python adds when it is first asked; the last is `random`'s, for a seed that is text.
+_LAZY = (
+    "__annotate_func__",
+    "__annotations__",
+    "__annotations_cache__",
+    "__slotnames__",
+    "__warningregistry__",
+    "_sha512",
+)
 _MANY = 50_000  # objects: more than it takes to set a match up
 _LASTING = 5_000  # objects that may outlive matches before they are taken for caches
 
