@@ -81,8 +81,8 @@ def row(name, series, *more):
         f"{series.wins}-{series.draws}-{series.losses}",
         f"{series.win_rate:.0%}",
         f"{intervals.share(series.wins, series.wins + series.losses):.0%}",
-        f"{scored:.1f} : {scored - series.margin.value:.1f}",
-        f"{series.margin:+.1f}",
+        f"{scored:.1f} : {scored - series.mean_lead.value:.1f}",
+        f"{series.mean_lead:+.1f}",
         f"{total(series, 'frags', ours=True) / max(1, total(series, 'frags', ours=False)):.2f}",
         *more,
     )
@@ -136,7 +136,7 @@ def take_out(series, trial, options, mode, folder):
         ("no learned weapons", variant(folder, weapons=False)),
     ):
         less = play(team, trial, options, mode)
-        changes = [a.margin - b.margin for a, b in zip(less.matches, whole.matches, strict=True)]
+        changes = [a.lead - b.lead for a, b in zip(less.matches, whole.matches, strict=True)]
         pairs = [(red + blue) / 2 for red, blue in zip(changes[::2], changes[1::2], strict=True)]
         row(name, less, f"{intervals.mean(pairs):+.1f}")
 
