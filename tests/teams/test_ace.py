@@ -1,5 +1,5 @@
 import pytest
-from scenes import YARD, Puppet
+from scenes import YARD, Puppet, yard
 from served_arena import served_arena
 
 import fireteam as ft
