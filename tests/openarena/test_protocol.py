@@ -142,3 +142,24 @@ def test_a_name_stays_one_harmless_word(name):
     assert 0 < len(word) <= 32
     assert word.isascii()
     assert not set(word) & set(' ;"\n\\/')
+
+
+@pytest.mark.parametrize(
+    ("acknowledged", "command"),
+    [
+        (-5, b"print"),
+        (0, b'cs 1 ""'),
+        (0, rb'cs 1 "\sv_serverid\seven"'),
+        (0, b"cs %s" % (b"9" * 900) + b' ""'),
+    ],
+)
+def test_nonsense_from_the_server_leaves_the_client_able_to_answer(acknowledged, command):
+    client, writer = Client(1, {}), BitWriter()
+    client.receive(b"\xff\xff\xff\xffchallengeResponse " + b"0" * 5000)
+    client.command("team", "red")
+    writer.write((acknowledged & 0xFFFFFFFF, 32), (5, 8), (1, 32))
+    writer.write_text(command)
+    writer.write((8, 8))
+    client.receive(bytes([1, 0, 0, 0, 0, 0, 0, 0]) + writer.finish())
+    assert client.inbox.acknowledged == acknowledged
+    assert len(client.packet(Controls(), 50)) < 100

@@ -112,7 +112,7 @@ def model_paths(model: str | os.PathLike[str], beside: Path) -> list[Path]:
     path = Path(model)
     if isinstance(model, str) and path.name == model and not path.suffix:
         return SHIPPED_MODELS[choose("shipped model", model, SHIPPED_MODELS)]
-    return [beside / path if (beside / path).is_file() else path]
+    return [beside / path if os.path.isfile(beside / path) else path]
 
 
 class _ModelPicker(Picker):

@@ -1,6 +1,7 @@
 """Take a domain's functions from a `.py` file that the user names. A domain can never ask for one itself."""
 
 import inspect
+import os
 import runpy
 from pathlib import Path
 
@@ -13,7 +14,7 @@ _MODULE = "_htn_functions"
 
 def load_functions(path: Path) -> dict[str, Function]:
     """The public functions that the file defines. `path_length` answers to `path-length` too."""
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise InputError("there is no such file of functions", Place(str(path)), "Check the path")
     try:
         names = runpy.run_path(str(path), run_name=_MODULE)

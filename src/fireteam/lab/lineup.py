@@ -58,10 +58,10 @@ def identify(source: TeamSource, mode: str) -> Entrant:
     text, skill = split_skill(os.fspath(source))
     path = Path(text)
     if path.suffix.lower() in (*SUFFIXES, MODEL_SUFFIX):
-        if not path.is_file():
+        if not os.path.isfile(path):
             raise InputError("there is no such file", Place(text), "Check the path")
         return Entrant(path.name, path, skill)
-    if text not in (*SHIPPED, NATIVE) and path.is_dir():
+    if text not in (*SHIPPED, NATIVE) and os.path.isdir(path):
         files = sorted(str(file) for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
         raise InputError("this is a folder", Place(text), f"Name the team's file: {', '.join(files[:8])}")
     if path.suffix or len(path.parts) > 1:

@@ -4,6 +4,7 @@ import builtins
 import functools
 import importlib.util
 import itertools
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -28,7 +29,7 @@ class Namespace:
         self._modules: dict[Path, ModuleType] = {}
 
     def run(self, path: Path) -> ModuleType:
-        if not path.is_file():
+        if not os.path.isfile(path):
             raise InputError("there is no such file", Place(str(path)), "Check the path")
         try:
             return self._load(path.resolve(), path.resolve().parent)

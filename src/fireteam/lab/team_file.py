@@ -1,5 +1,6 @@
 """What a team file may hold. docs/teams.md explains it to authors."""
 
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Literal
@@ -125,6 +126,6 @@ def find_file(
     path = beside(team_file, name)
     if shipped and not path.suffix:
         return shipped[choose(f"shipped {kind}", name, shipped, place)]
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise InputError(f"there is no file {name}", place, "Paths are relative to the team file")
     return path

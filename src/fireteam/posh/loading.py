@@ -1,6 +1,7 @@
 """Import a user's primitives from a `.py` file or an installed module."""
 
 import importlib
+import os
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -13,7 +14,7 @@ from fireteam.posh.primitives import primitive_of
 def load_primitives(source: str) -> ModuleType:
     """Run `source`, which is a path or a dotted module name, and make sure that it marks something."""
     is_file = source.endswith(".py") or not all(part.isidentifier() for part in source.split("."))
-    if is_file and not Path(source).is_file():
+    if is_file and not os.path.isfile(source):
         raise InputError("there is no such file of primitives", Place(source), "Check the path")
     try:
         module = _run_file(Path(source)) if is_file else importlib.import_module(source)

@@ -91,7 +91,7 @@ def run_study(
 def _claim(folder: Path, wanted: StudyResult, force: bool) -> None:
     """One folder holds one study, so that a quick run does not write over the page of a whole one."""
     path = folder / "study.json"
-    if force or not path.is_file():
+    if force or not os.path.isfile(path):
         if not force:
             refuse_to_replace(folder / "report.html")
         _save(folder, wanted)

@@ -1,5 +1,6 @@
 """Serve the studio on the loopback address, from a thread of its own."""
 
+import os
 import socket
 import threading
 import webbrowser
@@ -53,9 +54,9 @@ def open_browser(url: str) -> None:
 
 def folder_for(target: Path) -> Path:
     """The folder to open for a file or folder that the user names."""
-    if target.is_dir():
+    if os.path.isdir(target):
         return target
-    if not target.is_file():
+    if not os.path.isfile(target):
         raise InputError("there is no such file or folder", Place(str(target)), "Check the path")
     if target.suffix.lower() in _NOT_OPENED:
         cure = "Name a plan, a recording, a decision trace or a folder"

@@ -39,7 +39,7 @@ class SampleLog:
         self.shots: Counter[Choice] = Counter()
         self.hits: Counter[Choice] = Counter()
         self.next_match = 0
-        if force or not path.exists():
+        if force or not os.path.exists(path):
             write_file(path, _HEADER)
             return
         expected: dict[str, Collection[object]] = {

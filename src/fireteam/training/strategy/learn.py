@@ -87,7 +87,7 @@ def _find_files(recordings: Named | Iterable[Named]) -> list[Path]:
     files: list[Path] = []
     for path in map(Path, [recordings] if isinstance(recordings, str | os.PathLike) else recordings):
         within = (each for each in path.rglob("*") if each.suffix.lower() == _SUFFIX)
-        found = sorted(itertools.islice(within, MAX_RECORDINGS + 1)) if path.is_dir() else [path]
+        found = sorted(itertools.islice(within, MAX_RECORDINGS + 1)) if os.path.isdir(path) else [path]
         if not found:
             cure = (
                 "Make some with `fireteam match --mode dom --record FILE`, or a tournament's `record = true`"

@@ -17,7 +17,8 @@ _HEADER_IN, _HEADER_OUT, _PIECE = struct.Struct("<II"), struct.Struct("<IHI"), s
 _MOVE, _MOVE_AFRESH, _COMMAND, _END = 2, 3, 4, 5
 _WIDTHS = (16, 16, 16, 8, 8, 8, 16, 8)  # of the fields of `Controls`
 _SYSTEM_INFO = 1  # a configstring
-_CONFIGSTRING = re.compile(r'(cs|bcs0|bcs1|bcs2) (\d+) "(.*)"', re.DOTALL)
+_NUMBER = re.compile(r"-?[0-9]{1,10}")
+_CONFIGSTRING = re.compile(r'(cs|bcs0|bcs1|bcs2) (\d{1,9}) "(.*)"', re.DOTALL)
 
 
 class Controls(NamedTuple):
@@ -80,7 +81,7 @@ class Client:
         if inbox.acknowledged < len(self._commands):
             writer.write(*fields)
             fields = []
-            for index in range(inbox.acknowledged, len(self._commands)):
+            for index in range(max(inbox.acknowledged, 0), len(self._commands)):
                 writer.write((_COMMAND, 8), (index + 1, 32))
                 writer.write_text(self._commands[index])
         if self.configstrings:
@@ -120,7 +121,7 @@ class Client:
         return (challenge ^ sequence * challenge) & 0xFFFFFFFF
 
     def _hear_loose(self, text: str) -> None:
-        if answer := re.match(r"challengeResponse (-?\d+)", text):
+        if answer := re.match(r"challengeResponse (-?\d{1,10})", text):
             self.challenge = int(answer[1]) if self.challenge is None else self.challenge
         elif text.startswith("connectResponse"):
             self.connected = True
@@ -161,7 +162,7 @@ class Client:
 
     def _configure(self, index: int, text: str) -> None:
         self.configstrings[index] = text
-        if index == _SYSTEM_INFO:
-            self._server_id = int(parse_info(text)["sv_serverid"])
+        if index == _SYSTEM_INFO and (number := _NUMBER.fullmatch(parse_info(text).get("sv_serverid", ""))):
+            self._server_id = int(number[0])
         if self.on_configstring:
             self.on_configstring(index, text)
