@@ -14,7 +14,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 DOOM_SECONDS = 600
@@ -74,10 +73,8 @@ def play_doom(seconds):
     assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime > 0, "the engine's time was not counted"
 
 
-def wall_seconds(*arguments, **options):
-    began = time.perf_counter()
-    run([sys.executable, "-m", "fireteam", *arguments], **options)
-    return time.perf_counter() - began
+def cpu_seconds(*arguments, **options):
+    return run([sys.executable, "-m", "fireteam", *arguments], **options)[1]
 
 
 def main():
@@ -105,12 +102,14 @@ def main():
         spread = f"{min(times):.2f} to {max(times):.2f}"
         print(f"Times ViZDoom's rate, {name}: {statistics.median(times):.2f} ({spread})")
     print(f"Peak memory of a match: {max(megabytes):.0f} MB")
-    print(f"A match of one tick: {min(wall_seconds('match', '--minutes', '0.004') for _ in range(3)):.2f} s")
-    print(f"--help: {min(wall_seconds('--help') for _ in range(3)):.2f} s")
+    print(
+        f"A match of one tick: {min(cpu_seconds('match', '--minutes', '0.004') for _ in range(3)):.2f} CPU s"
+    )
+    print(f"--help: {min(cpu_seconds('--help') for _ in range(3)):.2f} CPU s")
     if options.first_run:
         with tempfile.TemporaryDirectory() as cache:
-            seconds = wall_seconds("match", env=os.environ | {"FIRETEAM_CACHE": cache})
-        print(f"The very first match: {seconds:.0f} s")
+            seconds = cpu_seconds("match", env=os.environ | {"FIRETEAM_CACHE": cache})
+        print(f"The very first match: {seconds:.0f} CPU s")
     return None
 
 
