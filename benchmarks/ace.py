@@ -41,14 +41,14 @@ HELD_OUT = {
 }
 ARENA = {
     "ctf": Trial(
-        "posh", ("ramparts", "boilerworks", "badlands", "ps37ctf", "oasago1"), HELD_OUT["ctf"], 5, 5, 1
+        "posh", ("ramparts", "boilerworks", "badlands", "ps37ctf", "oasago1"), HELD_OUT["ctf"], 5, 4, 1
     ),
-    "dom": Trial("htn-dynamic", ("depot", "czest1dm"), HELD_OUT["dom"], 10, 3, 4),
-    "tdm": Trial("neural", ("crucible", "aggressor"), HELD_OUT["tdm"], 10, 3, 2),
+    "dom": Trial("htn-dynamic", ("depot", "czest1dm"), HELD_OUT["dom"], 10, 2, 2),
+    "tdm": Trial("neural", ("crucible", "aggressor"), HELD_OUT["tdm"], 10, 2, 2),
 }
 OPENARENA = {  # capture the flag was also tuned on oa_ctf4ish and ctf_gate1
-    "ctf": Trial("native@5", ("ps37ctf", "oasago1", "oa_bases3"), HELD_OUT["ctf"][:3], 3, 10),
-    "dom": Trial("native@5", ("czest1dm", "am_lavaarena", "mlca1"), HELD_OUT["dom"], 2, 3),
+    "ctf": Trial("native@5", ("ps37ctf", "oasago1", "oa_bases3"), HELD_OUT["ctf"][:3], 3, 5),
+    "dom": Trial("native@5", ("czest1dm", "am_lavaarena", "mlca1"), HELD_OUT["dom"], 2, 2),
 }
 
 
@@ -76,11 +76,13 @@ def total(series, key, *, ours):
 def row(name, series, *more):
     """Tally, share won of all matches and of the decided ones, mean score, mean lead, and frag ratio."""
     scored = statistics.fmean(match.result.score[match.side] for match in series.matches)
+    pairs = zip(series.matches[::2], series.matches[1::2], strict=True)
+    decided = [[match.lead > 0 for match in pair if match.lead] for pair in pairs]
     cells = (
         name,
         f"{series.wins}-{series.draws}-{series.losses}",
         f"{series.win_rate:.0%}",
-        f"{intervals.share(series.wins, series.wins + series.losses):.0%}",
+        f"{intervals.grouped_share(list(filter(None, decided))):.0%}",
         f"{scored:.1f} : {scored - series.mean_lead.value:.1f}",
         f"{series.mean_lead:+.1f}",
         f"{total(series, 'frags', ours=True) / max(1, total(series, 'frags', ours=False)):.2f}",
@@ -118,12 +120,12 @@ def variant(folder, *, commander=True, bot=None, weapons=True):
 
 
 def arena(options, folder):
-    for mode, trial in ARENA.items():
-        if options.mode in (None, mode):
-            print(f"\n{mode} against {trial.opponent}")
-            series = play("ace", trial, options, mode)
-            report(series, trial)
-            take_out(series, trial._replace(seeds=trial.few_seeds), options, mode, folder)
+    played = {}
+    for mode, trial in chosen(ARENA, options):
+        played[mode] = play("ace", trial, options, mode)
+        report(played[mode], trial)
+    for mode, trial in chosen(ARENA, options):
+        take_out(played[mode], trial._replace(seeds=trial.few_seeds), options, mode, folder)
 
 
 def take_out(series, trial, options, mode, folder):
@@ -142,26 +144,29 @@ def take_out(series, trial, options, mode, folder):
 
 
 def openarena(options, folder):
-    for mode, trial in OPENARENA.items():
-        if options.mode in (None, mode):
-            print(f"\n{mode} against {trial.opponent}")
-            report(play("ace", trial, options, mode, world="openarena"), trial)
+    for mode, trial in chosen(OPENARENA, options):
+        report(play("ace", trial, options, mode, world="openarena"), trial)
 
 
 def hoang(options, folder):
     """His conjecture: a commander over the game's own bots would beat those bots."""
     team = variant(folder, bot="stock", weapons=False)
-    for mode, trial in ARENA.items():
-        if options.mode in (None, mode):
-            fewer = trial._replace(opponent="stock", seeds=trial.few_seeds)
-            row(mode, play(team, fewer, options, mode))
+    for mode, trial in chosen(ARENA, options):
+        row("commanded", play(team, trial._replace(opponent="stock", seeds=trial.few_seeds), options, mode))
+
+
+def chosen(trials, options):
+    for mode in options.mode or trials:
+        if mode in trials:
+            print(f"\n{mode}", flush=True)
+            yield mode, trials[mode]
 
 
 def main():
     parts = {each.__name__: each for each in (arena, openarena, hoang)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", choices=parts)
-    parser.add_argument("--mode", choices=ARENA, help="only this one")
+    parser.add_argument("--mode", choices=ARENA, action="append", help="only these")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
