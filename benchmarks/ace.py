@@ -152,7 +152,8 @@ def hoang(options, folder):
     """His conjecture: a commander over the game's own bots would beat those bots."""
     team = variant(folder, bot="stock", weapons=False)
     for mode, trial in chosen(ARENA, options):
-        row("commanded", play(team, trial._replace(opponent="stock", seeds=trial.few_seeds), options, mode))
+        against_stock = trial._replace(opponent="stock", seeds=2 * trial.few_seeds)
+        row("commanded", play(team, against_stock, options, mode))
 
 
 def chosen(trials, options):
