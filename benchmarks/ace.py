@@ -41,7 +41,7 @@ HELD_OUT = {
 }
 ARENA = {
     "ctf": Trial(
-        "posh", ("ramparts", "boilerworks", "badlands", "ps37ctf", "oasago1"), HELD_OUT["ctf"], 5, 4, 1
+        "posh", ("ramparts", "boilerworks", "badlands", "ps37ctf", "oasago1"), HELD_OUT["ctf"], 5, 4, 2
     ),
     "dom": Trial("htn-dynamic", ("depot", "czest1dm"), HELD_OUT["dom"], 10, 2, 2),
     "tdm": Trial("neural", ("crucible", "aggressor"), HELD_OUT["tdm"], 10, 2, 2),
@@ -50,6 +50,7 @@ OPENARENA = {  # capture the flag was also tuned on oa_ctf4ish and ctf_gate1
     "ctf": Trial("native@5", ("ps37ctf", "oasago1", "oa_bases3"), HELD_OUT["ctf"][:3], 3, 5),
     "dom": Trial("native@5", ("czest1dm", "am_lavaarena", "mlca1"), HELD_OUT["dom"], 2, 2),
 }
+HOANG_SEEDS = {"ctf": 2, "dom": 4, "tdm": 4}
 
 
 def tell(match):
@@ -152,7 +153,7 @@ def hoang(options, folder):
     """His conjecture: a commander over the game's own bots would beat those bots."""
     team = variant(folder, bot="stock", weapons=False)
     for mode, trial in chosen(ARENA, options):
-        against_stock = trial._replace(opponent="stock", seeds=2 * trial.few_seeds)
+        against_stock = trial._replace(opponent="stock", seeds=HOANG_SEEDS[mode])
         row("commanded", play(team, against_stock, options, mode))
 
 

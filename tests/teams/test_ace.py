@@ -75,8 +75,16 @@ def test_a_chaser_heads_the_thief_off_instead_of_running_at_it():
     assert scene.red[0].destination.y > -1000
 
 
-def test_a_carrier_runs_home_before_it_stocks_up():
+def test_a_carrier_with_no_teammate_goes_after_the_thief_itself():
     scene = yard("ace")
+    scene.place_flag("red", "blue-1")
+    scene.place_flag("blue", "red-1")
+    scene.step(2)
+    assert scene.order("red-1") == ("assign", "chase", "thief")
+
+
+def test_a_carrier_runs_home_while_our_flag_is_away():
+    scene = yard("ace", size="2:1")
     scene.place("blue-1", (-1000, 1850, 400))
     scene.place_flag("red", "blue-1")
     scene.place("red-1", scene.level.bases["blue"])
