@@ -6,9 +6,11 @@ import struct
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.bots.contacts import RECENT
+from fireteam.bots.atlas import Item
+from fireteam.bots.contacts import RECENT, Contact
 from fireteam.game.events import Damaged, Hit, Spawned
 from fireteam.geometry.vec import Vec
+from fireteam.rl.bearings import take_bearings
 from fireteam.rl.focus import CATEGORIES, ENEMIES, POINTS, TEAMMATES, WEAPON_KINDS, Focus
 
 Observation = NDArray[np.float32]
@@ -43,7 +45,8 @@ OBSERVATION: tuple[str, ...] = (
     *(field for number in range(POINTS) for field in _group(f"point{number + 1}", "ours", "theirs")),
 )
 
-_pack_into = struct.Struct(f"{len(OBSERVATION)}f").pack_into  # three times as quick as np.array
+_pack_into = struct.Struct(f"{len(OBSERVATION)}d").pack_into  # three times as quick as np.array
+_PLACES = np.array([index for index, name in enumerate(OBSERVATION) if name.endswith(".near")], np.int64)
 _NOWHERE = (0.0, 0.0, 0.0, 0.0)
 
 
@@ -60,52 +63,48 @@ class Eyes:
         nodes, self._second = self._bot.level.graph.points, self._bot.rules.movement.run_speed
         low, high = nodes.min(axis=0) - self._second / 2, nodes.max(axis=0) + self._second / 2
         self._centre, self._reach = ((low + high) / 2).tolist(), ((high - low) / 2).tolist()
+        self._values = np.empty(len(OBSERVATION))
+        self._bytes = self._values.data
+        self._items: dict[str, Item] | None = None  # those that `_item_values` describes
+        self._item_values: list[float] = []
 
     def observe(self) -> Observation:
-        bot, focus, half, hypot = self._bot, self._focus, _HALF_NEAR * self._second, math.hypot
-        (x, y, z), cos, sin = bot.me.position, math.cos(bot.me.yaw), math.sin(bot.me.yaw)
-
-        def place(there: Vec | None) -> tuple[float, float, float, float]:
-            if there is None:
-                return _NOWHERE
-            east, north, up = there[0] - x, there[1] - y, there[2] - z
-            length = hypot(east, north, up) or 1e-9
-            ahead, left = east * cos + north * sin, north * cos - east * sin
-            return half / (half + length), ahead / length, left / length, up / length
-
+        """A place goes into the list as 1 and its coordinates, which `take_bearings` then replaces."""
+        bot, focus = self._bot, self._focus
+        here, cos, sin = bot.me.position, math.cos(bot.me.yaw), math.sin(bot.me.yaw)
         values = self._self(cos, sin)
-        values += place(bot._mind.navigator.target)
+        values += (1.0, *there) if (there := bot._mind.navigator.target) else _NOWHERE
         for enemy in focus.enemies:
-            values += (seen := place(enemy.position))
-            turn = enemy.yaw - bot.me.yaw
-            facing = -(seen[1] * math.cos(turn) + seen[2] * math.sin(turn)) if enemy.visible else 0.0
             fresh = 1.0 - (bot.time - enemy.known_at) / RECENT
-            values += enemy.visible, fresh, enemy.has_flag, enemy.firing, facing
+            facing = _facing(enemy, here) if enemy.visible else 0.0
+            values += 1.0, *enemy.position, enemy.visible, fresh, enemy.has_flag, enemy.firing, facing
         values += (0.0,) * ((4 + len(_ENEMY)) * (ENEMIES - len(focus.enemies)))
         for teammate in focus.teammates:
-            values += place(teammate.position)
-            values.append(teammate.has_flag)
+            values += 1.0, *teammate.position, teammate.has_flag
         values += (0.0,) * (5 * (TEAMMATES - len(focus.teammates)))
         if shot := focus.projectile:
-            values += place(shot.position)
-            values.append(shot.velocity.unit().dot((bot.me.position - shot.position).unit()))
+            values += 1.0, *shot.position, shot.velocity.unit().dot((here - shot.position).unit())
         else:
             values += (0.0,) * 5
-        for item in map(focus.items.get, CATEGORIES):
-            values += place(item.position) if item else _NOWHERE
+        if focus.items is not self._items:
+            self._items, self._item_values = focus.items, []
+            for item in map(focus.items.get, CATEGORIES):
+                self._item_values += (1.0, *item.position) if item else _NOWHERE
+        values += self._item_values
         for flag in focus.flags or ():
-            values += place(flag.base)
-            values += place(flag.position)
+            values += (1.0, *flag.base) if flag.base else _NOWHERE
+            values += (1.0, *flag.position) if flag.position else _NOWHERE
             values += flag.state == "taken", flag.state == "dropped"
         values += () if focus.flags else (0.0,) * 20
-        values += place(focus.open_point.position) if focus.open_point else _NOWHERE
+        values += (1.0, *wanted.position) if (wanted := focus.open_point) and wanted.position else _NOWHERE
         values.append(focus.points[0].resting if focus.points else 0.0)
         for point in focus.points:
-            values += place(point.position)
+            values += (1.0, *point.position) if point.position else _NOWHERE
             values += point.owner == bot.side, point.owner not in (bot.side, None)
         values += (0.0,) * (6 * (POINTS - len(focus.points)))
+        _pack_into(self._bytes, 0, *values)
         observation = np.empty(len(OBSERVATION), np.float32)
-        _pack_into(observation.data, 0, *values)
+        take_bearings(self._values, _PLACES, *here, cos, sin, _HALF_NEAR * self._second, observation)
         return observation
 
     def _self(self, cos: float, sin: float) -> list[float]:
@@ -155,6 +154,12 @@ class Eyes:
         full = self._bot.rules.start_health
         ahead, left = east * cos + north * sin, north * cos - east * sin
         return _clamp(dealt / full), _clamp(hurt / full), _clamp(ahead), _clamp(left)
+
+
+def _facing(enemy: Contact, here: Vec) -> float:
+    (x, y, z), (east, north, up) = enemy.position, here
+    length = math.hypot(east - x, north - y, up - z) or 1e-9
+    return ((east - x) * math.cos(enemy.yaw) + (north - y) * math.sin(enemy.yaw)) / length
 
 
 def _clamp(value: float) -> float:
