@@ -19,7 +19,7 @@ OPENING = struct.Struct("<8sI")  # signature, version
 _HEADER = struct.Struct("<4sddIII")  # the fields of `Block` but the last
 _CHECK = struct.Struct("<I")  # CRC-32 of the header
 HEADER_BYTES = _HEADER.size + _CHECK.size
-_EFFORT = 4  # zlib's level
+_EFFORT = 1  # zlib's level: 4 saves only a tenth of the size
 
 
 class Damaged(Exception):

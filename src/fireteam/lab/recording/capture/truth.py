@@ -1,6 +1,7 @@
 """Frames and events, from a spectator's overview."""
 
 from collections.abc import Iterator
+from math import floor
 
 from fireteam.game.overview import Died, Fired, FlagMoved, Hurt, Overview, PointWon, Took
 from fireteam.lab.recording import records
@@ -13,7 +14,7 @@ def frame_of(overview: Overview) -> records.Frame:
             me.id,
             xyz(me.position),
             xyz(me.velocity),
-            round(me.yaw * 100) / 100,
+            floor(me.yaw * 100 + 0.5) / 100,
             me.health,
             me.armor,
             me.adrenaline,
@@ -52,7 +53,7 @@ def frame_of(overview: Overview) -> records.Frame:
 
 def events_of(overview: Overview) -> Iterator[records.Event]:
     for it in overview.happenings:
-        time = round(float(it.time), 3)
+        time = floor(it.time * 1000 + 0.5) / 1000
         if isinstance(it, Fired):
             yield records.Shot(
                 time, it.player, it.shot, it.weapon, it.secondary, xyz(it.start), maybe_xyz(it.end)
