@@ -1,0 +1,80 @@
+"""What the commander knows in capture the flag, beyond the facts that every domain has."""
+
+import functools
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fireteam.bots.command.state import TeamState
+from fireteam.bots.command.vocabulary import fact
+from fireteam.game.settings import other_side
+from fireteam.geometry.vec import Vec
+from fireteam.levels.level import Level
+from fireteam.levels.routes import Routes
+from fireteam.physics.movement import Movement
+
+_HOME_GROUND = 1.5  # how many times further from the enemy's spawns than from ours the rally is, at least
+_FORWARD = 0.5  # seconds of detour that it is worth to gather a second nearer the enemy
+_HIDDEN = 4.0  # seconds of detour that it is worth to be hidden from the whole of the enemy's way in
+_EYES = 24  # places on that way
+_LAIR = 6.0  # seconds of running from its base within which a thief waits for its own flag
+_LOOK = 5.0  # seconds spent on each place where it may be waiting
+
+_sightings: dict[str, tuple[Vec, float]] = {}  # by flag: place and time. Each match runs this file afresh
+
+
+@fact("place")
+def rallying_place(team: TeamState) -> Iterator[str]:
+    """Where a wave gathers."""
+    team.places["rally"] = _rally(team.level, team.side, team.rules.movement)
+    yield "rally"
+
+
+@fact("place")
+def thief_place(team: TeamState) -> Iterator[str]:
+    """Where our flag would be by now, had it gone the shortest way since it was last seen."""
+    flag = team.flags["our"]
+    if flag.position is not None:
+        _sightings["our"] = flag.position, flag.known_at
+    if flag.state == "home":
+        team.places.pop("thief", None)
+        return
+    place, time = _sightings.get("our", (flag.base, flag.since))
+    team.places["thief"] = _reckon(team, place, (team.time if flag.state == "taken" else flag.since) - time)
+    yield "thief"
+
+
+def _reckon(team: TeamState, start: Vec, seconds: float) -> Vec:
+    level, home, speed = team.level, team.places["enemy-base"], team.rules.movement.run_speed
+    routes, goal = level.routes(), level.anchor(home).node
+    for number in routes.links(level.anchor(start).node, goal):
+        if (seconds := seconds - routes.costs.item(number) / speed) < 0:
+            return level.graph.links[number].start
+    # It has got home and not scored, so it waits nearby. Look by one item after another.
+    near = [node for node in level.spot_nodes if routes.distance(node, goal) < _LAIR * speed]
+    return level.graph.nodes[[goal, *near][int(seconds / _LOOK) % (len(near) + 1)]]
+
+
+@functools.cache
+def _rally(level: Level, side: str, body: Movement) -> Vec:
+    """A place on our side of the way to the enemy, well forward, and hidden from their way in."""
+    routes, nodes = level.routes(), level.graph.nodes
+    outward = Routes(level.graph.reversed(), routes.costs)
+    home, goal = (level.anchor(level.bases[each]).node for each in (side, other_side(side)))
+
+    def from_spawns(owner: str) -> NDArray[np.float32]:
+        starts = [spawn.position for spawn in level.spawns if spawn.side == owner] or [level.bases[owner]]
+        return np.median([outward.distances_to(level.anchor(start).node) for start in starts], axis=0)
+
+    ours, theirs, onward = from_spawns(side), from_spawns(other_side(side)), routes.distances_to(goal)
+    # With no geometry, each question of sight would be a request to the server.
+    way_in = [level.graph.links[number] for number in routes.links(goal, home)] if level.terrain else []
+    eyes = [link.end.raised(body.eye_height) for link in way_in[:: len(way_in) // _EYES + 1]]
+
+    def seconds(node: int) -> float:
+        seen = sum(bool(level.can_see(eye, nodes[node])) for eye in eyes) / (len(eyes) or 1)
+        return float(ours[node] + (1 + _FORWARD) * onward[node]) / body.run_speed + _HIDDEN * seen
+
+    fit = np.flatnonzero(np.isfinite(ours + onward) & (theirs >= _HOME_GROUND * ours))
+    return nodes[min(fit.tolist(), key=seconds, default=home)]

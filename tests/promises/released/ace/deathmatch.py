@@ -1,0 +1,29 @@
+"""What the commander knows in a deathmatch, beyond the facts that every domain has."""
+
+import math
+from collections.abc import Iterator
+
+from fireteam.bots.command.state import TeamState
+from fireteam.bots.command.vocabulary import fact
+from fireteam.bots.contacts import Contact
+
+
+@fact("place")
+def quarry(team: TeamState) -> Iterator[str]:
+    """The last known place of the enemy that the whole team can reach soonest. Stale news counts as far."""
+
+    def seconds(enemy: Contact) -> float:
+        way = sum(bot.route_length(enemy) for bot in team.living) / len(team.living)
+        return way / team.rules.movement.run_speed + team.time - enemy.known_at
+
+    enemy = min(team.enemies.values(), key=seconds, default=None)
+    if enemy and seconds(enemy) < math.inf:
+        team.places["quarry"] = enemy.position
+        yield "quarry"
+
+
+@fact("bot", "points")
+def strength(team: TeamState) -> Iterator[tuple[str, int]]:
+    """Health and armour."""
+    for bot in team.living:
+        yield bot.name, bot.health + bot.me.armor
