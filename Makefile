@@ -8,7 +8,7 @@ match: .venv/.installed
 	@$(BIN)/fireteam match $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --dist loadfile $(ARGS)
 
 lint: .venv/.installed-dev .venv/node_modules/typescript
 	$(BIN)/ruff check .

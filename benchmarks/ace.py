@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import fireteam as ft
-from fireteam.lab import intervals
+from fireteam.stats import intervals
 from fireteam.teams.catalogue import SHIPPED
 
 

@@ -12,8 +12,8 @@ import statistics
 from scipy import stats
 
 import fireteam as ft
-from fireteam.lab import intervals
-from fireteam.lab.workers import cores, run_all
+from fireteam.isolation.workers import cores, run_all
+from fireteam.stats import intervals
 
 MAPS = ("ramparts", "boilerworks", "badlands")
 

@@ -8,8 +8,8 @@ import statistics
 import time
 
 import fireteam as ft
-from fireteam.lab.intervals import spell
-from fireteam.lab.match import Match
+from fireteam.match.match import Match
+from fireteam.stats.intervals import spell
 
 STRATEGIES = ("htn-half", "htn-all", "htn-dynamic")
 OPENARENA_MAPS = ("am_lavaarena", "czest1dm", "mlca1")

@@ -10,7 +10,7 @@ import argparse
 import os
 from pathlib import Path
 
-from fireteam.lab.match import Match
+from fireteam.match.match import Match
 
 ONE_PLACE = 200  # units
 

@@ -14,8 +14,8 @@ import time
 import tomllib
 from pathlib import Path
 
-from fireteam.lab.match import Match
 from fireteam.levels.names import find_map
+from fireteam.match.match import Match
 
 TURNS = 100
 WIDTH = 6400  # units, of ramparts

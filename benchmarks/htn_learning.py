@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import fireteam as ft
-from fireteam.lab.intervals import spell
+from fireteam.stats.intervals import spell
 from fireteam.training.strategy.writing import Evidence, write_domain
 
 OPPONENT = "dom-improved"

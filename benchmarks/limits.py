@@ -5,14 +5,14 @@ import time
 from pathlib import Path
 
 from fireteam import htn, posh
-from fireteam.bots.model_file import read_model
+from fireteam.bots.combat.model_file import read_model
 from fireteam.common.errors import InputError
-from fireteam.lab.maps import arena_map
-from fireteam.lab.recording import blocks
-from fireteam.lab.recording.archive import Archive
 from fireteam.lab.tournament.file import read_tournament
-from fireteam.posh.script_file import load_script
-from fireteam.training.samples import read_samples
+from fireteam.match.maps import arena_map
+from fireteam.posh.check.script_file import load_script
+from fireteam.recording import blocks
+from fireteam.recording.archive import Archive
+from fireteam.training.weapons.samples import read_samples
 
 FACES = ("0 0 0/0 1 0/0 0 1", "0 0 0/0 0 1/1 0 0", "0 0 0/1 0 0/0 1 0", "64 0 0/0 0 64/0 64 0")
 BRUSH = "{\n" + "".join(f"( {face.replace('/', ' ) ( ')} ) stone 0 0 0 1 1\n" for face in FACES) + "}\n"

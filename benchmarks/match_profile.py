@@ -17,17 +17,17 @@ import fireteam as ft
 PARTS = {
     "Compiled: moving, shooting and projectiles": r"arena/world.py \S+ +advance\(",
     "Compiled: sight and hearing": r"arena/percepts.py \S+ +perceive\(",
-    "Compiled: bots' questions about walks and routes": r"levels/(queries.py|routes.py Routes._table)",
+    "Compiled: bots' questions about walks and routes": r"levels/(terrain.py|routes.py Routes._table)",
     "Making percepts": r"arena/percepts.py",
     "Carrying out orders; pickups, deaths, flags and the digest": r"worlds/arena/",
     "The plan engine": r"fireteam/posh/|^<plan>",
-    "`posh`'s senses and actions": r"bots/(library/|shopper)",
+    "`posh`'s senses and actions": r"bots/(plans|skills)/",
     "`stock`'s decisions": r"teams/stock",
-    "Choosing items": r"bots/(needs|atlas)|bots/items.py (Items\.|ItemMemory.needs)",
-    "Navigation and footwork": r"bots/(navigator|course|stuck|footwork)",
-    "Choosing weapons and targets for the hands": r"bots/(gunner|weapons)",
-    "Memory and radio": r"bots/(mind|contacts|items|flags|radio|squad)",
-    "The match loop, timing the teams and measuring stuck time": r"fireteam/lab/",
+    "Choosing items": r"memory/(needs|level_tables)|memory/items.py (Items\.|ItemMemory.needs)",
+    "Navigation and footwork": r"bots/navigation/",
+    "Choosing weapons and targets for the hands": r"bots/combat/",
+    "Memory and radio": r"fireteam/bots/",
+    "The match loop, timing the teams and measuring stuck time": r"fireteam/(match|isolation)/",
 }
 
 

@@ -12,8 +12,8 @@ from collections import Counter
 import numpy as np
 
 from fireteam.game.settings import SIDES
-from fireteam.lab.intervals import Estimate
-from fireteam.lab.match import Match
+from fireteam.match.match import Match
+from fireteam.stats.intervals import Estimate
 
 TUNING_MAPS = ["aggressor", "oa_rpg3dm2", "sleekgrinder", "ps37ctf", "am_thornish"]
 REPORT_MAPS = ["czest1dm", "mlca1", "oa_dm1", "oasago1", "oa_bases3"]

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import fireteam as ft
 from fireteam.common.errors import InputError
-from fireteam.lab.match import Match
 from fireteam.levels.quake.library import summarise_game
 from fireteam.levels.quake.measured import MEASURED_MODES, WORLDS, load_measured, save_measured
+from fireteam.match.match import Match
 
 MINUTES = 4  # of game time, for one run
 LEAST_WEAPONS = 0.75  # share of a map's weapon spots to which routes must lead

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 
 from fireteam.game.overview import Died, Hurt
-from fireteam.lab.match import Match
+from fireteam.match.match import Match
 
 MAPS = ["aggressor", "oa_dm1", "ps37ctf"]
 

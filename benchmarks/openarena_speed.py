@@ -6,7 +6,7 @@ import resource
 import time
 from pathlib import Path
 
-from fireteam.lab.match import Match
+from fireteam.match.match import Match
 
 MAPS = ["ps37ctf", "oasago1", "oa_bases3"]
 

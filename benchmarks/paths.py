@@ -8,9 +8,9 @@ import math
 from collections import defaultdict
 from pathlib import Path
 
-from fireteam.lab.maps import arena_map
-from fireteam.lab.match import Match
 from fireteam.levels.drawing import SIDE_COLOURS, draw_floor, save
+from fireteam.match.maps import arena_map
+from fireteam.match.match import Match
 
 LEAP = 400  # units in one tick, beyond which a bot has been teleported
 

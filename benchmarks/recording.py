@@ -15,10 +15,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from fireteam.lab.match import Match
-from fireteam.lab.recording import streams
-from fireteam.lab.recording.archive import Archive
-from fireteam.lab.recording.recorder import Recorder
+from fireteam.match.match import Match
+from fireteam.recording import streams
+from fireteam.recording.archive import Archive
+from fireteam.recording.recorder import Recorder
 
 SLICE_SECONDS = 10  # of game time
 

@@ -14,12 +14,12 @@ import msgspec
 import numpy as np
 from scipy import special
 
-from fireteam.lab import intervals
-from fireteam.lab.figures import FigureKeeper
-from fireteam.lab.match import Match
 from fireteam.lab.report.write import write_report
-from fireteam.lab.statistics.ratings import ELO, Meeting, rate
-from fireteam.lab.tournament.rows import Entry, Row
+from fireteam.lab.results.rows import Entry, Row
+from fireteam.match.match import Match
+from fireteam.match.metrics import MetricsObserver
+from fireteam.stats import intervals
+from fireteam.stats.ratings import ELO, Meeting, rate
 
 MAPS = ("ramparts", "boilerworks", "badlands")
 
@@ -28,7 +28,7 @@ def play(settings):
     """The result, its figures, and the processor time of the match and of keeping those."""
     with Match("posh", "stock", settings) as match:
         start = time.process_time()
-        keeper = FigureKeeper(match)
+        keeper = MetricsObserver(match)
         match.observers.append(keeper)
         spent, show = [time.process_time() - start], match._show
 

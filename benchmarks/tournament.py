@@ -19,13 +19,13 @@ from collections import Counter
 import psutil
 
 import fireteam as ft
+from fireteam.isolation.process_state import ProcessState
+from fireteam.isolation.stopwatch import Stopwatch
 from fireteam.lab.comparison import judge
-from fireteam.lab.match import Match
-from fireteam.lab.quarters import Quarters
 from fireteam.lab.report.write import write_report
-from fireteam.lab.sequential import SequentialTest
-from fireteam.lab.stopwatch import Stopwatch
-from fireteam.lab.tournament.rows import Entry, Tournament
+from fireteam.lab.results.rows import Entry, Tournament
+from fireteam.match.match import Match
+from fireteam.stats.sequential import SequentialTest
 
 SHORT = {"mode": "dm", "minutes": 0.02}
 
@@ -98,10 +98,10 @@ def scaling(matches=24):
 
 
 def stopwatch():
-    watch, quarters = Stopwatch(None), Quarters()
+    watch, process_state = Stopwatch(None), ProcessState()
 
     def idle_turn():
-        with quarters:
+        with process_state:
             watch.run("red", int)
 
     turn = timeit.timeit(idle_turn, number=200_000, timer=time.process_time) / 200_000

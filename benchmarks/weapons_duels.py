@@ -7,8 +7,8 @@ import argparse
 import time
 
 import fireteam as ft
-from fireteam.lab import intervals
-from fireteam.studies.frags import frag_ratio, frags
+from fireteam.stats import intervals
+from fireteam.studies.frag_ratio import frag_ratio, frags
 from fireteam.teams.roamer import Roamer  # with the range preferences that every bot starts with
 
 

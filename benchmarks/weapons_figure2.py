@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fireteam.lab.report.page import Table, render
 from fireteam.studies import weapons
-from fireteam.studies.shape import Request
+from fireteam.studies.study import Request
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])

@@ -22,10 +22,10 @@ from pathlib import Path
 
 import numpy as np
 
-from fireteam.bots.weapons import Choice
-from fireteam.lab.match import Match
-from fireteam.training import methods
-from fireteam.training.samples import read_samples
+from fireteam.bots.combat.weapons import Choice
+from fireteam.match.match import Match
+from fireteam.training.weapons import methods
+from fireteam.training.weapons.samples import read_samples
 
 HITS = 30_000
 

@@ -11,13 +11,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from scenes import YARD
+from support.scenes import YARD
 
 import fireteam as ft
 from fireteam.common.cache import cache_folder
 from fireteam.common.errors import InputError
-from fireteam.lab.starter import write_starter
 from fireteam.levels.quake.install import VARIABLE, find_game
+from fireteam.loading.starter import write_starter
 
 ODD = "Příliš [žlutý] kůň"  # with spaces, a wildcard, and letters that no Western code page has
 PLAIN_LOCALE = {"LANG": "C", "LC_ALL": "C"}

@@ -1,33 +1,38 @@
 """Fireteam: team AI for first-person shooters. What `__all__` lists is public; the rest is internal."""
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
+from fireteam.old_names import OldNames
+
+sys.meta_path.insert(0, OldNames())
+
 if TYPE_CHECKING:
-    from fireteam.bots.atlas import Item
     from fireteam.bots.bot import Bot
-    from fireteam.bots.choosers import RandomWeapon, WeaponModel
-    from fireteam.bots.command.vocabulary import fact, order
-    from fireteam.bots.contacts import Contact
+    from fireteam.bots.combat.weapons import Choice, WeaponPreferences
+    from fireteam.bots.commander.vocabulary import fact, order
+    from fireteam.bots.memory.contacts import Contact
+    from fireteam.bots.memory.level_tables import Item
+    from fireteam.bots.skills.choosers import RandomWeapon, WeaponModel
     from fireteam.bots.team import Team
-    from fireteam.bots.weapons import Choice, WeaponPreferences
     from fireteam.common.errors import InputError, UserCodeError
     from fireteam.geometry.vec import Vec
     from fireteam.lab.comparison import compare
-    from fireteam.lab.play import play
-    from fireteam.lab.recording.reader import Recording
-    from fireteam.lab.result import MatchResult
-    from fireteam.lab.scenario import Scenario
     from fireteam.lab.series import Series, play_series
-    from fireteam.lab.serving import serve
     from fireteam.lab.tournament.runner import run_tournament
     from fireteam.lab.tuning.tune import tune
+    from fireteam.match.result import MatchResult
     from fireteam.posh.primitives import Result, action, sense
+    from fireteam.recording.reader import Recording
+    from fireteam.running.play import play
+    from fireteam.running.scenario import Scenario
+    from fireteam.running.serving.serve import serve
     from fireteam.studies.catalogue import run_study
-    from fireteam.training.collect import collect_samples
-    from fireteam.training.plots import plot_weapons
     from fireteam.training.strategy.learn import learn_strategy
-    from fireteam.training.train import train_weapons
+    from fireteam.training.weapons.collect import collect_samples
+    from fireteam.training.weapons.plots import plot_weapons
+    from fireteam.training.weapons.train import train_weapons
 
 __all__ = [
     "Bot",
@@ -65,30 +70,30 @@ __all__ = [
 
 # Loaded on first use, since numba alone takes about a second to import.
 _HOMES = {
-    "bots.atlas": ("Item",),
+    "bots.memory.level_tables": ("Item",),
     "bots.bot": ("Bot",),
-    "bots.choosers": ("RandomWeapon", "WeaponModel"),
-    "bots.command.vocabulary": ("fact", "order"),
-    "bots.contacts": ("Contact",),
+    "bots.skills.choosers": ("RandomWeapon", "WeaponModel"),
+    "bots.commander.vocabulary": ("fact", "order"),
+    "bots.memory.contacts": ("Contact",),
     "bots.team": ("Team",),
-    "bots.weapons": ("Choice", "WeaponPreferences"),
+    "bots.combat.weapons": ("Choice", "WeaponPreferences"),
     "common.errors": ("InputError", "UserCodeError"),
     "geometry.vec": ("Vec",),
     "lab.comparison": ("compare",),
-    "lab.play": ("play",),
-    "lab.recording.reader": ("Recording",),
-    "lab.result": ("MatchResult",),
-    "lab.scenario": ("Scenario",),
+    "running.play": ("play",),
+    "recording.reader": ("Recording",),
+    "match.result": ("MatchResult",),
+    "running.scenario": ("Scenario",),
     "lab.series": ("Series", "play_series"),
-    "lab.serving": ("serve",),
+    "running.serving.serve": ("serve",),
     "lab.tournament.runner": ("run_tournament",),
     "lab.tuning.tune": ("tune",),
     "posh.primitives": ("Result", "action", "sense"),
     "studies.catalogue": ("run_study",),
-    "training.collect": ("collect_samples",),
-    "training.plots": ("plot_weapons",),
+    "training.weapons.collect": ("collect_samples",),
+    "training.weapons.plots": ("plot_weapons",),
     "training.strategy.learn": ("learn_strategy",),
-    "training.train": ("train_weapons",),
+    "training.weapons.train": ("train_weapons",),
 }
 
 

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from scenes import Puppet, once, yard
+from support.scenes import Puppet, once, yard
 
 import fireteam as ft
 from fireteam.bots.team import deal_roles

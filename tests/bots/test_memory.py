@@ -1,5 +1,5 @@
 import pytest
-from scenes import Puppet, once, yard
+from support.scenes import Puppet, once, yard
 
 import fireteam as ft
 

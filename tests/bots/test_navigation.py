@@ -1,10 +1,10 @@
 import math
 
 import pytest
-from scenes import once, yard
+from support.scenes import once, yard
 
 import fireteam as ft
-from fireteam.bots.stuck import Detectors, GraphFixer, Taboos
+from fireteam.bots.navigation.stuck import Detectors, GraphFixer, Taboos
 from fireteam.physics.movement import LinkKind
 
 
@@ -71,18 +71,18 @@ def test_a_bot_in_a_shaft_respawns_as_the_last_resort_and_its_time_there_is_coun
 
 
 def test_bad_links_are_given_up_but_never_the_last_way_to_a_base_or_spawn():
-    atlas = yard().red[0]._mind.atlas
-    fixer = GraphFixer(atlas)
-    links = range(len(atlas.level.graph.links))
+    tables = yard().red[0]._mind.tables
+    fixer = GraphFixer(tables)
+    links = range(len(tables.level.graph.links))
     for link in links:
         fixer.blame(link, 0.0)
     assert not fixer.banned  # one failure may be bad luck
     for link in links:
         fixer.blame(link, 0.0)
     assert len(links) / 2 < len(fixer.banned) < len(links)
-    assert all(fixer.routes.distance(a, b) < math.inf for a in atlas.vital_nodes for b in atlas.vital_nodes)
+    assert all(fixer.routes.distance(a, b) < math.inf for a in tables.vital_nodes for b in tables.vital_nodes)
     fixer.update(1000.0)
-    assert fixer.routes is atlas.routes
+    assert fixer.routes is tables.routes
 
 
 def test_detectors_notice_standing_still_and_running_in_circles():

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from scenes import Puppet, once, yard
+from support.scenes import Puppet, once, yard
 
 import fireteam as ft
-from fireteam.bots.library import shooter_registry
+from fireteam.bots.plans.library import shooter_registry
 
 
 def bot_with(**members):

@@ -4,7 +4,7 @@ import math
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scenes import Puppet, once, yard
+from support.scenes import Puppet, once, yard
 
 import fireteam as ft
 

@@ -3,9 +3,9 @@ import sys
 from typing import NamedTuple
 
 import pytest
-from map_making import ROOM, SAMPLE, SPAWN, write_map
 from matplotlib.colors import to_rgb
 from matplotlib.image import imread
+from support.map_making import ROOM, SAMPLE, SPAWN, write_map
 
 from fireteam.cli.main import main
 from fireteam.levels.drawing import SIDE_COLOURS

@@ -4,15 +4,14 @@ import re
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-from scenes import YARD
+from support.paths import ROOT
+from support.scenes import YARD
 
 import fireteam as ft
 from fireteam.cli.main import main
 
-ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "fireteam"]
 
 

@@ -1,16 +1,16 @@
 import json
 import sys
-from pathlib import Path
 
 import pytest
+from support.paths import EXAMPLES
 from typer.testing import CliRunner
 
 from fireteam.cli.plan import app
 from fireteam.common.errors import InputError, UserCodeError
 
-EXAMPLES = Path(__file__).parents[2] / "examples" / "more"
-GREENHOUSE = EXAMPLES / "greenhouse.lap"
-PRIMITIVES = ("--primitives", EXAMPLES / "greenhouse.py")
+MORE = EXAMPLES / "more"
+GREENHOUSE = MORE / "greenhouse.lap"
+PRIMITIVES = ("--primitives", MORE / "greenhouse.py")
 
 
 def plan(*arguments):

@@ -3,17 +3,18 @@
 import contextlib
 import json
 
-from fuzz.target import ROOT, files
+from fuzz.target import files
+from support.paths import ROOT
 
 from fireteam import htn, posh
-from fireteam.bots.library import shooter_registry
+from fireteam.bots.plans.library import shooter_registry
 from fireteam.common.errors import InputError
 from fireteam.htn.checker import check_problems
-from fireteam.posh.checker import check_files
-from fireteam.posh.outline import outline
-from fireteam.posh.script import differences, run_script
-from fireteam.posh.script_file import load_script
-from fireteam.posh.svg import as_svg
+from fireteam.posh.check.checker import check_files
+from fireteam.posh.check.script import differences, run_script
+from fireteam.posh.check.script_file import load_script
+from fireteam.posh.syntax.outline import outline
+from fireteam.posh.syntax.svg import as_svg
 
 SCRIPT = {
     "ticks": [

@@ -6,17 +6,17 @@ import zipfile
 import zlib
 
 import numpy as np
-from map_drawing import FLOOR, SPAWN, box, entity, world
-from map_making import ROOM, RULES
-from quake_files import QUAKE, thing, yard
-from quake_files import box as solid
+from support.map_drawing import FLOOR, SPAWN, box, entity, world
+from support.map_making import ROOM, RULES
+from support.quake_files import QUAKE, thing, yard
+from support.quake_files import box as solid
 
-from fireteam.lab.maps import arena_map, map_problems
 from fireteam.levels import catalogue
 from fireteam.levels.check import measure
 from fireteam.levels.quake.library import find_files
 from fireteam.levels.quake.native import load_native_level
 from fireteam.levels.quake.translate import translate
+from fireteam.match.maps import arena_map, map_problems
 
 DRAWN = (
     world(box((300, 300, 0), (600, 600, 200), format="valve"), box((-600, 500, 0), (-500, 600, 9), "*lava"))

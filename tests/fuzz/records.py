@@ -5,27 +5,27 @@ import re
 
 import msgspec
 import numpy as np
-from fuzz.target import TESTS
-from map_making import RULES
+from support.map_making import RULES
+from support.paths import SAMPLES
 
-from fireteam.bots.choosers import model_for
-from fireteam.bots.model_file import read_model, scales_of
-from fireteam.bots.situation import INPUTS
-from fireteam.lab.lineup import identify, load_team
-from fireteam.lab.namespace import Namespace
-from fireteam.lab.recording import blocks
-from fireteam.lab.recording.archive import Archive
-from fireteam.lab.recording.tables import RECIPES, build_table
+from fireteam.bots.combat.model_file import read_model, scales_of
+from fireteam.bots.combat.model_inputs import INPUTS
+from fireteam.bots.skills.choosers import model_for
+from fireteam.isolation.namespace import Namespace
+from fireteam.loading.lineup import identify, load_team
 from fireteam.neural.network import Panel
-from fireteam.studio.asking.firings import find_firings
-from fireteam.studio.asking.moments import log_of, moment_of
-from fireteam.studio.asking.saved_trace import open_trace
-from fireteam.studio.watching import excerpts
+from fireteam.recording import blocks
+from fireteam.recording.archive import Archive
+from fireteam.recording.tables import RECIPES, build_table
+from fireteam.studio.watch import excerpts
+from fireteam.studio.why.firings import find_firings
+from fireteam.studio.why.moments import log_of, moment_of
+from fireteam.studio.why.saved_trace import open_trace
 
 
 def recording_seeds():
     """The sample's head, and some of each stream in turn."""
-    with (TESTS / "recording" / "sample-v1.ftrec").open("rb") as file:
+    with (SAMPLES / "recording-v1.ftrec").open("rb") as file:
         found = list(blocks.scan(file, blocks.OPENING.size))[::-1]
         parts = {it.kind.decode(): _few(msgspec.msgpack.decode(blocks.unpack(file, it))) for it in found}
     parts["TRAC"][1] = [[*each[:4], [0], [None]] for each in parts["TRAC"][1]]

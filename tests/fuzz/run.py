@@ -69,11 +69,11 @@ def fuzz(target, folder, seconds):
     import atheris
 
     from fireteam.common.errors import InputError
-    from fireteam.levels import kept
+    from fireteam.levels import cache
 
     (corpus := folder / "corpus").mkdir(exist_ok=True)
     (scratch := folder / "scratch").mkdir(exist_ok=True)
-    kept.keep = lambda *_: None  # or the cache would fill with graphs
+    cache.keep = lambda *_: None  # or the cache would fill with graphs
     for number, seed in enumerate(target.seeds()):
         (corpus / f"seed-{number}").write_bytes(seed)
         target.run(seed, scratch)  # which compiles, before any time is counted

@@ -5,9 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fuzz import mutations
-
-TESTS = Path(__file__).parents[1]
-ROOT = TESTS.parent
+from support.paths import ROOT
 
 
 class Target(NamedTuple):

@@ -8,13 +8,13 @@ from fuzz.maps import DRAWN, FURNISHED, QUAKE_DRAWN, SMALL, map_user, pk3_seeds,
 from fuzz.protocols import gamebots_seeds, openarena_seeds, use_gamebots, use_openarena
 from fuzz.records import at_home, recording_seeds, use_blocks, use_model, use_team, use_trace
 from fuzz.target import Target, files
-from map_making import RULES, SAMPLE
-from quake_files import YARD_AREAS, make_aas
+from support.map_making import RULES, SAMPLE
+from support.quake_files import YARD_AREAS, make_aas
 
 from fireteam.lab.tournament.file import read_tournament
-from fireteam.levels.mapfile import read_map
+from fireteam.levels.mapfile.reader import read_map
 from fireteam.levels.trenchbroom.reader import read_drawn_map
-from fireteam.training.samples import read_samples
+from fireteam.training.weapons.samples import read_samples
 
 _TOML = ("common.toml", "common.toml_places")
 TARGETS = {
@@ -25,7 +25,7 @@ TARGETS = {
         ("posh",),
     ),
     "script": Target(use_script, ".json", lambda: [json.dumps(SCRIPT, indent=1).encode()], ("posh",)),
-    "trace": Target(use_trace, ".jsonl", files("tests/studio/trace-v1.jsonl"), ("studio.asking",)),
+    "trace": Target(use_trace, ".jsonl", files("tests/promises/samples/trace-v1.jsonl"), ("studio.why",)),
     "domain": Target(use_domain, ".shop", domain_seeds, ("htn",)),
     "toml-map": Target(
         map_user(lambda path: read_map(path, RULES.movement, RULES.items)),
@@ -45,15 +45,15 @@ TARGETS = {
     ),
     "pk3": Target(use_pk3, ".pk3", lambda: list(pk3_seeds()), ("levels.quake.pk3",), mutations.fields),
     "recording": Target(
-        use_blocks, ".ftrec", recording_seeds, ("lab.recording", "studio"), mutations.msgpack
+        use_blocks, ".ftrec", recording_seeds, ("recording", "studio"), mutations.msgpack
     ),
-    "model": Target(use_model, ".json", files("tests/weapons/samples/model-v1.json"), ("bots.model_file",)),
-    "samples": Target(read_samples, ".csv", files("tests/weapons/samples/*.csv"), ("training",)),
-    "team": Target(at_home(use_team), ".toml", files("tests/lab/samples/team-*.toml"), (*_TOML, "lab")),
+    "model": Target(use_model, ".json", files("tests/promises/samples/model-v1.json"), ("bots.combat.model_file",)),
+    "samples": Target(read_samples, ".csv", files("tests/promises/samples/*.csv"), ("training",)),
+    "team": Target(at_home(use_team), ".toml", files("tests/promises/samples/team-*.toml"), (*_TOML, "loading")),
     "tournament": Target(
         at_home(read_tournament),
         ".toml",
-        files("tests/tournament/samples/*.toml"),
+        files("tests/promises/samples/tournament-*.toml"),
         (*_TOML, "lab.tournament", "game"),
     ),
     "gamebots": Target(use_gamebots, ".txt", lambda: list(gamebots_seeds()), ("worlds.gamebots.protocol",)),

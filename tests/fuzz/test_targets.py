@@ -7,12 +7,12 @@ import pytest
 from fuzz.targets import TARGETS
 
 from fireteam.common.errors import InputError
-from fireteam.levels import kept
+from fireteam.levels import cache
 
 
 @pytest.mark.parametrize("name", TARGETS)
 def test_seeds_are_read_and_their_mutations_are_read_or_refused(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(kept, "keep", lambda *_: None)
+    monkeypatch.setattr(cache, "keep", lambda *_: None)
     target, dice = TARGETS[name], random.Random(name)
     seeds = target.seeds()
     for seed in seeds:

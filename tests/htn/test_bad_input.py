@@ -5,7 +5,8 @@ import re
 import pytest
 
 from fireteam import htn
-from fireteam.htn import limits, source
+from fireteam.htn import limits
+from fireteam.htn.compile import source
 
 
 def plan(items, dialect="jshop2", facts=(), **options):

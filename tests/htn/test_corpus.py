@@ -8,8 +8,8 @@ import re
 import pytest
 
 from fireteam import htn
-from fireteam.htn.problems import pick_problem
-from fireteam.htn.reader import read_forms
+from fireteam.htn.syntax.problems import pick_problem
+from fireteam.htn.syntax.reader import read_forms
 
 FUNCTIONS = {
     "CheckNull": lambda value, result: result if value == () else 0,

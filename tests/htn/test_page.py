@@ -5,13 +5,14 @@ import runpy
 from pathlib import Path
 
 import pytest
+from support.paths import DOCS
 from typer.testing import CliRunner
 
 from fireteam import htn
 from fireteam.cli.main import app
 from fireteam.htn import functions
 
-PAGE = (Path(__file__).parents[2] / "docs" / "htn.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "htn.md").read_text(encoding="utf-8")
 
 
 def block(language):

@@ -4,14 +4,14 @@ import sys
 import time
 
 import pytest
-from scenes import YARD
 from scipy import stats
+from support.scenes import YARD
 
 import fireteam as ft
 from fireteam.game.settings import SIDES
-from fireteam.lab import intervals
+from fireteam.lab.results.records import Game, Record
 from fireteam.lab.series import Played
-from fireteam.lab.statistics.records import Game, Record
+from fireteam.stats import intervals
 
 SHORT = {"maps": [YARD], "minutes": 0.5, "size": 2}
 
@@ -59,7 +59,7 @@ def test_a_mean_has_students_interval():
 def test_workers_end_when_their_parent_is_killed(tmp_path):
     script = tmp_path / "run.py"
     script.write_text(
-        "import os, time\nfrom fireteam.lab.workers import run_all\n"
+        "import os, time\nfrom fireteam.isolation.workers import run_all\n"
         "def work(job):\n    print(os.getpid(), flush=True)\n    time.sleep(600)\n"
         "if __name__ == '__main__':\n    list(run_all(work, [1, 2], 2))\n"
     )

@@ -2,12 +2,12 @@ import tempfile
 
 import pytest
 
-from fireteam.levels import kept
+from fireteam.levels import cache
 
 
 @pytest.fixture
 def graph_cache(tmp_path, monkeypatch):
     """An empty cache of graphs. Kernels stay where they are, compiled."""
-    monkeypatch.setattr(kept, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))  # where the spare cache is
     return tmp_path / "graphs"

@@ -1,12 +1,12 @@
 import msgspec
 import pytest
-from map_making import ROOM, RULES, SPAWN, load, write_map
+from support.map_making import ROOM, RULES, SPAWN, load, write_map
 
 from fireteam.common.errors import InputError
-from fireteam.lab.maps import arena_map
 from fireteam.levels import catalogue
 from fireteam.levels.generate import build
 from fireteam.levels.names import find_map
+from fireteam.match.maps import arena_map
 
 
 @pytest.fixture

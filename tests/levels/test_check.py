@@ -1,8 +1,8 @@
 import pytest
-from map_making import ROOM, SAMPLE, SPAWN, load
+from support.map_making import ROOM, SAMPLE, SPAWN, load
 
-from fireteam.lab.maps import arena_map, map_problems
 from fireteam.levels.check import measure
+from fireteam.match.maps import arena_map, map_problems
 
 pytestmark = pytest.mark.usefixtures("graph_cache")
 

@@ -3,11 +3,11 @@
 import math
 
 import pytest
-from map_making import ROOM, SAMPLE, SPAWN, feet, load
+from support.map_making import ROOM, SAMPLE, SPAWN, feet, load
 
 from fireteam.common.errors import InputError
 from fireteam.geometry.vec import Vec
-from fireteam.lab.maps import arena_map
+from fireteam.match.maps import arena_map
 from fireteam.physics.movement import LinkKind
 
 pytestmark = pytest.mark.usefixtures("graph_cache")

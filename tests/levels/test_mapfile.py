@@ -4,10 +4,10 @@ import math
 import re
 
 import pytest
-from map_making import ROOM, SAMPLE, SPAWN, feet, load, read, write_map
+from support.map_making import ROOM, SAMPLE, SPAWN, feet, load, read, write_map
 
 from fireteam.common.errors import InputError
-from fireteam.levels.queries import Terrain
+from fireteam.levels.terrain import Terrain
 from fireteam.physics.state import HAZARD, LIFT, PAD, TELEPORT
 
 

@@ -1,18 +1,18 @@
 """docs/maps.md says what the code does."""
 
 import re
-from pathlib import Path
 
 import pytest
-from map_making import RULES, load
 from msgspec import inspect
+from support.map_making import RULES, load
+from support.paths import DOCS
 
-from fireteam.lab.maps import arena_map, map_problems
 from fireteam.levels.check import measure
-from fireteam.levels.schema import MapFile
+from fireteam.levels.mapfile.schema import MapFile
 from fireteam.levels.shipped import shipped_maps
+from fireteam.match.maps import arena_map, map_problems
 
-PAGE = (Path(__file__).parents[2] / "docs" / "maps.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "maps.md").read_text(encoding="utf-8")
 
 
 def table_row(name):

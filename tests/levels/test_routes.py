@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from map_making import SAMPLE
 from scipy.sparse import csgraph
+from support.map_making import SAMPLE
 
 from fireteam.geometry.vec import Vec
-from fireteam.lab.maps import arena_map
 from fireteam.levels.graph import Graph
 from fireteam.levels.level import Level
 from fireteam.levels.regions import divide
 from fireteam.levels.routes import Routes
+from fireteam.match.maps import arena_map
 
 
 def graph_of(costs, speeds=None):

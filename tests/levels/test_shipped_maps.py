@@ -5,15 +5,15 @@ import math
 
 import numpy as np
 import pytest
-from map_making import RULES
-from proving_ground import Ground, standing
 from scipy import spatial
+from support.map_making import RULES
+from support.proving_ground import Ground, standing
 
 from fireteam.geometry.vec import Vec
-from fireteam.lab.maps import arena_map, map_problems
 from fireteam.levels.check import find_problems, measure
 from fireteam.levels.generate.floor import Floor
 from fireteam.levels.generate.prover import Prover
+from fireteam.match.maps import arena_map, map_problems
 from fireteam.physics.movement import LinkKind, Motion
 from fireteam.physics.state import MAX_LEGS
 

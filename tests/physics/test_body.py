@@ -4,8 +4,8 @@ import math
 import random
 
 import pytest
-from proving_ground import EAST, FLOOR, MOVEMENT, STILL, WEST, Ground, block
 from pytest import approx
+from support.proving_ground import EAST, FLOOR, MOVEMENT, STILL, WEST, Ground, block
 
 from fireteam.geometry.brushes import Box, prism, wedge
 from fireteam.geometry.trace import trace

@@ -1,8 +1,8 @@
 import math
 
 import pytest
-from proving_ground import EAST, FLOOR, Ground, block, standing
 from pytest import approx
+from support.proving_ground import EAST, FLOOR, Ground, block, standing
 
 from fireteam.geometry.brushes import Box
 from fireteam.physics.devices import LIFT_DELAY, jump

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from proving_ground import FLOOR, MOVEMENT, Ground, block, standing
+from support.proving_ground import FLOOR, MOVEMENT, Ground, block, standing
 
 from fireteam.geometry.brushes import Box
 from fireteam.geometry.solid import pack

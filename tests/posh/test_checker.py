@@ -1,8 +1,8 @@
 import pytest
-from posh import thesis_standins
+from support import thesis_standins
 
 from fireteam.posh import Registry, check_plans, parse_plan
-from fireteam.posh.checker import check_files
+from fireteam.posh.check.checker import check_files
 
 REGISTRY = Registry().add_module(thesis_standins)
 

@@ -4,8 +4,8 @@ import json
 from collections import Counter
 
 import pytest
-from posh import thesis_standins
-from posh.rig import story
+from support import thesis_standins
+from support.scripted_plans import story
 
 from fireteam.posh import (
     Engine,
@@ -17,9 +17,9 @@ from fireteam.posh import (
     load_plan,
     parse_plan,
 )
-from fireteam.posh.checker import check_files
-from fireteam.posh.script import differences, run_script
-from fireteam.posh.script_file import load_script, to_json
+from fireteam.posh.check.checker import check_files
+from fireteam.posh.check.script import differences, run_script
+from fireteam.posh.check.script_file import load_script, to_json
 from fireteam.posh.values import Variable
 
 # Rejected by the reference, but classic POSH, an extension, or only a quirk of its reader.

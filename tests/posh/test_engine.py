@@ -1,7 +1,7 @@
 """One plan: the rules of yaPOSH, our departures from them, and classic POSH."""
 
 import pytest
-from posh.rig import outcomes, play, tick
+from support.scripted_plans import outcomes, play, tick
 
 
 def plan(definitions, *drives):

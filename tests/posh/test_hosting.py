@@ -2,13 +2,11 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from support.paths import ROOT
 
 from fireteam import posh
-
-ROOT = Path(__file__).parents[2]
 
 
 def python(*arguments):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from fireteam.posh import InputError, Registry, check_plans, compile_plan, format_plan, load_plan, parse_plan
 from fireteam.posh.limits import MAX_BYTES, MAX_CALL_DEPTH
-from fireteam.posh.outline import as_text, outline
+from fireteam.posh.syntax.outline import as_text, outline
 from fireteam.posh.values import EnumValue
 
 PLAN = '; café\n(\n  (DC life (drives\n    ((d (trigger ((s 1 <))) say("é")))\n  ))\n)\n'

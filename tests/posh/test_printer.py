@@ -2,11 +2,11 @@ from xml.etree import ElementTree
 
 from hypothesis import given
 from hypothesis import strategies as st
-from posh.plans import plan_tokens
+from support.random_plans import plan_tokens
 
 from fireteam.posh import format_plan, parse_plan
-from fireteam.posh.outline import as_text, outline
-from fireteam.posh.svg import as_svg
+from fireteam.posh.syntax.outline import as_text, outline
+from fireteam.posh.syntax.svg import as_svg
 
 TIDY = """\
 ; above

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 from hypothesis import given
 from hypothesis import strategies as st
-from posh.plans import ACTIONS, SENSES, plan_tokens
-from posh.rig import play, tick
+from support.random_plans import ACTIONS, SENSES, plan_tokens
+from support.scripted_plans import play, tick
 
 from fireteam.posh import Engine, Registry, Result, action, compile_plan, parse_plan, sense
 

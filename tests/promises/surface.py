@@ -12,13 +12,13 @@ import tempfile
 from pathlib import Path
 
 import typer
+from support.paths import ROOT
 
 import fireteam as ft
 from fireteam.cli.main import app
 from fireteam.studio.app import make_app
 from fireteam.studio.folder import Folder
 
-ROOT = Path(__file__).parents[2]
 MODULES = ("fireteam", "fireteam.posh", "fireteam.htn", "fireteam.rl")
 # Objects that a bot is handed, whose classes have no public name.
 HANDED = (

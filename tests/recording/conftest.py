@@ -1,12 +1,11 @@
-from pathlib import Path
-
 import pytest
+from support.paths import SAMPLES
 
 
 @pytest.fixture(scope="session")
 def sample():
     """Written by the first release with recordings. Never make it again: it stands for users' old files."""
-    return Path(__file__).with_name("sample-v1.ftrec")
+    return SAMPLES / "recording-v1.ftrec"
 
 
 @pytest.fixture

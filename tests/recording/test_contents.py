@@ -3,21 +3,21 @@
 import math
 import re
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scenes import YARD
+from support.paths import DOCS
+from support.scenes import YARD
 
 import fireteam as ft
 from fireteam.geometry.brushes import Box, prism, wedge
-from fireteam.lab.match import Match
-from fireteam.lab.recording import streams
-from fireteam.lab.recording.archive import Archive
-from fireteam.lab.recording.capture.faces import _sides
-from fireteam.lab.recording.recorder import Recorder
 from fireteam.levels.quake.install import find_game
+from fireteam.match.match import Match
+from fireteam.recording import streams
+from fireteam.recording.archive import Archive
+from fireteam.recording.capture.faces import _sides
+from fireteam.recording.recorder import Recorder
 
 DUEL = {"map": YARD, "size": 3, "minutes": 1}
 
@@ -190,7 +190,7 @@ def test_a_plain_recording_says_that_it_has_no_decisions(file):
 def test_pandas_takes_every_table_and_the_manual_lists_its_columns(played):
     pandas = pytest.importorskip("pandas")
     recording = played[1]
-    page = (Path(__file__).parents[2] / "docs/recordings.md").read_text(encoding="utf-8")
+    page = (DOCS / "recordings.md").read_text(encoding="utf-8")
     for name in recording.tables:
         time, *columns = pandas.DataFrame(recording.table(name, 0, 5)).columns
         assert time == "time"
@@ -199,7 +199,7 @@ def test_pandas_takes_every_table_and_the_manual_lists_its_columns(played):
 
 def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
     pytest.importorskip("pandas")
-    page = (Path(__file__).parents[2] / "docs/recordings.md").read_text(encoding="utf-8")
+    page = (DOCS / "recordings.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
     assert "assault_rifle" in capsys.readouterr().out

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from msgspec import structs
 
 import fireteam as ft
-from fireteam.lab.recording import blocks, streams
-from fireteam.lab.recording.archive import Archive
-from fireteam.lab.recording.records import Printed
-from fireteam.lab.recording.writer import Writer
+from fireteam.recording import blocks, streams
+from fireteam.recording.archive import Archive
+from fireteam.recording.records import Printed
+from fireteam.recording.writer import Writer
 
 
 @pytest.fixture(scope="module")

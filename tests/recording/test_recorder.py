@@ -10,19 +10,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenes import YARD
+from support.scenes import YARD
 
 import fireteam as ft
-from fireteam.bots.library import shooter_registry
+from fireteam.bots.plans.library import shooter_registry
 from fireteam.cli.main import main
 from fireteam.game.settings import Settings
-from fireteam.lab import hosted_recording
-from fireteam.lab.hosting import HostedMatch
-from fireteam.lab.match import Match
-from fireteam.lab.recording.archive import Archive
-from fireteam.lab.recording.capture.plain import as_value
-from fireteam.lab.recording.recorder import Recorder
+from fireteam.match.match import Match
 from fireteam.posh import compile_plan, parse_plan
+from fireteam.recording.archive import Archive
+from fireteam.recording.capture.plain import as_value
+from fireteam.recording.recorder import Recorder
+from fireteam.running.serving import hosted_recording
+from fireteam.running.serving.hosting import HostedMatch
 
 SHORT = {"map": YARD, "size": 2, "minutes": 0.2}
 

@@ -10,7 +10,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from scenes import YARD
+from support.scenes import YARD
 
 import fireteam as ft
 from fireteam import rl

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scenes import YARD, Puppet
+from support.paths import DOCS, ROOT
+from support.scenes import YARD, Puppet
 
 import fireteam as ft
 from fireteam import rl
@@ -17,8 +18,7 @@ from fireteam.common.errors import InputError
 from fireteam.levels.quake.install import find_game
 from fireteam.rl.rewards import COUNTS
 
-ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "rl.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "rl.md").read_text(encoding="utf-8")
 HERE, NORTH = (0, -1000, 0), (0, 0, 44)
 
 

@@ -3,12 +3,14 @@
 import pytest
 from scipy import stats
 
-from fireteam.lab.statistics.records import Game, Record
-from fireteam.lab.statistics.significance import paired
-from fireteam.studies import ctf_findings, ctf_thesis, domination
-from fireteam.studies.ctf_setting import WORLDS
+from fireteam.lab.results.records import Game, Record
+from fireteam.stats.significance import paired
+from fireteam.studies import domination
+from fireteam.studies.ctf import findings as ctf_findings
+from fireteam.studies.ctf import thesis_scores as ctf_thesis
+from fireteam.studies.ctf.setting import WORLDS
 from fireteam.studies.evidence import beats, win_share
-from fireteam.studies.shape import above_zero
+from fireteam.studies.study import above_zero
 
 FINDINGS = ("beats natives", "beats Tuma", "unbeaten", "harder", "skill", "skill against Tuma", "red", "pace")
 

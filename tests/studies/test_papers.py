@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from fireteam.studies import ctf_thesis, domination
+from fireteam.studies import domination
+from fireteam.studies.ctf import thesis_scores as ctf_thesis
 
 
 def test_the_ctf_scores_are_those_of_the_thesiss_tables(shared):

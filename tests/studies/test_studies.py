@@ -1,19 +1,20 @@
 import csv
 import json
 import shutil
-from pathlib import Path
 from types import SimpleNamespace
 
 import msgspec
 import pytest
+from support.paths import SAMPLES
 from typer.testing import CliRunner
 
 import fireteam as ft
 from fireteam.cli.main import app
 from fireteam.lab.tournament.schedule import Schedule
-from fireteam.studies import front, shape
+from fireteam.studies import page as front
+from fireteam.studies import study as shape
 
-SAMPLE = Path(__file__).parent / "samples" / "study-1.json"
+SAMPLE = SAMPLES / "study-v1.json"
 
 
 @pytest.fixture

@@ -1,15 +1,15 @@
 import codecs
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from support.paths import EXAMPLES
 
 from fireteam.posh import load_plan
 from fireteam.teams.catalogue import PLANS
 
-EXAMPLES = Path(__file__).parents[2] / "examples" / "more"
+MORE = EXAMPLES / "more"
 
 HURT = '    ; Live first.\n    ((hurt (trigger ((health 30 <))) pick_items("health")))\n'
 FIGHT = '    ((fight (trigger ((see_player("enemy")) (can_dodge))) combat))  ; if able\n'
@@ -235,7 +235,7 @@ def test_a_shipped_plan_is_read_only_until_it_is_copied(editor, expect_toast):
 
 def test_a_plan_of_another_game_gets_its_own_palette(editor, page):
     for name in ("greenhouse.lap", "greenhouse.py"):
-        shutil.copy(EXAMPLES / name, editor.file.parent)
+        shutil.copy(MORE / name, editor.file.parent)
     editor.open(file="greenhouse.lap")
     game = page.get_by_label("Senses and actions from")
     expect(game).to_have_value("greenhouse.py")

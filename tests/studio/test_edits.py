@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from fireteam.common.errors import InputError
 from fireteam.posh import parse_plan
-from fireteam.studio.editing import lists
-from fireteam.studio.editing.edits import Edit, edit
-from fireteam.studio.editing.source import Source
+from fireteam.studio.edit import lists
+from fireteam.studio.edit.edits import Edit, edit
+from fireteam.studio.edit.source import Source
 from fireteam.studio.plan_tree import plan_tree
 
 PLAN = """\

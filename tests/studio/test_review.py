@@ -5,15 +5,15 @@ from typing import Literal
 import pytest
 
 from fireteam import posh
-from fireteam.bots.library import shooter_registry
+from fireteam.bots.plans.library import shooter_registry
 from fireteam.common.errors import InputError
-from fireteam.posh.checker import check_plans
-from fireteam.posh.script import run_script
-from fireteam.posh.script_file import load_script
-from fireteam.studio.editing import describer
-from fireteam.studio.editing.entries import describe, stand_ins
-from fireteam.studio.editing.palette import palette_for
-from fireteam.studio.editing.review import review
+from fireteam.posh.check.checker import check_plans
+from fireteam.posh.check.script import run_script
+from fireteam.posh.check.script_file import load_script
+from fireteam.studio.edit import primitives_process as describer
+from fireteam.studio.edit.entries import describe, stand_ins
+from fireteam.studio.edit.palette import palette_for
+from fireteam.studio.edit.review import review
 from fireteam.studio.folder import Folder
 from fireteam.studio.plan_tree import plan_tree
 

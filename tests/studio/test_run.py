@@ -3,19 +3,19 @@
 import re
 import shutil
 import time
-from pathlib import Path
 
 import pytest
+from support.paths import SAMPLES
 
 from fireteam.game.settings import MODES, Settings
-from fireteam.lab.match import Match
 from fireteam.lab.report.page import Section, render
-from fireteam.studio.running.matches import matches_of
+from fireteam.match.match import Match
+from fireteam.studio.run.matches import matches_of
 
 expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = pytest.mark.usefixtures("compiled")
 
-SAMPLE = Path(__file__).parents[1] / "recording" / "sample-v1.ftrec"
+SAMPLE = SAMPLES / "recording-v1.ftrec"
 PLAN = """(
   vars($keen=1)
   (DC life (drives

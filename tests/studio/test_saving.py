@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fireteam.common.files import read_text
-from fireteam.studio.editing.saving import decode, encode
+from fireteam.studio.edit.saving import decode, encode
 
 FORMS = [
     (b"", "utf-8"),

@@ -12,6 +12,7 @@ from socket import IPPROTO_TCP, TCP_NODELAY, create_connection
 import httpx
 import pytest
 from starlette.routing import WebSocketRoute
+from support.paths import SAMPLES
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -56,8 +57,8 @@ def test_no_get_runs_a_users_code_or_reads_outside_the_folder(studio, client, ou
     files["a.toml"] = 'plans = ["a.lap"]\nprimitives = ["a.py"]\n'
     for name, text in files.items():
         (home / name).write_text(text)
-    shutil.copy(Path(__file__).parents[1] / "recording" / "sample-v1.ftrec", home / "a.ftrec")
-    shutil.copy(Path(__file__).with_name("trace-v1.jsonl"), home / "a.jsonl")
+    shutil.copy(SAMPLES / "recording-v1.ftrec", home / "a.ftrec")
+    shutil.copy(SAMPLES / "trace-v1.jsonl", home / "a.jsonl")
     (studio.folder.root / "link").symlink_to(home)
     paths = [route.path for route in studio.app.routes if "GET" in getattr(route, "methods", ())]
     opened = set()

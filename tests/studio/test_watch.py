@@ -3,21 +3,21 @@
 import math
 import os
 import re
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 from msgspec.structs import replace
+from support.paths import SAMPLES
 
-from fireteam.lab.recording import streams
-from fireteam.lab.recording.archive import Archive
-from fireteam.lab.recording.head import Ending, Seat
-from fireteam.lab.recording.records import Body, Flag, FlagEvent, Frame, Kill, Message, Roster, Shot
-from fireteam.lab.recording.writer import Writer
+from fireteam.recording import streams
+from fireteam.recording.archive import Archive
+from fireteam.recording.head import Ending, Seat
+from fireteam.recording.records import Body, Flag, FlagEvent, Frame, Kill, Message, Roster, Shot
+from fireteam.recording.writer import Writer
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-SAMPLE = Archive(Path(__file__).parents[1] / "recording" / "sample-v1.ftrec")
+SAMPLE = Archive(SAMPLES / "recording-v1.ftrec")
 EVENTS = [
     FlagEvent(4.0, "blue", "taken", 0),
     Shot(6.0, 0, 1, "shock_rifle", False, (0, 0, 44), (500, 0, 44)),
@@ -233,7 +233,7 @@ def test_3d_shows_the_level_from_outside_and_chases_a_bot(page, studio):
 
 
 def test_a_live_match_is_followed_left_and_rejoined(page, studio, monkeypatch):
-    monkeypatch.setattr("fireteam.studio.watching.excerpts._QUIET_SECONDS", math.inf)
+    monkeypatch.setattr("fireteam.studio.watch.excerpts._QUIET_SECONDS", math.inf)
     watch(page, studio, live="1")
     expect(page.get_by_text("The match is starting")).to_be_visible()
     script = Script(studio)

@@ -6,8 +6,8 @@ import msgspec
 import pytest
 
 import fireteam as ft
-from fireteam.lab.recording import streams
-from fireteam.lab.recording.archive import Archive
+from fireteam.recording import streams
+from fireteam.recording.archive import Archive
 
 RULES = {"radius": 25, "half_height": 44, "eye_height": 38}
 

@@ -8,14 +8,15 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.paths import DOCS, SAMPLES
 
 from fireteam import posh
-from fireteam.studio.asking import saved_trace
-from fireteam.studio.asking.saved_trace import open_trace
+from fireteam.studio.why import saved_trace
+from fireteam.studio.why.saved_trace import open_trace
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-SAMPLE = Path(__file__).with_name("trace-v1.jsonl")
+SAMPLE = SAMPLES / "trace-v1.jsonl"
 PLAN = """( vars($target=20) (DC thermostat (drives
   ((cold (trigger ((temperature $target <) (not (window)))) heat($power=2))) ((rest DoNothing)))))"""
 
@@ -107,7 +108,7 @@ def test_any_value_of_a_sense_is_kept(tmp_path, value, kept):
 
 
 def test_a_trace_ends_at_its_limit_and_still_opens(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr("fireteam.posh.trace_file.MAX_BYTES", 1500)
+    monkeypatch.setattr("fireteam.posh.run.trace_file.MAX_BYTES", 1500)
     path = save(tmp_path / "a.jsonl", compiled(posh.parse_plan(PLAN)), ticks=50)
     assert path.stat().st_size <= 1500 and len(caplog.records) == 1
     assert 0 < len(open_trace(path).ticks) < 50
@@ -149,7 +150,7 @@ def test_a_trace_reads_the_same_as_windows_saves_it(tmp_path):
 
 
 def test_the_manuals_example_saves_a_trace(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs" / "posh-library.md").read_text()
+    manual = (DOCS / "posh-library.md").read_text()
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"### Saving a trace\s+```python\n(.*?)```", manual, re.DOTALL)[1], {})
     assert len(open_trace(tmp_path / "run.jsonl").ticks) == 100

@@ -1,11 +1,11 @@
 import pytest
-from scenes import YARD, Puppet, yard
-from served_arena import served_arena
+from support.scenes import YARD, Puppet, yard
+from support.served_arena import served_arena
 
 import fireteam as ft
-from fireteam.bots.cover import Pathfinder
-from fireteam.bots.library import shooter_registry
-from fireteam.bots.sidestep import sidestep as step_aside
+from fireteam.bots.plans.library import shooter_registry
+from fireteam.bots.skills.cover import Pathfinder
+from fireteam.bots.skills.sidestep import sidestep as step_aside
 from fireteam.game.settings import MODES
 from fireteam.posh import check_plans, format_plan, load_plan
 from fireteam.teams.catalogue import SHIPPED

@@ -1,10 +1,10 @@
 import itertools
 
 import pytest
-from scenes import Puppet, yard
+from support.scenes import Puppet, yard
 
 import fireteam as ft
-from fireteam.bots.library import shooter_registry
+from fireteam.bots.plans.library import shooter_registry
 from fireteam.posh import check_plans, format_plan, load_plan
 from fireteam.teams.catalogue import PLANS
 
@@ -65,7 +65,7 @@ def test_each_role_has_something_to_do_in_every_pair_of_flag_states(role, ours, 
         assert bot.destination.distance(carrier.position) < 400
     else:  # it may shop on the way, but only in its own part of the map
         part = {"Attacker": "enemy", "Defender": "our", "Roamer": "middle"}[role]
-        nodes = bot._mind.atlas.nodes_of_part[part]
+        nodes = bot._mind.tables.nodes_of_part[part]
         assert scene.run(
             12, until=lambda: bot.destination is None or scene.level.anchor(bot.destination).node in nodes
         )

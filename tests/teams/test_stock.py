@@ -1,5 +1,5 @@
 import pytest
-from scenes import yard
+from support.scenes import yard
 
 import fireteam as ft
 

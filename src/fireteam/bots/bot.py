@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from fireteam.bots.atlas import Item
-from fireteam.bots.contacts import Contact
-from fireteam.bots.flags import FlagBelief
+from fireteam.bots.combat.weapons import Choice, Chooser, PickerMaker, WeaponPreferences, own_picker
 from fireteam.bots.knowledge import Knowledge
 from fireteam.bots.knowledge import Where as Where
-from fireteam.bots.points import PointBelief
-from fireteam.bots.weapons import Choice, Chooser, PickerMaker, WeaponPreferences, own_picker
+from fireteam.bots.memory.contacts import Contact
+from fireteam.bots.memory.flags import FlagBelief
+from fireteam.bots.memory.level_tables import Item
+from fireteam.bots.memory.points import PointBelief
 from fireteam.common.errors import InputError, UserCodeError, choose
 from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp, PointTaken
 from fireteam.game.orders import Dodge, Jump, Respawn, Say, StartCombo, Throw

@@ -3,13 +3,13 @@
 import math
 import random
 
-from fireteam.bots.atlas import Item
-from fireteam.bots.contacts import Contact, Contacts, recent
-from fireteam.bots.flags import NO_FLAG, FlagBelief
-from fireteam.bots.items import Items
+from fireteam.bots.memory.contacts import Contact, Contacts, recent
+from fireteam.bots.memory.flags import NO_FLAG, FlagBelief
+from fireteam.bots.memory.items import Items
+from fireteam.bots.memory.level_tables import Item
+from fireteam.bots.memory.points import PointBelief, Points
 from fireteam.bots.mind import Mind
-from fireteam.bots.names import Guarded, yielding
-from fireteam.bots.points import PointBelief, Points
+from fireteam.bots.reserved_names import Guarded, yielding
 from fireteam.bots.tactics import Tactics
 from fireteam.game.percept import Percept, Projectile, Self
 from fireteam.game.rules import Rules
@@ -63,7 +63,7 @@ class Knowledge(Guarded):
     @property
     def items(self) -> Items:
         memory = self._mind.items
-        return Items(memory, memory.atlas.everything, memory.loose, False, math.inf)
+        return Items(memory, memory.tables.everything, memory.loose, False, math.inf)
 
     @property
     def our_flag(self) -> FlagBelief:

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from fireteam.bots import radio
-from fireteam.bots.atlas import Atlas, Item
-from fireteam.bots.contacts import PlayerMemory
-from fireteam.bots.flags import NO_FLAG, FlagBelief, hear_of_flag, observe_flags
-from fireteam.bots.footwork import Footwork
-from fireteam.bots.gunner import Gunner
-from fireteam.bots.items import ItemMemory
-from fireteam.bots.navigator import Navigator
-from fireteam.bots.points import PointBelief, observe_points
+from fireteam.bots.combat.gunner import Gunner
+from fireteam.bots.memory import radio
+from fireteam.bots.memory.contacts import PlayerMemory
+from fireteam.bots.memory.flags import NO_FLAG, FlagBelief, hear_of_flag, observe_flags
+from fireteam.bots.memory.items import ItemMemory
+from fireteam.bots.memory.level_tables import Item, LevelTables
+from fireteam.bots.memory.points import PointBelief, observe_points
+from fireteam.bots.navigation.footwork import Footwork
+from fireteam.bots.navigation.navigator import Navigator
 from fireteam.bots.tactics import Tactics
 from fireteam.game.events import Damaged, Event, FlagChanged, Hit, Kill, PickedUp, PointTaken, Spawned
 from fireteam.game.orders import Order, Say
@@ -36,14 +36,14 @@ _HOOKS: dict[type, str] = {
 
 
 class Mind:
-    def __init__(self, bot: "Bot", seat: Seat, briefing: Briefing, atlas: Atlas) -> None:
-        self.bot, self.seat, self.id, self.atlas = bot, seat, seat.id, atlas
+    def __init__(self, bot: "Bot", seat: Seat, briefing: Briefing, tables: LevelTables) -> None:
+        self.bot, self.seat, self.id, self.tables = bot, seat, seat.id, tables
         self.settings, self.rules, self.level, roster = briefing
         # The platform rolls its own dice, so that its needs do not shift an author's random numbers.
         dice = random.Random(f"mind {self.settings.seed} {seat.name}")
         self.players = PlayerMemory(roster, seat)
-        self.navigator = Navigator(atlas, dice)
-        self.items = ItemMemory(atlas, self.settings, self.navigator.node)
+        self.navigator = Navigator(tables, dice)
+        self.items = ItemMemory(tables, self.settings, self.navigator.node)
         bases = self.level.bases if self.settings.mode == "ctf" else {}
         self.flags = {side: FlagBelief(side, base) for side, base in bases.items()}
         self.flag_of = {  # by whose it is
@@ -89,7 +89,7 @@ class Mind:
                 players.forget(event.victim)
         players.observe(percept)
         if self.flags:
-            observe_flags(self.flags, percept, self.level, self.atlas.speed)
+            observe_flags(self.flags, percept, self.level, self.tables.speed)
         if events or self._listens or self.navigator.was_stuck or not self._started:
             for event in events:
                 self._notice(event)

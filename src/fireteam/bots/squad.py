@@ -5,10 +5,10 @@ import random
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from fireteam.bots.atlas import Atlas
 from fireteam.bots.bot import Bot
+from fireteam.bots.memory.level_tables import LevelTables
+from fireteam.bots.memory.radio import Bulletin, Letter
 from fireteam.bots.mind import Mind
-from fireteam.bots.radio import Bulletin, Letter
 from fireteam.bots.team import Team, deal_roles
 from fireteam.common.blame import blame
 from fireteam.common.errors import nearest
@@ -17,7 +17,7 @@ from fireteam.game.percept import Percept
 from fireteam.game.world import Briefing, Seat
 
 if TYPE_CHECKING:
-    from fireteam.bots.command.commander import Commander
+    from fireteam.bots.commander.commander import Commander
 
 
 class Squad:
@@ -27,7 +27,7 @@ class Squad:
         """`guests` take the seats of these names. They share the radio, but no commander leads them."""
         guests = guests or {}
         seats = [seat for seat in briefing.roster if seat.side == side and seat.driver == "team"]
-        atlas = Atlas(briefing, side, briefing.settings.skill(side))
+        tables = LevelTables(briefing, side, briefing.settings.skill(side))
         self.bots: list[Bot] = []
         for number, seat in enumerate(seats):
             try:
@@ -36,14 +36,14 @@ class Squad:
                 if not isinstance(bot, Bot):
                     raise TypeError(f"create_bot must return a Bot, not {bot!r}")
                 _check(bot, type(team))
-                _enlist(bot, number, seat, role, briefing, atlas)
+                _enlist(bot, number, seat, role, briefing, tables)
             except (Exception, SystemExit) as error:
                 raise blame(f"{seat.name} could not be created", error) from error
             self.bots.append(bot)
         self._minds = [bot._mind for bot in self.bots]
         self.commander: Commander | None = None
         if team._strategy and (own := [bot for bot in self.bots if bot.name not in guests]):
-            from fireteam.bots.command import commander  # only now, since it loads the planner
+            from fireteam.bots.commander import commander
 
             self.commander = commander.Commander(team._strategy, own)
 
@@ -94,10 +94,10 @@ def _check(bot: Bot, team: type[Team]) -> None:
         raise TypeError(f"{kind.__name__} has no think method. Is {slip!r} meant to be it?")
 
 
-def _enlist(bot: Bot, number: int, seat: Seat, role: str, briefing: Briefing, atlas: Atlas) -> None:
+def _enlist(bot: Bot, number: int, seat: Seat, role: str, briefing: Briefing, tables: LevelTables) -> None:
     bot._set(
         id=seat.id, number=number, name=seat.name, side=seat.side, skill=seat.skill, role=role or bot.role
     )
     bot._set(settings=briefing.settings, rules=briefing.rules, level=briefing.level)
     bot._set(random=random.Random(f"bot {briefing.settings.seed} {seat.name}"))
-    bot._set(_mind=Mind(bot, seat, briefing, atlas))
+    bot._set(_mind=Mind(bot, seat, briefing, tables))

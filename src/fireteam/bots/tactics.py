@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fireteam.bots.contacts import NEVER, Contact
-from fireteam.bots.taboo import Taboo
+from fireteam.bots.memory.contacts import NEVER, Contact
+from fireteam.bots.memory.taboo import Taboo
 from fireteam.geometry.places import as_number, as_point
 from fireteam.geometry.vec import Vec
 from fireteam.levels.rays import Ray
@@ -87,7 +87,7 @@ class Tactics:
 
     def weigh_links(self, factor: Callable[[Link], float] | None) -> None:
         """Multiply each link's cost in this bot's routes, until the next call. Infinity closes a link."""
-        routes = self._mind.atlas.routes
+        routes = self._mind.tables.routes
         if factor is not None:
             factors = np.array([as_number(factor(link), "a link's factor") for link in routes.graph.links])
             if not (factors > 0).all():
@@ -134,7 +134,7 @@ class Tactics:
         near = np.flatnonzero(np.isfinite(distances) & (distances <= within))
         yield here
         for node in near[np.argsort(distances[near], kind="stable")][: None if self._level.terrain else _FEW]:
-            if self._mind.atlas.is_safe[node]:
+            if self._mind.tables.is_safe[node]:
                 yield nodes[node]
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from fireteam.bots.bot import Bot
 
 if TYPE_CHECKING:
-    from fireteam.bots.command.commander import Strategy
+    from fireteam.bots.commander.commander import Strategy
 
 
 class Team:

@@ -16,7 +16,7 @@ from fireteam.common.errors import Finding, InputError
 
 if TYPE_CHECKING:
     from fireteam.htn import Domain, Outcome
-    from fireteam.htn.outcome import Plan
+    from fireteam.htn.run.outcome import Plan
 
 app = typer.Typer(help="Solve, check and learn SHOP domains.", no_args_is_help=True)
 
@@ -58,7 +58,7 @@ def solve(
 ) -> None:
     """Find a plan. Exits with 1 if none is found."""
     from fireteam.common.files import refuse_to_replace, write_file
-    from fireteam.htn.problems import load_problems, pick_problem
+    from fireteam.htn.syntax.problems import load_problems, pick_problem
 
     if (plans is not None) + all_plans + cheapest > 1:
         raise InputError("--plans, --all and --cheapest exclude each other", None, "Give one of them")
@@ -144,7 +144,7 @@ def check(
     with contextlib.redirect_stdout(sys.stderr):
         try:
             if is_team_file(domain_file):
-                from fireteam.lab.htn_teams import check_commanders
+                from fireteam.loading.htn_teams import check_commanders
 
                 findings = check_commanders(domain_file)
             elif game:
@@ -164,7 +164,7 @@ app.command()(learn)
 
 def _check_alone(domain: "Domain", problem_file: Path | None, problem_name: str | None) -> list[Finding]:
     from fireteam.htn.checker import check_domain, check_problems
-    from fireteam.htn.problems import load_problems, pick_problem
+    from fireteam.htn.syntax.problems import load_problems, pick_problem
 
     if problems := load_problems(problem_file) if problem_file else []:
         return check_problems(domain, [pick_problem(problems, problem_name)] if problem_name else problems)
@@ -174,7 +174,7 @@ def _check_alone(domain: "Domain", problem_file: Path | None, problem_name: str 
 
 def _check_for_game(domain: "Domain", path: Path) -> list[Finding]:
     from fireteam.htn import check_domain
-    from fireteam.lab.htn_teams import vocabulary_for
+    from fireteam.loading.htn_teams import vocabulary_for
 
     vocabulary = vocabulary_for(path)
     findings = check_domain(domain, *vocabulary)

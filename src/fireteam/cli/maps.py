@@ -8,7 +8,7 @@ import typer
 
 from fireteam.cli.options import AsJson
 from fireteam.common.files import refuse_to_replace
-from fireteam.lab.columns import in_columns
+from fireteam.lab.text_table import in_columns
 
 app = typer.Typer(help="List the maps and where they work, draw or check one, or set up a map editor.")
 
@@ -50,7 +50,7 @@ def show(
     out = out or Path(f"{Path(name).stem}.png")
     if not force:
         refuse_to_replace(out)
-    from fireteam.lab.maps import save_picture
+    from fireteam.match.maps import save_picture
 
     save_picture(name, out, force=force)
     print(out)
@@ -59,8 +59,8 @@ def show(
 @app.command()
 def check(name: MapName, as_json: AsJson = False) -> None:
     """Report what cannot be reached on a map. Exits with 1 if there is any such thing."""
-    from fireteam.lab.maps import arena_map, map_problems
     from fireteam.levels.check import find_left_out, measure
+    from fireteam.match.maps import arena_map, map_problems
 
     map = arena_map(name)
     problems, facts = [str(problem) for problem in map_problems(map)], measure(map)

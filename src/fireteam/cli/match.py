@@ -28,8 +28,8 @@ from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace
 
 if TYPE_CHECKING:
-    from fireteam.lab.match import Match
-    from fireteam.lab.result import MatchResult
+    from fireteam.match.match import Match
+    from fireteam.match.result import MatchResult
 
 _COLUMNS = (
     "frags",
@@ -98,8 +98,8 @@ def match(
     settings = match_settings(options, changes)
     _check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
     if watch:
-        from fireteam.lab.live.messages import Booking
-        from fireteam.studio.running.watch import watch as play_in_studio
+        from fireteam.running.live.messages import Booking
+        from fireteam.studio.watched_match import watch as play_in_studio
 
         booking = Booking(
             folder=os.getcwd(),
@@ -115,8 +115,8 @@ def match(
         return
     with output_to_stderr():
         with _loading():
-            from fireteam.lab.match import Match
-            from fireteam.lab.play import play_out
+            from fireteam.match.match import Match
+            from fireteam.running.play import play_out
 
             game = Match(red, blue, settings, pairs("--var", variables), also or ())
         # The progress bar comes first, so that a recording sees what bots print before the bar does.

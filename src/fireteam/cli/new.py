@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from fireteam.lab.starter import write_starter
+from fireteam.loading.starter import write_starter
 
 
 def new(

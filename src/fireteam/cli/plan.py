@@ -15,7 +15,7 @@ from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:
     from fireteam.posh import Registry
-    from fireteam.posh.script import Outcome
+    from fireteam.posh.check.script import Outcome
 
 app = typer.Typer(help="Check, format, draw and test POSH plans.", no_args_is_help=True)
 
@@ -48,7 +48,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Report every problem in plans. Exits with 1 if there is an error."""
-    from fireteam.posh.checker import check_files
+    from fireteam.posh.check.checker import check_files
 
     teams = [file for file in files if is_team_file(file)]
     plans = [file for file in files if file not in teams]
@@ -56,7 +56,7 @@ def check(
         raise InputError("a team file names its own primitives", cure="Leave out --primitives")
     problems = []
     for file in teams:
-        from fireteam.lab.plan_teams import check_plan_team
+        from fireteam.loading.plan_teams import check_plan_team
 
         with contextlib.redirect_stdout(sys.stderr):
             problems += check_plan_team(file, pairs("--var", variables), syntax_only=syntax_only)
@@ -105,8 +105,8 @@ def show(
     """Draw a plan's tree, as text or SVG."""
     from fireteam.common.files import write_file
     from fireteam.posh import load_plan
-    from fireteam.posh.outline import as_text, outline
-    from fireteam.posh.svg import as_svg
+    from fireteam.posh.syntax.outline import as_text, outline
+    from fireteam.posh.syntax.svg import as_svg
 
     draw = as_svg if svg or (out and out.suffix.lower() == ".svg") else as_text
     picture = draw(outline(load_plan(file)))
@@ -131,8 +131,8 @@ def test(
 ) -> None:
     """Run a plan on scripted senses and results. Exits with 1 if it does not do what the script expects."""
     from fireteam.posh import load_plan
-    from fireteam.posh.script import differences, run_script
-    from fireteam.posh.script_file import load_script
+    from fireteam.posh.check.script import differences, run_script
+    from fireteam.posh.check.script_file import load_script
 
     plan, scripted = load_plan(file), load_script(script)
     real = _registry([file], primitives) if primitives else None
@@ -172,7 +172,7 @@ def _registry(files: list[Path], sources: list[str] | None) -> "Registry":
         for source in sources or []:
             registry.add_module(load_primitives(source))
         if not sources:
-            from fireteam.lab.primitives import primitives_for
+            from fireteam.loading.primitives import primitives_for
 
             for file in files:
                 registry.add(*primitives_for(file))

@@ -66,7 +66,7 @@ def serve(
     own |= {"variables": pairs("--var", variables), "log": _log}
     if record and not force:
         refuse_to_replace(record)
-    from fireteam.lab.serving import serve
+    from fireteam.running.serving.serve import serve
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (

@@ -16,8 +16,8 @@ from fireteam.common.errors import InputError
 from fireteam.common.progress import Progress
 
 if TYPE_CHECKING:
+    from fireteam.lab.results.rows import Row
     from fireteam.lab.tournament.forecast import Forecast
-    from fireteam.lab.tournament.rows import Row
     from fireteam.lab.tournament.runner import OnResult, Results
 
 _LOG_EVERY = 10.0  # real seconds between lines of progress, where there is no terminal

@@ -41,7 +41,7 @@ def collect(
     as_json: AsJson = False,
 ) -> None:
     """Let an invulnerable bot practise with every weapon, and keep a sample of each shot."""
-    from fireteam.training.collect import collect_samples
+    from fireteam.training.weapons.collect import collect_samples
 
     advice = f"The samples so far are in {out}; run again without --force to go on."
     with interruptible(advice), _progress("Collecting") as show:
@@ -85,7 +85,7 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train a network for each weapon."""
-    from fireteam.training.train import train_weapons
+    from fireteam.training.weapons.train import train_weapons
 
     with _progress("Training") as show:
         fits = train_weapons(
@@ -117,7 +117,7 @@ def plot(
     as_json: AsJson = False,
 ) -> None:
     """Draw a model's fit, its best weapons, its learning curves and what it uses in a match."""
-    from fireteam.training.plots import plot_weapons
+    from fireteam.training.weapons.plots import plot_weapons
 
     files = [str(path) for path in plot_weapons(model, out, samples=samples, world=world, force=force)]
     print(json.dumps({"files": files}) if as_json else "\n".join(files))

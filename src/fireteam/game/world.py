@@ -1,4 +1,4 @@
-"""What every world does. tests/contract holds each of them to it."""
+"""What every world does. tests/worlds/contract holds each of them to it."""
 
 import abc
 import itertools

@@ -3,10 +3,10 @@
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.htn.checker import check_domain
 from fireteam.htn.domain import Domain, load_domain, parse_domain
-from fireteam.htn.outcome import Outcome
-from fireteam.htn.problems import format_problem, load_problems, parse_problems
+from fireteam.htn.run.outcome import Outcome
+from fireteam.htn.run.tree import Tree
+from fireteam.htn.syntax.problems import format_problem, load_problems, parse_problems
 from fireteam.htn.terms import format_term
-from fireteam.htn.tree import Tree
 
 __all__ = [
     "Domain",

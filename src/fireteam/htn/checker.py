@@ -5,8 +5,18 @@ from typing import Any
 
 from fireteam.common.errors import Finding, Place, nearest
 from fireteam.htn.domain import Domain, read_tasks
-from fireteam.htn.model import Axiom, Call, Effect, Goal, Method, Operator, TaskList, subterms, variables
-from fireteam.htn.problems import Problem
+from fireteam.htn.syntax.model import (
+    Axiom,
+    Call,
+    Effect,
+    Goal,
+    Method,
+    Operator,
+    TaskList,
+    subterms,
+    variables,
+)
+from fireteam.htn.syntax.problems import Problem
 from fireteam.htn.terms import Term, Var, is_named
 
 Arities = Mapping[str, int | Iterable[int]]

@@ -8,19 +8,19 @@ from typing import Any
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_text
-from fireteam.htn.dialects import dialect_named, guess_dialect
-from fireteam.htn.expressions import Expressions
-from fireteam.htn.failure import explain
+from fireteam.htn.compile.program import Program
+from fireteam.htn.compile.runtime import Run
 from fireteam.htn.functions import Function, Functions
 from fireteam.htn.limits import MAX_BYTES
-from fireteam.htn.model import TaskList
-from fireteam.htn.outcome import Outcome, Plan
-from fireteam.htn.parser import parse_definitions
-from fireteam.htn.program import Program
-from fireteam.htn.reader import Form, read_forms
-from fireteam.htn.runtime import Run
-from fireteam.htn.search import Search
+from fireteam.htn.run.failure import explain
+from fireteam.htn.run.outcome import Outcome, Plan
+from fireteam.htn.run.search import Search
 from fireteam.htn.state import State
+from fireteam.htn.syntax.dialects import dialect_named, guess_dialect
+from fireteam.htn.syntax.expressions import Expressions
+from fireteam.htn.syntax.model import TaskList
+from fireteam.htn.syntax.parser import parse_definitions
+from fireteam.htn.syntax.reader import Form, read_forms
 from fireteam.htn.terms import Atom, brief
 
 

@@ -11,10 +11,10 @@ from typing import Any
 
 from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, Place, nearest
-from fireteam.htn.dialects import Dialect
 from fireteam.htn.limits import MAX_NUMBER_BITS
-from fireteam.htn.model import Call
 from fireteam.htn.numbers import Double, Number, Single
+from fireteam.htn.syntax.dialects import Dialect
+from fireteam.htn.syntax.model import Call
 from fireteam.htn.terms import Dotted, Term, Text, bounded, brief, join, split, to_python
 
 Function = Callable[..., Any]

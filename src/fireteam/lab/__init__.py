@@ -1,1 +1,1 @@
-"""Turn names into teams and worlds, play matches, and sum up their results."""
+"""Many matches: series, comparisons, tournaments and tuning, with their results and reports."""

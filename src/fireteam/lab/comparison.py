@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from fireteam.common.errors import InputError
-from fireteam.lab.intervals import Estimate
-from fireteam.lab.lineup import TeamSource
-from fireteam.lab.sequential import SequentialTest
 from fireteam.lab.series import Played, Series, arrange, name_of, play_fixtures
+from fireteam.loading.lineup import TeamSource
+from fireteam.stats.intervals import Estimate
+from fireteam.stats.sequential import SequentialTest
 
 EVEN_WITHIN = 0.05  # of half the points
 MAX_MATCHES = 100_000

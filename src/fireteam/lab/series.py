@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.game.settings import SIDES, Settings, other_side
-from fireteam.lab.intervals import Estimate, grouped_share, spell
-from fireteam.lab.lineup import TeamSource, identify
-from fireteam.lab.many import check_settings, refuse_repeats
-from fireteam.lab.match import Match
-from fireteam.lab.result import MatchResult
-from fireteam.lab.statistics.significance import paired
-from fireteam.lab.watchdog import watching
-from fireteam.lab.workers import count_workers, run_all
-from fireteam.lab.worlds import is_remote
+from fireteam.isolation.watchdog import watching
+from fireteam.isolation.workers import count_workers, run_all
+from fireteam.lab.validation import check_settings, refuse_repeats
+from fireteam.loading.lineup import TeamSource, identify
+from fireteam.match.match import Match
+from fireteam.match.result import MatchResult
+from fireteam.match.worlds import is_remote
+from fireteam.stats.intervals import Estimate, grouped_share, spell
+from fireteam.stats.significance import paired
 
 
 class Played(NamedTuple):

@@ -3,25 +3,20 @@
 import functools
 from collections.abc import Collection
 from pathlib import Path
-from typing import NamedTuple
 
 from fireteam.common.cache import source_key
+from fireteam.levels.cache import cached_graph
+from fireteam.levels.check import refuse_lost_objectives
 from fireteam.levels.graph import Graph
-from fireteam.levels.kept import kept_graph
 from fireteam.levels.layout import Layout
-from fireteam.levels.level import Level, make_level
-from fireteam.levels.mapfile import read_map
+from fireteam.levels.level import Map, make_level
+from fireteam.levels.mapfile.reader import read_map
 from fireteam.levels.names import find_map
 from fireteam.levels.quake.pk3 import MapFiles
 from fireteam.levels.quake.translate import translate
-from fireteam.levels.queries import Terrain
+from fireteam.levels.terrain import Terrain
 from fireteam.levels.trenchbroom.reader import read_drawn_map
 from fireteam.physics.movement import Movement
-
-
-class Map(NamedTuple):
-    layout: Layout  # for a world, and for pictures
-    level: Level  # for bots
 
 
 def load_map(name: str, movement: Movement, item_types: Collection[str], mode: str | None = None) -> Map:
@@ -56,8 +51,6 @@ def _load(
         layout, reader = read_map(source, movement, item_types), read_map.__module__
     map = Map(layout, make_level(layout, _graph(layout, reader), Terrain(layout.stage)))
     if mode and isinstance(source, Path) and _is_drawn(source):
-        from fireteam.levels.check import refuse_lost_objectives
-
         refuse_lost_objectives(map, mode)
     return map
 
@@ -69,4 +62,4 @@ def _graph(layout: Layout, reader: str) -> Graph:
         return build_graph(layout)
 
     makers = source_key("fireteam.levels.generate.build"), source_key(reader)
-    return kept_graph(layout.name, (makers, layout.fingerprint, layout.stage.movement), make)
+    return cached_graph(layout.name, (makers, layout.fingerprint, layout.stage.movement), make)

@@ -9,7 +9,7 @@ import numpy as np
 
 from fireteam.common.errors import InputError, Place
 from fireteam.geometry.vec import Vec
-from fireteam.levels.catalogue import Map
+from fireteam.levels.level import Map
 from fireteam.levels.trenchbroom.reader import DrawnLayout
 from fireteam.physics.movement import LinkKind
 from fireteam.physics.state import HAZARD, LIFT, PAD, TELEPORT

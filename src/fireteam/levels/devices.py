@@ -4,7 +4,7 @@ import math
 
 from fireteam.geometry.brushes import Box
 from fireteam.geometry.vec import Vec
-from fireteam.levels.queries import Terrain
+from fireteam.levels.terrain import Terrain
 from fireteam.physics.movement import Movement
 from fireteam.physics.stage import Device
 from fireteam.physics.state import LIFT, PAD

@@ -13,9 +13,9 @@ from matplotlib.figure import Figure
 from fireteam.common.errors import choose
 from fireteam.common.files import write_file
 from fireteam.geometry.vec import Vec
-from fireteam.levels.catalogue import Map
 from fireteam.levels.generate.floor import Floor
 from fireteam.levels.generate.prover import Prover
+from fireteam.levels.level import Map
 from fireteam.physics.movement import LinkKind
 
 SIDE_COLOURS = {"red": "#d62828", "blue": "#1d6fe0", "middle": "#2a9d3f", None: "#777777"}

@@ -12,10 +12,10 @@ from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.graph import Graph
 from fireteam.levels.layout import Layout, Spawn, Spot
-from fireteam.levels.queries import Terrain
 from fireteam.levels.rays import Ray, cast
 from fireteam.levels.regions import divide
 from fireteam.levels.routes import Routes
+from fireteam.levels.terrain import Terrain
 
 
 class Anchor(NamedTuple):
@@ -107,6 +107,11 @@ class Level:
     def regions(self) -> dict[str, frozenset[int]]:
         """The nodes of each side's region and of the "middle". Empty for a level with no bases."""
         return divide(self.graph, {side: self.anchor(base).node for side, base in self.bases.items()})
+
+
+class Map(NamedTuple):
+    layout: Layout  # for a world, and for pictures
+    level: Level  # for bots
 
 
 def make_level(layout: Layout, graph: Graph, terrain: Terrain) -> Level:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from fireteam.common.toml import TomlFile
-from fireteam.levels.schema import MapFile
+from fireteam.levels.mapfile.schema import MapFile
 
 _FOLDER = Path(__file__).parent / "maps"
 

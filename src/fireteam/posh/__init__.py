@@ -1,17 +1,17 @@
 """POSH reactive plans for any host: it brings the context, the clock, the channels and the primitives."""
 
 from fireteam.common.errors import InputError, UserCodeError
-from fireteam.posh.checker import check_plans
-from fireteam.posh.compiler import compile_plan
-from fireteam.posh.engine import Engine
-from fireteam.posh.parser import load_plan, parse_plan
+from fireteam.posh.check.checker import check_plans
+from fireteam.posh.compile.compiler import compile_plan
+from fireteam.posh.compile.program import Program
 from fireteam.posh.primitives import Result, action, sense
-from fireteam.posh.printer import format_plan
-from fireteam.posh.program import Program
 from fireteam.posh.registry import Registry
-from fireteam.posh.trace import Decision
-from fireteam.posh.trace_file import TraceFile
-from fireteam.posh.tree import Plan
+from fireteam.posh.run.engine import Engine
+from fireteam.posh.run.trace import Decision
+from fireteam.posh.run.trace_file import TraceFile
+from fireteam.posh.syntax.parser import load_plan, parse_plan
+from fireteam.posh.syntax.printer import format_plan
+from fireteam.posh.syntax.tree import Plan
 
 __all__ = [
     "Decision",

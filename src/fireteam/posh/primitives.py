@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar, overload
 
-from fireteam.posh.domains import Domain, domain_of
+from fireteam.posh.value_types import Domain, domain_of
 
 T = TypeVar("T", bound=Callable[..., Any])
 

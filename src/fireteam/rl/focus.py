@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping
 
-from fireteam.bots.atlas import Item
 from fireteam.bots.bot import Bot
-from fireteam.bots.contacts import RECENT, Contact
-from fireteam.bots.points import PointBelief
-from fireteam.bots.weapons import is_loaded
+from fireteam.bots.combat.weapons import is_loaded
+from fireteam.bots.memory.contacts import RECENT, Contact
+from fireteam.bots.memory.level_tables import Item
+from fireteam.bots.memory.points import PointBelief
 from fireteam.game.percept import Projectile
 
 # Trained policies depend on these, so they never change.

@@ -6,8 +6,8 @@ import struct
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.bots.atlas import Item
-from fireteam.bots.contacts import RECENT, Contact
+from fireteam.bots.memory.contacts import RECENT, Contact
+from fireteam.bots.memory.level_tables import Item
 from fireteam.game.events import Damaged, Hit, Spawned
 from fireteam.geometry.vec import Vec
 from fireteam.rl.bearings import take_bearings

@@ -11,8 +11,8 @@ from pettingzoo import ParallelEnv
 from fireteam.common.errors import InputError, choose, unknown
 from fireteam.game.settings import FURTHER_SIDES, SIDES, Settings
 from fireteam.game.world import Seat
-from fireteam.lab.lineup import TeamSource
-from fireteam.lab.match import Match
+from fireteam.loading.lineup import TeamSource
+from fireteam.match.match import Match
 from fireteam.rl.actions import ACTIONS, CARRY_ON, as_action, as_mask
 from fireteam.rl.observation import OBSERVATION, Observation, blank
 from fireteam.rl.policy import Agent

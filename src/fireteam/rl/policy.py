@@ -8,7 +8,7 @@ from msgspec import structs
 from numpy.typing import NDArray
 
 from fireteam.bots.bot import Bot
-from fireteam.bots.weapons import Choice, WeaponPreferences
+from fireteam.bots.combat.weapons import Choice, WeaponPreferences
 from fireteam.rl.actions import CARRY_ON, Action, Controls, Mask, as_action
 from fireteam.rl.focus import Focus
 from fireteam.rl.observation import Eyes, Observation

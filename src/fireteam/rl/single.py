@@ -8,7 +8,7 @@ from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
 from fireteam.common.errors import InputError
-from fireteam.lab.lineup import TeamSource
+from fireteam.loading.lineup import TeamSource
 from fireteam.rl.actions import as_mask
 from fireteam.rl.observation import Observation
 from fireteam.rl.parallel import ArenaEnv, parallel_env

@@ -10,10 +10,10 @@ import msgspec
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.files import read_text, refuse_to_replace, write_file
 from fireteam.common.progress import Progress
-from fireteam.studies import front
-from fireteam.studies.shape import Request, Study, Verdict
+from fireteam.studies import page
+from fireteam.studies.study import Request, Study, Verdict
 
-STUDIES = ("ctf", "domination", "weapons")  # each is a module of this package
+STUDIES = {"ctf": "ctf.experiment", "domination": "domination", "weapons": "weapons"}  # and their modules
 WORLDS = ("arena", "openarena")
 VERSION = 1  # of study.json
 
@@ -60,7 +60,7 @@ def run_study(
 ) -> StudyResult:
     """Play what the folder `out` lacks of a paper's experiment, and write `report.html` there."""
     name, world, folder = choose("study", name, STUDIES), choose("world", world, WORLDS), Path(out)
-    module = importlib.import_module(f"fireteam.studies.{name}")
+    module = importlib.import_module(f"fireteam.studies.{STUDIES[name]}")
     for option, given in (("seeds", seeds is not None), ("long", long), ("extras", extras)):
         if given and option not in module.OPTIONS:
             raise InputError(f"the {name} study has no --{option}", cure="Leave it out")
@@ -81,9 +81,9 @@ def run_study(
         on_progress=on_progress or (lambda *_: None),
     )
     study: Study = module.run(request)
-    warnings = front.warnings(request)
+    warnings = page.warnings(request)
     result = msgspec.structs.replace(result, findings=list(study.verdicts), warnings=warnings)
-    write_file(folder / "report.html", front.page(study, request))
+    write_file(folder / "report.html", page.page(study, request))
     _save(folder, result)
     return result
 

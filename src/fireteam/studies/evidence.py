@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from fireteam.lab.intervals import Estimate, grouped_share, spell
-from fireteam.lab.report.words import p_equals, tally
-from fireteam.lab.statistics.records import Game, Record, games_of
-from fireteam.lab.statistics.significance import Tested, paired
-from fireteam.lab.tournament.rows import Row
-from fireteam.studies.shape import Outcome
+from fireteam.lab.report.formatting import p_equals, tally
+from fireteam.lab.results.records import Game, Record, games_of
+from fireteam.lab.results.rows import Row
+from fireteam.stats.intervals import Estimate, grouped_share, spell
+from fireteam.stats.significance import Tested, paired
+from fireteam.studies.study import Outcome
 
 Samples = Sequence[Sequence[Game]]
 

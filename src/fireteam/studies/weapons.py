@@ -7,22 +7,22 @@ from typing import NamedTuple
 
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from fireteam.bots.choosers import WeaponModel, model_for, model_paths
-from fireteam.bots.model_file import read_model
-from fireteam.lab.intervals import spell
+from fireteam.bots.combat.model_file import read_model
+from fireteam.bots.skills.choosers import WeaponModel, model_for, model_paths
 from fireteam.lab.report.charts import COLOURS, finish, new_axes
 from fireteam.lab.report.page import Block, Cell, Line, Note, Picture, Section, Table
-from fireteam.lab.statistics.records import Record
-from fireteam.lab.statistics.significance import Tested
-from fireteam.lab.tournament.rows import Entry, Tournament
+from fireteam.lab.results.records import Record
+from fireteam.lab.results.rows import Entry, Tournament
+from fireteam.stats.intervals import spell
+from fireteam.stats.significance import Tested
 from fireteam.studies.evidence import contrast, tested
-from fireteam.studies.frags import frag_record, ratio_of
-from fireteam.studies.shape import Request, Study, Verdict, above_zero
-from fireteam.training import drawings
-from fireteam.training.collect import collect_samples
-from fireteam.training.games import rules_of
-from fireteam.training.train import train_weapons
-from fireteam.training.usage import play_for_usage
+from fireteam.studies.frag_ratio import frag_record, ratio_of
+from fireteam.studies.study import Request, Study, Verdict, above_zero
+from fireteam.training.weapons import drawings
+from fireteam.training.weapons.collect import collect_samples
+from fireteam.training.weapons.games import rules_of
+from fireteam.training.weapons.train import train_weapons
+from fireteam.training.weapons.usage import play_for_usage
 
 OPTIONS = ("seeds",)
 

@@ -15,10 +15,13 @@ from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket
 
 from fireteam.common.errors import InputError, UserCodeError
-from fireteam.studio import edit_routes, run_routes, watch_routes, why_routes
+from fireteam.studio.edit import routes as edit_routes
 from fireteam.studio.folder import Folder
-from fireteam.studio.guard import Guard
+from fireteam.studio.run import routes as run_routes
+from fireteam.studio.same_origin import Guard
+from fireteam.studio.watch import routes as watch_routes
 from fireteam.studio.web import explain, folder_of, get
+from fireteam.studio.why import routes as why_routes
 
 _STATIC = Path(__file__).parent / "static"
 

@@ -1,10 +1,10 @@
 """`dom-improved`: the better state machine of Hoang's thesis. Each bot decides alone, with no radio."""
 
-from fireteam.bots.atlas import Item
 from fireteam.bots.bot import Bot
-from fireteam.bots.explorer import Explorer
-from fireteam.bots.guard import guard
-from fireteam.bots.points import PointBelief
+from fireteam.bots.memory.level_tables import Item
+from fireteam.bots.memory.points import PointBelief
+from fireteam.bots.skills.explorer import Explorer
+from fireteam.bots.skills.guard import guard
 
 # Distances are in seconds of running.
 _GRAB = 1.0  # within which a weapon, armour or needed health is picked up

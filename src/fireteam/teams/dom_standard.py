@@ -1,8 +1,8 @@
 """`dom-standard`: the plain state machine of Hoang's thesis. It explores, dominates or fights."""
 
 from fireteam.bots.bot import Bot
-from fireteam.bots.explorer import Explorer
-from fireteam.bots.points import PointBelief
+from fireteam.bots.memory.points import PointBelief
+from fireteam.bots.skills.explorer import Explorer
 
 
 class StandardBot(Bot):

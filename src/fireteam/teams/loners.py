@@ -1,8 +1,8 @@
 """`loners`: strong individual fighters who never use the radio."""
 
 from fireteam.bots.bot import Bot
-from fireteam.bots.flags import FlagBelief
-from fireteam.bots.shopper import Shopper, worth
+from fireteam.bots.memory.flags import FlagBelief
+from fireteam.bots.skills.item_detours import Shopper, worth
 from fireteam.bots.team import Team
 from fireteam.geometry.vec import Vec
 

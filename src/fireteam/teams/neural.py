@@ -1,6 +1,6 @@
 """`neural`: the weapon paper's test bot, choosing by expected damage a second."""
 
-from fireteam.bots.choosers import WeaponModel
+from fireteam.bots.skills.choosers import WeaponModel
 from fireteam.teams.roamer import Roamer
 
 

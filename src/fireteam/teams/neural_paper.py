@@ -1,6 +1,6 @@
 """`neural-paper`: the weapon paper's test bot, choosing by the paper's networks."""
 
-from fireteam.bots.choosers import WeaponModel
+from fireteam.bots.skills.choosers import WeaponModel
 from fireteam.teams.roamer import Roamer
 
 

@@ -1,6 +1,6 @@
 """`random-weapon`: the weapon paper's test bot, choosing its weapon by lot."""
 
-from fireteam.bots.choosers import RandomWeapon
+from fireteam.bots.skills.choosers import RandomWeapon
 from fireteam.teams.roamer import Roamer
 
 

@@ -1,11 +1,11 @@
 """`stock` plays as UT2004's own bots do: choose an enemy, serve the objective, else fight, else collect."""
 
-from fireteam.bots.atlas import Item
 from fireteam.bots.bot import Bot
-from fireteam.bots.contacts import Contact
+from fireteam.bots.combat.weapons import Choice
+from fireteam.bots.memory.contacts import Contact
+from fireteam.bots.memory.level_tables import Item
+from fireteam.bots.navigation.base_routes import crossings
 from fireteam.bots.team import Team
-from fireteam.bots.ways import crossings
-from fireteam.bots.weapons import Choice
 from fireteam.geometry.vec import Vec
 from fireteam.teams import stock_judgement as judge
 from fireteam.teams.stock_domination import PointPlay

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from fireteam.bots.explorer import Explorer
-from fireteam.bots.points import PointBelief
+from fireteam.bots.memory.points import PointBelief
+from fireteam.bots.skills.explorer import Explorer
 from fireteam.teams.stock_judgement import thousands
 
 if TYPE_CHECKING:

@@ -1,9 +1,9 @@
 """How UT2004's own bots weigh enemies, weapons and items."""
 
-from fireteam.bots.atlas import Item
 from fireteam.bots.bot import Bot
-from fireteam.bots.contacts import Contact
-from fireteam.bots.weapons import Choice, is_loaded, loaded_weapons
+from fireteam.bots.combat.weapons import Choice, is_loaded, loaded_weapons
+from fireteam.bots.memory.contacts import Contact
+from fireteam.bots.memory.level_tables import Item
 
 GOOD_WEAPON = 0.5  # rating
 _SECONDS_A_THOUSAND = 1000 / 440  # the game's distances are given in thousands of units, at its run speed

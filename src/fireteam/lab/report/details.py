@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import quote
 
 from fireteam.lab.report.charts import score_over_time
+from fireteam.lab.report.formatting import plural, tally
 from fireteam.lab.report.page import Block, Cell, Fold, Gallery, Heading, Line, Section, Table, Verbatim
-from fireteam.lab.report.sheet import replay_command
-from fireteam.lab.report.survey import Listed, Survey
+from fireteam.lab.report.results_csv import replay_command
+from fireteam.lab.report.summary import Listed, Summary
 from fireteam.lab.report.verdicts import anchor
-from fireteam.lab.report.words import plural, tally
-from fireteam.lab.statistics.bots import BotTotals
+from fireteam.lab.results.bot_totals import BotTotals
 
 _MOST_CHARTS = 48
 _MOST_HEAT_MAPS = 160  # teams times maps, beyond which only all teams together are drawn
@@ -17,9 +17,9 @@ _LIST_LENGTH = 500  # matches in one fold; a browser is slow to open a longer ta
 _LONGEST_TRACEBACK = 6000  # characters
 
 
-def forfeits(survey: Survey) -> Section:
+def forfeits(summary: Summary) -> Section:
     blocks: list[Block] = []
-    for team, trouble in sorted(survey.troubles.items(), key=lambda item: -item[1].opponents.total()):
+    for team, trouble in sorted(summary.troubles.items(), key=lambda item: -item[1].opponents.total()):
         count = plural(trouble.opponents.total(), "match")
         against = ", ".join(f"{name} ({times})" for name, times in trouble.opponents.items())
         inner: list[Block] = [f"Against {against}."] if team else []
@@ -29,21 +29,21 @@ def forfeits(survey: Survey) -> Section:
             )
             texts = row.traceback[-_LONGEST_TRACEBACK:], replay_command(row)
             inner += [Verbatim(text) for text in texts if text]
-        summary = (
+        label = (
             f"{team} forfeited {count}" if team else f"{count} ended by nobody's fault; run again to retry"
         )
-        blocks.append(Fold(summary, inner, open=len(survey.troubles) == 1))
+        blocks.append(Fold(label, inner, open=len(summary.troubles) == 1))
     text = "These matches count for neither team in any other figure of this page."
     return Section("Forfeits", [text, *blocks] if blocks else [])
 
 
-def scores(survey: Survey) -> Section:
-    teams = [team for team in survey.teams if team in survey.records]
+def scores(summary: Summary) -> Section:
+    teams = [team for team in summary.teams if team in summary.records]
     if len(teams) == 2:
-        by_map = survey.records[teams[0]].by(lambda game: game.map)
+        by_map = summary.records[teams[0]].by(lambda game: game.map)
         parts = [(part, (teams[0], teams[1]), name) for name, part in by_map.items()]
     else:
-        parts = [(survey.records[team], (team, "its opponents"), team) for team in teams]
+        parts = [(summary.records[team], (team, "its opponents"), team) for team in teams]
     highest = max((score for record, *_ in parts for score in record.score), default=0.0)
     charts = [score_over_time(*part, top=max(1.0, 1.2 * highest)) for part in parts[:_MOST_CHARTS]]
     text = "Bands are 95% intervals of the mean at each moment. A match that has ended keeps its last score."
@@ -55,23 +55,23 @@ def scores(survey: Survey) -> Section:
     return Section("Score over time", blocks if charts else [])
 
 
-def heat_maps(survey: Survey) -> Section:
-    by_team = sum(len(heat.teams) for heat in survey.heat.values()) <= _MOST_HEAT_MAPS
+def heat_maps(summary: Summary) -> Section:
+    by_team = sum(len(heat.teams) for heat in summary.heat.values()) <= _MOST_HEAT_MAPS
     blocks: list[Block] = [
         "Seen from above, with higher floors paler. Yellow is where most time was spent, or most bots died; "
         "each picture has its own scale. Dots are the flag stands, and rings the points."
     ]
-    for name, heat in survey.heat.items():
+    for name, heat in summary.heat.items():
         blocks += Heading(f"{name}, all teams"), Gallery(heat.pictures(heat.teams), 4)
-        teams = [team for team in survey.teams if by_team and team in heat.teams]
+        teams = [team for team in summary.teams if by_team and team in heat.teams]
         folds = [Fold(f"{team} on {name}", [Gallery(heat.pictures([team]), 4)]) for team in teams]
         blocks += folds if len(folds) <= 4 else [Fold(f"Each team on {name}", folds)]
-    return Section("Heat maps", blocks if survey.heat else [])
+    return Section("Heat maps", blocks if summary.heat else [])
 
 
-def bots(survey: Survey) -> Section:
-    teams = [team for team in survey.teams if survey.bots.get(team)]
-    folds = [Fold(team, _bot_tables(survey.bots[team]), open=len(teams) <= 2) for team in teams]
+def bots(summary: Summary) -> Section:
+    teams = [team for team in summary.teams if summary.bots.get(team)]
+    folds = [Fold(team, _bot_tables(summary.bots[team]), open=len(teams) <= 2) for team in teams]
     text = "Means for one match. A bot is known by its number in its team, whichever side that played."
     return Section("Bots", [text, *folds] if folds else [])
 
@@ -132,25 +132,25 @@ def _share(seconds: float, bot: BotTotals) -> str | Cell:
     return Cell(f"{seconds / bot.alive:.1%}", fill=seconds / bot.alive) if seconds and bot.alive else "-"
 
 
-def matches(survey: Survey) -> Section:
+def matches(summary: Summary) -> Section:
     by_team: dict[str, list[Block]] = {}
-    for pair in sorted(survey.listed, key=lambda pair: sorted(map(survey.teams.index, pair))):
-        team, *_, opponent = sorted([*pair] * 2, key=survey.teams.index)
-        listed, record = survey.listed[pair], survey.meetings.get((team, opponent))
-        summary = f"{team} against {opponent}: {plural(len(listed), 'match')}"
+    for pair in sorted(summary.listed, key=lambda pair: sorted(map(summary.teams.index, pair))):
+        team, *_, opponent = sorted([*pair] * 2, key=summary.teams.index)
+        listed, record = summary.listed[pair], summary.meetings.get((team, opponent))
+        label = f"{team} against {opponent}: {plural(len(listed), 'match')}"
         starts = range(0, len(listed), _LIST_LENGTH)
         inner: list[Block] = [_listing(listed[start : start + _LIST_LENGTH]) for start in starts]
         if len(inner) > 1:
             inner = [
                 Fold(f"From match {start + 1:,}", [part]) for start, part in zip(starts, inner, strict=True)
             ]
-        summary += f", {tally(record)}" if record else ""
-        fold = Fold(summary, inner, anchor(survey, *pair), len(survey.listed) == 1 and len(listed) <= 24)
+        label += f", {tally(record)}" if record else ""
+        fold = Fold(label, inner, anchor(summary, *pair), len(summary.listed) == 1 and len(listed) <= 24)
         by_team.setdefault(team, []).append(fold)
     blocks = [fold for folds in by_team.values() for fold in folds]
     if len(blocks) > 15:
         blocks = [Fold(f"{team} against those below it", folds) for team, folds in by_team.items()]
-    if any(each.command for listed in survey.listed.values() for each in listed):
+    if any(each.command for listed in summary.listed.values() for each in listed):
         text = "A command plays its match again, shot for shot. Run it in the tournament file's folder."
         blocks.insert(0, text)
     return Section("Matches", blocks)

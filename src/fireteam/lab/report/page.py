@@ -9,7 +9,7 @@ from html import escape
 from importlib import resources
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from fireteam.lab.intervals import Estimate, spell_apart
+from fireteam.stats.intervals import Estimate, spell_apart
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

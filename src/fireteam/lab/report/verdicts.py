@@ -4,48 +4,50 @@ import itertools
 import math
 from collections import Counter
 
-from fireteam.lab.intervals import spell
+from fireteam.lab.report.formatting import RECORD_COLUMNS, p_equals, plural, record_cells, spell_p, tally
 from fireteam.lab.report.page import Block, Cell, Fold, Line, Note, Section, Span, Table, Tone
-from fireteam.lab.report.survey import Survey
-from fireteam.lab.report.words import RECORD_COLUMNS, p_equals, plural, record_cells, spell_p, tally
-from fireteam.lab.statistics.records import Record, as_red, split
-from fireteam.lab.statistics.significance import LEVEL, Tested, holm
+from fireteam.lab.report.summary import Summary
+from fireteam.lab.results.records import Record, as_red, split
+from fireteam.stats.intervals import spell
+from fireteam.stats.significance import LEVEL, Tested, holm
 
 _FEW = 6  # teams, up to which everything is laid open
 
 
-def anchor(survey: Survey, *teams: str) -> str:
+def anchor(summary: Summary, *teams: str) -> str:
     """Of the list of two teams' matches."""
-    return "matches-" + "-".join(map(str, sorted(survey.teams.index(team) + 1 for team in set(teams))))
+    return "matches-" + "-".join(map(str, sorted(summary.teams.index(team) + 1 for team in set(teams))))
 
 
-def adjusted_ps(survey: Survey) -> dict[tuple[str, str], float]:
+def adjusted_ps(summary: Summary) -> dict[tuple[str, str], float]:
     """For each two teams that met, the better placed first."""
-    met = [pair for pair in itertools.combinations(survey.teams, 2) if pair in survey.meetings]
-    return dict(zip(met, holm([survey.meetings[pair].lead.p for pair in met]), strict=True))
+    met = [pair for pair in itertools.combinations(summary.teams, 2) if pair in summary.meetings]
+    return dict(zip(met, holm([summary.meetings[pair].lead.p for pair in met]), strict=True))
 
 
-def headline(survey: Survey) -> str:
-    unfinished = sum(each.opponents.total() for each in survey.troubles.values())
-    if not survey.games or not unfinished:
-        return _answer(survey)
-    forfeits = survey.standings[0].forfeits
-    own = f", of which {survey.teams[0]} forfeited {forfeits:,}" if forfeits else ""
-    return f"{_answer(survey)} This leaves out {plural(unfinished, 'match')} that did not end{own}."
+def headline(summary: Summary) -> str:
+    unfinished = sum(each.opponents.total() for each in summary.troubles.values())
+    if not summary.games or not unfinished:
+        return _answer(summary)
+    forfeits = summary.standings[0].forfeits
+    own = f", of which {summary.teams[0]} forfeited {forfeits:,}" if forfeits else ""
+    return f"{_answer(summary)} This leaves out {plural(unfinished, 'match')} that did not end{own}."
 
 
-def _answer(survey: Survey) -> str:
-    ps = adjusted_ps(survey)
+def _answer(summary: Summary) -> str:
+    ps = adjusted_ps(summary)
     if not ps:
         return "No match was played to its end."
-    if survey.standings.groups > 1:
-        return f"The teams fall into {survey.standings.groups} groups that never met, so none heads them all."
+    if summary.standings.groups > 1:
+        return (
+            f"The teams fall into {summary.standings.groups} groups that never met, so none heads them all."
+        )
     (first, second), p = next(iter(ps.items()))
-    record = survey.meetings[first, second]
+    record = summary.meetings[first, second]
     lead, (wins, draws, losses) = record.lead, record.tally
     text = f"{first} won {wins:,}, drew {draws:,} and lost {losses:,} against {second}"
-    if len(survey.records) > 2:
-        best, runner_up = (place.rating.value for place in survey.standings.places[:2] if place.rating)
+    if len(summary.records) > 2:
+        best, runner_up = (place.rating.value for place in summary.standings.places[:2] if place.rating)
         top = "shares the best rating" if math.isclose(best, runner_up, abs_tol=0.001) else "heads the table"
         text = f"{first} {top}. It{text.removeprefix(first)}"
     if lead.samples < 2:
@@ -59,13 +61,13 @@ def _answer(survey: Survey) -> str:
     return f"{text} So {ahead} outscores {behind} ({p_equals(p)})."
 
 
-def standings(survey: Survey) -> Section:
-    table = survey.standings
+def standings(summary: Summary) -> Section:
+    table = summary.standings
     ends = [abs(end) for place in table if place.rating for end in place.rating if math.isfinite(end)]
     columns = ["", "Team", "Rating", "", "Won", "Drawn", "Lost", "Mean score", "Mean lead", "Forfeits"]
     rows, counted = [], Counter[int]()
     for place in table:
-        record = survey.records.get(place.team, Record())
+        record = summary.records.get(place.team, Record())
         counted[place.group] += 1
         number = f"{place.group}.{counted[place.group]}" if table.groups > 1 else str(counted[place.group])
         rates = (spell(record.rate(points), ".0%") if record else "" for points in (1, 0.5, 0))
@@ -94,7 +96,7 @@ def standings(survey: Survey) -> Section:
         blocks.append(
             Note("Groups.", "Places are numbered group.place. Ratings compare only within a group.")
         )
-    if len(survey.meetings) < math.perm(len(survey.records), 2):
+    if len(summary.meetings) < math.perm(len(summary.records), 2):
         text = "Not every team met every other. Only the ratings allow for whom each one played."
         blocks.append(Note("Unequal opponents.", text))
     if any(place.rating and math.isinf(place.rating.high - place.rating.low) for place in table):
@@ -102,19 +104,19 @@ def standings(survey: Survey) -> Section:
         blocks.append(Note("Open intervals.", text))
     blocks += [
         Note(f"{team}: a warning in {plural(len(texts), 'match')}.", texts[0])
-        for team, texts in survey.warnings.items()
+        for team, texts in summary.warnings.items()
         if texts
     ]
     return Section("Standings", blocks if rows else [])
 
 
-def head_to_head(survey: Survey) -> Section:
-    ps = adjusted_ps(survey)
+def head_to_head(summary: Summary) -> Section:
+    ps = adjusted_ps(summary)
     rows = []
     for (team, opponent), p in ps.items():
-        record = survey.meetings[team, opponent]
+        record = summary.meetings[team, opponent]
         names = Cell(team, tone="name"), Cell(opponent, tone="name")
-        matches = Cell("matches", link=f"#{anchor(survey, team, opponent)}")
+        matches = Cell("matches", link=f"#{anchor(summary, team, opponent)}")
         verdict = _verdict(record.lead, p, ("ahead", "behind"))
         rows.append([*names, *record_cells(record), str(record.lead.samples), *verdict, matches])
     table = Table(["Team", "Against", *RECORD_COLUMNS, "Pairs", "p", "", ""], rows, layout="llrrrrrrl")
@@ -123,11 +125,11 @@ def head_to_head(survey: Survey) -> Section:
         method += (
             f" Its p is adjusted by Holm's method for the {len(ps):,} comparisons; the intervals are not."
         )
-    blocks: list[Block] = [_matrix(survey, ps)] if len(survey.records) > 2 else []
+    blocks: list[Block] = [_matrix(summary, ps)] if len(summary.records) > 2 else []
     blocks += [method, table if len(ps) <= math.comb(_FEW, 2) else Fold("Each pairing in full", [table])]
     for column in ("map", "skill"):
-        if len({getattr(game, column) for game in survey.games}) > 1:
-            blocks.append(_breakdown(survey, column))
+        if len({getattr(game, column) for game in summary.games}) > 1:
+            blocks.append(_breakdown(summary, column))
     return Section("Head to head", blocks if ps else [])
 
 
@@ -142,39 +144,39 @@ def _verdict(
     return spell_p(p), Cell(words[lead.sign < 0], tone=tones[lead.sign < 0])
 
 
-def _matrix(survey: Survey, ps: dict[tuple[str, str], float]) -> Table:
-    teams = [team for team in survey.teams if team in survey.records]
+def _matrix(summary: Summary, ps: dict[tuple[str, str], float]) -> Table:
+    teams = [team for team in summary.teams if team in summary.records]
     dense, rows = len(teams) > _FEW, []
     for team in teams:
         cells = [Cell(team, tone="name")]
         for opponent in teams:
-            if not (record := survey.meetings.get((team, opponent))):
+            if not (record := summary.meetings.get((team, opponent))):
                 cells.append(Cell("·", tone="faint"))
                 continue
             share = sum(game.points for game in record.games) / len(record)
             shown = ps.get((team, opponent), ps.get((opponent, team), 1.0)) < LEVEL
             lead = f"lead {spell(record.lead.estimate, '+.1f')}"
             text, detail = (f"{100 * share:.0f}", "") if dense else (tally(record), lead)
-            tip, link = f"{team} against {opponent}: {tally(record)}, {lead}", anchor(survey, team, opponent)
+            tip, link = f"{team} against {opponent}: {tally(record)}, {lead}", anchor(summary, team, opponent)
             cells.append(Cell(text, detail, "name" if shown else "", f"#{link}", tip, 2 * share - 1))
         rows.append(cells)
     what = "Percent of the points that each row took from" if dense else "Won-drawn-lost of each row against"
     return Table(["", *teams], rows, f"{what} each column; bold if the lead is beyond chance", dense=dense)
 
 
-def _breakdown(survey: Survey, column: str) -> Block:
-    teams = [team for team in survey.teams if team in survey.records]
+def _breakdown(summary: Summary, column: str) -> Block:
+    teams = [team for team in summary.teams if team in summary.records]
     rows = [
         [Cell(team, tone="name"), str(value), *record_cells(part)]
         for team in (teams[:1] if len(teams) == 2 else teams)
-        for value, part in survey.records[team].by(lambda game: getattr(game, column)).items()
+        for value, part in summary.records[team].by(lambda game: getattr(game, column)).items()
     ]
     table = Table(["Team", column.capitalize(), *RECORD_COLUMNS], rows, layout="ll")
     return Fold(f"By {column}", [table], open=len(teams) == 2)
 
 
-def sides(survey: Survey) -> Section:
-    red = as_red(survey.games)
+def sides(summary: Summary) -> Section:
+    red = as_red(summary.games)
     parts = split(red.games, lambda game: game.map)
     tested = list(zip(parts, parts.values(), holm([part.lead.p for part in parts.values()]), strict=True))
     if len(parts) > 1:

@@ -6,11 +6,11 @@ from pathlib import Path
 from fireteam.common.files import write_file
 from fireteam.game.settings import Settings
 from fireteam.lab.report import details, verdicts
+from fireteam.lab.report.formatting import plural
 from fireteam.lab.report.page import render
-from fireteam.lab.report.survey import Survey
-from fireteam.lab.report.words import plural
-from fireteam.lab.statistics.standings import Standings
-from fireteam.lab.tournament.rows import Row
+from fireteam.lab.report.summary import Summary
+from fireteam.lab.results.rows import Row
+from fireteam.lab.results.standings import Standings
 
 _SECTIONS = (
     *(verdicts.standings, details.forfeits, verdicts.head_to_head, verdicts.sides),
@@ -19,21 +19,23 @@ _SECTIONS = (
 
 
 def write_report(folder: Path, title: str, rows: Iterable[Row]) -> Standings:
-    survey = Survey(rows)
-    write_file(folder / "results.csv", survey.csv)
-    sections = [section(survey) for section in _SECTIONS]
-    write_file(folder / "report.html", render(title, _describe(survey), verdicts.headline(survey), sections))
-    return survey.standings
+    summary = Summary(rows)
+    write_file(folder / "results.csv", summary.csv)
+    sections = [section(summary) for section in _SECTIONS]
+    write_file(
+        folder / "report.html", render(title, _describe(summary), verdicts.headline(summary), sections)
+    )
+    return summary.standings
 
 
-def _describe(survey: Survey) -> str:
-    listed = [each for matches in survey.listed.values() for each in matches]
+def _describe(summary: Summary) -> str:
+    listed = [each for matches in summary.listed.values() for each in matches]
     if not listed:
         return "No matches"
-    settings = Settings().changed(survey.settings)
+    settings = Settings().changed(summary.settings)
     skills = sorted({each.skill for each in listed})
     parts = (
-        plural(len(survey.teams), "team"),
+        plural(len(summary.teams), "team"),
         plural(len(listed), "match"),
         f"{settings.red_size}v{settings.blue_size} {settings.mode} in {settings.world}",
         f"{settings.minutes:g} min" + (f" or to {settings.score_limit}" if settings.score_limit else ""),

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import msgspec
 
 from fireteam.common.errors import InputError
-from fireteam.lab.lineup import NATIVE
+from fireteam.lab.results.rows import Entry
 from fireteam.lab.tournament.job import Job, Outcome
 from fireteam.lab.tournament.pools import Pool, run_jobs
-from fireteam.lab.tournament.rows import Entry
 from fireteam.lab.tournament.schedule import Fixture, Schedule
-from fireteam.lab.worlds import is_remote
+from fireteam.loading.lineup import NATIVE
+from fireteam.match.worlds import is_remote
 
 _STAND_IN = Entry("stock", "stock")
 

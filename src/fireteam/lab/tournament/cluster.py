@@ -20,11 +20,11 @@ from distributed import Client, KilledWorker, Reschedule, WorkerPlugin, get_work
 from fireteam.common.errors import InputError, Place
 from fireteam.common.waiting import explain_wait
 from fireteam.lab.tournament import store
-from fireteam.lab.tournament.contents import fingerprint, own_version, relative
 from fireteam.lab.tournament.job import Job, Outcome
-from fireteam.lab.tournament.keeper import Crew, Dismissed
 from fireteam.lab.tournament.pools import Pending
 from fireteam.lab.tournament.schedule import Schedule
+from fireteam.lab.tournament.supervisor import Dismissed, Supervisor
+from fireteam.lab.tournament.team_files import fingerprint, own_version, relative
 
 MAX_BYTES = 1_000_000_000  # of the teams' and maps' own files
 MAX_NEARBY_BYTES = 64_000_000  # of the other files around them, the smallest first
@@ -111,24 +111,24 @@ class _Kit(WorkerPlugin):  # type: ignore[misc]
         with zipfile.ZipFile(io.BytesIO(self._archive)) as archive:
             archive.extractall(self._root)
         (self._root / self._folder).mkdir(parents=True, exist_ok=True)
-        self.crew = Crew(self._root / self._folder)
+        self.supervisor = Supervisor(self._root / self._folder)
 
     def teardown(self, worker: Any) -> None:
-        self.crew.close()
+        self.supervisor.close()
         shutil.rmtree(self._root, ignore_errors=True)
 
 
 def _run(name: str, job: Job) -> Outcome:
     worker = get_worker()
     kit: _Kit | None = worker.plugins.get(name)
-    if kit is None or not hasattr(kit, "crew"):  # the worker is starting or closing
+    if kit is None or not hasattr(kit, "supervisor"):  # the worker is starting or closing
         time.sleep(0.2)
         raise Reschedule
     if kit.version != own_version():
         cure = "Install the same one everywhere, and start the workers again"
         raise InputError("this worker's Fireteam differs from the runner's", Place(worker.address), cure)
     try:
-        return kit.crew.run(job)
+        return kit.supervisor.run(job)
     except Dismissed:
         time.sleep(0.2)
         raise Reschedule from None

@@ -15,10 +15,10 @@ from msgspec import Meta, Struct
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.toml import TomlFile
 from fireteam.game.settings import Settings
-from fireteam.lab.lineup import MODEL_SUFFIX, SUFFIXES, split_skill
-from fireteam.lab.many import check_settings
-from fireteam.lab.tournament.rows import Entry, Tournament
+from fireteam.lab.results.rows import Entry, Tournament
 from fireteam.lab.tournament.schedule import MAX_MATCHES, check_entry, locate_map
+from fireteam.lab.validation import check_settings
+from fireteam.loading.lineup import MODEL_SUFFIX, SUFFIXES, split_skill
 
 VERSION = 1
 MAX_ENTRIES = 1000

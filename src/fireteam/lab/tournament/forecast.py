@@ -15,7 +15,7 @@ from fireteam.lab.tournament.pools import Pool, run_jobs
 from fireteam.lab.tournament.runner import Source, open_pool, prepare
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.lab.tournament.store import Store
-from fireteam.lab.worlds import is_remote
+from fireteam.match.worlds import is_remote
 
 _SAMPLES = 6  # matches
 _SAMPLE_MINUTES = 1.0  # of game time

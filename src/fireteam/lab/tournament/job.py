@@ -4,9 +4,9 @@ from typing import IO, Any, Literal
 
 import msgspec
 
-from fireteam.lab.figures import Figures
-from fireteam.lab.result import MatchResult
-from fireteam.lab.tournament.rows import Entry
+from fireteam.lab.results.rows import Entry
+from fireteam.match.metrics import Figures
+from fireteam.match.result import MatchResult
 
 
 class Job(msgspec.Struct, frozen=True, kw_only=True):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from fireteam.lab.tournament.job import Job, Outcome
-from fireteam.lab.tournament.keeper import Crew
+from fireteam.lab.tournament.supervisor import Supervisor
 
 Label = TypeVar("Label")
 
@@ -30,20 +30,24 @@ class Pool(Protocol):
 
 class LocalPool:
     def __init__(self, folder: Path, workers: int) -> None:
-        self._crew, self._threads, self._workers = Crew(folder), ThreadPoolExecutor(workers), workers
+        self._supervisor, self._threads, self._workers = (
+            Supervisor(folder),
+            ThreadPoolExecutor(workers),
+            workers,
+        )
 
     def width(self) -> int:
         return self._workers
 
     def submit(self, job: Job) -> Pending:
-        return self._threads.submit(self._crew.run, job)
+        return self._threads.submit(self._supervisor.run, job)
 
     def outcome(self, done: Any) -> Outcome:
         outcome: Outcome = done.result()
         return outcome
 
     def close(self) -> None:
-        self._crew.close()
+        self._supervisor.close()
         self._threads.shutdown(cancel_futures=True)
 
 

@@ -13,18 +13,18 @@ from fireteam.common.errors import InputError, install_extra
 from fireteam.common.files import write_file
 from fireteam.common.progress import Progress
 from fireteam.game.settings import SIDES
+from fireteam.isolation.workers import count_workers
+from fireteam.lab.results.rows import Row, Tournament
 from fireteam.lab.tournament.checks import Checked, check
 from fireteam.lab.tournament.file import read_tournament
 from fireteam.lab.tournament.job import Job, Outcome
 from fireteam.lab.tournament.pools import LocalPool, Pool, run_jobs
-from fireteam.lab.tournament.rows import Row, Tournament
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.lab.tournament.store import Store, StoredRows, claim, labelled
-from fireteam.lab.workers import count_workers
-from fireteam.lab.worlds import is_remote
+from fireteam.match.worlds import is_remote
 
 if TYPE_CHECKING:
-    from fireteam.lab.statistics.standings import Standings
+    from fireteam.lab.results.standings import Standings
 
 Source = str | os.PathLike[str] | Tournament
 OnResult = Callable[[Row], object]

@@ -11,13 +11,13 @@ import msgspec
 
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.game.settings import Settings
-from fireteam.lab.lineup import identify
-from fireteam.lab.many import check_settings, refuse_repeats
-from fireteam.lab.tournament.contents import Contents, digest, fingerprint, own_version, relative
+from fireteam.lab.results.rows import Entry, Tournament
 from fireteam.lab.tournament.job import Job
-from fireteam.lab.tournament.rows import Entry, Tournament
-from fireteam.lab.worlds import is_remote
+from fireteam.lab.tournament.team_files import Contents, digest, fingerprint, own_version, relative
+from fireteam.lab.validation import check_settings, refuse_repeats
 from fireteam.levels.names import find_map
+from fireteam.loading.lineup import identify
+from fireteam.match.worlds import is_remote
 
 MAX_MATCHES = 10_000_000
 

@@ -13,9 +13,9 @@ from typing import Self
 import msgspec
 
 from fireteam.common.errors import InputError, Place
-from fireteam.lab.tournament.contents import relative
-from fireteam.lab.tournament.rows import Row
+from fireteam.lab.results.rows import Row
 from fireteam.lab.tournament.schedule import Fixture, Schedule
+from fireteam.lab.tournament.team_files import relative
 
 VERSION = 1
 FILE = "tournament.sqlite"

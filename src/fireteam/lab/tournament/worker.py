@@ -16,21 +16,21 @@ from typing import Any, BinaryIO, NoReturn, TextIO
 from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.game.settings import Settings
-from fireteam.lab.audition import audition
-from fireteam.lab.figures import FigureKeeper
-from fireteam.lab.lineup import identify
-from fireteam.lab.match import Match
-from fireteam.lab.play import play_out
-from fireteam.lab.stopwatch import Overrun
-from fireteam.lab.tournament.board import SharedBoard
-from fireteam.lab.tournament.footprints import Footprints
-from fireteam.lab.tournament.hygiene import Hygiene
+from fireteam.isolation.stopwatch import Overrun
+from fireteam.isolation.workers import tether
+from fireteam.lab.results.rows import variables_of
 from fireteam.lab.tournament.job import Done, Job, Outcome, Touched, receive, send
-from fireteam.lab.tournament.rows import variables_of
-from fireteam.lab.workers import tether
+from fireteam.lab.tournament.opened_files import OpenedFiles
+from fireteam.lab.tournament.reset import WorkerReset
+from fireteam.lab.tournament.shared_status import SharedStatus
+from fireteam.loading.lineup import identify
+from fireteam.loading.trial_load import trial_load
+from fireteam.match.match import Match
+from fireteam.match.metrics import MetricsObserver
+from fireteam.running.play import play_out
 
 # Loaded before any team's time runs.
-_LAZY = ("fireteam.lab.plan_teams", "fireteam.lab.htn_teams")
+_LAZY = ("fireteam.loading.plan_teams", "fireteam.loading.htn_teams")
 _MAX_TEXT = 20_000  # characters kept of a message or a traceback
 
 
@@ -87,11 +87,11 @@ def _is_from_a_full_disk(error: BaseException) -> bool:
 class _Worker:
     def __init__(self, scratch: Path, answers: BinaryIO) -> None:
         self._scratch, self._answers, self._folder = scratch, answers, Path.cwd()
-        self._board = SharedBoard(scratch / "board")
-        self._hygiene, self._pid = Hygiene(), os.getpid()
+        self._board = SharedStatus(scratch / "board")
+        self._hygiene, self._pid = WorkerReset(), os.getpid()
         self._suspended = False
         self._telling = threading.RLock()
-        self._footprints = Footprints(self._folder, self._board, self._tell)
+        self._footprints = OpenedFiles(self._folder, self._board, self._tell)
         if sys.platform != "win32":
             signal.signal(signal.SIGCONT, lambda *_: setattr(self, "_suspended", True))
 
@@ -115,13 +115,13 @@ class _Worker:
 
     def _load(self, job: Job) -> Outcome:
         settings = Settings().changed(job.settings)
-        audition(identify(job.red.team, settings.mode), job.red.variables, settings, self._board)
+        trial_load(identify(job.red.team, settings.mode), job.red.variables, settings, self._board)
         return Outcome(status="ok")
 
     def _play(self, job: Job) -> Outcome:
         variables = variables_of(job.red, job.blue)
         with Match(job.red.team, job.blue.team, job.settings, variables, board=self._board) as match:
-            keeper = FigureKeeper(match)
+            keeper = MetricsObserver(match)
             match.observers.append(keeper)
             if job.task == "open":
                 match.tick()

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from fireteam.lab import intervals
-from fireteam.lab.columns import in_columns
-from fireteam.lab.command_line import spelt
-from fireteam.lab.intervals import Estimate
 from fireteam.lab.series import Played, Series
+from fireteam.lab.text_table import in_columns
 from fireteam.lab.tuning.ranges import Values
+from fireteam.match.command_line import spelt
+from fireteam.stats import intervals
+from fireteam.stats.intervals import Estimate
 
 
 class Goal(NamedTuple):

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from fireteam.bots.plan_bot import PlanTeam
+from fireteam.bots.plans.plan_bot import PlanTeam
 from fireteam.common.errors import InputError
 from fireteam.game.settings import Settings
-from fireteam.lab.audition import audition
-from fireteam.lab.command_line import spelt
-from fireteam.lab.lineup import Entrant
+from fireteam.loading.lineup import Entrant
+from fireteam.loading.trial_load import trial_load
+from fireteam.match.command_line import spelt
 from fireteam.posh.values import EnumValue, fold
 
 MAX_CHOICES = 100
@@ -93,7 +93,7 @@ def _offer(known: Values) -> str:
 
 
 def _in_force(entrant: Entrant, variables: Values, settings: Settings) -> Values:
-    team = audition(entrant, variables, settings)
+    team = trial_load(entrant, variables, settings)
     found: Values = {}
     for program in team.programs if isinstance(team, PlanTeam) else ():
         for name, value in program.variables.items():

@@ -13,7 +13,7 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution, IntD
 
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.lab.series import Played
-from fireteam.lab.tuning.heats import Heats
+from fireteam.lab.tuning.evaluation import Evaluator
 from fireteam.lab.tuning.ranges import Range, Span, Values
 
 BATCH = 4  # trials played at once; fixed, so that the answer does not depend on the number of cores
@@ -39,13 +39,13 @@ class Search:
 
     def __init__(
         self,
-        heats: Heats,
+        evaluator: Evaluator,
         ranges: Mapping[str, Range],
         defaults: Values,
         score: Callable[[Played], float],
         block: range,
     ) -> None:
-        self._heats, self._ranges, self._score, self._block = heats, ranges, score, block
+        self._evaluator, self._ranges, self._score, self._block = evaluator, ranges, score, block
         self._defaults = {name: defaults.get(name) for name in ranges}
         self._candidates: dict[tuple[object, ...], Candidate] = {}
 
@@ -96,10 +96,10 @@ class Search:
     def _play(self, candidates: list[Candidate], first: int, blocks: int) -> None:
         start, size = self._block.start, len(self._block)
         seeds = range(start + first * size, start + (first + blocks) * size)
-        heats = self._heats.play([each.values for each in candidates], seeds)
-        for candidate, heat in zip(candidates, heats, strict=True):
-            candidate.scores += map(self._score, heat.matches)
-            candidate.blocks, candidate.failure = first + blocks, candidate.failure or heat.failure
+        evaluations = self._evaluator.play([each.values for each in candidates], seeds)
+        for candidate, evaluation in zip(candidates, evaluations, strict=True):
+            candidate.scores += map(self._score, evaluation.matches)
+            candidate.blocks, candidate.failure = first + blocks, candidate.failure or evaluation.failure
 
 
 def _ranked(candidates: list[Candidate]) -> list[Candidate]:

@@ -12,17 +12,17 @@ import msgspec
 from fireteam.common.errors import InputError, choose, install_extra
 from fireteam.common.progress import Progress
 from fireteam.game.settings import Settings
-from fireteam.lab.command_line import match_command
-from fireteam.lab.lineup import identify, split_skill
+from fireteam.isolation.workers import count_workers
+from fireteam.lab.results.rows import Entry, Tournament
 from fireteam.lab.series import Series
-from fireteam.lab.tournament.rows import Entry, Tournament
 from fireteam.lab.tournament.runner import open_pool
 from fireteam.lab.tournament.schedule import Schedule
 from fireteam.lab.tournament.store import claim
+from fireteam.lab.tuning.evaluation import TUNED, Evaluator
 from fireteam.lab.tuning.findings import GOALS, Trial, Tuning
-from fireteam.lab.tuning.heats import TUNED, Heats
 from fireteam.lab.tuning.ranges import Values, overlay, read_ranges
-from fireteam.lab.workers import count_workers
+from fireteam.loading.lineup import identify, split_skill
+from fireteam.match.command_line import match_command
 
 MAX_COUNT = 10_000  # of trials or seeds. The search's seeds begin this far past the test's
 MIN_TEST_SEEDS = 6  # fewer could all favour one side by chance more often than one time in twenty
@@ -70,12 +70,14 @@ def tune(
         folder = Path(out or held.enter_context(tempfile.TemporaryDirectory(prefix="fireteam-tune-")))
         store = held.enter_context(claim(folder, owner, force))
         pool = held.enter_context(open_pool(outline, folder, jobs, None))
-        heats = Heats(outline, store, pool, lambda done: on_progress and on_progress(stage, done, total))
+        evaluator = Evaluator(
+            outline, store, pool, lambda done: on_progress and on_progress(stage, done, total)
+        )
         store.set_owner(owner)
         block = range(base.seed + MAX_COUNT, base.seed + MAX_COUNT + seeds)
-        found = Search(heats, ranges, defaults, GOALS[goal].score, block).run(trials)
+        found = Search(evaluator, ranges, defaults, GOALS[goal].score, block).run(trials)
         stage, best = "test", found[0].values
-        tuned, untuned = heats.play([best, {}], range(base.seed, base.seed + test_seeds))
+        tuned, untuned = evaluator.play([best, {}], range(base.seed, base.seed + test_seeds))
     if failure := tuned.failure or untuned.failure:
         raise failure
     return Tuning(
@@ -86,7 +88,7 @@ def tune(
         tuned=Series(tuned.matches),
         untuned=Series(untuned.matches),
         trials=[Trial(each.values, None if each.failure else each.score, len(each.scores)) for each in found],
-        played=heats.played,
+        played=evaluator.played,
         command=_command(outline.tournament, overlay(fixed, best)),
         warnings=[f"a trial failed: {each.failure}" for each in found if each.failure]
         + _warnings(Series(tuned.matches), Series(untuned.matches)),

@@ -12,7 +12,7 @@ from fireteam.levels.generate.draft import Draft, DraftLink
 from fireteam.levels.generate.prover import Proof, Prover
 from fireteam.levels.graph import Indices
 from fireteam.levels.layout import LinkEdit
-from fireteam.levels.queries import Terrain
+from fireteam.levels.terrain import Terrain
 from fireteam.physics.stage import Device, Stage
 from fireteam.physics.state import DOUBLE_JUMP, DROP, JUMP, LIFT, PAD, TELEPORT, WALK
 

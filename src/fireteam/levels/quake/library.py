@@ -9,7 +9,7 @@ import msgspec
 
 from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError, Place, choose
-from fireteam.levels.kept import kept
+from fireteam.levels.cache import cached
 from fireteam.levels.quake.bsp import Bsp
 from fireteam.levels.quake.entities import FLAGS, POINT, Entity
 from fireteam.levels.quake.install import find_game
@@ -90,7 +90,7 @@ def summarise_game() -> list[Summary]:
     """Every map that can be read. That takes seconds, so it is kept until a pk3 changes."""
     paks = find_game().paks
     stamps = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in paks]
-    return kept(
+    return cached(
         "quake/{}.json",
         (source_key(__name__), stamps),
         lambda: msgspec.json.encode(_summarise(paks)),

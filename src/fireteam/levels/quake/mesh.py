@@ -13,8 +13,8 @@ from fireteam.common.errors import InputError
 from fireteam.geometry.solid import Table
 from fireteam.geometry.vec import Vec
 from fireteam.levels.quake.aas import DO_NOT_ENTER, JUMP_PAD, TELEPORTER, WATER, Aas, Reach, Travel
-from fireteam.levels.quake.furnish import ORIGIN_HEIGHT
-from fireteam.levels.queries import Terrain
+from fireteam.levels.quake.layout import ORIGIN_HEIGHT
+from fireteam.levels.terrain import Terrain
 from fireteam.physics.state import DROP, JUMP, LIFT, PAD, TELEPORT, WALK
 
 MAX_POINTS = 100_000

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError
 from fireteam.geometry.vec import Vec
+from fireteam.levels.cache import cached_graph
 from fireteam.levels.graph import Graph
-from fireteam.levels.kept import kept_graph
 from fireteam.levels.level import Level, make_level
 from fireteam.levels.quake.aas import Aas
 from fireteam.levels.quake.bsp import WATER, Bsp
-from fireteam.levels.quake.furnish import furnish
+from fireteam.levels.quake.layout import build_layout
 from fireteam.levels.quake.library import find_files
-from fireteam.levels.queries import Terrain
+from fireteam.levels.terrain import Terrain
 from fireteam.physics.movement import Movement
 
 
@@ -20,7 +20,7 @@ def load_native_level(name: str, mode: str, movement: Movement, item_types: Mapp
     """In Quake units. `item_types` gives the world's item for each entity class that it has."""
     files = find_files(name)
     bsp = Bsp(files.bsp.read(), files.bsp.place)
-    layout = furnish(bsp, files.name, mode, movement, item_types, swimming=True)
+    layout = build_layout(bsp, files.name, mode, movement, item_types, swimming=True)
     if files.aas is None:
         cause = f"the map {files.name} comes with no navigation data for bots (an AAS file)"
         raise InputError(cause, None, "Choose another map, or play this one with `--world arena`")
@@ -34,4 +34,4 @@ def load_native_level(name: str, mode: str, movement: Movement, item_types: Mapp
     places = [landmark.position for landmark in layout.landmarks]
     inputs = source_key(__name__), bsp.fingerprint, aas.fingerprint, movement, places, layout.stage.devices
     terrain = Terrain(layout.stage, list(bsp.brushes(0, WATER, Vec(0.0, 0.0, 0.0), 1.0)))
-    return make_level(layout, kept_graph(layout.name, inputs, make), terrain)
+    return make_level(layout, cached_graph(layout.name, inputs, make), terrain)

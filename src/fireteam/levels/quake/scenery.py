@@ -8,7 +8,7 @@ from fireteam.common.errors import InputError
 from fireteam.geometry.brushes import Box, Brush
 from fireteam.geometry.solid import Solid
 from fireteam.geometry.vec import Vec
-from fireteam.levels.kept import kept_solid
+from fireteam.levels.cache import cached_solid
 from fireteam.levels.quake.bsp import PLAYER_CLIP, SOLID, WATER, Bsp
 from fireteam.levels.quake.patches import count_facets, patch_brushes
 
@@ -25,7 +25,7 @@ def load_solid(bsp: Bsp, mode: str, scale: float, *, swimming: bool) -> Solid:
         if entity.kind in _FIXTURES and entity.appears_in(mode) and (model := bsp.model_of(entity)):
             models.append((model, entity.origin))
     inputs = source_key(__name__), bsp.fingerprint, models, scale, swimming
-    return kept_solid("quake/{}.npz", inputs, lambda: _limited(bsp, _brushes(bsp, models, scale, swimming)))
+    return cached_solid("quake/{}.npz", inputs, lambda: _limited(bsp, _brushes(bsp, models, scale, swimming)))
 
 
 def _limited(bsp: Bsp, pieces: Iterator[Brush]) -> list[Brush]:

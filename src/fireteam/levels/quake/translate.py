@@ -7,10 +7,10 @@ from fireteam.geometry.brushes import box_around
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Layout
 from fireteam.levels.quake.bsp import Bsp
-from fireteam.levels.quake.furnish import furnish
+from fireteam.levels.quake.layout import build_layout
 from fireteam.levels.quake.library import supports
 from fireteam.levels.quake.pk3 import MapFiles
-from fireteam.levels.queries import Terrain
+from fireteam.levels.terrain import Terrain
 from fireteam.physics.movement import Movement
 from fireteam.physics.state import HAZARD, TELEPORT
 
@@ -57,7 +57,7 @@ def translate(files: MapFiles, mode: str | None, movement: Movement, item_types:
     bsp = Bsp(files.bsp.read(), files.bsp.place)
     mode = mode or ("ctf" if supports(bsp, "ctf") else "dm")
     items = {kind: item for kind, item in ITEMS.items() if item in item_types}
-    layout = furnish(bsp, files.name, mode, movement, items, swimming=False)
+    layout = build_layout(bsp, files.name, mode, movement, items, swimming=False)
     terrain = Terrain(layout.stage)
     lost = {mark.position for mark in layout.landmarks if not _is_footing(terrain, mark.position)}
     for side, base in layout.bases.items():

@@ -22,7 +22,7 @@ from fireteam.levels.graph import Graph
 from fireteam.levels.layout import Layout
 from fireteam.levels.quake.aas import Aas
 from fireteam.levels.quake.mesh import Edge, Mesh
-from fireteam.levels.queries import Terrain
+from fireteam.levels.terrain import Terrain
 from fireteam.physics.state import DROP, JUMP, WALK
 
 # Lengths are in Quake units.

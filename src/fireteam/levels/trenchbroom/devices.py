@@ -7,12 +7,12 @@ from typing import NamedTuple
 from fireteam.geometry.brushes import Box, box_around
 from fireteam.geometry.vec import Vec
 from fireteam.levels.devices import QUAKE_LIFT_LIP, pad_between, quake_lift, quake_pad, trigger_at
-from fireteam.levels.quake.furnish import ORIGIN_HEIGHT
+from fireteam.levels.quake.layout import ORIGIN_HEIGHT
 from fireteam.levels.trenchbroom.classes import OWN_DEVICES, SCENERY
 from fireteam.levels.trenchbroom.contents import Contents, contents_of
 from fireteam.levels.trenchbroom.entities import Entity, Shape
 from fireteam.levels.trenchbroom.hull import hull
-from fireteam.levels.trenchbroom.site import Site
+from fireteam.levels.trenchbroom.placement import Placement
 from fireteam.physics.stage import Device
 from fireteam.physics.state import HAZARD, LIFT, TELEPORT
 
@@ -34,8 +34,8 @@ class Fitting(NamedTuple):
 
 
 class Fitter:
-    def __init__(self, entities: list[Entity], site: Site) -> None:
-        self.site, self.scale = site, site.scale
+    def __init__(self, entities: list[Entity], placement: Placement) -> None:
+        self.placement, self.scale = placement, placement.scale
         self.named: dict[str, list[Entity]] = {}
         for entity in entities:
             if name := entity.word("targetname"):
@@ -89,7 +89,7 @@ class Fitter:
         return next(iter(self.named.get(entity.word("target"), ())), None)
 
     def _on_floor(self, entity: Entity) -> Fitting:
-        name, rules = entity.word("target"), self.site.movement
+        name, rules = entity.word("target"), self.placement.movement
         if not (target := self._target(entity)):
             cause = f"aims at {name[:60]!r}, which is no entity's targetname" if name else "has no target"
             raise entity.error(cause, "Give a device_target a targetname, and this entity that as its target")
@@ -97,7 +97,7 @@ class Fitter:
             lines = " and ".join(str(each.place.line) for each in namesakes[:2])
             cause = f"aims at {name[:60]!r}, which is the targetname of the entities of lines {lines}"
             raise entity.error(cause, "Give each its own")
-        start, end = self.site.stand(entity), self.site.stand(target)
+        start, end = self.placement.stand(entity), self.placement.stand(target)
         if entity.kind != "device_pad":
             return Fitting(Device(TELEPORT, trigger_at(start, rules), end, yaw=target.yaw), entity, target)
         arc = entity.number("arc", ARC, low=1.0) * self.scale
@@ -117,7 +117,9 @@ class Fitter:
                 flight = target.origin * self.scale - start
             else:
                 flight = _thrown(actor) * self.scale
-            return Fitting(quake_pad(bounds, flight, self.site.terrain), entity) if flight.z > 1.0 else None
+            return (
+                Fitting(quake_pad(bounds, flight, self.placement.terrain), entity) if flight.z > 1.0 else None
+            )
         if not target or actor.kind not in ("trigger_teleport", "target_teleporter"):
             return None
         # In the first Quake, whose exits are of this class, that bit shuts out monsters.
@@ -128,9 +130,11 @@ class Fitter:
         ):
             return None
         feet = target.origin.raised(1.0 - ORIGIN_HEIGHT * (target.kind != "info_teleport_destination"))
-        end = (feet * self.scale).raised(self.site.movement.half_height)
-        floor = self.site.footing(target)
-        if floor and floor.z > end.z - self.site.movement.half_height:  # else the exit is meant to be aloft
+        end = (feet * self.scale).raised(self.placement.movement.half_height)
+        floor = self.placement.footing(target)
+        if (
+            floor and floor.z > end.z - self.placement.movement.half_height
+        ):  # else the exit is meant to be aloft
             end = floor
         return Fitting(Device(TELEPORT, self._bounds(entity), end, yaw=target.yaw), entity)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fireteam.common.errors import InputError, Place
 from fireteam.geometry.solid import Table
 from fireteam.geometry.vec import Vec
-from fireteam.levels.schema import MAX_COORDINATE
+from fireteam.levels.mapfile.schema import MAX_COORDINATE
 
 
 class Surface(NamedTuple):

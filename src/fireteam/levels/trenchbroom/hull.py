@@ -5,7 +5,7 @@ import itertools
 from fireteam.common.errors import InputError, Place
 from fireteam.geometry.brushes import Brush, Plane, box_around
 from fireteam.geometry.vec import Vec
-from fireteam.levels.schema import MAX_COORDINATE
+from fireteam.levels.mapfile.schema import MAX_COORDINATE
 from fireteam.levels.trenchbroom.entities import Face, Shape
 
 _SHEET = 4e7  # units from a plane's middle to its edge, before it is cut

@@ -21,8 +21,8 @@ from fireteam.levels.layout import (
     Spawn,
     Spot,
 )
-from fireteam.levels.quake.furnish import PLAYER_RADIUS
-from fireteam.levels.queries import Terrain
+from fireteam.levels.quake.layout import PLAYER_RADIUS
+from fireteam.levels.terrain import Terrain
 from fireteam.levels.trenchbroom.classes import (
     FLAGS,
     OWN_SPAWNS,
@@ -38,8 +38,8 @@ from fireteam.levels.trenchbroom.classes import (
 )
 from fireteam.levels.trenchbroom.devices import Fitter, Fitting
 from fireteam.levels.trenchbroom.entities import Entity, exported
+from fireteam.levels.trenchbroom.placement import Placement
 from fireteam.levels.trenchbroom.scenery import load_solid
-from fireteam.levels.trenchbroom.site import Site
 from fireteam.levels.trenchbroom.syntax import MAX_BYTES, parse
 from fireteam.physics.movement import Movement
 from fireteam.physics.stage import Stage
@@ -91,7 +91,7 @@ def read_drawn_map(
     floor = world.number("deadly_below", (solid.bounds.low[2] - VOID) / scale) * scale
     about = " ".join("".join(filter(str.isprintable, world.keys.get("message", "")[:200])).split())
     layout = DrawnLayout(path.stem, about, fingerprint, Stage(solid, movement, (), floor), scale=scale)
-    _Furnisher(layout, entities).furnish(spawns, item_types)
+    _LayoutBuilder(layout, entities).build_layout(spawns, item_types)
     places = [mark.position for mark in (*layout.landmarks, *layout.points)]
     _make_headroom(layout, places)
     layout.field_of_play = box_around(places).grown(_OUTSKIRTS) if quake_sized else None
@@ -106,14 +106,14 @@ def _make_headroom(layout: Layout, places: list[Vec]) -> None:
         solid.tree[0, 5] = top  # the root is a branch, so its box stops nothing
 
 
-class _Furnisher:
+class _LayoutBuilder:
     def __init__(self, layout: DrawnLayout, entities: list[Entity]) -> None:
         self.layout, self.entities = layout, entities
-        self.site = Site(layout.stage.solid, layout.stage.movement, layout.scale)
+        self.placement = Placement(layout.stage.solid, layout.stage.movement, layout.scale)
         self.fittings: list[Fitting] = []
         self.used: set[Entity] = set()
 
-    def furnish(self, spawns: list[Entity], item_types: Collection[str]) -> None:
+    def build_layout(self, spawns: list[Entity], item_types: Collection[str]) -> None:
         self._add_devices()
         self._add_spawns(spawns)
         self._add_flags()
@@ -136,7 +136,7 @@ class _Furnisher:
         """Not where a body would die or vanish at once; between two teleporters it would bounce for ever."""
         self.used.add(entity)
         self.layout.culprits[entity.place] = entity.name
-        position, stage = self.site.stand(entity), self.layout.stage
+        position, stage = self.placement.stand(entity), self.layout.stage
         if position.z < stage.deadly_below:
             raise entity.error("is lower than the worldspawn's deadly_below")
         for device, source, _ in self.fittings:
@@ -161,7 +161,7 @@ class _Furnisher:
             return None
 
     def _add_devices(self) -> None:
-        layout, fitter = self.layout, Fitter(self.entities, self.site)
+        layout, fitter = self.layout, Fitter(self.entities, self.placement)
         for entity in self.entities:
             for fitting in fitter.fittings(entity):
                 if len(self.fittings) == MAX_DEVICES:

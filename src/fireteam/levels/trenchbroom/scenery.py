@@ -9,9 +9,9 @@ from fireteam.common.errors import InputError, Place
 from fireteam.geometry.brushes import Box, Brush
 from fireteam.geometry.solid import Solid
 from fireteam.geometry.vec import Vec
-from fireteam.levels.kept import kept_solid
+from fireteam.levels.cache import cached_solid
+from fireteam.levels.mapfile.schema import MAX_COORDINATE
 from fireteam.levels.quake.patches import count_facets, patch_brushes
-from fireteam.levels.schema import MAX_COORDINATE
 from fireteam.levels.trenchbroom.contents import Contents, contents_of
 from fireteam.levels.trenchbroom.entities import Shape
 from fireteam.levels.trenchbroom.hull import hull
@@ -29,7 +29,7 @@ def load_solid(shapes: list[Shape], scale: float, fingerprint: str, place: Place
             raise InputError("the map has nothing to stand on", place, "Draw a solid brush for a floor")
         return brushes
 
-    return kept_solid("trenchbroom/{}.npz", (source_key(__name__), fingerprint, scale), make)
+    return cached_solid("trenchbroom/{}.npz", (source_key(__name__), fingerprint, scale), make)
 
 
 def _limit_patches(shapes: list[Shape], scale: float) -> None:

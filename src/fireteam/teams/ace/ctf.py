@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.bots.command.state import TeamState
-from fireteam.bots.command.vocabulary import fact
+from fireteam.bots.commander.state import TeamState
+from fireteam.bots.commander.vocabulary import fact
 from fireteam.game.settings import other_side
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level

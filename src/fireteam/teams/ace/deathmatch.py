@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from fireteam.bots.command.state import TeamState
-from fireteam.bots.command.vocabulary import fact
-from fireteam.bots.contacts import Contact
+from fireteam.bots.commander.state import TeamState
+from fireteam.bots.commander.vocabulary import fact
+from fireteam.bots.memory.contacts import Contact
 
 
 @fact("place")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from fireteam.bots.command.state import TeamState
-from fireteam.bots.command.vocabulary import fact
+from fireteam.bots.commander.state import TeamState
+from fireteam.bots.commander.vocabulary import fact
 
 _FURTHEST = 10.0  # seconds of running from which a bot is sent
 _EARLY = 3.0  # seconds that it may have to wait there

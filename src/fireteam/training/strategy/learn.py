@@ -13,9 +13,9 @@ import numpy as np
 from fireteam.common.errors import InputError, Place, unknown
 from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.game.settings import SIDES
-from fireteam.lab.recording import streams
-from fireteam.lab.recording.archive import Archive
-from fireteam.lab.tournament.contents import digest
+from fireteam.lab.tournament.team_files import digest
+from fireteam.recording import streams
+from fireteam.recording.archive import Archive
 from fireteam.training.strategy.induction import Rules, agreement, induce
 from fireteam.training.strategy.moments import NOWHERE, Moments, find_moments, join
 from fireteam.training.strategy.rules import Rule, follow

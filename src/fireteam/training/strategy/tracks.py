@@ -13,9 +13,9 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
 from fireteam.common.errors import InputError
-from fireteam.lab.recording import streams
-from fireteam.lab.recording.archive import Archive
-from fireteam.lab.recording.head import Level
+from fireteam.recording import streams
+from fireteam.recording.archive import Archive
+from fireteam.recording.head import Level
 
 MAX_POINTS = 16
 MAX_PLAYERS = 32

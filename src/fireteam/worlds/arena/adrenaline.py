@@ -1,6 +1,6 @@
 """Earning adrenaline, and the combos that spend it."""
 
-from fireteam.worlds.arena.match import Match, Player
+from fireteam.worlds.arena.state import Match, Player
 
 _CARRIER_DRAIN = 2.0  # times as fast with the flag
 

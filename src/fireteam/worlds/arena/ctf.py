@@ -9,8 +9,8 @@ from fireteam.game.percept import FlagState
 from fireteam.game.settings import SIDES, other_side
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.arena.adrenaline import reward
-from fireteam.worlds.arena.match import Match, Player
 from fireteam.worlds.arena.pickups import landing_place
+from fireteam.worlds.arena.state import Match, Player
 
 _TOSS_SECONDS = 0.3  # of the carrier's speed, at the most, that a dropped flag travels
 _TOSS_KICK = 40.0  # units, at the most, along each axis

@@ -8,7 +8,7 @@ from fireteam.game.overview import PointWon
 from fireteam.game.percept import Point
 from fireteam.game.settings import SIDES
 from fireteam.geometry.vec import Vec
-from fireteam.worlds.arena.match import Match, Player
+from fireteam.worlds.arena.state import Match, Player
 
 
 @dataclass(slots=True)

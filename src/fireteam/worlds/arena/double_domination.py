@@ -6,7 +6,7 @@ from fireteam.game.double_domination import Countdown
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.arena.adrenaline import reward
 from fireteam.worlds.arena.domination import ControlPoint, Domination
-from fireteam.worlds.arena.match import Match, Player
+from fireteam.worlds.arena.state import Match, Player
 
 
 class DoubleDomination(Domination):

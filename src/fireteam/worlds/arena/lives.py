@@ -9,8 +9,8 @@ from fireteam.physics.body import place
 from fireteam.physics.state import IDLE, NOTHING
 from fireteam.worlds.arena.adrenaline import reward
 from fireteam.worlds.arena.ctf import CaptureTheFlag
-from fireteam.worlds.arena.match import Match, Player
 from fireteam.worlds.arena.pickups import Pickups
+from fireteam.worlds.arena.state import Match, Player
 
 _BASE_MODES = ("ctf", "ddom")
 _SPREE, _LONGEST_SPREE = 5, 30  # kills

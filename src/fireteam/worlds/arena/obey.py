@@ -13,8 +13,8 @@ from fireteam.worlds.arena.adrenaline import start_combo
 from fireteam.worlds.arena.kernels.damage import kill
 from fireteam.worlds.arena.kernels.state import AT_PLAYER, AT_POINT, AT_PROJECTILE, NOWHERE, SUICIDE, Target
 from fireteam.worlds.arena.kernels.step import start_dodge
-from fireteam.worlds.arena.match import Match, Player
 from fireteam.worlds.arena.pickups import Pickups
+from fireteam.worlds.arena.state import Match, Player
 
 _LEG = layout_of(Leg, "kind", "start", "end", "via")
 _LEG_BYTES, _write_leg = _LEG.size, _LEG.pack_into

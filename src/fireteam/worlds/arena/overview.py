@@ -11,8 +11,8 @@ from fireteam.worlds.arena.ctf import CaptureTheFlag
 from fireteam.worlds.arena.domination import Domination
 from fireteam.worlds.arena.kernels.state import FIRED, NO_SHOT
 from fireteam.worlds.arena.kernels.state import Missile as MissileRecord
-from fireteam.worlds.arena.match import Match
 from fireteam.worlds.arena.pickups import Pickups
+from fireteam.worlds.arena.state import Match
 
 _read_missile = reader(MissileRecord, "active", "id", "mode", "owner", "position", "velocity")
 

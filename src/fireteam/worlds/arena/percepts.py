@@ -12,9 +12,9 @@ from fireteam.worlds.arena import ctf
 from fireteam.worlds.arena.domination import Domination
 from fireteam.worlds.arena.kernels.senses import perceive
 from fireteam.worlds.arena.kernels.state import Life, Missile, View
-from fireteam.worlds.arena.match import Match
-from fireteam.worlds.arena.match import Player as Actor
 from fireteam.worlds.arena.pickups import Pickups
+from fireteam.worlds.arena.state import Match
+from fireteam.worlds.arena.state import Player as Actor
 
 _MOTIONS = tuple(Motion)
 _NOISES: tuple[Literal["step", "pickup", "shot"], ...] = ("step", "step", "pickup", "shot")

@@ -11,7 +11,7 @@ from fireteam.game.percept import LooseItem
 from fireteam.geometry.vec import Vec
 from fireteam.physics.state import HAZARD, MAX_BODIES
 from fireteam.worlds.arena.kernels.state import MAX_PICKUPS, PICKUP
-from fireteam.worlds.arena.match import Match, Player
+from fireteam.worlds.arena.state import Match, Player
 
 _THROW_DISTANCE = 200.0  # units
 _THROWER_WAITS = 1.0  # seconds before a thrown weapon can be taken back

@@ -34,12 +34,12 @@ from fireteam.worlds.arena.double_domination import DoubleDomination
 from fireteam.worlds.arena.kernels.state import HURT, KILLED, Report
 from fireteam.worlds.arena.kernels.step import advance
 from fireteam.worlds.arena.lives import Lives
-from fireteam.worlds.arena.match import Match
 from fireteam.worlds.arena.obey import obey
 from fireteam.worlds.arena.overview import build_overview, read_notes
 from fireteam.worlds.arena.percepts import build_percepts
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.rules import load_rules
+from fireteam.worlds.arena.state import Match
 
 DEFAULT_MAPS = {"ctf": "ramparts", "dom": "depot", "ddom": "depot", "tdm": "crucible", "dm": "crucible"}
 

@@ -13,7 +13,7 @@ from fireteam.game.settings import SIDES
 from fireteam.game.world import Briefing
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
-from fireteam.worlds.openarena.gamelog import Entry
+from fireteam.worlds.openarena.server.gamelog import Entry
 
 TAKEN, PAID = range(2)  # in the log
 

@@ -4,7 +4,7 @@ from fireteam.game.rules import Rules
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.client import Client
 from fireteam.worlds.openarena.rules import Game
-from fireteam.worlds.openarena.watch import Watch
+from fireteam.worlds.openarena.tracking.player_state import Watch
 
 POWERUPS = ("quad", "enviro", "haste", "invis", "regen", "flight")
 

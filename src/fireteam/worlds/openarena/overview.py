@@ -8,12 +8,12 @@ from fireteam.game.percept import Flag, LooseItem, Self
 from fireteam.game.settings import other_side
 from fireteam.game.world import Briefing
 from fireteam.geometry.vec import Vec
-from fireteam.worlds.openarena.codes import FLAG_SIDES, ITEM
 from fireteam.worlds.openarena.protocol import fields as f
+from fireteam.worlds.openarena.protocol.codes import FLAG_SIDES, ITEM
 from fireteam.worlds.openarena.referee import Referee
 from fireteam.worlds.openarena.rules import Game
 from fireteam.worlds.openarena.senses import AT_SPOT, ITEM_LIFT
-from fireteam.worlds.openarena.sightings import Sightings, course
+from fireteam.worlds.openarena.tracking.sightings import Sightings, course
 
 _LATEST = 15.0  # seconds after the usual time by which a power-up has first appeared
 

@@ -11,15 +11,15 @@ from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.triples import wrap
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Motion
-from fireteam.worlds.openarena import codes
-from fireteam.worlds.openarena.legs import Legs
-from fireteam.worlds.openarena.pilot import Pilot
+from fireteam.worlds.openarena.body.legs import Legs
+from fireteam.worlds.openarena.body.pilot import Pilot
+from fireteam.worlds.openarena.protocol import codes
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.referee import Referee
 from fireteam.worlds.openarena.rules import Game
 from fireteam.worlds.openarena.seating import Seating
 from fireteam.worlds.openarena.senses import SILENT, Senses
-from fireteam.worlds.openarena.watch import Watch
+from fireteam.worlds.openarena.tracking.player_state import Watch
 
 _NOISES: tuple[Literal["step", "pickup", "shot"], ...] = ("step", "step", "pickup", "shot")
 _TIMED = slice(f.POWERUPS + codes.QUAD, f.POWERUPS + codes.REGENERATION + 1)

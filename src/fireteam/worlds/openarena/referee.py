@@ -9,15 +9,15 @@ from fireteam.game.percept import FlagState
 from fireteam.game.settings import SIDES, other_side
 from fireteam.game.world import Briefing, Tally
 from fireteam.geometry.vec import Vec
-from fireteam.worlds.openarena.codes import FLAG_STATES, SCORES
 from fireteam.worlds.openarena.domination import PAID, TAKEN, Domination
-from fireteam.worlds.openarena.gamelog import Entry
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.client import Client
+from fireteam.worlds.openarena.protocol.codes import FLAG_STATES, SCORES
 from fireteam.worlds.openarena.rules import Game, item_types
 from fireteam.worlds.openarena.seating import Seating
-from fireteam.worlds.openarena.server import ServerError
-from fireteam.worlds.openarena.watch import Watch, Wound
+from fireteam.worlds.openarena.server.gamelog import Entry
+from fireteam.worlds.openarena.server.process import ServerError
+from fireteam.worlds.openarena.tracking.player_state import Watch, Wound
 
 _STATE_OF_DIGIT: dict[str, FlagState] = {"0": "home", "1": "taken", "2": "dropped"}
 _TAKEN, _CAPTURED, _RETURNED = range(3)  # in the log

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from fireteam.game.world import Seat
-from fireteam.worlds.openarena.codes import FREE, PLAYER_INFO, SLOTS, SPECTATOR, TEAMS
 from fireteam.worlds.openarena.protocol.client import Client, parse_info
+from fireteam.worlds.openarena.protocol.codes import FREE, PLAYER_INFO, SLOTS, SPECTATOR, TEAMS
 
 
 class Seating:

@@ -11,7 +11,7 @@ from fireteam.geometry.trace import is_clear
 from fireteam.geometry.triples import along, flat_length, length, load, raised, store, sub
 from fireteam.geometry.vec import Triple
 from fireteam.levels.layout import MAX_SPOTS
-from fireteam.worlds.openarena.codes import (
+from fireteam.worlds.openarena.protocol.codes import (
     BLUE_FLAG,
     DEAD,
     FALLING,

@@ -19,23 +19,23 @@ from fireteam.game.world import Briefing, Capabilities, Tally, World, level_as_t
 from fireteam.levels.quake.install import find_game
 from fireteam.levels.quake.library import find_files
 from fireteam.levels.quake.native import load_native_level
-from fireteam.worlds.openarena import setup
+from fireteam.worlds.openarena.body.pilot import Pilot
 from fireteam.worlds.openarena.domination import Domination, rules_for
 from fireteam.worlds.openarena.drill import POWERUPS, Drill
-from fireteam.worlds.openarena.gamelog import DamageLog, GameLog
-from fireteam.worlds.openarena.gunfire import Gunfire
 from fireteam.worlds.openarena.overview import Overseer
 from fireteam.worlds.openarena.percepts import Perceiver
-from fireteam.worlds.openarena.pilot import Pilot
 from fireteam.worlds.openarena.protocol.client import FRAME_MS, Controls
 from fireteam.worlds.openarena.protocol.demo import Demo
 from fireteam.worlds.openarena.referee import Referee
 from fireteam.worlds.openarena.rules import item_types, load_rules
 from fireteam.worlds.openarena.seating import Seating
-from fireteam.worlds.openarena.server import HOST
-from fireteam.worlds.openarena.session import Session
-from fireteam.worlds.openarena.sightings import Sightings
-from fireteam.worlds.openarena.watch import Watch
+from fireteam.worlds.openarena.server import setup
+from fireteam.worlds.openarena.server.gamelog import DamageLog, GameLog
+from fireteam.worlds.openarena.server.process import HOST
+from fireteam.worlds.openarena.server.session import Session
+from fireteam.worlds.openarena.tracking.gunfire import Gunfire
+from fireteam.worlds.openarena.tracking.player_state import Watch
+from fireteam.worlds.openarena.tracking.sightings import Sightings
 
 _SPECTATORS_ANSWER_MS = 250  # often enough for the server to keep sending them differences
 _CROWD = 10  # players beyond which those differences would often need two packets, and come late

@@ -10,10 +10,10 @@ from fireteam.game.overview import Hurt, Took
 from fireteam.game.percept import Self
 from fireteam.game.world import Seat
 from fireteam.worlds.gamebots.client import percepts
-from fireteam.worlds.gamebots.client.batch import Batch, Batcher
+from fireteam.worlds.gamebots.client.body.pilot import Pilot
+from fireteam.worlds.gamebots.client.connection.batch import Batch, Batcher
+from fireteam.worlds.gamebots.client.connection.link import Link
 from fireteam.worlds.gamebots.client.game import Game
-from fireteam.worlds.gamebots.client.link import Link
-from fireteam.worlds.gamebots.client.pilot import Pilot
 from fireteam.worlds.gamebots.client.shots import Shots
 from fireteam.worlds.gamebots.protocol import commands, messages
 from fireteam.worlds.gamebots.protocol.classes import PICKUPS, cause_of, item_of, weapon_of

@@ -2,9 +2,9 @@
 
 from fireteam.common.errors import InputError, unknown
 from fireteam.game.world import Seat
-from fireteam.worlds.gamebots.client.batch import Batch, Batcher
+from fireteam.worlds.gamebots.client.connection.batch import Batch, Batcher
+from fireteam.worlds.gamebots.client.connection.link import Hub, Link
 from fireteam.worlds.gamebots.client.game import Game
-from fireteam.worlds.gamebots.client.link import Hub, Link
 from fireteam.worlds.gamebots.protocol import commands, messages
 from fireteam.worlds.gamebots.protocol.values import Message
 

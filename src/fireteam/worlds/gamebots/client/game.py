@@ -5,12 +5,12 @@ import itertools
 from fireteam.game.overview import Happening
 from fireteam.game.rules import Rules
 from fireteam.game.settings import Settings
-from fireteam.worlds.gamebots.client.batch import Batch
-from fireteam.worlds.gamebots.client.chart import Chart
+from fireteam.worlds.gamebots.client.connection.batch import Batch
+from fireteam.worlds.gamebots.client.connection.handshake import Survey
+from fireteam.worlds.gamebots.client.level.level_builder import Chart
+from fireteam.worlds.gamebots.client.level.traces import Traces
 from fireteam.worlds.gamebots.client.rules import fired_on_release
 from fireteam.worlds.gamebots.client.seating import Seating
-from fireteam.worlds.gamebots.client.survey import Survey
-from fireteam.worlds.gamebots.client.traces import Traces
 from fireteam.worlds.gamebots.protocol import messages
 from fireteam.worlds.gamebots.protocol.values import Message
 

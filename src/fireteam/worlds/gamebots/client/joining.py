@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from fireteam.common.errors import InputError
 from fireteam.worlds.gamebots.client.avatar import Avatar
+from fireteam.worlds.gamebots.client.connection.link import Hub, Link
 from fireteam.worlds.gamebots.client.control import Control
 from fireteam.worlds.gamebots.client.game import Game
-from fireteam.worlds.gamebots.client.link import Hub, Link
 from fireteam.worlds.gamebots.client.referee import Referee
 from fireteam.worlds.gamebots.client.rules import with_bodies
 from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM

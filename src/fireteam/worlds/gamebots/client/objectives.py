@@ -11,7 +11,7 @@ from fireteam.game.overview import FlagMoved, PointWon
 from fireteam.game.percept import Flag, FlagState, Point
 from fireteam.game.settings import other_side
 from fireteam.geometry.vec import Vec
-from fireteam.worlds.gamebots.client.batch import Batch
+from fireteam.worlds.gamebots.client.connection.batch import Batch
 from fireteam.worlds.gamebots.client.game import Game
 from fireteam.worlds.gamebots.client.percepts import flag_reports
 from fireteam.worlds.gamebots.client.referee import Referee

@@ -8,10 +8,10 @@ from fireteam.common.errors import InputError
 from fireteam.common.waiting import explain_wait
 from fireteam.game.settings import Settings
 from fireteam.levels.level import Level
-from fireteam.worlds.gamebots.client.address import Address
+from fireteam.worlds.gamebots.client.connection.address import Address
+from fireteam.worlds.gamebots.client.connection.handshake import Survey
+from fireteam.worlds.gamebots.client.connection.link import Hub, Link
 from fireteam.worlds.gamebots.client.control import Control, is_map
-from fireteam.worlds.gamebots.client.link import Hub, Link
-from fireteam.worlds.gamebots.client.survey import Survey
 from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES, mode_of
 from fireteam.worlds.gamebots.protocol.values import clean_text
 

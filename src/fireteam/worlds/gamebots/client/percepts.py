@@ -5,9 +5,9 @@ from typing import Literal
 
 from fireteam.game.percept import Flag, FlagState, LooseItem, Player, Projectile, Self, Sound
 from fireteam.geometry.vec import Vec
-from fireteam.worlds.gamebots.client.batch import Batch
+from fireteam.worlds.gamebots.client.body.pilot import Pilot
+from fireteam.worlds.gamebots.client.connection.batch import Batch
 from fireteam.worlds.gamebots.client.game import Game
-from fireteam.worlds.gamebots.client.pilot import Pilot
 from fireteam.worlds.gamebots.protocol import classes, messages
 from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM, ZERO, direction, radians
 

@@ -11,7 +11,7 @@ from fireteam.game.events import Event, Kill
 from fireteam.game.overview import Died, Hurt
 from fireteam.game.world import Tally
 from fireteam.geometry.vec import Vec
-from fireteam.worlds.gamebots.client.batch import Batch
+from fireteam.worlds.gamebots.client.connection.batch import Batch
 from fireteam.worlds.gamebots.client.game import Game
 from fireteam.worlds.gamebots.protocol import messages
 from fireteam.worlds.gamebots.protocol.classes import cause_of, weapon_of

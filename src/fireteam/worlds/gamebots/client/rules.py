@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fireteam.game.rules import FireMode, Rules
-from fireteam.worlds.gamebots.client.survey import Survey
+from fireteam.worlds.gamebots.client.connection.handshake import Survey
 from fireteam.worlds.gamebots.protocol.classes import item_of
 from fireteam.worlds.gamebots.protocol.messages import INITED, ITC
 

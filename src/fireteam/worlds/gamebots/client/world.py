@@ -15,18 +15,18 @@ from fireteam.game.settings import Settings
 from fireteam.game.world import Briefing, Capabilities, Tally, World, level_as_told
 from fireteam.worlds.arena.rules import load_rules
 from fireteam.worlds.gamebots.client import joining, opening, percepts
-from fireteam.worlds.gamebots.client.address import parse_address, read_password
 from fireteam.worlds.gamebots.client.avatar import Avatar
-from fireteam.worlds.gamebots.client.batch import Batch
+from fireteam.worlds.gamebots.client.connection.address import parse_address, read_password
+from fireteam.worlds.gamebots.client.connection.batch import Batch
+from fireteam.worlds.gamebots.client.connection.link import Hub
+from fireteam.worlds.gamebots.client.connection.wire import WireLog
 from fireteam.worlds.gamebots.client.game import Game
-from fireteam.worlds.gamebots.client.link import Hub
 from fireteam.worlds.gamebots.client.objectives import Flags, Points
 from fireteam.worlds.gamebots.client.overview import Spectator
 from fireteam.worlds.gamebots.client.referee import Referee
 from fireteam.worlds.gamebots.client.rules import with_item_classes
 from fireteam.worlds.gamebots.client.seating import Seating
 from fireteam.worlds.gamebots.client.shots import Shots
-from fireteam.worlds.gamebots.client.wire import WireLog
 from fireteam.worlds.gamebots.protocol import commands
 from fireteam.worlds.gamebots.protocol.messages import PLR
 

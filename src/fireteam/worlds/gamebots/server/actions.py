@@ -11,9 +11,9 @@ from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.classes import combo_of
 from fireteam.worlds.gamebots.protocol.units import ZERO
 from fireteam.worlds.gamebots.protocol.values import Command, Message, Rotator
-from fireteam.worlds.gamebots.server.hall import SOON
-from fireteam.worlds.gamebots.server.news import Reporter
-from fireteam.worlds.gamebots.server.puppet import Mark, Puppet, ahead_of
+from fireteam.worlds.gamebots.server.client_body import Mark, Puppet, ahead_of
+from fireteam.worlds.gamebots.server.events import Reporter
+from fireteam.worlds.gamebots.server.served_match import SOON
 
 LONGEST_PATH = 16  # points, as in the game
 _USUAL_RANGE = 1000.0  # units at which weapons are compared for `best`

@@ -11,9 +11,9 @@ from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, ZERO, direction, rotator, rotator_along
 from fireteam.worlds.gamebots.protocol.values import NOBODY, Message, Rotator
 from fireteam.worlds.gamebots.server import lists
-from fireteam.worlds.gamebots.server.catalogue import rounds
-from fireteam.worlds.gamebots.server.hall import Hall, Player
-from fireteam.worlds.gamebots.server.puppet import Puppet, ahead_of
+from fireteam.worlds.gamebots.server.client_body import Puppet, ahead_of
+from fireteam.worlds.gamebots.server.item_classes import rounds
+from fireteam.worlds.gamebots.server.served_match import Hall, Player
 
 _STATES = {"home": "home", "taken": "Held", "dropped": "Dropped"}
 _SCORES_EVERY = 5  # batches

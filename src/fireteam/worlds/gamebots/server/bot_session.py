@@ -13,9 +13,9 @@ from fireteam.worlds.gamebots.protocol.values import Command, Message, Rotator, 
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.actions import act, find_path
 from fireteam.worlds.gamebots.server.batches import Viewer
-from fireteam.worlds.gamebots.server.hall import SOON, Player, clean_name
-from fireteam.worlds.gamebots.server.news import Reporter
-from fireteam.worlds.gamebots.server.puppet import Configuration, Puppet
+from fireteam.worlds.gamebots.server.client_body import Configuration, Puppet
+from fireteam.worlds.gamebots.server.events import Reporter
+from fireteam.worlds.gamebots.server.served_match import SOON, Player, clean_name
 from fireteam.worlds.gamebots.server.session import FURTHEST, Session, control_message
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.values import NOBODY
 from fireteam.worlds.gamebots.server.bot_session import RemoteBot
-from fireteam.worlds.gamebots.server.hall import Hall, Player
+from fireteam.worlds.gamebots.server.served_match import Hall, Player
 from fireteam.worlds.gamebots.server.session import LONGEST_TEXT
 
 

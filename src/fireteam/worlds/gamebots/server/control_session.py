@@ -11,7 +11,7 @@ from fireteam.worlds.gamebots.protocol.units import FASTEST, SLOWEST
 from fireteam.worlds.gamebots.protocol.values import Command
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.batches import control_batch
-from fireteam.worlds.gamebots.server.hall import SOON, Player
+from fireteam.worlds.gamebots.server.served_match import SOON, Player
 from fireteam.worlds.gamebots.server.session import Session, control_message
 
 _BATCH_SECONDS, _HEARTBEAT_SECONDS = 0.1, 1.0  # of game time

@@ -18,10 +18,10 @@ from fireteam.worlds.gamebots.protocol.values import Message, Rotator
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.batches import scores
 from fireteam.worlds.gamebots.server.bot_session import BotSession, RemoteBot
-from fireteam.worlds.gamebots.server.chart import map_title
 from fireteam.worlds.gamebots.server.chat import relay
 from fireteam.worlds.gamebots.server.control_session import ControlSession
-from fireteam.worlds.gamebots.server.hall import Fixture, Hall, Player
+from fireteam.worlds.gamebots.server.navpoints import map_title
+from fireteam.worlds.gamebots.server.served_match import Fixture, Hall, Player
 from fireteam.worlds.gamebots.server.session import Session
 from fireteam.worlds.gamebots.server.wire import Wire
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from fireteam.game.joinable_world import Lift
 from fireteam.game.percept import LooseItem
 from fireteam.game.percept import Player as Look
 from fireteam.game.settings import MAX_TEAM_SIZE, SIDES
-from fireteam.game.venue import Lift
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES, PICKUPS, WEAPONS, item_of
@@ -14,8 +14,8 @@ from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.ports import Ports, as_mutator
 from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, ZERO, rotator
 from fireteam.worlds.gamebots.protocol.values import Message
-from fireteam.worlds.gamebots.server.catalogue import amount, item_classes
-from fireteam.worlds.gamebots.server.hall import Hall, Player
+from fireteam.worlds.gamebots.server.item_classes import amount, item_classes
+from fireteam.worlds.gamebots.server.served_match import Hall, Player
 
 ENDLESS = 100_000.0  # minutes that stand for no time limit
 

@@ -15,7 +15,7 @@ from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.units import ZERO
 from fireteam.worlds.gamebots.protocol.values import Command
 from fireteam.worlds.gamebots.server import lists
-from fireteam.worlds.gamebots.server.hall import Hall
+from fireteam.worlds.gamebots.server.served_match import Hall
 from fireteam.worlds.gamebots.server.wire import Wire
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""Choosing a weapon, and working the trigger."""

@@ -1,0 +1,126 @@
+"""A weapon model as a JSON file. docs/weapons.md explains the format."""
+
+import re
+import textwrap
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from fireteam.bots.combat.model_inputs import INPUTS
+from fireteam.bots.combat.weapons import Choice, choice_name
+from fireteam.common.errors import InputError, Place, unknown
+from fireteam.common.files import read_text, write_file
+from fireteam.neural.network import Network, Scale
+
+FORMAT, VERSION = "fireteam weapon model", 1
+MAX_BYTES = 5_000_000
+MAX_NETWORKS = 64
+MAX_NAME = 64  # characters
+
+Method = Literal["paper", "expected"]
+Number = Annotated[float, Meta(ge=-1e12, le=1e12)]
+Count = Annotated[int, Meta(ge=0, le=10**12)]
+Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=r"^\w*\Z")]  # since errors print it
+
+_NARROWEST = 0.001  # of a scale, which is divided by; also the lowest start of a logarithmic one
+_REMAKE = "Make one with `fireteam weapons train`"
+
+
+class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: Name
+    low: Number
+    high: Number
+    log: bool
+    usual: Number  # what is supposed while no enemy is in sight
+
+
+def scales_of(inputs: list[Input]) -> list[Scale]:
+    return [Scale(INPUTS.index(each.name), each.low, each.high, each.log) for each in inputs]
+
+
+class WeaponNetwork(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    weapon: Name
+    secondary: bool
+    samples: Count
+    error: Number  # root mean square, in the unit of the output
+    constant_error: Number  # of always guessing the mean
+    curve: list[tuple[Count, Number]]  # epochs done, and the error then
+    hidden: Annotated[list[list[Number]], Meta(min_length=1, max_length=1024)]
+    output: list[Number]
+
+    @property
+    def choice(self) -> Choice:
+        return Choice(self.weapon, self.secondary)
+
+
+class Model(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    format: str = FORMAT
+    version: int = VERSION
+    game: Name
+    method: Method
+    inputs: Annotated[list[Input], Meta(min_length=1, max_length=len(INPUTS))]
+    networks: Annotated[list[WeaponNetwork], Meta(min_length=1, max_length=MAX_NETWORKS)]
+
+    @property
+    def unit(self) -> float:
+        """The damage, by hit or by second, that an output of 1 stands for."""
+        return 100.0 if self.method == "paper" else 1.0
+
+    def network(self, entry: WeaponNetwork) -> Network:
+        return Network(entry.hidden, entry.output, squashed=self.method == "paper")
+
+    def usual_situation(self) -> list[float]:
+        usual = {each.name: each.usual for each in self.inputs}
+        return [usual.get(name, 0.0) for name in INPUTS]
+
+
+class _Label(msgspec.Struct):
+    format: str = ""
+    version: int = 0
+
+
+def read_model(path: Path) -> Model:
+    text, place = read_text(path, MAX_BYTES), Place(str(path))
+    try:
+        label = msgspec.json.decode(text, type=_Label)
+        if label.format != FORMAT:
+            raise InputError("this is not a weapon model", place, _REMAKE)
+        if label.version != VERSION:
+            cause = f"the model is of version {label.version}, and this Fireteam reads version {VERSION}"
+            raise InputError(cause, place, "Upgrade Fireteam, or train it again")
+        model = msgspec.json.decode(text, type=Model)
+    except (msgspec.DecodeError, RecursionError) as error:
+        if found := re.search(r"\(byte (\d+)\)", str(error)):
+            place = Place(str(path), text.encode().count(b"\n", 0, int(found[1])) + 1)
+        detail = textwrap.shorten(
+            "".join(filter(str.isprintable, str(error)[:1000])), 200
+        )  # it may quote the file
+        raise InputError(f"this is not a sound weapon model: {detail}", place, _REMAKE) from None
+    _check(model, place)
+    return model
+
+
+def _check(model: Model, place: Place) -> None:
+    for each in model.inputs:
+        if each.name not in INPUTS:
+            raise unknown("input", each.name, INPUTS, place)
+        if each.high - each.low < _NARROWEST or (each.log and each.low < _NARROWEST):
+            raise InputError(
+                f"the input {each.name} cannot run from {each.low} to {each.high}", place, _REMAKE
+            )
+    units, seen = len(model.networks[0].hidden), set()
+    for entry in model.networks:
+        name, widths = choice_name(entry.choice), [len(unit) for unit in entry.hidden]
+        if name in seen:
+            raise InputError(f"{name} has two networks", place, _REMAKE)
+        if widths != [len(model.inputs) + 1] * units or len(entry.output) != units + 1:
+            shape = f"{len(model.inputs)}-{units}-1"
+            raise InputError(f"the weights of {name} are not those of a {shape} network", place, _REMAKE)
+        seen.add(name)
+
+
+def write_model(path: Path, model: Model) -> None:
+    """A network to a line."""
+    write_file(path, msgspec.json.encode(model).replace(b'{"weapon":', b'\n{"weapon":') + b"\n")

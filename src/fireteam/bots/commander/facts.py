@@ -1,0 +1,143 @@
+"""The facts that every domain can test. Distances are in seconds of running, which suit every world."""
+
+import itertools
+import math
+from collections.abc import Iterable
+
+from fireteam.bots.commander.state import TeamState
+from fireteam.bots.commander.vocabulary import fact
+
+_NEAR = 4.0  # seconds of running, in a straight line
+
+Rows = Iterable[object]
+
+
+@fact("bot")
+def bot(team: TeamState) -> Rows:
+    return team.bots
+
+
+@fact("count")
+def team_size(team: TeamState) -> Rows:
+    return [len(team.bots)]
+
+
+@fact("bot")
+def alive(team: TeamState) -> Rows:
+    return [bot.name for bot in team.living]
+
+
+@fact("bot", "points")
+def health(team: TeamState) -> Rows:
+    return [(bot.name, bot.health) for bot in team.living]
+
+
+@fact("bot")
+def armed(team: TeamState) -> Rows:
+    return [bot.name for bot in team.living if len(bot.me.weapons) > len(team.rules.start_weapons)]
+
+
+@fact("bot", "order")
+def doing(team: TeamState) -> Rows:
+    return [(name, team.orders[name][0]) for name in team.bots if name in team.orders]
+
+
+@fact("bot", "role", "place")
+def assigned(team: TeamState) -> Rows:
+    orders = ((name, team.orders.get(name, ("",))) for name in team.bots)
+    return [(name, *order[1:]) for name, order in orders if order[0] == "assign" and len(order) == 3]
+
+
+@fact("bot", "place")
+def heading(team: TeamState) -> Rows:
+    return [(name, team.headings[name]) for name in team.bots if name in team.headings]
+
+
+@fact("bot", "order")
+def done(team: TeamState) -> Rows:
+    return [(name, order) for name, order, succeeded in team.outcomes if succeeded]
+
+
+@fact("bot", "order")
+def failed(team: TeamState) -> Rows:
+    return [(name, order) for name, order, succeeded in team.outcomes if not succeeded]
+
+
+@fact("points")
+def lead(team: TeamState) -> Rows:
+    return [team.living[0].lead]
+
+
+@fact("seconds")
+def time_left(team: TeamState) -> Rows:
+    return [round(team.settings.seconds - team.time)]
+
+
+@fact("place")
+def known(team: TeamState) -> Rows:
+    return team.places
+
+
+@fact("bot", "place", "seconds")
+def distance(team: TeamState) -> Rows:
+    for bot in team.living:
+        here, node = bot.position, bot._mind.navigator.node()
+        for place in team.places:
+            if (seconds := team.seconds(here, node, place)) < math.inf:
+                yield bot.name, place, round(seconds, 1)
+
+
+@fact("place", "place", "seconds")
+def between(team: TeamState) -> Rows:
+    for start, end in itertools.permutations(team.places, 2):
+        if (seconds := team.seconds(team.places[start], team.node_of(start), end)) < math.inf:
+            yield start, end, round(seconds, 1)
+
+
+@fact("place", "number")
+def luck(team: TeamState) -> Rows:
+    """Chance comes as a fact, so that a saved problem gives the same plan again."""
+    return [(place, team.random.randrange(100)) for place in team.places]
+
+
+@fact("enemy")
+def enemy(team: TeamState) -> Rows:
+    return team.enemies
+
+
+@fact("place", "count")
+def enemies_near(team: TeamState) -> Rows:
+    enemies, near = team.enemies.values(), _NEAR * team.rules.movement.run_speed
+    for name, place in team.places.items():
+        yield name, sum(math.dist(place, enemy.position) < near for enemy in enemies)
+
+
+@fact("point")
+def point(team: TeamState) -> Rows:
+    return team.points
+
+
+@fact("count")
+def point_count(team: TeamState) -> Rows:
+    return [len(team.points)]
+
+
+@fact("point", "whose")
+def owner(team: TeamState) -> Rows:
+    words = {team.side: "us", None: "nobody"}
+    return [(name, words.get(point.owner, "them")) for name, point in team.points.items()]
+
+
+@fact("point", "seconds")
+def held_for(team: TeamState) -> Rows:
+    return [(name, round(team.time - point.since, 1)) for name, point in team.points.items()]
+
+
+@fact("whose", "state")
+def flag(team: TeamState) -> Rows:
+    return [(whose, belief.state) for whose, belief in team.flags.items()]
+
+
+@fact("bot")
+def carrier(team: TeamState) -> Rows:
+    return [bot.name for bot in team.living if bot.me.has_flag]

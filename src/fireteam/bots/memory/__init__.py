@@ -1,0 +1,1 @@
+"""What a bot believes about players, items and objectives, and the messages that tell of them."""

@@ -1,0 +1,1 @@
+"""Following routes, moving in a fight, and getting unstuck."""

@@ -1,0 +1,53 @@
+"""Senses of other players. One that finds somebody makes that player the subject of `follow_player`."""
+
+import math
+
+from fireteam.bots.memory.contacts import RECENT, Contact, Contacts, nearest_of
+from fireteam.bots.plans.library.arguments import Whose
+from fireteam.bots.plans.plan_bot import PlanBot
+from fireteam.posh.primitives import sense
+
+
+def _side(bot: PlanBot, team: Whose) -> Contacts:
+    return bot.teammates if team == "our" else bot.enemies
+
+
+def _found(bot: PlanBot, contact: Contact | None) -> bool:
+    if contact is not None and contact is not bot.subject:
+        bot.subject = contact
+    return contact is not None
+
+
+@sense
+def see_player(bot: PlanBot, team: Whose) -> bool:
+    """Whether a player of this team is in view."""
+    in_view = bot._mind.players.visible_enemies if team == "enemy" else bot.teammates.visible
+    return _found(bot, nearest_of(in_view, bot.me.position)) if in_view else False
+
+
+@sense
+def see_flag_holder(bot: PlanBot, team: Whose) -> bool:
+    """Whether a player of this team who carries a flag is in view."""
+    flag = bot._mind.flag_of["enemy" if team == "our" else "our"]
+    return (
+        flag.visible and flag.state == "taken" and _found(bot, _side(bot, team).visible.with_flag.nearest())
+    )
+
+
+@sense
+def enemy_distance(bot: PlanBot, news: float = RECENT) -> float:
+    """Seconds of running straight to the nearest enemy seen, heard or reported in the last `news` seconds."""
+    here, since, least = bot.me.position, bot.time - news, math.inf
+    found = None
+    for enemy in bot._mind.players.enemies:
+        if enemy.known_at > since and (distance := math.dist(here, enemy.position)) < least:
+            found, least = enemy, distance
+    if found is not bot.subject:
+        _found(bot, found)
+    return least / bot.rules.movement.run_speed
+
+
+@sense
+def players_near(bot: PlanBot, team: Whose, seconds: float) -> int:
+    """How many of a team are known to be within so many seconds of running."""
+    return len(_side(bot, team).within(bot.running(seconds)))

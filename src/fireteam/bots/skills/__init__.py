@@ -1,0 +1,1 @@
+"""Ready-made ways of playing, for Python bots, plans and commanders alike."""

@@ -1,0 +1,1 @@
+"""Turn a parsed domain into Python functions."""

@@ -1,0 +1,1 @@
+"""Search for a plan with a compiled domain, and explain the outcome."""

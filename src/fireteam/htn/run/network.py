@@ -1,0 +1,148 @@
+"""The tasks still to do, as linked cells that every branch of the search shares.
+
+An agenda is None when nothing is left, a `Fork` or a `Join` around unordered tasks, or a cell:
+`(task, immediate, loose, place, parent, rest)`. A loose task may hold variables; `parent` is the
+step whose method gave the task. Cells are plain tuples because the search makes so many.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from fireteam.htn.syntax.model import Group, Slot, TaskList
+from fireteam.htn.terms import Term
+
+Agenda = Any
+Cell = tuple[Any, ...]
+Entry = tuple[bool, Term]  # whether a ready task is immediate, and the task
+
+TASK, IMMEDIATE, LOOSE, PLACE, PARENT, REST = range(6)
+
+
+class Fork:
+    __slots__ = ("branches",)
+
+    def __init__(self, branches: list[Agenda]) -> None:
+        self.branches = branches
+
+
+class Join:
+    """Where a fork's branches end. `rest` becomes ready when no branch is `open`."""
+
+    __slots__ = ("open", "rest")
+
+    def __init__(self, branches: int, rest: Agenda) -> None:
+        self.open = branches
+        self.rest = rest
+
+
+def link(group: Group, written: TaskList, tasks: Term, loose: bool, parent: Any, rest: Agenda) -> Agenda:
+    """The agenda that does `tasks`, laid out as `group` says, and then `rest`."""
+    if not group.ordered and group.parts:
+        end = Join(len(group.parts), rest)
+        return Fork([link(Group(True, (part,)), written, tasks, loose, parent, end) for part in group.parts])
+    for part in reversed(group.parts):
+        if isinstance(part, Slot):
+            position, immediate = part
+            rest = (tasks[position], immediate, loose, written.places[position], parent, rest)
+        else:
+            rest = link(part, written, tasks, loose, parent, rest)
+    return rest
+
+
+def open_up(agenda: Agenda) -> tuple[list[Cell], list[Join]]:
+    """The cells that become ready on reaching an agenda, and the joins passed, which must be reopened."""
+    if type(agenda) is tuple:
+        return [agenda], []
+    cells, joins, waiting = [], [], [agenda]
+    while waiting:
+        agenda = waiting.pop()
+        if type(agenda) is tuple:
+            cells.append(agenda)
+        elif type(agenda) is Fork:
+            waiting += reversed(agenda.branches)
+        elif agenda is not None:
+            agenda.open -= 1
+            joins.append(agenda)
+            if not agenda.open:
+                waiting.append(agenda.rest)
+    return cells, joins
+
+
+class Ready:
+    """The tasks with no unfinished predecessor, from left to right. JSHOP2 tries them in that order."""
+
+    def __init__(self, agenda: Agenda) -> None:
+        self.cells = open_up(agenda)[0]
+        self.focus: range | None = None  # the new subtasks, from which the next task must come
+
+    def choices(self) -> Iterator[int]:
+        """The position of each cell that may be next."""
+        allowed = self.focus or range(len(self.cells))
+        cells = self.cells
+        for position in allowed:
+            if cells[position][IMMEDIATE]:
+                return iter((position,))
+        return iter(allowed)
+
+    def replace(self, position: int, agenda: Agenda, decomposed: bool) -> Iterator[None]:
+        """Yields with the cell replaced by what follows it, and puts it back afterwards."""
+        old, focus = self.cells[position], self.focus
+        new, joins = open_up(agenda)
+        self.cells[position : position + 1] = new
+        self.focus = range(position, position + len(new)) if decomposed else None
+        yield
+        self.cells[position : position + len(new)] = (old,)
+        self.focus = focus
+        for join in joins:
+            join.open += 1
+
+
+class Rotation(Ready):
+    """SHOP3's order: new tasks join the end of a queue, and a method's first subtask is made immediate."""
+
+    def __init__(self, agenda: Agenda) -> None:
+        super().__init__(agenda)
+        self._entries: list[Entry] = [(cell[IMMEDIATE], cell[TASK]) for cell in self.cells]
+        self._queue = list(self._entries)
+        self._immediates = sum(immediate for immediate, _ in self._queue)
+        self._turn = 0  # the place in the queue of the task being tried
+
+    def choices(self) -> Iterator[int]:
+        queue = self._queue
+        turns: Iterable[int]
+        if not self._immediates:
+            turns = range(len(queue))
+        elif self._immediates == 1 and queue[-1][0]:  # as after most methods
+            turns = (len(queue) - 1,)
+        else:
+            turns = (next(turn for turn, entry in enumerate(queue) if entry[0]),)
+        for turn in turns:
+            self._turn = turn
+            yield self._entries.index(queue[turn])  # of identical tasks, the leftmost is used up
+
+    def replace(self, position: int, agenda: Agenda, decomposed: bool) -> Iterator[None]:
+        cells, entries, queue, turn = self.cells, self._entries, self._queue, self._turn
+        old, entry = cells[position], queue.pop(turn)
+        new, joins = open_up(agenda)
+        plain, immediates, before = [], 0, self._immediates
+        for cell in new:
+            plain.append((cell[IMMEDIATE], cell[TASK]))
+            immediates += cell[IMMEDIATE]
+        forced = decomposed and not immediates
+        self._immediates += immediates + forced - entry[0]
+        start, end = len(queue), position + len(new)
+        cells[position : position + 1] = new
+        entries[position : position + 1] = plain
+        queue += plain
+        if not forced:
+            yield
+        for first in range(len(new) if forced else 0):
+            entries[position + first] = queue[start + first] = (True, plain[first][1])
+            yield
+            entries[position + first] = queue[start + first] = plain[first]
+        cells[position:end], entries[position:end] = (old,), (entry,)
+        del queue[start:]
+        queue.insert(turn, entry)
+        self._turn, self._immediates = turn, before
+        for join in joins:
+            join.open += 1

@@ -1,0 +1,1 @@
+"""Read domains and problems from text."""

@@ -1,0 +1,1 @@
+"""What is kept of many matches, and its sums. Matches that share a seed count as one sample."""

@@ -1,0 +1,1 @@
+"""Fireteam's own map format, in TOML."""

@@ -1,0 +1,1 @@
+"""Turn names and files into teams."""

@@ -1,0 +1,184 @@
+"""Turn what a user calls a team into a `Team`."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from fireteam.bots.bot import Bot
+from fireteam.bots.team import Team
+from fireteam.common.blame import blame
+from fireteam.common.errors import InputError, Place, choose, unknown
+from fireteam.common.toml import TomlFile
+from fireteam.game.settings import POINT_MODES
+from fireteam.isolation.namespace import Namespace
+from fireteam.loading.team_file import CommanderTable, beside, read_team_file
+from fireteam.loading.weapon_settings import arm, model_team
+from fireteam.teams.catalogue import SHIPPED
+
+TeamSource = str | os.PathLike[str] | type[Bot] | type[Team]
+
+NATIVE = "native"
+
+_NATIVE_SKILLS = ("1", "2", "3", "4", "5")
+SUFFIXES = (".py", ".lap", ".shop", ".toml")
+MODEL_SUFFIX = ".json"  # a weapon model, which plays in the weapon paper's test bot
+
+
+class Entrant(NamedTuple):
+    name: str
+    source: Path | type[Bot] | type[Team] | None  # None for a real game's own bots
+    skill: str | None  # from "@K"
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.name in SHIPPED and self.source == SHIPPED[self.name].path
+
+
+def usual_teams(mode: str) -> tuple[str, str]:
+    """Red and blue where none are given: those of the theses' matches."""
+    return {"ctf": ("posh", "stock"), "dom": ("htn-dynamic", "dom-improved")}.get(mode, ("stock", "stock"))
+
+
+def split_skill(team: str) -> tuple[str, str | None]:
+    """Take "@K" off. An @ within a path stays."""
+    found = re.fullmatch(r"(.+)@([^./\\]*|[\d.]+)", team)
+    return (found[1], found[2]) if found else (team, None)
+
+
+def identify(source: TeamSource, mode: str) -> Entrant:
+    """Find a team without running any of its code."""
+    if isinstance(source, type) and issubclass(source, Bot | Team):
+        return Entrant(source.__name__, source, None)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"{source!r} is not a team", cure="Give a name, a path, or a subclass of Bot or Team"
+        )
+    text, skill = split_skill(os.fspath(source))
+    path = Path(text)
+    if path.suffix.lower() in (*SUFFIXES, MODEL_SUFFIX):
+        if not os.path.isfile(path):
+            raise InputError("there is no such file", Place(text), "Check the path")
+        return Entrant(path.name, path, skill)
+    if text not in (*SHIPPED, NATIVE) and os.path.isdir(path):
+        files = sorted(str(file) for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
+        raise InputError("this is a folder", Place(text), f"Name the team's file: {', '.join(files[:8])}")
+    if path.suffix or len(path.parts) > 1:
+        raise InputError("this is not a team file", Place(text), f"Give a {', '.join(SUFFIXES)} file")
+    name = choose("team", text, [*SHIPPED, NATIVE])
+    if name == NATIVE:
+        if skill is not None and skill not in _NATIVE_SKILLS:
+            raise InputError(
+                f"a game's own bots have no skill {skill}", cure="Choose from native@1 to native@5"
+            )
+        return Entrant(name, None, skill)
+    if mode not in SHIPPED[name].modes:
+        fit = ", ".join(other for other, entry in SHIPPED.items() if mode in entry.modes)
+        raise InputError(f"the team {name} does not play {mode}", cure=f"Choose from: {fit}")
+    return Entrant(name, SHIPPED[name].path, skill)
+
+
+def load_team(
+    entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
+) -> Team | None:
+    team = _load_with_commander(entrant, variables, namespace, mode)
+    if team:
+        arm(team, entrant.source, mode)
+    return team
+
+
+def _load_with_commander(
+    entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
+) -> Team | None:
+    path = entrant.source
+    file, table = _commander_in(path, mode) if isinstance(path, Path) else (None, None)
+    if table is None or not isinstance(path, Path):
+        return _load_bots(entrant, variables, namespace, mode)
+    from fireteam.loading.htn_teams import VARIABLES, load_strategy
+
+    own = {key: value for name, value in variables.items() if (key := name.replace("-", "_")) in VARIABLES}
+    rest = {name: value for name, value in variables.items() if name.replace("-", "_") not in own}
+    strategy = load_strategy(path, file, table, own, namespace)
+    bots = (
+        entrant if file and read_team_file(path, mode)[1].plans else _base_team(path, file, table.bot, mode)
+    )
+    if rest and isinstance(bots.source, Path) and bots.source.suffix.lower() == ".py":
+        raise unknown("variable", next(iter(rest)), VARIABLES)
+    team = _load_bots(bots, rest, namespace, mode)
+    assert team is not None
+    if bots is not entrant:
+        arm(team, bots.source, mode)
+    team._strategy = strategy
+    return team
+
+
+def _commander_in(path: Path, mode: str) -> tuple[TomlFile | None, CommanderTable | None]:
+    if path.suffix.lower() == ".toml":
+        file, team = read_team_file(path, mode)
+        return file, team.commander
+    return None, CommanderTable(path.name) if path.suffix.lower() == ".shop" else None
+
+
+def _base_team(path: Path, file: TomlFile | None, name: str, mode: str) -> Entrant:
+    """The team whose bots a commander leads."""
+    if not (file and name):
+        return identify("dom-improved" if mode in POINT_MODES else "stock", mode)
+    place = file.place("commander", "bot")
+    try:
+        base = identify(beside(path, name) if Path(name).suffix else name, mode)
+    except InputError as error:
+        raise InputError(error.cause, place, error.cure) from None
+    if not isinstance(base.source, Path) or base.skill or _commander_in(base.source, mode)[1]:
+        raise InputError(
+            f"a commander cannot lead {name}", place, "Name a team with no commander or skill of its own"
+        )
+    return base
+
+
+def _load_bots(
+    entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
+) -> Team | None:
+    source = entrant.source
+    if isinstance(source, Path) and source.suffix.lower() not in (".py", MODEL_SUFFIX):
+        from fireteam.loading.plan_teams import load_plan_team
+
+        return load_plan_team(source, variables, namespace, mode)
+    if variables:
+        raise InputError(f"{entrant.name} has no plan, so it has no variable {next(iter(variables))!r}")
+    if source is None:
+        return None
+    if isinstance(source, Path) and source.suffix.lower() == MODEL_SUFFIX:
+        return model_team(source)
+    kind = _class_in(source, namespace) if isinstance(source, Path) else source
+    if issubclass(kind, Bot):
+        team = Team()
+        team.bot = kind
+        return team
+    try:
+        return kind()
+    except (Exception, SystemExit) as error:
+        raise blame(f"the team {entrant.name} could not be created", error) from error
+
+
+def _class_in(path: Path, namespace: Namespace) -> type[Bot] | type[Team]:
+    """The file's team, or else its bot. Classes that it only builds on, or only imports, give way."""
+    module = namespace.run(path)
+    classes = list(dict.fromkeys(each for each in vars(module).values() if isinstance(each, type)))
+    for own_only, base in ((True, Team), (True, Bot), (False, Team), (False, Bot)):
+        found = [each for each in classes if issubclass(each, base) and each is not base]
+        found = [each for each in found if not own_only or each.__module__ == module.__name__]
+        leaves = [
+            each
+            for each in found
+            if not any(other is not each and issubclass(other, each) for other in found)
+        ]
+        if len(leaves) == 1:
+            return leaves[0]
+        if leaves:
+            cause = f"it is unclear which of {', '.join(each.__name__ for each in leaves)} should play"
+            raise InputError(cause, Place(str(path)), "Keep one subclass of ft.Team that names its bots")
+    cure = "Define a subclass of ft.Bot with a think method"
+    for served in filter(Path.is_file, (path.with_suffix(".lap"), path.with_suffix(".shop"))):
+        cure = f"Give {served.name} as the team, which loads this file by itself"
+    raise InputError("the file has no bot", Place(str(path)), cure)

@@ -1,0 +1,1 @@
+"""One world and its teams, tick by tick."""

@@ -1,0 +1,193 @@
+"""One match: a world and two teams, tick by tick."""
+
+import contextlib
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol, Self, TypeVar
+
+from fireteam.bots.bot import Bot
+from fireteam.bots.combat.weapons import prepare_choosers
+from fireteam.bots.squad import Squad
+from fireteam.common.errors import InputError, choose
+from fireteam.game.orders import Order
+from fireteam.game.overview import Overview
+from fireteam.game.settings import FURTHER_SIDES, SIDES, Settings
+from fireteam.game.world import World
+from fireteam.isolation.namespace import Namespace
+from fireteam.isolation.process_state import ProcessState
+from fireteam.isolation.stopwatch import Board, Stopwatch
+from fireteam.isolation.watchdog import watching
+from fireteam.loading.lineup import Entrant, TeamSource, identify, load_team, usual_teams
+from fireteam.match import commander_summary
+from fireteam.match.result import MatchResult, player_result, winner_of
+from fireteam.match.stuck_meter import StuckMeter
+from fireteam.match.worlds import open_world
+
+T = TypeVar("T")
+
+
+class Observer(Protocol):
+    def observe(self, overview: Overview, orders: Mapping[int, Sequence[Order]]) -> None:
+        """On each tick, after the bots have decided; and once more, with no orders, at the end."""
+
+
+class Match:
+    def __init__(
+        self,
+        red: TeamSource | None,
+        blue: TeamSource | None,
+        settings: Mapping[str, Any],
+        variables: Mapping[str, object] | None = None,
+        also: Sequence[TeamSource] = (),
+        *,
+        board: Board | None = None,
+        guests: Mapping[str, type[Bot]] | None = None,
+    ) -> None:
+        """`variables` are plan variables, keyed as "red.name". `also` make it a free-for-all.
+
+        `guests` take the seats of these names from their teams.
+        """
+        base = Settings().changed(settings)
+        usual = usual_teams(base.mode)
+        red, blue = red or usual[0], blue or usual[1]
+        self.entrants = _enter([red, blue, *([also] if isinstance(also, str) else also)], base)
+        self.settings = _with_own_skills(base, self.entrants)
+        self.observers: list[Observer] = []
+        by_side = split_by_side(variables or {}, self.settings.sides)
+        self.stopwatch = Stopwatch(self.settings.timeout_seconds, board)
+        self._process_states = {
+            side: ProcessState(needed=not each.is_shipped) for side, each in self.entrants.items()
+        }
+        with contextlib.ExitStack() as cleanup:
+            with watching(self.stopwatch):
+                teams = {}
+                for side, entrant in self.entrants.items():
+                    namespace = cleanup.enter_context(contextlib.closing(Namespace()))
+                    teams[side] = self._load(side, load_team, entrant, by_side[side], namespace, base.mode)
+                natives = [side for side, team in teams.items() if team is None]
+                self.world: World = open_world(self.settings, natives)
+                cleanup.callback(self.world.close)
+                self.squads = {
+                    side: self._load(side, Squad, team, side, self.world.briefing, guests)
+                    for side, team in teams.items()
+                    if team
+                }
+                for side, squad in self.squads.items():
+                    self._load(side, prepare_choosers, squad.bots)
+            self._cleanup = cleanup.pop_all()
+        self.commanders = {side: squad.commander for side, squad in self.squads.items() if squad.commander}
+        self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)
+        self._began = time.process_time() + self.world.other_cpu_seconds()
+
+    def _load(self, side: str, work: Callable[..., T], *arguments: Any) -> T:
+        with self._process_states[side]:
+            return self.stopwatch.run(side, work, *arguments, loading=True)
+
+    def tick(self) -> None:
+        percepts = self.world.percepts()
+        self.stuck.observe(percepts)
+        orders: dict[int, list[Order]] = {}
+        for side, squad in self.squads.items():
+            with self._process_states[side]:
+                self.stopwatch.run(side, squad.decide, percepts, orders)
+        self._show(orders)
+        self.world.step(orders)
+        if self.observers and self.world.over:
+            self._show({})
+
+    def _show(self, orders: Mapping[int, Sequence[Order]]) -> None:
+        if self.observers:
+            overview = self.world.overview()
+            for observer in self.observers:
+                observer.observe(overview, orders)
+
+    def play(self, on_tick: Callable[[float, Mapping[str, int]], object] | None = None) -> MatchResult:
+        with watching(self.stopwatch):
+            while not self.world.over:
+                self.tick()
+                if on_tick:
+                    on_tick(self.world.time, self.world.scores)
+        return self.result()
+
+    def result(self) -> MatchResult:
+        world, score = self.world, dict(self.world.scores)
+        players = [
+            player_result(seat, tally, self.stuck.seconds[seat.id])
+            for seat, tally in zip(world.briefing.roster, world.tallies(), strict=True)
+        ]
+        commanded = {
+            side: commander_summary.summarise(commander) for side, commander in self.commanders.items()
+        }
+        warnings = (
+            commander_summary.warning(self.entrants[side].name, side, each, self.settings.mode, world.time)
+            for side, each in commanded.items()
+        )
+        return MatchResult(
+            world=self.settings.world,
+            mode=self.settings.mode,
+            map=world.briefing.level.name,
+            seed=self.settings.seed,
+            teams={side: entrant.name for side, entrant in self.entrants.items()},
+            game_seconds=world.time,
+            cpu_seconds=round(time.process_time() + world.other_cpu_seconds() - self._began, 3),
+            digest=world.digest(),
+            score=score,
+            winner=winner_of(score),
+            players=sorted(players, key=lambda player: self.settings.sides.index(player.side)),
+            commanders=commanded,
+            warnings=list(filter(None, warnings)),
+        )
+
+    @contextlib.contextmanager
+    def tracing(self, path: str | os.PathLike[str] | None) -> Iterator[None]:
+        """Save the commanders' plans on leaving, also if a failure ends the match."""
+        if path is None:
+            yield
+            return
+        if not self.commanders:
+            raise InputError("neither team has a commander, so there is no trace", cure="Leave it out")
+        commander_summary.save_trace([], Path(path))  # a file that cannot be written shows now
+        try:
+            yield
+        finally:
+            commander_summary.save_trace(self.commanders.values(), Path(path))
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _enter(sources: list[TeamSource], settings: Settings) -> dict[str, Entrant]:
+    sides = SIDES + FURTHER_SIDES
+    if len(sources) > len(sides):
+        raise InputError(f"a free-for-all has at most {len(sides)} players, not {len(sources)}")
+    sources += ["stock"] * (len(settings.sides) - len(sources))
+    return {side: identify(source, settings.mode) for side, source in zip(sides, sources, strict=False)}
+
+
+def _with_own_skills(settings: Settings, entrants: Mapping[str, Entrant]) -> Settings:
+    """A further player with no skill of its own or in the settings has blue's."""
+    skills = {side: settings.skill(side if side in settings.sides else "blue") for side in entrants}
+    red, blue, *further = (
+        skills[side] if each.skill is None else each.skill for side, each in entrants.items()
+    )
+    return settings.changed({"red_skill": red, "blue_skill": blue, "further_skills": further})
+
+
+def split_by_side(variables: Mapping[str, object], sides: Sequence[str]) -> dict[str, dict[str, object]]:
+    by_side: dict[str, dict[str, object]] = {side: {} for side in sides}
+    for key, value in variables.items():
+        side, _, name = key.partition(".")
+        if not name:
+            raise InputError(f"the variable {key!r} names no side", cure=f"Write red.{key} or blue.{key}")
+        plain: Any = value
+        is_numpy = getattr(value, "shape", None) == ()
+        by_side[choose("side", side, sides)][name] = plain.item() if is_numpy else value
+    return by_side

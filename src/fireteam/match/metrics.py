@@ -1,0 +1,201 @@
+"""What a report needs to know of a match beyond its result. It is stored with each result of a tournament."""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from fireteam.game.orders import Order
+from fireteam.game.overview import Died, Fired, Happening, Hurt, Overview, Took
+from fireteam.geometry.vec import Vec
+from fireteam.match.floor_plan import FloorPlan, floor_plan
+from fireteam.posh.run.engine import Engine
+
+if TYPE_CHECKING:
+    from fireteam.match.match import Match
+
+HEAT_CELL = 2  # cells of the floor plan along a side of one of a heat map
+_LOOK_EVERY = 0.7  # game seconds; out of step with a plan's periods of half or whole seconds
+_BRANCH_DEPTH = 3  # a drive, and two choices under it
+_SCORES_KEPT = 120
+
+
+class WeaponFigures(Struct, array_like=True, gc=False):
+    shots: int = 0
+    hits: int = 0  # shots that hurt an enemy
+    frags: int = 0
+
+
+class BotFigures(Struct, frozen=True, array_like=True):
+    """Times are game seconds alive, sampled a little more often than once a second."""
+
+    name: str
+    side: str
+    seconds: float
+    weapons: dict[str, WeaponFigures]
+    items: dict[str, int]  # taken, by type
+    roles: dict[str, float]
+    branches: dict[str, float]  # as "plan > drive > choice"; plans that run side by side each count
+
+
+class Heat(Struct, frozen=True, array_like=True):
+    """Where one side was and died, as counts that `unpack` reads."""
+
+    movement: bytes
+    deaths: bytes
+
+
+class Figures(Struct, frozen=True, kw_only=True):
+    bots: list[BotFigures]
+    score_times: list[float]  # when the score changed; thinned evenly if that was often
+    scores: dict[str, list[int]]  # by side, at those times
+    floor: FloorPlan
+    marks: dict[str, tuple[int, int]]  # x and y of each side's flag stand, and of each point by its name
+    heat: dict[str, Heat]  # by side
+
+
+def heat_shape(floor: FloorPlan) -> tuple[int, int]:
+    return -(-floor.rows // HEAT_CELL), -(-floor.columns // HEAT_CELL)
+
+
+def unpack(counts: bytes, floor: FloorPlan) -> NDArray[np.int64]:
+    """Rows from the bottom, with the floor plan's corner."""
+    cells = np.zeros(heat_shape(floor), np.int64)
+    if counts:
+        steps, values = np.frombuffer(zlib.decompress(counts), "<u4").reshape(2, -1)
+        cells.flat[steps.cumsum()] = values
+    return cells
+
+
+def _pack(counts: Mapping[int, int]) -> bytes:
+    cells = sorted(counts)
+    steps = [cell - before for before, cell in zip([0, *cells], cells, strict=False)]
+    return (
+        zlib.compress(np.array([steps, [counts[cell] for cell in cells]], "<u4").tobytes()) if cells else b""
+    )
+
+
+class _Ledger:
+    """One player's figures, as they grow."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self.weapons: defaultdict[str, WeaponFigures] = defaultdict(WeaponFigures)
+        self.items: defaultdict[str, int] = defaultdict(int)
+        self.roles: defaultdict[str, float] = defaultdict(float)
+        self.branches: defaultdict[tuple[str, ...], float] = defaultdict(float)
+        self.unanswered: dict[int, WeaponFigures] = {}  # shots that have hurt no enemy yet
+
+
+class MetricsObserver:
+    """An observer: append it to `match.observers`, and ask for `figures()` at the end."""
+
+    def __init__(self, match: "Match") -> None:
+        briefing = match.world.briefing
+        self._world = match.world
+        self._bots = {bot.id: bot for squad in match.squads.values() for bot in squad.bots}
+        self._floor = floor_plan(briefing.level)
+        self._rows, self._columns = heat_shape(self._floor)
+        self._ledgers: defaultdict[int, _Ledger] = defaultdict(_Ledger)
+        self._movement: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        self._deaths: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        self._scores = [(0.0, dict.fromkeys(briefing.settings.sides, 0))]
+        self._marks = dict(briefing.level.bases) if briefing.settings.mode == "ctf" else {}
+        self._looked = 0.0
+        self._last: Overview | None = None
+
+    def observe(self, overview: Overview, orders: Mapping[int, Sequence[Order]]) -> None:
+        self._last = overview
+        for happening in overview.happenings:
+            self._note(happening)
+        if overview.scores != self._scores[-1][1]:
+            self._scores.append((round(overview.time, 2), dict(overview.scores)))
+        if overview.time - self._looked >= _LOOK_EVERY:
+            self._look(overview)
+
+    def figures(self) -> Figures:
+        if self._last:
+            self._look(self._last)
+            self._marks |= {name: each.position for name, each in self._last.points.items() if each.position}
+        changes, sides = self._scores[1:], self._scores[0][1]
+        if len(changes) > _SCORES_KEPT:
+            changes = [changes[(n + 1) * len(changes) // _SCORES_KEPT - 1] for n in range(_SCORES_KEPT)]
+        return Figures(
+            bots=[
+                _close(self._ledgers[seat.id], seat.name, seat.side) for seat in self._world.briefing.roster
+            ],
+            score_times=[time for time, _ in changes],
+            scores={side: [scores.get(side, 0) for _, scores in changes] for side in sides},
+            floor=self._floor,
+            marks={name: (round(place.x), round(place.y)) for name, place in self._marks.items()},
+            heat={side: Heat(_pack(self._movement[side]), _pack(self._deaths[side])) for side in sides},
+        )
+
+    def _look(self, overview: Overview) -> None:
+        seconds, self._looked = overview.time - self._looked, overview.time
+        if seconds <= 0:
+            return
+        for player in overview.players:
+            ledger = self._ledgers[player.id]
+            ledger.seconds += seconds
+            self._mark(self._movement[player.side], player.position)
+            if bot := self._bots.get(player.id):
+                if bot.role:
+                    ledger.roles[str(bot.role)] += seconds
+                if isinstance(engine := getattr(bot, "engine", None), Engine):
+                    for plan, path in engine.active_paths():
+                        if path:
+                            ledger.branches[plan, *path[:_BRANCH_DEPTH]] += seconds
+
+    def _note(self, event: Happening) -> None:
+        if isinstance(event, Fired):
+            ledger = self._ledgers[event.player]
+            weapon = ledger.unanswered[event.shot] = ledger.weapons[event.weapon]
+            weapon.shots += 1
+            ledger.unanswered.pop(event.shot - 1000, None)  # no projectile flies so long
+        elif isinstance(event, Hurt):
+            if event.attacker is None or event.shot is None or not self._foes(event.attacker, event.victim):
+                return
+            if answered := self._ledgers[event.attacker].unanswered.pop(event.shot, None):
+                answered.hits += 1
+        elif isinstance(event, Took):
+            self._ledgers[event.player].items[event.type] += 1
+        elif isinstance(event, Died):
+            if event.position:
+                self._mark(self._deaths[self._side(event.victim)], event.position)
+            if event.killer is not None and self._foes(event.killer, event.victim):
+                self._ledgers[event.killer].weapons[event.cause].frags += 1
+
+    def _side(self, player: int) -> str:
+        roster = self._world.briefing.roster
+        return roster[player].side if 0 <= player < len(roster) else ""  # a person may join late
+
+    def _foes(self, one: int, other: int) -> bool:
+        return self._side(one) != self._side(other)
+
+    def _mark(self, counts: Counter[int], place: Vec) -> None:
+        floor = self._floor
+        size = floor.cell * HEAT_CELL
+        column, row = int((place[0] - floor.left) // size), int((place[1] - floor.bottom) // size)
+        if 0 <= column < self._columns and 0 <= row < self._rows:
+            counts[row * self._columns + column] += 1
+
+
+def _close(ledger: _Ledger, name: str, side: str) -> BotFigures:
+    branches: defaultdict[str, float] = defaultdict(float)
+    for (plan, *path), seconds in sorted(ledger.branches.items()):
+        branches[" > ".join([PurePath(plan).stem, *path])] += seconds  # a plan is named by its file
+    return BotFigures(
+        name,
+        side,
+        round(ledger.seconds, 1),
+        {weapon: WeaponFigures(f.shots, f.hits, f.frags) for weapon, f in sorted(ledger.weapons.items())},
+        dict(sorted(ledger.items.items())),
+        {role: round(seconds, 1) for role, seconds in sorted(ledger.roles.items())},
+        {branch: round(seconds, 1) for branch, seconds in branches.items()},
+    )

@@ -1,0 +1,1 @@
+"""Turn a parsed plan and its primitives into a program."""

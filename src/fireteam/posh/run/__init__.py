@@ -1,0 +1,1 @@
+"""Run programs for an agent, and trace their decisions."""

@@ -1,0 +1,132 @@
+"""Run programs for one agent, a tick at a time."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable
+
+from fireteam.posh.compile.program import Path, Program
+from fireteam.posh.run.agent import Agent
+from fireteam.posh.run.branch import Branch
+from fireteam.posh.run.linker import link_drives, link_goal
+from fireteam.posh.run.nodes import FINISHED, UNREADY
+from fireteam.posh.run.trace import Decision, End
+
+MAX_STEPS = 100  # walks from the drives to an action, for one plan in one tick
+
+_log = logging.getLogger("fireteam.posh")
+
+
+class _Running:
+    """One program, as one agent runs it."""
+
+    __slots__ = ("branch", "drives", "goal_holds", "plan")
+
+    def __init__(self, program: Program, branch: Branch) -> None:
+        self.plan = program.plan
+        self.branch = branch
+        self.goal_holds = link_goal(program.root, branch.agent)
+        self.drives = link_drives(program.root, branch)
+
+
+class Engine:
+    """Runs one program, or several side by side with the first as the highest priority.
+
+    `context` is the first argument of every primitive. `clock` gives seconds, for periods and time-outs.
+    `trace`, if given, is called with a `Decision` for each plan in each tick.
+    """
+
+    def __init__(
+        self,
+        programs: Program | Iterable[Program],
+        context: object = None,
+        *,
+        clock: Callable[[], float] = time.monotonic,
+        trace: Callable[[Decision], object] | None = None,
+        max_steps: int = MAX_STEPS,
+    ) -> None:
+        if max_steps < 1:
+            raise ValueError("max_steps must be at least 1")
+        self.loop: str | None = None  # describes the latest loop that used up a tick's steps
+        self._clock = clock
+        self._trace = trace
+        self._max_steps = max_steps
+        self._loops_told: set[str] = set()
+        self._agent = Agent(context, tracing=trace is not None)
+        self._plans: list[_Running] = []
+        self._take_up([programs] if isinstance(programs, Program) else programs)
+
+    def tick(self) -> list[End]:
+        """Let each plan decide and act. Returns how each one's tick ended."""
+        agent = self._agent
+        agent.turn += 1
+        if agent.needs_clock:
+            agent.now = round(self._clock() * 1000)
+        ends: list[End] = []
+        taken = 0
+        for running in self._plans:
+            branch = running.branch
+            branch.blocked, branch.used, branch.path = taken, 0, ()
+            agent.steps_left = self._max_steps
+            end: End = "livelock"
+            while agent.steps_left > 0:
+                if running.goal_holds is not None and running.goal_holds():
+                    end = "goal"
+                    break
+                status = running.drives.step()
+                if status is not FINISHED:
+                    end = "idle" if status is UNREADY else "yield"
+                    break
+                agent.steps_left -= 1
+            if agent.steps_left <= 0:
+                end = "livelock"
+                self._name_loop(running)
+            if agent.finished:
+                agent.finished.clear()
+            if agent.events is not None and self._trace is not None:
+                events = agent.events.copy()
+                agent.events.clear()
+                self._trace(Decision(running.plan.name, agent.now / 1000, end, events))
+            taken |= branch.used
+            ends.append(end)
+        return ends
+
+    def active_paths(self) -> list[tuple[str, Path]]:
+        """For each plan, its name and what `Decision.path` is for the latest tick. It needs no tracing."""
+        return [(running.plan.name, running.branch.path) for running in self._plans]
+
+    def reset(self) -> None:
+        """End the current actions and forget every place in the plans. Periods and class instances go on."""
+        self._agent.turn += 1  # a missed tick renews the tries of every choice
+        for running in self._plans:
+            running.drives.reset()
+            running.branch.stop()
+            running.branch.path = ()
+
+    def _take_up(self, programs: Iterable[Program]) -> None:
+        """Between ticks, end the current actions and start on these programs. Class instances go on."""
+        listed = tuple(programs)
+        everyone: list[Branch] = []
+        plans = [_Running(program, Branch(self._agent, everyone)) for program in listed]
+        for branch in everyone:
+            branch.find_rivals()
+        for running in self._plans:  # only now, since linking can fail
+            running.branch.stop()
+        self._programs, self._plans = listed, plans
+
+    def _trace_to(self, trace: Callable[[Decision], object]) -> None:
+        """Turn tracing on before the first tick."""
+        self._trace, self._agent.events, self._agent.needs_clock = trace, [], True
+        self._take_up(self._programs)
+
+    def _name_loop(self, running: _Running) -> None:
+        finished = self._agent.finished
+        culprits = sorted(set(finished[len(finished) // 2 :]))[:5]
+        place = culprits[0][1] if culprits else running.plan.collection.place
+        names = ", ".join(" > ".join(path) for path, _ in culprits) or running.plan.collection.name
+        self.loop = (
+            f"{place}: the tick was cut off after {self._max_steps} steps, in a loop through {names}. "
+            "An action that is done but changes no trigger should return RUNNING_ONCE, not FINISHED"
+        )
+        if self.loop not in self._loops_told:
+            self._loops_told.add(self.loop)
+            _log.warning("%s", self.loop)

@@ -1,0 +1,1 @@
+"""Read, print and draw plans."""

@@ -1,0 +1,186 @@
+"""Read a recording's records by time. `ft.Recording` and the studio are built on this."""
+
+import bisect
+import contextlib
+import functools
+import math
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, TypeVar
+
+import msgspec
+
+from fireteam.common.errors import InputError, Place
+from fireteam.recording import blocks, streams
+from fireteam.recording.blocks import Block, Damaged
+from fireteam.recording.head import Ending, Head, Level, Seat
+from fireteam.recording.records import Beliefs, Frame, Mark, Mind, PlanText, Replan, Trace
+from fireteam.recording.streams import Stream, T
+
+_KEPT_BLOCKS = 24  # unpacked, for a viewer that steps to and fro
+
+C = TypeVar("C")
+
+
+class Moment(NamedTuple):
+    """One tick. All but the frame is by player, and only for the living bots of teams."""
+
+    frame: Frame
+    minds: dict[int, Mind]
+    beliefs: dict[int, Beliefs]
+    traces: dict[int, list[Trace]]
+
+
+class Archive:
+    """Any method raises InputError if the file is damaged. It holds no file open, and threads may share it.
+
+    Records are cached, so do not change them.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path).absolute()
+        self.ending: Ending | None = None  # None while the match goes on, and if the file was cut short
+        self._place = Place(os.fspath(path))
+        self._blocks: dict[bytes, list[Block]] = defaultdict(list)  # by kind
+        self._last: Block | None = None
+        self._count = 0
+        self._lock = threading.Lock()
+        self._records = functools.lru_cache(_KEPT_BLOCKS)(self._decode)
+        self._check_opening()
+        self.refresh()
+        if not self._blocks[streams.HEAD] or not self._blocks[streams.LEVEL]:
+            raise InputError(
+                "the recording was cut off before the match began", self._place, "Record it again"
+            )
+        self.head = self._single(streams.HEAD, Head)
+
+    @functools.cached_property
+    def level(self) -> Level:
+        return self._single(streams.LEVEL, Level)
+
+    @property
+    def roster(self) -> list[Seat]:
+        """The latest, which has the names of those who joined during the match."""
+        return next((each.seats for each in self.read_back(streams.ROSTERS)), self.head.roster)
+
+    @property
+    def seconds(self) -> float:
+        """The time of the last frame. All is whole up to it, but for events at that very time."""
+        frames = self._blocks[streams.FRAMES.kind]
+        return frames[-1].end if frames else 0.0
+
+    def refresh(self) -> bool:
+        """Take in what has been written since. Says whether there was anything."""
+        with self._lock, self._open() as file:
+            before = self._last
+            if before and not _is_still_there(file, before):
+                raise InputError("the file has been replaced", self._place, "Open it again")
+            if os.fstat(file.fileno()).st_size > blocks.MAX_BYTES:
+                raise InputError(f"the file is over the limit of {blocks.MAX_BYTES:,} bytes", self._place)
+            for block in blocks.scan(file, before.next_offset if before else blocks.OPENING.size):
+                if self._count >= blocks.MAX_BLOCKS:
+                    raise InputError(
+                        f"the file is over the limit of {blocks.MAX_BLOCKS:,} blocks", self._place
+                    )
+                self._blocks[block.kind].append(block)
+                self._last, self._count = block, self._count + 1
+            if self.ending is None and self._blocks[streams.ENDING]:
+                self.ending = self._single(streams.ENDING, Ending)
+            return self._last is not before
+
+    def read(self, stream: Stream[T], start: float = -math.inf, end: float = math.inf) -> Iterator[T]:
+        """The records from `start` to `end`, both included, in the order written. It unpacks as it goes."""
+        for block in self._blocks[stream.kind]:
+            if block.end >= start and block.start <= end:
+                yield from (each for each in self._records(block, stream.decode) if start <= each.time <= end)
+
+    def read_back(self, stream: Stream[T], time: float = math.inf) -> Iterator[T]:
+        """The records up to and including `time`, the latest first. Not for events, whose order is loose."""
+        found = self._blocks[stream.kind]
+        for index in reversed(range(bisect.bisect_right(found, time, key=attrgetter("start")))):
+            yield from (
+                each for each in reversed(self._records(found[index], stream.decode)) if each.time <= time
+            )
+
+    def marks(self, start: float = -math.inf, end: float = math.inf) -> list[Mark]:
+        return [event for event in self.read(streams.EVENTS, start, end) if isinstance(event, Mark)]
+
+    def moment(self, time: float) -> Moment | None:
+        """The last tick at or before `time`, or else the first. None if there is none yet."""
+        frame = next(self.read_back(streams.FRAMES, time), None) or next(self.read(streams.FRAMES), None)
+        if frame is None:
+            return None
+        now = frame.time
+        traces: dict[int, list[Trace]] = {}
+        for trace in self.read(streams.TRACES, now, now):
+            traces.setdefault(trace.player, []).append(trace)
+        return Moment(
+            frame,
+            {mind.player: mind for mind in self.read(streams.MINDS, now, now)},
+            {beliefs.player: beliefs for beliefs in self.read(streams.BELIEFS, now, now)},
+            traces,
+        )
+
+    def plans(self, player: int, time: float) -> list[PlanText]:
+        """What a bot ran at that time. `Mind.paths` and `Trace.plan` follow this order."""
+        return next(
+            (each.plans for each in self.read_back(streams.PLANS, time) if player in each.players), []
+        )
+
+    def replan(self, side: str, time: float) -> Replan | None:
+        """The latest plan of a side's commander at that time."""
+        if side not in self.head.commanded:
+            return None
+        return next((each for each in self.read_back(streams.REPLANS, time) if each.side == side), None)
+
+    def _check_opening(self) -> None:
+        with self._open() as file:
+            opening = file.read(blocks.OPENING.size)
+        if not opening or not blocks.SIGNATURE.startswith(opening[: len(blocks.SIGNATURE)]):
+            cure = "Make one with `fireteam match --record FILE`"
+            raise InputError("this is not a Fireteam recording", self._place, cure)
+        if (
+            len(opening) == blocks.OPENING.size
+            and (version := blocks.OPENING.unpack(opening)[1]) != blocks.VERSION
+        ):
+            cause = f"the recording is of format version {version}, and this Fireteam reads {blocks.VERSION}"
+            raise InputError(cause, self._place, "Upgrade Fireteam")
+
+    def _single(self, kind: bytes, shape: type[C]) -> C:
+        content: C = self._decode(self._blocks[kind][0], msgspec.msgpack.Decoder(shape).decode)
+        return content
+
+    def _decode(self, block: Block, decode: Callable[[bytes], Any]) -> Any:
+        with self._open() as file:
+            data = blocks.unpack(file, block)
+            try:
+                return decode(data)
+            except (msgspec.DecodeError, ValueError, TypeError, IndexError, OverflowError, RecursionError):
+                raise Damaged(
+                    f"the block at byte {block.offset:,} does not hold what its kind says"
+                ) from None
+
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        try:
+            with self.path.open("rb") as file:
+                yield file
+        except OSError as error:
+            raise InputError(
+                f"cannot read the file ({error.strerror})", self._place, "Check the path"
+            ) from None
+        except Damaged as error:
+            cure = "Copy it afresh, or record the match again"
+            raise InputError(f"the recording is damaged: {error}", self._place, cure) from None
+
+
+def _is_still_there(file: BinaryIO, block: Block) -> bool:
+    try:
+        blocks.read_packed(file, block)
+    except Damaged:
+        return False
+    return True

@@ -1,0 +1,165 @@
+"""What a bot means to do, what it says, and what it believes."""
+
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+
+from fireteam.bots.bot import Bot
+from fireteam.bots.combat.weapons import weapon_scores
+from fireteam.bots.memory import radio
+from fireteam.bots.memory.contacts import RECENT, Contact
+from fireteam.bots.plans.plan_bot import PlanBot
+from fireteam.game.events import Spawned
+from fireteam.game.orders import Face, Move, Order, Say, Shoot, StartCombo, Switch
+from fireteam.geometry.vec import Vec
+from fireteam.match.match import Match
+from fireteam.recording import records
+from fireteam.recording.capture.commanders import task_reader
+from fireteam.recording.capture.plain import MAX_TEXT, as_text, maybe_xyz, xyz
+from fireteam.recording.head import Xyz
+
+MAX_MESSAGES = 32  # from one bot in one tick; as many of its orders are kept
+
+_PATH = itemgetter(1)  # of a plan's name and path
+_ROUTINE: dict[type, str] = {
+    radio.Whereabouts: "position",
+    radio.EnemiesSeen: "enemies",
+    radio.FlagSeen: "flag",
+}
+
+
+class _Outbox(list[Say | radio.Message]):
+    """Sorts what was said as the squad empties it, which is before observers look."""
+
+    def __init__(self) -> None:
+        self.reports: tuple[str, ...] = ()
+        self.others: list[Say] = []
+
+    def clear(self) -> None:
+        for each in self:
+            routine = _ROUTINE.get(type(each.message if type(each) is Say else each))
+            if routine is None:
+                self.others.append(each if type(each) is Say else Say(each))
+            elif routine not in self.reports:
+                self.reports += (routine,)
+        del self[:]
+
+
+class MindWatch:
+    def __init__(self, bot: Bot, match: Match) -> None:
+        self.bot, self.id = bot, bot.id
+        self._world = match.world
+        self._navigator, self._gunner = bot._mind.navigator, bot._mind.gunner
+        self._outbox = bot._mind.outbox = _Outbox()
+        self._paths = bot.engine.active_paths if isinstance(bot, PlanBot) else list
+        self._tasks = task_reader(match.commanders.get(bot.side), bot)
+        graph = bot.level.graph
+        self._nodes = {node: xyz(node) for node in graph.nodes}
+        self._link_ends = [self._nodes[graph.nodes[end]] for end in graph.ends.tolist()]
+        self._route: tuple[Xyz, ...] = ()  # from the start of the standing move
+        self._standing: dict[type, str] = {}
+
+    def mind(self, now: float, given: Sequence[Order], messages: list[records.Message]) -> records.Mind:
+        """After the bot has decided. What it has said is added to `messages`."""
+        bot, outbox, standing = self.bot, self._outbox, self._standing
+        me, role = bot.me, bot.role
+        done, texts = me.links_done, []
+        for event in bot.percept.events:
+            if type(event) is Spawned:
+                self._route = ()
+                standing.clear()
+        for order in given:
+            if type(order) is Move:
+                self._route, done = self._route_of(order), 0
+                texts.append("move" if order.links else "stop")
+                continue
+            texts.append(text := self._describe(order))
+            if type(order) is Shoot or type(order) is Face:
+                standing[type(order)] = text
+                if order.target is None:
+                    del standing[type(order)]
+        if outbox.others:
+            messages += self._messages(now, outbox.others)
+            outbox.others.clear()
+        reports, outbox.reports = outbox.reports, ()
+        destination, target = self._navigator.target, self._gunner.target
+        return records.Mind(
+            now,
+            self.id,
+            role if type(role) is str and len(role) <= MAX_TEXT else as_text(role),
+            tuple(map(_PATH, self._paths())),
+            None if destination is None else xyz(destination),
+            () if destination is None else self._route[done:],
+            target.id if type(target) is Contact else None,
+            tuple(texts[:MAX_MESSAGES]),
+            tuple(standing.values()),
+            self._tasks(),
+            reports,
+            me.weapons,
+            dict(me.ammo),
+        )
+
+    def _route_of(self, move: Move) -> tuple[Xyz, ...]:
+        """A move holds only the next few links, so the rest is looked up as the navigator will."""
+        navigator, nodes = self._navigator, self._nodes
+        route = [nodes.get(link.end) or xyz(link.end) for link in move.links]
+        if route and navigator.target is not None and not navigator.course.complete:
+            last = self.bot.level.anchor(move.links[-1].end).node
+            route += map(self._link_ends.__getitem__, navigator.fixer.routes.links(last, navigator.goal.node))
+        return tuple(route)
+
+    def _messages(self, now: float, said: Sequence[Say]) -> Iterator[records.Message]:
+        for say in said[:MAX_MESSAGES]:
+            yield records.Message(now, self.id, say.to, *self._wording(say.message))
+        if len(said) > MAX_MESSAGES:
+            yield records.Message(now, self.id, None, "user", f"… and {len(said) - MAX_MESSAGES} more")
+
+    def _wording(self, message: object) -> tuple[str, str]:
+        if type(message) is radio.ItemTaken:
+            return (
+                "item",
+                f"took {self.bot.level.spots[message.spot].type}, back at {message.returns_at:.0f} s",
+            )
+        if type(message) is radio.PointFound:
+            return "point", f"found {message.name}"
+        if type(message) is radio.RoleRequest:
+            return "role", f"take the role {as_text(message.role)}"
+        return "user", as_text(message)
+
+    def _describe(self, order: Order) -> str:
+        if type(order) is Face:
+            return f"face {self._name(order.target)}"
+        if type(order) is Shoot:
+            if order.target is None:
+                return "cease fire"
+            target = "a projectile" if order.at_projectile else self._name(order.target)
+            return f"shoot at {target}{', secondary' * order.secondary}"
+        if type(order) is Switch:
+            return f"switch to {order.weapon}"
+        if type(order) is StartCombo:
+            return f"combo {order.combo}"
+        return "double " * getattr(order, "double", False) + type(order).__name__.lower()
+
+    def _name(self, target: int | Vec | None) -> str:
+        if target is None:
+            return "ahead"
+        if isinstance(target, int):
+            roster = self._world.briefing.roster
+            return roster[target].name if target < len(roster) else f"player-{target}"
+        return "({}, {}, {})".format(*xyz(target))
+
+
+def beliefs_of(bot: Bot, now: float) -> records.Beliefs:
+    mind = bot._mind
+    return records.Beliefs(
+        now,
+        bot.id,
+        [
+            records.Contact(each.id, xyz(each.position), each.known_at, each.visible)
+            for each in mind.players.all
+            if each.known_at > now - RECENT and each.id != bot.id
+        ],
+        [records.Flag(it.side, it.state, maybe_xyz(it.position), it.holder) for it in mind.flags.values()],
+        [records.Point(it.name, it.owner, maybe_xyz(it.position), it.resting) for it in mind.points.values()],
+        [(spot, time) for spot, time in enumerate(mind.items.returns_at) if time > now],
+        [(it.weapon, it.secondary, float(f"{score:.4g}")) for it, score in weapon_scores(bot).items()],
+    )

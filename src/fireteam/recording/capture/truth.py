@@ -1,0 +1,70 @@
+"""Frames and events, from a spectator's overview."""
+
+from collections.abc import Iterator
+from math import floor
+
+from fireteam.game.overview import Died, Fired, FlagMoved, Hurt, Overview, PointWon, Took
+from fireteam.recording import records
+from fireteam.recording.capture.plain import maybe_xyz, xyz
+
+
+def frame_of(overview: Overview) -> records.Frame:
+    bodies = [
+        records.Body(
+            me.id,
+            xyz(me.position),
+            xyz(me.velocity),
+            floor(me.yaw * 100 + 0.5) / 100,
+            me.health,
+            me.armor,
+            me.adrenaline,
+            me.weapon,
+            me.firing,
+            me.has_flag,
+            me.on_ground,
+            me.combo,
+            me.powerup_seconds > 0,
+        )
+        for me in overview.players
+    ]
+    missiles = [
+        records.Missile(
+            each.id, each.owner, each.weapon, each.secondary, xyz(each.position), xyz(each.velocity)
+        )
+        for each in overview.missiles
+    ]
+    return records.Frame(
+        float(overview.time),
+        bodies,
+        missiles,
+        list(overview.empty_spots),
+        [records.LooseItem(each.id, each.type, xyz(each.position)) for each in overview.loose_items],
+        [
+            records.Flag(each.side, each.state, maybe_xyz(each.position), each.holder)
+            for each in overview.flags.values()
+        ],
+        [
+            records.Point(each.name, each.owner, maybe_xyz(each.position), each.resting)
+            for each in overview.points.values()
+        ],
+        dict(overview.scores),
+    )
+
+
+def events_of(overview: Overview) -> Iterator[records.Event]:
+    for it in overview.happenings:
+        time = floor(it.time * 1000 + 0.5) / 1000
+        if isinstance(it, Fired):
+            yield records.Shot(
+                time, it.player, it.shot, it.weapon, it.secondary, xyz(it.start), maybe_xyz(it.end)
+            )
+        elif isinstance(it, Hurt):
+            yield records.Damage(time, it.victim, it.attacker, it.shot, it.cause, round(float(it.damage), 2))
+        elif isinstance(it, Died):
+            yield records.Kill(time, it.victim, it.killer, it.cause, maybe_xyz(it.position))
+        elif isinstance(it, Took):
+            yield records.Pickup(time, it.player, it.type, it.spot)
+        elif isinstance(it, FlagMoved):
+            yield records.FlagEvent(time, it.side, it.change, it.player)
+        elif isinstance(it, PointWon):
+            yield records.PointEvent(time, it.point, it.side, it.player)

@@ -1,0 +1,108 @@
+"""The process in which a live match is played. It imports the game only once it is tied to its parent."""
+
+import contextlib
+import os
+import queue
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING, Any, TextIO
+
+from fireteam.common.errors import InputError, UserCodeError
+from fireteam.running.live.messages import Booking, Command, Status, Stop
+
+if TYPE_CHECKING:
+    from fireteam.match.result import MatchResult
+
+GRACE = 3.0  # real seconds for a stopped match to close its world and its recording
+_FLUSH_SECONDS = 0.1
+
+
+def run(booking: Booking, pipe: Connection) -> None:
+    """Sends each `Status`, and at last the result, the error, or None if it was stopped."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.dup2(2, 1)  # the parent's standard output is for its result
+    sys.stdout = sys.stderr
+    commands: queue.Queue[Command] = queue.Queue()
+    threading.Thread(target=_listen, args=(pipe, commands), daemon=True).start()
+    status = Status(speed=booking.speed)
+
+    def send(message: object) -> None:
+        with contextlib.suppress(OSError):  # the listener deals with a parent that has gone
+            pipe.send(message)
+
+    outcome: object
+    try:
+        outcome = _play(booking, commands, status, lambda: send(status))
+    except InputError as error:
+        outcome = InputError(error.cause, error.place, error.cure)
+    except UserCodeError as error:
+        outcome = UserCodeError(error.message, error.user_traceback)
+    except Exception as error:
+        outcome = UserCodeError(f"the match failed: {error!r}", traceback.format_exc())
+    send(status)
+    send(outcome)
+
+
+def _listen(pipe: Connection, commands: "queue.Queue[Command]") -> None:
+    with contextlib.suppress(EOFError, OSError):
+        while not isinstance(command := pipe.recv(), Stop):
+            commands.put(command)
+    commands.put(Stop())
+    time.sleep(GRACE)
+    os._exit(1)
+
+
+def _play(
+    booking: Booking, commands: "queue.Queue[Command]", status: Status, report: Callable[[], None]
+) -> "MatchResult | None":
+    from fireteam.match.match import Match
+    from fireteam.recording.recorder import Recorder
+    from fireteam.running.live.director import Director, Stopped
+
+    os.chdir(booking.folder)
+    _explain_start(status, report)
+    with (
+        contextlib.suppress(Stopped),
+        Match(booking.red, booking.blue, booking.settings, booking.variables, booking.also) as match,
+        match.tracing(booking.trace),
+        Recorder(match, booking.record, decisions=True, flush_seconds=_FLUSH_SECONDS) as recorder,
+    ):
+        director = Director(match, recorder, commands, status, report)
+        recorder.result = match.play(director)
+        return recorder.result
+    return None
+
+
+def _explain_start(status: Status, report: Callable[[], None]) -> None:
+    """Pass on what a terminal is told of a slow start, and count what is compiled."""
+    from numba.core import event
+
+    class Counter(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            pass
+
+        def on_end(self, _: object) -> None:
+            status.compiled += 1
+            report()
+
+    class Echo:
+        def __init__(self, stream: TextIO) -> None:
+            self._stream = stream
+
+        def write(self, text: str) -> int:
+            if status.phase == "starting" and text.strip():
+                status.waiting_for = text.strip()[:300]
+                report()
+            return self._stream.write(text)
+
+        def __getattr__(self, name: str) -> Any:
+            return getattr(self._stream, name)
+
+    event.register("numba:compile", Counter())
+    sys.stderr = Echo(sys.stderr)

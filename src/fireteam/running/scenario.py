@@ -1,0 +1,166 @@
+"""Set a scene and step through it, to test one behaviour."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Self
+
+from fireteam.bots.bot import Bot, Where
+from fireteam.common.errors import InputError, choose
+from fireteam.game.percept import Self as State
+from fireteam.game.settings import SIDES
+from fireteam.geometry.places import as_number, as_point
+from fireteam.geometry.vec import Vec
+from fireteam.loading.lineup import TeamSource
+from fireteam.match.match import Match
+from fireteam.match.result import MatchResult
+
+if TYPE_CHECKING:
+    from fireteam.bots.commander.record import Decision
+
+_SETTLE = 4.0  # body half-heights by which a place may be above its floor
+
+
+class Scenario:
+    """A match of one against one, unless `size` says otherwise. With no team given, a side stands idle.
+
+    Bots go by their names ("red-1") or their objects. A place may be on the floor or just above it.
+    """
+
+    def __init__(
+        self,
+        red: TeamSource = Bot,
+        blue: TeamSource = Bot,
+        *,
+        variables: Mapping[str, object] | None = None,
+        **settings: Any,
+    ) -> None:
+        self._match = Match(red, blue, {"size": 1, "spawn_protection": 0} | settings, variables)
+        self._world = self._match.world
+        self.red, self.blue = (
+            squad.bots if (squad := self._match.squads.get(side)) else [] for side in SIDES
+        )
+        self.level, self.rules = self._world.briefing.level, self._world.briefing.rules
+
+    @property
+    def time(self) -> float:
+        return self._world.time
+
+    @property
+    def score(self) -> dict[str, int]:
+        return dict(self._world.scores)
+
+    def state(self, bot: Bot | str) -> State | None:
+        """A bot's body just now; None while it is dead."""
+        percept = self._world.percepts().get(self._id(bot))
+        return percept.me if percept else None
+
+    def flag_state(self, side: str) -> str | None:
+        """Whether a flag is "home", "taken" or "dropped"; None while everybody is dead."""
+        side = choose("side", side, SIDES)
+        return next((percept.flags[side].state for percept in self._world.percepts().values()), None)
+
+    @property
+    def points(self) -> dict[str, Vec]:
+        """Where the points of Domination are, whether or not the bots know."""
+        return dict(self.level.points or self._world.cheats().point_places())
+
+    def point_owner(self, name: str) -> str | None:
+        """A side; None while the point is nobody's, or everybody is dead."""
+        told = (percept.points for percept in self._world.percepts().values())
+        return next((points[choose("point", name, points)].owner for points in told), None)
+
+    def place(
+        self,
+        bot: Bot | str,
+        at: Where | None = None,
+        *,
+        facing: Where | None = None,
+        health: int | None = None,
+        armor: int | None = None,
+        adrenaline: int | None = None,
+    ) -> None:
+        id, cheats, state = self._id(bot), self._world.cheats(), self.state(bot)
+        limits = (1, self.rules.max_health), (0, self.rules.max_armor), (0, self.rules.max_adrenaline)
+        for name, value, (least, most) in zip(
+            ("health", "armor", "adrenaline"), (health, armor, adrenaline), limits, strict=True
+        ):
+            if value is not None and not (least <= as_number(value, name) <= most and value == int(value)):
+                raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+        if at is None and state is None:
+            raise InputError("the bot is dead", cure="Give a place, to bring it back there")
+        position = state.position if state and at is None else self._standing(at)
+        if at is not None or facing is not None:
+            cheats.place(id, position, None if facing is None else (as_point(facing) - position).yaw)
+        cheats.set_vitals(
+            id, *(None if value is None else int(value) for value in (health, armor, adrenaline))
+        )
+
+    def give(self, bot: Bot | str, *item_types: str) -> None:
+        for item_type in item_types:
+            self._world.cheats().give(self._id(bot), item_type)
+
+    def place_flag(self, side: str, at: Where | Bot | str | None) -> None:
+        """Drop a side's flag at a place, hand it to a bot, or with None send it home."""
+        where = None if at is None else self._id(at) if isinstance(at, Bot | str) else self._standing(at)
+        self._world.cheats().place_flag(choose("side", side, SIDES), where)
+
+    def set_point(self, name: str, side: str | None) -> None:
+        """Hand a point to a side, or with None to nobody."""
+        self._world.cheats().set_point(name, None if side is None else choose("side", side, SIDES))
+
+    def place_item(self, item_type: str, at: Where) -> None:
+        """Bots learn of it when they see it. It does not come back."""
+        self._world.cheats().place_item(item_type, self._standing(at))
+
+    def step(self, ticks: int = 1) -> None:
+        for _ in range(ticks):
+            if not self._world.over:
+                self._match.tick()
+
+    def run(self, seconds: float, until: Callable[[], object] | None = None) -> bool:
+        """Play on for that long, or until a condition holds or the match ends. True if it came to hold."""
+        end = self.time + as_number(seconds, "seconds")
+        if not math.isfinite(end):
+            raise InputError(f"seconds cannot be {seconds}")
+        while self.time < end - 1e-6 and not self._world.over:
+            self.step()
+            if until and until():
+                return True
+        return False
+
+    def trace(self, side: str) -> "list[Decision]":
+        """Each run of a side's planner so far."""
+        if (commander := self._match.commanders.get(choose("side", side, SIDES))) is None:
+            raise InputError(f"the {side} team has no commander")
+        return list(commander.record.trace)
+
+    def order(self, bot: Bot | str) -> tuple[object, ...] | None:
+        """The order that a bot is under, such as ("go-to", "point1")."""
+        seat = self._world.briefing.roster[self._id(bot)]
+        commander = self._match.commanders.get(seat.side)
+        return commander.team.orders.get(seat.name) if commander else None
+
+    def result(self) -> MatchResult:
+        return self._match.result()
+
+    def close(self) -> None:
+        self._match.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _id(self, bot: Bot | str) -> int:
+        ids = {seat.name: seat.id for seat in self._world.briefing.roster}
+        return bot.id if isinstance(bot, Bot) else ids[choose("bot", bot, ids)]
+
+    def _standing(self, place: object) -> Vec:
+        point, body, terrain = as_point(place), self.rules.movement, self.level.terrain
+        if terrain is None:
+            return point
+        for lift in (0.5, body.half_height + 1.0, body.half_height + body.step_height):
+            if position := terrain.floor_below(point.raised(lift), _SETTLE * body.half_height + lift):
+                return position
+        raise InputError(f"nobody can stand at {point} on {self.level.name}", cure="See `fireteam maps show`")

@@ -1,0 +1,1 @@
+"""The arena as a server that other people's bots join."""

@@ -1,0 +1,84 @@
+"""Record a hosted match."""
+
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import cast
+
+import msgspec
+
+from fireteam.game.orders import Order
+from fireteam.game.overview import Overview
+from fireteam.game.world import Briefing
+from fireteam.match.match import Match, Observer
+from fireteam.match.result import MatchResult, player_result, winner_of
+from fireteam.match.stuck_meter import StuckMeter
+from fireteam.recording.recorder import Recorder
+from fireteam.running.serving.hosting import HostedMatch
+
+
+def record(match: HostedMatch, path: Path) -> None:
+    """Until the match is closed."""
+    view = _View(match)
+    match.cleanup.enter_context(Recorder(cast(Match, view), path))
+    match.observers.append(view)
+
+
+class _View:
+    """What a recorder reads of a `Match` and its world, without the seats that nobody has needed."""
+
+    def __init__(self, match: HostedMatch) -> None:
+        self.world, self._venue = self, match.venue
+        self.settings, self.entrants, self.squads = (
+            match.venue.briefing.settings,
+            match.entrants,
+            match.squads,
+        )
+        self.commanders = {side: squad.commander for side, squad in match.squads.items() if squad.commander}
+        self.observers: list[Observer] = []
+        self._seats = len(match.venue.briefing.roster) - len(match.venue.vacancies())
+        self._stuck = StuckMeter(2 * match.venue.briefing.rules.movement.radius)
+        self._began = time.process_time()
+
+    @property
+    def briefing(self) -> Briefing:
+        briefing = self._venue.briefing
+        return briefing._replace(roster=briefing.roster[: self._seats])
+
+    @property
+    def time(self) -> float:
+        return self._venue.time
+
+    @property
+    def over(self) -> bool:
+        return self._venue.over
+
+    def observe(self, overview: Overview, orders: Mapping[int, Sequence[Order]]) -> None:
+        self._seats = max([self._seats, *(player.id + 1 for player in overview.players)])
+        self._stuck.observe(self._venue.percepts())
+        for observer in self.observers:
+            observer.observe(msgspec.structs.replace(overview, scores=self._scores()), orders)
+
+    def result(self) -> MatchResult:
+        score, settings = self._scores(), self.settings
+        players = [
+            player_result(seat, tally, self._stuck.seconds[seat.id])
+            for seat, tally in zip(self.briefing.roster, self._venue.tallies(), strict=False)
+        ]
+        return MatchResult(
+            world=settings.world,
+            mode=settings.mode,
+            map=self.briefing.level.name,
+            seed=settings.seed,
+            teams={side: self.entrants[side].name if side in self.entrants else "clients" for side in score},
+            game_seconds=self.time,
+            cpu_seconds=round(time.process_time() - self._began, 3),
+            digest=None,
+            score=score,
+            winner=winner_of(score),
+            players=players,
+        )
+
+    def _scores(self) -> dict[str, int]:
+        sides = (*self.settings.sides, *(seat.side for seat in self.briefing.roster))
+        return {side: self._venue.scores[side] for side in sides}

@@ -1,0 +1,1 @@
+"""Intervals, tests and ratings. Nothing here knows of matches."""

@@ -1,0 +1,141 @@
+"""What there is to choose from for a new match, and what earlier ones have left in the folder."""
+
+import contextlib
+import functools
+import html
+import re
+from pathlib import Path
+
+from fireteam.common.errors import InputError
+from fireteam.common.files import read_text
+from fireteam.game.settings import MODES, Settings
+from fireteam.recording.archive import Archive
+from fireteam.studio.folder import Folder
+from fireteam.teams.catalogue import SHIPPED
+
+PAGE = 12  # recordings described at a time, since opening one reads all of it
+_MAX_SOURCE = 1_000_000  # bytes of a file that is looked into for a team or a map
+_START = 50_000  # characters that tell what a long file is
+# By suffix, what the text must hold, where other files have that suffix too.
+_TEAMS = {
+    ".lap": None,
+    ".shop": None,
+    ".py": r"^class \w+\(.*(Bot|Team)\b|^(from|import) fireteam\.teams",
+    ".toml": r"^[ \t]*(plans\s*=|\[(modes\.\w+\.)?commander\])",
+}
+_MAPS = {".bsp": None, ".pk3": None, ".map": r'"classname"', ".toml": r"^[ \t]*(\[\[)?(rooms|boxes)\b"}
+
+
+def choices(folder: Folder) -> dict[str, object]:
+    """Files are told apart by a look at their text, since listing must not run them."""
+    from fireteam.levels.listing import list_all
+
+    names, listing = folder.names([*_TEAMS, *_MAPS]), list_all()
+    return {
+        "teams": [{"name": name, "modes": each.modes, "about": each.about} for name, each in SHIPPED.items()],
+        "team_files": [name for name in names if _is_one_of(_TEAMS, folder.path(name))],
+        "maps": [each._asdict() for each in listing.maps],
+        "map_files": [name for name in names if _is_one_of(_MAPS, folder.path(name))],
+        "game_missing": listing.game_missing,
+        "usual": _usual(),
+    }
+
+
+def _is_one_of(kinds: dict[str, str | None], path: Path) -> bool:
+    if (suffix := path.suffix.lower()) not in kinds:
+        return False
+    sign = kinds[suffix]
+    return sign is None or bool(
+        re.search(sign, _start_of(path) if suffix == ".map" else _text(path), re.MULTILINE)
+    )
+
+
+def _usual() -> dict[str, object]:
+    """What `fireteam match` plays unless it is told otherwise, in the words of its options."""
+    from fireteam.loading.lineup import usual_teams
+    from fireteam.worlds.arena.world import DEFAULT_MAPS as ARENA_MAPS
+    from fireteam.worlds.openarena.server.setup import DEFAULT_MAPS as OPENARENA_MAPS
+
+    usual = Settings()
+    return {
+        "teams": {mode: usual_teams(mode) for mode in MODES},
+        "maps": {"arena": ARENA_MAPS, "openarena": OPENARENA_MAPS},
+        "settings": {
+            "world": usual.world,
+            "mode": usual.mode,
+            "size": f"{usual.red_size}:{usual.blue_size}",
+            "skill": f"{usual.red_skill}:{usual.blue_skill}",
+            **{key: f"{getattr(usual, key):g}" for key in ("minutes", "score_limit", "seed")},
+        },
+    }
+
+
+def recordings(folder: Folder, start: int, search: str) -> dict[str, object]:
+    """The newest first."""
+    names = [name for name in folder.names([".ftrec"]) if search.casefold() in name.casefold()]
+    found = _newest_first(folder, names)
+    rows = [
+        {"file": name, "modified": modified, "bytes": size, **_summary(folder.path(name), modified, size)}
+        for modified, size, name in found[start : start + PAGE]
+    ]
+    return {"count": len(found), "rows": rows}
+
+
+def reports(folder: Folder) -> list[dict[str, object]]:
+    """A study's tournaments are reached through the study's own report."""
+    names = [name for name in folder.names(["report.html"]) if Path(name).name == "report.html"]
+    homes = {Path(name).parent for name in names}
+    tops = [name for name in names if not homes & set(Path(name).parent.parents[:1])]
+    return [
+        {"file": name, "modified": modified, **_heading(folder.path(name))}
+        for modified, _, name in _newest_first(folder, tops)
+    ]
+
+
+def _newest_first(folder: Folder, names: list[str]) -> list[tuple[float, int, str]]:
+    found = []
+    for name in names:
+        with contextlib.suppress(OSError):
+            status = folder.path(name).stat()
+            found.append((status.st_mtime, status.st_size, name))
+    return sorted(found, reverse=True)
+
+
+@functools.lru_cache(maxsize=256)
+def _summary(path: Path, *_stamp: float) -> dict[str, object]:
+    try:
+        archive = Archive(path)
+        moment = archive.moment(archive.seconds)
+    except InputError as error:
+        return {"damage": error.cause}
+    head, ending = archive.head, archive.ending
+    return {
+        "teams": head.teams,
+        "map": head.map,
+        "mode": head.settings.get("mode"),
+        "world": head.settings.get("world"),
+        "seconds": archive.seconds,
+        "scores": moment.frame.scores if moment else {},
+        "decisions": head.decisions,
+        "trouble": ending.trouble if ending else "unfinished",
+    }
+
+
+def _heading(path: Path) -> dict[str, str]:
+    start = _start_of(path)
+    patterns = {"title": r"<h1>([^<]*)", "subtitle": r"</h1><p>([^<]*)", "lead": r'class="lead">([^<]*)'}
+    found = {key: re.search(pattern, start) for key, pattern in patterns.items()}
+    return {key: html.unescape(each[1]) if each else "" for key, each in found.items()}
+
+
+def _start_of(path: Path) -> str:
+    with contextlib.suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(_START)
+    return ""
+
+
+def _text(path: Path) -> str:
+    try:
+        return read_text(path, _MAX_SOURCE)
+    except InputError:
+        return ""

@@ -1,0 +1,99 @@
+"""The matches that this studio has started, and the pages that attend them."""
+
+import itertools
+import re
+import threading
+import time
+from pathlib import Path
+
+import msgspec
+from starlette.applications import Starlette
+
+from fireteam.common.errors import InputError, Place
+from fireteam.running.live.messages import Booking, Pause, Stop
+from fireteam.running.live.process import LiveMatch
+from fireteam.studio.folder import Folder, Missing
+
+MAX_RUNNING = 4
+RECORDINGS = "recordings"  # under the opened folder
+
+_making = threading.Lock()
+
+
+class Showing:
+    """A match is paused only while a page holds it, so that a closed tab cannot leave it stalled."""
+
+    def __init__(self, file: str, match: LiveMatch) -> None:
+        self.file, self.match = file, match
+        self.pages: dict[object, bool] = {}  # whether each holds it
+
+    def hold(self, page: object, paused: bool) -> None:
+        """The latest page to speak has its way."""
+        self.pages = dict.fromkeys(self.pages, False) | {page: paused}
+        self.match.tell(Pause(paused))
+
+    def leave(self, page: object) -> None:
+        if self.pages.pop(page, False):
+            self.match.tell(Pause(False))
+
+    def describe(self) -> dict[str, object]:
+        status = self.match.status
+        waited = round(time.monotonic() - self.match.began) if status.phase == "starting" else 0
+        return {"file": self.file, "waited": waited, **msgspec.structs.asdict(status)}
+
+
+class Matches:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._showings: dict[str, Showing] = {}  # by the name of the recording
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def start(self, booking: Booking) -> Showing:
+        """With no `record`, the recording is named after the time and the teams."""
+        with self._lock:
+            if self._closed or sum(not each.match.status.over for each in self.all()) >= MAX_RUNNING:
+                raise InputError(f"{MAX_RUNNING} matches are running already", cure="Stop one")
+            path = Path(booking.folder, booking.record) if booking.record else self._new_path(booking)
+            file = self._folder.name(path)
+            match = LiveMatch(msgspec.structs.replace(booking, record=str(path)))
+            showing = self._showings[file] = Showing(file, match)
+            return showing
+
+    def all(self) -> list[Showing]:
+        return list(self._showings.values())
+
+    def find(self, file: str) -> Showing | None:
+        return self._showings.get(file)
+
+    def end(self, file: str) -> None:
+        """Stop a match, or forget one that is over."""
+        if (showing := self.find(file)) is None:
+            raise Missing("no match is being recorded to this file", Place(file))
+        if showing.match.status.over:
+            self._showings.pop(file, None)
+        showing.match.stop()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        for showing in self.all():
+            showing.match.tell(Stop())  # all at once, since each may take a moment
+        for showing in self.all():
+            showing.match.stop()
+
+    def _new_path(self, booking: Booking) -> Path:
+        teams = (Path(team).stem[:30] for team in (booking.red, booking.blue) if team)
+        stem = re.sub(r"[^\w-]+", "-", "-".join([time.strftime("%Y-%m-%d-%H%M"), *teams]))
+        names = (f"{RECORDINGS}/{stem}{f'-{n}' * (n > 1)}.ftrec" for n in itertools.count(1))
+        free = (name for name in names if name not in self._showings and not self._folder.path(name).exists())
+        return self._folder.path(next(free))
+
+
+def matches_of(app: Starlette) -> Matches:
+    with _making:
+        if not hasattr(app.state, "matches"):
+            app.state.matches = Matches(app.state.folder)
+            app.state.cleanup.callback(app.state.matches.close)
+        matches: Matches = app.state.matches
+        return matches

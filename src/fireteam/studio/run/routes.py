@@ -1,0 +1,149 @@
+"""Routes for starting and steering matches, and for browsing their results."""
+
+import asyncio
+import contextlib
+import os
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from fireteam.common.errors import InputError, Place
+from fireteam.game.settings import Settings
+from fireteam.running.live.messages import Booking, Command, Pause, Speed
+from fireteam.studio.folder import Folder
+from fireteam.studio.run import catalogue
+from fireteam.studio.run.map_preview import sketch
+from fireteam.studio.run.matches import Showing, matches_of
+from fireteam.studio.web import folder_of, get, post
+
+_TELL = 0.2  # real seconds between a page's updates
+_REPORT_HEADERS = {
+    "content-security-policy": (
+        "sandbox allow-same-origin allow-downloads; "
+        "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+    ),
+    "cross-origin-opener-policy": "unsafe-none",  # browsers open no sandboxed page in a tab under any other
+}
+
+
+class _Nothing(Struct):
+    pass
+
+
+class _Named(Struct):
+    file: str
+
+
+class _Search(Struct):
+    start: Annotated[int, Meta(ge=0)] = 0
+    search: str = ""
+
+
+class _Start(Struct, forbid_unknown_fields=True):
+    red: str | None = None
+    blue: str | None = None
+    also: tuple[str, ...] = ()
+    settings: dict[str, str | int | float | bool] = {}
+    speed: Speed = 1.0
+
+
+def routes() -> list[BaseRoute]:
+    return [
+        get("/api/run/choices", _Nothing, lambda request, _: catalogue.choices(folder_of(request))),
+        get("/api/run/sketch", _Named, lambda _, asked: sketch(asked.file)),
+        get("/api/run/recordings", _Search, _recordings),
+        get("/api/run/reports", _Nothing, lambda request, _: catalogue.reports(folder_of(request))),
+        Route("/api/run/report/{name:path}", _report),
+        get("/api/run/matches", _Nothing, _matches),
+        post("/api/run/start", _Start, _start),
+        post("/api/run/end", _Named, lambda request, asked: matches_of(request.app).end(asked.file)),
+        WebSocketRoute("/api/run/attend", _attend),
+    ]
+
+
+def _recordings(request: Request, asked: _Search) -> object:
+    return catalogue.recordings(folder_of(request), asked.start, asked.search)
+
+
+def _report(request: Request) -> Response:
+    """By its path, so that the links between a study's pages work. It can run no script."""
+    path = folder_of(request).file(name := request.path_params["name"])
+    if path.name == "report.html":
+        return FileResponse(path, headers=_REPORT_HEADERS)
+    if path.suffix in (".csv", ".ftrec"):
+        return FileResponse(path, filename=path.name)
+    raise InputError("this is no part of a report", Place(name))
+
+
+def _matches(request: Request, _: _Nothing) -> object:
+    return [_describe(request, showing) for showing in reversed(matches_of(request.app).all())]
+
+
+def _describe(connection: HTTPConnection, showing: Showing) -> dict[str, object]:
+    described = showing.describe()
+    root = f"{folder_of(connection).root}{os.sep}"
+    texts = {key: str(described[key]).replace(root, "") for key in ("trouble", "traceback", "waiting_for")}
+    return described | {key: text.encode(errors="replace").decode() for key, text in texts.items()}
+
+
+def _start(request: Request, asked: _Start) -> object:
+    folder = folder_of(request)
+    settings = Settings().changed(asked.settings)
+    if settings.demo or settings.log_wire:
+        raise InputError("the studio writes no demo or wire log", cure="Use `fireteam match --watch`")
+    for name in filter(None, (asked.red, asked.blue, *asked.also, settings.map)):
+        _check_inside(folder, name)
+    booking = Booking(
+        folder=str(folder.root),
+        record="",
+        red=asked.red,
+        blue=asked.blue,
+        also=asked.also,
+        settings=asked.settings,
+        speed=asked.speed,
+    )
+    return _describe(request, matches_of(request.app).start(booking))
+
+
+def _check_inside(folder: Folder, name: str) -> None:
+    """A team may end in @SKILL, and a map may lie within a .pk3."""
+    for each in (name, name.rpartition("@")[0], str(Path(name).parent)):
+        folder.path(each)
+
+
+async def _attend(socket: WebSocket) -> None:
+    """A page hears how a match stands and steers it. The match itself never waits for the page."""
+    await socket.accept()
+    showing = matches_of(socket.app).find(socket.query_params.get("file", ""))
+    if showing is None:
+        await socket.close()
+        return
+    showing.pages[socket] = False
+    telling = asyncio.create_task(_tell(socket, showing))
+    try:
+        async for text in socket.iter_text():
+            command: Command = msgspec.json.decode(text, type=Command)
+            if isinstance(command, Pause):
+                showing.hold(socket, command.paused)
+            else:
+                showing.match.tell(command)
+    except (msgspec.DecodeError, KeyError):
+        await socket.close(1003, "that is not a command")
+    finally:
+        telling.cancel()
+        showing.leave(socket)
+
+
+async def _tell(socket: WebSocket, showing: Showing) -> None:
+    told = b""
+    with contextlib.suppress(WebSocketDisconnect, RuntimeError, OSError):
+        while True:
+            if (news := msgspec.json.encode(_describe(socket, showing))) != told:
+                await socket.send_text((told := news).decode())
+            await asyncio.sleep(_TELL)

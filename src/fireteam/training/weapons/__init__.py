@@ -1,0 +1,1 @@
+"""Collect samples of shots, and train and plot weapon models."""

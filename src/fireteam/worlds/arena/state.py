@@ -1,0 +1,149 @@
+"""The state of one arena match, shared by the kernels and the Python modules that deal with rare events."""
+
+import random
+import typing
+from dataclasses import dataclass, field
+
+import msgspec
+
+from fireteam.common.records import copy_fields, memory_of, share
+from fireteam.game.events import Event
+from fireteam.game.overview import Happening
+from fireteam.game.rules import Combo, FireMode
+from fireteam.game.world import Briefing, Seat, Tally
+from fireteam.geometry.vec import Vec
+from fireteam.levels.terrain import Terrain
+from fireteam.physics.state import MOVING, STEP, WAITING, Body
+from fireteam.worlds.arena.kernels.state import (
+    FALL,
+    HAZARD,
+    SUICIDE,
+    TELEFRAG,
+    Arena,
+    Fighter,
+    Life,
+    Mode,
+    View,
+)
+from fireteam.worlds.arena.rules import Detail, ModeDetail
+
+_STEPS_A_SECOND = round(1 / STEP)
+_CAUSES = {FALL: "fall", HAZARD: "hazard", TELEFRAG: "telefrag", SUICIDE: "suicide"}
+
+
+class ViewLists:
+    """The arrays of a `View`. Reaching one through the record would make a new object each time."""
+
+    def __init__(self, view: View) -> None:
+        self.players, self.heard, self.projectiles = view.players, view.heard, view.projectiles
+        self.stocked, self.empty, self.loose = view.stocked, view.empty, view.loose
+
+
+@dataclass(slots=True, eq=False)
+class Player:
+    seat: Seat
+    body: Body
+    fighter: Fighter
+    life: Life
+    outlook: View
+    view: ViewLists
+    magazines: "memoryview[float]"  # of `life.ammo`
+    tally: Tally = field(default_factory=Tally)
+    weapons: tuple[str, ...] = ()
+    rounds: bytes = b""  # the magazines, when `ammo` was last made
+    ammo: dict[str, int] = field(default_factory=dict)
+    adrenaline: float = 0.0
+    combo: str | None = None
+    next_heal: float = 0.0
+    spree: int = 0
+    respawn_at: float = 0.0
+    events: list[Event] = field(default_factory=list)  # not yet told
+    # For a server's clients.
+    vacant: bool = False
+    waits: bool = False  # to be spawned
+    picks_up: bool = True
+    pace: float = 1.0  # factor on its speed
+
+    @property
+    def position(self) -> Vec:
+        return Vec(*self.body.position[:])
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.body.motion in (MOVING, WAITING)
+
+
+class Match:
+    def __init__(self, briefing: Briefing, detail: Detail, terrain: Terrain) -> None:
+        self.settings, self.rules, self.level, roster = briefing
+        self.detail, self.terrain = detail, terrain
+        self.random = random.Random(f"arena {self.settings.seed}")
+        self.weapon_names = list(self.rules.weapons)
+        self.ammo_names = list(self.rules.max_ammo)
+        self.scores = dict.fromkeys((*self.settings.sides, *(seat.side for seat in roster)), 0)
+        self.happenings: list[Happening] = []  # of the last step
+        self.arena = Arena()
+        self.arrays = (*terrain.stage.solid, share(self.arena))
+        terrain.stage.set_up(self.arena.scene).body_count = len(roster)
+        self.arena.turns[: len(roster)] = range(len(roster))
+        self._write_rules()
+        self.players = [self.seat(seat) for seat in roster]
+
+    def announce(self, event: Event) -> None:
+        for player in self.players:
+            if not player.vacant:
+                player.events.append(event)
+
+    def name_cause(self, cause: int) -> str:
+        return _CAUSES.get(cause) or self.weapon_names[cause // 2]
+
+    @property
+    def now(self) -> float:
+        return self.arena.step / _STEPS_A_SECOND  # a round number, unlike a product with STEP
+
+    def score(self, side: str, points: int) -> None:
+        self.scores = self.scores | {side: self.scores[side] + points}  # a new one, as percepts keep the old
+
+    def set_combo(self, player: Player, name: str | None) -> None:
+        combo = self.rules.combos[name] if name else Combo(seconds=0.0)
+        player.combo, life = name, player.life
+        player.body.speed_scale = self.rules.skills[player.seat.skill].speed * combo.speed * player.pace
+        player.body.jump_scale = combo.jump
+        life.refire_scale, life.rapid_damage_scale = combo.refire, combo.rapid_damage
+        life.recoil_scale = self.detail.combo_recoil.get(name or "", 1.0)
+        life.aim_error_against, life.seen_within = combo.aim_error_against, combo.seen_within
+
+    def seat(self, seat: Seat) -> Player:
+        fighter = self.arena.fighters[seat.id]
+        copy_fields(self.rules.skills[seat.skill], fighter)
+        fighter.side, fighter.skill = list(self.scores).index(seat.side), seat.skill
+        body, life, outlook = self.arena.scene.bodies[seat.id], fighter.life, fighter.outlook
+        magazines = memory_of(life.ammo, len(self.ammo_names)).cast("d")
+        return Player(seat, body, fighter, life, outlook, ViewLists(outlook), magazines)
+
+    def _write_rules(self) -> None:
+        arena, rules, detail = self.arena, self.rules, self.detail
+        arena.random = self.random.getrandbits(48)
+        arena.friendly_fire = self.settings.friendly_fire
+        arena.sight_range, arena.hearing_range = rules.sight_range, rules.hearing_range
+        arena.item_sight_range, arena.item_near = detail.item_sight_range, detail.item_near
+        arena.item_view_cosine = detail.item_view_cosine
+        arena.dual_weapon, arena.dual_refire = self.weapon_names.index(detail.dual_wield), detail.dual_refire
+        arena.recharging_ammo = self.ammo_names.index(detail.recharging_ammo)
+        arena.recharge_rate, arena.recharge_limit = (
+            detail.recharge_rate,
+            rules.max_ammo[detail.recharging_ammo],
+        )
+        for number, (name, weapon) in enumerate(rules.weapons.items()):
+            for which, (mode, more) in enumerate(zip(weapon.modes, detail.modes[name], strict=True)):
+                slot = arena.modes[2 * number + which]
+                self._write_mode(slot, mode, more)
+                slot.raise_time, slot.lower_time = weapon.raise_time, weapon.lower_time
+
+    def _write_mode(self, slot: Mode, mode: FireMode, more: ModeDetail) -> None:
+        values = msgspec.structs.asdict(mode) | msgspec.structs.asdict(more)
+        values["kind"] = typing.get_args(FireMode.__annotations__["kind"]).index(mode.kind)
+        values["impact"] = typing.get_args(ModeDetail.__annotations__["impact"]).index(more.impact)
+        values["ammo"] = self.ammo_names.index(mode.ammo) if mode.ammo else 0
+        for key, value in values.items():
+            setattr(slot, key, value)

@@ -1,0 +1,1 @@
+"""Sockets, handshakes and batches."""

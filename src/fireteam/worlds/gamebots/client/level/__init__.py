@@ -1,0 +1,1 @@
+"""The level, as far as a server tells of it."""

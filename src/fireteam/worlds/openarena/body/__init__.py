@@ -1,0 +1,1 @@
+"""Turn one bot's orders into a client's controls."""

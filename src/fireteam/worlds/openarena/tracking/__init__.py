@@ -1,0 +1,1 @@
+"""Follow players, shots and wounds from frame to frame."""

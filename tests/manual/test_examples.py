@@ -1,0 +1,74 @@
+"""The numbered examples run as the tutorial says, in short matches."""
+
+import re
+import runpy
+import shlex
+import subprocess
+import sys
+
+import pytest
+from support.paths import DOCS, EXAMPLES, ROOT
+from support.scenes import YARD
+
+import fireteam as ft
+from fireteam.levels.quake.install import find_game
+
+TUTORIAL = (DOCS / "tutorial.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_checkout(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(name, *arguments, **short):
+    runpy.run_path(str(EXAMPLES / name))["main"](*arguments, **short)
+
+
+def test_the_tutorial_links_every_step_in_order():
+    steps = sorted(path.name for path in EXAMPLES.iterdir() if path.is_file())
+    assert re.findall(r"\]\(\.\./examples/(\d[^)]+)\)", TUTORIAL) == steps
+
+
+@pytest.mark.parametrize("line", re.findall(r"^fireteam (.*)", TUTORIAL, re.MULTILINE))
+def test_each_command_of_the_tutorial_runs_with_no_warning(line):
+    words = [str(ROOT / word) if word.startswith("examples/") else word for word in shlex.split(line)]
+    short = ["--minutes", "0.25"] if words[0] == "match" else ["--strict"]
+    done = subprocess.run([sys.executable, "-m", "fireteam", *words, *short], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "Warning" not in done.stderr
+
+
+@pytest.mark.parametrize("name", ["1_bot.py", "2_plan.lap"])
+def test_the_bot_and_the_plan_capture(name):
+    assert ft.play(EXAMPLES / name, map=YARD, size="2:0", minutes=1).score["red"] > 0
+
+
+def test_the_plans_own_sense_is_read_and_counts_both_sides():
+    ft.play(EXAMPLES / "2_plan.lap", map=YARD, size=3, minutes=0.5, record="plan.ftrec", decisions=True)
+    steps = ft.Recording("plan.ftrec").table("decisions")
+    odds = [value for text, value in zip(steps["text"], steps["value"], strict=True) if "odds" in text]
+    assert min(odds) < 1 < max(odds)
+
+
+def test_the_recording_shows_that_only_the_changed_strategy_guards(capsys):
+    run("4_why.py", minutes=1.5)
+    run("4_why.py", EXAMPLES / "5_guard.shop", minutes=1.5)
+    before, after = map(int, re.findall(r"\.shop: .* guarded them (\d+)%", capsys.readouterr().out))
+    assert before < 50 < after
+
+
+def test_the_change_is_compared_with_both_teams(capsys):
+    run("6_compare.py", minutes=0.5, max_matches=2, jobs=1)
+    first, second = capsys.readouterr().out.splitlines()
+    assert "5_guard.shop and 3_strategy.shop" in first and "5_guard.shop and dom-improved" in second
+
+
+def test_all_three_play_in_openarena(capsys):
+    try:
+        find_game()
+    except ft.InputError as error:
+        pytest.skip(str(error))
+    run("7_openarena.py", minutes=0.1)
+    played = re.findall(r"^(\S+) \d+ : \d+ native@3", capsys.readouterr().out, re.MULTILINE)
+    assert played == ["1_bot.py", "2_plan.lap", "5_guard.shop"]
