@@ -31,7 +31,7 @@ TARGETS = {
         map_user(lambda path: read_map(path, RULES.movement, RULES.items)),
         ".toml",
         lambda: [SAMPLE.read_bytes(), SMALL.encode()],
-        (*_TOML, "levels.mapfile", "levels.mirror"),
+        (*_TOML, "levels.mapfile"),
     ),
     "drawn-map": Target(
         map_user(lambda path: read_drawn_map(path, None, RULES.movement, RULES.items)),
@@ -44,12 +44,14 @@ TARGETS = {
         use_aas, ".aas", lambda: [make_aas(YARD_AREAS, 4)], ("levels.quake.aas",), mutations.fields
     ),
     "pk3": Target(use_pk3, ".pk3", lambda: list(pk3_seeds()), ("levels.quake.pk3",), mutations.fields),
-    "recording": Target(
-        use_blocks, ".ftrec", recording_seeds, ("recording", "studio"), mutations.msgpack
+    "recording": Target(use_blocks, ".ftrec", recording_seeds, ("recording", "studio"), mutations.msgpack),
+    "model": Target(
+        use_model, ".json", files("tests/promises/samples/model-v1.json"), ("bots.combat.model_file",)
     ),
-    "model": Target(use_model, ".json", files("tests/promises/samples/model-v1.json"), ("bots.combat.model_file",)),
     "samples": Target(read_samples, ".csv", files("tests/promises/samples/*.csv"), ("training",)),
-    "team": Target(at_home(use_team), ".toml", files("tests/promises/samples/team-*.toml"), (*_TOML, "loading")),
+    "team": Target(
+        at_home(use_team), ".toml", files("tests/promises/samples/team-*.toml"), (*_TOML, "loading")
+    ),
     "tournament": Target(
         at_home(read_tournament),
         ".toml",

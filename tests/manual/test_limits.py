@@ -59,14 +59,16 @@ ROWS = {
     "A recording": "recording.blocks: MAX_BYTES MAX_BLOCKS",
     "A block, unpacked": "recording.blocks: MAX_UNPACKED MAX_RATIO",
     "A file of samples": (
-        "training.weapons.samples: MAX_BYTES training.weapons.table: _LONGEST_LINE training.weapons.samples: _LARGEST"
+        "training.weapons.samples: MAX_BYTES training.weapons.table: _LONGEST_LINE "
+        "training.weapons.samples: _LARGEST"
     ),
     "A weapon model": "bots.combat.model_file: MAX_BYTES",
     "Fire modes, in either": "bots.combat.model_file: MAX_NETWORKS MAX_NAME",
     "A GameBots line": "worlds.gamebots.protocol.codec: LONGEST_LINE MOST_KEYS",
     "Malformed lines in a row, from a client": "worlds.gamebots.server.wire: MOST_RUBBISH",
     "Lines from a server": (
-        "worlds.gamebots.client.connection.link: _MOST_HANDSHAKE_LINES worlds.gamebots.client.connection.batch: _MOST_LINES"
+        "worlds.gamebots.client.connection.link: _MOST_HANDSHAKE_LINES "
+        "worlds.gamebots.client.connection.batch: _MOST_LINES"
     ),
     "An OpenArena message": "worlds.openarena.protocol.decoder: MAX_MESSAGE MAX_ENTITIES",
     "A request to the studio": "studio.web: MAX_BODY",
