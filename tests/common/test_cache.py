@@ -1,3 +1,4 @@
+import ast
 import tempfile
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import pytest
 
 from fireteam.common import cache, kernel
 from fireteam.common.cache import keep, recall
+from fireteam.common.files import write_file
 from fireteam.common.waiting import explain_wait
 from fireteam.geometry.triples import flat_length
 
@@ -76,15 +78,45 @@ def test_a_spare_cache_that_others_can_write_to_is_neither_read_nor_written(bloc
     assert "every run starts slowly" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("edited", "changes"), [("a", True), ("b", True), ("c", True), ("d", False)])
-def test_a_key_follows_imports_however_indirect(monkeypatch, edited, changes):
-    sources = {
-        "fireteam.a": b"from fireteam.b import x\n",
-        "fireteam.b": b"def f():\n    from fireteam.c import y\n",
-        "fireteam.c": b"from fireteam.a import z\n",
-        "fireteam.d": b"from fireteam.a import z\n",
+SOURCES = {
+    "__init__": "",
+    "start": "from fireteam.plain import x\nfrom fireteam.kit import (  # (a remark)\n    Y,\n    member,\n)",
+    "plain": "def f():\n    from fireteam.late import y\n",
+    "late": "import fireteam.whole as z\nfrom fireteam import top\n",
+    "whole": "from fireteam.start import z\n",
+    "top": "",
+    "kit/__init__": "",
+    "kit/member": "",
+    "kit/unused": "from fireteam.start import z\n",
+}
+
+
+@pytest.mark.parametrize("edited", SOURCES)
+def test_a_key_follows_imports_of_every_form_however_indirect(tmp_path, monkeypatch, edited):
+    def key(sources):
+        for name, text in sources.items():
+            write_file(tmp_path / "fireteam" / f"{name}.py", text)
+        with monkeypatch.context() as patch:
+            patch.setattr(cache, "_SOURCE_ROOT", tmp_path)
+            for name in ("source_key", "imports_of", "_source", "_file"):
+                patch.setattr(cache, name, getattr(cache, name).__wrapped__)
+            return cache.source_key("fireteam.start")
+
+    changed = key(SOURCES) != key({edited: SOURCES[edited] + "\n# edited\n"})
+    assert changed == (edited != "kit/unused")
+
+
+def test_no_import_that_python_finds_in_the_source_is_missed():
+    root = Path(cache.__file__).parents[2]
+    files = {
+        ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in (root / "fireteam").rglob("*.py")
     }
-    monkeypatch.setattr(cache, "_source", sources.get)
-    before = cache.source_key.__wrapped__("fireteam.a")
-    sources[f"fireteam.{edited}"] += b"# edited\n"
-    assert (cache.source_key.__wrapped__("fireteam.a") != before) == changes
+    for module, path in files.items():
+        named = set()
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                named |= {each.name for each in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                named |= {node.module, *(f"{node.module}.{each.name}" for each in node.names)}
+        assert named & files.keys() <= cache.imports_of(module), module

@@ -18,7 +18,8 @@ from fireteam.common.files import write_file
 from fireteam.common.waiting import explain_wait
 
 _SOURCE_ROOT = Path(__file__).parent.parent.parent
-_IMPORT = re.compile(rb"^ *from (fireteam\.[\w.]+) import", re.MULTILINE)
+# A module and what is taken from it. Parsing with `ast` would slow every start; a test holds the two alike.
+_IMPORT = re.compile(r"^ *(?:from|import) (fireteam[\w.]*)(?: import (\((?:#.*|[^)])*|.*))?", re.MULTILINE)
 _CHECK_BYTES = 4  # each file ends with the CRC-32 of the rest
 
 
@@ -72,17 +73,31 @@ def _with_spare(folder: Path, *, make: bool) -> Iterator[Path]:
 
 @functools.cache
 def source_key(module: str) -> str:
-    """A hash of a module's source and of every Fireteam module that it imports from, however indirectly."""
+    """A hash of a module's source and of every Fireteam module that it imports, however indirectly."""
     found, waiting = {module}, [module]
     while waiting:
-        for name in map(bytes.decode, _IMPORT.findall(_source(waiting.pop()))):
-            if name not in found and not name.startswith("fireteam.common"):
-                found.add(name)
-                waiting.append(name)
-    return hashlib.sha256(b"".join(map(_source, sorted(found)))).hexdigest()[:16]
+        new = {name for name in imports_of(waiting.pop()) - found if not name.startswith("fireteam.common")}
+        found |= new
+        waiting += new
+    return hashlib.sha256("".join(map(_source, sorted(found))).encode()).hexdigest()[:16]
 
 
 @functools.cache
-def _source(module: str) -> bytes:
+def imports_of(module: str) -> set[str]:
+    """The Fireteam modules that a module names in its imports."""
+    found = set()
+    for name, taken in _IMPORT.findall(_source(module)):
+        members = re.findall(r"\w+", taken) if _file(name).stem == "__init__" else []
+        found |= {name, *(f"{name}.{each}" for each in members if _file(f"{name}.{each}").exists())}
+    return found
+
+
+@functools.cache
+def _source(module: str) -> str:
+    return _file(module).read_text(encoding="utf-8")
+
+
+@functools.cache
+def _file(module: str) -> Path:
     path = _SOURCE_ROOT.joinpath(*module.split("."))
-    return (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_bytes()
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
