@@ -44,7 +44,7 @@ class Mind:
         self.players = PlayerMemory(roster, seat)
         self.navigator = Navigator(tables, dice)
         self.items = ItemMemory(tables, self.settings, self.navigator.node)
-        bases = self.level.bases if self.settings.mode == "ctf" else {}
+        bases = self.level.bases if self.settings.traits.objectives == "flags" else {}
         self.flags = {side: FlagBelief(side, base) for side, base in bases.items()}
         self.flag_of = {  # by whose it is
             "our": self.flags.get(seat.side, NO_FLAG),

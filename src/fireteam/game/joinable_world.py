@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 from fireteam.game.events import Event
 from fireteam.game.orders import Order
 from fireteam.game.percept import Self, Sound
+from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import Settings
-from fireteam.game.world import Seat, Tally, World
+from fireteam.game.world import Seat, World
 from fireteam.geometry.vec import Vec
 
 

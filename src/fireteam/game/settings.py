@@ -9,17 +9,15 @@ import msgspec
 from msgspec import Meta
 
 from fireteam.common.errors import InputError, choose
+from fireteam.game.modes.catalogue import GAME_MODES, modes_with
+from fireteam.game.modes.mode import GameMode
+from fireteam.game.sides import FURTHER_SIDES
+from fireteam.game.sides import SIDES as SIDES
+from fireteam.game.sides import other_side as other_side
 
-SIDES = ("red", "blue")
-MODES = ("ctf", "dom", "ddom", "tdm", "dm")
-POINT_MODES = ("dom", "ddom")
+MODES, POINT_MODES = tuple(GAME_MODES), modes_with("points")  # for users' teams
 MAX_TEAM_SIZE = 32
 PASSWORD_VARIABLE = "FIRETEAM_GAMEBOTS_PASSWORD"
-# In a free-for-all each player is a side.
-FURTHER_SIDES = (
-    *("green", "gold", "purple", "orange", "cyan", "pink", "lime"),
-    *("brown", "teal", "navy", "olive", "maroon", "silver", "coral"),
-)
 
 Size = Annotated[int, Meta(ge=0, le=MAX_TEAM_SIZE)]
 SkillLevel = Annotated[int, Meta(ge=0, le=7)]
@@ -54,6 +52,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     port: Annotated[int, Meta(ge=0, le=65535)] = 0  # on which people can join; 0 takes any free one
     demo: str = ""  # a file to record, in the game's own format
     log_wire: str = ""  # a file for the traffic with a GameBots server
+
+    @property
+    def traits(self) -> type[GameMode]:
+        """What the mode is like. Ask these, and not its name."""
+        return GAME_MODES[self.mode]
 
     @property
     def seconds(self) -> float:
@@ -91,14 +94,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             raise InputError(
                 "a world's address cannot hold a password", cure=f"Put it in {PASSWORD_VARIABLE}"
             )
-        values["mode"] = choose("mode", values.get("mode", self.mode), MODES)
-        if values["mode"] == "dm" != self.mode:
+        values["mode"] = choose("mode", values.get("mode", self.mode), GAME_MODES)
+        if GAME_MODES[values["mode"]].free_for_all and values["mode"] != self.mode:
             values = {"red_size": 1, "blue_size": 1} | values
         settings = msgspec.structs.replace(self, **values)
-        if settings.mode == "dm" and max(settings.red_size, settings.blue_size) > 1:
+        if settings.traits.free_for_all and max(settings.red_size, settings.blue_size) > 1:
             cure = "For teams, use the mode tdm; for a free-for-all, add players with --also"
             raise InputError("in deathmatch a side is one player", cure=cure)
-        if settings.further_skills and settings.mode != "dm":
+        if settings.further_skills and not settings.traits.free_for_all:
             raise InputError(f"{settings.mode} has two sides", cure="For a free-for-all, use the mode dm")
         if not settings.red_size + settings.blue_size:
             raise InputError("a match needs at least one bot", cure="Raise the size")
@@ -135,7 +138,3 @@ def _in_words(complaint: str) -> str:
     ).items():
         complaint = complaint.replace(jargon, plain)
     return complaint.split(", got")[0]
-
-
-def other_side(side: str) -> str:
-    return "blue" if side == "red" else "red"

@@ -1,17 +1,15 @@
 """What every world does. tests/worlds/contract holds each of them to it."""
 
 import abc
-import itertools
 from collections.abc import Container, Mapping, Sequence
 from typing import Literal, NamedTuple
-
-from msgspec import Struct
 
 from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
 from fireteam.game.percept import Percept
 from fireteam.game.rules import Rules
-from fireteam.game.settings import MAX_TEAM_SIZE, POINT_MODES, Settings
+from fireteam.game.scoreboard import Tally
+from fireteam.game.settings import MAX_TEAM_SIZE, Settings
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
 
@@ -39,19 +37,6 @@ class Capabilities(NamedTuple):
     repeatable: bool  # the same settings and orders give the same match
     geometry: bool  # the level answers questions of sight and walking
     cheats: bool  # `World.cheats` works
-
-
-class Tally(Struct):
-    """One player's figures."""
-
-    frags: int = 0
-    deaths: int = 0
-    shots: int = 0
-    hits: int = 0  # shots that hurt an enemy
-    flags_taken: int = 0
-    flags_returned: int = 0
-    flags_captured: int = 0
-    points_taken: int = 0
 
 
 class Cheats(abc.ABC):
@@ -142,17 +127,7 @@ class World(abc.ABC):
 
 def level_as_told(level: Level, settings: Settings) -> Level:
     """The level for a briefing. It holds points only where they are in play and their places are known."""
-    if settings.mode not in POINT_MODES or not settings.points_known:
-        return level.with_points({}) if level.points else level
-    return level.with_points(points_in_play(level, settings))
-
-
-def points_in_play(level: Level, settings: Settings) -> Mapping[str, Vec]:
-    """Double Domination uses the two that lie furthest apart."""
-    if settings.mode == "ddom" and len(level.points) > 2:
-        pairs = itertools.combinations(level.points.items(), 2)
-        return dict(max(pairs, key=lambda pair: pair[0][1].distance(pair[1][1])))
-    return level.points if settings.mode in POINT_MODES else {}
+    return level.with_points(settings.traits.points_in_play(level) if settings.points_known else {})
 
 
 def make_roster(settings: Settings, native_sides: Container[str] = ()) -> tuple[Seat, ...]:

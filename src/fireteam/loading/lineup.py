@@ -11,7 +11,7 @@ from fireteam.bots.team import Team
 from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, Place, choose, unknown
 from fireteam.common.toml import TomlFile
-from fireteam.game.settings import POINT_MODES
+from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.isolation.namespace import Namespace
 from fireteam.loading.team_file import CommanderTable, beside, read_team_file
 from fireteam.loading.weapon_settings import arm, model_team
@@ -34,11 +34,6 @@ class Entrant(NamedTuple):
     @property
     def is_shipped(self) -> bool:
         return self.name in SHIPPED and self.source == SHIPPED[self.name].path
-
-
-def usual_teams(mode: str) -> tuple[str, str]:
-    """Red and blue where none are given: those of the theses' matches."""
-    return {"ctf": ("posh", "stock"), "dom": ("htn-dynamic", "dom-improved")}.get(mode, ("stock", "stock"))
 
 
 def split_skill(team: str) -> tuple[str, str | None]:
@@ -123,7 +118,7 @@ def _commander_in(path: Path, mode: str) -> tuple[TomlFile | None, CommanderTabl
 def _base_team(path: Path, file: TomlFile | None, name: str, mode: str) -> Entrant:
     """The team whose bots a commander leads."""
     if not (file and name):
-        return identify("dom-improved" if mode in POINT_MODES else "stock", mode)
+        return identify("dom-improved" if GAME_MODES[mode].objectives == "points" else "stock", mode)
     place = file.place("commander", "bot")
     try:
         base = identify(beside(path, name) if Path(name).suffix else name, mode)

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, structs
 
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.toml import TomlFile
-from fireteam.game.settings import MODES
+from fireteam.game.modes.catalogue import GAME_MODES
 
 VERSION = 1
 MAX_PLANS = 16
@@ -79,7 +79,7 @@ def read_team_file(path: Path, mode: str = "") -> tuple[TomlFile, TeamFile]:
         raise InputError(cause, file.place("version"))
     keys: dict[str, str] = {}
     for key in team.modes:
-        if keys.setdefault(choose("mode", key, MODES, file.place("modes", key)), key) != key:
+        if keys.setdefault(choose("mode", key, GAME_MODES, file.place("modes", key)), key) != key:
             raise InputError(f"the mode {key} is given twice", file.place("modes", key))
     for key, table in team.modes.items():
         file.mode = key, table
@@ -100,7 +100,7 @@ def read_variants(path: Path) -> Iterator[tuple[TomlFile, TeamFile]]:
     file, team = read_team_file(path)
     yield file, team
     for key in team.modes:
-        yield read_team_file(path, choose("mode", key, MODES))
+        yield read_team_file(path, choose("mode", key, GAME_MODES))
 
 
 def _check(file: _ModeFile, team: TeamFile) -> None:

@@ -13,13 +13,14 @@ from fireteam.bots.squad import Squad
 from fireteam.common.errors import InputError, choose
 from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
-from fireteam.game.settings import FURTHER_SIDES, SIDES, Settings
+from fireteam.game.settings import SIDES, Settings
+from fireteam.game.sides import FURTHER_SIDES
 from fireteam.game.world import World
 from fireteam.isolation.namespace import Namespace
 from fireteam.isolation.process_state import ProcessState
 from fireteam.isolation.stopwatch import Board, Stopwatch
 from fireteam.isolation.watchdog import watching
-from fireteam.loading.lineup import Entrant, TeamSource, identify, load_team, usual_teams
+from fireteam.loading.lineup import Entrant, TeamSource, identify, load_team
 from fireteam.match import commander_summary
 from fireteam.match.result import MatchResult, player_result, winner_of
 from fireteam.match.stuck_meter import StuckMeter
@@ -50,7 +51,7 @@ class Match:
         `guests` take the seats of these names from their teams.
         """
         base = Settings().changed(settings)
-        usual = usual_teams(base.mode)
+        usual = base.traits.usual_teams
         red, blue = red or usual[0], blue or usual[1]
         self.entrants = _enter([red, blue, *([also] if isinstance(also, str) else also)], base)
         self.settings = _with_own_skills(base, self.entrants)

@@ -105,7 +105,7 @@ class MetricsObserver:
         self._movement: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self._deaths: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self._scores = [(0.0, dict.fromkeys(briefing.settings.sides, 0))]
-        self._marks = dict(briefing.level.bases) if briefing.settings.mode == "ctf" else {}
+        self._marks = dict(briefing.level.bases) if briefing.settings.traits.objectives == "flags" else {}
         self._looked = 0.0
         self._last: Overview | None = None
 

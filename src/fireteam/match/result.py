@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 if TYPE_CHECKING:
-    from fireteam.game.world import Seat, Tally
+    from fireteam.game.scoreboard import Tally
+    from fireteam.game.world import Seat
 
 
 class PlayerResult(msgspec.Struct, frozen=True, kw_only=True):

@@ -9,7 +9,8 @@ from msgspec import structs
 from pettingzoo import ParallelEnv
 
 from fireteam.common.errors import InputError, choose, unknown
-from fireteam.game.settings import FURTHER_SIDES, SIDES, Settings
+from fireteam.game.settings import SIDES, Settings
+from fireteam.game.sides import FURTHER_SIDES
 from fireteam.game.world import Seat
 from fireteam.loading.lineup import TeamSource
 from fireteam.match.match import Match

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from fireteam.game.modes.catalogue import modes_with
 from fireteam.game.settings import MODES, POINT_MODES
 
 _FOLDER = Path(__file__).parent
-_DEATHMATCHES = ("tdm", "dm")
+_FLAG_MODES, _KILL_MODES = modes_with("flags"), modes_with(None)
 
 
 class Entry(NamedTuple):
@@ -21,9 +22,9 @@ DOMAINS = {name: _FOLDER / "htn" / f"{name}.shop" for name in ("half", "all", "d
 SHIPPED = {
     "stock": Entry(_FOLDER / "stock.py", MODES, "Plays as UT2004's own bots do. The yardstick"),
     "posh": Entry(
-        _FOLDER / "posh" / "team.toml", ("ctf",), "The yaPOSH thesis's team: roles, radio, three plans"
+        _FOLDER / "posh" / "team.toml", _FLAG_MODES, "The yaPOSH thesis's team: roles, radio, three plans"
     ),
-    "loners": Entry(_FOLDER / "loners.py", ("ctf",), "Strong individual fighters with no radio"),
+    "loners": Entry(_FOLDER / "loners.py", _FLAG_MODES, "Strong individual fighters with no radio"),
     "dom-standard": Entry(
         _FOLDER / "dom_standard.py", POINT_MODES, "Hoang's plain state machine, with no radio"
     ),
@@ -36,14 +37,12 @@ SHIPPED = {
     "htn-all": Entry(DOMAINS["all"], POINT_MODES, "dom-improved, commanded to Control All Points"),
     "htn-dynamic": Entry(DOMAINS["dynamic"], POINT_MODES, "dom-improved, commanded by Dynamic Domination"),
     "random-weapon": Entry(
-        _FOLDER / "random_weapon.py", _DEATHMATCHES, "The weapon paper's test bot, choosing weapons by lot"
+        _FOLDER / "random_weapon.py", _KILL_MODES, "The weapon paper's test bot, choosing weapons by lot"
     ),
     "neural-paper": Entry(
-        _FOLDER / "neural_paper.py", _DEATHMATCHES, "The same bot, choosing by the paper's networks"
+        _FOLDER / "neural_paper.py", _KILL_MODES, "The same bot, choosing by the paper's networks"
     ),
-    "neural": Entry(
-        _FOLDER / "neural.py", _DEATHMATCHES, "The same bot, choosing by expected damage a second"
-    ),
+    "neural": Entry(_FOLDER / "neural.py", _KILL_MODES, "The same bot, choosing by expected damage a second"),
     "ace": Entry(
         _FOLDER / "ace" / "team.toml",
         MODES,

@@ -22,13 +22,13 @@ _NIMBLE, _CUNNING = 3, 2  # skills from which a bot dodges and detours, and hide
 
 class StockBot(Bot):
     def on_start(self) -> None:
-        if self.settings.mode == "ctf":
+        if self.settings.traits.objectives == "flags":
             self.crossings = crossings(self.level)
             self.posts = self.level.posts.get(self.side) or (self.our_flag.base,)
         else:
             self.crossings = self.posts = tuple(self.level.graph.nodes)
         self.post, self.post_until = self.posts[0], 0.0
-        self.point_play = PointPlay(self) if self.settings.mode in ("dom", "ddom") else None
+        self.point_play = PointPlay(self) if self.settings.traits.objectives == "points" else None
 
     def on_spawn(self) -> None:
         self.spawned_at = self.time
@@ -51,7 +51,7 @@ class StockBot(Bot):
         self.fight()
         if self.point_play:
             self.point_play.think()
-        elif self.settings.mode != "ctf":
+        elif self.settings.traits.objectives != "flags":
             self.deathmatch()
         elif self.me.has_flag:
             self.run_home()
@@ -78,7 +78,7 @@ class StockBot(Bot):
         if self.skill >= _NIMBLE:
             self.evade()
         if self.me.adrenaline >= self.rules.max_adrenaline > 0 and not self.me.has_flag:
-            runs_far = self.settings.mode == "ctf" and not self.defends()
+            runs_far = self.settings.traits.objectives == "flags" and not self.defends()
             self.combo(
                 self.random.choice([name for name in self.rules.combos if name != "speed" or runs_far])
             )

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from fireteam.common.errors import InputError
 from fireteam.common.files import read_text
-from fireteam.game.settings import MODES, Settings
+from fireteam.game.modes.catalogue import GAME_MODES
+from fireteam.game.settings import Settings
 from fireteam.recording.archive import Archive
 from fireteam.studio.folder import Folder
 from fireteam.teams.catalogue import SHIPPED
@@ -52,13 +53,12 @@ def _is_one_of(kinds: dict[str, str | None], path: Path) -> bool:
 
 def _usual() -> dict[str, object]:
     """What `fireteam match` plays unless it is told otherwise, in the words of its options."""
-    from fireteam.loading.lineup import usual_teams
     from fireteam.worlds.arena.world import DEFAULT_MAPS as ARENA_MAPS
     from fireteam.worlds.openarena.server.setup import DEFAULT_MAPS as OPENARENA_MAPS
 
     usual = Settings()
     return {
-        "teams": {mode: usual_teams(mode) for mode in MODES},
+        "teams": {mode: traits.usual_teams for mode, traits in GAME_MODES.items()},
         "maps": {"arena": ARENA_MAPS, "openarena": OPENARENA_MAPS},
         "settings": {
             "world": usual.world,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from fireteam.game.double_domination import Countdown
+from fireteam.game.modes.double_domination import Countdown
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.arena.adrenaline import reward
 from fireteam.worlds.arena.domination import ControlPoint, Domination

@@ -10,8 +10,10 @@ from fireteam.game.events import Event, PickedUp
 from fireteam.game.joinable_world import Handling, Knock, Lift, Obstacle, Venue
 from fireteam.game.orders import Dodge, Jump, Order, Respawn
 from fireteam.game.percept import Percept, Self, Sound
-from fireteam.game.settings import FURTHER_SIDES, MAX_TEAM_SIZE, SIDES, Settings
-from fireteam.game.world import Capabilities, Seat, Tally, make_roster
+from fireteam.game.scoreboard import Tally
+from fireteam.game.settings import MAX_TEAM_SIZE, SIDES, Settings
+from fireteam.game.sides import FURTHER_SIDES
+from fireteam.game.world import Capabilities, Seat, make_roster
 from fireteam.geometry.vec import Vec
 from fireteam.physics.devices import lift_height
 from fireteam.physics.state import MAX_BODIES, NOTHING, STEP

@@ -10,7 +10,8 @@ from fireteam.common.records import copy_fields, memory_of, share
 from fireteam.game.events import Event
 from fireteam.game.overview import Happening
 from fireteam.game.rules import Combo, FireMode
-from fireteam.game.world import Briefing, Seat, Tally
+from fireteam.game.scoreboard import Tally
+from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.vec import Vec
 from fireteam.levels.terrain import Terrain
 from fireteam.physics.state import MOVING, STEP, WAITING, Body

@@ -11,18 +11,9 @@ from fireteam.game.events import Damaged, Hit
 from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
 from fireteam.game.percept import Percept
+from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import SIDES, Settings
-from fireteam.game.world import (
-    Briefing,
-    Capabilities,
-    Cheats,
-    Seat,
-    Tally,
-    World,
-    level_as_told,
-    make_roster,
-    points_in_play,
-)
+from fireteam.game.world import Briefing, Capabilities, Cheats, Seat, World, level_as_told, make_roster
 from fireteam.geometry.vec import Vec
 from fireteam.levels.catalogue import load_map
 from fireteam.physics.state import NOTHING, STEP
@@ -59,7 +50,7 @@ class ArenaWorld(World):
         ).level
         if settings.mode == "ctf" and not level.bases:
             raise InputError("the map has no flags", Place(settings.map), "Add one, or choose a CTF map")
-        points = points_in_play(level, settings)
+        points = settings.traits.points_in_play(level)
         if settings.mode == "dom" and not points:
             raise InputError("the map has no points", Place(settings.map), "Add some, or choose depot")
         if settings.mode == "ddom" and len(points) < 2:

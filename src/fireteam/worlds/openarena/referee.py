@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from fireteam.game.events import Damaged, Event, FlagChange, FlagChanged, Hit, Kill, PickedUp, Spawned
 from fireteam.game.overview import Died, FlagMoved, Happening, PointWon, Took
 from fireteam.game.percept import FlagState
+from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import SIDES, other_side
-from fireteam.game.world import Briefing, Tally
+from fireteam.game.world import Briefing
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.openarena.domination import PAID, TAKEN, Domination
 from fireteam.worlds.openarena.protocol import fields as f

@@ -14,8 +14,9 @@ from fireteam.common.errors import InputError
 from fireteam.game.orders import Order
 from fireteam.game.overview import Happening, Overview
 from fireteam.game.percept import Percept
+from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import Settings
-from fireteam.game.world import Briefing, Capabilities, Tally, World, level_as_told
+from fireteam.game.world import Briefing, Capabilities, World, level_as_told
 from fireteam.levels.quake.install import find_game
 from fireteam.levels.quake.library import find_files
 from fireteam.levels.quake.native import load_native_level

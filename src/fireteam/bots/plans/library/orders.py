@@ -51,7 +51,7 @@ def keep_to_cover(bot: PlanBot, caution: float = 1.0, dread: float = 0.0) -> Non
 @action
 def choose_objective(bot: PlanBot) -> None:
     """With no commander: the flag that matters most, or the nearest point that is not ours."""
-    if bot.settings.mode == "ctf":
+    if bot.settings.traits.objectives == "flags":
         ours, theirs = bot.our_flag, bot.enemy_flag
         stolen = ours.state != "home" and ours.position
         bot.objective = ours.base if bot.me.has_flag else stolen or theirs.position or theirs.base

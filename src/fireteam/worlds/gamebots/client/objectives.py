@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from fireteam.game.double_domination import Countdown
 from fireteam.game.events import FlagChange, FlagChanged, PointTaken
+from fireteam.game.modes.double_domination import Countdown
 from fireteam.game.overview import FlagMoved, PointWon
 from fireteam.game.percept import Flag, FlagState, Point
 from fireteam.game.settings import other_side

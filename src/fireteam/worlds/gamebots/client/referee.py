@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fireteam.game.events import Event, Kill
 from fireteam.game.overview import Died, Hurt
-from fireteam.game.world import Tally
+from fireteam.game.scoreboard import Tally
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.client.connection.batch import Batch
 from fireteam.worlds.gamebots.client.game import Game

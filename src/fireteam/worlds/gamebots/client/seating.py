@@ -5,7 +5,8 @@ A team is told the roster once, so it holds spare seats for players who are yet 
 
 from collections.abc import Collection, Iterable
 
-from fireteam.game.settings import FURTHER_SIDES, SIDES, Settings
+from fireteam.game.settings import SIDES, Settings
+from fireteam.game.sides import FURTHER_SIDES
 from fireteam.game.world import Seat, make_roster
 from fireteam.worlds.gamebots.protocol.messages import JOIN, PLR
 from fireteam.worlds.gamebots.protocol.units import NO_TEAM, SIDE_OF_TEAM, TEAMS

@@ -11,8 +11,9 @@ from fireteam.game.events import Damaged, Spawned
 from fireteam.game.orders import Order
 from fireteam.game.overview import Happening, Overview
 from fireteam.game.percept import Percept, Player
+from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import Settings
-from fireteam.game.world import Briefing, Capabilities, Tally, World, level_as_told
+from fireteam.game.world import Briefing, Capabilities, World, level_as_told
 from fireteam.worlds.arena.rules import load_rules
 from fireteam.worlds.gamebots.client import joining, opening, percepts
 from fireteam.worlds.gamebots.client.avatar import Avatar

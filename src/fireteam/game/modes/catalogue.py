@@ -1,0 +1,20 @@
+"""The modes by name."""
+
+from fireteam.game.modes.capture_the_flag import CaptureTheFlag
+from fireteam.game.modes.deathmatch import Deathmatch, TeamDeathmatch
+from fireteam.game.modes.domination import Domination
+from fireteam.game.modes.double_domination import DoubleDomination
+from fireteam.game.modes.mode import GameMode
+from fireteam.levels.variant import Objectives
+
+GAME_MODES: dict[str, type[GameMode]] = {
+    "ctf": CaptureTheFlag,
+    "dom": Domination,
+    "ddom": DoubleDomination,
+    "tdm": TeamDeathmatch,
+    "dm": Deathmatch,
+}
+
+
+def modes_with(objectives: Objectives) -> tuple[str, ...]:
+    return tuple(name for name, mode in GAME_MODES.items() if mode.objectives == objectives)
