@@ -1,4 +1,4 @@
-"""Step 7: the same files in the real game, against its own bots. docs/openarena.md says how to get it.
+"""Step 7: the same files in the real game, against its own bots. See docs/reference/openarena.md.
 
 python examples/7_openarena.py
 """

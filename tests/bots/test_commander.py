@@ -15,7 +15,7 @@ from fireteam.loading.htn_teams import vocabulary_for
 from fireteam.loading.starter import write_starter
 from fireteam.teams.catalogue import DOMAINS
 
-PAGE = (DOCS / "domination.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "reference/commander.md").read_text(encoding="utf-8")
 OPERATORS = "(:operator (!go-to ?bot ?place) () () ()) (:operator (!defend ?bot ?place) () () ())"
 
 

@@ -16,7 +16,7 @@ FUNCTIONS = {
     "MyFunc": lambda *numbers: sum(numbers),
     "MyComparator": lambda a, b: -1 if int(a) % 2 else int(b) % 2,
 }
-# What the reference does here is a bug of its own; docs/htn.md lists each.
+# What the reference does here is a bug of its own; docs/reference/htn.md lists each.
 BUGS = {
     ("probes/axiom-first", "shop3"),
     ("probes/axiom-else-nested", "shop3"),

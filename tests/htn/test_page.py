@@ -12,7 +12,7 @@ from fireteam import htn
 from fireteam.cli.main import app
 from fireteam.htn import functions
 
-PAGE = (DOCS / "htn.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "reference/htn.md").read_text(encoding="utf-8")
 
 
 def block(language):

@@ -214,7 +214,7 @@ def test_in_a_browser_names_stay_text_and_the_page_is_whole_by_itself(hostile):
 
 
 def test_the_manual_lists_every_column():
-    manual = (DOCS / "reports.md").read_text(encoding="utf-8")
+    manual = (DOCS / "reference/tournaments.md").read_text(encoding="utf-8")
     assert {re.sub("^blue_", "red_", column) for column in results_csv.COLUMNS} <= set(
         re.findall(r"`(\w+)`", manual)
     )

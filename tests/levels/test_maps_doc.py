@@ -1,4 +1,4 @@
-"""docs/maps.md says what the code does."""
+"""docs/reference/maps.md says what the code does."""
 
 import re
 
@@ -12,7 +12,7 @@ from fireteam.levels.mapfile.schema import MapFile
 from fireteam.levels.shipped import shipped_maps
 from fireteam.match.maps import arena_map, map_problems
 
-PAGE = (DOCS / "maps.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "reference/maps.md").read_text(encoding="utf-8")
 
 
 def table_row(name):

@@ -13,7 +13,7 @@ from support.scenes import YARD
 import fireteam as ft
 from fireteam.levels.quake.install import find_game
 
-TUTORIAL = (DOCS / "tutorial.md").read_text(encoding="utf-8")
+TUTORIAL = (DOCS / "guide/tutorial.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +27,7 @@ def run(name, *arguments, **short):
 
 def test_the_tutorial_links_every_step_in_order():
     steps = sorted(path.name for path in EXAMPLES.iterdir() if path.is_file())
-    assert re.findall(r"\]\(\.\./examples/(\d[^)]+)\)", TUTORIAL) == steps
+    assert re.findall(r"\]\(\.\./\.\./examples/(\d[^)]+)\)", TUTORIAL) == steps
 
 
 @pytest.mark.parametrize("line", re.findall(r"^fireteam (.*)", TUTORIAL, re.MULTILINE))

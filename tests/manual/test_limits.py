@@ -1,4 +1,4 @@
-"""docs/limits.md states the limits that the code has."""
+"""docs/reference/limits.md states the limits that the code has."""
 
 import importlib
 import re
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from support.paths import DOCS
 
-PAGE = (DOCS / "limits.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "reference/limits.md").read_text(encoding="utf-8")
 
 # For each row, the constants behind its numbers, in order. Each follows its module.
 ROWS = {

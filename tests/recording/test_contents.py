@@ -190,7 +190,7 @@ def test_a_plain_recording_says_that_it_has_no_decisions(file):
 def test_pandas_takes_every_table_and_the_manual_lists_its_columns(played):
     pandas = pytest.importorskip("pandas")
     recording = played[1]
-    page = (DOCS / "recordings.md").read_text(encoding="utf-8")
+    page = (DOCS / "reference/recordings.md").read_text(encoding="utf-8")
     for name in recording.tables:
         time, *columns = pandas.DataFrame(recording.table(name, 0, 5)).columns
         assert time == "time"
@@ -199,7 +199,7 @@ def test_pandas_takes_every_table_and_the_manual_lists_its_columns(played):
 
 def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
     pytest.importorskip("pandas")
-    page = (DOCS / "recordings.md").read_text(encoding="utf-8")
+    page = (DOCS / "reference/recordings.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
     assert "assault_rifle" in capsys.readouterr().out

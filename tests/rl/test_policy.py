@@ -18,7 +18,7 @@ from fireteam.common.errors import InputError
 from fireteam.levels.quake.install import find_game
 from fireteam.rl.rewards import COUNTS
 
-PAGE = (DOCS / "rl.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "reference/rl.md").read_text(encoding="utf-8")
 HERE, NORTH = (0, -1000, 0), (0, 0, 44)
 
 

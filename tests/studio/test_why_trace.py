@@ -150,7 +150,7 @@ def test_a_trace_reads_the_same_as_windows_saves_it(tmp_path):
 
 
 def test_the_manuals_example_saves_a_trace(tmp_path, monkeypatch):
-    manual = (DOCS / "posh-library.md").read_text()
+    manual = (DOCS / "reference/posh-library.md").read_text()
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"### Saving a trace\s+```python\n(.*?)```", manual, re.DOTALL)[1], {})
     assert len(open_trace(tmp_path / "run.jsonl").ticks) == 100

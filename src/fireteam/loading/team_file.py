@@ -1,4 +1,4 @@
-"""What a team file may hold. docs/teams.md explains it to authors."""
+"""What a team file may hold. docs/reference/teams.md explains it to authors."""
 
 import os
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""The container: a signature, a version, and blocks that each stand alone. See docs/recordings.md."""
+"""The container: a signature, a version and independent blocks. See docs/reference/recordings.md."""
 
 import math
 import struct

@@ -1,4 +1,4 @@
-"""An action is one order for the legs, one for the hands and a kind of weapon. docs/rl.md describes each."""
+"""An action is an order for the legs, one for the hands and a kind of weapon. See docs/reference/rl.md."""
 
 import math
 import operator

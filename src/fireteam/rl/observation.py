@@ -1,4 +1,4 @@
-"""What a bot knows, as numbers from -1 to 1. docs/rl.md describes each field."""
+"""What a bot knows, as numbers from -1 to 1. docs/reference/rl.md describes each field."""
 
 import math
 import struct

@@ -206,7 +206,7 @@ def test_a_full_disk_loses_no_stored_result(tmp_path):
 
 
 def test_the_script_of_the_manual(desk, monkeypatch, capsys):
-    page = (DOCS / "tournaments.md").read_text(encoding="utf-8")
+    page = (DOCS / "reference/tournaments.md").read_text(encoding="utf-8")
     code = page.partition("```python")[2].partition("```")[0]
     code = code.replace("minutes=5", "minutes=0.02, max_matches=2, jobs=1").replace(
         '"cup")', '"cup", jobs=1)'

@@ -25,7 +25,7 @@ from fireteam.levels.trenchbroom.syntax import parse
 from fireteam.match.maps import arena_map, map_problems
 
 EXAMPLE = ROOT / "examples" / "more" / "smeltery.map"
-PAGE = (DOCS / "trenchbroom.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "reference/trenchbroom.md").read_text(encoding="utf-8")
 
 
 def run(*words):

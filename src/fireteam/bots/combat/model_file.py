@@ -1,4 +1,4 @@
-"""A weapon model as a JSON file. docs/weapons.md explains the format."""
+"""A weapon model as a JSON file. docs/reference/weapons.md explains the format."""
 
 import re
 import textwrap

@@ -1,4 +1,4 @@
-"""Read a tournament file. docs/tournaments.md explains it to authors."""
+"""Read a tournament file. docs/reference/tournaments.md explains it to authors."""
 
 import contextlib
 import glob

@@ -1,4 +1,4 @@
-"""What a map file may hold. docs/maps.md explains it to map makers."""
+"""What a map file may hold. docs/reference/maps.md explains it to map makers."""
 
 from typing import Annotated, Literal
 

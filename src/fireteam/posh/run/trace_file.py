@@ -1,4 +1,4 @@
-"""Save an engine's decisions with the text of its plans, for the studio. See docs/posh-library.md."""
+"""Save decisions with the text of their plans, for the studio. See docs/reference/posh-library.md."""
 
 import contextlib
 import json

@@ -274,7 +274,7 @@ def test_the_command_prints_its_ports_and_says_goodbye():
 
 
 def test_the_manual_names_every_command_and_its_script_runs(shared, capsys):
-    page = (DOCS / "serve.md").read_text(encoding="utf-8")
+    page = (DOCS / "reference/serve.md").read_text(encoding="utf-8")
     entries = json.loads((shared / "reference" / "gamebots2004-messages.json").read_text())["messages"]
     read = [
         it for it in entries if it["direction"] == "client_to_server" and {"bot", "control"} & {*it["server"]}

@@ -1,4 +1,4 @@
-"""Where a shot goes: UT2004's model of a bot's aim. Its numbers are in docs/arena.md."""
+"""Where a shot goes: UT2004's model of a bot's aim. Its numbers are in docs/reference/arena.md."""
 
 import math
 
