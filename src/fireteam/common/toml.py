@@ -1,14 +1,14 @@
 """Read a TOML file into a typed struct, with a line and a column for every complaint."""
 
-import bisect
 import functools
+import itertools
 import math
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_origin
 
 import msgspec
 from msgspec import inspect
@@ -55,7 +55,7 @@ class TomlFile:
         try:
             return msgspec.convert(data, kind)
         except msgspec.ValidationError as error:
-            cause, path = str(error).partition(" - at `$")[0], _path_of(str(error), data, kind)
+            path, cause = _path_to(_cause(error), data, kind), _cause(error)
             cause = cause.replace("Object missing required field", "missing key").replace(" | null", "")
             where = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path)
             subject = f"{where[1:]}: " if where else ""
@@ -108,29 +108,32 @@ def _member_for(value: Any, union: inspect.UnionType) -> inspect.Type | None:
     return next((member for kind in wanted for member in union.types if isinstance(member, kind)), None)
 
 
-def _path_of(complaint: str, data: Any, kind: type) -> KeyPath:
-    """The path in one of msgspec's complaints, which writes `[...]` for the key of a free table."""
-    path: list[str | int] = []
-    value = data
-    for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", complaint.partition(" - at `$")[2]):
-        path.append(_key_at_fault(value, complaint, data, kind) if index == "..." else name or int(index))
-        value = value[path[-1]]
-    return tuple(path)
+def _cause(error: msgspec.ValidationError) -> str:
+    """Without msgspec's path, which leaves out the keys of free tables."""
+    return str(error).partition(" - at `$")[0]
 
 
-def _key_at_fault(table: dict[str, Any], complaint: str, data: Any, kind: type) -> str:
-    """The first key of `table`, a part of `data`, with which the complaint arises."""
-    entries = list(table.items())
-
-    def arises(last: int) -> bool:
-        table.clear()
-        table.update(entries[: last + 1])
+def _path_to(cause: str, value: Any, kind: Any) -> KeyPath:
+    """The path to the innermost part of a value that fails for this cause by itself."""
+    for key, part_kind in _parts(value, kind):
         try:
-            msgspec.convert(data, kind)
+            msgspec.convert(value[key], part_kind)
         except msgspec.ValidationError as error:
-            return str(error) == complaint
-        return False
+            if _cause(error) == cause:
+                return (key, *_path_to(cause, value[key], part_kind))
+    return ()
 
-    last = bisect.bisect_left(range(len(entries) - 1), True, key=arises)
-    table.update(entries)
-    return entries[last][0]
+
+def _parts(value: Any, kind: Any) -> Iterator[tuple[str | int, Any]]:
+    """Each key or index of a value, with the type that belongs there."""
+    origin, inner = get_origin(kind), get_args(kind)
+    if origin in (list, tuple) and isinstance(value, list):
+        yield from zip(range(len(value)), itertools.cycle(each for each in inner if each is not ...))
+    elif origin is dict and isinstance(value, dict):
+        yield from ((key, inner[1]) for key in value)
+    elif hasattr(kind, "__struct_fields__") and not origin and isinstance(value, dict):
+        fields = {field.encode_name: field.type for field in msgspec.structs.fields(kind)}
+        yield from ((key, fields[key]) for key in value)
+    elif origin not in (list, tuple, dict):  # a union, or a type with limits
+        for member in inner:
+            yield from _parts(value, member)
