@@ -85,6 +85,44 @@ def test_format_rewrites_the_file_unless_told_not_to(write):
     assert path.read_text(encoding="utf-8") == tidy
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("mark", "encoding", "words"),
+    [
+        ("", "utf-8", "€5"),
+        ("\ufeff", "utf-8", "stráž"),
+        ("\ufeff", "utf-16-le", "旗"),
+        ("\ufeff", "utf-16-be", "旗"),
+        ("", "cp1252", "déjà vu…"),
+        ("", "cp1250", "Ťukni, ať střílí"),  # 8D and 9D, which Windows-1252 lacks
+        ("", "cp866", "атака"),  # ends in A0, a no-break space in Windows-1252
+        ("", "shift_jis", "表ソ、あ"),  # second bytes that look like a backslash, an A and that space
+        ("", "shift_jis", "、ゅ"),  # ends in 85, a line end in Latin-1
+        ("", "gbk", "進攻乗"),
+        ("", "big5", "成功"),
+    ],
+)
+def test_format_keeps_the_encoding_and_the_bytes_of_comments(tmp_path, mark, encoding, words, line_end):
+    def saved(text):
+        return (mark + text.format(words).replace("\n", line_end)).encode(encoding)
+
+    (path := tmp_path / "a.lap").write_bytes(saved("  ; {0}\n((DC l (drives ((a b)) ; {0}\n)))"))
+    assert plan("format", path).exit_code == 0
+    assert path.read_bytes() == saved("; {0}\n(\n  (DC l (drives\n    ((a b))  ; {0}\n  ))\n)\n")
+    assert plan("format", path, "--check").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("encoding", "string"), [("cp1250", "ať"), ("shift_jis", "あ"), ("big5", "功1"), ("cp1252", "é \\u2192")]
+)
+def test_format_leaves_a_plan_alone_whose_strings_it_would_garble(tmp_path, encoding, string):
+    content = f'(\n(documentation "{string}" "b" "c") (DC l (drives ((a b)))))'.encode(encoding)
+    (path := tmp_path / "a.lap").write_bytes(content)
+    with pytest.raises(InputError, match=r"a\.lap:2: the file is not UTF-8"):
+        plan("format", path)
+    assert path.read_bytes() == content
+
+
 def test_format_leaves_a_broken_plan_alone(write):
     path = write("a.lap", "((DC l")
     with pytest.raises(InputError, match=r"a\.lap:1:7"):

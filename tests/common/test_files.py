@@ -1,3 +1,4 @@
+import codecs
 import os
 
 import pytest
@@ -11,6 +12,29 @@ from fireteam.common.files import read_text, write_file
 def test_text_reads_alike_however_it_was_saved(tmp_path, encoding, line_end):
     (tmp_path / "a").write_bytes(f"café{line_end}€5{line_end}".encode(encoding))
     assert read_text(tmp_path / "a", 100) == "café\n€5\n"
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (b"", "utf-8"),
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (b"", "cp1252"),
+        (codecs.BOM_UTF8, "cp1252"),
+    ],
+)
+def test_short_or_odd_text_is_not_taken_for_another_encoding(tmp_path, mark, encoding):
+    for word in ["", "a", "é", "€5", "…", "°", "½ ± é", "“red”", "coding: latin-1 €"]:
+        for text in (word, f"; {word}\n((DC life))\n", "1,2\n" * 2_000 + word):
+            (tmp_path / "a").write_bytes(mark + text.encode(encoding))
+            assert read_text(tmp_path / "a", 100_000) == text
+
+
+def test_bytes_that_windows_1252_lacks_do_not_stop_a_file_from_reading(tmp_path):
+    (tmp_path / "a").write_bytes(b"; caf\xe9 \x81\x8d\x8f\x90\x9d\nsize = 5")
+    assert read_text(tmp_path / "a", 100) == "; café \x81\x8d\x8f\x90\x9d\nsize = 5"
 
 
 @pytest.mark.parametrize(

@@ -74,8 +74,9 @@ def format_(
     ] = False,
     to_stdout: Annotated[bool, typer.Option("--stdout", help="Print the result and change nothing.")] = False,
 ) -> None:
-    """Rewrite plans in the standard layout, keeping every comment."""
-    from fireteam.common.files import read_text, write_file
+    """Rewrite plans in the standard layout, keeping every comment, the encoding and the line ends."""
+    from fireteam.common.files import read_bytes, read_text, write_file
+    from fireteam.common.rewriting import encode_like, refuse_to_respell
     from fireteam.posh import format_plan, load_plan
     from fireteam.posh.limits import MAX_BYTES
 
@@ -85,10 +86,13 @@ def format_(
         return
     changed = [file for file, text in texts.items() if text != read_text(file, MAX_BYTES)]
     for file in changed:
-        if len(texts[file].encode()) > MAX_BYTES:
+        original = read_bytes(file, MAX_BYTES)
+        content = encode_like(original, texts[file], str(file))
+        if len(content) > MAX_BYTES:
             raise InputError(f"formatted, {file} would be over the limit of {MAX_BYTES:,} bytes")
         if not only_check:
-            write_file(file, texts[file])
+            refuse_to_respell(original, content, str(file))
+            write_file(file, content)
         print(f"{'would format' if only_check else 'formatted'} {file}")
     raise typer.Exit(1 if only_check and changed else 0)
 

@@ -6,12 +6,22 @@ import os
 import shutil
 import uuid
 from pathlib import Path
+from typing import NamedTuple
 
 from fireteam.common.errors import InputError, Place
 
 
+class Decoded(NamedTuple):
+    text: str  # with the file's own line ends, and no byte-order mark
+    encoding: str
+
+
 def read_text(path: Path, max_bytes: int) -> str:
-    """The file's text with LF line ends. Reads UTF-8, UTF-16 with a byte-order mark, and Windows-1252."""
+    """The file's text with LF line ends."""
+    return with_lf(decode(read_bytes(path, max_bytes), str(path)).text)
+
+
+def read_bytes(path: Path, max_bytes: int) -> bytes:
     place = Place(str(path))
     try:
         with path.open("rb") as file:
@@ -21,19 +31,28 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise InputError(f"cannot read the file ({error.strerror})", place, "Check the path") from None
     if max(size, len(data)) > max_bytes:
         raise InputError(f"the file is over the limit of {max_bytes:,} bytes", place)
-    text = _decode(data)
-    if "\0" in text:
-        raise InputError("this is not a text file", place, "Save it as UTF-8")
+    return data
+
+
+def decode(data: bytes, name: str) -> Decoded:
+    """UTF-16 with a byte-order mark, or else the first that fits of UTF-8, Windows-1252 and Latin-1."""
+    from charset_normalizer import from_bytes  # here, so that the planners import without it
+
+    found = from_bytes(
+        data.removeprefix(codecs.BOM_UTF8),  # lines in Windows-1252 get appended to files with this mark
+        cp_isolation=["utf_16", "utf_8", "cp1252", "latin_1"],
+        # No sample to judge by. Judging takes "; €5" in UTF-8 for Windows-1252, and refuses other short text.
+        steps=1,
+        chunk_size=0,
+        preemptive_behaviour=False,
+    ).best()
+    if found is None or "\0" in str(found):
+        raise InputError("this is not a text file", Place(name), "Save it as UTF-8")
+    return Decoded(str(found), found.encoding)
+
+
+def with_lf(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
 
 
 def refuse_to_replace(path: Path) -> None:

@@ -60,7 +60,8 @@ class Tokens:
             raise InputError(cause, place, "Split it into several plans")
         if kind == "comment":
             trailing = bool(self._tokens) and self._tokens[-1].place.line == place.line
-            self.comments.append(Comment(place, word.rstrip(), trailing))
+            # Other spaces stay: in a file of another code page, one may be the last byte of a letter.
+            self.comments.append(Comment(place, word.rstrip(" \t\r"), trailing))
             return
         if kind == "mark" or (kind == "name" and word.lower() in KEYWORDS):
             kind = word.lower()

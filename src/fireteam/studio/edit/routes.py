@@ -7,14 +7,14 @@ from starlette.requests import Request
 from starlette.routing import BaseRoute
 
 from fireteam.common.errors import InputError, Place, choose
-from fireteam.common.files import read_text
+from fireteam.common.files import decode, read_text, with_lf
+from fireteam.common.rewriting import encode_like
 from fireteam.posh.limits import MAX_BYTES
 from fireteam.studio.edit import lists
 from fireteam.studio.edit.edits import Edit, edit
 from fireteam.studio.edit.entries import Entry
 from fireteam.studio.edit.palette import palette_for
 from fireteam.studio.edit.review import review
-from fireteam.studio.edit.saving import decode, encode, normal
 from fireteam.studio.edit.source import Source
 from fireteam.studio.folder import Folder, stamp_of
 from fireteam.studio.plan_tree import plan_tree
@@ -30,7 +30,7 @@ class _Text(Struct):
     text: str
 
     def __post_init__(self) -> None:
-        self.text = normal(self.text)
+        self.text = with_lf(self.text.removeprefix("\ufeff"))  # as the parser counts lines and columns
 
 
 class _Tree(_Text):
@@ -98,7 +98,7 @@ def _open(request: Request, asked: _Which) -> object:
         path = _shipped()[choose("shipped plan", asked.shipped, _shipped())]
         return {"text": read_text(path, MAX_BYTES), "stamp": None}
     content = folder_of(request).read(_plan(asked.file), MAX_BYTES)
-    return {"text": decode(content, asked.file), "stamp": stamp_of(content)}
+    return {"text": with_lf(decode(content, asked.file).text), "stamp": stamp_of(content)}
 
 
 def _palette(request: Request, asked: _Palette) -> object:
@@ -109,7 +109,7 @@ def _palette(request: Request, asked: _Palette) -> object:
 def _save(request: Request, asked: _Save) -> object:
     folder = folder_of(request)
     decode(asked.text.encode(), asked.file)  # refuses what could not be opened again
-    content = encode(asked.text, _original(folder, _plan(asked.like or asked.file)))
+    content = encode_like(_original(folder, _plan(asked.like or asked.file)), asked.text, asked.file)
     if len(content) > MAX_BYTES:
         cause = f"the plan is over the limit of {MAX_BYTES:,} bytes"
         raise InputError(cause, Place(asked.file), "Split it into several plans")
@@ -118,7 +118,7 @@ def _save(request: Request, asked: _Save) -> object:
 
 def _original(folder: Folder, name: str) -> bytes:
     try:
-        decode(content := folder.read(name, MAX_BYTES))
+        decode(content := folder.read(name, MAX_BYTES), name)
     except InputError:  # no file, or none to take after
         return b""
     return content
