@@ -11,8 +11,8 @@ from fireteam.common.files import decode, with_lf
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _LINE_END = re.compile(r"\r\n|\r|\n")
-# Bytes beyond ASCII, and the next, which may end a letter of Shift JIS, GBK or Big5. A0 alone is a space.
-_LETTERS = re.compile(rb"[\x80-\x9f\xa1-\xff][\x80-\xff]*[0-~]?")
+# A letter of Shift JIS, GBK or Big5 may end in an ASCII byte, even in the backslash that begins an escape.
+_LETTERS = re.compile(rb"[\x80-\xff]+(?:\\\w*|[0-~])?")
 _CONVERT = "convert the file to UTF-8 in a text editor"
 MAX_COMPARED = 2_000  # lines, between the first and last change; the comparison can take their square
 

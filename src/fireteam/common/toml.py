@@ -55,7 +55,7 @@ class TomlFile:
         try:
             return msgspec.convert(data, kind)
         except msgspec.ValidationError as error:
-            path, cause = _path_to(_cause(error), data, kind), _cause(error)
+            path = _path_to(cause := _cause(error), data, kind)
             cause = cause.replace("Object missing required field", "missing key").replace(" | null", "")
             where = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path)
             subject = f"{where[1:]}: " if where else ""
