@@ -7,7 +7,7 @@ from types import ModuleType
 
 MOVED = {
     "bots.atlas": "bots.memory.level_tables",
-    "bots.choosers": "bots.skills.choosers",
+    "bots.choosers": "bots.combat.choosers",
     "bots.command": "bots.commander",
     "bots.command.state": "bots.commander.state",
     "bots.command.vocabulary": "bots.commander.vocabulary",
@@ -16,7 +16,7 @@ MOVED = {
     "bots.flags": "bots.memory.flags",
     "bots.guard": "bots.skills.guard",
     "bots.points": "bots.memory.points",
-    "bots.shopper": "bots.skills.item_detours",
+    "bots.shopper": "bots.skills.item_finder",
     "bots.ways": "bots.navigation.base_routes",
     "bots.weapons": "bots.combat.weapons",
     "lab.result": "match.result",

@@ -9,9 +9,9 @@ import pytest
 from support.paths import DOCS, SAMPLES
 
 import fireteam as ft
+from fireteam.bots.combat.choosers import SHIPPED_MODELS, model_for
 from fireteam.bots.combat.model_file import read_model
-from fireteam.bots.combat.weapons import is_loaded, weapon_scores
-from fireteam.bots.skills.choosers import SHIPPED_MODELS, model_for
+from fireteam.bots.combat.weapons import is_loaded
 from fireteam.game.orders import Switch
 from fireteam.match.match import Match
 from fireteam.teams.roamer import Roamer
@@ -21,6 +21,10 @@ from fireteam.training.weapons.games import rules_of
 # The minigun's second mode does e^3 = 20 a second anywhere; the flak cannon that at 1000, and more nearer.
 MODEL = SAMPLES / "model-v1.json"
 FLAK, MINIGUN = ft.Choice("flak_cannon"), ft.Choice("minigun", True)
+
+
+def weapon_scores(bot):
+    return bot._mind.gunner.scores(bot.weapon_preferences)
 
 
 def armed(chooser, *weapons):

@@ -8,9 +8,9 @@ import numpy as np
 from support.map_making import RULES
 from support.paths import SAMPLES
 
+from fireteam.bots.combat.choosers import model_for
 from fireteam.bots.combat.model_file import read_model, scales_of
 from fireteam.bots.combat.model_inputs import INPUTS
-from fireteam.bots.skills.choosers import model_for
 from fireteam.isolation.namespace import Namespace
 from fireteam.loading.lineup import identify, load_team
 from fireteam.neural.network import Panel

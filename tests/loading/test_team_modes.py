@@ -4,7 +4,7 @@ import pytest
 from support.scenes import YARD
 
 import fireteam as ft
-from fireteam.bots.skills.choosers import RandomWeapon, WeaponModel
+from fireteam.bots.combat.choosers import RandomWeapon, WeaponModel
 from fireteam.loading.team_file import read_variants
 
 PLAN = '(vars($job="{}", $spare=1) (DC life (drives ((work take_role($job))))))'

@@ -1,5 +1,6 @@
 """What the last release offered still works. `released` holds its surface, its examples and its `ace`."""
 
+import importlib
 import json
 import runpy
 import shutil
@@ -129,3 +130,22 @@ def test_the_example_scripts_run(capsys, name, short, printed):
 def test_the_example_learner_learns_something():
     learner = runpy.run_path(str(RELEASED / "examples" / "more" / "learner.py"))
     assert (learner["train"](1, 0) != learner["UNTRAINED"]).any()
+
+
+# All that the released teams import, which their copies do too.
+IMPORTED = """
+    bots.atlas:Item bots.bot:Bot bots.choosers:RandomWeapon,WeaponModel bots.command.state:TeamState
+    bots.command.vocabulary:fact bots.contacts:Contact bots.explorer:Explorer bots.flags:FlagBelief
+    bots.guard:guard bots.points:PointBelief bots.shopper:Shopper,worth bots.team:Team bots.ways:crossings
+    bots.weapons:Choice,is_loaded,loaded_weapons game.settings:MODES,POINT_MODES,other_side geometry.vec:Vec
+    levels.level:Level levels.routes:Routes physics.movement:Movement teams.roamer:Roamer
+    teams.stock_domination:PointPlay teams.stock_judgement:GOOD_WEAPON,thousands lab.result:MatchResult
+"""
+
+
+@pytest.mark.parametrize("entry", IMPORTED.split())
+def test_an_old_import_gives_the_very_object_of_today(entry):
+    module, names = entry.split(":")
+    for name in names.split(","):
+        found = getattr(importlib.import_module(f"fireteam.{module}"), name)
+        assert found is getattr(ft, name, found)

@@ -1,14 +1,18 @@
 """`Bot`: the class that an author subclasses."""
 
+from functools import cached_property
 from typing import Any
 
-from fireteam.bots.combat.weapons import Choice, Chooser, PickerMaker, WeaponPreferences, own_picker
+from fireteam.bots.combat.gunner import PickerMaker
+from fireteam.bots.combat.weapons import Choice, Chooser, WeaponPreferences
 from fireteam.bots.knowledge import Knowledge
 from fireteam.bots.knowledge import Where as Where
 from fireteam.bots.memory.contacts import Contact
 from fireteam.bots.memory.flags import FlagBelief
 from fireteam.bots.memory.level_tables import Item
 from fireteam.bots.memory.points import PointBelief
+from fireteam.bots.mind import Mind
+from fireteam.bots.tactics import Tactics
 from fireteam.common.errors import InputError, UserCodeError, choose
 from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp, PointTaken
 from fireteam.game.orders import Dodge, Jump, Respawn, Say, StartCombo, Throw
@@ -28,11 +32,16 @@ class Bot(Knowledge):
     reports = True  # tell teammates of its position, and of enemies, flags and items, on every tick
     weapon_preferences: Chooser | PickerMaker = WeaponPreferences()
 
+    @cached_property
+    def tactics(self) -> Tactics:
+        """Cover, rays, routes at your own costs, formations and a taboo set."""
+        return Tactics(self._mind, self.go_to)
+
     def think(self) -> None:
         """Decide what to do. Called on every tick of a life."""
 
     def react(self) -> bool:
-        """Called in place of `think` while a commander's order stands. True keeps the legs for this tick.
+        """Called in place of `think` while a commander's order lasts. True keeps the legs for this tick.
 
         Unless overridden it runs `think`, with no say over where the bot goes.
         """
@@ -49,7 +58,7 @@ class Bot(Knowledge):
             self._mind.gunner.last_asked = self.me, distance
             return chooser(self.rules, self.me, distance)
         try:
-            picker = own_picker(self)
+            picker = self._mind.gunner.picker_for(chooser)
         except InputError as error:
             raise UserCodeError(str(error)) from None  # the fault is in a file, so a traceback is no help
         if picker is None:
@@ -65,19 +74,26 @@ class Bot(Knowledge):
     def on_spawn(self) -> None:
         """At the start of each life."""
 
-    def on_death(self, event: Kill) -> None: ...
+    def on_death(self, event: Kill) -> None:
+        """The bot was killed."""
 
-    def on_kill(self, event: Kill) -> None: ...
+    def on_kill(self, event: Kill) -> None:
+        """The bot killed another player."""
 
-    def on_damage(self, event: Damaged) -> None: ...
+    def on_damage(self, event: Damaged) -> None:
+        """The bot was hurt."""
 
-    def on_hit(self, event: Hit) -> None: ...
+    def on_hit(self, event: Hit) -> None:
+        """The bot hurt a player."""
 
-    def on_pickup(self, event: PickedUp) -> None: ...
+    def on_pickup(self, event: PickedUp) -> None:
+        """The bot took an item."""
 
-    def on_flag(self, event: FlagChanged) -> None: ...
+    def on_flag(self, event: FlagChanged) -> None:
+        """Either flag was taken, dropped, returned or captured."""
 
-    def on_point(self, event: PointTaken) -> None: ...
+    def on_point(self, event: PointTaken) -> None:
+        """A point of Domination changed hands."""
 
     def on_message(self, sender: Contact, message: Any) -> None:
         """For every message from a teammate, the platform's own reports too."""
@@ -202,3 +218,8 @@ class Bot(Knowledge):
         if to is not None and not (isinstance(to, Contact) and to.side == self.side):
             raise TypeError(f"a message goes to a teammate, not to {to!r}")
         self._mind.outbox.append(Say(message, None if to is None else to.id))
+
+
+def mind_of(bot: Bot) -> Mind:
+    """For the platform's other packages. It is no member, so that it takes no name from a bot's author."""
+    return bot._mind

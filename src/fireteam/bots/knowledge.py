@@ -10,7 +10,6 @@ from fireteam.bots.memory.level_tables import Item
 from fireteam.bots.memory.points import PointBelief, Points
 from fireteam.bots.mind import Mind
 from fireteam.bots.reserved_names import Guarded, yielding
-from fireteam.bots.tactics import Tactics
 from fireteam.game.percept import Percept, Projectile, Self
 from fireteam.game.rules import Rules
 from fireteam.game.settings import Settings
@@ -102,11 +101,6 @@ class Knowledge(Guarded):
         """The player that the bot is shooting at."""
         target = self._mind.gunner.target
         return target if isinstance(target, Contact) else None
-
-    @yielding
-    def tactics(self) -> Tactics:
-        """Cover, rays, routes at your own costs, formations and a taboo set."""
-        return self._mind.tactics
 
     def distance_to(self, place: Where) -> float:
         """In a straight line."""

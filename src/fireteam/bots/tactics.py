@@ -2,21 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fireteam.bots.knowledge import Where
 from fireteam.bots.memory.contacts import NEVER, Contact
 from fireteam.bots.memory.taboo import Taboo
+from fireteam.bots.mind import Mind
 from fireteam.geometry.places import as_number, as_point
 from fireteam.geometry.vec import Vec
 from fireteam.levels.rays import Ray
 from fireteam.levels.routes import Routes
 from fireteam.physics.movement import Link
-
-if TYPE_CHECKING:
-    from fireteam.bots.bot import Where
-    from fireteam.bots.mind import Mind
 
 _FEW = 8  # places tried where each look is a request to a server
 _STALE = 1.0  # seconds after which the answer to an earlier ray is of no use
@@ -25,14 +22,14 @@ _PACE = 0.1  # share of the run speed below which a leader's heading is where it
 
 
 class Tactics:
-    def __init__(self, mind: "Mind") -> None:
-        self._mind, self._bot, self._level = mind, mind.bot, mind.level
+    def __init__(self, mind: Mind, go_to: Callable[[Where], bool]) -> None:
+        self._mind, self._go_to, self._level = mind, go_to, mind.level
         self._body = mind.rules.movement
         self._outward: tuple[Routes, Routes] | None = None  # the bot's routes, and the same ones reversed
         self._felt: dict[tuple[float, ...], list[tuple[float, Vec, Vec]]] = {}  # by ray: time, start and end
-        self.taboo = Taboo(lambda: mind.bot.time)
+        self.taboo = Taboo(lambda: mind.time)
 
-    def is_hidden(self, place: "Where", threat: "Where") -> bool | None:
+    def is_hidden(self, place: Where, threat: Where) -> bool | None:
         """Whether a body there shows neither head nor shoulder to a player at `threat`. None if unknown."""
         point, eye = as_point(place), self._eye(threat)
         x, y, _ = point - eye
@@ -44,17 +41,17 @@ class Tactics:
             known &= seen is not None
         return True if known else None
 
-    def cover(self, *threats: "Where", within: float = math.inf) -> Vec | None:
+    def cover(self, *threats: Where, within: float = math.inf) -> Vec | None:
         """The nearest place along routes that is hidden from all of them. It may be where the bot is."""
         points = [as_point(threat) for threat in threats]
         return self._nearest(lambda place: all(self.is_hidden(place, each) for each in points), within)
 
-    def vantage(self, target: "Where", within: float = math.inf) -> Vec | None:
+    def vantage(self, target: Where, within: float = math.inf) -> Vec | None:
         """The nearest place along routes from which the target can be seen."""
         point = as_point(target)
         return self._nearest(lambda place: self._level.can_see(self._eye(place), point), within)
 
-    def places_in_view(self, viewer: "Where") -> list[Vec]:
+    def places_in_view(self, viewer: Where) -> list[Vec]:
         """The graph's nodes in line of sight of a player there, whichever way it faces."""
         eye = self._eye(viewer)
         nodes = self._level.graph.nodes if self._level.terrain else ()
@@ -65,19 +62,19 @@ class Tactics:
 
         Where a server must be asked, it is the newest answer to the same ray, from where the bot was then.
         """
-        me = self._bot.me
+        me = self._mind.me
         heading, flat = me.yaw + as_number(yaw, "yaw"), math.cos(as_number(pitch, "pitch"))
         direction = Vec(flat * math.cos(heading), flat * math.sin(heading), math.sin(pitch))
         end = me.position + direction * as_number(length, "length")
         if (ray := self._level.ray(me.position, end)) or self._level.terrain:
             return ray
-        now = self._bot.time
+        now = self._mind.time
         self._felt = {key: asked for key, asked in self._felt.items() if now - asked[-1][0] <= _STALE}
         earlier = [each for each in self._felt.get((length, yaw, pitch), ()) if now - each[0] <= _STALE]
         self._felt[length, yaw, pitch] = [*earlier, (now, me.position, end)]
         return next(filter(None, (self._level.ray(*line) for _, *line in reversed(earlier))), None)
 
-    def route(self, place: "Where") -> list[Link] | None:
+    def route(self, place: Where) -> list[Link] | None:
         """The links of the graph that `go_to` would follow, or None if there is no way."""
         navigator = self._mind.navigator
         start, goal = navigator.node(), self._level.anchor(as_point(place)).node
@@ -95,7 +92,7 @@ class Tactics:
             routes = Routes(routes.graph, np.where(factors == math.inf, math.inf, routes.costs) * factors)
         self._mind.navigator.use_routes(routes)
 
-    def avoid(self, place: "Where", radius: float, factor: float = 10.0) -> None:
+    def avoid(self, place: Where, radius: float, factor: float = 10.0) -> None:
         """`weigh_links` for the links that pass within `radius` of a place."""
         centre, reach = as_point(place), as_number(radius, "radius")
         self.weigh_links(lambda link: factor if _gap(centre, link) <= reach else 1.0)
@@ -116,10 +113,10 @@ class Tactics:
         # In a corridor or at a ledge, the formation closes up.
         for station in (offset + velocity * _LEAD, offset, offset * 0.5):
             if self._level.can_walk(leader.position, leader.position + station) is not False:
-                return self._bot.go_to(leader.position + station)
-        return self._bot.go_to(leader)
+                return self._go_to(leader.position + station)
+        return self._go_to(leader)
 
-    def _eye(self, player: "Where") -> Vec:
+    def _eye(self, player: Where) -> Vec:
         return as_point(player).raised(self._body.eye_height)
 
     def _nearest(self, fits: Callable[[Vec], object], within: float) -> Vec | None:
@@ -127,9 +124,9 @@ class Tactics:
 
     def _places_by_distance(self, within: float) -> Iterator[Vec]:
         navigator, nodes = self._mind.navigator, self._level.graph.nodes
-        routes, start, here = navigator.fixer.routes, navigator.node(), self._bot.position
+        routes, start, here = navigator.fixer.routes, navigator.node(), self._mind.me.position
         if self._outward is None or self._outward[0] is not routes:
-            self._outward = routes, Routes(routes.graph.reversed(), routes.costs)
+            self._outward = routes, routes.reversed()
         distances = self._outward[1].distances_to(start) + here.distance(nodes[start])
         near = np.flatnonzero(np.isfinite(distances) & (distances <= within))
         yield here

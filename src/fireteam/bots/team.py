@@ -1,12 +1,8 @@
 """`Team`: which bots a side fields, and in which roles."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from fireteam.bots.bot import Bot
-
-if TYPE_CHECKING:
-    from fireteam.bots.commander.commander import Strategy
 
 
 class Team:
@@ -14,7 +10,6 @@ class Team:
 
     bot: type[Bot] = Bot
     roles: Mapping[str, float] = {}  # each role's share of the team; the first gets the first bot
-    _strategy: "Strategy | None" = None  # of its commander
 
     def create_bot(self, number: int, role: str) -> Bot:
         """The team's bot of this number, counted from 0."""

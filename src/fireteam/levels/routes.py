@@ -28,6 +28,10 @@ class Routes:
         costs[list(links)] = math.inf
         return Routes(self.graph, costs)
 
+    def reversed(self) -> "Routes":
+        """With every link turned round, so that `distances_to(node)` gives the distances from that node."""
+        return Routes(self.graph.reversed(), self.costs)
+
     def distance(self, start: int, goal: int) -> float:
         """Along the route between two nodes; infinite if there is none."""
         distance: float = (self._tables.get(goal) or self._table(goal))[0][start]

@@ -1,4 +1,4 @@
-"""Turn what a user calls a team into a `Team`."""
+"""Turn what a user calls a team into a `Lineup`."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fireteam.bots.bot import Bot
+from fireteam.bots.squad import Lineup
 from fireteam.bots.team import Team
 from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, Place, choose, unknown
@@ -14,8 +15,9 @@ from fireteam.common.toml import TomlFile
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.isolation.namespace import Namespace
 from fireteam.loading.team_file import CommanderTable, beside, read_team_file
-from fireteam.loading.weapon_settings import arm, model_team
+from fireteam.loading.weapon_settings import MODEL_SUFFIX, chooser_in
 from fireteam.teams.catalogue import SHIPPED
+from fireteam.teams.roamer import Roamer
 
 TeamSource = str | os.PathLike[str] | type[Bot] | type[Team]
 
@@ -23,7 +25,6 @@ NATIVE = "native"
 
 _NATIVE_SKILLS = ("1", "2", "3", "4", "5")
 SUFFIXES = (".py", ".lap", ".shop", ".toml")
-MODEL_SUFFIX = ".json"  # a weapon model, which plays in the weapon paper's test bot
 
 
 class Entrant(NamedTuple):
@@ -76,20 +77,13 @@ def identify(source: TeamSource, mode: str) -> Entrant:
 
 def load_team(
     entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
-) -> Team | None:
-    team = _load_with_commander(entrant, variables, namespace, mode)
-    if team:
-        arm(team, entrant.source, mode)
-    return team
-
-
-def _load_with_commander(
-    entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
-) -> Team | None:
+) -> Lineup | None:
+    """None for a real game's own bots."""
     path = entrant.source
     file, table = _commander_in(path, mode) if isinstance(path, Path) else (None, None)
     if table is None or not isinstance(path, Path):
-        return _load_bots(entrant, variables, namespace, mode)
+        team = _load_bots(entrant, variables, namespace, mode)
+        return None if team is None else Lineup(team, None, chooser_in(path, mode))
     from fireteam.loading.htn_teams import VARIABLES, load_strategy
 
     own = {key: value for name, value in variables.items() if (key := name.replace("-", "_")) in VARIABLES}
@@ -102,10 +96,7 @@ def _load_with_commander(
         raise unknown("variable", next(iter(rest)), VARIABLES)
     team = _load_bots(bots, rest, namespace, mode)
     assert team is not None
-    if bots is not entrant:
-        arm(team, bots.source, mode)
-    team._strategy = strategy
-    return team
+    return Lineup(team, strategy, chooser_in(path, mode) or chooser_in(bots.source, mode))
 
 
 def _commander_in(path: Path, mode: str) -> tuple[TomlFile | None, CommanderTable | None]:
@@ -144,7 +135,7 @@ def _load_bots(
     if source is None:
         return None
     if isinstance(source, Path) and source.suffix.lower() == MODEL_SUFFIX:
-        return model_team(source)
+        source = Roamer
     kind = _class_in(source, namespace) if isinstance(source, Path) else source
     if issubclass(kind, Bot):
         team = Team()

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Mapping
 
-from fireteam.bots.team import Team
+from fireteam.bots.squad import Lineup
 from fireteam.game.settings import Settings
 from fireteam.isolation.namespace import Namespace
 from fireteam.isolation.process_state import ProcessState
@@ -14,7 +14,7 @@ from fireteam.loading.lineup import Entrant, load_team
 
 def trial_load(
     entrant: Entrant, variables: Mapping[str, object], settings: Settings, board: Board | None = None
-) -> Team | None:
+) -> Lineup | None:
     """Any blame is red's."""
     stopwatch = Stopwatch(settings.timeout_seconds, board)
     with contextlib.closing(Namespace()) as namespace, watching(stopwatch), ProcessState():

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar
 
 from fireteam.bots.bot import Bot
-from fireteam.bots.combat.weapons import prepare_choosers
 from fireteam.bots.squad import Squad
 from fireteam.common.errors import InputError, choose
 from fireteam.game.orders import Order
@@ -75,8 +74,6 @@ class Match:
                     for side, team in teams.items()
                     if team
                 }
-                for side, squad in self.squads.items():
-                    self._load(side, prepare_choosers, squad.bots)
             self._cleanup = cleanup.pop_all()
         self.commanders = {side: squad.commander for side, squad in self.squads.items() if squad.commander}
         self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)

@@ -54,7 +54,7 @@ class Recorder:
         self._minds = [MindWatch(bot, match) for bot in bots]
         self._plans = PlanWatch(bots, tracing=decisions)
         self._commanders = [CommanderWatch(commander) for commander in match.commanders.values()]
-        self._printing = PrintWatch(bots)
+        self._printing = PrintWatch(match.squads.values())
         self._chunk: dict[Stream[Any], list[Any]] = defaultdict(list)
         self._chunk_seconds = _TRACED_CHUNK_SECONDS if decisions else _CHUNK_SECONDS
         self._flushed_at = time.monotonic()

@@ -146,8 +146,8 @@ class Controls:
 
     def _roam(self) -> None:
         bot = self._bot
-        if self._roam_to is None or bot._mind.navigator.is_at(self._roam_to):
-            self._roam_to = self._dice.choice(bot._mind.tables.places_of_part["any"])
+        if self._roam_to is None or self._focus.mind.navigator.is_at(self._roam_to):
+            self._roam_to = self._dice.choice(self._focus.mind.tables.places_of_part["any"])
         if not bot.go_to(self._roam_to):
             self._roam_to = None
 

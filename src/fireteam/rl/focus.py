@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from fireteam.bots.bot import Bot
+from fireteam.bots.bot import Bot, mind_of
 from fireteam.bots.combat.weapons import is_loaded
 from fireteam.bots.memory.contacts import RECENT, Contact
 from fireteam.bots.memory.level_tables import Item
@@ -19,7 +19,7 @@ _RETHINK = 1.0  # game seconds for which a choice of items holds, unless the bot
 
 class Focus:
     def __init__(self, bot: Bot) -> None:
-        self.bot = bot
+        self.bot, self.mind = bot, mind_of(bot)
         self.enemies: list[Contact] = []  # those in view first, then by distance
         self.teammates: list[Contact] = []  # by distance
         self.projectile: Projectile | None = None  # the nearest that is not the bot's own
@@ -27,13 +27,13 @@ class Focus:
         self.open_point: PointBelief | None = None  # the nearest known one that is not ours
         self.items: dict[str, Item] = {}  # by category, the nearest useful one
         self.weapons: dict[str, list[str]] = {}  # by kind, the loaded ones
-        self.flags = (bot.our_flag, bot.enemy_flag) if bot._mind.flags else None
+        self.flags = (bot.our_flag, bot.enemy_flag) if self.mind.flags else None
         self.kinds = {name: weapon.modes[0].kind for name, weapon in bot.rules.weapons.items()}
         self._items_until, self._items_version = 0.0, -1
         self._armed_with: tuple[tuple[str, ...], Mapping[str, int]] | None = None
 
     def update(self) -> None:
-        bot, mind, dist = self.bot, self.bot._mind, math.dist
+        bot, mind, dist = self.bot, self.mind, math.dist
         me, since = bot.me, bot.time - RECENT
         here = me.position
         enemies = [each for each in mind.players.enemies if each.known_at > since]
@@ -55,13 +55,13 @@ class Focus:
                     self.weapons.setdefault(self.kinds[name], []).append(name)
 
     def _choose_points(self) -> None:
-        bot, points = self.bot, list(self.bot._mind.points.values())
+        bot, points = self.bot, list(self.mind.points.values())
         known = [point for point in points if point.position and point.owner != bot.side]
         self.points = points[:POINTS]
         self.open_point = min(known, key=bot.distance_to, default=None)
 
     def _choose_items(self) -> None:
         bot = self.bot
-        self._items_until, self._items_version, self.items = bot.time + _RETHINK, bot._mind.items.version, {}
+        self._items_until, self._items_version, self.items = bot.time + _RETHINK, self.mind.items.version, {}
         for _, item in bot.items.useful.with_distances():
             self.items.setdefault(item.category, item)

@@ -73,7 +73,7 @@ class Eyes:
         bot, focus = self._bot, self._focus
         here, cos, sin = bot.me.position, math.cos(bot.me.yaw), math.sin(bot.me.yaw)
         values = self._self(cos, sin)
-        values += (1.0, *there) if (there := bot._mind.navigator.target) else _NOWHERE
+        values += (1.0, *there) if (there := focus.mind.navigator.target) else _NOWHERE
         for enemy in focus.enemies:
             fresh = 1.0 - (bot.time - enemy.known_at) / RECENT
             facing = _facing(enemy, here) if enemy.visible else 0.0

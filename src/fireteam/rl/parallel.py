@@ -98,9 +98,9 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
             self._seeds = np.random.default_rng(match.settings.seed)
         self.close()
         self._match, self.agents = match, list(self.possible_agents)
-        bots = {bot.name: bot for squad in match.squads.values() for bot in squad.bots}
-        self._bots = {name: bot for name in self.agents if isinstance(bot := bots[name], Agent)}
-        self._seats = [bot._mind.seat for bot in self._bots.values()]
+        self._drivers = {each.bot.name: each for squad in match.squads.values() for each in squad.drivers}
+        self._bots = {name: bot for name in self.agents if isinstance(bot := self._drivers[name].bot, Agent)}
+        self._seats = [self._drivers[name].mind.seat for name in self._bots]
         self._paymaster.begin(match.world)
         return self._look(match)
 
@@ -155,7 +155,7 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
         percepts, observations, infos = match.world.percepts(), {}, {}
         for name, bot in self._bots.items():
             if percept := percepts.get(bot.id):
-                bot._mind.take_in(percept)
+                self._drivers[name].take_in(percept)
                 observations[name], mask = bot._harness.look()
             else:
                 observations[name], mask = blank(), as_mask()

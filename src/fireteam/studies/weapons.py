@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from matplotlib.ticker import LogLocator, NullFormatter
 
+from fireteam.bots.combat.choosers import WeaponModel, model_for, model_paths
 from fireteam.bots.combat.model_file import read_model
-from fireteam.bots.skills.choosers import WeaponModel, model_for, model_paths
 from fireteam.lab.report.charts import COLOURS, finish, new_axes
 from fireteam.lab.report.page import Block, Cell, Line, Note, Picture, Section, Table
 from fireteam.lab.results.records import Record

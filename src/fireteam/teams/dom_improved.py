@@ -1,10 +1,6 @@
 """`dom-improved`: the better state machine of Hoang's thesis. Each bot decides alone, with no radio."""
 
-from fireteam.bots.bot import Bot
-from fireteam.bots.memory.level_tables import Item
-from fireteam.bots.memory.points import PointBelief
-from fireteam.bots.skills.explorer import Explorer
-from fireteam.bots.skills.guard import guard
+import fireteam as ft
 
 # Distances are in seconds of running.
 _GRAB = 1.0  # within which a weapon, armour or needed health is picked up
@@ -15,18 +11,18 @@ _HURT = 0.7  # share of the starting health
 _WHIM = 0.6
 
 
-class ImprovedBot(Bot):
+class ImprovedBot(ft.Bot):
     reports = False
 
     def on_start(self) -> None:
-        self.explorer = Explorer(self)
+        self.explorer = ft.Explorer(self)
         self.second = self.rules.movement.run_speed
 
     def on_spawn(self) -> None:
-        self.item: Item | None = None
+        self.item: ft.Item | None = None
         self.item_until = 0.0
-        self.goal: PointBelief | None = None
-        self.wanted: list[PointBelief] = []  # the points from which the goal was chosen
+        self.goal: ft.PointBelief | None = None
+        self.wanted: list[ft.PointBelief] = []  # the points from which the goal was chosen
         self.explorer.leave(self)
 
     def think(self) -> None:
@@ -64,9 +60,9 @@ class ImprovedBot(Bot):
 
     def stand_guard(self) -> None:
         if (point := self.points.nearest()) and point.position:
-            guard(self, point.position)
+            ft.guard(self, point.position)
 
-    def judge_distance(self, point: PointBelief) -> float:
+    def judge_distance(self, point: ft.PointBelief) -> float:
         return self.route_length(point) * self.random.uniform(1 - _WHIM, 1 + _WHIM)
 
     def has_more_to_find(self) -> bool:

@@ -1,18 +1,16 @@
 """`dom-standard`: the plain state machine of Hoang's thesis. It explores, dominates or fights."""
 
-from fireteam.bots.bot import Bot
-from fireteam.bots.memory.points import PointBelief
-from fireteam.bots.skills.explorer import Explorer
+import fireteam as ft
 
 
-class StandardBot(Bot):
+class StandardBot(ft.Bot):
     reports = False
 
     def on_start(self) -> None:
-        self.explorer = Explorer(self)
+        self.explorer = ft.Explorer(self)
 
     def on_spawn(self) -> None:
-        self.goal: PointBelief | None = None
+        self.goal: ft.PointBelief | None = None
         self.explorer.leave(self)
 
     def think(self) -> None:

@@ -1,10 +1,6 @@
 """`loners`: strong individual fighters who never use the radio."""
 
-from fireteam.bots.bot import Bot
-from fireteam.bots.memory.flags import FlagBelief
-from fireteam.bots.skills.item_detours import Shopper, worth
-from fireteam.bots.team import Team
-from fireteam.geometry.vec import Vec
+import fireteam as ft
 
 # Distances are in seconds of running.
 _DUEL_RANGE = 3.0  # within which a loner stops to fight
@@ -15,12 +11,12 @@ _TRAIL = 4.0  # seconds for which a flag that was seen is chased
 _HURT = 50  # health
 
 
-class Loner(Bot):
+class Loner(ft.Bot):
     reports = False
 
     def on_start(self) -> None:
         self.second = self.rules.movement.run_speed
-        self.shopper = Shopper(self)
+        self.finder = ft.ItemFinder(self)
 
     def think(self) -> None:
         visible = self.enemies.visible
@@ -47,7 +43,7 @@ class Loner(Bot):
         else:
             self.travel(theirs.base, _DETOUR)
 
-    def is_worth_chasing(self, flag: FlagBelief) -> bool:
+    def is_worth_chasing(self, flag: ft.FlagBelief) -> bool:
         to_be_had = flag.state == "dropped" or (
             flag.state == "taken" and flag is self.our_flag and not self.me.has_flag
         )
@@ -60,18 +56,18 @@ class Loner(Bot):
         )
         return is_armed and distance < _DUEL_RANGE * self.second and not flag_is_near
 
-    def travel(self, goal: Vec, detour: float) -> None:
-        item = self.shopper.on_the_way(goal, detour * self.second)
+    def travel(self, goal: ft.Vec, detour: float) -> None:
+        item = self.finder.on_the_way(goal, detour * self.second)
         if not (item and self.go_to(item)):
             self.go_to(goal)
 
     def guard(self) -> None:
         base, reach = self.our_flag.base, _HOME_RANGE * self.second
         near = self.items.useful.in_part("our").within(reach)
-        item = near.best(lambda item: worth(self, item) - item.position.distance(base) / reach)
+        item = near.best(lambda item: ft.item_worth(self, item) - item.position.distance(base) / reach)
         self.go_to(item or base)
 
 
-class Loners(Team):
+class Loners(ft.Team):
     bot = Loner
     roles = {"raid": 3, "guard": 2}  # noqa: RUF012

@@ -1,8 +1,8 @@
 """`neural`: the weapon paper's test bot, choosing by expected damage a second."""
 
-from fireteam.bots.skills.choosers import WeaponModel
+import fireteam as ft
 from fireteam.teams.roamer import Roamer
 
 
 class NeuralRoamer(Roamer):
-    weapon_preferences = WeaponModel("neural")
+    weapon_preferences = ft.WeaponModel("neural")

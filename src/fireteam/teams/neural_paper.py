@@ -1,8 +1,8 @@
 """`neural-paper`: the weapon paper's test bot, choosing by the paper's networks."""
 
-from fireteam.bots.skills.choosers import WeaponModel
+import fireteam as ft
 from fireteam.teams.roamer import Roamer
 
 
 class PaperRoamer(Roamer):
-    weapon_preferences = WeaponModel("neural-paper")
+    weapon_preferences = ft.WeaponModel("neural-paper")

@@ -1,8 +1,8 @@
 """`random-weapon`: the weapon paper's test bot, choosing its weapon by lot."""
 
-from fireteam.bots.skills.choosers import RandomWeapon
+import fireteam as ft
 from fireteam.teams.roamer import Roamer
 
 
 class RandomRoamer(Roamer):
-    weapon_preferences = RandomWeapon()
+    weapon_preferences = ft.RandomWeapon()

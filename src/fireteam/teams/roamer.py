@@ -1,9 +1,9 @@
 """The weapon paper's test bot: it roams, collects what it finds, and fires on sight."""
 
-from fireteam.bots.bot import Bot
+import fireteam as ft
 
 
-class Roamer(Bot):
+class Roamer(ft.Bot):
     reports = False
 
     def think(self) -> None:

@@ -1,29 +1,21 @@
 """`stock` plays as UT2004's own bots do: choose an enemy, serve the objective, else fight, else collect."""
 
-from fireteam.bots.bot import Bot
-from fireteam.bots.combat.weapons import Choice
-from fireteam.bots.memory.contacts import Contact
-from fireteam.bots.memory.level_tables import Item
-from fireteam.bots.navigation.base_routes import crossings
-from fireteam.bots.team import Team
-from fireteam.geometry.vec import Vec
-from fireteam.teams import stock_judgement as judge
+import fireteam as ft
 from fireteam.teams.stock_domination import PointPlay
-from fireteam.teams.stock_judgement import GOOD_WEAPON, thousands
+from fireteam.teams.stock_fighter import NIMBLE, StockFighter
+from fireteam.teams.stock_judgement import thousands
 
 _ORDERS = ("attack", "defend", "attack", "attack", "attack", "defend", "freelance", "attack")
-_AGGRESSIVENESS = 0.4
 _GATHER_SECONDS = 8.0  # the longest that an attacker waits for company
 _POST_SECONDS = 15.0  # at one defence spot
 _DEFENDER_MEMORY = 4.0  # seconds
-_LATE = 180.0  # seconds left, from when any deficit sends freelancers forward
-_NIMBLE, _CUNNING = 3, 2  # skills from which a bot dodges and detours, and hides with the flag
+_CUNNING = 2  # skill from which a bot hides with the flag
 
 
-class StockBot(Bot):
+class StockBot(StockFighter):
     def on_start(self) -> None:
         if self.settings.traits.objectives == "flags":
-            self.crossings = crossings(self.level)
+            self.crossings = ft.crossings(self.level)
             self.posts = self.level.posts.get(self.side) or (self.our_flag.base,)
         else:
             self.crossings = self.posts = tuple(self.level.graph.nodes)
@@ -31,21 +23,13 @@ class StockBot(Bot):
         self.point_play = PointPlay(self) if self.settings.traits.objectives == "points" else None
 
     def on_spawn(self) -> None:
+        super().on_spawn()
         self.spawned_at = self.time
-        self.enemy: Contact | None = None
-        self.choice: Choice | None = None
-        self.next_combat_choice = self.next_item_choice = 0.0
-        self.stands_still = self.chasing = self.hiding = False
-        self.well_armed = False
-        self.wanted: dict[tuple[float, str, float], Item | None] = {}  # answers that hold for a second
-        self.crossing: Vec | None = self.random.choice(self.crossings)
+        self.chasing = self.hiding = False
+        self.crossing: ft.Vec | None = self.random.choice(self.crossings)
         self.gather_until: float | None = None
         if self.point_play:
             self.point_play.reset()
-
-    def on_pickup(self, event: object) -> None:
-        self.wanted = {}
-        self.well_armed = judge.own_rating(self) > GOOD_WEAPON
 
     def think(self) -> None:
         self.fight()
@@ -58,51 +42,6 @@ class StockBot(Bot):
         elif not (self.recover_our_flag() or self.fetch_dropped_flag()):
             self.defend() if self.defends() else self.attack()
 
-    def choose_weapon(self, distance: float) -> Choice:
-        if self.choice is None or not self.enemy:
-            self.choice = judge.best_weapon(self, distance)
-        return self.choice
-
-    def fight(self) -> None:
-        visible = self.enemies.visible
-        if not visible:
-            if self.enemy:
-                self.enemy = None
-            return
-        if self.time >= self.next_combat_choice or not (self.enemy and self.enemy.visible):
-            self.next_combat_choice = self.time + 1.2 - 0.09 * self.skill
-            self.enemy = max(visible, key=lambda enemy: judge.threat(self, enemy, self.enemy))
-            self.stands_still = self.random.random() < 1.17 - 0.17 * self.skill
-            self.choice = None
-        self.shoot(self.enemy)
-        if self.skill >= _NIMBLE:
-            self.evade()
-        if self.me.adrenaline >= self.rules.max_adrenaline > 0 and not self.me.has_flag:
-            runs_far = self.settings.traits.objectives == "flags" and not self.defends()
-            self.combo(
-                self.random.choice([name for name in self.rules.combos if name != "speed" or runs_far])
-            )
-
-    def deathmatch(self) -> None:
-        """Take what lies near, fight what appears, hunt what was lost from view, collect, and else roam."""
-        if self.collect(0.7, least=0.2) or (not self.well_armed and self.collect(3.0, least=0.6)):
-            return
-        if self.enemy:
-            self.engage(self.enemy)
-        elif not (self.collect(1.5, least=0.5) or self.hunt() or self.collect(10.0) or self.destination):
-            self.go_to(self.random.choice(self.posts))
-
-    def hunt(self) -> bool:
-        quarry = self.enemies.nearest()
-        if quarry is None or judge.relative_strength(self, quarry) > _AGGRESSIVENESS:
-            return False
-        return self.go_to(quarry) and self.destination is not None
-
-    def defends(self) -> bool:
-        if self.role != "freelance":
-            return self.role == "defend"
-        return self.lead > 0 or (self.lead >= -2 and self.time_left > _LATE and self.number % 2 == 1)
-
     def run_home(self) -> None:
         self.crossing = None
         self.combo("booster" if self.health < 40 else "speed")
@@ -114,7 +53,7 @@ class StockBot(Bot):
         elif self.hiding:
             if not self.collect(1.0, "our"):
                 self.hold_post()
-        elif self.skill < _NIMBLE or not self.collect(0.8, least=1.0):
+        elif self.skill < NIMBLE or not self.collect(0.8, least=1.0):
             self.go_to(home.base)
 
     def recover_our_flag(self) -> bool:
@@ -190,32 +129,14 @@ class StockBot(Bot):
         elif not self.collect(1.0 if self.well_armed else 5.0, "our", least=0.35):
             self.hold_post()
 
-    def engage(self, enemy: Contact) -> None:
-        """Retreat from a stronger enemy; else stand and shoot, or strafe."""
-        caution = 0.35 - 0.05 * self.skill if self.well_armed else 0.0
-        if judge.relative_strength(self, enemy) > _AGGRESSIVENESS + caution and self.collect(1.5, least=0.4):
-            return
-        if self.stands_still or not self.strafe(enemy, thousands(self, 0.7)):
-            self.stop()
-
     def hold_post(self) -> None:
         if self.time > self.post_until:
             self.post, self.post_until = self.random.choice(self.posts), self.time + _POST_SECONDS
         self.go_to(self.post)
 
-    def collect(self, reach: float, part: str = "any", least: float = 0.1) -> bool:
-        """Go for the most desirable item within `reach` thousand units."""
-        if self.time >= self.next_item_choice:
-            self.next_item_choice, self.wanted = self.time + 1.0, {}
-        if (question := (reach, part, least)) not in self.wanted:
-            armed = self.well_armed = judge.own_rating(self) > GOOD_WEAPON
-            near = self.items.useful.in_part(part).within(thousands(self, reach))
-            self.wanted[question] = near.best(lambda item: judge.desirability(self, item, armed) - least)
-        return (item := self.wanted[question]) is not None and self.go_to(item)
 
-
-class Stock(Team):
-    def create_bot(self, number: int, role: str) -> Bot:
+class Stock(ft.Team):
+    def create_bot(self, number: int, role: str) -> ft.Bot:
         bot = StockBot()
         bot.role = _ORDERS[number % len(_ORDERS)]
         return bot

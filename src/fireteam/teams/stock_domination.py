@@ -1,13 +1,8 @@
 """How `stock` plays Domination: as UT99's own bots do."""
 
-from typing import TYPE_CHECKING
-
-from fireteam.bots.memory.points import PointBelief
-from fireteam.bots.skills.explorer import Explorer
+import fireteam as ft
+from fireteam.teams.stock_fighter import StockFighter
 from fireteam.teams.stock_judgement import thousands
-
-if TYPE_CHECKING:
-    from fireteam.teams.stock import StockBot
 
 _HURT = 70  # health
 _NEAR = 1.7  # thousand units within which a bot in a bad way still goes for a point in view
@@ -16,16 +11,16 @@ _STAY_SECONDS = 15.0
 
 
 class PointPlay:
-    def __init__(self, bot: "StockBot") -> None:
+    def __init__(self, bot: StockFighter) -> None:
         self._bot = bot
-        self._explorer = Explorer(bot)
+        self._explorer = ft.Explorer(bot)
         self.reset()
 
     def reset(self) -> None:
         """For a new life."""
-        self._goal: PointBelief | None = None
-        self._wanted: list[PointBelief] = []  # the points from which the goal was chosen
-        self._post: PointBelief | None = None
+        self._goal: ft.PointBelief | None = None
+        self._wanted: list[ft.PointBelief] = []  # the points from which the goal was chosen
+        self._post: ft.PointBelief | None = None
         self._post_until = 0.0
         self._explorer.leave(self._bot)
 
@@ -43,7 +38,7 @@ class PointPlay:
         if not (searching and self._explorer.search(bot)):
             bot.deathmatch()
 
-    def _choose_goal(self, wanted: list[PointBelief]) -> None:
+    def _choose_goal(self, wanted: list[ft.PointBelief]) -> None:
         bot, goal, near = self._bot, self._goal, thousands(self._bot, 0.3)
         if wanted == self._wanted:
             return
@@ -53,7 +48,7 @@ class PointPlay:
                 self._post, self._post_until = goal, bot.time + _STAY_SECONDS
         self._wanted, self._goal = wanted, min(wanted, key=self._remoteness, default=None)
 
-    def _remoteness(self, point: PointBelief) -> float:
+    def _remoteness(self, point: ft.PointBelief) -> float:
         bot = self._bot
         assert point.position is not None
         if point.owner is None:

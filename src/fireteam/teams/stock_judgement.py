@@ -1,29 +1,26 @@
 """How UT2004's own bots weigh enemies, weapons and items."""
 
-from fireteam.bots.bot import Bot
-from fireteam.bots.combat.weapons import Choice, is_loaded, loaded_weapons
-from fireteam.bots.memory.contacts import Contact
-from fireteam.bots.memory.level_tables import Item
+import fireteam as ft
 
 GOOD_WEAPON = 0.5  # rating
 _SECONDS_A_THOUSAND = 1000 / 440  # the game's distances are given in thousands of units, at its run speed
 
 
-def thousands(bot: Bot, count: float) -> float:
+def thousands(bot: ft.Bot, count: float) -> float:
     """One of the game's own distances, in this world's units."""
     return count * _SECONDS_A_THOUSAND * bot.rules.movement.run_speed
 
 
-def own_rating(bot: Bot) -> float:
+def own_rating(bot: ft.Bot) -> float:
     """Of the best weapon that the bot can fire, at a middling distance."""
     weapons, distance, best = bot.rules.weapons, thousands(bot, 0.6), 0.0
-    for name in loaded_weapons(bot.rules, bot.me):
+    for name in ft.loaded_weapons(bot.rules, bot.me):
         if (rating := weapons[name].rating(distance)) > best:
             best = rating
     return best
 
 
-def relative_strength(bot: Bot, enemy: Contact) -> float:
+def relative_strength(bot: ft.Bot, enemy: ft.Contact) -> float:
     """Above 0 if the enemy looks the stronger. Its health cannot be seen, so it is taken to be whole."""
     weapons, distance = bot.rules.weapons, bot.distance_to(enemy)
     ours = weapons[bot.me.weapon].rating(distance)
@@ -35,7 +32,7 @@ def relative_strength(bot: Bot, enemy: Contact) -> float:
     return strength + (0.2 if height > 1 else -0.15 if height < -1 else 0.0)
 
 
-def threat(bot: Bot, enemy: Contact, present: Contact | None) -> float:
+def threat(bot: ft.Bot, enemy: ft.Contact, present: ft.Contact | None) -> float:
     distance = bot.distance_to(enemy) / thousands(bot, 1)
     value = min(max(relative_strength(bot, enemy), 0.0), 1.0)
     value += 0.2 * ((distance < 2.0) + (distance < 1.5) + (distance < 1.0) + (distance < 0.5))
@@ -45,10 +42,10 @@ def threat(bot: Bot, enemy: Contact, present: Contact | None) -> float:
     return value + (0.5 if enemy is present else 0.0)
 
 
-def best_weapon(bot: Bot, distance: float) -> Choice:
+def best_weapon(bot: ft.Bot, distance: float) -> ft.Choice:
     rules, me, dice = bot.rules, bot.me, bot.random
     best, best_rating = me.weapon, 0.0
-    for name in loaded_weapons(rules, me):
+    for name in ft.loaded_weapons(rules, me):
         rating = rules.weapons[name].rating(distance)
         if name == me.weapon:
             rating += 0.65 - 0.1 * bot.skill if bot.skill < 5 and rating >= GOOD_WEAPON else 0.15
@@ -56,11 +53,11 @@ def best_weapon(bot: Bot, distance: float) -> Choice:
         if rating > best_rating:
             best, best_rating = name, rating
     near, far, chance = rules.weapons[best].secondary_when
-    secondary = near <= distance <= far and dice.random() < chance and is_loaded(rules, me, (best, True))
-    return Choice(best, secondary)
+    secondary = near <= distance <= far and dice.random() < chance and ft.is_loaded(rules, me, (best, True))
+    return ft.Choice(best, secondary)
 
 
-def desirability(bot: Bot, item: Item, well_armed: bool) -> float:
+def desirability(bot: ft.Bot, item: ft.Item, well_armed: bool) -> float:
     facts, gain = bot.rules.items[item.type], bot.gain(item)
     if item.category == "health":
         gain *= 1.7 if well_armed else 1.0

@@ -1,17 +1,12 @@
 """Choosing a weapon. A chooser is a function of the bot's own state and the distance to its target."""
 
-import abc
-import inspect
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from fireteam.common.errors import InputError, choose
 from fireteam.game.percept import Self
 from fireteam.game.rules import FireMode, Rules
-
-if TYPE_CHECKING:
-    from fireteam.bots.bot import Bot
 
 _RANGES = (0.7, 1.8, 3.5, 6.5, math.inf)  # the far ends of five ranges, in seconds of running
 _LOYALTY = 1.25  # how much better another weapon must be, since changing takes time
@@ -29,28 +24,6 @@ _Ranking = list[tuple[str, float, Choice]]  # weapon, worth and choice, the best
 _Table = list[tuple[float, _Ranking]]  # for each range, with its far end
 
 
-class Picker(abc.ABC):
-    """One bot's own chooser, which may remember and may look at all that the bot knows."""
-
-    @abc.abstractmethod
-    def __call__(self, distance: float) -> Choice: ...
-
-    @abc.abstractmethod
-    def scores(self) -> dict[Choice, float]:
-        """As `weapon_scores` gives them."""
-
-    def damage_rates(self, distance: float) -> dict[Choice, float]:
-        """What it expects of each mode at a distance, owned or not. Empty if it has no such notion."""
-        return {}
-
-
-class PickerMaker(abc.ABC):
-    """Stands where a chooser does. Bots and matches share it, so whatever changes is in its pickers."""
-
-    @abc.abstractmethod
-    def picker(self, bot: "Bot") -> Picker: ...
-
-
 def choice_name(choice: Choice) -> str:
     return f"{choice.weapon}:secondary" if choice.secondary else choice.weapon
 
@@ -60,6 +33,7 @@ def has_mode(rules: Rules, choice: Choice) -> bool:
 
 
 def is_loaded(rules: Rules, me: Self, choice: tuple[str, bool]) -> bool:
+    """Whether the bot owns the weapon, and has the ammunition for a shot in this mode."""
     weapon, secondary = choice[0], choice[1]  # quicker than unpacking a named tuple
     if weapon not in me.weapons or secondary >= len(modes := rules.weapons[weapon].modes):
         return False
@@ -68,41 +42,13 @@ def is_loaded(rules: Rules, me: Self, choice: tuple[str, bool]) -> bool:
 
 
 def loaded_weapons(rules: Rules, me: Self) -> list[str]:
-    """Those whose first mode can fire."""
+    """The names of the bot's weapons whose first mode can fire."""
     costs, loaded = rules.first_mode_costs, []
     for name in me.weapons:
         kind, cost = costs[name]
         if not cost or me.ammo[kind] >= cost:
             loaded.append(name)
     return loaded
-
-
-def own_picker(bot: "Bot") -> Picker | None:
-    """Made at the first call, which refuses a model for another game. None if the chooser needs no picker."""
-    maker, gunner = bot.weapon_preferences, bot._mind.gunner
-    if gunner.picker_maker is not maker:
-        if not isinstance(maker, PickerMaker):
-            return None
-        gunner.picker, gunner.picker_maker = maker.picker(bot), maker
-    return gunner.picker
-
-
-def prepare_choosers(bots: Iterable["Bot"]) -> None:
-    """Refuse a chooser for another game's weapons before the match, as the bad input that it is."""
-    for bot in bots:
-        chooser = inspect.getattr_static(bot, "weapon_preferences")  # a property may need the match begun
-        if isinstance(chooser, PickerMaker):
-            own_picker(bot)
-
-
-def weapon_scores(bot: "Bot") -> dict[Choice, float]:
-    """What the bot's chooser made of each owned and loaded weapon at its last choice. Empty if unknown."""
-    chooser, gunner = bot.weapon_preferences, bot._mind.gunner
-    if gunner.picker and gunner.picker_maker is chooser:
-        return gunner.picker.scores()
-    if gunner.last_asked and isinstance(chooser, WeaponPreferences):
-        return chooser._scores(bot.rules, *gunner.last_asked)
-    return {}
 
 
 class WeaponPreferences:

@@ -29,8 +29,6 @@ class Commander:
     def __init__(self, strategy: Strategy, bots: Sequence[Bot]) -> None:
         self.strategy, self.team, self.record = strategy, TeamState(bots), Record()
         self.duties = {bot.name: Duties(bot, self.team, strategy.vocabulary, self.record) for bot in bots}
-        for bot in bots:
-            bot._mind.act = self.duties[bot.name].act
         self._planned_at = -math.inf
         self._watched: list[Atom] = []
 

@@ -17,7 +17,7 @@ class CannotObey(Exception):
 
 
 class TeamState:
-    """It holds nothing that some bot of the team does not know."""
+    """What facts and orders are given. It holds nothing that some bot of the team does not know."""
 
     def __init__(self, bots: Sequence[Bot]) -> None:
         first = bots[0]

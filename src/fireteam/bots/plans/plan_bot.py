@@ -6,7 +6,7 @@ from functools import cached_property
 from fireteam.bots.bot import Bot
 from fireteam.bots.memory.contacts import Contact
 from fireteam.bots.skills.cover import Pathfinder
-from fireteam.bots.skills.item_detours import Shopper
+from fireteam.bots.skills.item_finder import ItemFinder
 from fireteam.bots.skills.item_value import ItemValues
 from fireteam.bots.team import Team
 from fireteam.geometry.vec import Vec
@@ -20,10 +20,10 @@ class PlanBot(Bot):
     _reserved = Bot._reserved | {"target", "destination", "engine", "shopper"}  # the library needs them
     reports = False  # that is the radio plan's job
     engine: Engine
-    shopper: Shopper
+    shopper: ItemFinder
 
     def __init__(self, programs: Sequence[Program]) -> None:
-        self._set(engine=Engine(programs, self, clock=lambda: self.time), shopper=Shopper(self))
+        self._set(engine=Engine(programs, self, clock=lambda: self.time), shopper=ItemFinder(self))
         self.dealt_role = ""  # the one that it began with
         self.own_role = ""  # the one to go back to after standing in for a teammate
         self.subject: Contact | None = None  # whom the last sense about a player found

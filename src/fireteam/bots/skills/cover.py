@@ -3,19 +3,16 @@
 import functools
 import math
 from collections import deque
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fireteam.bots.bot import Bot
 from fireteam.game.events import Kill
 from fireteam.game.settings import other_side
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
 from fireteam.levels.routes import Routes
-
-if TYPE_CHECKING:
-    from fireteam.bots.bot import Bot
 
 _WATCHERS = 48  # places from which the enemy is taken to look
 _OPEN = 0.8  # share of the nodes that are less exposed than the one that counts as open ground
@@ -52,7 +49,7 @@ def exposure(level: Level, side: str) -> NDArray[np.float64]:
 class Pathfinder:
     """One bot's routes. They go round open ground, and round the places where its team has lately died."""
 
-    def __init__(self, bot: "Bot") -> None:
+    def __init__(self, bot: Bot) -> None:
         self._bot, self._here = bot, bot.position
         self._deaths: deque[tuple[float, Vec]] = deque(maxlen=_REMEMBERED)
         self._choice = 0.0, 0.0  # the caution and the dread of the routes in use

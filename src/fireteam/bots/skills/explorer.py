@@ -3,14 +3,11 @@
 import functools
 import math
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
+from fireteam.bots.bot import Bot
 from fireteam.bots.memory.contacts import NEVER
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
-
-if TYPE_CHECKING:
-    from fireteam.bots.bot import Bot
 
 # In seconds of running.
 _SPACING = 1.0  # between lookouts that see each other
@@ -32,9 +29,9 @@ def _lookouts(level: Level, places: tuple[Vec, ...], spacing: float) -> list[Vec
 
 
 class Explorer:
-    """The memory of one bot, or of a team that shares it."""
+    """Searches a level. Call `look` and `search` on each tick. Bots that share one split the work."""
 
-    def __init__(self, bot: "Bot") -> None:
+    def __init__(self, bot: Bot) -> None:
         tables = bot._mind.tables
         self._level, self._routes, self._second = bot.level, tables.routes, tables.speed
         self._places = _lookouts(
@@ -46,7 +43,7 @@ class Explorer:
         # By bot: its lookout, whether that is still unseen, and when it was chosen.
         self._goals: dict[int, tuple[int, bool, float]] = {}
 
-    def look(self, bot: "Bot") -> None:
+    def look(self, bot: Bot) -> None:
         """Note what the bot has in view."""
         here, cosine = bot.position, bot.rules.skills[bot.skill].view_cosine
         ahead_x, ahead_y = math.cos(bot.me.yaw), math.sin(bot.me.yaw)
@@ -63,7 +60,7 @@ class Explorer:
             ):
                 self._unseen.discard(index)
 
-    def search(self, bot: "Bot") -> bool:
+    def search(self, bot: Bot) -> bool:
         """Head for the nearest place not yet seen, else the longest unvisited. False if there is no way."""
         goal, was_unseen, chosen_at = self._goals.pop(bot.id, (None, False, NEVER))
         if goal is None or self._visited_at[goal] >= chosen_at or was_unseen != (goal in self._unseen):
@@ -75,7 +72,7 @@ class Explorer:
         self._goals[bot.id] = goal, goal in self._unseen, chosen_at
         return True
 
-    def leave(self, bot: "Bot") -> None:
+    def leave(self, bot: Bot) -> None:
         """The bot has died or turned to something else, so its next search starts from where it is then."""
         self._goals.pop(bot.id, None)
 
@@ -83,7 +80,7 @@ class Explorer:
         self._visited_at[index] = now
         self._unseen.discard(index)
 
-    def _choose(self, bot: "Bot", claimed: Collection[int]) -> int | None:
+    def _choose(self, bot: Bot, claimed: Collection[int]) -> int | None:
         start, nodes, company = bot._mind.navigator.node(), self._nodes, _COMPANY * self._second
 
         def cost(index: int) -> float:

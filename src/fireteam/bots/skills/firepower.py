@@ -1,12 +1,9 @@
 """How much harm a bot can do, and at which range: by the rules, and by its weapon model if it has one."""
 
 import math
-from typing import TYPE_CHECKING
 
-from fireteam.bots.combat.weapons import Choice, damage_rate, own_picker
-
-if TYPE_CHECKING:
-    from fireteam.bots.bot import Bot
+from fireteam.bots.bot import Bot
+from fireteam.bots.combat.weapons import Choice, damage_rate
 
 _RANGES = (0.6, 1.0, 1.6, 2.4, 3.5)  # seconds of running at which most fights are fought
 _FIGHT = 5.0  # seconds of firing that count as enough ammunition
@@ -15,8 +12,8 @@ _LOYALTY = 1.25  # how much better another weapon must be, since changing takes 
 
 
 class Firepower:
-    def __init__(self, bot: "Bot") -> None:
-        self._bot, rules, picker = bot, bot.rules, own_picker(bot)
+    def __init__(self, bot: Bot) -> None:
+        self._bot, rules, picker = bot, bot.rules, bot._mind.gunner.picker_for(bot.weapon_preferences)
         self.distances = [seconds * rules.movement.run_speed for seconds in _RANGES]
         self._rates = {name: [0.0] * len(_RANGES) for name in rules.weapons}  # of its best mode, by range
         for index, distance in enumerate(self.distances):

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from fireteam.bots.bot import Bot
 from fireteam.bots.memory.level_tables import Item
 from fireteam.bots.skills.firepower import Firepower
 from fireteam.geometry.vec import Vec
-
-if TYPE_CHECKING:
-    from fireteam.bots.bot import Bot
 
 _MOST = 4.0  # worth of any one item
 _POWERUP = 0.5  # worth of a power-up, for each unit of the game's desirability
@@ -29,7 +27,7 @@ class _Offer(NamedTuple):
 
 
 class ItemValues:
-    def __init__(self, bot: "Bot") -> None:
+    def __init__(self, bot: Bot) -> None:
         self._bot, self.firepower = bot, Firepower(bot)
         self._offers: list[_Offer] = []
         self._until, self._version = 0.0, -1

@@ -1,12 +1,9 @@
 """Travel by dodges and dodge-jumps, which outrun a runner wherever the route can be pulled straight."""
 
 import math
-from typing import TYPE_CHECKING
 
+from fireteam.bots.bot import Bot
 from fireteam.physics.movement import LinkKind, Movement
-
-if TYPE_CHECKING:
-    from fireteam.bots.bot import Bot
 
 _LINKS_AHEAD = 8
 _ENOUGH = 0.8  # share of a leap that must bring the bot along its route
@@ -21,8 +18,11 @@ def dodge_jump_distance(body: Movement) -> float:
     return body.dodge_speed * (sum(lifts) + math.hypot(*lifts)) / body.gravity
 
 
-def leap(bot: "Bot", *, long: bool) -> bool:
-    """Leap towards the furthest node of the route in a straight walk. False if none is far enough."""
+def leap(bot: Bot, *, long: bool = True) -> bool:
+    """Dodge along the route, cutting its corners; if `long`, with a second jump where there is room.
+
+    Call it on each tick, after `go_to`. False if the bot cannot dodge now, or the route bends too soon.
+    """
     navigator, level, body, here = bot._mind.navigator, bot.level, bot.rules.movement, bot.position
     if navigator.target is None or not bot.can_dodge or not level.terrain:
         return False

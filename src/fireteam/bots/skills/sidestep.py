@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from fireteam.bots.bot import Bot
 from fireteam.geometry.vec import Vec
-
-if TYPE_CHECKING:
-    from fireteam.bots.bot import Bot
 
 _HORIZON = 1.0  # seconds to impact, beyond which a projectile can wait
 _LAG = 0.1  # seconds that a change of course takes
@@ -24,8 +22,8 @@ class _Threat(NamedTuple):
     reach: float  # within which it does harm
 
 
-def sidestep(bot: "Bot") -> bool:
-    """Change course for a tick, if that would be hit less than the present one."""
+def sidestep(bot: Bot) -> bool:
+    """Run out of the way of the projectiles in view, for this tick. False if no other course is safer."""
     navigator, here, speed = bot._mind.navigator, bot.position, bot._mind.tables.speed
     if not navigator.is_walking or not (threats := _threats(bot)):
         return False
@@ -48,7 +46,7 @@ def sidestep(bot: "Bot") -> bool:
     return False
 
 
-def _threats(bot: "Bot") -> list[_Threat]:
+def _threats(bot: Bot) -> list[_Threat]:
     rules, here, found = bot.rules, bot.position, []
     for each in bot.percept.projectiles:
         offset = each.position - here

@@ -18,7 +18,8 @@ from fireteam.game.settings import Settings
 from fireteam.lab.results.rows import Entry, Tournament
 from fireteam.lab.tournament.schedule import MAX_MATCHES, check_entry, locate_map
 from fireteam.lab.validation import check_settings
-from fireteam.loading.lineup import MODEL_SUFFIX, SUFFIXES, split_skill
+from fireteam.loading.lineup import SUFFIXES, split_skill
+from fireteam.loading.weapon_settings import MODEL_SUFFIX
 
 VERSION = 1
 MAX_ENTRIES = 1000

@@ -93,13 +93,13 @@ def _offer(known: Values) -> str:
 
 
 def _in_force(entrant: Entrant, variables: Values, settings: Settings) -> Values:
-    team = trial_load(entrant, variables, settings)
+    lineup = trial_load(entrant, variables, settings)
     found: Values = {}
-    for program in team.programs if isinstance(team, PlanTeam) else ():
+    for program in lineup.team.programs if lineup and isinstance(lineup.team, PlanTeam) else ():
         for name, value in program.variables.items():
             if isinstance(plain := value.name if isinstance(value, EnumValue) else value, int | float | str):
                 found.setdefault(name.lstrip("$"), plain)
-    if strategy := team and team._strategy:
+    if strategy := lineup and lineup.strategy:
         found |= {"interval": strategy.interval, "max_nodes": strategy.max_nodes}
     return found
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
-from fireteam.bots.bot import Bot
-from fireteam.bots.combat.weapons import weapon_scores
+from fireteam.bots.bot import Bot, mind_of
 from fireteam.bots.memory import radio
 from fireteam.bots.memory.contacts import RECENT, Contact
 from fireteam.bots.plans.plan_bot import PlanBot
@@ -27,29 +26,11 @@ _ROUTINE: dict[type, str] = {
 }
 
 
-class _Outbox(list[Say | radio.Message]):
-    """Sorts what was said as the squad empties it, which is before observers look."""
-
-    def __init__(self) -> None:
-        self.reports: tuple[str, ...] = ()
-        self.others: list[Say] = []
-
-    def clear(self) -> None:
-        for each in self:
-            routine = _ROUTINE.get(type(each.message if type(each) is Say else each))
-            if routine is None:
-                self.others.append(each if type(each) is Say else Say(each))
-            elif routine not in self.reports:
-                self.reports += (routine,)
-        del self[:]
-
-
 class MindWatch:
     def __init__(self, bot: Bot, match: Match) -> None:
         self.bot, self.id = bot, bot.id
-        self._world = match.world
-        self._navigator, self._gunner = bot._mind.navigator, bot._mind.gunner
-        self._outbox = bot._mind.outbox = _Outbox()
+        self._world, self._squad = match.world, match.squads[bot.side]
+        self._navigator, self._gunner = mind_of(bot).navigator, mind_of(bot).gunner
         self._paths = bot.engine.active_paths if isinstance(bot, PlanBot) else list
         self._tasks = task_reader(match.commanders.get(bot.side), bot)
         graph = bot.level.graph
@@ -60,7 +41,7 @@ class MindWatch:
 
     def mind(self, now: float, given: Sequence[Order], messages: list[records.Message]) -> records.Mind:
         """After the bot has decided. What it has said is added to `messages`."""
-        bot, outbox, standing = self.bot, self._outbox, self._standing
+        bot, standing = self.bot, self._standing
         me, role = bot.me, bot.role
         done, texts = me.links_done, []
         for event in bot.percept.events:
@@ -77,10 +58,16 @@ class MindWatch:
                 standing[type(order)] = text
                 if order.target is None:
                     del standing[type(order)]
-        if outbox.others:
-            messages += self._messages(now, outbox.others)
-            outbox.others.clear()
-        reports, outbox.reports = outbox.reports, ()
+        reports: tuple[str, ...] = ()
+        others = []
+        for each in self._squad.said.get(self.id, ()):
+            routine = _ROUTINE.get(type(each.message if type(each) is Say else each))
+            if routine is None:
+                others.append(each if type(each) is Say else Say(each))
+            elif routine not in reports:
+                reports += (routine,)
+        if others:
+            messages += self._messages(now, others)
         destination, target = self._navigator.target, self._gunner.target
         return records.Mind(
             now,
@@ -149,7 +136,8 @@ class MindWatch:
 
 
 def beliefs_of(bot: Bot, now: float) -> records.Beliefs:
-    mind = bot._mind
+    mind = mind_of(bot)
+    scores = mind.gunner.scores(bot.weapon_preferences)
     return records.Beliefs(
         now,
         bot.id,
@@ -161,5 +149,5 @@ def beliefs_of(bot: Bot, now: float) -> records.Beliefs:
         [records.Flag(it.side, it.state, maybe_xyz(it.position), it.holder) for it in mind.flags.values()],
         [records.Point(it.name, it.owner, maybe_xyz(it.position), it.resting) for it in mind.points.values()],
         [(spot, time) for spot, time in enumerate(mind.items.returns_at) if time > now],
-        [(it.weapon, it.secondary, float(f"{score:.4g}")) for it, score in weapon_scores(bot).items()],
+        [(it.weapon, it.secondary, float(f"{score:.4g}")) for it, score in scores.items()],
     )

@@ -1,12 +1,11 @@
 """Copy what bots print into a log for each. It costs nothing while they print nothing."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from types import FrameType
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
-from fireteam.bots.bot import Bot
-from fireteam.bots.mind import Mind
+from fireteam.bots.squad import Squad
 from fireteam.recording.records import Printed
 
 MAX_PRINTED = 2_000  # characters from one bot in one tick
@@ -30,8 +29,8 @@ class _Tee:
 
 
 class PrintWatch:
-    def __init__(self, bots: Sequence[Bot]) -> None:
-        self._players = {id(bot._mind): bot.id for bot in bots}
+    def __init__(self, squads: Iterable[Squad]) -> None:
+        self._squads, self._thread = list(squads), threading.get_ident()
         self._printed: dict[int, str] = {}  # by player
         self._tees: dict[str, _Tee] = {}
 
@@ -42,7 +41,7 @@ class PrintWatch:
                 setattr(sys, name, self._tees[name])
 
     def stop(self) -> None:
-        self._players = {}
+        self._squads = []
         for name, tee in self._tees.items():
             if getattr(sys, name) is tee:  # else a match in another thread is writing through it
                 setattr(sys, name, tee._stream)
@@ -56,11 +55,6 @@ class PrintWatch:
             yield from (Printed(now, player, line) for line in kept.splitlines())
 
     def _copy(self, text: str) -> None:
-        """The stack tells who is printing, so the match need not say whose turn it is."""
-        frame: FrameType | None = sys._getframe()
-        while frame and frame.f_code is not Mind.decide.__code__:
-            frame = frame.f_back
-        if frame and (player := self._players.get(id(frame.f_locals["self"]))) is not None:
-            self._printed[player] = (self._printed.get(player, "") + text[: MAX_PRINTED + 1])[
-                : MAX_PRINTED + 1
-            ]
+        for squad in self._squads if threading.get_ident() == self._thread else ():
+            if (player := squad.deciding) is not None:
+                self._printed[player] = (self._printed.get(player, "") + text)[: MAX_PRINTED + 1]

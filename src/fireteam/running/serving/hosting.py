@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 import msgspec
 
 from fireteam.bots.bot import Bot
-from fireteam.bots.squad import Squad
-from fireteam.bots.team import Team
+from fireteam.bots.squad import Lineup, Squad
 from fireteam.game.joinable_world import Venue
 from fireteam.game.orders import Order
 from fireteam.game.overview import Happening
@@ -28,11 +27,11 @@ class OpenSquad(Squad):
     def absorb(self, other: "OpenSquad") -> None:
         """They share one radio from now on."""
         self.bots += other.bots
-        self._minds += other._minds
+        self.drivers += other.drivers
 
     def dismiss(self, player: int) -> None:
         self.bots = [bot for bot in self.bots if bot.id != player]
-        self._minds = [mind for mind in self._minds if mind.seat.id != player]
+        self.drivers = [driver for driver in self.drivers if driver.bot.id != player]
 
 
 class _Latecomer(Stock):
@@ -65,7 +64,7 @@ class HostedMatch:
             side: ProcessState(any_thread=True) for side in entrants
         }  # a server has a thread of its own
         with contextlib.ExitStack() as cleanup:
-            teams: dict[str, Team | None] = {}
+            teams: dict[str, Lineup | None] = {}
             for side, entrant in entrants.items():
                 namespace = cleanup.enter_context(contextlib.closing(Namespace()))
                 with process_state[side]:
@@ -108,7 +107,7 @@ class HostedMatch:
             _OneSkill(**msgspec.structs.asdict(briefing.settings)), red_skill=seat.skill
         )
         team = _Latecomer(len(squad.bots) if squad else 0)
-        newcomer = OpenSquad(team, seat.side, briefing._replace(settings=settings, roster=roster))
+        newcomer = OpenSquad(Lineup(team), seat.side, briefing._replace(settings=settings, roster=roster))
         if squad:
             squad.absorb(newcomer)
         else:

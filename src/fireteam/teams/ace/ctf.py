@@ -6,13 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.bots.commander.state import TeamState
-from fireteam.bots.commander.vocabulary import fact
-from fireteam.game.settings import other_side
-from fireteam.geometry.vec import Vec
-from fireteam.levels.level import Level
-from fireteam.levels.routes import Routes
-from fireteam.physics.movement import Movement
+import fireteam as ft
 
 _HOME_GROUND = 1.5  # how many times further from the enemy's spawns than from ours the rally is, at least
 _FORWARD = 0.5  # seconds of detour that it is worth to gather a second nearer the enemy
@@ -21,18 +15,19 @@ _EYES = 24  # places on that way
 _LAIR = 6.0  # seconds of running from its base within which a thief waits for its own flag
 _LOOK = 5.0  # seconds spent on each place where it may be waiting
 
-_sightings: dict[str, tuple[Vec, float]] = {}  # by flag: place and time. Each match runs this file afresh
+_sightings: dict[str, tuple[ft.Vec, float]] = {}  # by flag: place and time. Each match runs this file afresh
 
 
-@fact("place")
-def rallying_place(team: TeamState) -> Iterator[str]:
+@ft.fact("place")
+def rallying_place(team: ft.TeamState) -> Iterator[str]:
     """Where a wave gathers."""
-    team.places["rally"] = _rally(team.level, team.side, team.rules.movement)
+    body = team.rules.movement
+    team.places["rally"] = _rally(team.level, team.side, body.run_speed, body.eye_height)
     yield "rally"
 
 
-@fact("place")
-def thief_place(team: TeamState) -> Iterator[str]:
+@ft.fact("place")
+def thief_place(team: ft.TeamState) -> Iterator[str]:
     """Where our flag would be by now, had it gone the shortest way since it was last seen."""
     flag = team.flags["our"]
     if flag.position is not None:
@@ -45,7 +40,7 @@ def thief_place(team: TeamState) -> Iterator[str]:
     yield "thief"
 
 
-def _reckon(team: TeamState, start: Vec, seconds: float) -> Vec:
+def _reckon(team: ft.TeamState, start: ft.Vec, seconds: float) -> ft.Vec:
     level, home, speed = team.level, team.places["enemy-base"], team.rules.movement.run_speed
     routes, goal = level.routes(), level.anchor(home).node
     for number in routes.links(level.anchor(start).node, goal):
@@ -57,24 +52,24 @@ def _reckon(team: TeamState, start: Vec, seconds: float) -> Vec:
 
 
 @functools.cache
-def _rally(level: Level, side: str, body: Movement) -> Vec:
+def _rally(level: ft.Level, side: str, speed: float, eye_height: float) -> ft.Vec:
     """A place on our side of the way to the enemy, well forward, and hidden from their way in."""
     routes, nodes = level.routes(), level.graph.nodes
-    outward = Routes(level.graph.reversed(), routes.costs)
-    home, goal = (level.anchor(level.bases[each]).node for each in (side, other_side(side)))
+    outward = routes.reversed()
+    home, goal = (level.anchor(level.bases[each]).node for each in (side, ft.other_side(side)))
 
     def from_spawns(owner: str) -> NDArray[np.float32]:
         starts = [spawn.position for spawn in level.spawns if spawn.side == owner] or [level.bases[owner]]
         return np.median([outward.distances_to(level.anchor(start).node) for start in starts], axis=0)
 
-    ours, theirs, onward = from_spawns(side), from_spawns(other_side(side)), routes.distances_to(goal)
+    ours, theirs, onward = from_spawns(side), from_spawns(ft.other_side(side)), routes.distances_to(goal)
     # With no geometry, each question of sight would be a request to the server.
     way_in = [level.graph.links[number] for number in routes.links(goal, home)] if level.terrain else []
-    eyes = [link.end.raised(body.eye_height) for link in way_in[:: len(way_in) // _EYES + 1]]
+    eyes = [link.end.raised(eye_height) for link in way_in[:: len(way_in) // _EYES + 1]]
 
     def seconds(node: int) -> float:
         seen = sum(bool(level.can_see(eye, nodes[node])) for eye in eyes) / (len(eyes) or 1)
-        return float(ours[node] + (1 + _FORWARD) * onward[node]) / body.run_speed + _HIDDEN * seen
+        return float(ours[node] + (1 + _FORWARD) * onward[node]) / speed + _HIDDEN * seen
 
     fit = np.flatnonzero(np.isfinite(ours + onward) & (theirs >= _HOME_GROUND * ours))
     return nodes[min(fit.tolist(), key=seconds, default=home)]

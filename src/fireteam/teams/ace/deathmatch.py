@@ -3,16 +3,14 @@
 import math
 from collections.abc import Iterator
 
-from fireteam.bots.commander.state import TeamState
-from fireteam.bots.commander.vocabulary import fact
-from fireteam.bots.memory.contacts import Contact
+import fireteam as ft
 
 
-@fact("place")
-def quarry(team: TeamState) -> Iterator[str]:
+@ft.fact("place")
+def quarry(team: ft.TeamState) -> Iterator[str]:
     """The last known place of the enemy that the whole team can reach soonest. Stale news counts as far."""
 
-    def seconds(enemy: Contact) -> float:
+    def seconds(enemy: ft.Contact) -> float:
         way = sum(bot.route_length(enemy) for bot in team.living) / len(team.living)
         return way / team.rules.movement.run_speed + team.time - enemy.known_at
 
@@ -22,8 +20,8 @@ def quarry(team: TeamState) -> Iterator[str]:
         yield "quarry"
 
 
-@fact("bot", "points")
-def strength(team: TeamState) -> Iterator[tuple[str, int]]:
+@ft.fact("bot", "points")
+def strength(team: ft.TeamState) -> Iterator[tuple[str, int]]:
     """Health and armour."""
     for bot in team.living:
         yield bot.name, bot.health + bot.me.armor

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from fireteam.bots.commander.state import TeamState
-from fireteam.bots.commander.vocabulary import fact
+import fireteam as ft
 
 _FURTHEST = 10.0  # seconds of running from which a bot is sent
 _EARLY = 3.0  # seconds that it may have to wait there
 _GAIN = 0.5  # share of the starting health that armour or health must add
 
 
-@fact("place", "category", "bot", "seconds")
-def prize(team: TeamState) -> Iterator[tuple[str, str, str, float]]:
+@ft.fact("place", "category", "bot", "seconds")
+def prize(team: ft.TeamState) -> Iterator[tuple[str, str, str, float]]:
     """This bot can use a prize, and would not be early if it set off now. It has so many seconds to run."""
     for item in team.living[0].items.of(*team.rules.prizes):
         if item.spot is None:

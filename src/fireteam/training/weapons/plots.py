@@ -8,8 +8,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from fireteam.bots.combat.choosers import WeaponModel, model_for, model_paths
 from fireteam.bots.combat.model_file import Model, read_model
-from fireteam.bots.skills.choosers import WeaponModel, model_for, model_paths
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.training.weapons import drawings

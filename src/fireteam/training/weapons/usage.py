@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from fireteam.bots.combat.choosers import WeaponModel
 from fireteam.bots.combat.weapons import Choice
-from fireteam.bots.skills.choosers import WeaponModel
 from fireteam.match.match import Match
 from fireteam.teams.roamer import Roamer
 

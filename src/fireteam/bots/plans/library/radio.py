@@ -8,14 +8,14 @@ from fireteam.posh.primitives import Result, action
 @action(channel="radio")
 def report_everything(bot: PlanBot) -> Result:
     """The four other reports in one step, which is quicker than a pattern of them."""
-    bot._mind.report_all()
+    bot._mind.report_all(bot.role)
     return RUNNING_ONCE
 
 
 @action(channel="radio")
 def report_position(bot: PlanBot) -> Result:
     """Tell the team where the bot is, and its role. This ends the plan's tick, so put it last."""
-    bot._mind.report_position()
+    bot._mind.report_position(bot.role)
     return RUNNING_ONCE
 
 

@@ -1,21 +1,18 @@
 """Judge which item is worth a detour."""
 
 import math
-from typing import TYPE_CHECKING
 
+from fireteam.bots.bot import Bot
 from fireteam.bots.memory.level_tables import Item
 from fireteam.geometry.vec import Vec
-
-if TYPE_CHECKING:
-    from fireteam.bots.bot import Bot
 
 _ORDINARY = 25.0  # points of health that the worth 1 stands for
 _LOOK_AHEAD = 5.0  # seconds of running
 _RETHINK = 1.0  # seconds
 
 
-def worth(bot: "Bot", item: Item) -> float:
-    """In units of an ordinary item, such as a health pack to the hurt."""
+def item_worth(bot: Bot, item: Item) -> float:
+    """What an item is worth to a bot, in units of an ordinary item, such as a health pack to the hurt."""
     gain, me, category = bot.gain(item), bot.me, item.category
     if category == "health":
         return gain / _ORDINARY * (2.0 if me.health < bot.rules.start_health / 2 else 1.0)
@@ -29,16 +26,18 @@ def worth(bot: "Bot", item: Item) -> float:
     return gain * (4.0 if category == "powerup" else 0.7)
 
 
-class Shopper:
-    """Its answers hold for a moment, or until the bot's lot changes, since plans ask on every tick."""
+class ItemFinder:
+    """Finds items that are worth fetching. An answer holds for a second, or until the bot takes something."""
 
-    def __init__(self, bot: "Bot") -> None:
+    def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self._answers: dict[tuple[object, ...], Item | None] = {}
         self._until = 0.0
         self._version = -1
 
-    def nearest(self, kinds: tuple[str, ...] | None, part: str, reach: float) -> Item | None:
+    def nearest(
+        self, kinds: tuple[str, ...] | None = None, part: str = "any", reach: float = math.inf
+    ) -> Item | None:
         """The nearest useful item of these kinds, or of any."""
         answers, question = self._fresh_answers(), (kinds, part, reach)
         if question not in answers:
@@ -77,6 +76,9 @@ class Shopper:
         direct = to_goal[mind.navigator.node()]
         for distance, item in bot.items.useful.within(_LOOK_AHEAD * mind.tables.speed).with_distances():
             node = level.anchor(item.position).node if item.spot is None else spot_nodes[item.spot]
-            if distance + to_goal[node] - direct <= detour * worth(bot, item):
+            if distance + to_goal[node] - direct <= detour * item_worth(bot, item):
                 return item
         return None
+
+
+Shopper, worth = ItemFinder, item_worth  # as released teams import them

@@ -6,14 +6,12 @@ import random
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from fireteam.bots.combat.gunner import Gunner, Picker, PickerMaker
 from fireteam.bots.combat.model_file import Model, read_model, scales_of
 from fireteam.bots.combat.model_inputs import INPUTS, situation
 from fireteam.bots.combat.weapons import (
     Choice,
-    Picker,
-    PickerMaker,
     WeaponPreferences,
     choice_name,
     has_mode,
@@ -26,15 +24,12 @@ from fireteam.game.percept import Self
 from fireteam.game.rules import Rules
 from fireteam.neural.network import Panel
 
-if TYPE_CHECKING:
-    from fireteam.bots.bot import Bot
-
 SHIPPED_MODELS = {
     name: [Path(__file__).parent / "models" / f"{game}-{method}.json" for game in ("ut2004", "openarena")]
     for name, method in (("neural", "expected"), ("neural-paper", "paper"))
 }
 
-_REDRAW = 5.0  # seconds for which a weapon drawn by lot is kept, at the least
+_REDRAW = 5.0  # seconds for which a weapon drawn at random is kept, at the least
 _FIGHT = 0.6  # seconds in which the chance that an enemy is still there to be shot falls by a factor of e
 _NEXT_RANGES = (0.25, 0.45, 0.65, 0.9, 1.3)  # shares of the distance at which an enemy is expected to appear
 _MARGIN = 1.1  # how much better another weapon or mode must be, apart from the time that changing takes
@@ -45,23 +40,26 @@ _DISTANCE, _SKILL = INPUTS.index("distance"), INPUTS.index("skill")
 class RandomWeapon(PickerMaker):
     """Draws among the loaded weapons between fights, so that changing costs it nothing. Fires first modes."""
 
-    def picker(self, bot: "Bot") -> Picker:
-        return _RandomPicker(bot)
+    def picker(self, gunner: Gunner) -> Picker:
+        return _RandomPicker(gunner)
 
 
 class _RandomPicker(Picker):
-    def __init__(self, bot: "Bot") -> None:
-        self._bot = bot
-        self._dice = random.Random(f"weapons {bot.settings.seed} {bot.name}")
+    def __init__(self, gunner: Gunner) -> None:
+        self._gunner = gunner
+        self._dice = random.Random(f"weapons {gunner.seed} {gunner.seat.name}")
         self._choice, self._drawn_at = Choice(""), NEVER
         self._me: Self | None = None
 
     def __call__(self, distance: float) -> Choice:
-        bot = self._bot
-        me = self._me = bot.me
-        is_due = bot.time - self._drawn_at >= _REDRAW and bot._mind.gunner.target is None
-        if is_due or not is_loaded(bot.rules, me, self._choice) or self._is_melee(self._choice.weapon):
-            self._choice, self._drawn_at = self._dice.choice(self._lots(me) or [Choice(me.weapon)]), bot.time
+        gunner = self._gunner
+        me = self._me = gunner.percept.me
+        is_due = gunner.percept.time - self._drawn_at >= _REDRAW and gunner.target is None
+        if is_due or not is_loaded(gunner.rules, me, self._choice) or self._is_melee(self._choice.weapon):
+            self._choice, self._drawn_at = (
+                self._dice.choice(self._lots(me) or [Choice(me.weapon)]),
+                gunner.percept.time,
+            )
         return self._choice
 
     def scores(self) -> dict[Choice, float]:
@@ -69,11 +67,11 @@ class _RandomPicker(Picker):
         return {choice: 1 / len(lots) for choice in lots}
 
     def _is_melee(self, weapon: str) -> bool:
-        return self._bot.rules.weapons[weapon].modes[0].kind == "melee"
+        return self._gunner.rules.weapons[weapon].modes[0].kind == "melee"
 
     def _lots(self, me: Self) -> list[Choice]:
-        """A weapon for blows is a last resort, as it is for the other choosers."""
-        loaded = [Choice(name) for name in loaded_weapons(self._bot.rules, me)]
+        """A melee weapon is a last resort, as it is for the other choosers."""
+        loaded = [Choice(name) for name in loaded_weapons(self._gunner.rules, me)]
         return [choice for choice in loaded if not self._is_melee(choice.weapon)] or loaded
 
 
@@ -88,8 +86,8 @@ class WeaponModel(PickerMaker):
         paths = [path for each in (model, *more) for path in model_paths(each, caller)]
         self._models = {path: read_model(path) for path in paths}
 
-    def picker(self, bot: "Bot") -> Picker:
-        return _ModelPicker(bot, model_for(bot.rules, self._models))
+    def picker(self, gunner: Gunner) -> Picker:
+        return _ModelPicker(gunner, model_for(gunner.rules, self._models))
 
 
 def model_for(rules: Rules, models: Mapping[Path, Model]) -> Model:
@@ -116,8 +114,8 @@ def model_paths(model: str | os.PathLike[str], beside: Path) -> list[Path]:
 
 
 class _ModelPicker(Picker):
-    def __init__(self, bot: "Bot", model: Model) -> None:
-        self._bot, self._model, weapons = bot, model, bot.rules.weapons
+    def __init__(self, gunner: Gunner, model: Model) -> None:
+        self._gunner, self._model, weapons = gunner, model, gunner.rules.weapons
         networks = [model.network(entry) for entry in model.networks]
         self._panel = Panel(networks, scales_of(model.inputs), len(INPUTS))
         modes = [weapons[entry.weapon].modes[entry.secondary] for entry in model.networks]
@@ -141,10 +139,10 @@ class _ModelPicker(Picker):
         self._last: tuple[Self, float, list[float]] | None = None
 
     def __call__(self, distance: float) -> Choice:
-        bot = self._bot
-        me, target, held = bot.me, bot._mind.gunner.target, self._choice
+        gunner = self._gunner
+        me, target, held = gunner.percept.me, gunner.target, self._choice
         if type(target) is Contact:
-            answers, gap = self._panel((distance, *situation(me, target, bot.skill)[1:])), distance
+            answers, gap = self._panel((distance, *situation(me, target, gunner.seat.skill)[1:])), distance
         else:  # these already allow for range
             answers, gap = self._for_next_fight(distance) if target is None else self._usual(distance), 0.0
         self._last = me, gap, answers
@@ -163,11 +161,11 @@ class _ModelPicker(Picker):
                 if worth > most:
                     best, most = choice, worth
         if best is None:  # nothing that the model knows is loaded
-            return self._fallback(bot.rules, me, distance)
+            return self._fallback(gunner.rules, me, distance)
         if best.weapon != held.weapon:
-            if can_stay and bot.time - self._changed_at < _SETTLE:
+            if can_stay and gunner.percept.time - self._changed_at < _SETTLE:
                 return held
-            self._changed_at = bot.time
+            self._changed_at = gunner.percept.time
         self._choice = best
         return best
 
@@ -179,7 +177,7 @@ class _ModelPicker(Picker):
             choice: self._model.unit * answers[index] if distance <= self._reaches[index] else 0.0
             for weapon in me.weapons
             for index, choice, _, _ in self._modes[weapon]
-            if is_loaded(self._bot.rules, me, choice)
+            if is_loaded(self._gunner.rules, me, choice)
         }
 
     def damage_rates(self, distance: float) -> dict[Choice, float]:
@@ -188,7 +186,7 @@ class _ModelPicker(Picker):
 
     def _usual(self, distance: float) -> list[float]:
         usual = self._model.usual_situation()
-        usual[_DISTANCE], usual[_SKILL] = distance, self._bot.skill
+        usual[_DISTANCE], usual[_SKILL] = distance, self._gunner.seat.skill
         answers = zip(self._panel(usual), self._reaches, strict=True)
         return [answer if distance <= reach else 0.0 for answer, reach in answers]
 
