@@ -31,6 +31,8 @@ def takes_every_old_call(old, new):
         return spelt[:first_star], set(spelt[first_star:]) - {"*"}
 
     (old_placed, old_named), (new_placed, new_named) = split(old), split(new)
+    # A parameter that had to be given may gain a default.
+    new_placed = [name if (name := each.split("=")[0]) in old_placed else each for each in new_placed]
     added = (set(new_placed) | new_named) - set(old_placed) - old_named
     return (
         new_placed[: len(old_placed)] == old_placed
@@ -44,7 +46,7 @@ def takes_every_old_call(old, new):
     [
         ("a b=1 * c=2", True),
         ("a b=1 d=0 * c=2 **more", True),
-        ("a b=1 c=2", True),
+        ("a=0 b=1 c=2", True),
         ("b=1 a * c=2", False),
         ("a b=2 * c=2", False),
         ("a * b=1 c=2", False),
