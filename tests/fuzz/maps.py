@@ -16,6 +16,7 @@ from fireteam.levels.check import measure
 from fireteam.levels.quake.library import find_files
 from fireteam.levels.quake.native import load_native_level
 from fireteam.levels.quake.translate import translate
+from fireteam.levels.variant import VARIANTS
 from fireteam.match.maps import arena_map, map_problems
 
 DRAWN = (
@@ -69,7 +70,7 @@ def translated(path):
 
 def use_aas(path):
     path.with_suffix(".bsp").write_bytes(yard())
-    load_native_level(str(path.with_suffix(".bsp")), "ctf", QUAKE, {}).routes().distance(0, 1)
+    load_native_level(str(path.with_suffix(".bsp")), VARIANTS["ctf"], QUAKE, {}).routes().distance(0, 1)
 
 
 def pk3_seeds():

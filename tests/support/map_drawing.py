@@ -3,6 +3,7 @@
 from support.map_making import RULES
 
 from fireteam.levels.trenchbroom.reader import read_drawn_map
+from fireteam.levels.variant import VARIANTS
 
 FORMATS = {
     "standard": "{points} {texture} 0 0 0 1 1",
@@ -58,7 +59,7 @@ def save(folder, text):
 
 
 def read(folder, text, mode=None):
-    return read_drawn_map(save(folder, text), mode, RULES.movement, RULES.items)
+    return read_drawn_map(save(folder, text), VARIANTS.get(mode), RULES.movement, RULES.items)
 
 
 def line_of(text, part):

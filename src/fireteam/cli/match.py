@@ -26,6 +26,7 @@ from fireteam.cli.options import (
 from fireteam.cli.output import output_to_stderr, warn
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace
+from fireteam.game.modes.catalogue import GAME_MODES
 
 if TYPE_CHECKING:
     from fireteam.match.match import Match
@@ -185,7 +186,7 @@ def _print_scoreboard(result: "MatchResult") -> None:
     from rich.text import Text
 
     table = Table("bot", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    columns = _DOM_COLUMNS if result.mode in ("dom", "ddom") else _COLUMNS
+    columns = _DOM_COLUMNS if GAME_MODES[result.mode].objectives == "points" else _COLUMNS
     for column in columns:
         table.add_column(column.replace("_", "\n"), justify="right")
     for player in result.players:

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from fireteam.game.events import Event, FlagChange, FlagChanged, Kill, PointTaken
 from fireteam.game.overview import Died, FlagMoved, Happening, PointWon
-from fireteam.geometry.vec import Vec
 
 
 class Tally(Struct):
@@ -28,19 +27,24 @@ class Scoreboard:
     ) -> None:
         """`side_of` has the side of each player, by id. `announce` tells every bot."""
         self._side_of, self.announce = list(side_of), announce
-        self.scores = dict.fromkeys((*sides, *self._side_of), 0)
+        self.scores = dict.fromkeys(sides, 0)
         self.tallies = [Tally() for _ in self._side_of]
         self.happenings: list[Happening] = []  # of the last step
 
     def score(self, side: str, points: int) -> None:
         self.scores = self.scores | {side: self.scores[side] + points}  # a new one, as percepts keep the old
 
-    def died(self, time: float, victim: int, killer: int | None, cause: str, position: Vec | None) -> None:
-        self.announce(Kill(victim, killer, cause))
-        self.happenings.append(Died(time, victim, killer, cause, position))
+    def died(self, death: Died) -> None:
+        self.announce(self.count(death))
+
+    def count(self, death: Died) -> Kill:
+        """For a world that must announce the death later."""
+        victim, killer = death.victim, death.killer
+        self.happenings.append(death)
         self.tallies[victim].deaths += 1
         if killer is not None and self._side_of[killer] != self._side_of[victim]:
             self.tallies[killer].frags += 1
+        return Kill(victim, killer, death.cause)
 
     def flag_moved(self, time: float, side: str, change: FlagChange, player: int | None) -> None:
         self.announce(FlagChanged(side, change))

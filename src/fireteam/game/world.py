@@ -4,6 +4,7 @@ import abc
 from collections.abc import Container, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from fireteam.game.capabilities import Capabilities
 from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
 from fireteam.game.percept import Percept
@@ -31,12 +32,6 @@ class Briefing(NamedTuple):
     rules: Rules
     level: Level
     roster: tuple[Seat, ...]
-
-
-class Capabilities(NamedTuple):
-    repeatable: bool  # the same settings and orders give the same match
-    geometry: bool  # the level answers questions of sight and walking
-    cheats: bool  # `World.cheats` works
 
 
 class Cheats(abc.ABC):

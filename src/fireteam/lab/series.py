@@ -15,9 +15,9 @@ from fireteam.lab.validation import check_settings, refuse_repeats
 from fireteam.loading.lineup import TeamSource, identify
 from fireteam.match.match import Match
 from fireteam.match.result import MatchResult
-from fireteam.match.worlds import is_remote
 from fireteam.stats.intervals import Estimate, grouped_share, spell
 from fireteam.stats.significance import paired
+from fireteam.worlds.catalogue import capabilities_of
 
 
 class Played(NamedTuple):
@@ -165,7 +165,7 @@ def arrange(
 
 def play_fixtures(fixtures: list[_Fixture], jobs: int | None) -> Generator[Played, None, None]:
     """In their order, however many workers there are. Closing it ends the matches that are under way."""
-    if is_remote(Settings().changed(fixtures[0].settings)):
+    if capabilities_of(Settings().changed(fixtures[0].settings).world).remote:
         return run_all(_play, fixtures, 1)
     workers = count_workers(jobs)
     # Bad input shows before any match is played, and workers find kernels and graphs in the cache.

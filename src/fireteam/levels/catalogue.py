@@ -16,11 +16,14 @@ from fireteam.levels.quake.pk3 import MapFiles
 from fireteam.levels.quake.translate import translate
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.trenchbroom.reader import read_drawn_map
+from fireteam.levels.variant import Variant
 from fireteam.physics.movement import Movement
 
 
-def load_map(name: str, movement: Movement, item_types: Collection[str], mode: str | None = None) -> Map:
-    """A map that has not changed is loaded once in a process. A Quake map's entities differ by `mode`."""
+def load_map(
+    name: str, movement: Movement, item_types: Collection[str], variant: Variant | None = None
+) -> Map:
+    """A map that has not changed is loaded once in a process. A Quake map's entities differ by `variant`."""
     source = find_map(name)
     try:
         status = (source if isinstance(source, Path) else source.bsp.path).stat()
@@ -28,7 +31,7 @@ def load_map(name: str, movement: Movement, item_types: Collection[str], mode: s
     except OSError:
         stamp = (0, 0, 0)  # the reader says what is wrong
     is_toml = isinstance(source, Path) and not _is_drawn(source)
-    return _load(source, stamp, movement, tuple(item_types), None if is_toml else mode)
+    return _load(source, stamp, movement, tuple(item_types), None if is_toml else variant)
 
 
 def _is_drawn(source: Path) -> bool:
@@ -41,17 +44,17 @@ def _load(
     _stamp: tuple[int, ...],
     movement: Movement,
     item_types: tuple[str, ...],
-    mode: str | None,
+    variant: Variant | None,
 ) -> Map:
     if not isinstance(source, Path):
-        layout, reader = translate(source, mode, movement, item_types), translate.__module__
+        layout, reader = translate(source, variant, movement, item_types), translate.__module__
     elif _is_drawn(source):
-        layout, reader = read_drawn_map(source, mode, movement, item_types), read_drawn_map.__module__
+        layout, reader = read_drawn_map(source, variant, movement, item_types), read_drawn_map.__module__
     else:
         layout, reader = read_map(source, movement, item_types), read_map.__module__
     map = Map(layout, make_level(layout, _graph(layout, reader), Terrain(layout.stage)))
-    if mode and isinstance(source, Path) and _is_drawn(source):
-        refuse_lost_objectives(map, mode)
+    if variant and isinstance(source, Path) and _is_drawn(source):
+        refuse_lost_objectives(map, variant.objectives)
     return map
 
 

@@ -11,6 +11,7 @@ from fireteam.common.errors import InputError, Place
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Map
 from fireteam.levels.trenchbroom.reader import DrawnLayout
+from fireteam.levels.variant import Objectives
 from fireteam.physics.movement import LinkKind
 from fireteam.physics.state import HAZARD, LIFT, PAD, TELEPORT
 
@@ -58,11 +59,11 @@ def find_problems(map: Map, speed_share: float = 1.0) -> list[Problem]:
     return problems
 
 
-def refuse_lost_objectives(map: Map, mode: str) -> None:
+def refuse_lost_objectives(map: Map, objectives: Objectives) -> None:
     """A match is not worth playing if a flag or a point that it is about cannot be reached or left."""
     layout = map.layout
     flags = [mark for mark in layout.landmarks if mark.label.endswith(" flag")]
-    places = {mark.place for mark in {"ctf": flags, "dom": layout.points}.get(mode, [])}
+    places = {mark.place for mark in {"flags": flags, "points": layout.points, None: []}[objectives]}
     for place, cause in find_problems(map) if places else ():
         if place in places:
             raise InputError(cause, place, "Open a way; `fireteam maps show` draws where bots can go")

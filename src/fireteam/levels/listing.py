@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from fireteam.common.errors import InputError
-from fireteam.levels.quake.library import MODES, Summary, summarise_game
+from fireteam.levels.quake.library import Summary, summarise_game
 from fireteam.levels.quake.measured import WORLDS, load_measured
 from fireteam.levels.shipped import read_shipped, shipped_maps, suits
+from fireteam.levels.variant import FREE_FOR_ALL, VARIANTS
 
 
 class Entry(NamedTuple):
@@ -34,7 +35,7 @@ def list_all() -> Listing:
 
 def _shipped(name: str) -> Entry:
     file = read_shipped(name)
-    modes = [mode for mode in MODES if suits(file, mode)]
+    modes = [each.name for each in VARIANTS.values() if suits(file, each.objectives)]
     nowhere: dict[str, list[str]] = {world: [] for world in WORLDS}
     return Entry(name, "fireteam", modes, nowhere | {"arena": modes}, nowhere, file.about)
 
@@ -44,7 +45,8 @@ def _of_game(summary: Summary, results: dict[str, int | None]) -> Entry:
     unmeasured: dict[str, list[str]] = {world: [] for world in WORLDS}
     for world in WORLDS if summary.has_aas else ("arena",):
         for mode in summary.modes:
-            trial = f"{world} {'dm' if mode == 'tdm' else mode}"  # one tour stands for both deathmatches
+            # One tour stands for both deathmatches.
+            trial = f"{world} {mode if VARIANTS[mode].objectives else FREE_FOR_ALL.name}"
             if trial not in results:
                 unmeasured[world].append(mode)
             elif results[trial] is not None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fireteam.common.toml import TomlFile
 from fireteam.levels.mapfile.schema import MapFile
+from fireteam.levels.variant import Objectives
 
 _FOLDER = Path(__file__).parent / "maps"
 
@@ -20,6 +21,5 @@ def read_shipped(name: str) -> MapFile:
     return TomlFile(shipped_file(name)).read(MapFile)
 
 
-def suits(map: MapFile, mode: str) -> bool:
-    """Whether it has the mode's flags or points."""
-    return bool({"ctf": map.flags, "dom": map.points, "ddom": map.points}.get(mode, True))
+def suits(map: MapFile, objectives: Objectives) -> bool:
+    return objectives is None or bool(map.flags if objectives == "flags" else map.points)

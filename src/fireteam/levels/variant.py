@@ -17,5 +17,6 @@ class Variant(NamedTuple):
         return {"flags": "ctf", "points": "dom", None: "dm" if self.free_for_all else "tdm"}[self.objectives]
 
 
-WITH_FLAGS, WITH_POINTS, FREE_FOR_ALL = Variant("flags"), Variant("points"), Variant(free_for_all=True)
-VARIANTS = {each.name: each for each in (WITH_FLAGS, WITH_POINTS, Variant(), FREE_FOR_ALL)}
+WITH_FLAGS, WITH_POINTS = Variant("flags"), Variant("points")
+TEAM_DEATHMATCH, FREE_FOR_ALL = Variant(), Variant(free_for_all=True)
+VARIANTS = {each.name: each for each in (WITH_FLAGS, WITH_POINTS, TEAM_DEATHMATCH, FREE_FOR_ALL)}

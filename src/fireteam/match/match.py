@@ -23,7 +23,7 @@ from fireteam.loading.lineup import Entrant, TeamSource, identify, load_team
 from fireteam.match import commander_summary
 from fireteam.match.result import MatchResult, player_result, winner_of
 from fireteam.match.stuck_meter import StuckMeter
-from fireteam.match.worlds import open_world
+from fireteam.worlds.catalogue import open_world
 
 T = TypeVar("T")
 

@@ -18,6 +18,7 @@ from fireteam.rl.actions import ACTIONS, CARRY_ON, as_action, as_mask
 from fireteam.rl.observation import OBSERVATION, Observation, blank
 from fireteam.rl.policy import Agent
 from fireteam.rl.rewards import Paymaster, Rewards
+from fireteam.worlds.catalogue import capabilities_of
 
 Infos = dict[str, dict[str, Any]]
 
@@ -61,7 +62,7 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
         settings: Mapping[str, Any],
     ) -> None:
         base = Settings().changed(settings)
-        if base.world.strip().lower() != "arena":
+        if capabilities_of(base.world).real_game:
             cure = "Train in the arena, and play the policy as a team in any world"
             raise InputError(f"an environment cannot run in the world {base.world}", cure=cure)
         self._teams, self._variables = [team or "stock" for team in teams], dict(variables or {})

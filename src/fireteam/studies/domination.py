@@ -10,6 +10,7 @@ from fireteam.lab.results.records import Game, Record
 from fireteam.lab.results.rows import Entry, Row, Tournament
 from fireteam.studies.evidence import beats, mean_lead, record_of, singly, summary, win_share
 from fireteam.studies.study import Request, Study, Verdict
+from fireteam.worlds.catalogue import capabilities_of
 
 OPTIONS = ("seeds",)
 
@@ -52,7 +53,7 @@ _ON_OPPONENTS = {
 
 def run(request: Request) -> Study:
     seeds = range(request.seeds or (2 if request.quick else 15))
-    hurried = request.quick and request.world != "arena"
+    hurried = request.quick and capabilities_of(request.world).real_game
 
     def play(part: str, title: str, pairs: Sequence[tuple[str, str]], limit: int) -> list[Row]:
         settings = {

@@ -12,6 +12,7 @@ import fireteam as ft
 from fireteam.levels.quake.library import summarise_game
 from fireteam.levels.quake.measured import MEASURED_MODES, WORLDS, load_measured
 from fireteam.levels.quake.native import load_native_level
+from fireteam.levels.variant import VARIANTS
 
 pytestmark = pytest.mark.usefixtures("real_game")
 
@@ -40,7 +41,7 @@ def test_the_manual_counts_the_measured_table():
 
 @pytest.mark.parametrize("name", ["ps37ctf", "oasago1", "oa_bases3"])
 def test_a_native_graph_is_compact_and_joins_spawns_flags_and_weapons(name):
-    level = load_native_level(name, "ctf", QUAKE, {"weapon_rocketlauncher": "rockets"})
+    level = load_native_level(name, VARIANTS["ctf"], QUAKE, {"weapon_rocketlauncher": "rockets"})
     places = [each.position for each in (*level.spawns, *level.spots)]
     for base in level.bases.values():
         assert max(level.distance(place, base) + level.distance(base, place) for place in places) < math.inf
@@ -63,8 +64,9 @@ def test_maps_whose_graphs_are_kept_load_without_scipy():
 import sys
 from fireteam.match.maps import arena_map
 from fireteam.levels.quake.native import load_native_level
+from fireteam.levels.variant import WITH_FLAGS
 from fireteam.worlds.openarena.rules import load_rules
-arena_map("ps37ctf"), load_native_level("ps37ctf", "ctf", load_rules("ctf")[0].movement, {})
+arena_map("ps37ctf"), load_native_level("ps37ctf", WITH_FLAGS, load_rules()[0].movement, {})
 print("scipy.sparse" in sys.modules)"""
     for _ in range(2):
         run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

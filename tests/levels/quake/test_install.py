@@ -8,6 +8,7 @@ from fireteam.levels import listing
 from fireteam.levels.quake import measured
 from fireteam.levels.quake.install import VARIABLE, find_game
 from fireteam.levels.quake.native import load_native_level
+from fireteam.levels.variant import VARIANTS
 from fireteam.match.maps import arena_map
 
 PAKS = "usr/lib/openarena-server/baseoa"
@@ -37,7 +38,7 @@ def test_a_missing_game_says_what_is_missing_and_how_to_get_it(small_game, lost,
 
 
 def test_an_unknown_map_gives_the_nearest_of_the_game(small_game):
-    for load in (arena_map, lambda name: load_native_level(name, "ctf", QUAKE, {})):
+    for load in (arena_map, lambda name: load_native_level(name, VARIANTS["ctf"], QUAKE, {})):
         with pytest.raises(InputError, match="Did you mean 'yard'"):
             load("yrad")
 
@@ -53,12 +54,12 @@ def test_without_the_game_shipped_maps_are_listed_and_the_others_say_why_not(tmp
 
 def test_a_map_without_flags_says_which_maps_have_them(small_game):
     with pytest.raises(InputError, match=r"the map cell has no flags\. Maps of OpenArena for ctf: yard$"):
-        load_native_level("cell", "ctf", QUAKE, {})
+        load_native_level("cell", VARIANTS["ctf"], QUAKE, {})
 
 
 def test_a_map_without_an_aas_is_for_the_arena_only(small_game):
     with pytest.raises(InputError, match=r"no navigation data.*--world arena"):
-        load_native_level("cell", "dm", QUAKE, {})
+        load_native_level("cell", VARIANTS["dm"], QUAKE, {})
     assert arena_map("cell").level.spawns
 
 

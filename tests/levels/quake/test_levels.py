@@ -26,6 +26,7 @@ from fireteam.common.errors import InputError
 from fireteam.levels.quake import waypoints
 from fireteam.levels.quake.bsp import LAVA, PLAYER_CLIP, WATER
 from fireteam.levels.quake.native import load_native_level
+from fireteam.levels.variant import VARIANTS
 from fireteam.match.maps import arena_map, map_problems
 from fireteam.physics.movement import LinkKind
 
@@ -61,7 +62,7 @@ class Runner(ft.Bot):
 
 
 def native(name, mode="ctf"):
-    return load_native_level(name, mode, QUAKE, {"weapon_railgun": "rail"})
+    return load_native_level(name, VARIANTS[mode], QUAKE, {"weapon_railgun": "rail"})
 
 
 def kinds_between(level, start, end):

@@ -28,6 +28,7 @@ from fireteam.levels.quake.entities import Entity, parse_entities
 from fireteam.levels.quake.library import find_files
 from fireteam.levels.quake.patches import patch_brushes
 from fireteam.levels.terrain import Terrain
+from fireteam.levels.variant import VARIANTS
 from fireteam.physics.stage import Stage
 
 HERE, NOWHERE = Place("map"), Vec(0.0, 0.0, 0.0)
@@ -76,7 +77,7 @@ def test_a_patch_with_no_area_gives_no_brush():
     ],
 )
 def test_an_entity_appears_in_the_modes_that_its_keys_allow(keys, modes):
-    assert [mode for mode in ("ctf", "tdm", "dm") if Entity(keys).appears_in(mode)] == modes
+    assert [mode for mode in ("ctf", "tdm", "dm") if Entity(keys).appears_in(VARIANTS[mode])] == modes
 
 
 def test_entities_are_read_as_forgivingly_as_the_game_reads_them():

@@ -8,11 +8,11 @@ from support.contract_pilot import Pilot
 from support.served_arena import served_arena
 
 from fireteam.common.errors import InputError
+from fireteam.game.capabilities import Capabilities
 from fireteam.game.settings import Settings
-from fireteam.game.world import Capabilities
 from fireteam.levels.quake.install import find_game
-from fireteam.match.worlds import open_world
 from fireteam.worlds.arena.world import ArenaWorld
+from fireteam.worlds.catalogue import open_world
 from fireteam.worlds.gamebots.client.world import GameBotsWorld
 from fireteam.worlds.openarena.world import OpenArenaWorld
 

@@ -42,8 +42,8 @@ class Host(Protocol):
     rules: Rules
     scoreboard: Scoreboard
     players: Sequence[Participant]  # by id
-    flags: Mapping[str, Flag]  # as they are, by side
-    points: Mapping[str, Point]  # as they are, by name
+    flags: dict[str, Flag]  # as they are, by side; one that is held has no position
+    points: dict[str, Point]  # as they are, by name
 
     @property
     def now(self) -> float: ...

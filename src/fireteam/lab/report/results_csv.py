@@ -4,10 +4,11 @@ import csv
 import io
 from collections.abc import Iterable
 
-from fireteam.game.settings import SIDES
+from fireteam.game.settings import SIDES, Settings
 from fireteam.lab.results.bot_totals import COUNTS
 from fireteam.lab.results.rows import Row, variables_of
 from fireteam.match.command_line import match_command
+from fireteam.worlds.catalogue import WORLDS
 
 COLUMNS = (
     *("red", "blue", "map", "skill", "seed", "red_score", "blue_score", "status", "winner", "blamed"),
@@ -18,7 +19,8 @@ COLUMNS = (
 
 def replay_command(row: Row) -> str:
     """For a POSIX shell in the tournament file's folder; "" if the match cannot be repeated."""
-    if not (row.result.digest if row.result else row.settings.get("world", "arena") == "arena"):
+    world = WORLDS.get(row.settings.get("world", Settings().world))
+    if not (row.result.digest if row.result else world and world.capabilities.repeatable):
         return ""
     settings = row.settings | ({"timeout_seconds": None} if row.result else {})
     return match_command(row.red.team, row.blue.team, settings, variables_of(row.red, row.blue))

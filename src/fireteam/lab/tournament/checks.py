@@ -12,7 +12,7 @@ from fireteam.lab.tournament.job import Job, Outcome
 from fireteam.lab.tournament.pools import Pool, run_jobs
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.loading.lineup import NATIVE
-from fireteam.match.worlds import is_remote
+from fireteam.worlds.catalogue import capabilities_of
 
 _STAND_IN = Entry("stock", "stock")
 
@@ -42,7 +42,7 @@ def check(pool: Pool, schedule: Schedule, fixtures: Iterable[Fixture], forfeit_b
 
 def _open(pool: Pool, schedule: Schedule, fixture: Fixture) -> str:
     """One map at a time, so that the first alone compiles the kernels and the rest find them cached."""
-    if is_remote(schedule.base):
+    if capabilities_of(schedule.base.world).remote:
         return fixture.map
     natives = (each for each in schedule.entries.values() if each.source.casefold() == NATIVE)
     job = schedule.job(fixture)

@@ -15,7 +15,7 @@ from fireteam.lab.tournament.pools import Pool, run_jobs
 from fireteam.lab.tournament.runner import Source, open_pool, prepare
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.lab.tournament.store import Store
-from fireteam.match.worlds import is_remote
+from fireteam.worlds.catalogue import capabilities_of
 
 _SAMPLES = 6  # matches
 _SAMPLE_MINUTES = 1.0  # of game time
@@ -56,7 +56,7 @@ def forecast(
                 return (each for each in pending() if not broken & {each.red.name, each.blue.name})
 
             count, workers = sum(1 for _ in playable()), max(1, pool.width())
-            if is_remote(schedule.base) or schedule.base.realtime:
+            if capabilities_of(schedule.base.world).remote or schedule.base.realtime:
                 lengths = [schedule.base.seconds]
             else:
                 chosen = set(random.Random(0).sample(range(count), min(count, _SAMPLES)))

@@ -21,7 +21,7 @@ from fireteam.lab.tournament.job import Job, Outcome
 from fireteam.lab.tournament.pools import LocalPool, Pool, run_jobs
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.lab.tournament.store import Store, StoredRows, claim, labelled
-from fireteam.match.worlds import is_remote
+from fireteam.worlds.catalogue import capabilities_of
 
 if TYPE_CHECKING:
     from fireteam.lab.results.standings import Standings
@@ -107,9 +107,9 @@ def open_pool(
     schedule: Schedule, out: Path, jobs: int | None, cluster: str | None
 ) -> contextlib.closing[Pool]:
     if cluster is None:
-        workers = 1 if is_remote(schedule.base) else count_workers(jobs)
+        workers = 1 if capabilities_of(schedule.base.world).remote else count_workers(jobs)
         return contextlib.closing(LocalPool(schedule.folder, workers))
-    if is_remote(schedule.base):
+    if capabilities_of(schedule.base.world).remote:
         raise InputError("a GameBots server plays one match at a time", cure="Leave out --cluster")
     try:
         from fireteam.lab.tournament.cluster import ClusterPool

@@ -17,7 +17,7 @@ from fireteam.lab.tournament.team_files import Contents, digest, fingerprint, ow
 from fireteam.lab.validation import check_settings, refuse_repeats
 from fireteam.levels.names import find_map
 from fireteam.loading.lineup import identify
-from fireteam.match.worlds import is_remote
+from fireteam.worlds.catalogue import capabilities_of
 
 MAX_MATCHES = 10_000_000
 
@@ -50,7 +50,7 @@ def check_entry(entry: Entry, folder: Path, base: Settings) -> Path | str:
 
 def locate_map(name: str, folder: Path, base: Settings) -> tuple[list[Path], str]:
     """The user's files that the map consists of, and a hash of it."""
-    if not name or is_remote(base):
+    if not name or capabilities_of(base.world).remote:
         return [], name
     found = find_map(str(folder / name) if _is_path(name) else name)
     if isinstance(found, Path):

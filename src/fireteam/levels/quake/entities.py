@@ -7,12 +7,13 @@ from typing import NamedTuple
 from fireteam.common.errors import InputError, Place
 from fireteam.geometry.vec import Vec
 from fireteam.levels.quake.lumps import MAX_COORDINATE
+from fireteam.levels.variant import Variant
 
 MAX_ENTITIES = 16_384
 FLAGS = {"red": "team_ctf_redflag", "blue": "team_ctf_blueflag"}
 POINT = "domination_point"
 
-_MODE_WORDS = {"ctf": "ctf", "tdm": "team", "dm": "ffa", "dom": "dom"}  # as the key `gametype` has them
+_GAME_TYPES = {"ctf": "ctf", "tdm": "team", "dm": "ffa", "dom": "dom"}  # as the key `gametype` has them
 _BLOCK = re.compile(r'\s*\{((?:\s*"[^"]*"\s*"[^"]*")*+)\s*\}')
 _PAIR = re.compile(r'"([^"]*)"\s*"([^"]*)"')
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
@@ -42,9 +43,9 @@ class Entity(NamedTuple):
     def has_flag(self, bit: int) -> bool:
         return bool(int(self.number("spawnflags")) & bit)
 
-    def appears_in(self, mode: str) -> bool:
-        word = _MODE_WORDS[mode]
-        if self.number("notfree" if mode == "dm" else "notteam") or self.number("notq3a"):
+    def appears_in(self, variant: Variant) -> bool:
+        word = _GAME_TYPES[variant.name]
+        if self.number("notfree" if variant.free_for_all else "notteam") or self.number("notq3a"):
             return False
         return word in self.keys.get("gametype", word) and word not in self.keys.get("!gametype", "")
 

@@ -12,9 +12,10 @@ from fireteam.levels.devices import QUAKE_LIFT_LIP, quake_lift, quake_pad
 from fireteam.levels.layout import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, Landmark, Layout, Spawn, Spot
 from fireteam.levels.quake.bsp import ANYTHING, LAVA, SLIME, Bsp
 from fireteam.levels.quake.entities import FLAGS, POINT, Entity
-from fireteam.levels.quake.library import require_mode, starts, title_of
+from fireteam.levels.quake.library import require_variant, starts, title_of
 from fireteam.levels.quake.scenery import load_solid
 from fireteam.levels.terrain import Terrain
+from fireteam.levels.variant import Variant
 from fireteam.physics.movement import Movement
 from fireteam.physics.stage import Device, Stage
 from fireteam.physics.state import HAZARD, MAX_DEVICES, TELEPORT
@@ -34,41 +35,49 @@ _SUSPENDED = _STARTS_OFF = _FOR_SPECTATORS = 1  # bits of `spawnflags`: an item'
 
 
 def build_layout(
-    bsp: Bsp, name: str, mode: str, movement: Movement, item_types: Mapping[str, str], *, swimming: bool
+    bsp: Bsp,
+    name: str,
+    variant: Variant,
+    movement: Movement,
+    item_types: Mapping[str, str],
+    *,
+    swimming: bool,
 ) -> Layout:
     """The map is scaled so that `movement`'s body is as wide in it as Quake's player.
 
     A pad's target is the top of its flight. Items whose class is not in `item_types` are left out.
     """
-    require_mode(bsp, name, mode)
-    return _LayoutBuilder(bsp, mode, movement, swimming).layout(name, item_types)
+    require_variant(bsp, name, variant)
+    return _LayoutBuilder(bsp, variant, movement, swimming).layout(name, item_types)
 
 
 class _LayoutBuilder:
-    def __init__(self, bsp: Bsp, mode: str, movement: Movement, swimming: bool) -> None:
-        self.bsp, self.mode, self.movement = bsp, mode, movement
+    def __init__(self, bsp: Bsp, variant: Variant, movement: Movement, swimming: bool) -> None:
+        self.bsp, self.variant, self.movement = bsp, variant, movement
         self.scale = movement.radius / PLAYER_RADIUS
-        self.entities = [entity for entity in bsp.entities if entity.appears_in(mode)]
+        self.entities = [entity for entity in bsp.entities if entity.appears_in(variant)]
         self.named: dict[str, list[Entity]] = {}
         for entity in self.entities:
             if name := entity.keys.get("targetname"):
                 self.named.setdefault(name.lower(), []).append(entity)
-        self.solid = load_solid(bsp, mode, self.scale, swimming=swimming)
+        self.solid = load_solid(bsp, variant, self.scale, swimming=swimming)
         self.terrain = Terrain(Stage(self.solid, movement))
 
     def layout(self, name: str, item_types: Mapping[str, str]) -> Layout:
         place = self.bsp.place
         devices = self._limited(self._devices(), MAX_DEVICES, "lifts, hazards, pads and teleporters")
         stage = Stage(self.solid, self.movement, tuple(devices), self.solid.bounds.low[2])
-        layout = Layout(name, title_of(self.bsp), f"{self.bsp.fingerprint} {self.mode}", stage)
+        layout = Layout(name, title_of(self.bsp), f"{self.bsp.fingerprint} {self.variant.name}", stage)
         layout.device_places = [place] * len(devices)
-        for entity, side in self._limited(iter(starts(self.entities, self.mode)), MAX_SPAWNS, "spawns"):
+        for entity, side in self._limited(iter(starts(self.entities, self.variant)), MAX_SPAWNS, "spawns"):
             layout.spawns.append(Spawn(self._stand(entity), entity.yaw, side))
             layout.landmarks.append(Landmark("spawn", layout.spawns[-1].position, place))
-        for side, kind in FLAGS.items() if self.mode == "ctf" else ():
+        for side, kind in FLAGS.items() if self.variant.objectives == "flags" else ():
             layout.bases[side] = self._stand(next(each for each in self.entities if each.kind == kind))
             layout.landmarks.append(Landmark(f"{side} flag", layout.bases[side], place))
-        points = (each for each in self.entities if each.kind == POINT and self.mode == "dom")
+        points = (
+            each for each in self.entities if each.kind == POINT and self.variant.objectives == "points"
+        )
         for entity in self._limited(points, MAX_POINTS, "points"):
             layout.points.append(Landmark("point", self._stand(entity), place))
         # An item with a name is not in the world: something hands it out.

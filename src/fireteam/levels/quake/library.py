@@ -14,8 +14,8 @@ from fireteam.levels.quake.bsp import Bsp
 from fireteam.levels.quake.entities import FLAGS, POINT, Entity
 from fireteam.levels.quake.install import find_game
 from fireteam.levels.quake.pk3 import MapFiles, Source, list_maps
+from fireteam.levels.variant import VARIANTS, Variant
 
-MODES = ("ctf", "dom", "tdm", "dm")
 SUFFIXES = (".bsp", ".pk3")
 
 _COMMON_STARTS = ("info_player_deathmatch", "info_player_start")
@@ -24,7 +24,7 @@ _COMMON_STARTS = ("info_player_deathmatch", "info_player_start")
 class Summary(NamedTuple):
     name: str
     title: str
-    modes: list[str]
+    modes: list[str]  # the names of its variants
     has_aas: bool
 
 
@@ -45,10 +45,10 @@ def find_files(name: str) -> MapFiles:
     return maps[choose("map", path.name if in_pk3 else name, maps)]
 
 
-def starts(entities: list[Entity], mode: str) -> list[tuple[Entity, str | None]]:
+def starts(entities: list[Entity], variant: Variant) -> list[tuple[Entity, str | None]]:
     """Where players appear, and for which side. As in the game, a side with none takes the common ones."""
     found: list[tuple[Entity, str | None]] = []
-    for side in FLAGS if mode == "ctf" else (None,):
+    for side in FLAGS if variant.objectives == "flags" else (None,):
         kinds = f"team_ctf_{side}spawn", f"team_ctf_{side}player"
         found += [(entity, side) for entity in entities if entity.kind in kinds]
     if len({side for _, side in found}) < len(FLAGS):
@@ -56,29 +56,29 @@ def starts(entities: list[Entity], mode: str) -> list[tuple[Entity, str | None]]
     return found
 
 
-def supports(bsp: Bsp, mode: str) -> bool:
-    return not _lack(bsp, mode)
+def supports(bsp: Bsp, variant: Variant) -> bool:
+    return not _lack(bsp, variant)
 
 
-def _lack(bsp: Bsp, mode: str) -> str:
-    entities = [entity for entity in bsp.entities if entity.appears_in(mode)]
+def _lack(bsp: Bsp, variant: Variant) -> str:
+    entities = [entity for entity in bsp.entities if entity.appears_in(variant)]
     kinds = {entity.kind for entity in entities}
-    if mode == "ctf" and not kinds.issuperset(FLAGS.values()):
+    if variant.objectives == "flags" and not kinds.issuperset(FLAGS.values()):
         return "flags"
-    if mode == "dom" and POINT not in kinds:
+    if variant.objectives == "points" and POINT not in kinds:
         return "points"
-    return "" if starts(entities, mode) else f"place for players to start in {mode}"
+    return "" if starts(entities, variant) else f"place for players to start in {variant.name}"
 
 
-def require_mode(bsp: Bsp, name: str, mode: str) -> None:
-    if not (lack := _lack(bsp, choose("mode", mode, MODES))):
+def require_variant(bsp: Bsp, name: str, variant: Variant) -> None:
+    if not (lack := _lack(bsp, variant)):
         return
     try:
-        others = [entry.name for entry in summarise_game() if mode in entry.modes]
+        others = [entry.name for entry in summarise_game() if variant.name in entry.modes]
     except InputError:  # the map is a file of the user's, and there is no game to compare it with
         others = []
-    cure = f"Maps of OpenArena for {mode}: {', '.join(others)}" if others else "Choose another mode or map"
-    raise InputError(f"the map {name} has no {lack}", None, cure)
+    cure = f"Maps of OpenArena for {variant.name}: {', '.join(others)}"
+    raise InputError(f"the map {name} has no {lack}", None, cure if others else "Choose another mode or map")
 
 
 def title_of(bsp: Bsp) -> str:
@@ -105,6 +105,6 @@ def _summarise(paks: list[Path]) -> list[Summary]:
             bsp = Bsp(files.bsp.read(), files.bsp.place)
         except InputError:  # whoever asks for that map is told why
             continue
-        modes = [mode for mode in MODES if supports(bsp, mode)]
+        modes = [each.name for each in VARIANTS.values() if supports(bsp, each)]
         found.append(Summary(name, title_of(bsp), modes, files.aas is not None))
     return found

@@ -13,14 +13,17 @@ from fireteam.levels.quake.bsp import WATER, Bsp
 from fireteam.levels.quake.layout import build_layout
 from fireteam.levels.quake.library import find_files
 from fireteam.levels.terrain import Terrain
+from fireteam.levels.variant import Variant
 from fireteam.physics.movement import Movement
 
 
-def load_native_level(name: str, mode: str, movement: Movement, item_types: Mapping[str, str]) -> Level:
+def load_native_level(
+    name: str, variant: Variant, movement: Movement, item_types: Mapping[str, str]
+) -> Level:
     """In Quake units. `item_types` gives the world's item for each entity class that it has."""
     files = find_files(name)
     bsp = Bsp(files.bsp.read(), files.bsp.place)
-    layout = build_layout(bsp, files.name, mode, movement, item_types, swimming=True)
+    layout = build_layout(bsp, files.name, variant, movement, item_types, swimming=True)
     if files.aas is None:
         cause = f"the map {files.name} comes with no navigation data for bots (an AAS file)"
         raise InputError(cause, None, "Choose another map, or play this one with `--world arena`")

@@ -11,6 +11,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.levels.cache import cached_solid
 from fireteam.levels.quake.bsp import PLAYER_CLIP, SOLID, WATER, Bsp
 from fireteam.levels.quake.patches import count_facets, patch_brushes
+from fireteam.levels.variant import Variant
 
 MAX_PIECES = 60_000  # brushes and facets of patches together
 
@@ -18,11 +19,11 @@ _WADING_DEPTH = 24.0  # Quake units
 _FIXTURES = ("func_static", "func_bobbing")  # doors count as open, and other movers as absent
 
 
-def load_solid(bsp: Bsp, mode: str, scale: float, *, swimming: bool) -> Solid:
+def load_solid(bsp: Bsp, variant: Variant, scale: float, *, swimming: bool) -> Solid:
     """Where bodies cannot swim, deep water gets a clear floor on which they wade."""
     models = [(0, Vec(0.0, 0.0, 0.0))]
     for entity in bsp.entities:
-        if entity.kind in _FIXTURES and entity.appears_in(mode) and (model := bsp.model_of(entity)):
+        if entity.kind in _FIXTURES and entity.appears_in(variant) and (model := bsp.model_of(entity)):
             models.append((model, entity.origin))
     inputs = source_key(__name__), bsp.fingerprint, models, scale, swimming
     return cached_solid("quake/{}.npz", inputs, lambda: _limited(bsp, _brushes(bsp, models, scale, swimming)))

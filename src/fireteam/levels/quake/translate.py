@@ -11,6 +11,7 @@ from fireteam.levels.quake.layout import build_layout
 from fireteam.levels.quake.library import supports
 from fireteam.levels.quake.pk3 import MapFiles
 from fireteam.levels.terrain import Terrain
+from fireteam.levels.variant import FREE_FOR_ALL, WITH_FLAGS, Variant
 from fireteam.physics.movement import Movement
 from fireteam.physics.state import HAZARD, TELEPORT
 
@@ -52,12 +53,14 @@ ITEMS = {
 }
 
 
-def translate(files: MapFiles, mode: str | None, movement: Movement, item_types: Collection[str]) -> Layout:
-    """With no `mode`, the map as it is in CTF if it has flags, and else as in deathmatch."""
+def translate(
+    files: MapFiles, variant: Variant | None, movement: Movement, item_types: Collection[str]
+) -> Layout:
+    """With no `variant`, the map as it is in CTF if it has flags, and else as in deathmatch."""
     bsp = Bsp(files.bsp.read(), files.bsp.place)
-    mode = mode or ("ctf" if supports(bsp, "ctf") else "dm")
+    variant = variant or (WITH_FLAGS if supports(bsp, WITH_FLAGS) else FREE_FOR_ALL)
     items = {kind: item for kind, item in ITEMS.items() if item in item_types}
-    layout = build_layout(bsp, files.name, mode, movement, items, swimming=False)
+    layout = build_layout(bsp, files.name, variant, movement, items, swimming=False)
     terrain = Terrain(layout.stage)
     lost = {mark.position for mark in layout.landmarks if not _is_footing(terrain, mark.position)}
     for side, base in layout.bases.items():

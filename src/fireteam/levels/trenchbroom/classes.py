@@ -6,6 +6,7 @@ from fireteam.common.errors import nearest
 from fireteam.levels.quake import entities as quake3
 from fireteam.levels.quake.translate import ITEMS
 from fireteam.levels.trenchbroom.entities import Entity
+from fireteam.levels.variant import Variant
 
 # The editor's menu groups classes by their first word.
 OWN_SPAWNS = {"spawn_any": None, "spawn_red": "red", "spawn_blue": "blue"}
@@ -74,9 +75,9 @@ def refuse_unknown(entities: list[Entity], item_types: Collection[str]) -> None:
             raise entity.error("is of no class that Fireteam has", cure)
 
 
-def appears_in(entity: Entity, mode: str) -> bool:
+def appears_in(entity: Entity, variant: Variant) -> bool:
     return entity.kind == "worldspawn" or (
-        quake3.Entity(entity.keys).appears_in(mode) and not entity.has_flag(_NOT_IN_DEATHMATCH)
+        quake3.Entity(entity.keys).appears_in(variant) and not entity.has_flag(_NOT_IN_DEATHMATCH)
     )
 
 
@@ -90,13 +91,13 @@ def item_of(entity: Entity) -> str | None:
     return QUAKE_ITEMS.get(entity.kind)
 
 
-def spawns_among(entities: list[Entity], mode: str) -> list[Entity]:
+def spawns_among(entities: list[Entity], variant: Variant) -> list[Entity]:
     """All of ours. Of Quake's, the sides' own in CTF and the common ones otherwise, if there are such."""
     own = [each for each in entities if each.kind in OWN_SPAWNS]
     sided = [each for each in entities if QUAKE_SPAWNS.get(each.kind)]
     common = [each for each in entities if each.kind == "info_player_deathmatch"]
     if not (common or sided or own):
         return [each for each in entities if each.kind == "info_player_start"]
-    if mode != "ctf":
+    if variant.objectives != "flags":
         return own + (common or sided)
     return own + sided + (common if len({QUAKE_SPAWNS[each.kind] for each in sided}) < 2 else [])

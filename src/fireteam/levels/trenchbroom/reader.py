@@ -41,6 +41,7 @@ from fireteam.levels.trenchbroom.entities import Entity, exported
 from fireteam.levels.trenchbroom.placement import Placement
 from fireteam.levels.trenchbroom.scenery import load_solid
 from fireteam.levels.trenchbroom.syntax import MAX_BYTES, parse
+from fireteam.levels.variant import FREE_FOR_ALL, WITH_FLAGS, WITH_POINTS, Variant
 from fireteam.physics.movement import Movement
 from fireteam.physics.stage import Stage
 from fireteam.physics.state import HAZARD, MAX_DEVICES, TELEPORT
@@ -61,9 +62,9 @@ class DrawnLayout(Layout):
 
 
 def read_drawn_map(
-    path: Path, mode: str | None, movement: Movement, item_types: Collection[str]
+    path: Path, variant: Variant | None, movement: Movement, item_types: Collection[str]
 ) -> DrawnLayout:
-    """With no `mode`, the map as it is in CTF if it has flags, in Domination if points, or in deathmatch."""
+    """With no `variant`, the map as in CTF if it has flags, in Domination if points, or in deathmatch."""
     text = read_text(path, MAX_BYTES)
     entities = parse(text, str(path))
     world = next((entity for entity in entities if entity.kind == "worldspawn"), None)
@@ -74,11 +75,12 @@ def read_drawn_map(
     entities = exported(entities)
     refuse_unknown(entities, item_types)
     kinds = {entity.kind for entity in entities}
-    mode = mode or ("ctf" if kinds & FLAGS.keys() else "dom" if POINT in kinds else "dm")
-    entities = [entity for entity in entities if appears_in(entity, mode)]
-    spawns = spawns_among(entities, mode)
+    if variant is None:
+        variant = WITH_FLAGS if kinds & FLAGS.keys() else WITH_POINTS if POINT in kinds else FREE_FOR_ALL
+    entities = [entity for entity in entities if appears_in(entity, variant)]
+    spawns = spawns_among(entities, variant)
     if not spawns:
-        cause = f"the map has no spawns{f' for {mode}' if kinds & {*OWN_SPAWNS, *QUAKE_SPAWNS} else ''}"
+        cause = "the map has no spawns" + f" for {variant.name}" * bool(kinds & {*OWN_SPAWNS, *QUAKE_SPAWNS})
         cure = f"Beside {world.name} it needs a spawn_red and a spawn_blue, a spawn_any"
         raise InputError(cause, world.place, cure + " or an info_player_deathmatch")
     quake_sized = not kinds.isdisjoint(QUAKE_SPAWNS)

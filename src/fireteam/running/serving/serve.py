@@ -117,7 +117,7 @@ class _Host:
         empty = {f"{side}_size": 0 for side in SIDES if side not in sources}
         self.settings = msgspec.structs.replace(settings, **empty)
         self.maps: Sequence[str] = [
-            name for name in shipped_maps() if suits(read_shipped(name), settings.mode)
+            name for name in shipped_maps() if suits(read_shipped(name), settings.traits.objectives)
         ]
 
     def open(self, settings: Settings) -> HostedMatch:

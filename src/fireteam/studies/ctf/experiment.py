@@ -15,6 +15,7 @@ from fireteam.studies.ctf import thesis_scores as thesis
 from fireteam.studies.ctf.setting import SETTINGS, TEAM, WORLDS, Setting
 from fireteam.studies.evidence import mean_lead, record_of, singly
 from fireteam.studies.study import Request, Study
+from fireteam.worlds.catalogue import capabilities_of
 
 OPTIONS = ("seeds", "long", "extras")
 
@@ -28,7 +29,7 @@ _VARIANTS = (
 
 
 def run(request: Request) -> Study:
-    setting, real = WORLDS[request.world], request.world != "arena"
+    setting, real = WORLDS[request.world], capabilities_of(request.world).real_game
     seeds, minutes = range(request.seeds or 3), thesis.MINUTES
     maps, skills = list(setting.maps), list(thesis.SKILLS)
     if request.quick:

@@ -11,8 +11,10 @@ from fireteam.common.files import read_text
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.settings import Settings
 from fireteam.recording.archive import Archive
+from fireteam.studio.captions import caption
 from fireteam.studio.folder import Folder
 from fireteam.teams.catalogue import SHIPPED
+from fireteam.worlds.catalogue import WORLDS
 
 PAGE = 12  # recordings described at a time, since opening one reads all of it
 _MAX_SOURCE = 1_000_000  # bytes of a file that is looked into for a team or a map
@@ -38,6 +40,10 @@ def choices(folder: Folder) -> dict[str, object]:
         "maps": [each._asdict() for each in listing.maps],
         "map_files": [name for name in names if _is_one_of(_MAPS, folder.path(name))],
         "game_missing": listing.game_missing,
+        "modes": {name: _traits(name) for name in GAME_MODES},
+        "worlds": {
+            name: {"title": each.title, **each.capabilities._asdict()} for name, each in WORLDS.items()
+        },
         "usual": _usual(),
     }
 
@@ -51,15 +57,17 @@ def _is_one_of(kinds: dict[str, str | None], path: Path) -> bool:
     )
 
 
+def _traits(name: str) -> dict[str, object]:
+    variant = GAME_MODES[name].variant()
+    return {"title": GAME_MODES[name].title or name, "variant": variant.name, **variant._asdict()}
+
+
 def _usual() -> dict[str, object]:
     """What `fireteam match` plays unless it is told otherwise, in the words of its options."""
-    from fireteam.worlds.arena.world import DEFAULT_MAPS as ARENA_MAPS
-    from fireteam.worlds.openarena.server.setup import DEFAULT_MAPS as OPENARENA_MAPS
-
-    usual = Settings()
+    usual, own_maps = Settings(), {mode: traits.default_map for mode, traits in GAME_MODES.items()}
     return {
         "teams": {mode: traits.usual_teams for mode, traits in GAME_MODES.items()},
-        "maps": {"arena": ARENA_MAPS, "openarena": OPENARENA_MAPS},
+        "maps": {name: world.default_maps or own_maps for name, world in WORLDS.items()},
         "settings": {
             "world": usual.world,
             "mode": usual.mode,
@@ -114,6 +122,7 @@ def _summary(path: Path, *_stamp: float) -> dict[str, object]:
         "map": head.map,
         "mode": head.settings.get("mode"),
         "world": head.settings.get("world"),
+        "caption": caption(head.settings),
         "seconds": archive.seconds,
         "scores": moment.frame.scores if moment else {},
         "decisions": head.decisions,

@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.routing import BaseRoute
 
 from fireteam.studio import web
+from fireteam.studio.captions import caption
 from fireteam.studio.watch import excerpts
 from fireteam.studio.watch.open_recordings import archive_of
 
@@ -41,7 +42,8 @@ def routes() -> list[BaseRoute]:
 
 def _opening(request: Request, asked: _File) -> object:
     archive = archive_of(request, asked.file)
-    return {"head": archive.head, "level": archive.level, "progress": excerpts.progress(archive, 0.0)}
+    head, progress = archive.head, excerpts.progress(archive, 0.0)
+    return {"head": head, "caption": caption(head.settings), "level": archive.level, "progress": progress}
 
 
 def _progress(request: Request, asked: _Since) -> object:

@@ -12,6 +12,8 @@ import numpy as np
 
 from fireteam.common.errors import InputError, Place, unknown
 from fireteam.common.files import refuse_to_replace, write_file
+from fireteam.game.modes.catalogue import GAME_MODES
+from fireteam.game.modes.domination import Domination
 from fireteam.game.settings import SIDES
 from fireteam.lab.tournament.team_files import digest
 from fireteam.recording import streams
@@ -107,7 +109,7 @@ def _watch(files: list[Path], team: str | None) -> tuple[Moments, Counter[str], 
     for path in files:
         archive = Archive(path)
         head = archive.head
-        if (mode := head.settings.get("mode")) != "dom":
+        if GAME_MODES.get(mode := str(head.settings.get("mode"))) is not Domination:
             cure = "Give only recordings of Domination (--mode dom)"
             raise InputError(f"this is a match of {mode}", Place(str(path)), cure)
         names |= dict.fromkeys(head.teams.values())

@@ -12,12 +12,11 @@ from fireteam.bots.combat.weapons import Choice, choice_name
 from fireteam.common.errors import InputError
 from fireteam.common.progress import Progress
 from fireteam.game.rules import Rules
-from fireteam.game.settings import Settings
 from fireteam.isolation.workers import count_workers, run_all
 from fireteam.match.match import Match
-from fireteam.match.worlds import is_remote
 from fireteam.training.weapons.drill import Drill, Trainee, practise
 from fireteam.training.weapons.sample_log import SampleLog
+from fireteam.worlds.catalogue import capabilities_of
 
 _ARENA_SHOTS, _REAL_GAME_SHOTS = 30_000, 3_000
 _MOST_SHOTS = 100_000  # of a fire mode, which keeps the file within what training reads
@@ -55,7 +54,8 @@ def collect_samples(
     `skill` is the shooter's; by default matches take each in turn. With `hits` only those count, though
     misses are still kept. `primary` leaves out second modes.
     """
-    wanted = (_ARENA_SHOTS if world == "arena" else _REAL_GAME_SHOTS) if shots is None else shots
+    can = capabilities_of(world)
+    wanted = (_REAL_GAME_SHOTS if can.real_game else _ARENA_SHOTS) if shots is None else shots
     if not 1 <= wanted <= _MOST_SHOTS:
         raise InputError(f"cannot collect {wanted} samples a weapon", cure=f"Ask for 1 to {_MOST_SHOTS:,}")
     maps = [maps] if isinstance(maps, str | os.PathLike) else list(maps) or [""]
@@ -72,7 +72,7 @@ def collect_samples(
         name = maps[(number + number // len(_SKILLS)) % len(maps)]  # so that each map meets each skill
         return base | {"map": name, "red_skill": skills[number % len(skills)], "seed": seed + number}
 
-    workers = 1 if is_remote(Settings(world=world)) else count_workers(jobs)
+    workers = 1 if can.remote else count_workers(jobs)
     rules, names, enemy = _try_out(opponent, [settings(0) | {"map": name} for name in maps])
     log = SampleLog(Path(out), rules.name, enemy, names, skills, force=force)
     had = Counter(log.hits if hits else log.shots)

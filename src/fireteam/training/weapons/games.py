@@ -1,19 +1,18 @@
 """Tell a game by its weapons."""
 
 from collections.abc import Collection
+from pkgutil import resolve_name
 
 from fireteam.bots.combat.weapons import Choice, has_mode
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.game.rules import Rules
-from fireteam.worlds.arena import rules as arena
-from fireteam.worlds.openarena import rules as openarena
+from fireteam.worlds.catalogue import WORLDS
 
-_WORLDS = {"ut2004": "arena", "openarena": "openarena"}  # by game
+_WORLDS = {world.game: name for name, world in WORLDS.items() if world.game}
 
 
 def rules_of(world: str) -> Rules:
-    is_arena = choose("world", world, _WORLDS.values()) == "arena"
-    rules, _ = arena.load_rules() if is_arena else openarena.load_rules("dm")
+    rules: Rules = resolve_name(WORLDS[choose("world", world, _WORLDS.values())].rules)()[0]
     return rules
 
 

@@ -4,19 +4,21 @@ import math
 from collections.abc import Callable, Mapping
 
 from fireteam.common.errors import InputError, choose
-from fireteam.game.events import FlagChanged, PointTaken
+from fireteam.game.events import PointTaken
+from fireteam.game.modes.capture_the_flag import CaptureTheFlag
+from fireteam.game.modes.domination import PointMode
+from fireteam.game.modes.mode import GameMode
 from fireteam.game.world import Cheats
 from fireteam.geometry.vec import Vec
 from fireteam.physics.body import place
 from fireteam.physics.state import FAILED
-from fireteam.worlds.arena.domination import Domination
 from fireteam.worlds.arena.lives import Lives
 
 
 class ArenaCheats(Cheats):
-    def __init__(self, lives: Lives, domination: Domination, changed: Callable[[], None]) -> None:
+    def __init__(self, lives: Lives, mode: GameMode, changed: Callable[[], None]) -> None:
         self._lives, self._match, self._changed = lives, lives.match, changed
-        self._domination = domination
+        self._mode = mode
 
     def place(self, player: int, position: Vec, yaw: float | None = None) -> None:
         actor = self._match.players[player]
@@ -46,34 +48,29 @@ class ArenaCheats(Cheats):
         self._changed()
 
     def place_flag(self, side: str, where: Vec | int | None) -> None:
-        ctf = self._lives.ctf
-        if not ctf.flags:
+        if not isinstance(mode := self._mode, CaptureTheFlag):
             raise InputError(f"the mode {self._match.settings.mode} has no flags", cure="Choose the mode ctf")
-        flag = ctf.flags[side]
         if where is None:
-            ctf.send_home(flag)
-            self._match.announce(FlagChanged(side, "returned"))
+            mode.send_home(side)
         elif isinstance(where, Vec):
-            ctf.drop(flag, where)
-        elif (holder := self._match.players[where]).seat.side == side or not holder.body.present:
+            mode.drop(side, where)
+        elif (holder := self._match.players[where]).side == side or not holder.alive:
             raise InputError(f"{holder.seat.name} cannot carry the {side} flag", cure="Choose a living enemy")
         else:
-            ctf.hand_to(flag, holder)
+            mode.hand_to(side, holder)
         self._changed()
 
     def point_places(self) -> Mapping[str, Vec]:
-        return {name: point.position for name, point in self._domination.points.items()}
+        return self._mode.points_in_play(self._mode.level)
 
     def set_point(self, name: str, side: str | None) -> None:
-        points = self._domination.points
-        if not points:
-            raise InputError(
-                f"the mode {self._match.settings.mode} has no points", cure="Choose the mode dom"
-            )
-        point = points[choose("point", name, points)]
-        self._domination.hand_to(point, side)
+        if not isinstance(mode := self._mode, PointMode):
+            cause = f"the mode {self._match.settings.mode} has no points"
+            raise InputError(cause, cure="Choose the mode dom")
+        name = choose("point", name, mode.host.points)
+        mode.hand_to(name, side)
         if side:
-            self._match.announce(PointTaken(point.name, side))
+            self._match.scoreboard.announce(PointTaken(name, side))
         self._changed()
 
     def place_item(self, item_type: str, position: Vec) -> None:

@@ -13,7 +13,7 @@ from fireteam.game.percept import Percept, Self, Sound
 from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import MAX_TEAM_SIZE, SIDES, Settings
 from fireteam.game.sides import FURTHER_SIDES
-from fireteam.game.world import Capabilities, Seat, make_roster
+from fireteam.game.world import Seat, make_roster
 from fireteam.geometry.vec import Vec
 from fireteam.physics.devices import lift_height
 from fireteam.physics.state import MAX_BODIES, NOTHING, STEP
@@ -28,7 +28,7 @@ _ENDLESS_HEALTH = 1_000_000
 
 
 class ArenaVenue(ArenaWorld, Venue):
-    capabilities = Capabilities(repeatable=False, geometry=True, cheats=True)
+    capabilities = ArenaWorld.capabilities._replace(repeatable=False)
     step_seconds = STEP
 
     def __init__(self, settings: Settings) -> None:
@@ -51,7 +51,7 @@ class ArenaVenue(ArenaWorld, Venue):
     def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
         match = self._match
         self.percepts()
-        match.happenings = match.happenings[self._told :]
+        match.scoreboard.happenings = match.scoreboard.happenings[self._told :]
         self._obey(orders)
         self._read_reports()  # of a suicide, which would hold up the step
         runners = [runner for id, runner in self._runners.items() if match.players[id].body.present]
@@ -62,7 +62,7 @@ class ArenaVenue(ArenaWorld, Venue):
             runner.after_step()
         self._read_reports()
         self._finish_tick()
-        self._told = len(match.happenings)
+        self._told = len(match.scoreboard.happenings)
 
     def vacancies(self) -> list[Seat]:
         return [player.seat for player in self._match.players if player.vacant]
@@ -70,15 +70,14 @@ class ArenaVenue(ArenaWorld, Venue):
     def occupy(self, seat: Seat, tally: Tally | None = None) -> None:
         match, roster = self._match, self.briefing.roster
         clear(match.arena.fighters[seat.id])
+        match.scoreboard.tallies[seat.id] = tally or Tally()
         match.players[seat.id] = match.seat(seat)
-        match.players[seat.id].tally = tally or Tally()
         self._sounds[seat.id].clear()
         self.briefing = self.briefing._replace(roster=(*roster[: seat.id], seat, *roster[seat.id + 1 :]))
 
     def vacate(self, player: int) -> None:
         match, actor = self._match, self._match.players[player]
-        if actor.life.has_flag:
-            self._ctf.carrier_died(actor)
+        self._mode.on_leave(actor)
         actor.body.present, actor.vacant, actor.waits, actor.combo = False, True, True, None
         self._runners.pop(player, None)
         # Whoever takes the seat next inherits nothing.
@@ -87,8 +86,6 @@ class ArenaVenue(ArenaWorld, Venue):
         for other in match.players:
             if other.life.last_attacker == player:
                 other.life.last_attacker = NOTHING
-        if match.settings.mode == "dm":
-            match.score(actor.seat.side, -match.scores[actor.seat.side])
         self._percepts = None
 
     def change_settings(self, settings: Settings) -> None:
@@ -236,9 +233,9 @@ class ArenaVenue(ArenaWorld, Venue):
 
 
 def _spare_seats(settings: Settings) -> list[Seat]:
-    """All that the arena has room for. In deathmatch each is a side of its own."""
+    """All that the arena has room for. In a free-for-all each is a side of its own."""
     taken = make_roster(settings)
-    if settings.mode == "dm":
+    if settings.traits.free_for_all:
         every = [*SIDES, *FURTHER_SIDES, *(f"guest{number + 1}" for number in range(MAX_BODIES))]
         seats = [(f"{side}-1", side) for side in every if all(seat.side != side for seat in taken)]
     else:

@@ -1,18 +1,17 @@
 """Spawning and dying."""
 
 from fireteam.common.records import clear
-from fireteam.game.events import Kill, Spawned
+from fireteam.game.events import Spawned
+from fireteam.game.modes.mode import GameMode
 from fireteam.game.overview import Died
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Spawn
 from fireteam.physics.body import place
 from fireteam.physics.state import IDLE, NOTHING
 from fireteam.worlds.arena.adrenaline import reward
-from fireteam.worlds.arena.ctf import CaptureTheFlag
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.state import Match, Player
 
-_BASE_MODES = ("ctf", "ddom")
 _SPREE, _LONGEST_SPREE = 5, 30  # kills
 _LONG_AGO = -1000.0  # seconds
 # How UT2004 scores a spawn point. Distances are in units.
@@ -20,11 +19,10 @@ _LUCK, _JUST_USED, _WATCHED, _WATCHED_WITHIN, _OCCUPIED_WITHIN = 3000.0, -10_000
 
 
 class Lives:
-    def __init__(self, match: Match, pickups: Pickups, ctf: CaptureTheFlag) -> None:
-        self.match, self.pickups, self.ctf = match, pickups, ctf
+    def __init__(self, match: Match, pickups: Pickups, mode: GameMode) -> None:
+        self.match, self.pickups, self._mode = match, pickups, mode
         self._last_used: dict[str, Spawn] = {}
         self._first_blood = True
-        self._own_spawns_only = match.settings.mode in _BASE_MODES
 
     def spawn_the_dead(self) -> None:
         match = self.match
@@ -39,7 +37,7 @@ class Lives:
             self.spawn_anywhere(player)
 
     def spawn_anywhere(self, player: Player) -> None:
-        if spawn := self._choose_spawn(player.seat.side):
+        if spawn := self._choose_spawn(player.side):
             self.spawn(player, spawn.position, spawn.yaw)
 
     def spawn(self, player: Player, position: Vec, yaw: float) -> None:
@@ -68,33 +66,26 @@ class Lives:
 
     def died(self, victim: Player, killer: Player | None, cause: int) -> None:
         match = self.match
-        kill = Kill(victim.seat.id, killer.seat.id if killer else None, match.name_cause(cause))
-        match.announce(kill)
-        match.happenings.append(Died(match.now, kill.victim, kill.killer, kill.cause, victim.position))
+        by = killer.id if killer else None
+        match.scoreboard.died(Died(match.now, victim.id, by, match.name_cause(cause), victim.position))
         if victim.combo:
             victim.adrenaline = 0.0
             match.set_combo(victim, None)
         if killer is None or killer is victim:
             reward(match, victim, "suicide")
-        elif killer.seat.side == victim.seat.side:
+        elif killer.side == victim.side:
             reward(match, killer, "team_kill")
         else:
             self._credit(killer, victim)
-        if match.settings.mode in ("tdm", "dm"):
-            by_enemy = killer is not None and killer.seat.side != victim.seat.side
-            match.score((killer or victim).seat.side, 1 if by_enemy else -1)
-        victim.tally.deaths += 1
         victim.spree, victim.life.powerup_until = 0, 0.0
         victim.respawn_at = match.arena.time + match.random.uniform(*match.detail.respawn_delay)
-        if victim.life.has_flag:
-            self.ctf.carrier_died(victim)
+        self._mode.on_kill(victim, killer)
         self.pickups.drop_weapon(victim, thrown=False)
 
     def _credit(self, killer: Player, victim: Player) -> None:
-        killer.tally.frags += 1
         alive = killer.body.present  # a kill from beyond the grave belongs to no spree
         killer.spree += alive
-        deeds = ["ctf_kill" if self.match.settings.mode in _BASE_MODES else "kill"]
+        deeds = ["ctf_kill" if self._mode.own_spawns else "kill"]
         deeds += ["first_blood"] * self._first_blood
         deeds += ["spree"] * (alive and killer.spree <= _LONGEST_SPREE and killer.spree % _SPREE == 0)
         deeds += ["spree"] * (victim.spree >= _SPREE)
@@ -110,7 +101,7 @@ class Lives:
         is_duel = sum(not player.vacant for player in match.players) == 2
         best, best_score = None, -float("inf")
         for spawn in match.level.spawns:
-            if spawn.side not in (side, None) and self._own_spawns_only:
+            if spawn.side not in (side, None) and self._mode.own_spawns:
                 continue
             score = _JUST_USED if spawn is self._last_used.get(side) else _LUCK * match.random.random()
             for position in living:

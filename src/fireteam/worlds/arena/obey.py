@@ -36,7 +36,7 @@ def obey(match: Match, pickups: Pickups, player: Player, order: Order) -> None:
         life.lowering &= life.next_weapon != life.weapon
     elif type(order) is Dodge:
         x, y, _ = order.direction
-        start_dodge(*match.arrays, player.seat.id, (float(x), float(y), 0.0), bool(order.double))
+        start_dodge(*match.arrays, player.id, (float(x), float(y), 0.0), bool(order.double))
     elif type(order) is Jump:
         jump(match.arena.scene, player.body, bool(order.double))
     elif type(order) is StartCombo:
@@ -44,7 +44,7 @@ def obey(match: Match, pickups: Pickups, player: Player, order: Order) -> None:
     elif type(order) is Throw and match.settings.weapon_throwing:
         _throw(match, pickups, player)
     elif type(order) is Respawn:
-        kill(match.arena, player.seat.id, player.seat.id, SUICIDE)
+        kill(match.arena, player.id, player.id, SUICIDE)
 
 
 def _move(body: Body, links: tuple[Link, ...]) -> None:
@@ -97,7 +97,7 @@ def _knows_projectile(match: Match, player: Player, id: int) -> bool:
     arena, view = match.arena, player.outlook
     return any(
         missile.id == id
-        and (missile.owner == player.seat.id or index in view.projectiles[: view.projectile_count])
+        and (missile.owner == player.id or index in view.projectiles[: view.projectile_count])
         for index, missile in enumerate(arena.missiles[: arena.missile_count])
     )
 

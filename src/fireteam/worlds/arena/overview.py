@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from fireteam.common.records import reader
+from fireteam.game.flags import flags_as_seen
 from fireteam.game.overview import Fired, Hurt, Missile, Overview
-from fireteam.game.percept import Flag, Percept, Point
+from fireteam.game.percept import Percept
 from fireteam.geometry.vec import Vec
 from fireteam.physics.state import NOTHING
-from fireteam.worlds.arena.ctf import CaptureTheFlag
-from fireteam.worlds.arena.domination import Domination
 from fireteam.worlds.arena.kernels.state import FIRED, NO_SHOT
 from fireteam.worlds.arena.kernels.state import Missile as MissileRecord
+from fireteam.worlds.arena.mode_host import ModeHost
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.state import Match
 
@@ -27,13 +27,13 @@ def read_notes(match: Match) -> None:
             shot = Fired(
                 time, player, note.shot, name, note.cause % 2 == 1, start, None if end == start else end
             )
-            match.happenings.append(shot)
+            match.scoreboard.happenings.append(shot)
         else:
             attacker, number = (
                 None if player == NOTHING else player,
                 None if note.shot == NO_SHOT else note.shot,
             )
-            match.happenings.append(Hurt(time, note.victim, attacker, number, name, note.damage))
+            match.scoreboard.happenings.append(Hurt(time, note.victim, attacker, number, name, note.damage))
     arena.note_count = 0
 
 
@@ -48,28 +48,17 @@ def _missiles(match: Match) -> list[Missile]:
 
 
 def build_overview(
-    match: Match,
-    percepts: Mapping[int, Percept],
-    pickups: Pickups,
-    ctf: CaptureTheFlag,
-    domination: Domination,
+    match: Match, percepts: Mapping[int, Percept], pickups: Pickups, host: ModeHost
 ) -> Overview:
+    players = [percept.me for percept in percepts.values()]
     return Overview(
         match.now,
-        [percept.me for percept in percepts.values()],
+        players,
         _missiles(match),
         pickups.empty_spots(),
         [loose.item for loose in pickups.loose.values()],
-        {
-            side: Flag(side, flag.state, flag.holder.position, flag.holder.seat.id, True)
-            if flag.holder
-            else Flag(side, flag.state, flag.position, None, True)
-            for side, flag in ctf.flags.items()
-        },
-        {
-            name: Point(name, point.owner, point.position, True, domination.resting)
-            for name, point in domination.points.items()
-        },
-        match.scores,
-        match.happenings,
+        flags_as_seen(host.flags, {}, players),
+        host.points.copy(),
+        match.scoreboard.scores,
+        match.scoreboard.happenings,
     )

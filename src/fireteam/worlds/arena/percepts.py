@@ -4,14 +4,14 @@ import math
 from typing import Literal
 
 from fireteam.common.records import reader
-from fireteam.game.percept import Flag, Percept, Player, Point, Projectile, Self, Sound
+from fireteam.game.flags import flags_as_seen
+from fireteam.game.percept import Percept, Player, Projectile, Self, Sound
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Motion
 from fireteam.physics.state import Body
-from fireteam.worlds.arena import ctf
-from fireteam.worlds.arena.domination import Domination
 from fireteam.worlds.arena.kernels.senses import perceive
 from fireteam.worlds.arena.kernels.state import Life, Missile, View
+from fireteam.worlds.arena.mode_host import ModeHost
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.state import Match
 from fireteam.worlds.arena.state import Player as Actor
@@ -28,9 +28,7 @@ _read_counts = reader(
 )
 
 
-def build_percepts(
-    match: Match, pickups: Pickups, game: ctf.CaptureTheFlag, domination: Domination
-) -> dict[int, Percept]:
+def build_percepts(match: Match, pickups: Pickups, host: ModeHost) -> dict[int, Percept]:
     perceive(*match.arrays)
     time = match.now
     living: list[tuple[Actor, Self]] = []
@@ -44,35 +42,32 @@ def build_percepts(
             looks[id] = Player(id, me.side, position, me.velocity, me.yaw, me.weapon, me.firing, me.has_flag)
             if noise := actor.fighter.made_noise:
                 sounds[id] = Sound(_NOISES[noise], position, id)
-    carried = [
-        Flag(side, "taken", looks[flag.holder.seat.id].position, flag.holder.seat.id, True)
-        for side, flag in game.flags.items()
-        if flag.holder
-    ]
-    unseen, scores = game.unseen.copy(), match.scores.copy()  # copies, since bots can write to them
+    holders = {flag.holder for flag in host.flags.values()} - {None}
+    unseen, scores = (
+        host.unseen_flags.copy(),
+        match.scoreboard.scores.copy(),
+    )  # copies, since bots can write to them
     percepts = {}
     for actor, me in living:
         id, view = me.id, actor.view
         seen, heard, flying, stocked, empty, lying = _read_counts(actor.outlook)
         players = view.players[:seen]
-        flags, points, loose = unseen, domination.unseen, []
-        for held in carried:
-            if held.holder == id or held.holder in players:
-                flags = flags | {held.side: held}
+        others = [looks[each] for each in players] if seen else ()
+        flags, points, loose = unseen, host.unseen_points, []
+        if holders and (id in holders or not holders.isdisjoint(players)):
+            flags = flags_as_seen(flags, {}, (me, *others))
         for index in view.loose[:lying] if lying else ():
-            if index in game.in_view:
-                flags = flags | game.in_view[index]
-            elif point := domination.by_pickup.get(index):
-                points = points | {
-                    point.name: Point(point.name, point.owner, point.position, True, domination.resting)
-                }
-            else:
+            if (name := host.by_pickup.get(index)) is None:
                 loose.append(pickups.loose[index].item)
+            elif name in flags:
+                flags = flags | {name: host.flags[name]}
+            else:
+                points = points | {name: host.points[name]}
         events, actor.events = actor.events, []
         percepts[id] = Percept(
             time,
             me,
-            [looks[each] for each in players] if seen else (),
+            others,
             _projectiles(match, view.projectiles[:flying], id) if flying else (),
             view.stocked[:stocked],
             view.empty[:empty],
@@ -93,8 +88,8 @@ def describe(match: Match, actor: Actor, time: float) -> Self:
         actor.rounds = rounds
         actor.ammo = dict(zip(match.ammo_names, map(math.floor, actor.magazines)))  # noqa: B905
     return Self(
-        actor.seat.id,
-        actor.seat.side,
+        actor.id,
+        actor.side,
         _new(Vec, (x, y, z)),
         _new(Vec, (speed_x, speed_y, speed_z)),
         yaw,

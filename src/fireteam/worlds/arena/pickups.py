@@ -66,7 +66,7 @@ class Pickups:
         if (stays and kind in player.weapons) or not self.give(player, kind, loose.ammo if loose else None):
             return
         player.events.append(PickedUp(kind, spot, not stays))
-        match.happenings.append(Took(match.now, player.seat.id, kind, spot))
+        match.scoreboard.happenings.append(Took(match.now, player.id, kind, spot))
         player.life.noise = max(player.life.noise, PICKUP)
         if loose:
             self._discard(index)
@@ -77,7 +77,7 @@ class Pickups:
         """Whether the player takes it. What would add nothing is left lying, but for pills and weapons."""
         match, life = self.match, player.life
         item = match.rules.items[kind]
-        can_deny = match.settings.mode == "dm"  # without teammates, it pays to take what the other needs
+        can_deny = match.settings.traits.free_for_all  # with no teammates, it pays to take what others need
         if item.category == "health":
             gain = int(min(item.amount, item.cap - life.health))
             life.health += max(gain, 0)
@@ -110,7 +110,7 @@ class Pickups:
         position = landing_place(match, player.position, toss)
         if position and any(ammo.values()):
             index = self.add_loose(name, position, ammo, match.detail.dropped_weapon_seconds)
-            match.arena.pickups[index].ignore_until[player.seat.id] = match.arena.time + _THROWER_WAITS
+            match.arena.pickups[index].ignore_until[player.id] = match.arena.time + _THROWER_WAITS
 
     def hand_over(self, giver: Player, taker: Player, name: str) -> bool:
         match, life = self.match, giver.life

@@ -8,9 +8,8 @@ import msgspec
 
 from fireteam.common.records import copy_fields, memory_of, share
 from fireteam.game.events import Event
-from fireteam.game.overview import Happening
 from fireteam.game.rules import Combo, FireMode
-from fireteam.game.scoreboard import Tally
+from fireteam.game.scoreboard import Scoreboard, Tally
 from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.vec import Vec
 from fireteam.levels.terrain import Terrain
@@ -43,13 +42,15 @@ class ViewLists:
 @dataclass(slots=True, eq=False)
 class Player:
     seat: Seat
+    id: int
+    side: str
+    tally: Tally
     body: Body
     fighter: Fighter
     life: Life
     outlook: View
     view: ViewLists
     magazines: "memoryview[float]"  # of `life.ammo`
-    tally: Tally = field(default_factory=Tally)
     weapons: tuple[str, ...] = ()
     rounds: bytes = b""  # the magazines, when `ammo` was last made
     ammo: dict[str, int] = field(default_factory=dict)
@@ -64,6 +65,14 @@ class Player:
     waits: bool = False  # to be spawned
     picks_up: bool = True
     pace: float = 1.0  # factor on its speed
+
+    @property
+    def alive(self) -> bool:
+        return self.body.present
+
+    @property
+    def has_flag(self) -> bool:
+        return self.life.has_flag
 
     @property
     def position(self) -> Vec:
@@ -81,8 +90,8 @@ class Match:
         self.random = random.Random(f"arena {self.settings.seed}")
         self.weapon_names = list(self.rules.weapons)
         self.ammo_names = list(self.rules.max_ammo)
-        self.scores = dict.fromkeys((*self.settings.sides, *(seat.side for seat in roster)), 0)
-        self.happenings: list[Happening] = []  # of the last step
+        side_of = [seat.side for seat in roster]
+        self.scoreboard = Scoreboard((*self.settings.sides, *side_of), side_of, self._announce)
         self.arena = Arena()
         self.arrays = (*terrain.stage.solid, share(self.arena))
         terrain.stage.set_up(self.arena.scene).body_count = len(roster)
@@ -90,20 +99,12 @@ class Match:
         self._write_rules()
         self.players = [self.seat(seat) for seat in roster]
 
-    def announce(self, event: Event) -> None:
-        for player in self.players:
-            if not player.vacant:
-                player.events.append(event)
-
     def name_cause(self, cause: int) -> str:
         return _CAUSES.get(cause) or self.weapon_names[cause // 2]
 
     @property
     def now(self) -> float:
         return self.arena.step / _STEPS_A_SECOND  # a round number, unlike a product with STEP
-
-    def score(self, side: str, points: int) -> None:
-        self.scores = self.scores | {side: self.scores[side] + points}  # a new one, as percepts keep the old
 
     def set_combo(self, player: Player, name: str | None) -> None:
         combo = self.rules.combos[name] if name else Combo(seconds=0.0)
@@ -117,10 +118,18 @@ class Match:
     def seat(self, seat: Seat) -> Player:
         fighter = self.arena.fighters[seat.id]
         copy_fields(self.rules.skills[seat.skill], fighter)
-        fighter.side, fighter.skill = list(self.scores).index(seat.side), seat.skill
+        fighter.side, fighter.skill = list(self.scoreboard.scores).index(seat.side), seat.skill
         body, life, outlook = self.arena.scene.bodies[seat.id], fighter.life, fighter.outlook
         magazines = memory_of(life.ammo, len(self.ammo_names)).cast("d")
-        return Player(seat, body, fighter, life, outlook, ViewLists(outlook), magazines)
+        tally = self.scoreboard.tallies[seat.id]
+        return Player(
+            seat, seat.id, seat.side, tally, body, fighter, life, outlook, ViewLists(outlook), magazines
+        )
+
+    def _announce(self, event: Event) -> None:
+        for player in self.players:
+            if not player.vacant:
+                player.events.append(event)
 
     def _write_rules(self) -> None:
         arena, rules, detail = self.arena, self.rules, self.detail

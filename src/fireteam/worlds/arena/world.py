@@ -1,7 +1,7 @@
 """The arena as a `World`."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import msgspec
 
@@ -12,77 +12,68 @@ from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
 from fireteam.game.percept import Percept
 from fireteam.game.scoreboard import Tally
-from fireteam.game.settings import SIDES, Settings
-from fireteam.game.world import Briefing, Capabilities, Cheats, Seat, World, level_as_told, make_roster
+from fireteam.game.settings import Settings
+from fireteam.game.world import Briefing, Cheats, Seat, World, level_as_told, make_roster
 from fireteam.geometry.vec import Vec
 from fireteam.levels.catalogue import load_map
 from fireteam.physics.state import NOTHING, STEP
 from fireteam.worlds.arena.adrenaline import run_combo
 from fireteam.worlds.arena.cheats import ArenaCheats
-from fireteam.worlds.arena.ctf import CaptureTheFlag
-from fireteam.worlds.arena.domination import Domination
-from fireteam.worlds.arena.double_domination import DoubleDomination
 from fireteam.worlds.arena.kernels.state import HURT, KILLED, Report
 from fireteam.worlds.arena.kernels.step import advance
 from fireteam.worlds.arena.lives import Lives
+from fireteam.worlds.arena.mode_host import ModeHost
 from fireteam.worlds.arena.obey import obey
 from fireteam.worlds.arena.overview import build_overview, read_notes
 from fireteam.worlds.arena.percepts import build_percepts
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.rules import load_rules
 from fireteam.worlds.arena.state import Match
-
-DEFAULT_MAPS = {"ctf": "ramparts", "dom": "depot", "ddom": "depot", "tdm": "crucible", "dm": "crucible"}
+from fireteam.worlds.catalogue import WORLDS
 
 
 class ArenaWorld(World):
-    capabilities = Capabilities(repeatable=True, geometry=True, cheats=True)
+    capabilities = WORLDS["arena"].capabilities
 
-    def __init__(self, settings: Settings, spare_seats: Sequence[Seat] = ()) -> None:
+    def __init__(
+        self, settings: Settings, native_sides: Collection[str] = (), spare_seats: Sequence[Seat] = ()
+    ) -> None:
+        _refuse_what_needs_a_real_game(settings, native_sides)
         rules, detail = load_rules()
         if not settings.adrenaline:
             rules = msgspec.structs.replace(rules, combos={}, max_adrenaline=0)
-        level = load_map(
-            settings.map or DEFAULT_MAPS[settings.mode],
-            rules.movement,
-            rules.items,
-            settings.mode.replace("ddom", "dom"),
-        ).level
-        if settings.mode == "ctf" and not level.bases:
-            raise InputError("the map has no flags", Place(settings.map), "Add one, or choose a CTF map")
-        points = settings.traits.points_in_play(level)
-        if settings.mode == "dom" and not points:
-            raise InputError("the map has no points", Place(settings.map), "Add some, or choose depot")
-        if settings.mode == "ddom" and len(points) < 2:
-            raise InputError(
-                "the map has fewer than two points", Place(settings.map), "Add some, or choose depot"
-            )
+        mode = settings.traits
+        level = load_map(settings.map or mode.default_map, rules.movement, rules.items, mode.variant()).level
+        if fault := mode.fault_of(level):
+            cure = f"Add some, or choose {mode.default_map}"
+            raise InputError(f"the map has {fault}", Place(settings.map), cure)
         assert level.terrain is not None
         roster = (*make_roster(settings), *spare_seats)
         self.briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
         self._match = match = Match(self.briefing, detail, level.terrain)
         for seat in spare_seats:
             match.players[seat.id].vacant = match.players[seat.id].waits = True
-        self._pickups = Pickups(match, reserved=len(SIDES) + len(points))
-        self._ctf = CaptureTheFlag(match)
-        self._domination = (DoubleDomination if settings.mode == "ddom" else Domination)(match, points)
-        self._lives = Lives(match, self._pickups, self._ctf)
+        self._host = ModeHost(match, level)
+        self._pickups = Pickups(match, reserved=len(self._host.by_pickup))
+        self._mode = mode(self._host)
+        self._lives = Lives(match, self._pickups, self._mode)
         self._drilling = False
         self._digest, self._bodies = hashlib.sha256(), memory_of(match.arena.scene.bodies, len(roster))
         self._percepts: dict[int, Percept] | None = None
         self._last_step = max(1, round(settings.seconds / STEP + 0.499))
-        self.time, self.scores = 0.0, match.scores
+        self._mode.on_start()
+        self.time, self.scores = 0.0, match.scoreboard.scores
         self._lives.spawn_the_dead()
 
     def percepts(self) -> Mapping[int, Percept]:
         if self._percepts is None:
-            self._percepts = build_percepts(self._match, self._pickups, self._ctf, self._domination)
+            self._percepts = build_percepts(self._match, self._pickups, self._host)
         return self._percepts
 
     def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
         match, arena = self._match, self._match.arena
         self.percepts()  # aiming goes by what each player sees, whether or not anybody asked
-        match.happenings = []
+        match.scoreboard.happenings = []
         self._obey(orders)
         until = arena.step + round(match.settings.tick / STEP)
         if arena.step < self._last_step:
@@ -91,7 +82,7 @@ class ArenaWorld(World):
             self._advance(until)
             if arena.report_count or arena.urgent:
                 self._read_reports()
-                if 0 < match.settings.score_limit <= max(match.scores.values()):
+                if 0 < match.settings.score_limit <= max(match.scoreboard.scores.values()):
                     break
         self._finish_tick()
 
@@ -103,7 +94,7 @@ class ArenaWorld(World):
 
     def overview(self) -> Overview:
         self._match.arena.watched = True
-        return build_overview(self._match, self.percepts(), self._pickups, self._ctf, self._domination)
+        return build_overview(self._match, self.percepts(), self._pickups, self._host)
 
     def drill(self, player: int) -> None:
         self._match.players[player].fighter.drilled = self._drilling = True
@@ -114,7 +105,7 @@ class ArenaWorld(World):
         return self._digest.hexdigest()[:32]
 
     def cheats(self) -> Cheats:
-        return ArenaCheats(self._lives, self._domination, self._forget_percepts)
+        return ArenaCheats(self._lives, self._mode, self._forget_percepts)
 
     def _obey(self, orders: Mapping[int, Sequence[Order]]) -> None:
         for id, given in orders.items():
@@ -134,14 +125,13 @@ class ArenaWorld(World):
             if player.combo:
                 run_combo(match, player, player.combo, now - self.time)
         self._pickups.update()
-        self._ctf.update()
-        self._domination.update()
+        self._mode.on_tick(now - self.time)
         self._lives.spawn_the_dead()
         if self._drilling:
             self._lives.rearm_the_drilled()
         self._digest.update(self._bodies)
         self._digest.update(match.arena.random.to_bytes(8))
-        self.time, self.scores, self._percepts = now, match.scores, None
+        self.time, self.scores, self._percepts = now, match.scoreboard.scores, None
 
     def _forget_percepts(self) -> None:
         """After a cheat. Events that were put into percepts are kept for the new ones."""
@@ -159,10 +149,8 @@ class ArenaWorld(World):
                 self._lives.died(
                     player, None if report.other == NOTHING else match.players[report.other], report.cause
                 )
-            elif flag := self._ctf.by_pickup.get(report.other):
-                self._ctf.touch(player, flag)
-            elif point := self._domination.by_pickup.get(report.other):
-                self._domination.touch(player, point)
+            elif objective := self._host.by_pickup.get(report.other):
+                self._mode.on_touch(player, objective)
             elif player.picks_up:
                 self._pickups.touch(player, report.other)
         arena.report_count, arena.urgent = 0, False
@@ -176,3 +164,14 @@ class ArenaWorld(World):
         seen = attacker if victim.outlook.sees[attacker] else None
         victim.events.append(Damaged(report.amount, seen, Vec(-x, -y, -z)))
         self._match.players[attacker].events.append(Hit(report.player, report.amount))
+
+
+def _refuse_what_needs_a_real_game(settings: Settings, native_sides: Collection[str]) -> None:
+    wishes = {
+        "native bots": native_sides,
+        "demos": settings.demo,
+        "real time": settings.realtime or settings.port,
+    }
+    for what, wished in wishes.items():
+        if wished:
+            raise InputError(f"the arena has no {what}", cure="Choose the world openarena")

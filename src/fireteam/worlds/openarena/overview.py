@@ -3,9 +3,9 @@
 import math
 from collections.abc import Container, Sequence
 
+from fireteam.game.flags import flags_as_seen
 from fireteam.game.overview import Happening, Missile, Overview
 from fireteam.game.percept import Flag, LooseItem, Self
-from fireteam.game.settings import other_side
 from fireteam.game.world import Briefing
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.openarena.protocol import fields as f
@@ -66,16 +66,13 @@ class Overseer:
             missiles,
             sorted([*empty, *self._awaited]),
             loose,
-            {side: self._flag(side, players) for side in referee.flags},
+            flags_as_seen({side: self._flag(side) for side in referee.flags}, {}, players),
             referee.domination.as_they_are(),
-            referee.scores,
+            referee.scoreboard.scores,
             happenings,
         )
 
-    def _flag(self, side: str, players: Sequence[Self]) -> Flag:
+    def _flag(self, side: str) -> Flag:
         state, home = self._referee.flags[side], self._level.bases[side]
-        for player in players:
-            if player.has_flag and player.side == other_side(side):
-                return Flag(side, "taken", player.position, player.id, True)
         place = home if state == "home" else self._referee.flag_places.get(side, home)
         return Flag(side, state, place, None, True)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Literal
 
 from fireteam.game.events import Damaged, Event
-from fireteam.game.percept import Flag, LooseItem, Percept, Player, Projectile, Self, Sound
-from fireteam.game.settings import other_side
+from fireteam.game.flags import flags_as_seen, unseen_flag
+from fireteam.game.percept import LooseItem, Percept, Player, Projectile, Self, Sound
 from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.triples import wrap
 from fireteam.geometry.vec import Vec
@@ -45,21 +45,13 @@ class Perceiver:
         players = [
             self._player(senses, slot) for slot in senses.seen[: senses.seen_count] if slot in self._ids
         ]
-        flags = {
-            side: Flag(side, state, self._bases[side] if state == "home" else None, None, False)
-            for side, state in referee.flags.items()
-        }
-        loose = []
+        unseen = {side: unseen_flag(side, state, self._bases[side]) for side, state in referee.flags.items()}
+        loose, lying = [], {}
         for thing in senses.loose[: senses.loose_count]:
-            if (side := codes.FLAG_SIDES.get(thing.kind, "")) in flags and flags[side].state != "taken":
-                place = flags[side].position or Vec(*thing.position)
-                flags[side] = Flag(side, flags[side].state, place, None, True)
+            if (side := codes.FLAG_SIDES.get(thing.kind, "")) in unseen:
+                lying[side] = Vec(*thing.position)
             elif thing.kind in self._items:
                 loose.append(LooseItem(thing.number, self._items[thing.kind], Vec(*thing.position)))
-        for player in (me, *players):
-            if player.has_flag:
-                side = other_side(player.side)
-                flags[side] = Flag(side, "taken", player.position, player.id, True)
         projectiles = [
             Projectile(
                 each.number, name, False, Vec(*each.position), Vec(*each.velocity), each.owner == me.id
@@ -77,8 +69,8 @@ class Perceiver:
             senses.empty[: senses.empty_count],
             loose,
             self._sounds(senses, me.position),
-            flags,
-            referee.scores,
+            flags_as_seen(unseen, lying, (me, *players)),
+            referee.scoreboard.scores,
             [_as_seen(event, players) for event in events],
             referee.domination.as_seen_by(me),
         )

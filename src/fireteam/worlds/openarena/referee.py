@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from fireteam.game.events import Damaged, Event, FlagChange, FlagChanged, Hit, Kill, PickedUp, Spawned
-from fireteam.game.overview import Died, FlagMoved, Happening, PointWon, Took
+from fireteam.game.events import Damaged, Event, FlagChange, Hit, PickedUp, Spawned
+from fireteam.game.overview import Died, Took
 from fireteam.game.percept import FlagState
-from fireteam.game.scoreboard import Tally
+from fireteam.game.scoreboard import Scoreboard
 from fireteam.game.settings import SIDES, other_side
 from fireteam.game.world import Briefing
 from fireteam.geometry.vec import Vec
@@ -40,29 +40,29 @@ class Referee:
         domination: Domination,
     ) -> None:
         """`client` is any of ours: all are told the scores and the flags."""
-        self._mode, self._level, self._roster = briefing.settings.mode, briefing.level, briefing.roster
+        self._mode, self._level, self._roster = briefing.settings.traits, briefing.level, briefing.roster
         self._game, self._seating, self._watches, self._client = game, seating, watches, client
         self.domination = domination
         self._items, self._rules = item_types(briefing.rules), briefing.rules
-        self.tallies = [Tally() for _ in self._roster]
+        side_of = [seat.side for seat in self._roster]
+        self.scoreboard = Scoreboard(briefing.settings.sides, side_of, self._announce)
         self.events: dict[int, list[Event]] = {
             seat.id: [Spawned()] if watches[seat.id].alive else []
             for seat in self._roster
             if seat.driver == "team"
         }
-        self.flags: dict[str, FlagState] = dict.fromkeys(SIDES if self._mode == "ctf" else (), "home")
+        has_flags = self._mode.objectives == "flags"
+        self.flags: dict[str, FlagState] = dict.fromkeys(SIDES if has_flags else (), "home")
         self.flag_places: dict[str, Vec] = {}  # where each last lay
         self.restocked_at: dict[int, float] = {}  # by spot, for those that have been emptied
-        self.happenings: list[Happening] = []  # of the last frame
         self._now = 0.0
         self._doers: dict[tuple[str, int], int | None] = {}  # by flag and deed
-        self.scores = dict.fromkeys(briefing.settings.sides, 0)
-        self._logged = dict(self.scores)  # the score according to the log
+        self._logged = dict(self.scoreboard.scores)  # the score according to the log
         self._at_start = self._reported()
 
     def update(self, entries: Sequence[Entry], now: float) -> None:
         """After each frame, with what it added to the log."""
-        self._now, self.happenings = now, []
+        self._now, self.scoreboard.happenings = now, []
         for id, watch in enumerate(self._watches):
             if watch.wound:
                 self._tell_of_wound(id, watch.wound)
@@ -73,24 +73,23 @@ class Referee:
                 events.append(Spawned())
         scores = {side: points - self._at_start[side] for side, points in self._reported().items()}
         for side, digit in zip(self.flags, self._client.configstrings.get(FLAG_STATES, "00"), strict=False):
-            self._set_flag(
-                side, _STATE_OF_DIGIT[digit], scores[other_side(side)] > self.scores[other_side(side)]
-            )
-        if scores != self.scores:
-            self.scores = scores  # a new one, as percepts keep the old
+            taker = other_side(side)
+            self._set_flag(side, _STATE_OF_DIGIT[digit], scores[taker] > self.scoreboard.scores[taker])
+        if scores != self.scoreboard.scores:
+            self.scoreboard.scores = scores  # a new one, as percepts keep the old
 
     @property
     def agrees_with_log(self) -> bool:
-        return self.scores == self._logged
+        return self.scoreboard.scores == self._logged
 
     def disagreement(self) -> ServerError:
-        told, logged = (":".join(map(str, score.values())) for score in (self.scores, self._logged))
+        told, logged = (":".join(map(str, each.values())) for each in (self.scoreboard.scores, self._logged))
         return ServerError(
             f"the OpenArena server reports a score of {told}, but its games.log gives {logged}"
         )
 
     def _reported(self) -> dict[str, int]:
-        if self._mode != "dm":
+        if not self._mode.free_for_all:
             return {side: int(self._client.configstrings.get(index) or 0) for side, index in SCORES.items()}
         scores = dict(self._logged)  # only the log tells a person's points
         for seat, watch in zip(self._roster, self._watches, strict=True):
@@ -115,8 +114,7 @@ class Referee:
         self._doers.pop((side, _RETURNED), None)  # the next return may be the clock's
         if change == "dropped" and player is not None:
             self.flag_places[side] = self._watches[player].position
-        self._announce(FlagChanged(side, change))
-        self.happenings.append(FlagMoved(self._now, side, change, player))
+        self.scoreboard.flag_moved(self._now, side, change, player)
 
     def _tell_of_wound(self, victim: int, wound: Wound) -> None:
         """The attacker is named here; the percept takes the name away unless it is in view."""
@@ -138,19 +136,18 @@ class Referee:
                 self._logged[other_side(SIDES[flag - 1])] += deed == _CAPTURED
                 self._doers[SIDES[flag - 1], deed] = id
                 if id is not None:
-                    self.tallies[id].flags_taken += deed == _TAKEN
-                    self.tallies[id].flags_captured += deed == _CAPTURED
-                    self.tallies[id].flags_returned += deed == _RETURNED
+                    tally = self.scoreboard.tallies[id]
+                    tally.flags_taken += deed == _TAKEN
+                    tally.flags_captured += deed == _CAPTURED
+                    tally.flags_returned += deed == _RETURNED
             case "DOM", (_, point, deed, team) if deed == TAKEN:
-                self._announce(taken := self.domination.take(point, team))
-                self.happenings.append(PointWon(self._now, taken.point, taken.side, id))
-                if id is not None:
-                    self.tallies[id].points_taken += 1
+                taken = self.domination.take(point, team)
+                self.scoreboard.point_taken(self._now, taken.point, taken.side, id)
             case "DOM", (_, _, deed, team) if deed == PAID and team in (1, 2):
                 self._logged[SIDES[team - 1]] += 1
-            case "TeamScore", (team, points) if self._mode == "tdm" and team in (1, 2):
+            case "TeamScore", (team, points) if self._mode.objectives is None and team in (1, 2):
                 self._logged[SIDES[team - 1]] = points - self._at_start[SIDES[team - 1]]
-            case "PlayerScore", (_, points) if self._mode == "dm" and id is not None:
+            case "PlayerScore", (_, points) if self._mode.free_for_all and id is not None:
                 self._log_points(self._roster[id].side, points)
 
     def _log_points(self, side: str, points: int) -> None:
@@ -162,11 +159,7 @@ class Referee:
         self._logged[side] = points
 
     def _kill(self, victim: int, killer: int | None, cause: str) -> None:
-        self._announce(Kill(victim, killer, cause))
-        self.happenings.append(Died(self._now, victim, killer, cause, self._watches[victim].position))
-        self.tallies[victim].deaths += 1
-        if killer is not None and self._roster[killer].side != self._roster[victim].side:
-            self.tallies[killer].frags += 1
+        self.scoreboard.died(Died(self._now, victim, killer, cause, self._watches[victim].position))
 
     def _pick_up(self, id: int, kind: str) -> None:
         here = self._watches[id].position
@@ -179,4 +172,4 @@ class Referee:
             spot = None  # a dropped one that lay near the empty spot
         if spot is not None:
             self.restocked_at[spot] = self._now + self._rules.items[kind].respawn
-        self.happenings.append(Took(self._now, id, kind, spot))
+        self.scoreboard.happenings.append(Took(self._now, id, kind, spot))

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from fireteam.game.rules import Frozen, Rules
+from fireteam.levels.variant import TEAM_DEATHMATCH, WITH_FLAGS, Variant
 
 CENTRE = 4.0  # units from the game's origin of a player up to the middle of its body
 
@@ -41,16 +42,16 @@ class Game(Frozen, frozen=True, kw_only=True, dict=True):
 
 
 @functools.cache
-def load_rules(mode: str = "ctf") -> tuple[Rules, Game]:
+def load_rules(variant: Variant = WITH_FLAGS) -> tuple[Rules, Game]:
     data = tomllib.loads(Path(__file__).with_name("openarena.toml").read_text(encoding="utf-8"))
     game = msgspec.convert(data.pop("game"), Game)
     for item in data["items"].values():
         item.update(radius=game.item_reach, half_height=game.item_reach)
     for name, weapon in data["weapons"].items():
         weapon.update(raise_time=game.raise_time, lower_time=game.lower_time)
-        if mode == "tdm":
+        if variant == TEAM_DEATHMATCH:
             data["items"][name]["respawn"] = game.tdm_weapon_respawn
-    if mode == "tdm":
+    if variant == TEAM_DEATHMATCH:
         data["weapons"]["machinegun"]["modes"][0]["damage"] = game.tdm_machinegun_damage
     return msgspec.convert(data, Rules), game
 

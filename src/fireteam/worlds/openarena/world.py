@@ -16,10 +16,11 @@ from fireteam.game.overview import Happening, Overview
 from fireteam.game.percept import Percept
 from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import Settings
-from fireteam.game.world import Briefing, Capabilities, World, level_as_told
+from fireteam.game.world import Briefing, World, level_as_told
 from fireteam.levels.quake.install import find_game
 from fireteam.levels.quake.library import find_files
 from fireteam.levels.quake.native import load_native_level
+from fireteam.worlds.catalogue import WORLDS
 from fireteam.worlds.openarena.body.pilot import Pilot
 from fireteam.worlds.openarena.domination import Domination, rules_for
 from fireteam.worlds.openarena.drill import POWERUPS, Drill
@@ -44,7 +45,7 @@ _LOG_LEAD_MS = 1000  # by which the log may be ahead of the snapshots
 
 
 class OpenArenaWorld(World):
-    capabilities = Capabilities(repeatable=False, geometry=True, cheats=False)
+    capabilities = WORLDS["openarena"].capabilities
 
     def __init__(self, settings: Settings, native_sides: Collection[str] = ()) -> None:
         if os.name != "posix":
@@ -52,9 +53,9 @@ class OpenArenaWorld(World):
                 "Fireteam cannot run an OpenArena server on this system", cure="Use Linux, or WSL"
             )
         settings, install = setup.settle(settings, native_sides), find_game()
-        rules, game = load_rules(settings.mode)
-        name = settings.map or setup.DEFAULT_MAPS[settings.mode]
-        level = load_native_level(name, settings.mode, rules.movement, item_types(rules))
+        rules, game = load_rules(settings.traits.variant())
+        name = settings.map or WORLDS["openarena"].default_maps[settings.mode]
+        level = load_native_level(name, settings.traits.variant(), rules.movement, item_types(rules))
         rules = rules_for(level, rules) if level.points else rules
         roster = setup.seats(settings, native_sides)
         self.briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
@@ -98,7 +99,7 @@ class OpenArenaWorld(World):
             self._spectators = [each for id, each in enumerate(connections) if id not in self._pilots]
             self._referee = Referee(briefing, game, seating, self.watches, connections[0], domination)
             self._perceiver = Perceiver(briefing, game, seating, self._referee)
-            self.time, self.scores = 0.0, self._referee.scores
+            self.time, self.scores = 0.0, self._referee.scoreboard.scores
             self._drills: dict[int, Drill] = {}
             self._onlookers: tuple[Gunfire, Overseer] | None = None
             self._happenings: list[Happening] = []
@@ -133,16 +134,16 @@ class OpenArenaWorld(World):
         until = min(until, end) if session.time < end else until
         while session.time < until:
             self._frame()
-            if 0 < settings.score_limit <= max(self._referee.scores.values()):
+            if 0 < settings.score_limit <= max(self._referee.scoreboard.scores.values()):
                 break
-        self.time, self.scores = (session.time - self._began) / 1000, self._referee.scores
+        self.time, self.scores = (session.time - self._began) / 1000, self._referee.scoreboard.scores
         self._percepts = None
         self._check_score()
         if self._onlookers and self.over:
             self._happenings += self._onlookers[0].tell(session.time, self.time)
 
     def tallies(self) -> Sequence[Tally]:
-        tallies = [msgspec.structs.replace(tally) for tally in self._referee.tallies]
+        tallies = [msgspec.structs.replace(tally) for tally in self._referee.scoreboard.tallies]
         for tally, watch in zip(tallies, self.watches, strict=True):
             tally.shots, tally.hits = watch.shots.total(), watch.hits.total()
         return tallies
@@ -220,7 +221,7 @@ class OpenArenaWorld(World):
                 pilot.begin_life()
         now = 0.0 if self._began is None else min(latest, (session.time - self._began) / 1000)
         self._referee.update(self._log.read(), now)
-        told = self._referee.happenings
+        told = self._referee.scoreboard.happenings
         self._happenings += self._onlookers[0].update(session.time, now, told) if self._onlookers else told
         for drill in self._drills.values():
             drill.mend()

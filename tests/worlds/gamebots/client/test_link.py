@@ -15,7 +15,7 @@ from fireteam.game.events import Spawned
 from fireteam.game.orders import Jump, Shoot
 from fireteam.game.settings import PASSWORD_VARIABLE, Settings
 from fireteam.match.match import Match
-from fireteam.match.worlds import open_world
+from fireteam.worlds.catalogue import open_world
 from fireteam.worlds.gamebots.client.connection.address import Address, parse_address
 from fireteam.worlds.gamebots.protocol import messages
 

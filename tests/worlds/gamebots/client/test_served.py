@@ -17,8 +17,8 @@ from fireteam.common.errors import InputError
 from fireteam.game.orders import Move
 from fireteam.game.settings import PASSWORD_VARIABLE, Settings
 from fireteam.match.match import Match
-from fireteam.match.worlds import open_world
 from fireteam.physics.movement import LinkKind, Motion
+from fireteam.worlds.catalogue import open_world
 from fireteam.worlds.gamebots.client.connection.address import parse_address
 
 

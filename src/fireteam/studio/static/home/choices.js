@@ -4,7 +4,11 @@
  * @typedef {{name: string, source: string, works: Record<string, string[]>, unmeasured: Record<string, string[]>,
  *   about: string}} MapEntry
  * @typedef {{teams: {name: string, modes: string[], about: string}[], team_files: string[], maps: MapEntry[],
- *   map_files: string[], game_missing: string | null, usual: Usual}} Choices
+ *   map_files: string[], game_missing: string | null, modes: Record<string, Mode>,
+ *   worlds: Record<string, World>, usual: Usual}} Choices
+ * @typedef {{title: string, variant: string, objectives: "flags" | "points" | null, free_for_all: boolean}} Mode
+ *   Maps are listed by `variant`.
+ * @typedef {{title: string, real_game: boolean, remote: boolean}} World
  * @typedef {{teams: Record<string, string[]>, maps: Record<string, Record<string, string>>,
  *   settings: Record<string, string>}} Usual teams by mode, and maps by world and mode
  * @typedef {{team: string, size: string, skill: string}} Side
@@ -49,27 +53,31 @@ export function firstDraft({ usual }) {
   };
 }
 
-/** OpenArena loads only compiled maps. @param {Choices} choices @param {Draft} draft */
-export function mapFilesFor({ map_files }, { world }) {
-  return map_files.filter((name) => world === "arena" || /\.(bsp|pk3)$/i.test(name));
+/** A real game loads only compiled maps. @param {Choices} choices @param {Draft} draft */
+export function mapFilesFor({ map_files, worlds }, { world }) {
+  return map_files.filter((name) => !worlds[world].real_game || /\.(bsp|pk3)$/i.test(name));
 }
 
 /** @param {Choices} choices @param {Draft} draft */
-export function mapsFor({ maps }, { world, mode }) {
+export function mapsFor({ maps, modes, usual }, { world, mode }) {
+  if (!usual.maps[world][mode]) return []; // the world lacks the mode
+  const { variant } = modes[mode];
   return maps.filter(
-    ({ works, unmeasured }) => works[world]?.includes(mode) || unmeasured[world]?.includes(mode),
+    ({ works, unmeasured }) => works[world]?.includes(variant) || unmeasured[world]?.includes(variant),
   );
 }
 
 /** Those that need no file. @param {Choices} choices @param {Draft} draft */
-export function teamsFor({ teams }, { world, mode }) {
+export function teamsFor({ teams, worlds }, { world, mode }) {
   const native = { name: NATIVE, about: "The game's own bots, on its own scale of skill" };
-  return [...teams.filter(({ modes }) => modes.includes(mode)), ...(world === "arena" ? [] : [native])];
+  return [...teams.filter(({ modes }) => modes.includes(mode)), ...(worlds[world].real_game ? [native] : [])];
 }
 
 /** Replace what the world or the mode rules out. @param {Choices} choices @param {Draft} draft @param {boolean} newMode */
 export function settle(choices, draft, newMode) {
-  if (draft.world === "openarena" && choices.game_missing) draft.world = "arena";
+  const [world, usual] = [choices.worlds[draft.world], choices.usual.settings];
+  if (!world || (world.real_game && !world.remote && choices.game_missing)) draft.world = usual.world;
+  if (!choices.modes[draft.mode]) draft.mode = usual.mode;
   const teams = [...teamsFor(choices, draft).map(({ name }) => name), ...choices.team_files];
   [draft.red, draft.blue].forEach((side, n) => {
     const stale = !teams.includes(side.team) || (newMode && !choices.team_files.includes(side.team));
@@ -82,21 +90,22 @@ export function settle(choices, draft, newMode) {
     draft.map = maps.find((name) => name === choices.usual.maps[draft.world]?.[draft.mode]) ?? maps[0] ?? "";
 }
 
-/** @param {Draft} draft @returns {Order} */
-export function orderOf({ world, address, mode, map, red, blue, also, minutes, score_limit, seed, speed }) {
-  const remote = world === "gamebots";
+/** @param {Choices} choices @param {Draft} draft @returns {Order} */
+export function orderOf({ modes, worlds }, draft) {
+  const { world, address, mode, map, red, blue, also, minutes, score_limit, seed, speed } = draft;
+  const [{ remote }, { free_for_all }] = [worlds[world], modes[mode]];
   /** @type {Record<string, string>} */
   const settings = {
-    world: remote ? `gamebots://${address.trim()}` : world,
+    world: remote ? `${world}://${address.trim()}` : world,
     mode,
     minutes,
     score_limit,
     seed,
   };
   if (!remote && map) settings.map = map;
-  if (mode !== "dm") settings.size = `${red.size}:${blue.size}`;
+  if (!free_for_all) settings.size = `${red.size}:${blue.size}`;
   settings.skill = `${red.skill}:${blue.skill}`;
-  return { red: red.team, blue: blue.team, also: mode === "dm" ? also : [], settings, speed: Number(speed) };
+  return { red: red.team, blue: blue.team, also: free_for_all ? also : [], settings, speed: Number(speed) };
 }
 
 /** The same match from a terminal. @param {Choices} choices @param {Order} order */

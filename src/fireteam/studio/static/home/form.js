@@ -4,7 +4,6 @@ import { button, field, fill, h, iconButton, segmented, select } from "../common
 import { icon } from "../common/icons.js";
 import { messageOf } from "../common/notices.js";
 import { keep, recall } from "../common/store.js";
-import { MODES } from "../watch/words.js";
 import { commandOf, firstDraft, NATIVE, orderOf, settle, SKILLS, teamsFor } from "./choices.js";
 import { grouped } from "./grouped.js";
 import { mapPicker } from "./maps.js";
@@ -19,6 +18,9 @@ const SPEEDS = [
   ["8", "8×"],
   ["0", "Flat out"],
 ];
+
+/** @param {Record<string, {title: string}>} table @returns {[string, string][]} */
+const titles = (table) => Object.entries(table).map(([name, { title }]) => [name, title]);
 
 export class MatchForm {
   /** @type {import("./choices.js").Draft} */
@@ -38,7 +40,7 @@ export class MatchForm {
     const onsubmit = async (/** @type {Event} */ event) => {
       event.preventDefault();
       this.startButton.disabled = true;
-      await start(orderOf(this.#draft)).catch((error) => {
+      await start(orderOf(this.choices, this.#draft)).catch((error) => {
         fill(this.#problem, messageOf(error)).hidden = false;
       });
       this.startButton.disabled = false;
@@ -55,7 +57,7 @@ export class MatchForm {
   #keep() {
     keep("match", this.#draft);
     this.#problem.hidden = true;
-    fill(this.#command, commandOf(this.choices, orderOf(this.#draft)));
+    fill(this.#command, commandOf(this.choices, orderOf(this.choices, this.#draft)));
   }
 
   /** @param {boolean} [newMode] */
@@ -67,13 +69,16 @@ export class MatchForm {
       .../** @type {NodeListOf<HTMLElement>} */ (this.element.querySelectorAll("button, select")),
     ];
     const focused = controls().findIndex((each) => each === document.activeElement);
-    const modes = segmented([...MODES], draft.mode, (mode) => ((draft.mode = mode), this.#draw(true)));
+    const modes = segmented(titles(this.choices.modes), draft.mode, (mode) => {
+      draft.mode = mode;
+      this.#draw(true);
+    });
     const speed = select(SPEEDS, draft.speed, this.#bind(draft, "speed"));
     fill(
       this.element,
       h("header", {}, h("h1", { class: "grow" }, "New match"), this.#worlds()),
       modes,
-      draft.world === "gamebots"
+      this.choices.worlds[draft.world].remote
         ? this.#server()
         : mapPicker(this.choices, draft, (map) => ((draft.map = map), this.#draw()), this.signal),
       h(
@@ -83,7 +88,7 @@ export class MatchForm {
         h("span", { class: "home-versus" }, "vs"),
         this.#side("blue"),
       ),
-      draft.mode === "dm" && this.#further(),
+      this.choices.modes[draft.mode].free_for_all && this.#further(),
       h(
         "div",
         { class: "home-fields" },
@@ -124,13 +129,7 @@ export class MatchForm {
   }
 
   #worlds() {
-    /** @type {[string, string][]} */
-    const worlds = [
-      ["arena", "Arena"],
-      ["openarena", "OpenArena"],
-      ["gamebots", "GameBots server"],
-    ];
-    const control = segmented(worlds, this.#draft.world, (world) => {
+    const control = segmented(titles(this.choices.worlds), this.#draft.world, (world) => {
       this.#draft.world = world;
       this.#draw();
       if (this.#draft.world !== world)
@@ -173,7 +172,7 @@ export class MatchForm {
       h(
         "div",
         { class: "home-fields" },
-        this.#draft.mode !== "dm" && field("Bots", size),
+        !this.choices.modes[this.#draft.mode].free_for_all && field("Bots", size),
         field("Skill", skill),
       ),
     );

@@ -7,13 +7,13 @@ import { link } from "../common/router.js";
 import { latest } from "../why/latest.js";
 import { isRunning } from "../why/live.js";
 import { LogView } from "../why/log.js";
-import { clock, MODES } from "../watch/words.js";
+import { clock } from "../watch/words.js";
 import { drawScore } from "./score.js";
 
 /**
  * @typedef {{file: string, modified: number, damage?: string, teams: Record<string, string>, map: string,
- *   mode: string, world: string, seconds: number, scores: Record<string, number>, decisions: boolean,
- *   trouble: string}} Recording
+ *   caption: {mode: string, world: string}, seconds: number, scores: Record<string, number>,
+ *   decisions: boolean, trouble: string}} Recording
  * @typedef {{file: string, modified: number, title: string, subtitle: string, lead: string}} Report
  */
 
@@ -73,7 +73,7 @@ export class Library {
   }
 
   /** @param {Recording} recording */
-  #recording({ file, modified, damage, teams, scores, map, mode, world, seconds, decisions, trouble }) {
+  #recording({ file, modified, damage, teams, scores, map, caption, seconds, decisions, trouble }) {
     if (damage)
       return entry(link("watch", { file }), file, modified, h("span", { class: "toned error" }, damage));
     const stopped = trouble === "the match was stopped";
@@ -91,9 +91,7 @@ export class Library {
           "decisions",
         ),
     ];
-    const about = [MODES.get(mode) ?? mode, map, world !== "arena" && world, clock(seconds)]
-      .filter(Boolean)
-      .join(" · ");
+    const about = [caption.mode, map, caption.world, clock(seconds)].filter(Boolean).join(" · ");
     const row = entry(
       link("watch", { file }),
       file,

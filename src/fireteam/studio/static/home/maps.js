@@ -23,7 +23,7 @@ export function mapPicker(choices, draft, choose, signal) {
     };
     const label = h("strong", { class: "clip" }, name);
     const parts = shipped.length
-      ? [h("div", {}, drawSketch(name, draft.mode, signal)), label]
+      ? [h("div", {}, drawSketch(name, choices.modes[draft.mode].objectives, signal)), label]
       : [label, h("small", { class: "clip faint" }, about)];
     return h("button", { ...look, onclick: () => choose(name) }, parts);
   });

@@ -8,6 +8,7 @@ import { sideColor } from "../watch/colors.js";
 /**
  * @typedef {[x: number, y: number, side: string | null][]} Marks
  * @typedef {{shades: number[][], flags: Marks, points: Marks, spawns: Marks}} Sketch
+ * @typedef {import("./choices.js").Mode["objectives"]} Objectives
  */
 
 const [LOW, HIGH] = [
@@ -19,21 +20,22 @@ const SCALE = 3; // pixels to a cell
 /** @type {Map<string, Sketch>} */
 const known = new Map();
 
-/** @param {string} name @param {string} mode @param {AbortSignal} signal */
-export function drawSketch(name, mode, signal) {
+/** @param {string} name @param {Objectives} objectives @param {AbortSignal} signal */
+export function drawSketch(name, objectives, signal) {
   const canvas = h("canvas", { "aria-hidden": "true" });
   const sketch = known.get(name);
-  if (sketch) paint(canvas, sketch, mode);
+  if (sketch) paint(canvas, sketch, objectives);
   else
     get("/api/run/sketch", { file: name }, signal).then((sketch) => {
       known.set(name, sketch);
-      paint(canvas, sketch, mode);
+      paint(canvas, sketch, objectives);
     }, report);
   return canvas;
 }
 
-/** With its longer side across. @param {HTMLCanvasElement} canvas @param {Sketch} sketch @param {string} mode */
-function paint(canvas, { shades, flags, points, spawns }, mode) {
+/** With its longer side across. @param {HTMLCanvasElement} canvas @param {Sketch} sketch @param {Objectives} objectives */
+function paint(canvas, sketch, objectives) {
+  const { shades, spawns } = sketch;
   const [rows, columns] = [shades.length, shades[0].length];
   const turned = rows > columns;
   canvas.width = SCALE * Math.max(rows, columns);
@@ -48,7 +50,7 @@ function paint(canvas, { shades, flags, points, spawns }, mode) {
       if (row[x]) context.fillRect(x, y, end - x, 1);
     }
   });
-  const marks = mode === "ctf" ? flags : mode.endsWith("dom") ? points : spawns;
+  const marks = objectives ? sketch[objectives] : spawns;
   for (const [x, y, side] of marks) {
     context.fillStyle = side ? sideColor(side) : "#ffb340";
     for (const [radius, alpha] of marks === spawns

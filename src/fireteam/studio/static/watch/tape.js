@@ -51,10 +51,15 @@ export class Tape {
     return new Tape(file, await get("/api/watch/opening", { file }, signal), signal);
   }
 
-  /** @param {string} file @param {{head: Head, level: Level, progress: any}} opening @param {AbortSignal} signal */
-  constructor(file, { head, level, progress }, signal) {
+  /**
+   * @param {string} file
+   * @param {{head: Head, caption: {mode: string, world: string}, level: Level, progress: any}} opening
+   * @param {AbortSignal} signal
+   */
+  constructor(file, { head, caption, level, progress }, signal) {
     this.file = file;
     this.head = head;
+    this.caption = caption;
     this.level = level;
     this.#edition = progress.edition;
     this.#signal = signal;

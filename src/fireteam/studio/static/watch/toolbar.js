@@ -5,7 +5,6 @@ import { icon } from "../common/icons.js";
 import { link } from "../common/router.js";
 import { LAYERS } from "./look.js";
 import { scoreLine } from "./score.js";
-import { MODES } from "./words.js";
 
 /** @import { Look } from "./look.js" */
 
@@ -13,12 +12,8 @@ const ONLY_ON_THE_MAP = ["regions", "heat", "cones"];
 
 /** @param {import("./session.js").Session} session @param {Look} look @param {AbortSignal} signal */
 export function toolbar(session, look, signal) {
-  const { map, settings } = session.head;
-  const about = [
-    MODES.get(settings.mode) ?? settings.mode,
-    settings.world !== "arena" && settings.world,
-    session.file,
-  ];
+  const [{ map }, { mode, world }] = [session.head, session.tape.caption];
+  const about = [mode, world, session.file];
   const title = h(
     "div",
     { class: "watch-title" },

@@ -7,14 +7,6 @@ import { sideColor } from "./colors.js";
 /** @import { Highlight } from "./records.js" */
 /** @import { Session } from "./session.js" */
 
-export const MODES = new Map([
-  ["ctf", "Capture the flag"],
-  ["dom", "Domination"],
-  ["ddom", "Double domination"],
-  ["tdm", "Team deathmatch"],
-  ["dm", "Deathmatch"],
-]);
-
 const OWN_DEATHS = new Map([
   ["fall", "fell"],
   ["hazard", "met a hazard"],

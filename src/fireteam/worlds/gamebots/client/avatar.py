@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from fireteam.game.events import Damaged, Event, Hit, PickedUp, Spawned
 from fireteam.game.orders import Order
-from fireteam.game.overview import Hurt, Took
+from fireteam.game.overview import Happening, Hurt, Took
 from fireteam.game.percept import Self
 from fireteam.game.world import Seat
 from fireteam.worlds.gamebots.client import percepts
@@ -14,14 +13,12 @@ from fireteam.worlds.gamebots.client.body.pilot import Pilot
 from fireteam.worlds.gamebots.client.connection.batch import Batch, Batcher
 from fireteam.worlds.gamebots.client.connection.link import Link
 from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.referee import Referee
 from fireteam.worlds.gamebots.client.shots import Shots
 from fireteam.worlds.gamebots.protocol import commands, messages
 from fireteam.worlds.gamebots.protocol.classes import PICKUPS, cause_of, item_of, weapon_of
 from fireteam.worlds.gamebots.protocol.units import ZERO, radians
 from fireteam.worlds.gamebots.protocol.values import Command, Message
-
-if TYPE_CHECKING:
-    from fireteam.worlds.gamebots.client.referee import Referee
 
 _PASS = 0.05  # seconds between two UPD, at a VisionTime of 0.25 or less
 _LONGEST_VISION_TIME = 0.25
@@ -30,7 +27,7 @@ _MOST_EVENTS = 1000  # kept for a bot that gets no percept
 
 
 class Avatar:
-    def __init__(self, game: Game, referee: "Referee", seat: Seat, link: Link) -> None:
+    def __init__(self, game: Game, referee: Referee, seat: Seat, link: Link) -> None:
         self._game, self._referee, self.seat, self.link = game, referee, seat, link
         self._vision_time = min(game.settings.tick, _LONGEST_VISION_TIME)
         self._batcher = Batcher(self._vision_time)
@@ -45,6 +42,11 @@ class Avatar:
         self._supplied_at = -math.inf
         self._hits: list[tuple[float, int, str, int]] = []  # time, victim, cause and damage
         self._end_life()
+        referee.witnesses.append(self)
+
+    @property
+    def _happenings(self) -> list[Happening]:
+        return self._referee.scoreboard.happenings
 
     def obey(self, orders: Sequence[Order]) -> None:
         if self.view:
@@ -106,7 +108,7 @@ class Avatar:
                 self._end_life()
             case messages.DIE():
                 self._account()
-                self._referee.own_death(self, message, self._clock)
+                self._referee.own_death(self, message, self.pilot.legs.position, self._clock)
                 self._end_life()
                 self.died = True
             case messages.KIL():
@@ -188,18 +190,20 @@ class Avatar:
             amount = spent.pop(mode.ammo, 0)
             if amount > 0 and mode.damage and (weapon, index == 1) not in game.fired_on_release:
                 number, span = math.ceil(amount / mode.ammo_cost), (self.view[0].time, self._clock)
-                game.happenings += self.shots.fire(weapon, index == 1, number, span, pilot.legs.position)
+                self._happenings.extend(
+                    self.shots.fire(weapon, index == 1, number, span, pilot.legs.position)
+                )
 
     def _account(self) -> None:
         """Blows wait for the batch that shows the shots."""
         game, released = self._game, self.pilot.hands.released
         for weapon, secondary, at in released:
-            game.happenings += self.shots.fire(weapon, secondary, 1, (at, at), self.pilot.legs.position)
+            self._happenings.extend(self.shots.fire(weapon, secondary, 1, (at, at), self.pilot.legs.position))
         for at, victim, cause, damage in self._hits:
             is_foe = game.seating.are_foes(self.seat.id, victim)
             shot = self.shots.blame(cause, at, self._referee.positions.get(victim), is_foe)
             time, number = (max(at, shot.time), shot.shot) if shot else (at, None)
-            game.happenings.append(Hurt(time, victim, self.seat.id, number, cause, damage))
+            self._happenings.append(Hurt(time, victim, self.seat.id, number, cause, damage))
         released.clear()
         self._hits.clear()
 
@@ -238,4 +242,4 @@ class Avatar:
             spot = next(near, None)
         stays = spot is not None and kind in game.rules.weapons and game.settings.weapons_stay
         self.later.append(PickedUp(kind, spot, not stays))
-        game.happenings.append(Took(self._clock, self.seat.id, kind, spot))
+        self._happenings.append(Took(self._clock, self.seat.id, kind, spot))

@@ -2,7 +2,6 @@
 
 import itertools
 
-from fireteam.game.overview import Happening
 from fireteam.game.rules import Rules
 from fireteam.game.settings import Settings
 from fireteam.worlds.gamebots.client.connection.batch import Batch
@@ -22,14 +21,12 @@ class Game:
     def __init__(self, settings: Settings, rules: Rules, survey: Survey, seating: Seating) -> None:
         self.settings, self.rules, self.seating = settings, rules, seating
         self.traces = Traces()
-        self.chart = Chart(survey, rules, settings.mode, self.traces)
+        self.chart = Chart(survey, rules, settings.traits, self.traces)
         self.fired_on_release = fired_on_release(rules, survey)
         self.now = 0.0  # the latest time that the server has told
         self._paused_at: float | None = None
         self.restarts = 0  # counts each connection's notice
-        # Since the last tick. Times are the server's.
-        self.batches: list[Batch] = []
-        self.happenings: list[Happening] = []
+        self.batches: list[Batch] = []  # since the last tick
         self._numbers: dict[str, int] = {}
         self._counter = itertools.count(1)
 

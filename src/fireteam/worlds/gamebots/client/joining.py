@@ -12,9 +12,9 @@ from fireteam.worlds.gamebots.client.rules import with_bodies
 from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
 
 
-def join(hub: Hub, first: Link, control: Control | None, game: Game, referee: Referee) -> None:
+def join(hub: Hub, first: Link, control: Control | None, game: Game, referee: Referee) -> list[Avatar]:
     """`first` has shaken hands already, and goes to the first bot."""
-    avatars = referee.avatars
+    avatars: list[Avatar] = []
     for seat in game.seating.roster:
         if seat.driver == "team":
             link = Link(hub, first.port, "bot", seat.name).open() if avatars else first
@@ -28,10 +28,11 @@ def join(hub: Hub, first: Link, control: Control | None, game: Game, referee: Re
     await_batches(hub, control, avatars, since=-1.0)
     for avatar in avatars:
         side = SIDE_OF_TEAM.get(-1 if avatar.team is None else avatar.team, avatar.seat.side)
-        if game.settings.mode != "dm" and side != avatar.seat.side:
+        if not game.settings.traits.free_for_all and side != avatar.seat.side:
             cure = "Lower the size, or stop the server from balancing the teams"
             raise InputError(f"the server put {avatar.seat.name} on {side}", avatar.link.place, cure)
     game.rules = with_bodies(game.rules, {each.seat.skill: each.body for each in avatars if each.body})
+    return avatars
 
 
 def await_batches(hub: Hub, control: Control | None, avatars: Sequence[Avatar], since: float) -> None:

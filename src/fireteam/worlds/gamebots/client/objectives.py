@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from fireteam.game.events import FlagChange, FlagChanged, PointTaken
+from fireteam.game.events import FlagChange
 from fireteam.game.modes.double_domination import Countdown
-from fireteam.game.overview import FlagMoved, PointWon
 from fireteam.game.percept import Flag, FlagState, Point
 from fireteam.game.settings import other_side
 from fireteam.geometry.vec import Vec
@@ -37,7 +36,7 @@ class Flags:
         self._game, self._referee, self._bases = game, referee, game.chart.level.bases
         self.flags = {side: Flag(side, "home", base, None, True) for side, base in self._bases.items()}
         self._time = -math.inf
-        self._scores = dict(referee.scores)
+        self._scores = dict(referee.scoreboard.scores)
 
     def update(self, batches: Sequence[Batch], *, quietly: bool = False) -> None:
         """After the referee's."""
@@ -54,10 +53,10 @@ class Flags:
                 self.flags[side] = Flag(side, state, position, holder, True)
                 if not quietly:
                     self._changed(old, state, holder, time)
-        self._scores = dict(self._referee.scores)
+        self._scores = dict(self._referee.scoreboard.scores)
 
     def _changed(self, old: Flag, state: FlagState, holder: int | None, time: float) -> None:
-        side, tallies = old.side, self._referee.tallies
+        side, tallies = old.side, self._referee.scoreboard.tallies
         if holder is not None and holder != old.holder:
             tallies[holder].flags_taken += 1
         if state == old.state:
@@ -81,7 +80,7 @@ class Flags:
     def _was_captured(self, flag: Flag, time: float) -> bool:
         """The score may lag. A carried flag also goes home when its carrier dies in a pit."""
         side, seating = other_side(flag.side), self._game.seating
-        if self._referee.scores[side] > self._scores[side]:
+        if self._referee.scoreboard.scores[side] > self._scores[side]:
             return True
         if flag.holder is not None and seating.id_of(flag.holder) is None:
             return False
@@ -92,8 +91,7 @@ class Flags:
         )
 
     def _tell(self, side: str, change: FlagChange, player: int | None, time: float) -> None:
-        self._referee.announce(FlagChanged(side, change))
-        self._game.happenings.append(FlagMoved(time, side, change, player))
+        self._referee.scoreboard.flag_moved(time, side, change, player)
 
 
 class Points:
@@ -146,14 +144,11 @@ class Points:
         for name, owner in self.owners.items():
             if owner and owner != before[name]:
                 taker = _nearest(self._game, referee, owner, self._places[name])
-                referee.announce(PointTaken(name, owner))
-                self._game.happenings.append(PointWon(time, name, owner, taker))
-                if taker is not None:
-                    referee.tallies[taker].points_taken += 1
+                referee.scoreboard.point_taken(time, name, owner, taker)
         # Only a score takes both points from a side at once. That beats our countdown, which starts late.
         scorer = self._countdown.update(time, self.owners.values())
         if not any(self.owners.values()) and len(set(before.values())) == 1:
             scorer = next(iter(before.values()))
         if scorer and time >= self._rests_until:
-            referee.scores[scorer] += 1
+            referee.scoreboard.score(scorer, 1)
             self._rests_until = time + rules.point_rest_seconds

@@ -8,6 +8,7 @@ from fireteam.common.errors import InputError
 from fireteam.common.waiting import explain_wait
 from fireteam.game.settings import Settings
 from fireteam.levels.level import Level
+from fireteam.levels.variant import Objectives
 from fireteam.worlds.gamebots.client.connection.address import Address
 from fireteam.worlds.gamebots.client.connection.handshake import Survey
 from fireteam.worlds.gamebots.client.connection.link import Hub, Link
@@ -56,13 +57,13 @@ def reach(
     return link, survey, _control(hub, address, survey, "run the match")
 
 
-def check_level(level: Level, mode: str, link: Link) -> None:
+def check_level(level: Level, objectives: Objectives, link: Link) -> None:
     if not level.graph.nodes:
         raise InputError(
             "the handshake has no navigation points", link.place, "Switch their export on in the server's ini"
         )
-    if (mode == "ctf" and len(level.bases) < 2) or (mode == "ddom" and len(level.points) < 2):
-        cause = f"the map {clean_text(level.name)} lacks two {'flags' if mode == 'ctf' else 'points'}"
+    if objectives and len(level.bases if objectives == "flags" else level.points) < 2:
+        cause = f"the map {clean_text(level.name)} lacks two {objectives}"
         raise InputError(cause, link.place, "Choose another mode or map")
 
 

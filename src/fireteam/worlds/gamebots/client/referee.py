@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from fireteam.game.events import Event, Kill
 from fireteam.game.overview import Died, Hurt
-from fireteam.game.scoreboard import Tally
+from fireteam.game.percept import Self
+from fireteam.game.scoreboard import Scoreboard
+from fireteam.game.world import Seat
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.client.connection.batch import Batch
 from fireteam.worlds.gamebots.client.game import Game
@@ -17,10 +19,16 @@ from fireteam.worlds.gamebots.protocol import messages
 from fireteam.worlds.gamebots.protocol.classes import cause_of, weapon_of
 from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
 
-if TYPE_CHECKING:
-    from fireteam.worlds.gamebots.client.avatar import Avatar
-
 _SAME = 0.5  # seconds within which two connections tell of the same death or blow
+
+
+class Witness(Protocol):
+    """One of our bots, as far as the referee knows it."""
+
+    seat: Seat
+    events: list[Event]  # up to its last batch
+    later: list[Event]  # since then
+    view: tuple[Batch, Self] | None
 
 
 @dataclass
@@ -37,7 +45,7 @@ class _Death:
 class Referee:
     def __init__(self, game: Game) -> None:
         self._game = game
-        self.avatars: list[Avatar] = []
+        self.witnesses: list[Witness] = []
         self.ghosts: list[str] = []  # ids of our bots whose links were lost; the server may still hold them
         self.positions: dict[int, Vec] = {}  # by seat, as last seen by anybody
         self.died_at: dict[int, float] = {}
@@ -52,15 +60,17 @@ class Referee:
 
     def begin(self, *, from_zero: bool) -> None:
         """Count from now. Unless the server's scores are known to be zero, the first that it tells are."""
-        self.tallies = [Tally() for _ in self._game.seating.roster]
-        self.scores = dict.fromkeys(self._game.settings.sides, 0)
+        side_of = [seat.side for seat in self._game.seating.roster]
+        self.scoreboard = Scoreboard(
+            self._game.settings.sides, side_of, self._announce
+        )  # on the server's clock
         self._from_zero, self._restarts = from_zero, self._game.restarts
         if from_zero:
             self._standings.clear()
 
-    def announce(self, event: Event) -> None:
-        for avatar in self.avatars:
-            avatar.events.append(event)
+    def _announce(self, event: Event) -> None:
+        for witness in self.witnesses:
+            witness.events.append(event)
 
     def left_behind(self, id: str | None) -> None:
         self.ghosts += [id] if id else []
@@ -72,16 +82,16 @@ class Referee:
     def suffered(self, blow: Hurt) -> None:
         self._blows.append(blow)
 
-    def own_death(self, avatar: "Avatar", told: messages.DIE, time: float) -> None:
+    def own_death(self, witness: Witness, told: messages.DIE, place: Vec, time: float) -> None:
         killer = self._game.seating.seat_of(told.killer)
-        self.positions[avatar.seat.id] = avatar.pilot.legs.position
-        kill = self._count(_Death(time, avatar.seat.id, killer, cause_of(told.damage_type)))
-        avatar.events += [*avatar.later, kill]
-        avatar.later = []
-        for other in self.avatars:
-            other.later += [kill] if other is not avatar else []
+        self.positions[witness.seat.id] = place
+        kill = self._count(_Death(time, witness.seat.id, killer, cause_of(told.damage_type)))
+        witness.events += [*witness.later, kill]
+        witness.later = []
+        for other in self.witnesses:
+            other.later += [kill] if other is not witness else []
 
-    def other_death(self, witness: "Avatar", told: messages.KIL, time: float) -> None:
+    def other_death(self, witness: Witness, told: messages.KIL, time: float) -> None:
         seating = self._game.seating
         victim = seating.seat_of(told.id)
         if victim is None or seating.roster[victim].driver == "team":
@@ -105,30 +115,26 @@ class Referee:
             self._scored_at = self._game.now + 1e-3
         for batch in batches:
             self._read(batch)
-        for avatar in self.avatars:
-            if avatar.view:
-                self.positions[avatar.seat.id] = avatar.view[1].position
-                self._weapons[avatar.seat.id] = avatar.view[1].weapon
+        for witness in self.witnesses:
+            if witness.view:
+                self.positions[witness.seat.id] = witness.view[1].position
+                self._weapons[witness.seat.id] = witness.view[1].weapon
         for death in self._untold:
-            self.announce(self._count(death))
+            self._announce(self._count(death))
         for blow in self._blows:
             strikes = self._struck.get(blow.victim, {}).values()
             told_twice = any(
                 abs(at - blow.time) < _SAME and blow.cause in ("", cause) for at, cause in strikes
             )
             if blow.attacker == blow.victim or not told_twice:
-                self._game.happenings.append(replace(blow, cause=blow.cause or "unknown"))
+                self.scoreboard.happenings.append(replace(blow, cause=blow.cause or "unknown"))
         self._untold, self._blows = [], []
 
     def _count(self, death: _Death) -> Kill:
         victim, killer = death.victim, death.killer
-        kill = Kill(victim, killer, death.cause or self._likely_cause(victim, killer))
-        self.tallies[victim].deaths += 1
-        if killer is not None and self._game.seating.are_foes(killer, victim):
-            self.tallies[killer].frags += 1
+        cause = death.cause or self._likely_cause(victim, killer)
         self.died_at[victim] = death.time
-        self._game.happenings.append(Died(death.time, victim, killer, kill.cause, self.positions.get(victim)))
-        return kill
+        return self.scoreboard.count(Died(death.time, victim, killer, cause, self.positions.get(victim)))
 
     def _likely_cause(self, victim: int, killer: int | None) -> str:
         if killer is None or killer == victim:
@@ -137,7 +143,7 @@ class Referee:
         return (strike[1] if strike else self._weapons.get(killer)) or "unknown"
 
     def _read(self, batch: Batch) -> None:
-        seating, mode = self._game.seating, self._game.settings.mode
+        seating, mode, board = self._game.seating, self._game.settings.traits, self.scoreboard
         for player in batch.all(messages.PLR):
             # The control connection lists the dead too, with no weapon, at a place that means nothing.
             if (seat := seating.seat_of(player.id)) is not None and player.location and player.weapon:
@@ -146,18 +152,18 @@ class Referee:
             return
         self._scored_at = batch.time
         for team in batch.all(messages.TES):
-            if team.team in SIDE_OF_TEAM and mode in ("ctf", "tdm"):
-                self.scores[SIDE_OF_TEAM[team.team]] += self._gain(f"team {team.team}", team.score, False)
+            if team.team in SIDE_OF_TEAM and mode.objectives != "points" and not mode.free_for_all:
+                board.score(SIDE_OF_TEAM[team.team], self._gain(f"team {team.team}", team.score, False))
         for standing in batch.all(messages.PLS):
             if (seat := seating.seat_of(standing.id)) is None:
                 continue
             side, is_new = seating.roster[seat].side, seating.roster[seat].driver != "person"
             gain = self._gain(f"score {standing.id}", standing.score, is_new)
-            if mode == "dm" and side in self.scores:
-                self.scores[side] += gain
-            if not self.avatars:  # only a bot is told of kills
-                self.tallies[seat].deaths += self._gain(f"deaths {standing.id}", standing.deaths, is_new)
-                self.tallies[seat].frags += max(gain, 0) if mode in ("dm", "tdm") else 0
+            if mode.free_for_all and side in board.scores:
+                board.score(side, gain)
+            if not self.witnesses:  # only a bot is told of kills
+                board.tallies[seat].deaths += self._gain(f"deaths {standing.id}", standing.deaths, is_new)
+                board.tallies[seat].frags += max(gain, 0) if mode.objectives is None else 0
 
     def _gain(self, key: str, figure: int | None, is_new: bool) -> int:
         if figure is None:

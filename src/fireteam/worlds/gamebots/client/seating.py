@@ -28,7 +28,7 @@ class Seating:
         self._names: dict[str, str] = {}
         self._used = len(self.roster)
         present = list(present)
-        if settings.mode == "dm":
+        if settings.traits.free_for_all:
             free = [side for side in SIDES + FURTHER_SIDES if all(s.side != side for s in self.roster)]
             sides = free[: len(present) + spare]
         else:
@@ -63,11 +63,11 @@ class Seating:
         """Seat a stranger as soon as its side is known, and again if that changes."""
         if not player.id or (isinstance(player, PLR) and player.spectator):
             return
-        seat, is_dm = self._seats.get(player.id), self._settings.mode == "dm"
+        seat, no_teams = self._seats.get(player.id), self._settings.traits.free_for_all
         side = SIDE_OF_TEAM.get(player.team) if isinstance(player, PLR) and player.team is not None else None
         if seat is not None:
             ours = self.roster[seat].driver != "person"
-            if ours or is_dm or side in (None, self.roster[seat].side):
+            if ours or no_teams or side in (None, self.roster[seat].side):
                 return
             self.leave(player.id)
         elif len(self._names) > _MOST_KNOWN:
@@ -76,12 +76,12 @@ class Seating:
         if (awaited := self.expected.get(name)) is not None:
             if self.roster[awaited].driver == "native":  # one of our own bots is told its id
                 self.claim(player.id, awaited)
-        elif side or is_dm:
-            self._seat_guest(player.id, clean_text(name)[:_LONGEST_NAME], None if is_dm else side)
+        elif side or no_teams:
+            self._seat_guest(player.id, clean_text(name)[:_LONGEST_NAME], None if no_teams else side)
 
     def team_of(self, seat: Seat) -> int:
         """The one to ask the server for."""
-        return NO_TEAM if self._settings.mode == "dm" else TEAMS[seat.side]
+        return NO_TEAM if self._settings.traits.free_for_all else TEAMS[seat.side]
 
     def leave(self, id: str | None) -> None:
         if self.is_here(id):

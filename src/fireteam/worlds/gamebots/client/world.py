@@ -13,8 +13,9 @@ from fireteam.game.overview import Happening, Overview
 from fireteam.game.percept import Percept, Player
 from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import Settings
-from fireteam.game.world import Briefing, Capabilities, World, level_as_told
+from fireteam.game.world import Briefing, World, level_as_told
 from fireteam.worlds.arena.rules import load_rules
+from fireteam.worlds.catalogue import WORLDS
 from fireteam.worlds.gamebots.client import joining, opening, percepts
 from fireteam.worlds.gamebots.client.avatar import Avatar
 from fireteam.worlds.gamebots.client.connection.address import parse_address, read_password
@@ -37,7 +38,7 @@ _MOST_DRAINS = 50  # rounds of reading to catch up with a server that has run ah
 
 
 class GameBotsWorld(World):
-    capabilities = Capabilities(repeatable=False, geometry=False, cheats=False)
+    capabilities = WORLDS["gamebots"].capabilities
 
     def __init__(self, settings: Settings, native_sides: Collection[str] = ()) -> None:
         self._address = address = parse_address(settings.world)
@@ -56,16 +57,16 @@ class GameBotsWorld(World):
                 settings = replace(settings, weapons_stay=survey.game.weapon_stay)
             seating = Seating(settings, native_sides, survey.players, address.guests)
             self._game = game = Game(settings, with_item_classes(load_rules()[0], survey), survey, seating)
-            opening.check_level(game.chart.level, settings.mode, self._first)
+            opening.check_level(game.chart.level, settings.traits.objectives, self._first)
             self._referee = Referee(game)
             if self._control:
                 self._control.game = game
                 cleanup.callback(self._control.tidy)
             if in_charge and (survey.game.game_paused or survey.game.bots_paused):
                 in_charge.pause(False)
-            joining.join(self._hub, self._first, self._control, game, self._referee)
+            self._avatars = joining.join(self._hub, self._first, self._control, game, self._referee)
             restarted = bool(in_charge and in_charge.restart())
-            joining.await_batches(self._hub, self._control, self._referee.avatars, since=game.now)
+            joining.await_batches(self._hub, self._control, self._avatars, since=game.now)
             if self._control and address.speed:
                 self._control.set_speed(address.speed)
             self._begin(from_zero=restarted)
@@ -90,7 +91,7 @@ class GameBotsWorld(World):
         if not self._playing:  # the time that it took to make the teams does not count
             self._drain()
             self._playing, self._began, self._ticked_at = True, game.now, game.now
-        for avatar in self._referee.avatars:
+        for avatar in self._avatars:
             if avatar.seat.id in self._percepts and not avatar.died:
                 avatar.obey(orders.get(avatar.seat.id, ()))
         self._send_requests()
@@ -107,8 +108,8 @@ class GameBotsWorld(World):
 
     def tallies(self) -> Sequence[Tally]:
         """Only our own bots' shots are known."""
-        tallies = [replace(tally) for tally in self._referee.tallies]
-        for avatar in self._referee.avatars:
+        tallies = [replace(tally) for tally in self._referee.scoreboard.tallies]
+        for avatar in self._avatars:
             tally = tallies[avatar.seat.id]
             tally.shots, tally.hits = avatar.shots.count, avatar.shots.hits
         return [tallies[seat.id] for seat in self.briefing.roster]
@@ -131,14 +132,14 @@ class GameBotsWorld(World):
 
     def drill(self, player: int) -> None:
         """It takes a few ticks. Without a control connection, the server must allow cheats."""
-        next(avatar for avatar in self._referee.avatars if avatar.seat.id == player).drilled = True
+        next(avatar for avatar in self._avatars if avatar.seat.id == player).drilled = True
 
     def close(self) -> None:
         self._cleanup.close()
 
     @property
     def _ended(self) -> bool:
-        links = [avatar.link for avatar in self._referee.avatars] or self._hub.links
+        links = [avatar.link for avatar in self._avatars] or self._hub.links
         return all(link.finished for link in links)
 
     def _begin(self, *, from_zero: bool) -> None:
@@ -151,16 +152,15 @@ class GameBotsWorld(World):
         self._spectator = Spectator(game)
         self._flags.update(batches[-1:], quietly=True)
         self._points.update(batches[-1:], quietly=True)
-        for avatar in referee.avatars:
+        for avatar in self._avatars:
             avatar.events, avatar.later, avatar.died = [Spawned()], [], False
             avatar.shots = Shots(game.rules, avatar.seat.id)
-        game.happenings.clear()
         self._began, self._ticked_at, self.time = game.now, game.now, 0.0
         self._shown: dict[int, Batch] = {}  # by bot, the batch of its last percept
         self._tick()
 
     def _send_requests(self) -> None:
-        avatars, control = self._referee.avatars, self._control
+        avatars, control = self._avatars, self._control
         master = control.link if control and control.link.ready else None
         if link := master or next((avatar.link for avatar in avatars if avatar.view), None):
             link.send(*self._game.traces.requests(self._game.now))
@@ -180,7 +180,7 @@ class GameBotsWorld(World):
         while not self._ended:
             if game.now >= due - _EARLY and game.now > self._ticked_at:
                 self._drain()
-                living = [avatar for avatar in self._referee.avatars if avatar.view]
+                living = [avatar for avatar in self._avatars if avatar.view]
                 if game.now >= due + _LATE or all(map(self._is_fresh, living)):
                     return
             hub.pump()
@@ -209,18 +209,18 @@ class GameBotsWorld(World):
         self._ticked_at, self.time = game.now, round(game.now - self._began, 3)
         if before < game.settings.seconds < self.time:
             self.time = game.settings.seconds
-        self.scores = dict(referee.scores)
+        self.scores = dict(referee.scoreboard.scores)
         timed = (
             replace(each, time=min(max(each.time - self._began, before), self.time))
-            for each in game.happenings
+            for each in referee.scoreboard.happenings
         )
         self._happenings: list[Happening] = sorted(timed, key=lambda each: each.time)
-        game.happenings = []
+        referee.scoreboard.happenings = []
         # The server respawns at once, but a death costs a tick, so that a bot's lives stay apart.
-        present = [avatar for avatar in referee.avatars if self._is_fresh(avatar) and not avatar.died]
-        absent = {avatar.seat.id for avatar in referee.avatars if avatar not in present}
+        present = [avatar for avatar in self._avatars if self._is_fresh(avatar) and not avatar.died]
+        absent = {avatar.seat.id for avatar in self._avatars if avatar not in present}
         self._percepts = {avatar.seat.id: self._percept(avatar, absent) for avatar in present}
-        for avatar in referee.avatars:
+        for avatar in self._avatars:
             avatar.died = False
         self._spectator.note(self.time, self._percepts, self._happenings)
 

@@ -193,7 +193,8 @@ def scores(hall: Hall) -> bytes:
         for side, team in TEAMS.items() if hall.has_teams else ():
             yield m.TES(id=str(team), team=team, score=by_side[side])
 
-    return b"" if hall.settings.mode == "ddom" else _kept(hall.lines, "scores", write)  # as the mod does
+    # The mod sends none in Double Domination.
+    return b"" if hall.settings.traits.objectives == "points" else _kept(hall.lines, "scores", write)
 
 
 def player_line(hall: Hall, look: Look) -> bytes:

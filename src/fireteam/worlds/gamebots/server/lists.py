@@ -45,9 +45,9 @@ def game_info(hall: Hall) -> m.NFO:
         return info
     info.time_limit = max(0.0, settings.seconds - hall.venue.time) * limited
     info.goal_team_score, info.max_teams, info.max_team_size = settings.score_limit, len(SIDES), MAX_TEAM_SIZE
-    if settings.mode == "ctf":
+    if settings.traits.objectives == "flags":
         info.red_base_location, info.blue_base_location = level.bases["red"], level.bases["blue"]
-    elif settings.mode == "ddom":
+    elif settings.traits.objectives == "points":
         info.first_dom_point_location, info.second_dom_point_location = level.points.values()
     return info
 

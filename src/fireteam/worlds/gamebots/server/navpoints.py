@@ -46,7 +46,7 @@ class Chart:
         self.nodes = [NavPoint(position) for position in level.graph.nodes]
         self.points = list(self.nodes)
         self._devices: dict[tuple[object, ...], NavPoint] = {}
-        bases = level.bases if briefing.settings.mode == "ctf" else {}
+        bases = level.bases if briefing.settings.traits.objectives == "flags" else {}
         for side, position in bases.items():
             self._mark(position, f"x{side.capitalize()}FlagBase", jump_spot=True)
         self.dom_points = {

@@ -58,7 +58,7 @@ class Hall:
         self.rules, self.level = self.venue.briefing.rules, self.venue.briefing.level
         self.chart = Chart(self.venue.briefing, self.venue.lifts())
         self.lasting_lines: dict[object, bytes] = {}  # written once, and good for any client
-        self.has_teams = settings.mode != "dm"
+        self.has_teams = not settings.traits.free_for_all
         self.players: dict[str, Player] = {}
         self.seated: dict[int, Player] = {}  # by seat, the last who had it
         for seat in self.venue.briefing.roster:

@@ -16,13 +16,11 @@ from fireteam.worlds.openarena.protocol.fields import CLIENT, TEAM
 from fireteam.worlds.openarena.server import lockstep
 from fireteam.worlds.openarena.server.session import Connection, Session
 
-DEFAULT_MAPS = {"ctf": "ps37ctf", "dom": "czest1dm", "tdm": "aggressor", "dm": "aggressor"}
-
 _MAX_SIZE = 12  # of a side; the server fails to add some 27 of its own bots
 _PEOPLE = 2  # seats on each side
 _NATIVE_SKILLS = range(1, 6)
 _CHARACTERS = ("Sarge", "Grism", "Major", "Kyonshi", "Merman")  # the game's bots differ in aim and taste
-_GAME_TYPES = {"dm": 0, "tdm": 3, "ctf": 4, "dom": 12}
+_GAME_TYPES = {"ctf": 4, "dom": 12, "tdm": 3, "dm": 0}
 _RUN_SPEED = 320  # units per second, as the game has it
 _SETTLE_FRAMES = 20  # for everybody to land
 
@@ -31,9 +29,8 @@ def settle(settings: Settings, native_sides: Collection[str]) -> Settings:
     """The settings as they will be played. What the game cannot do is refused, or else reads as off."""
     if settings.mode not in _GAME_TYPES:
         cause = f"Fireteam does not play the mode {settings.mode} in OpenArena"
-        raise InputError(
-            cause, cure=f"Play it with `--world arena`, or choose from {', '.join(DEFAULT_MAPS)}"
-        )
+        cure = f"Play it with `--world arena`, or choose from {', '.join(_GAME_TYPES)}"
+        raise InputError(cause, cure=cure)
     for side in settings.sides:
         if settings.size(side) > _MAX_SIZE:
             raise InputError(f"a side in OpenArena has at most {_MAX_SIZE} bots", cure="Lower the size")
@@ -60,7 +57,7 @@ def seats(settings: Settings, native_sides: Collection[str]) -> tuple[Seat, ...]
     """With a port, seats for people follow the bots'. In a duel a person can only take an empty side."""
     roster = list(make_roster(settings, native_sides))
     for side in SIDES if settings.port else ():
-        for number in range(1 - settings.size(side) if settings.mode == "dm" else _PEOPLE):
+        for number in range(1 - settings.size(side) if settings.traits.free_for_all else _PEOPLE):
             roster.append(
                 Seat(len(roster), f"{side}-person-{number + 1}", side, settings.skill(side), "person")
             )
@@ -112,7 +109,7 @@ def join(session: Session, settings: Settings, roster: Sequence[Seat]) -> None:
         if seat.driver == "team":
             session.enter(connections[seat.id])
             continue
-        team = "free" if settings.mode == "dm" else seat.side
+        team = "free" if settings.traits.free_for_all else seat.side
         session.tell(f"addbot {next(characters[seat.side])} {seat.skill} {team} 0 {plain(seat.name)}")
         session.idle_until(lambda: _has_begun(session, seat), "add one of its bots")  # noqa: B023
     for seat in roster:
@@ -122,10 +119,10 @@ def join(session: Session, settings: Settings, roster: Sequence[Seat]) -> None:
     for seat, connection in zip(bots, connections, strict=False):
         if seat.driver == "native":
             connection.command("follow", str(seat.id))
-        elif settings.mode != "dm":
+        elif not settings.traits.free_for_all:
             connection.command("team", seat.side)
     session.idle_until(
-        lambda: all(_is_seated(seat, connections[seat.id], settings.mode) for seat in bots), "seat the bots"
+        lambda: all(_is_seated(seat, connections[seat.id], settings) for seat in bots), "seat the bots"
     )
     if not settings.port:  # where cheats are off there is no pause, and everybody stays rooted instead
         session.tell("set bot_pause 1")
@@ -142,7 +139,7 @@ def _has_begun(session: Session, seat: Seat) -> bool:
     return f"ClientBegin: {seat.id}\n" in session.server.output()
 
 
-def _is_seated(seat: Seat, connection: Connection, mode: str) -> bool:
+def _is_seated(seat: Seat, connection: Connection, settings: Settings) -> bool:
     state, info = connection.inbox.state, parse_info(connection.configstrings.get(PLAYER_INFO + seat.id, ""))
-    team = FREE if mode == "dm" else TEAMS[seat.side]
+    team = FREE if settings.traits.free_for_all else TEAMS[seat.side]
     return (state[CLIENT], state[TEAM], info.get("n")) == (seat.id, team, plain(seat.name))

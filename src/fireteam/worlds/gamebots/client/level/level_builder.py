@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from fireteam.game.modes.mode import GameMode
 from fireteam.game.rules import Rules
 from fireteam.game.settings import SIDES
 from fireteam.geometry.vec import Vec
@@ -18,21 +19,22 @@ from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM, radians
 class Chart:
     """The level, and what the server's ids stand for in it."""
 
-    def __init__(self, survey: Survey, rules: Rules, mode: str, traces: Traces) -> None:
+    def __init__(self, survey: Survey, rules: Rules, mode: type[GameMode], traces: Traces) -> None:
         points, game = survey.points, survey.game
         self.spot_of: dict[str, int] = {}  # by the id of its navigation point, and of its item
         self.lifts = {id: place(point) for id, point in points.items() if point.lift_center}
-        marked = {id: place(point) for id, point in points.items() if point.dom_point and mode == "ddom"}
+        has_points = mode.objectives == "points"
+        marked = {id: place(point) for id, point in points.items() if point.dom_point and has_points}
         first = game.first_dom_point_location
         held = sorted(marked, key=lambda id: marked[id].distance(first) if first else 0.0)[:2]
         self.point_of = {id: f"point{number}" for number, id in enumerate(held, 1)}
-        bases = _bases(survey) if mode == "ctf" else {}
+        bases = _bases(survey) if mode.objectives == "flags" else {}
         graph = make_graph(survey, rules.movement)
         spawns = [
             Spawn(
                 place(point),
                 radians(point.rotation.yaw) if point.rotation else 0.0,
-                SIDE_OF_TEAM.get(point.team_number or 0) if mode in ("ctf", "ddom") else None,
+                SIDE_OF_TEAM.get(point.team_number or 0) if mode.own_spawns else None,
             )
             for point in points.values()
             if point.player_start
