@@ -3,49 +3,52 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from fireteam.game.modes.catalogue import modes_with
-from fireteam.game.settings import MODES, POINT_MODES
+from fireteam.game.modes.catalogue import Objectives, modes_with
 
 _FOLDER = Path(__file__).parent
-_FLAG_MODES, _KILL_MODES = modes_with("flags"), modes_with(None)
+_ANY: tuple[Objectives, ...] = ("flags", "points", None)
 
 
 class Entry(NamedTuple):
     path: Path
-    modes: tuple[str, ...]
+    objectives: tuple[Objectives, ...]  # of the modes that it plays
     about: str
+
+    @property
+    def modes(self) -> tuple[str, ...]:
+        return modes_with(*self.objectives)
 
 
 # Strategies that a team file can name in place of its own.
 DOMAINS = {name: _FOLDER / "htn" / f"{name}.shop" for name in ("half", "all", "dynamic")}
 
 SHIPPED = {
-    "stock": Entry(_FOLDER / "stock.py", MODES, "Plays as UT2004's own bots do. The yardstick"),
+    "stock": Entry(_FOLDER / "stock.py", _ANY, "Plays as UT2004's own bots do. The yardstick"),
     "posh": Entry(
-        _FOLDER / "posh" / "team.toml", _FLAG_MODES, "The yaPOSH thesis's team: roles, radio, three plans"
+        _FOLDER / "posh" / "team.toml", ("flags",), "The yaPOSH thesis's team: roles, radio, three plans"
     ),
-    "loners": Entry(_FOLDER / "loners.py", _FLAG_MODES, "Strong individual fighters with no radio"),
+    "loners": Entry(_FOLDER / "loners.py", ("flags",), "Strong individual fighters with no radio"),
     "dom-standard": Entry(
-        _FOLDER / "dom_standard.py", POINT_MODES, "Hoang's plain state machine, with no radio"
+        _FOLDER / "dom_standard.py", ("points",), "Hoang's plain state machine, with no radio"
     ),
     "dom-improved": Entry(
-        _FOLDER / "dom_improved.py", POINT_MODES, "Hoang's better state machine, with no radio"
+        _FOLDER / "dom_improved.py", ("points",), "Hoang's better state machine, with no radio"
     ),
     "htn-half": Entry(
-        DOMAINS["half"], POINT_MODES, "dom-improved, commanded to Control Half Plus One Points"
+        DOMAINS["half"], ("points",), "dom-improved, commanded to Control Half Plus One Points"
     ),
-    "htn-all": Entry(DOMAINS["all"], POINT_MODES, "dom-improved, commanded to Control All Points"),
-    "htn-dynamic": Entry(DOMAINS["dynamic"], POINT_MODES, "dom-improved, commanded by Dynamic Domination"),
+    "htn-all": Entry(DOMAINS["all"], ("points",), "dom-improved, commanded to Control All Points"),
+    "htn-dynamic": Entry(DOMAINS["dynamic"], ("points",), "dom-improved, commanded by Dynamic Domination"),
     "random-weapon": Entry(
-        _FOLDER / "random_weapon.py", _KILL_MODES, "The weapon paper's test bot, choosing weapons by lot"
+        _FOLDER / "random_weapon.py", (None,), "The weapon paper's test bot, choosing weapons by lot"
     ),
     "neural-paper": Entry(
-        _FOLDER / "neural_paper.py", _KILL_MODES, "The same bot, choosing by the paper's networks"
+        _FOLDER / "neural_paper.py", (None,), "The same bot, choosing by the paper's networks"
     ),
-    "neural": Entry(_FOLDER / "neural.py", _KILL_MODES, "The same bot, choosing by expected damage a second"),
+    "neural": Entry(_FOLDER / "neural.py", (None,), "The same bot, choosing by expected damage a second"),
     "ace": Entry(
         _FOLDER / "ace" / "team.toml",
-        MODES,
+        _ANY,
         "Our best: an HTN commander over POSH plans, with learned weapons",
     ),
 }

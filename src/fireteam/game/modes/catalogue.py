@@ -5,7 +5,7 @@ from fireteam.game.modes.deathmatch import Deathmatch, TeamDeathmatch
 from fireteam.game.modes.domination import Domination
 from fireteam.game.modes.double_domination import DoubleDomination
 from fireteam.game.modes.mode import GameMode
-from fireteam.levels.variant import Objectives
+from fireteam.levels.variant import Objectives as Objectives
 
 GAME_MODES: dict[str, type[GameMode]] = {
     "ctf": CaptureTheFlag,
@@ -16,5 +16,5 @@ GAME_MODES: dict[str, type[GameMode]] = {
 }
 
 
-def modes_with(objectives: Objectives) -> tuple[str, ...]:
-    return tuple(name for name, mode in GAME_MODES.items() if mode.objectives == objectives)
+def modes_with(*objectives: Objectives) -> tuple[str, ...]:
+    return tuple(name for name, mode in GAME_MODES.items() if mode.objectives in objectives)
