@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support.generated_code import watch_compiling
 
 from fireteam import htn
 from fireteam.htn import limits
@@ -164,10 +165,7 @@ def test_a_long_chain_of_axioms_compiles_and_runs():
 
 @pytest.mark.parametrize("dialect", ["jshop2", "shop3"])
 def test_no_text_from_a_file_reaches_the_generated_source(dialect, monkeypatch):
-    written = []
-    monkeypatch.setattr(
-        source, "compile", lambda text, *rest: written.append(text) or compile(text, *rest), False
-    )
+    written = watch_compiling(source, monkeypatch)
     outcome = plan(
         """(:operator (!zqa ?zqb) ((zqc ?zqb (zqd . ?zqe))) ((forall (?zqf) (zqg ?zqf) ((zqg ?zqf))))
              ((:protection (zqc ?zqb (zqd)))) (call + 7771 7772.5))

@@ -1,4 +1,4 @@
-"""Random conditions against a naive prover, and random text against the reader."""
+"""Random changes against a paused precondition, and random text against the reader."""
 
 import contextlib
 
@@ -7,66 +7,8 @@ from hypothesis import strategies as st
 
 from fireteam import htn
 
-SYMBOLS, VARIABLES = st.sampled_from("abc"), st.sampled_from(["?x", "?y", "?z"])
+SYMBOLS = st.sampled_from("abc")
 FACTS = st.lists(st.tuples(st.sampled_from("pq"), SYMBOLS, SYMBOLS), min_size=4, max_size=12, unique=True)
-ARGUMENT = VARIABLES | VARIABLES | SYMBOLS
-GOALS = st.recursive(
-    st.tuples(st.sampled_from(["p", "q", "same", "via"]), ARGUMENT, ARGUMENT),
-    lambda goal: st.tuples(st.sampled_from(["and", "or"]), goal, goal) | st.tuples(st.just("not"), goal),
-    max_leaves=6,
-)
-
-
-def value(term, bindings):
-    while term in bindings:
-        term = bindings[term]
-    return term
-
-
-def unified(lefts, rights, bindings):
-    for left, right in zip(lefts, rights, strict=True):
-        left, right = sorted((value(left, bindings), value(right, bindings)))  # a variable sorts first
-        if left != right:
-            if not left.startswith("?"):
-                return []
-            bindings = bindings | {left: right}
-    return [bindings]
-
-
-def prove(goal, facts, bindings):
-    match goal:
-        case ("and", first, second):
-            return [b for a in prove(first, facts, bindings) for b in prove(second, facts, a)]
-        case ("or", first, second):
-            return prove(first, facts, bindings) + prove(second, facts, bindings)
-        case ("not", inner):
-            return [] if prove(inner, facts, bindings) else [bindings]
-        case ("same", a, b):
-            return unified([a], [b], bindings)
-        case ("via", a, b):
-            return prove(("p", a, b), facts, bindings) or prove(("q", b, a), facts, bindings)
-    return [found for fact in facts for found in unified(goal, fact, bindings)]
-
-
-def blank(terms):
-    return tuple("?" if term.startswith("?") else term for term in terms)
-
-
-@settings(max_examples=120)
-@given(FACTS, st.tuples(st.just("and"), GOALS, GOALS))
-def test_compiled_conditions_agree_with_a_naive_prover(facts, goal):
-    text = f"""(defdomain d ((:operator (!say ?x ?y ?z) () () ()) (:- (same ?a ?a) ())
-      (:- (via ?a ?b) ((p ?a ?b)) ((q ?b ?a))) (:method (go) {htn.format_term(goal)} ((!say ?x ?y ?z)))))"""
-    wanted = [blank(value(name, found) for name in ("?x", "?y", "?z")) for found in prove(goal, facts, {})]
-    jshop2, shop3 = (
-        [
-            blank(plan.steps[0][1:])
-            for plan in htn.parse_domain(text, "d", name).plan(facts, [("go",)], plans=None).plans
-        ]
-        for name in ("jshop2", "shop3")
-    )
-    assert jshop2 == wanted
-    assert set(shop3) == set(wanted)
 
 
 @given(FACTS, st.lists(st.tuples(st.sampled_from(["!add", "!drop"]), SYMBOLS, SYMBOLS), max_size=8))

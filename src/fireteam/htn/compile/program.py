@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from fireteam.common.errors import InputError, Place, nearest
 from fireteam.htn.compile.goals import GoalSource
 from fireteam.htn.compile.prover import Prover
-from fireteam.htn.compile.runtime import GROUND, Run, as_cost, drive
+from fireteam.htn.compile.runtime import GROUND, Run, as_cost, collect, distinct, drive
 from fireteam.htn.compile.source import pack
 from fireteam.htn.functions import Functions
 from fireteam.htn.syntax.dialects import Dialect
@@ -66,10 +66,8 @@ class Program:
         source, arguments = self._begin(item.head, modes)
         task = (item.head[0], *arguments) if modes.strip(GROUND) else None
         if isinstance(item, Operator):
-            self._operator(source, item, task)
-        else:
-            self._method(source, item, task)
-        return Way(item, isinstance(item, Operator), _finish(source))
+            return Way(item, True, self._operator(source, item, task))
+        return Way(item, False, self._method(source, item, task))
 
     def _begin(self, head: Atom, modes: str) -> tuple[GoalSource, list[Term]]:
         source = GoalSource(self.prover)
@@ -77,7 +75,7 @@ class Program:
         source.line(f"{pack(['_', *codes])} = task")
         return source, source.head(head, modes, codes)
 
-    def _method(self, source: GoalSource, method: Method, task: Atom | None) -> None:
+    def _method(self, source: GoalSource, method: Method, task: Atom | None) -> Answers:
         chosen, matched = source.store("False"), source.mark()
         for branch in method.branches:
             source.back_to(matched)
@@ -89,8 +87,12 @@ class Program:
             loose = not (source.is_ground(tasks) and all(map(is_named, tasks)))
             instance = source.build_atom(task).code if task else "task"
             source.line(f"yield {instance}, {source.constant(branch)}, {subtasks}, {loose}")
+        answers = _finish(source)
+        if self.dialect.two_orders:  # SHOP3 must find every answer at once, since undoing reorders its facts
+            return lambda run, task: iter(distinct(collect(answers(run, task))))
+        return answers
 
-    def _operator(self, source: GoalSource, operator: Operator, task: Atom | None) -> None:
+    def _operator(self, source: GoalSource, operator: Operator, task: Atom | None) -> Answers:
         goal = operator.precondition
         if not self.dialect.operators_bind:
             goal = Goal("not", goal.place, (), (Goal("not", goal.place, (), (goal,)),))
@@ -102,6 +104,9 @@ class Program:
             cost = source.constant(as_cost(operator.cost, operator.place))
         instance = source.build_atom(task).code if task else "task"
         source.line(f"yield {instance}, {deletes}, {adds}, {cost}")
+        if not self.dialect.operators_retry:
+            source.line("return")
+        return _finish(source)
 
     def _probe(
         self, item: Operator | Method, goals: tuple[Goal, ...], shown: Goal | None, modes: str

@@ -1,81 +1,30 @@
-"""A domain's axioms and indexes, each compiled once for every way in which it is called."""
+"""A domain's axioms, each compiled once for every way in which it is called."""
 
-import contextlib
 import functools
-import threading
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fireteam.common.errors import Place
-from fireteam.htn.compile.goals import GoalSource, Order
+from fireteam.htn.compile.database import Database, Order
+from fireteam.htn.compile.goals import GoalSource
 from fireteam.htn.compile.runtime import FREE, GROUND, Proof, Run, as_atom, as_list, modes_of
-from fireteam.htn.compile.source import Compiled, Source, Value, pack
+from fireteam.htn.compile.source import Compiled, Value
 from fireteam.htn.functions import Functions
-from fireteam.htn.state import Index
 from fireteam.htn.syntax.dialects import Dialect
 from fireteam.htn.syntax.expressions import Expressions, is_keyword
 from fireteam.htn.syntax.model import Axiom, Definitions, variables
-from fireteam.htn.terms import Atom, Term, Var, is_ground, resolve, unify, unknowns
+from fireteam.htn.terms import Term, Var, resolve, unify, unknowns
 
 _MAX_NESTING = 12  # functions being compiled at once; an axiom below that waits until it is called
 
 
-class Prover:
+class Prover(Database):
     def __init__(self, definitions: Definitions, dialect: Dialect, functions: Functions) -> None:
-        self.dialect = dialect
-        self.functions = functions
-        self.compiling = threading.RLock()
-        self._axioms = definitions.axioms
+        super().__init__(definitions, dialect, functions)
         self._compiled: dict[tuple[str, str, Order], Compiled] = {}
         self._under_way: set[tuple[str, str, Order]] = set()
-        self._indexes: dict[tuple[Term, Term], Index] = {}
-        self._nesting = 0
         self._computed_goal = functools.lru_cache(256)(self._compile_goal)
 
-    @contextlib.contextmanager
-    def nested(self) -> Iterator[None]:
-        with self.compiling:
-            self._nesting += 1
-            try:
-                yield
-            finally:
-                self._nesting -= 1
-
-    def has_axioms(self, atom: Atom) -> bool:
-        return (atom[0], len(atom) - 1) in self._axioms
-
-    def index(self, predicate: Term, shapes: Term) -> Index:
-        """`shapes` mirrors an atom's arguments: True for each part that is known, False for the rest."""
-        if index := self._indexes.get((predicate, shapes)):
-            return index
-        keys: list[Var] = []
-
-        def pattern(shape: Term) -> Term:
-            if type(shape) is tuple:
-                return tuple(map(pattern, shape))
-            part = Var("part")
-            if shape:
-                keys.append(part)
-            return part
-
-        source = Source(self.functions)
-        source.match([(pattern((False, *shapes)), "fact")])
-        codes = [source.scope[key].code for key in keys]
-        source.line(f"return {codes[0] if len(codes) == 1 else pack(codes)}")
-        return self._indexes.setdefault(
-            (predicate, shapes), Index(predicate, source.finish(["fact"]).function)
-        )
-
-    def candidates(self, run: Run, atom: Atom) -> Sequence[Atom]:
-        """The facts that agree with an atom's ground arguments."""
-        shapes = tuple(map(is_ground, atom[1:]))
-        keys = tuple([each for each, known in zip(atom[1:], shapes, strict=True) if known])
-        if len(keys) == len(shapes):
-            return (atom,) if atom in run.facts else ()
-        return run.state[self.index(atom[0], shapes)].get(keys[0] if len(keys) == 1 else keys, ())
-
     def callee(self, predicate: str, modes: str, order: Order) -> Compiled:
-        """A predicate's function for compiled code to call, even from within itself."""
         key = (predicate, modes, order)
         if key in self._compiled or (key not in self._under_way and self._nesting < _MAX_NESTING):
             return self._predicate(key)
@@ -126,7 +75,6 @@ class Prover:
         return source.finish(["r", *(code for code, mode in zip(codes, modes, strict=True) if mode != FREE)])
 
     def solve(self, run: Run, goal: Term, order: Order, place: Place) -> Proof:
-        """Each instance of a goal that was not known until now. A deep generator."""
         if not as_list(goal, place) or type(goal[0]) is tuple or is_keyword(goal):
             open_ = list(dict.fromkeys(unknowns(goal)))
             named = resolve(goal, {variable: f"?{number}" for number, variable in enumerate(open_)})

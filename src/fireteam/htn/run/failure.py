@@ -8,11 +8,9 @@ from fireteam.htn.compile.program import Program, Way
 from fireteam.htn.compile.runtime import Run, modes_of
 from fireteam.htn.limits import LimitReached
 from fireteam.htn.run.effects import Trail
-from fireteam.htn.run.network import PARENT as CELL_PARENT
-from fireteam.htn.run.network import PLACE
-from fireteam.htn.run.search import HOW, PARENT, TASK, DeadEnd, history
+from fireteam.htn.run.search import DeadEnd, history
 from fireteam.htn.state import State
-from fireteam.htn.syntax.model import Branch, Goal, Method, Operator
+from fireteam.htn.syntax.model import Goal, Method, Operator
 from fireteam.htn.terms import Atom, brief, format_term, to_python
 
 _MAX_WITHIN = 8  # enclosing tasks that are named
@@ -48,23 +46,23 @@ class Failure(NamedTuple):
 def explain(program: Program, facts: list[Atom], dead_end: DeadEnd, nodes: int) -> Failure:
     run = Run(State(facts), 2 * nodes + _SPARE_NODES, None)
     trail, task = Trail(program, run), dead_end.task
-    within, parent = list[Atom](), dead_end.cell[CELL_PARENT]
+    within, parent = list[Atom](), dead_end.cell.parent
     while parent and len(within) < _MAX_WITHIN:
-        within.append(to_python(parent[TASK]))
-        parent = parent[PARENT]
+        within.append(to_python(parent.task))
+        parent = parent.parent
     ways = [way for way in program.ways(task[0], modes_of(task)) if way.answers]
     reasons: list[Reason] = []
     if not ways:
         error = program.misfit(task, None)
-        reasons.append(Reason(dead_end.cell[PLACE], str(error)))
+        reasons.append(Reason(dead_end.cell.place, str(error)))
     try:
         for step in history(dead_end.previous):
-            if not isinstance(step[HOW], Branch):
-                trail.apply(step[HOW][0], step[HOW][1], program.definitions.place)
+            if not step.branch:
+                trail.apply(step.deletes, step.adds, program.definitions.place)
         for way in ways:
             reasons += _reasons(program, run, trail, way, task)
     except (LimitReached, InputError):  # answers come in another order here, and may lead elsewhere
-        reasons.append(Reason(dead_end.cell[PLACE], "no precondition holds"))
+        reasons.append(Reason(dead_end.cell.place, "no precondition holds"))
     return Failure(to_python(task), dead_end.depth, tuple(within), tuple(reasons))
 
 

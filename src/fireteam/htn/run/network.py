@@ -1,38 +1,51 @@
-"""The tasks still to do, as linked cells that every branch of the search shares.
+"""The tasks still to do, as linked cells that every branch of the search shares, and the steps done."""
 
-An agenda is None when nothing is left, a `Fork` or a `Join` around unordered tasks, or a cell:
-`(task, immediate, loose, place, parent, rest)`. A loose task may hold variables; `parent` is the
-step whose method gave the task. Cells are plain tuples because the search makes so many.
-"""
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from fireteam.htn.syntax.model import Group, Slot, TaskList
-from fireteam.htn.terms import Term
+from fireteam.common.errors import Place
+from fireteam.htn.syntax.model import Branch, Group, Slot, TaskList
+from fireteam.htn.terms import Atom, Term
 
-Agenda = Any
-Cell = tuple[Any, ...]
+Agenda = Any  # a `Cell`, a `Fork` or a `Join`, or None when nothing is left
 Entry = tuple[bool, Term]  # whether a ready task is immediate, and the task
 
-TASK, IMMEDIATE, LOOSE, PLACE, PARENT, REST = range(6)
+
+@dataclass(slots=True, eq=False, repr=False)
+class Step:
+    """A task that has been done by an operator, or broken down by a method."""
+
+    previous: "Step | None"  # in time
+    parent: "Step | None"  # whose method gave the task
+    task: Atom
+    cost: float  # so far
+    branch: Branch | None  # None for an operator
+    deletes: Sequence[Atom] = ()
+    adds: Sequence[Atom] = ()
 
 
+@dataclass(slots=True, eq=False, repr=False)
+class Cell:
+    task: Atom
+    immediate: bool
+    loose: bool  # the task may hold variables
+    place: Place
+    parent: Step | None
+    rest: Agenda
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Fork:
-    __slots__ = ("branches",)
-
-    def __init__(self, branches: list[Agenda]) -> None:
-        self.branches = branches
+    branches: list[Agenda]  # unordered
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Join:
     """Where a fork's branches end. `rest` becomes ready when no branch is `open`."""
 
-    __slots__ = ("open", "rest")
-
-    def __init__(self, branches: int, rest: Agenda) -> None:
-        self.open = branches
-        self.rest = rest
+    open: int
+    rest: Agenda
 
 
 def link(group: Group, written: TaskList, tasks: Term, loose: bool, parent: Any, rest: Agenda) -> Agenda:
@@ -43,7 +56,7 @@ def link(group: Group, written: TaskList, tasks: Term, loose: bool, parent: Any,
     for part in reversed(group.parts):
         if isinstance(part, Slot):
             position, immediate = part
-            rest = (tasks[position], immediate, loose, written.places[position], parent, rest)
+            rest = Cell(tasks[position], immediate, loose, written.places[position], parent, rest)
         else:
             rest = link(part, written, tasks, loose, parent, rest)
     return rest
@@ -51,12 +64,12 @@ def link(group: Group, written: TaskList, tasks: Term, loose: bool, parent: Any,
 
 def open_up(agenda: Agenda) -> tuple[list[Cell], list[Join]]:
     """The cells that become ready on reaching an agenda, and the joins passed, which must be reopened."""
-    if type(agenda) is tuple:
+    if type(agenda) is Cell:
         return [agenda], []
     cells, joins, waiting = [], [], [agenda]
     while waiting:
         agenda = waiting.pop()
-        if type(agenda) is tuple:
+        if type(agenda) is Cell:
             cells.append(agenda)
         elif type(agenda) is Fork:
             waiting += reversed(agenda.branches)
@@ -80,7 +93,7 @@ class Ready:
         allowed = self.focus or range(len(self.cells))
         cells = self.cells
         for position in allowed:
-            if cells[position][IMMEDIATE]:
+            if cells[position].immediate:
                 return iter((position,))
         return iter(allowed)
 
@@ -102,7 +115,7 @@ class Rotation(Ready):
 
     def __init__(self, agenda: Agenda) -> None:
         super().__init__(agenda)
-        self._entries: list[Entry] = [(cell[IMMEDIATE], cell[TASK]) for cell in self.cells]
+        self._entries: list[Entry] = [(cell.immediate, cell.task) for cell in self.cells]
         self._queue = list(self._entries)
         self._immediates = sum(immediate for immediate, _ in self._queue)
         self._turn = 0  # the place in the queue of the task being tried
@@ -126,8 +139,8 @@ class Rotation(Ready):
         new, joins = open_up(agenda)
         plain, immediates, before = [], 0, self._immediates
         for cell in new:
-            plain.append((cell[IMMEDIATE], cell[TASK]))
-            immediates += cell[IMMEDIATE]
+            plain.append((cell.immediate, cell.task))
+            immediates += cell.immediate
         forced = decomposed and not immediates
         self._immediates += immediates + forced - entry[0]
         start, end = len(queue), position + len(new)

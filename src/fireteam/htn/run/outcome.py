@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from fireteam.htn.run.failure import Failure
-from fireteam.htn.run.search import COST, HOW, TASK, Found, history
+from fireteam.htn.run.search import Found, history
 from fireteam.htn.run.tree import Tree
 from fireteam.htn.syntax.dialects import Dialect, spell_jshop1
 from fireteam.htn.terms import Atom, resolve, to_python
@@ -17,11 +17,11 @@ class Plan:
     def __init__(self, found: Found, dialect: Dialect) -> None:
         self._found = found
         self._dialect = dialect
-        steps = [step[TASK] for step in history(found.last) if type(step[HOW]) is tuple]
+        steps = [step.task for step in history(found.last) if not step.branch]
         if found.bindings:
             steps = [resolve(step, found.bindings) for step in steps]
         self.steps: list[Atom] = list(map(to_python, steps))
-        self.cost: float = found.last[COST]
+        self.cost: float = found.last.cost
 
     @property
     def written(self) -> list[Atom]:

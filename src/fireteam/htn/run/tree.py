@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from fireteam.htn.run.search import HOW, PARENT, TASK, Found, Step, history
-from fireteam.htn.syntax.model import Branch
+from fireteam.htn.run.network import Step
+from fireteam.htn.run.search import Found, history
 from fireteam.htn.terms import Atom, format_term, resolve, to_python
 
 _MAX_INDENT = 40  # levels; deeper rows state their depth, so that a long recursion stays readable
@@ -26,22 +26,19 @@ class Tree:
     """`nodes` is flat, each task before its subtasks, because a tree can be deeper than Python recurses."""
 
     def __init__(self, found: Found) -> None:
-        children: dict[int, list[tuple[Step, int | None]]] = {}
-        count = 0
-        for step in history(found.last):
-            primitive = not isinstance(step[HOW], Branch)
-            children.setdefault(id(step[PARENT]), []).append((step, count if primitive else None))
-            count += primitive
+        steps = history(found.last)
+        numbers = {step: number for number, step in enumerate(each for each in steps if not each.branch)}
+        children: dict[Step | None, list[Step]] = {}
+        for step in reversed(steps):
+            children.setdefault(step.parent, []).append(step)
         self.nodes: list[Node] = []
-        waiting: list[tuple[Step, int | None, int, int | None]]
-        waiting = [(*child, 0, None) for child in reversed(children.get(id(None), []))]
+        waiting: list[tuple[Step, int, int | None]] = [(root, 0, None) for root in children.get(None, [])]
         while waiting:
-            step, number, depth, parent = waiting.pop()
-            waiting += [
-                (*child, depth + 1, len(self.nodes)) for child in reversed(children.get(id(step), []))
-            ]
-            task = to_python(resolve(step[TASK], found.bindings) if found.bindings else step[TASK])
-            self.nodes.append(Node(task, depth, parent, step[HOW].name if number is None else "", number))
+            step, depth, parent = waiting.pop()
+            waiting += [(child, depth + 1, len(self.nodes)) for child in children.get(step, [])]
+            task = to_python(resolve(step.task, found.bindings) if found.bindings else step.task)
+            branch = step.branch.name if step.branch else ""
+            self.nodes.append(Node(task, depth, parent, branch, numbers.get(step)))
 
     def _rows(self) -> Iterator[tuple[Node, int, str]]:
         for node in self.nodes:

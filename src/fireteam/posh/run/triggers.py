@@ -3,6 +3,28 @@
 Reading triggers is most of a tick, so those of one selector are written out as a single Python function.
 No text from a plan goes into its source: every sense and value is handed over as an object, named by number.
 Agents share the function unless it refers to something of their own: a period, a class instance or a trace.
+This plan:
+
+    ((DC life (drives ((mend (trigger ((armed) (health 50 <))) heal)) ((wander roam)))))
+
+becomes:
+
+    def triggers(start, context):
+        try:
+            if start <= 0:                                  # mend
+                holds = True if _1(context) else False      # (armed)
+                if holds:
+                    value = _3(context)                     # (health 50 <)
+                    holds = True if value < _4 else False
+                if holds: return 0
+                pass                                        # with a trace, the refusal is noted here
+            if start <= 1:                                  # wander
+                holds = True
+                if holds: return 1
+                pass
+            return -1
+        except Exception as error:
+            explain(error, locals())                        # the line that raised tells which test failed
 """
 
 import functools
