@@ -21,8 +21,8 @@ def read_text(path: Path, max_bytes: int) -> str:
     return with_lf(decode(read_bytes(path, max_bytes), str(path)).text)
 
 
-def read_bytes(path: Path, max_bytes: int) -> bytes:
-    place = Place(str(path))
+def read_bytes(path: Path, max_bytes: int, name: str = "") -> bytes:
+    place = Place(name or str(path))
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe, which has to be read to be measured

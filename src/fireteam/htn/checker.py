@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from fireteam.common.errors import Finding, Place, nearest
+from fireteam.common.errors import Finding, Place
+from fireteam.common.findings import Problems
 from fireteam.htn.domain import Domain, read_tasks
 from fireteam.htn.syntax.model import (
     Axiom,
@@ -20,8 +21,6 @@ from fireteam.htn.syntax.problems import Problem
 from fireteam.htn.terms import Term, Var, is_named
 
 Arities = Mapping[str, int | Iterable[int]]
-
-_MAX_SUGGESTIONS = 100  # each compares a name with all the others; a flood of findings goes without
 
 
 def check_domain(
@@ -42,7 +41,7 @@ def check_domain(
     if tasks is not None:
         checker.check_roots(read_tasks(domain, tasks))
     checker.check_predicates(None if predicates is None else _arities(predicates), complete=True)
-    return sorted(set(checker.findings))
+    return checker.found.in_order()
 
 
 def check_problems(domain: Domain, problems: Iterable[Problem]) -> list[Finding]:
@@ -55,7 +54,7 @@ def check_problems(domain: Domain, problems: Iterable[Problem]) -> list[Finding]
         for fact in problem.facts:
             supplied.setdefault(fact[0], set()).add(len(fact) - 1)
     checker.check_predicates(supplied, complete=False)
-    return sorted(set(checker.findings))
+    return checker.found.in_order()
 
 
 def _arities(declared: Arities) -> dict[str, set[int]]:
@@ -69,7 +68,7 @@ def _takes(arities: Iterable[int]) -> str:
 
 class _Checker:
     def __init__(self, domain: Domain) -> None:
-        self.findings: list[Finding] = []
+        self.found = Problems()
         self._program = domain.program
         self._definitions = definitions = domain.program.definitions
         ways = [item for items in definitions.tasks.values() for item in items]
@@ -79,16 +78,6 @@ class _Checker:
             task for item in self._methods for each in item.branches for task in each.subtasks.tasks
         ]
         self._axioms = [axiom for axioms in definitions.axioms.values() for axiom in axioms]
-
-    def _error(self, place: Place, cause: str, cure: str = "") -> None:
-        self.findings.append(Finding(place, "error", cause, cure))
-
-    def _warn(self, place: Place, cause: str, cure: str = "") -> None:
-        self.findings.append(Finding(place, "warning", cause, cure))
-
-    def _suggest(self, name: str, known: Iterable[str], otherwise: str) -> str:
-        guess = nearest(name, known) if len(self.findings) < _MAX_SUGGESTIONS else None
-        return f"Did you mean {guess!r}?" if guess else otherwise
 
     def _goals(self) -> Iterator[Goal]:
         roots = [branch.precondition for method in self._methods for branch in method.branches]
@@ -134,7 +123,9 @@ class _Checker:
             if always and position + 1 < len(method.branches):
                 cure = "Branches are if and else-if; for an alternative, write another :method"
                 place = method.branches[position + 1].precondition.place
-                self._warn(place, "this branch is never used, since the one before it always holds", cure)
+                self.found.warn(
+                    place, "this branch is never used, since the one before it always holds", cure
+                )
 
     def _check_inputs(self, item: Operator | Method | Axiom, condition: Goal) -> None:
         """A function's argument must be bound by something."""
@@ -149,15 +140,15 @@ class _Checker:
         for variable in variables(term):
             if variable not in known and not variable.name.startswith("?_"):
                 names = sorted(each.name for each in known)
-                cure = self._suggest(variable.name, names, "Bind it in the head or the precondition")
-                self._warn(place, f"nothing here gives {variable.name} a value", cure)
+                cure = self.found.suggest(variable.name, names, "Bind it in the head or the precondition")
+                self.found.warn(place, f"nothing here gives {variable.name} a value", cure)
 
     def _check_calls(self, term: Term) -> None:
         for call in subterms(term):
             if type(call) is Call:
                 fault = self._program.prover.functions.fault(call.function, len(call.arguments), call.place)
                 if fault:
-                    self._error(call.place, fault.cause, fault.cure)
+                    self.found.error(call.place, fault.cause, fault.cure)
 
     def _check_tasks(self, tasks: TaskList) -> None:
         known = self._definitions.tasks
@@ -167,13 +158,13 @@ class _Checker:
             name = task[0]
             if name not in known:
                 kind = "an operator" if name.startswith("!") else "a method"
-                self._error(
-                    place, f"unknown task {name!r}", self._suggest(name, known, f"Define {kind} for it")
+                self.found.error(
+                    place, f"unknown task {name!r}", self.found.suggest(name, known, f"Define {kind} for it")
                 )
                 continue
             fits = [len(item.head) == len(task) for item in known[name]]
             if not (all(fits) if self._program.dialect.lisp else any(fits)):
-                self._error(place, self._program.misfit(task, place).cause)
+                self.found.error(place, self._program.misfit(task, place).cause)
 
     def check_roots(self, roots: TaskList) -> None:
         self._check_tasks(roots)
@@ -207,10 +198,12 @@ class _Checker:
             name, arity = atom[0], len(atom) - 1
             arities = known.get(name) or first_use.setdefault(name, {arity})
             if supplied is not None and name not in known:
-                cure = self._suggest(name, known, "No fact, effect or axiom can make it true")
-                (self._error if complete else self._warn)(place, f"unknown predicate {name!r}", cure)
+                cure = self.found.suggest(name, known, "No fact, effect or axiom can make it true")
+                (self.found.error if complete else self.found.warn)(
+                    place, f"unknown predicate {name!r}", cure
+                )
             elif arity not in arities:
-                report = self._warn if supplied is None else self._error
+                report = self.found.warn if supplied is None else self.found.error
                 report(place, f"the predicate {name!r} has {_takes(arities)} elsewhere, but {arity} here")
 
     def check_operators(self, possible: dict[str, set[int]]) -> None:
@@ -219,9 +212,9 @@ class _Checker:
             if name.startswith("!!"):
                 continue
             if name not in possible:
-                cure = self._suggest(name, possible, f"If it only keeps the books, name it !{name}")
-                self._error(operator.place, f"the host cannot carry out {name!r}", cure)
+                cure = self.found.suggest(name, possible, f"If it only keeps the books, name it !{name}")
+                self.found.error(operator.place, f"the host cannot carry out {name!r}", cure)
             elif arity not in possible[name]:
-                self._error(
+                self.found.error(
                     operator.place, f"the host's {name!r} takes {_takes(possible[name])}, not {arity}"
                 )

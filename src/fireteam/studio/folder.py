@@ -8,7 +8,7 @@ from collections.abc import Collection
 from pathlib import Path, PureWindowsPath
 
 from fireteam.common.errors import InputError, Place
-from fireteam.common.files import write_file
+from fireteam.common.files import read_bytes, write_file
 
 MAX_ENTRIES = 20_000  # looked at for one listing; somebody will open their home folder
 _UNLISTED = ("__pycache__", "node_modules", "site-packages")
@@ -87,14 +87,7 @@ class Folder:
         return path.is_file() and path.resolve().is_relative_to(self.root)
 
     def read(self, name: str, max_bytes: int) -> bytes:
-        try:
-            with self.file(name).open("rb") as file:
-                content = file.read(max_bytes + 1)
-        except OSError as error:
-            raise InputError(f"cannot read the file ({error.strerror})", Place(name)) from None
-        if len(content) > max_bytes:
-            raise InputError(f"the file is over the limit of {max_bytes:,} bytes", Place(name))
-        return content
+        return read_bytes(self.file(name), max_bytes, name)
 
     def stamp(self, name: str) -> str | None:
         """None if there is no such file."""

@@ -7,8 +7,8 @@ of that choice's trigger, and "3:0" the first of the definition's goal.
 
 from msgspec import Struct
 
+from fireteam.common.findings import Problems
 from fireteam.posh.compile.program import Path
-from fireteam.posh.findings import Problems
 from fireteam.posh.syntax.parser import parse_plan
 from fireteam.posh.syntax.structure import check_expansion
 from fireteam.posh.syntax.tree import Call, Choice, Condition, Definition, Logic, Plan

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fireteam.common.errors import InputError, Place
+from fireteam.common.files import with_lf
 from fireteam.htn.limits import MAX_BRACKETS, MAX_BYTES
 from fireteam.htn.numbers import read_number
 from fireteam.htn.terms import Text
@@ -68,7 +69,7 @@ def read_forms(text: str, name: str) -> Form:
         raise InputError(f"the text is over the limit of {MAX_BYTES:,} characters", Place(name))
     # What is open: a bracket, or a prefix that waits for its form.
     stack: list[tuple[str, Place, list[Any]]] = [("(", Place(name, 1, 1), [])]
-    for kind, token, line, column in _tokens(text.replace("\r\n", "\n").replace("\r", "\n"), name):
+    for kind, token, line, column in _tokens(with_lf(text), name):
         if kind in ("open", "prefix"):
             stack.append(("(" if kind == "open" else token, Place(name, line, column), []))
             if len(stack) > MAX_BRACKETS:

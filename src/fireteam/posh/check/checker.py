@@ -9,11 +9,11 @@ from pathlib import Path
 
 from fireteam.common.errors import Finding, Place
 from fireteam.common.files import read_text
+from fireteam.common.findings import Problems
 from fireteam.posh.check.reach import Reach
 from fireteam.posh.compile.compiler import Compiler
 from fireteam.posh.compile.program import Act, Block, Element, Option, Program, walk
 from fireteam.posh.compile.variables import share_out
-from fireteam.posh.findings import Problems
 from fireteam.posh.limits import MAX_BYTES
 from fireteam.posh.registry import Registry
 from fireteam.posh.syntax.parser import parse_leniently

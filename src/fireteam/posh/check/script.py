@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fireteam.common.errors import InputError
+from fireteam.common.findings import Problems
 from fireteam.posh.check.script_file import Script, Tick, argument_set, to_json
 from fireteam.posh.compile.compiler import Compiler
-from fireteam.posh.findings import Problems
 from fireteam.posh.primitives import Primitive, Result
 from fireteam.posh.registry import Registry
 from fireteam.posh.run.engine import Engine

@@ -1,9 +1,9 @@
 """Fit a plan's values to what a primitive declares."""
 
 from fireteam.common.errors import Finding, Place, nearest
+from fireteam.common.findings import Problems
 from fireteam.posh.compile.program import Use
 from fireteam.posh.compile.variables import Scope
-from fireteam.posh.findings import Problems
 from fireteam.posh.primitives import Primitive
 from fireteam.posh.syntax.tree import Call, Comparison
 from fireteam.posh.value_types import Domain

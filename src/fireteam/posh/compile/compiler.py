@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from fireteam.common.errors import Finding, Place
+from fireteam.common.findings import Problems
 from fireteam.posh.compile.arguments import bind, fit_operand
 from fireteam.posh.compile.program import (
     Act,
@@ -17,7 +18,6 @@ from fireteam.posh.compile.program import (
     Use,
 )
 from fireteam.posh.compile.variables import Scope, plan_scope
-from fireteam.posh.findings import Problems
 from fireteam.posh.registry import Registry
 from fireteam.posh.syntax.structure import check_expansion
 from fireteam.posh.syntax.tree import Argument, Call, Choice, Condition, Definition, Logic, Plan

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fireteam.posh.findings import Problems
+from fireteam.common.findings import Problems
 from fireteam.posh.syntax.structure import check_expansion
 from fireteam.posh.syntax.tree import Call, Choice, Comparison, Condition, Definition, Plan
 from fireteam.posh.values import spell

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from fireteam.common.errors import InputError, Place
-from fireteam.common.files import read_text
-from fireteam.posh.findings import Problems
+from fireteam.common.files import read_text, with_lf
+from fireteam.common.findings import Problems
 from fireteam.posh.limits import MAX_BYTES, VERSION
 from fireteam.posh.syntax.expressions import parse_call, parse_conditions, parse_parameters, parse_span
 from fireteam.posh.syntax.structure import check_structure
@@ -38,7 +38,7 @@ def parse_leniently(text: str, name: str, problems: Problems) -> Plan | None:
     """As much of the plan as can be read, or None. Its errors go to `problems`, which must start empty."""
     if len(text) > MAX_BYTES:
         raise InputError(f"the plan is over the limit of {MAX_BYTES:,} bytes", Place(name))
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = with_lf(text.removeprefix("\ufeff"))
     try:
         plan = _Parser(Tokens(text, name), problems).plan()
     except InputError as error:

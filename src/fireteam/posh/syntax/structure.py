@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from fireteam.posh.findings import Problems
+from fireteam.common.findings import Problems
 from fireteam.posh.limits import MAX_CALL_DEPTH, MAX_ELEMENTS
 from fireteam.posh.syntax.tree import Choice, Condition, Definition, Logic, Plan
 

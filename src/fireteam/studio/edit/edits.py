@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from fireteam.common.errors import InputError
-from fireteam.posh.findings import Problems
+from fireteam.common.findings import Problems
 from fireteam.posh.syntax.structure import check_expansion
 from fireteam.posh.syntax.tree import Call, Choice
 from fireteam.studio.edit import lists, splices

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from fireteam.common.errors import InputError
-from fireteam.posh.findings import Problems
+from fireteam.common.findings import Problems
 from fireteam.posh.registry import Registry
 from fireteam.posh.syntax.parser import parse_leniently
 from fireteam.posh.values import fold

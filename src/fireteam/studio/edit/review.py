@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from fireteam.common.errors import Finding
+from fireteam.common.findings import Problems
 from fireteam.posh.check.checker import check_plans
-from fireteam.posh.findings import Problems
 from fireteam.posh.syntax.parser import parse_leniently
 from fireteam.posh.syntax.structure import check_expansion
 from fireteam.posh.syntax.tree import Condition, Logic, Plan

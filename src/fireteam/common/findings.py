@@ -1,4 +1,4 @@
-"""What the parser, the compiler and the checker find wrong with a plan."""
+"""Collect what is wrong with a plan or a domain, so that all of it can be reported at once."""
 
 from collections.abc import Collection, Iterable
 
