@@ -133,6 +133,12 @@ def test_a_terminal_that_lacks_a_letter_gets_its_number(home):
     assert r"P\u0159" in done.stdout
 
 
+def test_so_does_one_that_has_only_ascii(tmp_path):
+    (tmp_path / "a.lap").write_text("; café\n((DC life (drives ((a b)))))", encoding="utf-8")
+    done = fireteam("plan", "format", "--stdout", "a.lap", cwd=tmp_path, PYTHONUTF8=0)
+    assert done.stdout.startswith(r"; caf\xe9")
+
+
 def test_openarena_plays_from_an_odd_folder(home):
     try:
         (home / "open+arena").symlink_to(find_game().root)

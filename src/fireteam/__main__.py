@@ -5,8 +5,9 @@ import sys
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name may have a letter that its code page lacks
+    out = sys.stdout
+    if isinstance(out, io.TextIOWrapper) and (out.errors == "strict" or out.encoding == "ascii"):
+        out.reconfigure(errors="backslashreplace")  # a name may have a letter that its code page lacks
     try:
         from fireteam.cli import main as command
 
