@@ -109,7 +109,9 @@ class Rules(Frozen, frozen=True, kw_only=True, dict=True):
     max_armor: int
     max_adrenaline: int = 0
     sight_range: float
-    hearing_range: float
+    hearing_range: float  # within which a shot is heard
+    step_carry: float  # share of that within which steps are heard
+    pickup_carry: float  # and the taking of an item
     flag_return_seconds: float  # that a dropped flag lies before it goes home
     point_rate: float = 0.0  # score a second for each point held, in Domination
     point_delay: float = 0.0  # after a point changes hands, before it pays

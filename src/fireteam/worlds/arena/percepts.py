@@ -1,11 +1,11 @@
 """Turn the kernels' views into percepts. This runs for every decision, so it shares what it can."""
 
 import math
-from typing import Literal
 
 from fireteam.common.records import reader
 from fireteam.game.flags import flags_as_seen
 from fireteam.game.percept import Percept, Player, Projectile, Self, Sound
+from fireteam.game.senses import SOUND_OF_NOISE
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Motion
 from fireteam.physics.state import Body
@@ -17,7 +17,6 @@ from fireteam.worlds.arena.state import Match
 from fireteam.worlds.arena.state import Player as Actor
 
 _MOTIONS = tuple(Motion)
-_NOISES: tuple[Literal["step", "pickup", "shot"], ...] = ("step", "step", "pickup", "shot")
 _STILL_FIRING = 0.3  # seconds after a shot
 _new = tuple.__new__  # makes a Vec without the cost of its own constructor
 _read_missile = reader(Missile, "id", "mode", "owner", "position", "velocity")
@@ -41,7 +40,7 @@ def build_percepts(match: Match, pickups: Pickups, host: ModeHost) -> dict[int, 
             living.append((actor, me))
             looks[id] = Player(id, me.side, position, me.velocity, me.yaw, me.weapon, me.firing, me.has_flag)
             if noise := actor.fighter.made_noise:
-                sounds[id] = Sound(_NOISES[noise], position, id)
+                sounds[id] = Sound(SOUND_OF_NOISE[noise], position, id)
     holders = {flag.holder for flag in host.flags.values()} - {None}
     unseen, scores = (
         host.unseen_flags.copy(),

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from fireteam.game.events import PickedUp
 from fireteam.game.overview import Took
 from fireteam.game.percept import LooseItem
+from fireteam.game.senses import PICKUP
 from fireteam.geometry.vec import Vec
 from fireteam.physics.state import HAZARD, MAX_BODIES
-from fireteam.worlds.arena.kernels.state import MAX_PICKUPS, PICKUP
+from fireteam.worlds.arena.kernels.state import MAX_PICKUPS
 from fireteam.worlds.arena.state import Match, Player
 
 _THROW_DISTANCE = 200.0  # units

@@ -136,6 +136,7 @@ class Match:
         arena.random = self.random.getrandbits(48)
         arena.friendly_fire = self.settings.friendly_fire
         arena.sight_range, arena.hearing_range = rules.sight_range, rules.hearing_range
+        arena.step_carry, arena.pickup_carry = rules.step_carry, rules.pickup_carry
         arena.item_sight_range, arena.item_near = detail.item_sight_range, detail.item_near
         arena.item_view_cosine = detail.item_view_cosine
         arena.dual_weapon, arena.dual_refire = self.weapon_names.index(detail.dual_wield), detail.dual_refire

@@ -9,6 +9,7 @@ from fireteam.common.errors import InputError
 from fireteam.game.events import PointTaken
 from fireteam.game.percept import Point, Self
 from fireteam.game.rules import Rules
+from fireteam.game.senses import in_cone
 from fireteam.game.settings import SIDES
 from fireteam.game.world import Briefing
 from fireteam.geometry.vec import Vec
@@ -58,7 +59,6 @@ class Domination:
         return points
 
     def _is_in_view(self, me: Self, place: Vec) -> bool:
-        offset = (place - me.position).flat()
         cosine = self._rules.skills[self._roster[me.id].skill].view_cosine
-        ahead = offset.x * math.cos(me.yaw) + offset.y * math.sin(me.yaw) >= cosine * offset.length
+        ahead = in_cone(place - me.position, (math.cos(me.yaw), math.sin(me.yaw)), cosine)
         return ahead and bool(self._level.can_see(me.position.raised(self._rules.movement.eye_height), place))

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from typing import Literal
 
 from fireteam.game.events import Damaged, Event
 from fireteam.game.flags import flags_as_seen, unseen_flag
 from fireteam.game.percept import LooseItem, Percept, Player, Projectile, Self, Sound
+from fireteam.game.senses import QUIET, SOUND_OF_NOISE
 from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.triples import wrap
 from fireteam.geometry.vec import Vec
@@ -18,10 +18,9 @@ from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.referee import Referee
 from fireteam.worlds.openarena.rules import Game
 from fireteam.worlds.openarena.seating import Seating
-from fireteam.worlds.openarena.senses import SILENT, Senses
+from fireteam.worlds.openarena.senses import Senses
 from fireteam.worlds.openarena.tracking.player_state import Watch
 
-_NOISES: tuple[Literal["step", "pickup", "shot"], ...] = ("step", "step", "pickup", "shot")
 _TIMED = slice(f.POWERUPS + codes.QUAD, f.POWERUPS + codes.REGENERATION + 1)
 _CARRIED = slice(f.POWERUPS + codes.HOLDS_RED_FLAG, f.POWERUPS + codes.HOLDS_BLUE_FLAG + 1)
 
@@ -111,8 +110,8 @@ class Perceiver:
         sounds = []
         for slot in senses.heard[: senses.heard_count]:
             figure = senses.figures[slot]
-            sound = Sound(_NOISES[figure.noise], Vec(*figure.heard_at[:]), self._ids.get(slot))
-            figure.noise = SILENT
+            sound = Sound(SOUND_OF_NOISE[figure.noise], Vec(*figure.heard_at[:]), self._ids.get(slot))
+            figure.noise = QUIET
             if here.distance(sound.position) < self._hearing:  # not if the bot has respawned far away
                 sounds.append(sound)
         return sounds

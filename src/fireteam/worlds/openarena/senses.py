@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.records import Record, Xyz, record
+from fireteam.game.senses import PICKUP, QUIET, SHOT, STEPS, in_cone, loudness
 from fireteam.geometry.grid import Grid
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import is_clear
@@ -57,11 +58,9 @@ from fireteam.worlds.openarena.protocol.fields import (
 )
 from fireteam.worlds.openarena.rules import CENTRE
 
-SILENT, STEP, PICKUP, SHOT = range(4)  # noises, the louder later
 HEAD = 0.9  # body half-heights above the centre
 
 _INVISIBLE, _CARRIES_FLAG = 1 << INVISIBILITY, 1 << HOLDS_RED_FLAG | 1 << HOLDS_BLUE_FLAG
-_LOUDNESS = (0.0, 0.4, 0.7, 1.0)  # share of the hearing range, by noise
 _GLIMPSE = 200.0  # units within which an invisible player shows
 _NEAR = 100.0  # units within which another body is felt to be in the way
 _ITEM_RANGE, _ITEM_NEAR = 3600.0, 220.0  # units within which small things are noticed, and even behind
@@ -103,6 +102,8 @@ class Senses(Record):
     view_cosine: float
     sight_range: float
     hearing_range: float
+    step_carry: float
+    pickup_carry: float
     figures: Annotated[list[Figure], SLOTS]
     near_count: int
     near: Annotated[list[int], SLOTS]
@@ -156,11 +157,6 @@ def sense(
 
 
 @routine
-def _in_cone(offset: Triple, facing: tuple[float, float], cosine: float) -> bool:
-    return offset[0] * facing[0] + offset[1] * facing[1] >= cosine * flat_length(offset)
-
-
-@routine
 def _notice_player(
     solid: Solid,
     senses: Senses,
@@ -183,14 +179,15 @@ def _notice_player(
         senses.near_count += 1
     event = int(entity[E_EVENT]) & 255 if entity[E_EVENT] != figure.event else 0
     figure.event = int(entity[E_EVENT])
-    noise = SHOT if event == FIRE_EVENT else PICKUP if event == PICKUP_EVENT else SILENT
-    noise = STEP if 0 < event <= LAST_STEP_EVENT else noise
-    if noise >= figure.noise and distance < senses.hearing_range * _LOUDNESS[noise]:
+    noise = SHOT if event == FIRE_EVENT else PICKUP if event == PICKUP_EVENT else QUIET
+    noise = STEPS if 0 < event <= LAST_STEP_EVENT else noise
+    reach = senses.hearing_range * loudness(noise, senses.step_carry, senses.pickup_carry)
+    if noise >= figure.noise and distance < reach:
         figure.noise = noise
         store(figure.heard_at, centre)
     hidden = powerups & _INVISIBLE != 0 and not figure.has_flag and not figure.firing
     if look and distance < (_GLIMPSE if hidden else senses.sight_range):
-        figure.visible = _in_cone(offset, facing, senses.view_cosine) and (
+        figure.visible = in_cone(offset, facing, senses.view_cosine) and (
             is_clear(solid, eye, raised(centre, HEAD * senses.half_height)) or is_clear(solid, eye, centre)
         )
     if figure.visible:
@@ -203,9 +200,7 @@ def _notices(solid: Solid, eye: Triple, facing: tuple[float, float], point: Trip
     """Small things are noticed in a narrower cone than players are."""
     offset = sub(point, eye)
     distance = length(offset)
-    in_view = distance < _ITEM_NEAR or (
-        distance < _ITEM_RANGE and _in_cone(offset, facing, _ITEM_VIEW_COSINE)
-    )
+    in_view = distance < _ITEM_NEAR or (distance < _ITEM_RANGE and in_cone(offset, facing, _ITEM_VIEW_COSINE))
     return in_view and is_clear(solid, eye, point)
 
 
@@ -254,7 +249,7 @@ def _notice_things(
             _place(thing, entity, E_ITEM, time, senses.gravity, ITEM_LIFT)
             point = load(thing.position)
             if is_flag:
-                in_view = _in_cone(sub(point, eye), facing, senses.view_cosine)
+                in_view = in_cone(sub(point, eye), facing, senses.view_cosine)
                 senses.loose_count += in_view and is_clear(solid, eye, point)
             else:
                 senses.loose_count += _notices(solid, eye, facing, point)

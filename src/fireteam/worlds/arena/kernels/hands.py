@@ -3,6 +3,7 @@
 import math
 
 from fireteam.common.kernel import routine
+from fireteam.game.senses import SHOT
 from fireteam.geometry.solid import Solid
 from fireteam.geometry.trace import is_clear
 from fireteam.geometry.triples import ZERO, clamp, flat_length, length, load, sub, wrap
@@ -18,7 +19,6 @@ from fireteam.worlds.arena.kernels.state import (
     INSTANT,
     MELEE,
     SHIELD,
-    SHOT,
     ZOOM,
     Arena,
     Life,

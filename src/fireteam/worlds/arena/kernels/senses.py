@@ -3,15 +3,15 @@
 import math
 
 from fireteam.common.kernel import kernel, routine
+from fireteam.game.senses import QUIET, STEPS, in_cone, loudness
 from fireteam.geometry.grid import Grid
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import NO_OBSTACLE, is_clear, obstacle
-from fireteam.geometry.triples import flat_length, length, load, raised, store, sub
+from fireteam.geometry.triples import length, load, raised, store, sub
 from fireteam.geometry.vec import Triple
 from fireteam.worlds.arena.kernels.aim import HEAD_HEIGHT, eye
-from fireteam.worlds.arena.kernels.state import MAX_SEEN_PROJECTILES, QUIET, STEPS, Arena
+from fireteam.worlds.arena.kernels.state import MAX_SEEN_PROJECTILES, Arena
 
-_LOUDNESS = (0.0, 0.2, 0.5, 1.0)  # share of the hearing range: silence, steps, a pickup, a shot
 _SNEAKING = 0.5  # share of the run speed under which steps make no sound
 
 
@@ -48,11 +48,6 @@ def _shows(solid: Solid, start: Triple, point: Triple, hidden_by: list[int], ind
 
 
 @routine
-def _in_cone(offset: Triple, facing: tuple[float, float], cosine: float) -> bool:
-    return offset[0] * facing[0] + offset[1] * facing[1] >= cosine * flat_length(offset)
-
-
-@routine
 def _notice_players(solid: Solid, arena: Arena, viewer: int) -> None:
     fighter, start = arena.fighters[viewer], eye(arena, viewer)
     view, facing = fighter.outlook, (math.cos(fighter.life.yaw), math.sin(fighter.life.yaw))
@@ -63,12 +58,12 @@ def _notice_players(solid: Solid, arena: Arena, viewer: int) -> None:
             continue
         other, offset = arena.fighters[index], sub(load(arena.scene.bodies[index].position), start)
         distance = length(offset)
-        if distance < arena.hearing_range * _LOUDNESS[other.made_noise]:
+        if distance < arena.hearing_range * loudness(other.made_noise, arena.step_carry, arena.pickup_carry):
             view.heard[view.heard_count] = index
             view.heard_count += 1
         hidden = other.life.seen_within > 0.0 and not other.life.has_flag
         near = distance < (other.life.seen_within if hidden else arena.sight_range)
-        if near and _in_cone(offset, facing, fighter.view_cosine) and in_sight(solid, arena, viewer, index):
+        if near and in_cone(offset, facing, fighter.view_cosine) and in_sight(solid, arena, viewer, index):
             view.sees[index], view.players[view.player_count] = 1, index
             view.player_count += 1
 
@@ -78,7 +73,7 @@ def _catches_the_eye(arena: Arena, offset: Triple, facing: tuple[float, float]) 
     """Small things are noticed in a narrower cone than players are."""
     distance = length(offset)
     return distance <= arena.item_sight_range and (
-        distance < arena.item_near or _in_cone(offset, facing, arena.item_view_cosine)
+        distance < arena.item_near or in_cone(offset, facing, arena.item_view_cosine)
     )
 
 
@@ -93,7 +88,7 @@ def _notice_things(solid: Solid, arena: Arena, viewer: int) -> None:
         if index >= arena.spot_count and not pickup.active:
             continue
         if pickup.is_flag:
-            seen = _in_cone(sub(point, start), facing, fighter.view_cosine)
+            seen = in_cone(sub(point, start), facing, fighter.view_cosine)
         else:
             seen = _catches_the_eye(arena, sub(point, start), facing)
         seen = seen and _shows(solid, start, point, view.pickup_hidden_by, index)

@@ -18,7 +18,6 @@ NO_SHOT = 0  # in place of a shot's number, for damage that no shot of the attac
 MELEE, INSTANT, PROJECTILE, SHIELD, ZOOM = range(5)  # kinds of fire mode
 BURST, BOUNCE, STICK, RICOCHET = range(4)  # what a projectile does at a wall
 NOWHERE, AT_PLAYER, AT_POINT, AT_PROJECTILE = range(4)  # kinds of target
-QUIET, STEPS, PICKUP, SHOT = range(4)  # noises, the loudest last
 HURT, KILLED, TOUCHED, FIRED = range(4)  # kinds of report and of note
 FALL, HAZARD, TELEFRAG, SUICIDE = range(-1, -5, -1)  # causes of damage other than a fire mode's index
 
@@ -247,6 +246,8 @@ class Arena(Record):
     friendly_fire: float
     sight_range: float
     hearing_range: float
+    step_carry: float
+    pickup_carry: float
     item_sight_range: float
     item_view_cosine: float
     item_near: float

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import commands as c
@@ -17,9 +16,6 @@ from fireteam.worlds.gamebots.server.client_body import Configuration, Puppet
 from fireteam.worlds.gamebots.server.events import Reporter
 from fireteam.worlds.gamebots.server.served_match import SOON, Player, clean_name
 from fireteam.worlds.gamebots.server.session import FURTHEST, Session, control_message
-
-if TYPE_CHECKING:
-    from fireteam.worlds.gamebots.server.game import Game
 
 MOST_RAYS = 64
 _BEST_SKILL = 7
@@ -81,7 +77,7 @@ class RemoteBot:
 
     def __init__(self, session: BotSession, player: Player, init: c.INIT) -> None:
         self.player, self._wire = player, session.wire
-        self._game: Game = session.game
+        self._game = session.game
         self._hall = hall = session.hall
         self._configuration = Configuration(
             auto_trace=bool(init.auto_trace),

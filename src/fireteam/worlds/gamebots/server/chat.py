@@ -6,12 +6,13 @@ from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.values import NOBODY
-from fireteam.worlds.gamebots.server.bot_session import RemoteBot
+from fireteam.worlds.gamebots.server.clients import ClientBot
 from fireteam.worlds.gamebots.server.served_match import Hall, Player
-from fireteam.worlds.gamebots.server.session import LONGEST_TEXT
+
+LONGEST_TEXT = 4000  # characters that are passed on, so that no line grows too long for its reader
 
 
-def relay(hall: Hall, bots: Iterable[RemoteBot], command: c.MESSAGE, sender: Player | None) -> None:
+def relay(hall: Hall, bots: Iterable[ClientBot], command: c.MESSAGE, sender: Player | None) -> None:
     """With no `sender` it is from the control port."""
     if not command.text:
         return

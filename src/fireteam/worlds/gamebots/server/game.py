@@ -1,7 +1,7 @@
 """The server's state, and whatever concerns more than one connection. It knows no clock."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Protocol
+from typing import Protocol, Self
 
 import msgspec
 
@@ -17,12 +17,10 @@ from fireteam.worlds.gamebots.protocol.units import radians
 from fireteam.worlds.gamebots.protocol.values import Message, Rotator
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.batches import scores
-from fireteam.worlds.gamebots.server.bot_session import BotSession, RemoteBot
 from fireteam.worlds.gamebots.server.chat import relay
-from fireteam.worlds.gamebots.server.control_session import ControlSession
+from fireteam.worlds.gamebots.server.clients import Client, ClientBot
 from fireteam.worlds.gamebots.server.navpoints import map_title
 from fireteam.worlds.gamebots.server.served_match import Fixture, Hall, Player
-from fireteam.worlds.gamebots.server.session import Session
 from fireteam.worlds.gamebots.server.wire import Wire
 
 MOST_BOTS, MOST_CONTROLS = 32, 10  # connections, as in the game
@@ -53,8 +51,8 @@ class Game:
         # A name from the wire is only ever a key of this table.
         self.maps = {map_title(host.settings.mode, name): name for name in host.maps}
         self.maps[self.hall.chart.title] = host.settings.map
-        self.bot_sessions: list[BotSession] = []
-        self.control_sessions: list[ControlSession] = []
+        self.bot_sessions: list[Client] = []
+        self.control_sessions: list[Client] = []
         self.bots_locked = self.controls_locked = False
         self._all_paused = self._bots_paused = False
         self._leaving: list[Wire] = []  # with last words to send
@@ -63,7 +61,7 @@ class Game:
     def paused(self) -> bool:
         return self._all_paused or self._bots_paused
 
-    def connect_bot(self, wire: Wire) -> None:
+    def connect_bot(self, open_session: Callable[[Self, Wire], Client], wire: Wire) -> None:
         if self.bots_locked:
             wire.drop()
         elif len(self.bot_sessions) >= MOST_BOTS or not self.hall.venue.vacancies():
@@ -71,14 +69,14 @@ class Game:
             self._see_out(wire, "the server is full. Try again when somebody has left")
         else:
             wire.send(m.HELLO_BOT())
-            self.bot_sessions.append(BotSession(self, wire))
+            self.bot_sessions.append(open_session(self, wire))
 
-    def connect_control(self, wire: Wire) -> None:
+    def connect_control(self, open_session: Callable[[Self, Wire], Client], wire: Wire) -> None:
         if self.controls_locked or len(self.control_sessions) >= MOST_CONTROLS:
             wire.drop()
         else:
             wire.send(m.HELLO_CONTROL_SERVER())
-            self.control_sessions.append(ControlSession(self, wire))
+            self.control_sessions.append(open_session(self, wire))
 
     def listen(self) -> None:
         """Give each connection its turn."""
@@ -112,7 +110,7 @@ class Game:
         info.game_paused, info.bots_paused = self._all_paused, self._bots_paused
         return info
 
-    def bot_of(self, player: Player) -> RemoteBot | None:
+    def bot_of(self, player: Player) -> ClientBot | None:
         return next((bot for bot in self._bots() if bot.player is player), None)
 
     def _tell_controls(self, data: bytes) -> None:
@@ -139,7 +137,7 @@ class Game:
             if session.bot and session.bot.player is player:
                 session.wire.send(m.FIN())
                 session.wire.close()
-                session.bot = None
+                session.forget_bot()
         self._dismiss(player)
 
     def kill(self, player: Player) -> None:
@@ -238,7 +236,7 @@ class Game:
         for session in self._sessions():
             if session.wire.closing:
                 self._see_out(session.wire)
-                if isinstance(session, BotSession) and session.bot:
+                if session.bot:
                     self._dismiss(session.bot.player)
         self.bot_sessions = [session for session in self.bot_sessions if not session.wire.closing]
         self.control_sessions = [session for session in self.control_sessions if not session.wire.closing]
@@ -263,8 +261,8 @@ class Game:
             bot.send(messages)
         self._tell_controls(encode(messages))
 
-    def _bots(self) -> Iterable[RemoteBot]:
+    def _bots(self) -> Iterable[ClientBot]:
         return [session.bot for session in self.bot_sessions if session.bot]
 
-    def _sessions(self) -> list[Session]:
+    def _sessions(self) -> list[Client]:
         return [*self.control_sessions, *self.bot_sessions]

@@ -5,10 +5,13 @@ import socket
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Self
 
 from fireteam.worlds.gamebots.protocol.ports import Ports
 from fireteam.worlds.gamebots.protocol.units import GAME_SECONDS_PER_SECOND
+from fireteam.worlds.gamebots.server.bot_session import BotSession
+from fireteam.worlds.gamebots.server.control_session import ControlSession
 from fireteam.worlds.gamebots.server.game import Game
 from fireteam.worlds.gamebots.server.wire import Wire, listen
 
@@ -34,8 +37,8 @@ class Station:
 
     def attend(self) -> None:
         """Accept, carry out commands, and answer."""
-        _accept(self._bots, self.game.connect_bot)
-        _accept(self._controls, self.game.connect_control)
+        _accept(self._bots, partial(self.game.connect_bot, BotSession))
+        _accept(self._controls, partial(self.game.connect_control, ControlSession))
         self.game.listen()
         self.game.flush()
 

@@ -4,7 +4,6 @@ import abc
 import hmac
 import math
 import time
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -15,14 +14,13 @@ from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.units import ZERO
 from fireteam.worlds.gamebots.protocol.values import Command
 from fireteam.worlds.gamebots.server import lists
+from fireteam.worlds.gamebots.server.chat import LONGEST_TEXT
+from fireteam.worlds.gamebots.server.clients import ClientBot
+from fireteam.worlds.gamebots.server.game import Game
 from fireteam.worlds.gamebots.server.served_match import Hall
 from fireteam.worlds.gamebots.server.wire import Wire
 
-if TYPE_CHECKING:
-    from fireteam.worlds.gamebots.server.game import Game
-
 FURTHEST = 1e6  # units; a vector in a command is cut to this along each axis
-LONGEST_TEXT = 4000  # characters that are passed on, so that no line grows too long for its reader
 SILENCE_SECONDS = 60.0  # before a client's first command, or its password
 _TURN_SECONDS = 0.001  # of one client's commands, before the next client's
 _COMMANDS_A_TURN = 8  # that are carried out however long they take
@@ -30,7 +28,9 @@ _LISTS = (c.READY, c.GETNAVS, c.GETINVS, c.GETITC, c.GETPLRS)  # each of which c
 
 
 class Session(abc.ABC):
-    def __init__(self, game: "Game", wire: Wire) -> None:
+    bot: ClientBot | None = None  # only on the bot port, after INIT
+
+    def __init__(self, game: Game, wire: Wire) -> None:
         self.game, self.wire = game, wire
         self.trusted = not game.password
         self._due_by = time.monotonic() + SILENCE_SECONDS
@@ -38,6 +38,9 @@ class Session(abc.ABC):
     @property
     def hall(self) -> Hall:
         return self.game.hall
+
+    def forget_bot(self) -> None:
+        self.bot = None
 
     def take_turn(self) -> None:
         """Carry out the commands that have come, or this client's share of them."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.terrain import Terrain
 from fireteam.physics.movement import Link, LinkKind, Motion
+from fireteam.worlds.link_progress import LinkProgress
 from fireteam.worlds.openarena.body.flight import correction, next_device
 from fireteam.worlds.openarena.protocol.client import FRAME_MS
 
@@ -54,14 +55,11 @@ class Stride(NamedTuple):
 _STAND = Stride()
 
 
-class Legs:
+class Legs(LinkProgress):
     """One life's legs. `step` is called once a frame."""
 
     def __init__(self, terrain: Terrain) -> None:
         self._terrain, self._rules = terrain, terrain.stage.movement
-        self.motion = Motion.IDLE
-        self.links_done = 0
-        self._links: Sequence[Link] = ()
         self._wants_jump = self._jumped = self._swimming = self._past_via = False
         self._closest, self._stalled = math.inf, 0.0
         self._velocity: Triple = (0.0, 0.0, 0.0)  # in the frame before
@@ -72,32 +70,28 @@ class Legs:
     @property
     def goal(self) -> Vec | None:
         """Where to look when there is nothing better."""
-        if self.motion is not Motion.MOVING and self.motion is not Motion.WAITING:
+        if not self.under_way:
             return None
-        link = self._links[self.links_done]
+        link = self._link
         return link.end if self._past_via or self._swimming else link.via
 
     def follow(self, links: Sequence[Link]) -> None:
-        current = self._links[self.links_done] if self.goal else None
-        self._links, self.links_done = links, 0
-        if not links:
-            self.motion = Motion.IDLE
-        elif not (current and (current.kind, current.end) == (links[0].kind, links[0].end)):
-            self._start_link()  # but one that is under way goes on, even in mid-jump
+        if self._take_order(links):
+            self._start_link()
 
     def jump(self) -> None:
         self._wants_jump = True
 
     def step(self, body: Body) -> Stride:
         self._swimming = self._terrain.in_water(body.position)
-        stride = self._follow(body) if self.goal else self._halt(body)
+        stride = self._follow(body) if self.under_way else self._halt(body)
         self._jumped = self._wants_jump and body.on_ground and not self._jumped
         self._wants_jump, self._velocity = False, body.velocity
         return stride._replace(up=1) if self._jumped else stride
 
     def _start_link(self) -> None:
-        link, rules = self._links[self.links_done], self._rules
-        self.motion, self._closest, self._stalled = Motion.MOVING, math.inf, 0.0
+        link, rules = self._link, self._rules
+        self._closest, self._stalled = math.inf, 0.0
         self._past_via = link.kind is _WALK or (link.kind is _DROP and link.via == link.start)
         self._run_up, self._relay, self._brink_speed = None, None, rules.run_speed
         leap, approach = (link.end - link.via).flat(), (link.via - link.start).flat().unit()
@@ -114,12 +108,10 @@ class Legs:
 
     def _follow(self, body: Body) -> Stride:
         while self._is_done(body):
-            self.links_done += 1
-            if self.links_done == len(self._links):
-                self.motion = Motion.ARRIVED
+            if not self._finish_link():
                 return self._halt(body)
             self._start_link()
-        link = self._links[self.links_done]
+        link = self._link
         if not self._past_via and self._passes_via(body, link):
             self._past_via, self._closest = True, math.inf
         offset = (link.end if self._past_via else self._run_up or link.via) - body.position
@@ -195,11 +187,11 @@ class Legs:
         return Stride(-x, -y) if sliding else _STAND
 
     def _is_done(self, body: Body) -> bool:
-        link, rules, here = self._links[self.links_done], self._rules, body.position
+        link, rules, here = self._link, self._rules, body.position
         offset, is_leap = link.end - here, link.kind is not _WALK
         if is_leap and not (body.on_ground or self._swimming):
             return False
-        onward = self._links[self.links_done + 1] if self.links_done + 1 < len(self._links) else None
+        onward = self._onward
         if onward and onward.kind is LinkKind.PAD and not is_leap and self._is_kicked(body):
             return True  # the pad reaches further than the walk to it expected
         reach = _PASS if onward else _ARRIVE

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Link, LinkKind, Motion, Movement
 from fireteam.worlds.gamebots.protocol import commands
+from fireteam.worlds.link_progress import LinkProgress
 
 # In body radii, within which the end of a link counts as reached.
 _PASS = 1.6  # before another walk
@@ -18,30 +19,23 @@ _RUN_UP = 0.8  # share of the run speed wanted at a take-off
 _LEAPS = (LinkKind.JUMP, LinkKind.DOUBLE_JUMP)
 
 
-class Legs:
+class Legs(LinkProgress):
     def __init__(self, body: Movement, lift_heights: Mapping[Vec, float]) -> None:
         """`lift_heights` are by a link's `via`, as last seen."""
         self._body, self._lift_heights = body, lift_heights
         self.position = self.velocity = Vec(0.0, 0.0, 0.0)
         self.on_ground = True
-        self.motion, self.links_done = Motion.IDLE, 0
         self.leap: commands.JUMP | None = None  # to be sent now
-        self._links: tuple[Link, ...] = ()
-        self._start_link(0)
-
-    @property
-    def under_way(self) -> bool:
-        return self.motion in (Motion.MOVING, Motion.WAITING)
+        self._stride = 0.0  # uu between the last two reports
+        self._start_link()
 
     def follow(self, links: tuple[Link, ...]) -> None:
-        current = self._links[self.links_done] if self.under_way else None
-        self._links, self.links_done = links, 0
-        if not links:
-            self.motion, self.leap = Motion.IDLE, None
-        elif not (current and (current.kind, current.end) == (links[0].kind, links[0].end)):
-            self.motion = Motion.MOVING
-            self._start_link(0)
+        if self._take_order(links):
+            self._stride = 0.0
+            self._start_link()
             self._advance(0.0)
+        elif not links:
+            self.leap = None
 
     def sense(self, position: Vec, velocity: Vec, seconds: float) -> None:
         """`seconds` have passed in which the server had the present goals."""
@@ -55,25 +49,22 @@ class Legs:
         """Where to run, and where next, so as not to halt between two reports."""
         if not self.under_way:
             return None
-        link, rest = self._links[self.links_done], self._links[self.links_done + 1 :]
-        if link.kind is not LinkKind.WALK or not rest or rest[0].kind is LinkKind.LIFT:
+        link, onward = self._link, self._onward
+        if link.kind is not LinkKind.WALK or not onward or onward.kind is LinkKind.LIFT:
             return self._goal(link), None
-        return link.end, rest[0].via if rest[0].kind in (LinkKind.PAD, LinkKind.TELEPORT) else rest[0].end
+        return link.end, onward.via if onward.kind in (LinkKind.PAD, LinkKind.TELEPORT) else onward.end
 
-    def _start_link(self, index: int) -> None:
-        self.links_done, self._past_via, self._waited, self._stride = index, False, 0.0, 0.0
+    def _start_link(self) -> None:
+        self._past_via, self._waited = False, 0.0
         self._aim: Vec | None = None
         self._closest, self._stalled, self.leap = math.inf, 0.0, None
 
     def _advance(self, seconds: float) -> None:
         while self._is_done():
-            if self.links_done + 1 == len(self._links):
-                self.links_done, self.motion = len(self._links), Motion.ARRIVED
+            if not self._finish_link():
                 return
-            stride = self._stride
-            self._start_link(self.links_done + 1)
-            self._stride = stride
-        link = self._links[self.links_done]
+            self._start_link()
+        link = self._link
         self.motion = Motion.MOVING
         if not self._past_via:
             self._approach(link)
@@ -88,8 +79,7 @@ class Legs:
         return link.via
 
     def _is_done(self) -> bool:
-        link, body = self._links[self.links_done], self._body
-        following = self._links[self.links_done + 1] if self.links_done + 1 < len(self._links) else None
+        link, following, body = self._link, self._onward, self._body
         offset = link.end - self.position
         distance, is_walk = math.hypot(offset.x, offset.y), link.kind is LinkKind.WALK
         if following and is_walk and self._is_sent_by(following):
