@@ -27,7 +27,7 @@ def play(team, opponent, side, **settings):
     with Match(*teams, {"world": "openarena", "mode": "tdm", **settings}) as match:
         match.play()
         world, counts = match.world, Counter()
-        for seat, tally, watch in zip(world.briefing.roster, world.tallies(), world.watches, strict=True):
+        for seat, tally, watch in zip(world.briefing.roster, world.tallies(), world.trackers, strict=True):
             who = "ours" if seat.side == side else "theirs"
             counts[who, "frags", "all"] += tally.frags
             for what, by_weapon in (("shots", watch.shots), ("hits", watch.hits)):

@@ -31,8 +31,8 @@ class Range:
         changes["seed"] = 2 * changes.get("seed", 0)
         self.world = ArenaWorld(Settings().changed(usual | changes))
         self.cheats, self.rules = self.world.cheats(), self.world.briefing.rules
-        self.arena = self.world._match.arena
-        for mode in self.arena.modes if true_aim else ():
+        self.arena = self.world._state.arena
+        for mode in self.arena.fire_modes if true_aim else ():
             mode.aim_error = 0.0
         self.log = defaultdict(list)  # each bot's events, with their times
         self.dummies = {}
@@ -78,7 +78,7 @@ class Range:
         self._mend_dummies()
 
     def no_spread(self):
-        for mode in self.arena.modes:
+        for mode in self.arena.fire_modes:
             mode.spread = mode.first_spread = 0.0
         return self
 

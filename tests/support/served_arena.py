@@ -6,11 +6,11 @@ fast as the machine allows, and neither side falls behind when the machine is bu
 
 import contextlib
 
-from fireteam.running.serving.serve import open_station
+from fireteam.running.serving.serve import open_listener
 from fireteam.worlds.gamebots.client.connection.address import parse_address
 from fireteam.worlds.gamebots.client.connection.link import Hub
 
-_stations = {}  # by port
+_listeners = {}  # by port
 _wait, _now = Hub._wait, Hub.now
 
 
@@ -19,35 +19,35 @@ def _waited(hub):
 
 
 def _serve_then_wait(hub, seconds):
-    station = next((_stations[link.port] for link in hub.links[::-1] if link.port in _stations), None)
-    if station is None:  # between two maps
+    listener = next((_listeners[link.port] for link in hub.links[::-1] if link.port in _listeners), None)
+    if listener is None:  # between two maps
         hub.seconds_waited = _waited(hub) + seconds
         return _wait(hub, 0)
     for _ in range(3):  # the server takes only so many commands at a time
-        station.attend()
+        listener.attend()
     if seconds and not _wait(hub, 0):
-        station.step()
+        listener.step()
         hub.seconds_waited = _waited(hub) + 0.05
-        station.attend()
+        listener.attend()
     return _wait(hub, 0)
 
 
 @contextlib.contextmanager
 def served_arena(control=True, options="", **settings):
     """Gives the address. The server's settings are as for `ft.serve`."""
-    with contextlib.closing(open_station(**settings)) as station:
-        _stations.update({station.port: station, station.control_port: station})
+    with contextlib.closing(open_listener(**settings)) as listener:
+        _listeners.update({listener.port: listener, listener.control_port: listener})
         Hub._wait, Hub.now = _serve_then_wait, _waited
         try:
-            control_port = station.control_port if control else "none"
-            yield f"gamebots://127.0.0.1:{station.port}?control={control_port}{options}"
+            control_port = listener.control_port if control else "none"
+            yield f"gamebots://127.0.0.1:{listener.port}?control={control_port}{options}"
         finally:
-            del _stations[station.port], _stations[station.control_port]
-            if not _stations:
+            del _listeners[listener.port], _listeners[listener.control_port]
+            if not _listeners:
                 Hub._wait, Hub.now = _wait, _now
 
 
 def truth(address):
     """The arena behind an address, and by name each player's seat there."""
-    hall = _stations[parse_address(address).port].game.hall
-    return hall.venue, {player.seat.name: player.seat.id for player in hall.players.values()}
+    served = _listeners[parse_address(address).port].game.served
+    return served.world, {player.seat.name: player.seat.id for player in served.players.values()}

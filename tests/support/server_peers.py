@@ -7,7 +7,7 @@ import socket
 import time
 from pathlib import Path
 
-from fireteam.running.serving.serve import open_station
+from fireteam.running.serving.serve import open_listener
 
 YARD = str(Path(__file__).with_name("yard.toml"))
 LINE = re.compile(r"[A-Z_]+( \{[A-Za-z0-9]+ [ -z|~]*\})*")
@@ -95,11 +95,11 @@ class Site:
     def __init__(self, *teams, **settings):
         self.log, self.peers = [], []
         usual = {"mode": "dm", "map": YARD, "spawn_protection": 0, "log": self.log.append}
-        self.station = open_station(*teams, **(usual | settings))
+        self.listener = open_listener(*teams, **(usual | settings))
 
     def connect(self, control=False):
         self.peers.append(
-            Peer(self.station.control_port if control else self.station.port, self.station.attend)
+            Peer(self.listener.control_port if control else self.listener.port, self.listener.attend)
         )
         return self.peers[-1]
 
@@ -119,8 +119,8 @@ class Site:
 
     def play(self, seconds):
         for _ in range(round(seconds / 0.05)):
-            self.station.attend()
-            self.station.step()
+            self.listener.attend()
+            self.listener.step()
 
     def after(self, peer, seconds, *commands):
         """What the peer is told from its commands until so much later."""
@@ -132,7 +132,7 @@ class Site:
         return self
 
     def __exit__(self, *_):
-        self.station.close()
+        self.listener.close()
         for peer in self.peers:
             peer.socket.close()
 

@@ -20,7 +20,7 @@ class Handling(NamedTuple):
     pace: float = 1.0  # factor on its speed
     turn_rate: float = math.inf  # radians per second; the skill's own is the most
     careful: bool = False  # it stops at a ledge
-    invulnerable: bool = False  # blows are still told of
+    invulnerable: bool = False  # hits are still told of
     spawns_itself: bool = True
     picks_up: bool = True  # false leaves items to `pick_up`
 
@@ -31,7 +31,7 @@ class Obstacle(NamedTuple):
     player: int | None  # None for the level
 
 
-class Knock(NamedTuple):
+class Collision(NamedTuple):
     """What a body ran into. A "ledge" stops a careful body; any other has a "fall"."""
 
     kind: Literal["obstacle", "ledge", "fall", "landing"]
@@ -46,7 +46,7 @@ class Lift(NamedTuple):
     wait_seconds: float
 
 
-class Venue(World):
+class JoinableWorld(World):
     """A world whose roster has spare seats. A seat keeps its id and its side, whoever is in it.
 
     `step` plays `step_seconds`, however long the settings' tick. Players look at different rates, so
@@ -78,7 +78,7 @@ class Venue(World):
         """Since the last call: the latest of each kind from each player."""
 
     @abc.abstractmethod
-    def take_knocks(self, player: int) -> list[Knock]:
+    def take_collisions(self, player: int) -> list[Collision]:
         """Since the last call. Only a player who has been given a `Handling` has any."""
 
     @abc.abstractmethod

@@ -19,7 +19,7 @@ class Fired(Happening, frozen=True):
     weapon: str
     secondary: bool
     start: Vec
-    end: Vec | None  # where an instant shot stopped; None for a projectile or a blow
+    end: Vec | None  # where an instant shot stopped; None for a projectile or a melee attack
 
 
 class Hurt(Happening, frozen=True):

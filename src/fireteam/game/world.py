@@ -96,7 +96,7 @@ class World(abc.ABC):
     def drill(self, player: int) -> None:
         """For weapon practice: from now on the bot has every weapon, endless ammunition and no power-up.
 
-        Blows leave its health alone, though the overview still tells of them.
+        Hits leave its health alone, though the overview still tells of them.
         """
         raise NotImplementedError
 

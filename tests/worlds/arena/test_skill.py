@@ -93,7 +93,7 @@ def test_a_bot_opens_fire_within_21_degrees_of_its_target():
 def mean_bound(scene, mode=SHOCK_BEAM):
     arena = scene.arena
     point = tuple(arena.scene.bodies[BLUE].position)
-    return sum(error_bound(arena, RED, arena.modes[mode], BLUE, point) for _ in range(300)) / 300
+    return sum(error_bound(arena, RED, arena.fire_modes[mode], BLUE, point) for _ in range(300)) / 300
 
 
 def running_duel(skill):
@@ -146,16 +146,16 @@ def test_circumstance_scales_the_aim_error_at_skill_six(who, field, value, mode,
 def test_an_invisible_target_is_harder_to_hit():
     scene = running_duel(5)
     usual = mean_bound(scene)
-    scene.world._match.set_combo(scene.world._match.players[BLUE], "invisibility")
+    scene.world._state.set_combo(scene.world._state.actors[BLUE], "invisibility")
     assert mean_bound(scene) / usual == approx(2.5, rel=0.03)
 
 
 @pytest.mark.parametrize(("mode", "widest"), [(SHOCK_BEAM, 125), (SHOCK_BALL, 345)])
 def test_a_wild_shot_is_cut_to_pass_near_the_target(mode, widest):
     arena = running_duel(0).arena
-    errors = [yaw_error(arena, RED, arena.modes[mode], BLUE, tuple(at(1500))) for _ in range(50)]
+    errors = [yaw_error(arena, RED, arena.fire_modes[mode], BLUE, tuple(at(1500))) for _ in range(50)]
     arena.fighters[RED].life.quarry_found_at = arena.fighters[RED].life.hurt_at = 0.0
-    errors += [yaw_error(arena, RED, arena.modes[mode], BLUE, tuple(at(1500))) for _ in range(50)]
+    errors += [yaw_error(arena, RED, arena.fire_modes[mode], BLUE, tuple(at(1500))) for _ in range(50)]
     assert (1500 * math.tan(min(errors)), 1500 * math.tan(max(errors))) == approx((-widest, widest), abs=1)
 
 

@@ -91,7 +91,7 @@ def test_our_count_of_shots_and_hits_agrees_with_the_games_own():
         for _ in range(4):
             world.step({id: [Shoot()] for id in world.percepts()})
         shots, hits = ask(world, "acc", "accs")[:2]  # of the machine gun
-        watch = world.watches[0]
+        watch = world.trackers[0]
         assert shots > 30
         assert watch.shots["machinegun"] == pytest.approx(shots, rel=0.03, abs=2)
         assert watch.hits["machinegun"] == pytest.approx(hits, rel=0.05, abs=3)
@@ -175,4 +175,4 @@ def test_a_person_takes_a_seat_and_is_shown_and_tallied_and_cannot_cheat():
         person.command("kill")
         until(lambda: Kill(seat.id, seat.id, "suicide") in told)
         assert world.tallies()[seat.id].deaths == 1
-        assert world.watches[0].state[list(fields.PLAYER).index("speed")] == 320
+        assert world.trackers[0].state[list(fields.PLAYER).index("speed")] == 320

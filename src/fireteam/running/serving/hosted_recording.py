@@ -28,34 +28,34 @@ class _View:
     """What a recorder reads of a `Match` and its world, without the seats that nobody has needed."""
 
     def __init__(self, match: HostedMatch) -> None:
-        self.world, self._venue = self, match.venue
+        self.world, self._world = self, match.world
         self.settings, self.entrants, self.squads = (
-            match.venue.briefing.settings,
+            match.world.briefing.settings,
             match.entrants,
             match.squads,
         )
         self.commanders = {side: squad.commander for side, squad in match.squads.items() if squad.commander}
         self.observers: list[Observer] = []
-        self._seats = len(match.venue.briefing.roster) - len(match.venue.vacancies())
-        self._stuck = StuckMeter(2 * match.venue.briefing.rules.movement.radius)
+        self._seats = len(match.world.briefing.roster) - len(match.world.vacancies())
+        self._stuck = StuckMeter(2 * match.world.briefing.rules.movement.radius)
         self._began = time.process_time()
 
     @property
     def briefing(self) -> Briefing:
-        briefing = self._venue.briefing
+        briefing = self._world.briefing
         return briefing._replace(roster=briefing.roster[: self._seats])
 
     @property
     def time(self) -> float:
-        return self._venue.time
+        return self._world.time
 
     @property
     def over(self) -> bool:
-        return self._venue.over
+        return self._world.over
 
     def observe(self, overview: Overview, orders: Mapping[int, Sequence[Order]]) -> None:
         self._seats = max([self._seats, *(player.id + 1 for player in overview.players)])
-        self._stuck.observe(self._venue.percepts())
+        self._stuck.observe(self._world.percepts())
         for observer in self.observers:
             observer.observe(msgspec.structs.replace(overview, scores=self._scores()), orders)
 
@@ -63,7 +63,7 @@ class _View:
         score, settings = self._scores(), self.settings
         players = [
             player_result(seat, tally, self._stuck.seconds[seat.id])
-            for seat, tally in zip(self.briefing.roster, self._venue.tallies(), strict=False)
+            for seat, tally in zip(self.briefing.roster, self._world.tallies(), strict=False)
         ]
         return MatchResult(
             world=settings.world,
@@ -81,4 +81,4 @@ class _View:
 
     def _scores(self) -> dict[str, int]:
         sides = (*self.settings.sides, *(seat.side for seat in self.briefing.roster))
-        return {side: self._venue.scores[side] for side in sides}
+        return {side: self._world.scores[side] for side in sides}

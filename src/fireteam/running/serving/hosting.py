@@ -7,7 +7,7 @@ import msgspec
 
 from fireteam.bots.bot import Bot
 from fireteam.bots.squad import Lineup, Squad
-from fireteam.game.joinable_world import Venue
+from fireteam.game.joinable_world import JoinableWorld
 from fireteam.game.orders import Order
 from fireteam.game.overview import Happening
 from fireteam.game.percept import Percept
@@ -18,7 +18,7 @@ from fireteam.isolation.process_state import ProcessState
 from fireteam.loading.lineup import Entrant, load_team
 from fireteam.match.match import Observer
 from fireteam.teams.stock import Stock
-from fireteam.worlds.arena.joinable_world import ArenaVenue
+from fireteam.worlds.arena.joinable_world import JoinableArena
 
 
 class OpenSquad(Squad):
@@ -69,12 +69,12 @@ class HostedMatch:
                 namespace = cleanup.enter_context(contextlib.closing(Namespace()))
                 with process_state[side]:
                     teams[side] = load_team(entrant, variables[side], namespace, settings.mode)
-            self.venue: Venue = cleanup.enter_context(contextlib.closing(ArenaVenue(settings)))
+            self.world: JoinableWorld = cleanup.enter_context(contextlib.closing(JoinableArena(settings)))
             self.squads: dict[str, OpenSquad] = {}
             for side, team in teams.items():
                 if team:
                     with process_state[side]:
-                        self.squads[side] = OpenSquad(team, side, self.venue.briefing)
+                        self.squads[side] = OpenSquad(team, side, self.world.briefing)
             self.cleanup = cleanup.pop_all()
         # The script that started the server runs meanwhile, and what it changes is not to pass for a team's.
         self._process_states = {
@@ -82,7 +82,7 @@ class HostedMatch:
         }
         self._happenings: list[Happening] = []  # since the last tick
         self._added: dict[str, OpenSquad] = {}  # by side
-        self._steps, self._steps_a_tick = 0, max(1, round(settings.tick / self.venue.step_seconds))
+        self._steps, self._steps_a_tick = 0, max(1, round(settings.tick / self.world.step_seconds))
 
     def step(self) -> None:
         orders: dict[int, list[Order]] = {}
@@ -92,14 +92,14 @@ class HostedMatch:
                     squad.decide(self._percepts_for(squad), orders)
             self._show(orders)
         self._steps += 1
-        self.venue.step(orders)
+        self.world.step(orders)
         if self.observers:
-            self._happenings += self.venue.overview().happenings
-            if self.venue.over:
+            self._happenings += self.world.overview().happenings
+            if self.world.over:
                 self._show({})
 
     def add_bot(self, seat: Seat) -> None:
-        briefing, squad = self.venue.briefing, self._added.get(seat.side)
+        briefing, squad = self.world.briefing, self._added.get(seat.side)
         roster = tuple(
             each if each.id == seat.id else each._replace(driver="person") for each in briefing.roster
         )
@@ -124,16 +124,16 @@ class HostedMatch:
         """Observers look once a tick, as in any match."""
         happenings, self._happenings = self._happenings, []
         for observer in self.observers:
-            observer.observe(msgspec.structs.replace(self.venue.overview(), happenings=happenings), orders)
+            observer.observe(msgspec.structs.replace(self.world.overview(), happenings=happenings), orders)
 
     def _all_squads(self) -> Sequence[OpenSquad]:
         return [*self.squads.values(), *self._added.values()]
 
     def _percepts_for(self, squad: OpenSquad) -> dict[int, Percept]:
-        venue, now = self.venue, self.venue.percepts()
+        world, now = self.world, self.world.percepts()
         return {
             bot.id: msgspec.structs.replace(
-                now[bot.id], events=venue.take_events(bot.id), sounds=venue.take_sounds(bot.id)
+                now[bot.id], events=world.take_events(bot.id), sounds=world.take_sounds(bot.id)
             )
             for bot in squad.bots
             if bot.id in now

@@ -20,9 +20,9 @@ from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES
 from fireteam.worlds.gamebots.protocol.ports import BOT_PORT, CONTROL_PORT
 from fireteam.worlds.gamebots.protocol.units import FASTEST, SLOWEST
 from fireteam.worlds.gamebots.protocol.values import clean_text
-from fireteam.worlds.gamebots.server.game import Game
+from fireteam.worlds.gamebots.server.game import ServedGame
 from fireteam.worlds.gamebots.server.lists import ENDLESS
-from fireteam.worlds.gamebots.server.server import Server, Station
+from fireteam.worlds.gamebots.server.server import Listener, Server
 
 _NOT_FOR_SERVING = (
     "world",
@@ -58,10 +58,10 @@ def serve(
     """
     matches = _Host(red, blue, settings, variables or {}, None if record is None else Path(record))
     game = functools.partial(_game, matches, speed, password, cheats, log)
-    return Server(Station(game, host, port, control_port))
+    return Server(Listener(game, host, port, control_port))
 
 
-def open_station(
+def open_listener(
     red: TeamSource | None = None,
     blue: TeamSource | None = None,
     *,
@@ -70,20 +70,20 @@ def open_station(
     record: Path | None = None,
     log: Callable[[str], object] | None = None,
     **settings: Any,
-) -> Station:
+) -> Listener:
     """A server on free ports of loopback that its caller turns by hand, as tests and benchmarks do."""
     game = functools.partial(_game, _Host(red, blue, settings, {}, record), 1.0, password, cheats, log)
-    return Station(game, "127.0.0.1", 0, 0)
+    return Listener(game, "127.0.0.1", 0, 0)
 
 
 def _game(
     host: "_Host", speed: float, password: str, cheats: bool, log: Callable[[str], object] | None
-) -> Game:
+) -> ServedGame:
     if not SLOWEST <= speed <= FASTEST:
         raise InputError(f"speed cannot be {speed!r}", cure=f"Give a number from {SLOWEST} to {FASTEST:g}")
     if clean_text(password) != password:
         raise InputError("no client could send this password", cure="Use printable ASCII, with no braces")
-    return Game(host, speed, password, cheats, log or (lambda _: None))
+    return ServedGame(host, speed, password, cheats, log or (lambda _: None))
 
 
 class _Host:

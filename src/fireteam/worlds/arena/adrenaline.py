@@ -1,36 +1,36 @@
 """Earning adrenaline, and the combos that spend it."""
 
-from fireteam.worlds.arena.state import Match, Player
+from fireteam.worlds.arena.state import Actor, ArenaState
 
 _CARRIER_DRAIN = 2.0  # times as fast with the flag
 
 
-def reward(match: Match, player: Player, deed: str) -> None:
-    if match.settings.adrenaline:
-        total = player.adrenaline + match.detail.adrenaline[deed]
-        player.adrenaline = min(max(total, 0.0), match.rules.max_adrenaline)
+def reward(state: ArenaState, actor: Actor, deed: str) -> None:
+    if state.settings.adrenaline:
+        total = actor.adrenaline + state.detail.adrenaline[deed]
+        actor.adrenaline = min(max(total, 0.0), state.rules.max_adrenaline)
 
 
-def start_combo(match: Match, player: Player, name: str) -> None:
-    full = player.adrenaline >= match.rules.max_adrenaline
-    if full and match.settings.adrenaline and player.combo is None and name in match.rules.combos:
-        match.set_combo(player, name)
-        player.next_heal = match.arena.time
+def start_combo(state: ArenaState, actor: Actor, name: str) -> None:
+    full = actor.adrenaline >= state.rules.max_adrenaline
+    if full and state.settings.adrenaline and actor.combo is None and name in state.rules.combos:
+        state.set_combo(actor, name)
+        actor.next_heal = state.arena.time
 
 
-def run_combo(match: Match, player: Player, name: str, seconds: float) -> None:
+def run_combo(state: ArenaState, actor: Actor, name: str, seconds: float) -> None:
     """Play out the last `seconds` of a running combo."""
-    rules, life = match.rules, player.life
+    rules, life = state.rules, actor.life
     combo = rules.combos[name]
-    while combo.heals and player.next_heal < match.arena.time:
-        player.next_heal += combo.heal_interval
+    while combo.heals and actor.next_heal < state.arena.time:
+        actor.next_heal += combo.heal_interval
         if life.health < rules.max_health:
             life.health = min(rules.max_health, life.health + int(combo.heals))
         else:
             life.armor = min(rules.max_armor, life.armor + combo.heals)
-    player.adrenaline -= (
+    actor.adrenaline -= (
         seconds * rules.max_adrenaline / combo.seconds * (_CARRIER_DRAIN if life.has_flag else 1.0)
     )
-    if player.adrenaline <= 1e-6:
-        player.adrenaline = 0.0
-        match.set_combo(player, None)
+    if actor.adrenaline <= 1e-6:
+        actor.adrenaline = 0.0
+        state.set_combo(actor, None)

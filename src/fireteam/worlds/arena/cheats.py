@@ -17,15 +17,15 @@ from fireteam.worlds.arena.lives import Lives
 
 class ArenaCheats(Cheats):
     def __init__(self, lives: Lives, mode: GameMode, changed: Callable[[], None]) -> None:
-        self._lives, self._match, self._changed = lives, lives.match, changed
+        self._lives, self._state, self._changed = lives, lives.state, changed
         self._mode = mode
 
     def place(self, player: int, position: Vec, yaw: float | None = None) -> None:
-        actor = self._match.players[player]
+        actor = self._state.actors[player]
         if not actor.body.present:
             self._lives.spawn(actor, position, 0.0)
         place(actor.body, position)
-        actor.body.on_ground = self._match.terrain.floor_below(position, 1.0) is not None
+        actor.body.on_ground = self._state.terrain.floor_below(position, 1.0) is not None
         if actor.is_under_way:
             actor.body.motion = FAILED
         actor.life.yaw = actor.life.yaw if yaw is None else yaw
@@ -33,12 +33,12 @@ class ArenaCheats(Cheats):
 
     def give(self, player: int, item_type: str) -> None:
         self._lives.pickups.give(
-            self._match.players[player], choose("item", item_type, self._match.rules.items)
+            self._state.actors[player], choose("item", item_type, self._state.rules.items)
         )
         self._changed()
 
     def set_vitals(self, player: int, health: int | None, armor: int | None, adrenaline: int | None) -> None:
-        actor = self._match.players[player]
+        actor = self._state.actors[player]
         if health is not None:
             actor.life.health = health
         if armor is not None:
@@ -49,12 +49,12 @@ class ArenaCheats(Cheats):
 
     def place_flag(self, side: str, where: Vec | int | None) -> None:
         if not isinstance(mode := self._mode, CaptureTheFlag):
-            raise InputError(f"the mode {self._match.settings.mode} has no flags", cure="Choose the mode ctf")
+            raise InputError(f"the mode {self._state.settings.mode} has no flags", cure="Choose the mode ctf")
         if where is None:
             mode.send_home(side)
         elif isinstance(where, Vec):
             mode.drop(side, where)
-        elif (holder := self._match.players[where]).side == side or not holder.alive:
+        elif (holder := self._state.actors[where]).side == side or not holder.alive:
             raise InputError(f"{holder.seat.name} cannot carry the {side} flag", cure="Choose a living enemy")
         else:
             mode.hand_to(side, holder)
@@ -65,16 +65,16 @@ class ArenaCheats(Cheats):
 
     def set_point(self, name: str, side: str | None) -> None:
         if not isinstance(mode := self._mode, PointMode):
-            cause = f"the mode {self._match.settings.mode} has no points"
+            cause = f"the mode {self._state.settings.mode} has no points"
             raise InputError(cause, cure="Choose the mode dom")
         name = choose("point", name, mode.host.points)
         mode.hand_to(name, side)
         if side:
-            self._match.scoreboard.announce(PointTaken(name, side))
+            self._state.scoreboard.announce(PointTaken(name, side))
         self._changed()
 
     def place_item(self, item_type: str, position: Vec) -> None:
-        items = self._match.rules.items
+        items = self._state.rules.items
         kind = choose("item", item_type, items)
         self._lives.pickups.add_loose(kind, position, items[kind].ammo, math.inf)
         self._changed()

@@ -1,4 +1,4 @@
-"""The arena as a `Venue`."""
+"""The arena as a `JoinableWorld`."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ import msgspec
 
 from fireteam.common.records import clear
 from fireteam.game.events import Event, PickedUp
-from fireteam.game.joinable_world import Handling, Knock, Lift, Obstacle, Venue
+from fireteam.game.joinable_world import Collision, Handling, JoinableWorld, Lift, Obstacle
 from fireteam.game.orders import Dodge, Jump, Order, Respawn
 from fireteam.game.percept import Percept, Self, Sound
 from fireteam.game.scoreboard import Tally
@@ -19,7 +19,7 @@ from fireteam.physics.devices import lift_height
 from fireteam.physics.state import MAX_BODIES, NOTHING, STEP
 from fireteam.worlds.arena.obey import obey
 from fireteam.worlds.arena.percepts import describe
-from fireteam.worlds.arena.state import Player
+from fireteam.worlds.arena.state import Actor
 from fireteam.worlds.arena.straight_runs import Runner, trace
 from fireteam.worlds.arena.world import ArenaWorld
 
@@ -27,7 +27,7 @@ _DEEPEST_FLOOR = 10_000.0  # units under a place at which a player may be spawne
 _ENDLESS_HEALTH = 1_000_000
 
 
-class ArenaVenue(ArenaWorld, Venue):
+class JoinableArena(ArenaWorld, JoinableWorld):
     capabilities = ArenaWorld.capabilities._replace(repeatable=False)
     step_seconds = STEP
 
@@ -42,19 +42,19 @@ class ArenaVenue(ArenaWorld, Venue):
         if self._percepts is None:
             for id, percept in super().percepts().items():
                 assert isinstance(percept.events, list)
-                self._match.players[id].events += percept.events
+                self._state.actors[id].events += percept.events
                 percept.events.clear()
                 if percept.sounds:
                     self._sounds[id].update({(sound.player, sound.kind): sound for sound in percept.sounds})
         return super().percepts()
 
     def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
-        match = self._match
+        state = self._state
         self.percepts()
-        match.scoreboard.happenings = match.scoreboard.happenings[self._told :]
+        state.scoreboard.happenings = state.scoreboard.happenings[self._told :]
         self._obey(orders)
         self._read_reports()  # of a suicide, which would hold up the step
-        runners = [runner for id, runner in self._runners.items() if match.players[id].body.present]
+        runners = [runner for id, runner in self._runners.items() if state.actors[id].body.present]
         for runner in runners:
             runner.before_step()
         self._advance_sparing([id for id, each in self._runners.items() if each.handling.invulnerable])
@@ -62,28 +62,28 @@ class ArenaVenue(ArenaWorld, Venue):
             runner.after_step()
         self._read_reports()
         self._finish_tick()
-        self._told = len(match.scoreboard.happenings)
+        self._told = len(state.scoreboard.happenings)
 
     def vacancies(self) -> list[Seat]:
-        return [player.seat for player in self._match.players if player.vacant]
+        return [actor.seat for actor in self._state.actors if actor.vacant]
 
     def occupy(self, seat: Seat, tally: Tally | None = None) -> None:
-        match, roster = self._match, self.briefing.roster
-        clear(match.arena.fighters[seat.id])
-        match.scoreboard.tallies[seat.id] = tally or Tally()
-        match.players[seat.id] = match.seat(seat)
+        state, roster = self._state, self.briefing.roster
+        clear(state.arena.fighters[seat.id])
+        state.scoreboard.tallies[seat.id] = tally or Tally()
+        state.actors[seat.id] = state.seat(seat)
         self._sounds[seat.id].clear()
         self.briefing = self.briefing._replace(roster=(*roster[: seat.id], seat, *roster[seat.id + 1 :]))
 
     def vacate(self, player: int) -> None:
-        match, actor = self._match, self._match.players[player]
+        state, actor = self._state, self._state.actors[player]
         self._mode.on_leave(actor)
         actor.body.present, actor.vacant, actor.waits, actor.combo = False, True, True, None
         self._runners.pop(player, None)
         # Whoever takes the seat next inherits nothing.
-        for missile in match.arena.missiles[: match.arena.missile_count]:
+        for missile in state.arena.missiles[: state.arena.missile_count]:
             missile.active &= missile.owner != player
-        for other in match.players:
+        for other in state.actors:
             if other.life.last_attacker == player:
                 other.life.last_attacker = NOTHING
         self._percepts = None
@@ -91,11 +91,11 @@ class ArenaVenue(ArenaWorld, Venue):
     def change_settings(self, settings: Settings) -> None:
         names = ("minutes", "score_limit", "weapons_stay", "weapon_throwing")
         changes = {name: getattr(settings, name) for name in names}
-        self._match.settings = msgspec.structs.replace(self._match.settings, **changes)
-        self.briefing = self.briefing._replace(settings=self._match.settings)
+        self._state.settings = msgspec.structs.replace(self._state.settings, **changes)
+        self.briefing = self.briefing._replace(settings=self._state.settings)
 
     def take_events(self, player: int) -> list[Event]:
-        actor = self._match.players[player]
+        actor = self._state.actors[player]
         events, actor.events = actor.events, []
         return events
 
@@ -103,19 +103,19 @@ class ArenaVenue(ArenaWorld, Venue):
         sounds, self._sounds[player] = self._sounds[player], {}
         return list(sounds.values())
 
-    def take_knocks(self, player: int) -> list[Knock]:
-        knocks = self._runners[player].knocks if player in self._runners else None
-        return [knocks.popleft() for _ in range(len(knocks))] if knocks else []
+    def take_collisions(self, player: int) -> list[Collision]:
+        collisions = self._runners[player].collisions if player in self._runners else None
+        return [collisions.popleft() for _ in range(len(collisions))] if collisions else []
 
     def body(self, player: int) -> Self | None:
         actor = self._living(player)
-        return describe(self._match, actor, self.time) if actor else None
+        return describe(self._state, actor, self.time) if actor else None
 
     def small_armor(self, player: int) -> int:
-        return int(self._match.players[player].life.small_armor)
+        return int(self._state.actors[player].life.small_armor)
 
     def lifts(self) -> list[Lift]:
-        scene = self._match.arena.scene
+        scene = self._state.arena.scene
         return [
             Lift(
                 Vec((lift.low[0] + lift.high[0]) / 2, (lift.low[1] + lift.high[1]) / 2, lift.high[2]),
@@ -130,30 +130,30 @@ class ArenaVenue(ArenaWorld, Venue):
     def trace(
         self, start: Vec, end: Vec, players: bool = False, spared: int | None = None
     ) -> Obstacle | None:
-        return trace(self._match, start, end, 0.0, players, NOTHING if spared is None else spared)
+        return trace(self._state, start, end, 0.0, players, NOTHING if spared is None else spared)
 
     def handle(self, player: int, handling: Handling) -> None:
-        match, actor = self._match, self._match.players[player]
+        state, actor = self._state, self._state.actors[player]
         self._runner(player).handling = handling
         actor.pace, actor.picks_up = handling.pace, handling.picks_up
         actor.waits = not handling.spawns_itself
-        actor.fighter.turn_rate = min(handling.turn_rate, match.rules.skills[actor.seat.skill].turn_rate)
-        match.set_combo(actor, actor.combo)  # which works out the speed
+        actor.fighter.turn_rate = min(handling.turn_rate, state.rules.skills[actor.seat.skill].turn_rate)
+        state.set_combo(actor, actor.combo)  # which works out the speed
 
     def spawn(self, player: int, position: Vec | None = None, yaw: float = 0.0) -> None:
-        match, actor = self._match, self._match.players[player]
+        state, actor = self._state, self._state.actors[player]
         if actor.body.present:
             return
         if position is None:
             self._lives.spawn_anywhere(actor)
         elif place := self._room_at(position):
             self._lives.spawn(actor, place, yaw)
-            actor.body.on_ground = match.terrain.floor_below(actor.position, 1.0) is not None
+            actor.body.on_ground = state.terrain.floor_below(actor.position, 1.0) is not None
         self._percepts = None
 
     def obey(self, player: int, order: Order) -> None:
         if actor := self._living(player):
-            obey(self._match, self._pickups, actor, order)
+            obey(self._state, self._pickups, actor, order)
             if isinstance(order, Respawn):
                 if player in self._runners:
                     self._runners[player].run(())
@@ -170,15 +170,15 @@ class ArenaVenue(ArenaWorld, Venue):
             self._runner(player).shape_jump(strength, second, delay)
 
     def pick_up(self, player: int, spot: int | None, loose_item: int | None) -> None:
-        match, actor = self._match, self._living(player)
+        state, actor = self._state, self._living(player)
         loose = (index for index, each in self._pickups.loose.items() if each.item.id == loose_item)
         if actor is None or (index := next(loose, spot)) is None:
             return
-        pickup, movement, here = match.arena.pickups[index], match.rules.movement, actor.position
+        pickup, movement, here = state.arena.pickups[index], state.rules.movement, actor.position
         there = Vec(*pickup.position)
         near = math.dist(here[:2], there[:2]) <= movement.radius + pickup.radius
         level = abs(here.z - there.z) < movement.half_height + pickup.half_height
-        if near and level and match.terrain.can_see(here, there):
+        if near and level and state.terrain.can_see(here, there):
             self._pickups.touch(actor, index)
 
     def hand_over(self, giver: int, taker: int, weapon: str) -> bool:
@@ -194,30 +194,30 @@ class ArenaVenue(ArenaWorld, Venue):
 
     def _load_kernels(self) -> None:
         """Now, and not while clients wait. None of these calls changes anything."""
-        match, level, here = self._match, self._match.level, self._match.level.spawns[0].position
+        state, level, here = self._state, self._state.level, self._state.level.spawns[0].position
         self._advance(0)
-        obey(match, self._pickups, match.players[0], Dodge(Vec(0.0, 0.0, 0.0)))
+        obey(state, self._pickups, state.actors[0], Dodge(Vec(0.0, 0.0, 0.0)))
         self._room_at(here)
         level.can_see(here, here)
         level.can_walk(here, here)
         level.distance(here.raised(1.0), level.graph.nodes[-1])
 
-    def _living(self, player: int) -> Player | None:
-        actor = self._match.players[player]
+    def _living(self, player: int) -> Actor | None:
+        actor = self._state.actors[player]
         return actor if actor.body.present else None
 
     def _runner(self, player: int) -> Runner:
         if player not in self._runners:
-            self._runners[player] = Runner(self._match, self._match.players[player])
+            self._runners[player] = Runner(self._state, self._state.actors[player])
         return self._runners[player]
 
     def _room_at(self, position: Vec) -> Vec | None:
         """Over a floor and clear of the level. A place that is a little too low is forgiven."""
-        match, movement = self._match, self._match.rules.movement
+        state, movement = self._state, self._state.rules.movement
         for place in (position, position.raised(1.0), position.raised(movement.step_height)):
             feet, head = place.raised(-movement.half_height), place.raised(movement.half_height)
-            blocked = any(trace(match, feet, end, movement.radius, False, NOTHING) for end in (feet, head))
-            if not blocked and match.terrain.floor_below(place, _DEEPEST_FLOOR):
+            blocked = any(trace(state, feet, end, movement.radius, False, NOTHING) for end in (feet, head))
+            if not blocked and state.terrain.floor_below(place, _DEEPEST_FLOOR):
                 return place
         return None
 
@@ -227,7 +227,7 @@ class ArenaVenue(ArenaWorld, Venue):
         vitals = [(life.health, life.armor, life.small_armor) for life in lives]
         for life in lives:
             life.health = _ENDLESS_HEALTH
-        self._advance(self._match.arena.step + 1)
+        self._advance(self._state.arena.step + 1)
         for life, before in zip(lives, vitals, strict=True):
             life.health, life.armor, life.small_armor = before
 

@@ -12,7 +12,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
 from fireteam.worlds.arena.adrenaline import reward
 from fireteam.worlds.arena.pickups import landing_place
-from fireteam.worlds.arena.state import Match
+from fireteam.worlds.arena.state import ArenaState
 
 _TOSS_SECONDS = 0.3  # of the carrier's speed, at the most, that a dropped flag travels
 _TOSS_KICK = 40.0  # units, at the most, along each axis
@@ -21,33 +21,33 @@ _TOSS_KICK = 40.0  # units, at the most, along each axis
 class ModeHost:
     """To the kernels a flag or a point is a pickup. Theirs follow those of the item spots."""
 
-    def __init__(self, match: Match, level: Level) -> None:
+    def __init__(self, state: ArenaState, level: Level) -> None:
         """`level` has its points, though the briefing's may hide them."""
-        self._match, self.level, self.rules, self.scoreboard = match, level, match.rules, match.scoreboard
-        self.players: Sequence[Participant] = match.players
+        self._state, self.level, self.rules, self.scoreboard = state, level, state.rules, state.scoreboard
+        self.players: Sequence[Participant] = state.actors
         self.flags: dict[str, Flag] = {}
         self.points: dict[str, Point] = {}
         # As told to a player who has none of them in view.
         self.unseen_flags: dict[str, Flag] = {}
         self.unseen_points: dict[str, Point] = {}
-        names = (*SIDES, *match.settings.traits.points_in_play(level))
+        names = (*SIDES, *state.settings.traits.points_in_play(level))
         self.by_pickup = dict(enumerate(names, len(level.spots)))  # a flag's side, or a point's name
-        self._pickups = {name: match.arena.pickups[index] for index, name in self.by_pickup.items()}
+        self._pickups = {name: state.arena.pickups[index] for index, name in self.by_pickup.items()}
 
     @property
     def now(self) -> float:
-        return self._match.now
+        return self._state.now
 
     @property
     def score_limit(self) -> int:
-        return self._match.settings.score_limit
+        return self._state.settings.score_limit
 
     def set_flag(self, flag: Flag) -> None:
-        players, detail, old = self._match.players, self._match.detail, self.flags.get(flag.side)
+        actors, detail, old = self._state.actors, self._state.detail, self.flags.get(flag.side)
         if old and old.holder is not None:
-            players[old.holder].life.has_flag = False
+            actors[old.holder].life.has_flag = False
         if flag.holder is not None:
-            life = players[flag.holder].life
+            life = actors[flag.holder].life
             life.has_flag, life.protected_until = True, 0.0
         self.flags[flag.side] = flag
         self.unseen_flags[flag.side] = unseen_flag(flag.side, flag.state, self.level.bases[flag.side])
@@ -55,20 +55,20 @@ class ModeHost:
         self._lay(flag.side, flag.position, radius, detail.flag_half_height)
 
     def set_point(self, point: Point) -> None:
-        detail = self._match.detail
+        detail = self._state.detail
         self.points[point.name] = point
-        told = replace(point, position=self._match.level.points.get(point.name), visible=False)
+        told = replace(point, position=self._state.level.points.get(point.name), visible=False)
         self.unseen_points = self.unseen_points | {point.name: told}  # a new one, as percepts keep the old
         self._lay(point.name, point.position, detail.point_radius, detail.point_half_height)
 
     def reward(self, player: Participant, deed: str) -> None:
-        reward(self._match, self._match.players[player.id], deed)
+        reward(self._state, self._state.actors[player.id], deed)
 
     def toss(self, player: Participant) -> Vec | None:
-        dice, velocity = self._match.random, Vec(*self._match.players[player.id].body.velocity)
+        dice, velocity = self._state.random, Vec(*self._state.actors[player.id].body.velocity)
         kick = Vec(dice.uniform(-1, 1), dice.uniform(-1, 1), 0.0) * _TOSS_KICK
         toss = velocity.flat() * (_TOSS_SECONDS * dice.random()) + kick
-        return landing_place(self._match, player.position, toss)
+        return landing_place(self._state, player.position, toss)
 
     def _lay(self, name: str, position: Vec | None, radius: float, half_height: float) -> None:
         pickup = self._pickups[name]

@@ -14,37 +14,37 @@ from fireteam.worlds.arena.kernels.damage import kill
 from fireteam.worlds.arena.kernels.state import AT_PLAYER, AT_POINT, AT_PROJECTILE, NOWHERE, SUICIDE, Target
 from fireteam.worlds.arena.kernels.step import start_dodge
 from fireteam.worlds.arena.pickups import Pickups
-from fireteam.worlds.arena.state import Match, Player
+from fireteam.worlds.arena.state import Actor, ArenaState
 
 _LEG = layout_of(Leg, "kind", "start", "end", "via")
 _LEG_BYTES, _write_leg = _LEG.size, _LEG.pack_into
 
 
-def obey(match: Match, pickups: Pickups, player: Player, order: Order) -> None:
-    life = player.life
+def obey(state: ArenaState, pickups: Pickups, actor: Actor, order: Order) -> None:
+    life = actor.life
     if type(order) is Move:
-        _move(player.body, order.links)
+        _move(actor.body, order.links)
     elif type(order) is Face:
-        _point_at(match, player, life.face, order.target, False)
+        _point_at(state, actor, life.face, order.target, False)
     elif type(order) is Shoot:
-        _point_at(match, player, life.shoot, order.target, order.at_projectile)
+        _point_at(state, actor, life.shoot, order.target, order.at_projectile)
         if order.secondary != life.secondary:
             life.secondary, life.trigger_down = bool(order.secondary), False
         life.charge = order.charge
-    elif type(order) is Switch and order.weapon in player.weapons:
-        life.next_weapon = match.weapon_names.index(order.weapon)
+    elif type(order) is Switch and order.weapon in actor.weapons:
+        life.next_weapon = state.weapon_names.index(order.weapon)
         life.lowering &= life.next_weapon != life.weapon
     elif type(order) is Dodge:
         x, y, _ = order.direction
-        start_dodge(*match.arrays, player.id, (float(x), float(y), 0.0), bool(order.double))
+        start_dodge(*state.arrays, actor.id, (float(x), float(y), 0.0), bool(order.double))
     elif type(order) is Jump:
-        jump(match.arena.scene, player.body, bool(order.double))
+        jump(state.arena.scene, actor.body, bool(order.double))
     elif type(order) is StartCombo:
-        start_combo(match, player, order.combo)
-    elif type(order) is Throw and match.settings.weapon_throwing:
-        _throw(match, pickups, player)
+        start_combo(state, actor, order.combo)
+    elif type(order) is Throw and state.settings.weapon_throwing:
+        _throw(state, pickups, actor)
     elif type(order) is Respawn:
-        kill(match.arena, player.id, player.id, SUICIDE)
+        kill(state.arena, actor.id, actor.id, SUICIDE)
 
 
 def _move(body: Body, links: tuple[Link, ...]) -> None:
@@ -80,32 +80,31 @@ def _move(body: Body, links: tuple[Link, ...]) -> None:
 
 
 def _point_at(
-    match: Match, player: Player, slot: Target, target: int | Vec | None, at_projectile: bool
+    state: ArenaState, actor: Actor, slot: Target, target: int | Vec | None, at_projectile: bool
 ) -> None:
     if isinstance(target, Vec):
         slot.kind, slot.point[:] = AT_POINT, target
-    elif target is not None and at_projectile and _knows_projectile(match, player, target):
+    elif target is not None and at_projectile and _knows_projectile(state, actor, target):
         slot.kind, slot.id = AT_PROJECTILE, target
-    elif target is not None and not at_projectile and 0 <= target < len(match.players):
+    elif target is not None and not at_projectile and 0 <= target < len(state.actors):
         slot.kind, slot.id = AT_PLAYER, target
     else:
         slot.kind = NOWHERE
 
 
-def _knows_projectile(match: Match, player: Player, id: int) -> bool:
+def _knows_projectile(state: ArenaState, actor: Actor, id: int) -> bool:
     """Whether it is the player's own or in view. A guessed id must not turn a bot to what it cannot see."""
-    arena, view = match.arena, player.outlook
+    arena, view = state.arena, actor.outlook
     return any(
-        missile.id == id
-        and (missile.owner == player.id or index in view.projectiles[: view.projectile_count])
+        missile.id == id and (missile.owner == actor.id or index in view.projectiles[: view.projectile_count])
         for index, missile in enumerate(arena.missiles[: arena.missile_count])
     )
 
 
-def _throw(match: Match, pickups: Pickups, player: Player) -> None:
-    life = player.life
-    pickups.drop_weapon(player, thrown=True)
-    if match.weapon_names[life.weapon] not in player.weapons:
-        life.weapon = life.next_weapon = match.weapon_names.index(player.weapons[-1])
+def _throw(state: ArenaState, pickups: Pickups, actor: Actor) -> None:
+    life = actor.life
+    pickups.drop_weapon(actor, thrown=True)
+    if state.weapon_names[life.weapon] not in actor.weapons:
+        life.weapon = life.next_weapon = state.weapon_names.index(actor.weapons[-1])
         life.lowering = life.trigger_down = False
-        life.ready_at = match.arena.time + match.rules.weapons[player.weapons[-1]].raise_time
+        life.ready_at = state.arena.time + state.rules.weapons[actor.weapons[-1]].raise_time

@@ -12,53 +12,53 @@ from fireteam.worlds.arena.kernels.state import FIRED, NO_SHOT
 from fireteam.worlds.arena.kernels.state import Missile as MissileRecord
 from fireteam.worlds.arena.mode_host import ModeHost
 from fireteam.worlds.arena.pickups import Pickups
-from fireteam.worlds.arena.state import Match
+from fireteam.worlds.arena.state import ArenaState
 
 _read_missile = reader(MissileRecord, "active", "id", "mode", "owner", "position", "velocity")
 
 
-def read_notes(match: Match) -> None:
+def read_notes(state: ArenaState) -> None:
     """Turn what the kernels noted into happenings."""
-    arena = match.arena
+    arena = state.arena
     for note in arena.notes[: arena.note_count]:
-        time, player, name = round(note.time, 6), note.player, match.name_cause(note.cause)
+        time, player, name = round(note.time, 6), note.player, state.name_cause(note.cause)
         if note.kind == FIRED:
             start, end = Vec(*note.start[:]), Vec(*note.end[:])
             shot = Fired(
                 time, player, note.shot, name, note.cause % 2 == 1, start, None if end == start else end
             )
-            match.scoreboard.happenings.append(shot)
+            state.scoreboard.happenings.append(shot)
         else:
             attacker, number = (
                 None if player == NOTHING else player,
                 None if note.shot == NO_SHOT else note.shot,
             )
-            match.scoreboard.happenings.append(Hurt(time, note.victim, attacker, number, name, note.damage))
+            state.scoreboard.happenings.append(Hurt(time, note.victim, attacker, number, name, note.damage))
     arena.note_count = 0
 
 
-def _missiles(match: Match) -> list[Missile]:
+def _missiles(state: ArenaState) -> list[Missile]:
     found = []
-    for each in match.arena.missiles[: match.arena.missile_count]:
+    for each in state.arena.missiles[: state.arena.missile_count]:
         active, id, mode, owner, x, y, z, speed_x, speed_y, speed_z = _read_missile(each)
         if active:
             position, velocity = Vec(x, y, z), Vec(speed_x, speed_y, speed_z)
-            found.append(Missile(id, owner, match.name_cause(mode), mode % 2 == 1, position, velocity))
+            found.append(Missile(id, owner, state.name_cause(mode), mode % 2 == 1, position, velocity))
     return found
 
 
 def build_overview(
-    match: Match, percepts: Mapping[int, Percept], pickups: Pickups, host: ModeHost
+    state: ArenaState, percepts: Mapping[int, Percept], pickups: Pickups, host: ModeHost
 ) -> Overview:
     players = [percept.me for percept in percepts.values()]
     return Overview(
-        match.now,
+        state.now,
         players,
-        _missiles(match),
+        _missiles(state),
         pickups.empty_spots(),
         [loose.item for loose in pickups.loose.values()],
         flags_as_seen(host.flags, {}, players),
         host.points.copy(),
-        match.scoreboard.scores,
-        match.scoreboard.happenings,
+        state.scoreboard.scores,
+        state.scoreboard.happenings,
     )

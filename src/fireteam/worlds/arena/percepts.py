@@ -13,8 +13,7 @@ from fireteam.worlds.arena.kernels.senses import perceive
 from fireteam.worlds.arena.kernels.state import Life, Missile, View
 from fireteam.worlds.arena.mode_host import ModeHost
 from fireteam.worlds.arena.pickups import Pickups
-from fireteam.worlds.arena.state import Match
-from fireteam.worlds.arena.state import Player as Actor
+from fireteam.worlds.arena.state import Actor, ArenaState
 
 _MOTIONS = tuple(Motion)
 _STILL_FIRING = 0.3  # seconds after a shot
@@ -27,15 +26,15 @@ _read_counts = reader(
 )
 
 
-def build_percepts(match: Match, pickups: Pickups, host: ModeHost) -> dict[int, Percept]:
-    perceive(*match.arrays)
-    time = match.now
+def build_percepts(state: ArenaState, pickups: Pickups, host: ModeHost) -> dict[int, Percept]:
+    perceive(*state.arrays)
+    time = state.now
     living: list[tuple[Actor, Self]] = []
     looks: dict[int, Player] = {}
     sounds: dict[int, Sound] = {}
-    for actor in match.players:
+    for actor in state.actors:
         if actor.body.present:
-            me = describe(match, actor, time)
+            me = describe(state, actor, time)
             id, position = me.id, me.position
             living.append((actor, me))
             looks[id] = Player(id, me.side, position, me.velocity, me.yaw, me.weapon, me.firing, me.has_flag)
@@ -44,7 +43,7 @@ def build_percepts(match: Match, pickups: Pickups, host: ModeHost) -> dict[int, 
     holders = {flag.holder for flag in host.flags.values()} - {None}
     unseen, scores = (
         host.unseen_flags.copy(),
-        match.scoreboard.scores.copy(),
+        state.scoreboard.scores.copy(),
     )  # copies, since bots can write to them
     percepts = {}
     for actor, me in living:
@@ -67,7 +66,7 @@ def build_percepts(match: Match, pickups: Pickups, host: ModeHost) -> dict[int, 
             time,
             me,
             others,
-            _projectiles(match, view.projectiles[:flying], id) if flying else (),
+            _projectiles(state, view.projectiles[:flying], id) if flying else (),
             view.stocked[:stocked],
             view.empty[:empty],
             loose,
@@ -80,19 +79,19 @@ def build_percepts(match: Match, pickups: Pickups, host: ModeHost) -> dict[int, 
     return percepts
 
 
-def describe(match: Match, actor: Actor, time: float) -> Self:
+def describe(state: ArenaState, actor: Actor, time: float) -> Self:
     x, y, z, speed_x, speed_y, speed_z, on_ground, motion, leg = _read_body(actor.body)
     health, armor, weapon, has_flag, powerup_until, yaw, fired_at = _read_life(actor.life)
     if (rounds := actor.magazines.tobytes()) != actor.rounds:
         actor.rounds = rounds
-        actor.ammo = dict(zip(match.ammo_names, map(math.floor, actor.magazines)))  # noqa: B905
-    return Self(
+        actor.ammo = dict(zip(state.ammo_names, map(math.floor, actor.magazines)))  # noqa: B905
+    return Self(  # keywords would take four times as long
         actor.id,
         actor.side,
         _new(Vec, (x, y, z)),
         _new(Vec, (speed_x, speed_y, speed_z)),
         yaw,
-        match.weapon_names[weapon],
+        state.weapon_names[weapon],
         time - fired_at < _STILL_FIRING,
         has_flag,
         health,
@@ -108,11 +107,11 @@ def describe(match: Match, actor: Actor, time: float) -> Self:
     )
 
 
-def _projectiles(match: Match, indices: list[int], viewer: int) -> list[Projectile]:
-    missiles, found = match.arena.missiles, []
+def _projectiles(state: ArenaState, indices: list[int], viewer: int) -> list[Projectile]:
+    missiles, found = state.arena.missiles, []
     for index in indices:
         id, mode, owner, x, y, z, speed_x, speed_y, speed_z = _read_missile(missiles[index])
         position, velocity = _new(Vec, (x, y, z)), _new(Vec, (speed_x, speed_y, speed_z))
-        weapon = match.weapon_names[mode // 2]
+        weapon = state.weapon_names[mode // 2]
         found.append(Projectile(id, weapon, mode % 2 == 1, position, velocity, owner == viewer))
     return found

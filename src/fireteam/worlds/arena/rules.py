@@ -10,7 +10,7 @@ import msgspec
 from fireteam.game.rules import Frozen, Rules
 
 
-class ModeDetail(Frozen, frozen=True, kw_only=True):
+class FireModeDetail(Frozen, frozen=True, kw_only=True):
     """Lengths are in Unreal units, times in seconds and angles in radians."""
 
     push: float = 0.0  # change of the victim's velocity
@@ -21,7 +21,7 @@ class ModeDetail(Frozen, frozen=True, kw_only=True):
     # Spread that grows while the trigger is down.
     first_spread: float = 0.0
     spread_pause: float = 0.0
-    # A melee blow that grows while it is held.
+    # A melee hit that grows while it is held.
     charge_from: float = 0.0
     full_damage: float = 0.0
     full_push: float = 0.0
@@ -77,7 +77,7 @@ class Detail(Frozen, frozen=True, kw_only=True):
     point_radius: float
     point_half_height: float
     adrenaline: dict[str, int]
-    modes: dict[str, tuple[ModeDetail, ...]]
+    modes: dict[str, tuple[FireModeDetail, ...]]
 
 
 @functools.cache

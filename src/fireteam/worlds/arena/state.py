@@ -21,11 +21,11 @@ from fireteam.worlds.arena.kernels.state import (
     TELEFRAG,
     Arena,
     Fighter,
+    FireModeRecord,
     Life,
-    Mode,
     View,
 )
-from fireteam.worlds.arena.rules import Detail, ModeDetail
+from fireteam.worlds.arena.rules import Detail, FireModeDetail
 
 _STEPS_A_SECOND = round(1 / STEP)
 _CAUSES = {FALL: "fall", HAZARD: "hazard", TELEFRAG: "telefrag", SUICIDE: "suicide"}
@@ -40,7 +40,7 @@ class ViewLists:
 
 
 @dataclass(slots=True, eq=False)
-class Player:
+class Actor:
     seat: Seat
     id: int
     side: str
@@ -83,7 +83,7 @@ class Player:
         return self.body.motion in (MOVING, WAITING)
 
 
-class Match:
+class ArenaState:
     def __init__(self, briefing: Briefing, detail: Detail, terrain: Terrain) -> None:
         self.settings, self.rules, self.level, roster = briefing
         self.detail, self.terrain = detail, terrain
@@ -97,7 +97,7 @@ class Match:
         terrain.stage.set_up(self.arena.scene).body_count = len(roster)
         self.arena.turns[: len(roster)] = range(len(roster))
         self._write_rules()
-        self.players = [self.seat(seat) for seat in roster]
+        self.actors = [self.seat(seat) for seat in roster]
 
     def name_cause(self, cause: int) -> str:
         return _CAUSES.get(cause) or self.weapon_names[cause // 2]
@@ -106,30 +106,30 @@ class Match:
     def now(self) -> float:
         return self.arena.step / _STEPS_A_SECOND  # a round number, unlike a product with STEP
 
-    def set_combo(self, player: Player, name: str | None) -> None:
+    def set_combo(self, actor: Actor, name: str | None) -> None:
         combo = self.rules.combos[name] if name else Combo(seconds=0.0)
-        player.combo, life = name, player.life
-        player.body.speed_scale = self.rules.skills[player.seat.skill].speed * combo.speed * player.pace
-        player.body.jump_scale = combo.jump
+        actor.combo, life = name, actor.life
+        actor.body.speed_scale = self.rules.skills[actor.seat.skill].speed * combo.speed * actor.pace
+        actor.body.jump_scale = combo.jump
         life.refire_scale, life.rapid_damage_scale = combo.refire, combo.rapid_damage
         life.recoil_scale = self.detail.combo_recoil.get(name or "", 1.0)
         life.aim_error_against, life.seen_within = combo.aim_error_against, combo.seen_within
 
-    def seat(self, seat: Seat) -> Player:
+    def seat(self, seat: Seat) -> Actor:
         fighter = self.arena.fighters[seat.id]
         copy_fields(self.rules.skills[seat.skill], fighter)
         fighter.side, fighter.skill = list(self.scoreboard.scores).index(seat.side), seat.skill
         body, life, outlook = self.arena.scene.bodies[seat.id], fighter.life, fighter.outlook
         magazines = memory_of(life.ammo, len(self.ammo_names)).cast("d")
         tally = self.scoreboard.tallies[seat.id]
-        return Player(
+        return Actor(
             seat, seat.id, seat.side, tally, body, fighter, life, outlook, ViewLists(outlook), magazines
         )
 
     def _announce(self, event: Event) -> None:
-        for player in self.players:
-            if not player.vacant:
-                player.events.append(event)
+        for actor in self.actors:
+            if not actor.vacant:
+                actor.events.append(event)
 
     def _write_rules(self) -> None:
         arena, rules, detail = self.arena, self.rules, self.detail
@@ -147,14 +147,14 @@ class Match:
         )
         for number, (name, weapon) in enumerate(rules.weapons.items()):
             for which, (mode, more) in enumerate(zip(weapon.modes, detail.modes[name], strict=True)):
-                slot = arena.modes[2 * number + which]
+                slot = arena.fire_modes[2 * number + which]
                 self._write_mode(slot, mode, more)
                 slot.raise_time, slot.lower_time = weapon.raise_time, weapon.lower_time
 
-    def _write_mode(self, slot: Mode, mode: FireMode, more: ModeDetail) -> None:
+    def _write_mode(self, slot: FireModeRecord, mode: FireMode, more: FireModeDetail) -> None:
         values = msgspec.structs.asdict(mode) | msgspec.structs.asdict(more)
         values["kind"] = typing.get_args(FireMode.__annotations__["kind"]).index(mode.kind)
-        values["impact"] = typing.get_args(ModeDetail.__annotations__["impact"]).index(more.impact)
+        values["impact"] = typing.get_args(FireModeDetail.__annotations__["impact"]).index(more.impact)
         values["ammo"] = self.ammo_names.index(mode.ammo) if mode.ammo else 0
         for key, value in values.items():
             setattr(slot, key, value)

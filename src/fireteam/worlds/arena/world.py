@@ -28,7 +28,7 @@ from fireteam.worlds.arena.overview import build_overview, read_notes
 from fireteam.worlds.arena.percepts import build_percepts
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.rules import load_rules
-from fireteam.worlds.arena.state import Match
+from fireteam.worlds.arena.state import ArenaState
 from fireteam.worlds.catalogue import WORLDS
 
 
@@ -50,54 +50,54 @@ class ArenaWorld(World):
         assert level.terrain is not None
         roster = (*make_roster(settings), *spare_seats)
         self.briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
-        self._match = match = Match(self.briefing, detail, level.terrain)
+        self._state = state = ArenaState(self.briefing, detail, level.terrain)
         for seat in spare_seats:
-            match.players[seat.id].vacant = match.players[seat.id].waits = True
-        self._host = ModeHost(match, level)
-        self._pickups = Pickups(match, reserved=len(self._host.by_pickup))
+            state.actors[seat.id].vacant = state.actors[seat.id].waits = True
+        self._host = ModeHost(state, level)
+        self._pickups = Pickups(state, reserved=len(self._host.by_pickup))
         self._mode = mode(self._host)
-        self._lives = Lives(match, self._pickups, self._mode)
+        self._lives = Lives(state, self._pickups, self._mode)
         self._drilling = False
-        self._digest, self._bodies = hashlib.sha256(), memory_of(match.arena.scene.bodies, len(roster))
+        self._digest, self._bodies = hashlib.sha256(), memory_of(state.arena.scene.bodies, len(roster))
         self._percepts: dict[int, Percept] | None = None
         self._last_step = max(1, round(settings.seconds / STEP + 0.499))
         self._mode.on_start()
-        self.time, self.scores = 0.0, match.scoreboard.scores
+        self.time, self.scores = 0.0, state.scoreboard.scores
         self._lives.spawn_the_dead()
 
     def percepts(self) -> Mapping[int, Percept]:
         if self._percepts is None:
-            self._percepts = build_percepts(self._match, self._pickups, self._host)
+            self._percepts = build_percepts(self._state, self._pickups, self._host)
         return self._percepts
 
     def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
-        match, arena = self._match, self._match.arena
+        state, arena = self._state, self._state.arena
         self.percepts()  # aiming goes by what each player sees, whether or not anybody asked
-        match.scoreboard.happenings = []
+        state.scoreboard.happenings = []
         self._obey(orders)
-        until = arena.step + round(match.settings.tick / STEP)
+        until = arena.step + round(state.settings.tick / STEP)
         if arena.step < self._last_step:
             until = min(until, self._last_step)
         while arena.step < until:
             self._advance(until)
             if arena.report_count or arena.urgent:
                 self._read_reports()
-                if 0 < match.settings.score_limit <= max(match.scoreboard.scores.values()):
+                if 0 < state.settings.score_limit <= max(state.scoreboard.scores.values()):
                     break
         self._finish_tick()
 
     def tallies(self) -> Sequence[Tally]:
         return [
-            msgspec.structs.replace(player.tally, shots=player.fighter.shots, hits=player.fighter.hits)
-            for player in self._match.players
+            msgspec.structs.replace(actor.tally, shots=actor.fighter.shots, hits=actor.fighter.hits)
+            for actor in self._state.actors
         ]
 
     def overview(self) -> Overview:
-        self._match.arena.watched = True
-        return build_overview(self._match, self.percepts(), self._pickups, self._host)
+        self._state.arena.watched = True
+        return build_overview(self._state, self.percepts(), self._pickups, self._host)
 
     def drill(self, player: int) -> None:
-        self._match.players[player].fighter.drilled = self._drilling = True
+        self._state.actors[player].fighter.drilled = self._drilling = True
         self._lives.rearm_the_drilled()
         self._forget_percepts()
 
@@ -110,60 +110,60 @@ class ArenaWorld(World):
     def _obey(self, orders: Mapping[int, Sequence[Order]]) -> None:
         for id, given in orders.items():
             for order in given:
-                if (player := self._match.players[id]).body.present:
-                    obey(self._match, self._pickups, player, order)
+                if (actor := self._state.actors[id]).body.present:
+                    obey(self._state, self._pickups, actor, order)
 
     def _advance(self, until_step: int) -> None:
-        advance(*self._match.arrays, until_step)
-        if self._match.arena.note_count:
-            read_notes(self._match)
+        advance(*self._state.arrays, until_step)
+        if self._state.arena.note_count:
+            read_notes(self._state)
 
     def _finish_tick(self) -> None:
-        match = self._match
-        now = match.now
-        for player in match.players:
-            if player.combo:
-                run_combo(match, player, player.combo, now - self.time)
+        state = self._state
+        now = state.now
+        for actor in state.actors:
+            if actor.combo:
+                run_combo(state, actor, actor.combo, now - self.time)
         self._pickups.update()
         self._mode.on_tick(now - self.time)
         self._lives.spawn_the_dead()
         if self._drilling:
             self._lives.rearm_the_drilled()
         self._digest.update(self._bodies)
-        self._digest.update(match.arena.random.to_bytes(8))
-        self.time, self.scores, self._percepts = now, match.scoreboard.scores, None
+        self._digest.update(state.arena.random.to_bytes(8))
+        self.time, self.scores, self._percepts = now, state.scoreboard.scores, None
 
     def _forget_percepts(self) -> None:
         """After a cheat. Events that were put into percepts are kept for the new ones."""
         for id, percept in (self._percepts or {}).items():
-            self._match.players[id].events[:0] = percept.events
+            self._state.actors[id].events[:0] = percept.events
         self._percepts = None
 
     def _read_reports(self) -> None:
-        match, arena = self._match, self._match.arena
+        state, arena = self._state, self._state.arena
         for report in arena.reports[: arena.report_count]:
-            player = match.players[report.player]
+            actor = state.actors[report.player]
             if report.kind == HURT:
                 self._tell_of_damage(report)
             elif report.kind == KILLED:
                 self._lives.died(
-                    player, None if report.other == NOTHING else match.players[report.other], report.cause
+                    actor, None if report.other == NOTHING else state.actors[report.other], report.cause
                 )
             elif objective := self._host.by_pickup.get(report.other):
-                self._mode.on_touch(player, objective)
-            elif player.picks_up:
-                self._pickups.touch(player, report.other)
+                self._mode.on_touch(actor, objective)
+            elif actor.picks_up:
+                self._pickups.touch(actor, report.other)
         arena.report_count, arena.urgent = 0, False
 
     def _tell_of_damage(self, report: Report) -> None:
-        victim, attacker = self._match.players[report.player], report.other
+        victim, attacker = self._state.actors[report.player], report.other
         if attacker in (NOTHING, report.player):
             victim.events.append(Damaged(report.amount, None, None))
             return
         x, y, z = report.direction[:]
         seen = attacker if victim.outlook.sees[attacker] else None
         victim.events.append(Damaged(report.amount, seen, Vec(-x, -y, -z)))
-        self._match.players[attacker].events.append(Hit(report.player, report.amount))
+        self._state.actors[attacker].events.append(Hit(report.player, report.amount))
 
 
 def _refuse_what_needs_a_real_game(settings: Settings, native_sides: Collection[str]) -> None:

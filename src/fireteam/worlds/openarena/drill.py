@@ -1,10 +1,10 @@
-"""Weapon practice. The game's `god` would hide the blows, so a drilled bot is mended after each instead."""
+"""Weapon practice. The game's `god` would hide the hits, so a drilled bot is mended after each instead."""
 
 from fireteam.game.rules import Rules
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.client import Client
-from fireteam.worlds.openarena.rules import Game
-from fireteam.worlds.openarena.tracking.player_state import Watch
+from fireteam.worlds.openarena.rules import GameConstants
+from fireteam.worlds.openarena.tracking.player_state import PlayerTracker
 
 POWERUPS = ("quad", "enviro", "haste", "invis", "regen", "flight")
 
@@ -12,8 +12,8 @@ _HEALTH, _ARMOR = 100.0, 200.0  # that `give all` leaves
 
 
 class Drill:
-    def __init__(self, rules: Rules, game: Game, watch: Watch, client: Client) -> None:
-        self._watch, self._client = watch, client
+    def __init__(self, rules: Rules, game: GameConstants, tracker: PlayerTracker, client: Client) -> None:
+        self._tracker, self._client = tracker, client
         self._weapons = sum(1 << number for number in game.weapon_numbers.values())
         self._ammo = {
             f.AMMO + number: rules.max_ammo.get(rules.weapons[name].modes[0].ammo, 1)
@@ -22,8 +22,8 @@ class Drill:
 
     def mend(self) -> None:
         """After each frame. The server obeys before the next, so the bot is shown as it will then be."""
-        state = self._watch.state
-        if not self._watch.alive:
+        state = self._tracker.state
+        if not self._tracker.alive:
             return
         in_use = f.AMMO + int(state[f.WEAPON])
         whole = (state[f.HEALTH], state[f.ARMOR], state[f.WEAPONS]) == (_HEALTH, _ARMOR, self._weapons)

@@ -11,16 +11,21 @@ from fireteam.geometry.vec import Vec
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.codes import FLAG_SIDES, ITEM
 from fireteam.worlds.openarena.referee import Referee
-from fireteam.worlds.openarena.rules import Game
+from fireteam.worlds.openarena.rules import GameConstants
 from fireteam.worlds.openarena.senses import AT_SPOT, ITEM_LIFT
 from fireteam.worlds.openarena.tracking.sightings import Sightings, course
 
 _LATEST = 15.0  # seconds after the usual time by which a power-up has first appeared
 
 
-class Overseer:
+class Spectator:
     def __init__(
-        self, briefing: Briefing, game: Game, referee: Referee, sightings: Sightings, banned: Container[str]
+        self,
+        briefing: Briefing,
+        game: GameConstants,
+        referee: Referee,
+        sightings: Sightings,
+        banned: Container[str],
     ) -> None:
         """`banned` types of item never appear."""
         self._level, self._rules = briefing.level, briefing.rules

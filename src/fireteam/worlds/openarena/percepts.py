@@ -16,17 +16,17 @@ from fireteam.worlds.openarena.body.pilot import Pilot
 from fireteam.worlds.openarena.protocol import codes
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.referee import Referee
-from fireteam.worlds.openarena.rules import Game
+from fireteam.worlds.openarena.rules import GameConstants
 from fireteam.worlds.openarena.seating import Seating
 from fireteam.worlds.openarena.senses import Senses
-from fireteam.worlds.openarena.tracking.player_state import Watch
+from fireteam.worlds.openarena.tracking.player_state import PlayerTracker
 
 _TIMED = slice(f.POWERUPS + codes.QUAD, f.POWERUPS + codes.REGENERATION + 1)
 _CARRIED = slice(f.POWERUPS + codes.HOLDS_RED_FLAG, f.POWERUPS + codes.HOLDS_BLUE_FLAG + 1)
 
 
 class Perceiver:
-    def __init__(self, briefing: Briefing, game: Game, seating: Seating, referee: Referee) -> None:
+    def __init__(self, briefing: Briefing, game: GameConstants, seating: Seating, referee: Referee) -> None:
         self._roster, self._bases, self._game = briefing.roster, briefing.level.bases, game
         self._ids, self._referee, self._hearing = seating.ids, referee, briefing.rules.hearing_range
         modes = {name: weapon.modes[0] for name, weapon in briefing.rules.weapons.items()}
@@ -40,7 +40,7 @@ class Perceiver:
     def percept(self, pilot: Pilot, time: float, server_time: int) -> Percept:
         pilot.look_around(server_time)
         senses, referee = pilot.senses, self._referee
-        me = self.describe(pilot.seat, pilot.watch, pilot.legs, server_time)
+        me = self.describe(pilot.seat, pilot.tracker, pilot.legs, server_time)
         players = [
             self._player(senses, slot) for slot in senses.seen[: senses.seen_count] if slot in self._ids
         ]
@@ -74,13 +74,13 @@ class Perceiver:
             referee.domination.as_seen_by(me),
         )
 
-    def describe(self, seat: Seat, watch: Watch, legs: Legs | None, server_time: int) -> Self:
-        state, owned = watch.state, int(watch.state[f.WEAPONS])
+    def describe(self, seat: Seat, tracker: PlayerTracker, legs: Legs | None, server_time: int) -> Self:
+        state, owned = tracker.state, int(tracker.state[f.WEAPONS])
         ammo: Mapping[str, int] = {kind: max(0, int(state[index])) for kind, index in self._ammo.items()}
         return Self(
             seat.id,
             seat.side,
-            watch.position,
+            tracker.position,
             Vec(state[f.VX], state[f.VY], state[f.VZ]),
             wrap(math.radians(state[f.YAW])),
             self._game.weapon_names[int(state[f.WEAPON])],

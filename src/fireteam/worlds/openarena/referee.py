@@ -14,11 +14,11 @@ from fireteam.worlds.openarena.domination import PAID, TAKEN, Domination
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.client import Client
 from fireteam.worlds.openarena.protocol.codes import FLAG_STATES, SCORES
-from fireteam.worlds.openarena.rules import Game, item_types
+from fireteam.worlds.openarena.rules import GameConstants, item_types
 from fireteam.worlds.openarena.seating import Seating
 from fireteam.worlds.openarena.server.gamelog import Entry
 from fireteam.worlds.openarena.server.process import ServerError
-from fireteam.worlds.openarena.tracking.player_state import Watch, Wound
+from fireteam.worlds.openarena.tracking.player_state import PlayerTracker, Wound
 
 _STATE_OF_DIGIT: dict[str, FlagState] = {"0": "home", "1": "taken", "2": "dropped"}
 _TAKEN, _CAPTURED, _RETURNED = range(3)  # in the log
@@ -33,21 +33,21 @@ class Referee:
     def __init__(
         self,
         briefing: Briefing,
-        game: Game,
+        game: GameConstants,
         seating: Seating,
-        watches: Sequence[Watch],
+        trackers: Sequence[PlayerTracker],
         client: Client,
         domination: Domination,
     ) -> None:
         """`client` is any of ours: all are told the scores and the flags."""
         self._mode, self._level, self._roster = briefing.settings.traits, briefing.level, briefing.roster
-        self._game, self._seating, self._watches, self._client = game, seating, watches, client
+        self._game, self._seating, self._trackers, self._client = game, seating, trackers, client
         self.domination = domination
         self._items, self._rules = item_types(briefing.rules), briefing.rules
         side_of = [seat.side for seat in self._roster]
         self.scoreboard = Scoreboard(briefing.settings.sides, side_of, self._announce)
         self.events: dict[int, list[Event]] = {
-            seat.id: [Spawned()] if watches[seat.id].alive else []
+            seat.id: [Spawned()] if trackers[seat.id].alive else []
             for seat in self._roster
             if seat.driver == "team"
         }
@@ -63,13 +63,13 @@ class Referee:
     def update(self, entries: Sequence[Entry], now: float) -> None:
         """After each frame, with what it added to the log."""
         self._now, self.scoreboard.happenings = now, []
-        for id, watch in enumerate(self._watches):
-            if watch.wound:
-                self._tell_of_wound(id, watch.wound)
+        for id, tracker in enumerate(self._trackers):
+            if tracker.wound:
+                self._tell_of_wound(id, tracker.wound)
         for entry in entries:
             self._read(entry)
         for id, events in self.events.items():
-            if self._watches[id].spawned:
+            if self._trackers[id].spawned:
                 events.append(Spawned())
         scores = {side: points - self._at_start[side] for side, points in self._reported().items()}
         for side, digit in zip(self.flags, self._client.configstrings.get(FLAG_STATES, "00"), strict=False):
@@ -92,9 +92,9 @@ class Referee:
         if not self._mode.free_for_all:
             return {side: int(self._client.configstrings.get(index) or 0) for side, index in SCORES.items()}
         scores = dict(self._logged)  # only the log tells a person's points
-        for seat, watch in zip(self._roster, self._watches, strict=True):
+        for seat, tracker in zip(self._roster, self._trackers, strict=True):
             if seat.driver != "person":
-                scores[seat.side] = int(watch.state[f.SCORE])
+                scores[seat.side] = int(tracker.state[f.SCORE])
         return scores
 
     def _announce(self, event: Event) -> None:
@@ -113,7 +113,7 @@ class Referee:
         player = self._doers.get((side, _DEEDS[change]))
         self._doers.pop((side, _RETURNED), None)  # the next return may be the clock's
         if change == "dropped" and player is not None:
-            self.flag_places[side] = self._watches[player].position
+            self.flag_places[side] = self._trackers[player].position
         self.scoreboard.flag_moved(self._now, side, change, player)
 
     def _tell_of_wound(self, victim: int, wound: Wound) -> None:
@@ -159,10 +159,10 @@ class Referee:
         self._logged[side] = points
 
     def _kill(self, victim: int, killer: int | None, cause: str) -> None:
-        self.scoreboard.died(Died(self._now, victim, killer, cause, self._watches[victim].position))
+        self.scoreboard.died(Died(self._now, victim, killer, cause, self._trackers[victim].position))
 
     def _pick_up(self, id: int, kind: str) -> None:
-        here = self._watches[id].position
+        here = self._trackers[id].position
         spots = ((here.distance(spot.position), spot.id) for spot in self._level.spots if spot.type == kind)
         distance, nearest = min(spots, default=(math.inf, 0))
         spot = nearest if distance < _REACH else None

@@ -15,7 +15,7 @@ CENTRE = 4.0  # units from the game's origin of a player up to the middle of its
 _CLASS_PREFIXES = {"weapon": "weapon_", "ammo": ""}
 
 
-class Game(Frozen, frozen=True, kw_only=True, dict=True):
+class GameConstants(Frozen, frozen=True, kw_only=True, dict=True):
     raise_time: float
     lower_time: float
     item_reach: float
@@ -42,9 +42,9 @@ class Game(Frozen, frozen=True, kw_only=True, dict=True):
 
 
 @functools.cache
-def load_rules(variant: Variant = WITH_FLAGS) -> tuple[Rules, Game]:
+def load_rules(variant: Variant = WITH_FLAGS) -> tuple[Rules, GameConstants]:
     data = tomllib.loads(Path(__file__).with_name("openarena.toml").read_text(encoding="utf-8"))
-    game = msgspec.convert(data.pop("game"), Game)
+    game = msgspec.convert(data.pop("game"), GameConstants)
     for item in data["items"].values():
         item.update(radius=game.item_reach, half_height=game.item_reach)
     for name, weapon in data["weapons"].items():

@@ -24,7 +24,7 @@ from fireteam.worlds.catalogue import WORLDS
 from fireteam.worlds.openarena.body.pilot import Pilot
 from fireteam.worlds.openarena.domination import Domination, rules_for
 from fireteam.worlds.openarena.drill import POWERUPS, Drill
-from fireteam.worlds.openarena.overview import Overseer
+from fireteam.worlds.openarena.overview import Spectator
 from fireteam.worlds.openarena.percepts import Perceiver
 from fireteam.worlds.openarena.protocol.client import FRAME_MS, Controls
 from fireteam.worlds.openarena.protocol.demo import Demo
@@ -36,7 +36,7 @@ from fireteam.worlds.openarena.server.gamelog import DamageLog, GameLog
 from fireteam.worlds.openarena.server.process import HOST
 from fireteam.worlds.openarena.server.session import Session
 from fireteam.worlds.openarena.tracking.gunfire import Gunfire
-from fireteam.worlds.openarena.tracking.player_state import Watch
+from fireteam.worlds.openarena.tracking.player_state import PlayerTracker
 from fireteam.worlds.openarena.tracking.sightings import Sightings
 
 _SPECTATORS_ANSWER_MS = 250  # often enough for the server to keep sending them differences
@@ -89,19 +89,21 @@ class OpenArenaWorld(World):
             setup.join(session, settings, roster)
             self._log = cleanup.enter_context(contextlib.closing(GameLog(self.server.folder / "games.log")))
             domination = Domination(briefing, self._points, self._log.read())
-            self.watches = [Watch(connection.inbox, rules, game) for connection in connections]  # by id
+            self.trackers = [
+                PlayerTracker(connection.inbox, rules, game) for connection in connections
+            ]  # by id
             spots = np.array([(*spot.position, game.item_numbers[spot.type]) for spot in level.spots], float)
             self._pilots = {
-                seat.id: Pilot(briefing, game, seat, watch, connection, spots.reshape(-1, 4), seating.slots)
-                for seat, watch, connection in zip(roster, self.watches, connections, strict=True)
+                seat.id: Pilot(briefing, game, seat, tracker, connection, spots.reshape(-1, 4), seating.slots)
+                for seat, tracker, connection in zip(roster, self.trackers, connections, strict=True)
                 if seat.driver == "team"
             }
             self._spectators = [each for id, each in enumerate(connections) if id not in self._pilots]
-            self._referee = Referee(briefing, game, seating, self.watches, connections[0], domination)
+            self._referee = Referee(briefing, game, seating, self.trackers, connections[0], domination)
             self._perceiver = Perceiver(briefing, game, seating, self._referee)
             self.time, self.scores = 0.0, self._referee.scoreboard.scores
             self._drills: dict[int, Drill] = {}
-            self._onlookers: tuple[Gunfire, Overseer] | None = None
+            self._onlookers: tuple[Gunfire, Spectator] | None = None
             self._happenings: list[Happening] = []
             self._began: int | None = None
             self._agreed_at = 0
@@ -113,14 +115,14 @@ class OpenArenaWorld(World):
             self._percepts = {
                 id: self._perceiver.percept(pilot, self.time, self._session.time)
                 for id, pilot in self._pilots.items()
-                if pilot.watch.alive
+                if pilot.tracker.alive
             }
         return self._percepts
 
     def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
         session, settings = self._session, self.briefing.settings
         for id, given in orders.items():
-            if (pilot := self._pilots.get(id)) and pilot.watch.alive:
+            if (pilot := self._pilots.get(id)) and pilot.tracker.alive:
                 for order in given:
                     pilot.obey(order)
         self._happenings = []
@@ -144,19 +146,19 @@ class OpenArenaWorld(World):
 
     def tallies(self) -> Sequence[Tally]:
         tallies = [msgspec.structs.replace(tally) for tally in self._referee.scoreboard.tallies]
-        for tally, watch in zip(tallies, self.watches, strict=True):
-            tally.shots, tally.hits = watch.shots.total(), watch.hits.total()
+        for tally, tracker in zip(tallies, self.trackers, strict=True):
+            tally.shots, tally.hits = tracker.shots.total(), tracker.hits.total()
         return tallies
 
     def overview(self) -> Overview:
-        gunfire, overseer = self._onlookers = self._onlookers or self._look_on()
+        gunfire, spectator = self._onlookers = self._onlookers or self._look_on()
         time, legs = self._session.time, {id: pilot.legs for id, pilot in self._pilots.items()}
         players = [
-            self._perceiver.describe(seat, watch, legs.get(seat.id), time)
-            for seat, watch in zip(self.briefing.roster, self.watches, strict=True)
-            if watch.alive and self._seating.slots[seat.id] is not None
+            self._perceiver.describe(seat, tracker, legs.get(seat.id), time)
+            for seat, tracker in zip(self.briefing.roster, self.trackers, strict=True)
+            if tracker.alive and self._seating.slots[seat.id] is not None
         ]
-        return overseer.overview(self.time, time, players, gunfire.missiles(time), self._happenings)
+        return spectator.overview(self.time, time, players, gunfire.missiles(time), self._happenings)
 
     def drill(self, player: int) -> None:
         """Only before the first step, since it takes a new server to rid a map of its power-ups."""
@@ -170,8 +172,8 @@ class OpenArenaWorld(World):
             )
         if not self._drills:
             self._ban_powerups()
-        connection, watch = self._session.connections[player], self.watches[player]
-        self._drills[player] = Drill(self.briefing.rules, self._game, watch, connection)
+        connection, tracker = self._session.connections[player], self.trackers[player]
+        self._drills[player] = Drill(self.briefing.rules, self._game, tracker, connection)
         self._drills[player].mend()
         for id, percept in (self._percepts or {}).items():  # new ones will be made
             self._referee.events[id][:0] = percept.events
@@ -183,7 +185,7 @@ class OpenArenaWorld(World):
     def close(self) -> None:
         self._cleanup.close()
 
-    def _look_on(self) -> tuple[Gunfire, Overseer]:
+    def _look_on(self) -> tuple[Gunfire, Spectator]:
         """Until now, no work was done for an overview."""
         for spectator in self._spectators:
             spectator.decoder.begin_entities()
@@ -193,8 +195,8 @@ class OpenArenaWorld(World):
         sightings = Sightings(self._session.connections)
         sightings.update()
         return (
-            Gunfire(self.briefing, self._game, self._seating.ids, self.watches, sightings, log),
-            Overseer(self.briefing, self._game, self._referee, sightings, self._banned),
+            Gunfire(self.briefing, self._game, self._seating.ids, self.trackers, sightings, log),
+            Spectator(self.briefing, self._game, self._referee, sightings, self._banned),
         )
 
     def _ban_powerups(self) -> None:
@@ -210,14 +212,14 @@ class OpenArenaWorld(World):
         session = self._session
         for pilot in self._pilots.values():
             pilot.act(session.time)
-        if session.time % _SPECTATORS_ANSWER_MS < FRAME_MS or len(self.watches) > _CROWD:
+        if session.time % _SPECTATORS_ANSWER_MS < FRAME_MS or len(self.trackers) > _CROWD:
             for spectator in self._spectators:
                 spectator.send(spectator.packet(Controls(), session.time + FRAME_MS))
         session.advance()
-        for watch in self.watches:
-            watch.update()
+        for tracker in self.trackers:
+            tracker.update()
         for pilot in self._pilots.values():
-            if pilot.watch.spawned:
+            if pilot.tracker.spawned:
                 pilot.begin_life()
         now = 0.0 if self._began is None else min(latest, (session.time - self._began) / 1000)
         self._referee.update(self._log.read(), now)

@@ -28,7 +28,7 @@ def test_commands_may_be_cut_anywhere_and_unknown_ones_are_harmless(site):
     bot = site.connect()
     for byte in b"init {NAME Cut} {Hat big}\r\nDANCE {Style wild}\r\nMOVE\r\n\r\nSHOOT {Target}\r\n":
         bot.socket.sendall(bytes([byte]))
-        site.station.attend()
+        site.listener.attend()
     assert site.after(bot, 0.5, *["DANCE"] * 100).last("SLF")["Name"] == "Cut"
 
 
@@ -52,7 +52,7 @@ def test_a_web_page_cannot_post_commands(site):
     page = site.connect(control=True)
     page.send("POST / HTTP/1.1", "Host: localhost", "", "ADDBOT")
     page.until()
-    assert not site.station.game.hall.players
+    assert not site.listener.game.served.players
 
 
 def test_a_client_that_never_reads_is_dropped_and_delays_nobody(site, monkeypatch):
@@ -153,16 +153,16 @@ def withstand(script):
             site.control(),
             site.connect(),
         ]
-        assert set(IDS[:4]) == site.station.game.hall.players.keys()
+        assert set(IDS[:4]) == site.listener.game.served.players.keys()
         for who, data, steps in script:
             with contextlib.suppress(ConnectionError):
                 peers[who].socket.sendall(data)
-            site.station.attend()
+            site.listener.attend()
             site.play(0.05 * steps)
         site.play(0.5)
         for peer in peers:
             peer.read()  # all that was sent is well formed
-        game = site.station.game
+        game = site.listener.game
         game.password, game.controls_locked = "", False
         assert site.control().history.names[0] == "HELLO_CONTROL_SERVER"
 

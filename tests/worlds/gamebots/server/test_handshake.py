@@ -50,7 +50,7 @@ def test_every_weapon_that_can_be_given_was_described_in_the_handshake():
         bot = site.bot()
         bot.say(*(f"ADDINV {{Type {weapon['PickupType']}}}" for weapon in weapons))
         assert {it["Type"] for it in bot.history.all("AIN")} == {it["InventoryType"] for it in weapons}
-        assert len(weapons) == len(site.station.game.hall.rules.weapons)
+        assert len(weapons) == len(site.listener.game.served.rules.weapons)
         assert bot.me["Weapon"] in {it["Id"] for it in bot.history.all("AIN")}
 
 
@@ -98,7 +98,7 @@ def test_a_password_guards_both_ports(control):
         guesser, knower = site.connect(control), site.connect(control)
         guesser.send("INIT", "ADDBOT", "GETNAVS", "READY", "PASSWORD {Password guess}")
         assert guesser.until().names[1:] == ["PASSWORD", "PASSWDWRONG"]
-        assert not site.station.game.hall.players
+        assert not site.listener.game.served.players
         names = knower.say("READY", "PASSWORD {Password s3cret}").names
         assert (*names[1:4], names[-1]) == ("PASSWORD", "PASSWDOK", "SHS", "EHS")
 

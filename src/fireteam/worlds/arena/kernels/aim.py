@@ -23,7 +23,7 @@ from fireteam.geometry.triples import (
 from fireteam.geometry.vec import Triple
 from fireteam.physics.state import NOTHING
 from fireteam.worlds.arena.kernels.dice import either_way, uniform
-from fireteam.worlds.arena.kernels.state import INSTANT, MELEE, PROJECTILE, Arena, Mode
+from fireteam.worlds.arena.kernels.state import INSTANT, MELEE, PROJECTILE, Arena, FireModeRecord
 
 HEAD_HEIGHT = 0.9  # body half-heights above the centre
 HEAD_RADIUS = 9.0  # units
@@ -41,7 +41,7 @@ def eye(arena: Arena, player: int) -> Triple:
 
 
 @routine
-def error_bound(arena: Arena, shooter: int, mode: Mode, target: int, point: Triple) -> float:
+def error_bound(arena: Arena, shooter: int, mode: FireModeRecord, target: int, point: Triple) -> float:
     """The largest yaw error of this shot, in radians. `target` is a player, or NOTHING for a mere point."""
     fighter, body = arena.fighters[shooter], arena.scene.bodies[shooter]
     life, skill, here = fighter.life, fighter.skill, load(body.position)
@@ -52,7 +52,9 @@ def error_bound(arena: Arena, shooter: int, mode: Mode, target: int, point: Trip
     if target != NOTHING:
         other = arena.fighters[target].life
         airborne |= not arena.scene.bodies[target].on_ground
-        charged_at = arena.modes[2 * other.weapon].kind == MELEE and length(sub(point, here)) < _MELEE_ALARM
+        charged_at = (
+            arena.fire_modes[2 * other.weapon].kind == MELEE and length(sub(point, here)) < _MELEE_ALARM
+        )
         error *= other.aim_error_against
         if skill > 5 and dot(unit(velocity), unit(load(other.old_velocity))) > 0.95:
             error *= 0.8
@@ -74,7 +76,7 @@ def error_bound(arena: Arena, shooter: int, mode: Mode, target: int, point: Trip
 
 
 @routine
-def yaw_error(arena: Arena, shooter: int, mode: Mode, target: int, point: Triple) -> float:
+def yaw_error(arena: Arena, shooter: int, mode: FireModeRecord, target: int, point: Triple) -> float:
     error = either_way(arena, error_bound(arena, shooter, mode, target, point))
     if abs(error) > _CUT_ABOVE:
         widest = _WIDEST_INSTANT if mode.kind == INSTANT else _WIDEST_PROJECTILE
@@ -91,7 +93,7 @@ def yaw_error(arena: Arena, shooter: int, mode: Mode, target: int, point: Triple
 
 
 @routine
-def aim_point(solid: Solid, arena: Arena, shooter: int, mode: Mode, target: int) -> Triple:
+def aim_point(solid: Solid, arena: Arena, shooter: int, mode: FireModeRecord, target: int) -> Triple:
     """The spot on a player, or ahead of it, to aim for."""
     skill, start = arena.fighters[shooter].skill, eye(arena, shooter)
     body, half_height = arena.scene.bodies[target], arena.scene.rules.half_height
@@ -117,7 +119,7 @@ def aim_point(solid: Solid, arena: Arena, shooter: int, mode: Mode, target: int)
 
 @routine
 def shot_direction(
-    arena: Arena, shooter: int, mode: Mode, point: Triple, speed: float, error: float
+    arena: Arena, shooter: int, mode: FireModeRecord, point: Triple, speed: float, error: float
 ) -> Triple:
     offset = sub(point, eye(arena, shooter))
     yaw, pitch = to_angles(offset)

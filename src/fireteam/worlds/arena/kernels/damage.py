@@ -75,7 +75,7 @@ def hurt(
     travel: Triple,
     force: float,
 ) -> None:
-    """`travel` is the blow's direction, and `force` the change of speed that it would cause."""
+    """`travel` is the hit's direction, and `force` the change of speed that it would cause."""
     fighter, body = arena.fighters[victim], arena.scene.bodies[victim]
     life = fighter.life
     if not body.present:

@@ -21,8 +21,8 @@ from fireteam.worlds.arena.kernels.state import (
     SHIELD,
     ZOOM,
     Arena,
+    FireModeRecord,
     Life,
-    Mode,
     Target,
 )
 
@@ -48,7 +48,7 @@ def work_hands(solid: Solid, arena: Arena, player: int) -> None:
         charge = life.ammo[arena.recharging_ammo] + arena.recharge_rate * STEP
         life.ammo[arena.recharging_ammo] = min(charge, arena.recharge_limit)
     index = 2 * life.weapon + life.secondary
-    mode = arena.modes[index]
+    mode = arena.fire_modes[index]
     loading = life.trigger_down and mode.load_time > 0.0
     if life.next_weapon != life.weapon and not loading:
         _change_weapon(arena, life)
@@ -99,14 +99,14 @@ def _turn(arena: Arena, player: int, has_target: bool, point: Triple) -> float:
 def _change_weapon(arena: Arena, life: Life) -> None:
     life.trigger_down = life.shield_up = False
     if not life.lowering and arena.time >= life.may_lower_at - _SOON:
-        life.lowering, life.lowered_at = True, arena.time + arena.modes[2 * life.weapon].lower_time
+        life.lowering, life.lowered_at = True, arena.time + arena.fire_modes[2 * life.weapon].lower_time
     if life.lowering and arena.time >= life.lowered_at - _SOON:
         life.lowering, life.weapon = False, life.next_weapon
-        life.ready_at = life.lowered_at + arena.modes[2 * life.weapon].raise_time
+        life.ready_at = life.lowered_at + arena.fire_modes[2 * life.weapon].raise_time
 
 
 @routine
-def _hold_shield(arena: Arena, life: Life, mode: Mode, wanted: bool) -> None:
+def _hold_shield(arena: Arena, life: Life, mode: FireModeRecord, wanted: bool) -> None:
     if life.shield_up:
         life.ammo[mode.ammo] = max(0.0, life.ammo[mode.ammo] - arena.recharge_rate * STEP)
         life.shield_up = wanted and life.ammo[mode.ammo] > 0.0
@@ -119,7 +119,7 @@ def _hold_shield(arena: Arena, life: Life, mode: Mode, wanted: bool) -> None:
 def _work_trigger(
     solid: Solid, arena: Arena, player: int, index: int, on_target: bool, point: Triple
 ) -> None:
-    life, mode = arena.fighters[player].life, arena.modes[index]
+    life, mode = arena.fighters[player].life, arena.fire_modes[index]
     if not on_target:
         if not (life.trigger_down and mode.load_time > 0.0 and _overheld(arena, life, mode)):
             life.trigger_down &= mode.load_time > 0.0  # loaded rounds stay in until they must leave
@@ -143,7 +143,7 @@ def _work_trigger(
     error = 0.0 if mode.kind == MELEE else yaw_error(arena, player, mode, target, point)
     if target != NOTHING:
         point = aim_point(solid, arena, player, mode, target)
-    if mode.kind == MELEE:  # a blow comes from the body's centre, not from the eye
+    if mode.kind == MELEE:  # it comes from the body's centre, not from the eye
         point = point[0], point[1], point[2] + arena.scene.rules.eye_height
     direction = shot_direction(arena, player, mode, point, launch_speed(arena, index, rounds), error)
     arena.fighters[player].shots += 1
@@ -158,13 +158,13 @@ def _work_trigger(
 
 
 @routine
-def _overheld(arena: Arena, life: Life, mode: Mode) -> bool:
+def _overheld(arena: Arena, life: Life, mode: FireModeRecord) -> bool:
     return (arena.time - life.trigger_since) / life.refire_scale >= mode.full_charge + _OVERHOLD
 
 
 @routine
 def _is_the_moment(
-    solid: Solid, arena: Arena, player: int, mode: Mode, target: int, point: Triple, held: float
+    solid: Solid, arena: Arena, player: int, mode: FireModeRecord, target: int, point: Triple, held: float
 ) -> bool:
     fighter, scene = arena.fighters[player], arena.scene
     if mode.kind == MELEE and target != NOTHING:
@@ -175,7 +175,7 @@ def _is_the_moment(
         return in_sight(solid, arena, player, target)
     if fighter.life.shoot.kind != AT_PROJECTILE or not mode.sets_off_combos:
         return True
-    reach = _COMBO_REACH * arena.modes[2 * fighter.life.weapon + 1].combo_splash
+    reach = _COMBO_REACH * arena.fire_modes[2 * fighter.life.weapon + 1].combo_splash
     for other in range(scene.body_count):
         enemy = fighter.outlook.sees[other] == 1 and arena.fighters[other].side != fighter.side
         if enemy and length(sub(point, load(scene.bodies[other].position))) < reach:
@@ -184,7 +184,7 @@ def _is_the_moment(
 
 
 @routine
-def _cool_down(arena: Arena, life: Life, mode: Mode) -> None:
+def _cool_down(arena: Arena, life: Life, mode: FireModeRecord) -> None:
     refire = mode.refire * (1.0 if mode.rapid else life.refire_scale)
     if life.dual and life.weapon == arena.dual_weapon and mode.kind == INSTANT:
         refire *= arena.dual_refire

@@ -37,7 +37,7 @@ def launch(
 ) -> None:
     if arena.missile_count == MAX_PROJECTILES:
         return
-    missile, facts = arena.missiles[arena.missile_count], arena.modes[mode]
+    missile, facts = arena.missiles[arena.missile_count], arena.fire_modes[mode]
     arena.missile_count += 1
     arena.missiles_made += 1
     missile.active, missile.id, missile.owner, missile.mode = True, arena.missiles_made, owner, mode
@@ -103,7 +103,7 @@ def fly_missiles(solid: Solid, arena: Arena) -> None:
 
 @routine
 def _fly(solid: Solid, arena: Arena, missile: Missile) -> None:
-    mode, start, velocity = arena.modes[missile.mode], load(missile.position), load(missile.velocity)
+    mode, start, velocity = arena.fire_modes[missile.mode], load(missile.position), load(missile.velocity)
     if mode.acceleration > 0.0:
         velocity = scale(unit(velocity), min(mode.top_speed, length(velocity) + mode.acceleration * STEP))
     falling = (mode.falls or missile.struck_wall) and not missile.resting
@@ -135,7 +135,11 @@ def _fly(solid: Solid, arena: Arena, missile: Missile) -> None:
 
 @routine
 def _burst(solid: Solid, arena: Arena, missile: Missile, victim: int) -> None:
-    mode, heading, bulk = arena.modes[missile.mode], unit(load(missile.velocity)), math.sqrt(missile.load)
+    mode, heading, bulk = (
+        arena.fire_modes[missile.mode],
+        unit(load(missile.velocity)),
+        math.sqrt(missile.load),
+    )
     missile.active = False
     if mode.splash > 0.0:
         blast(solid, arena, missile, mode.splash * bulk, mode.push * bulk, victim)
@@ -148,13 +152,13 @@ def _burst(solid: Solid, arena: Arena, missile: Missile, victim: int) -> None:
     for _ in range(mode.fragments):
         spread = mode.fragment_spread
         direction = from_angles(yaw + either_way(arena, spread), pitch + either_way(arena, spread))
-        velocity = scale(direction, arena.modes[primary].speed)
+        velocity = scale(direction, arena.fire_modes[primary].speed)
         launch(arena, missile.owner, primary, missile.shot, load(missile.position), velocity, 1.0)
 
 
 @routine
 def _rebound(arena: Arena, missile: Missile, normal: Triple) -> None:
-    mode, velocity = arena.modes[missile.mode], load(missile.velocity)
+    mode, velocity = arena.fire_modes[missile.mode], load(missile.velocity)
     if not missile.struck_wall and mode.fuse > 0.0:
         missile.ends = arena.time + mode.fuse
     missile.struck_wall = True

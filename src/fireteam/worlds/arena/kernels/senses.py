@@ -104,7 +104,7 @@ def _notice_things(solid: Solid, arena: Arena, viewer: int) -> None:
     for index in range(arena.missile_count):
         missile = arena.missiles[index]
         worth_telling = (
-            arena.modes[missile.mode].pellets == 1 and view.projectile_count < MAX_SEEN_PROJECTILES
+            arena.fire_modes[missile.mode].pellets == 1 and view.projectile_count < MAX_SEEN_PROJECTILES
         )
         point = load(missile.position)
         if (

@@ -28,7 +28,7 @@ from fireteam.worlds.arena.kernels.missiles import blast, first_body, launch
 from fireteam.worlds.arena.kernels.state import NO_SHOT, Arena
 
 _SPIRAL = 0.01  # radians between the rockets of a tight volley
-_RECOIL_DAMAGE, _RECOIL_SHARE = 8.0, 0.3  # of a melee blow against the world: points, and share of the blow
+_RECOIL_DAMAGE, _RECOIL_SHARE = 8.0, 0.3  # of a melee hit against the world: points, and share of the hit
 
 
 @routine
@@ -52,7 +52,7 @@ def _linked_teammates(arena: Arena, shooter: int) -> int:
 
 @routine
 def fire_instant(solid: Solid, arena: Arena, shooter: int, index: int, direction: Triple) -> None:
-    fighter, mode = arena.fighters[shooter], arena.modes[index]
+    fighter, mode = arena.fighters[shooter], arena.fire_modes[index]
     life, start, spread = fighter.life, eye(arena, shooter), mode.spread
     if mode.first_spread > 0.0:
         grown = life.spread + mode.first_spread if arena.time - life.fired_at < mode.spread_pause else 0.0
@@ -100,7 +100,7 @@ def _set_off_combo(solid: Solid, arena: Arena, shooter: int, start: Triple, end:
     fighter = arena.fighters[shooter]
     for index in range(arena.missile_count):
         missile = arena.missiles[index]
-        ball = arena.modes[missile.mode]
+        ball = arena.fire_modes[missile.mode]
         if not missile.active or ball.combo_damage == 0.0:
             continue
         if meet_cylinder(start, end, load(missile.position), ball.size, ball.size) < 1.0:
@@ -113,7 +113,7 @@ def _set_off_combo(solid: Solid, arena: Arena, shooter: int, start: Triple, end:
 
 @routine
 def fire_melee(solid: Solid, arena: Arena, shooter: int, index: int, direction: Triple, held: float) -> None:
-    fighter, mode = arena.fighters[shooter], arena.modes[index]
+    fighter, mode = arena.fighters[shooter], arena.fire_modes[index]
     strength = clamp((held - mode.charge_from) / (mode.full_charge - mode.charge_from), 0.0, 1.0)
     damage = mode.damage + (mode.full_damage - mode.damage) * strength
     force = mode.push + (mode.full_push - mode.push) * strength
@@ -130,14 +130,14 @@ def fire_melee(solid: Solid, arena: Arena, shooter: int, index: int, direction: 
 
 @routine
 def launch_speed(arena: Arena, index: int, rounds: float) -> float:
-    mode = arena.modes[index]
+    mode = arena.fire_modes[index]
     return mode.speed * (rounds + 0.4) / (1.4 * rounds) if mode.load_damage > 0.0 else mode.speed
 
 
 @routine
 def fire_missiles(arena: Arena, shooter: int, index: int, direction: Triple, rounds: float) -> None:
     """Loaded rounds leave as one big missile, or as a volley of ordinary ones."""
-    mode, start = arena.modes[index], eye(arena, shooter)
+    mode, start = arena.fire_modes[index], eye(arena, shooter)
     note_shot(arena, shooter, index, start, start)
     count, each = (mode.pellets, rounds) if mode.load_damage > 0.0 else (mode.pellets * int(rounds), 1.0)
     yaw, pitch = to_angles(direction)

@@ -23,8 +23,8 @@ FALL, HAZARD, TELEFRAG, SUICIDE = range(-1, -5, -1)  # causes of damage other th
 
 
 @record
-class Mode(Record):
-    """`FireMode` and `ModeDetail`, for kernels. Weapon w's modes are at 2w and 2w + 1."""
+class FireModeRecord(Record):
+    """`FireMode` and `FireModeDetail`, for kernels. Weapon w's modes are at 2w and 2w + 1."""
 
     kind: int
     damage: float
@@ -256,7 +256,7 @@ class Arena(Record):
     recharging_ammo: int
     recharge_rate: float
     recharge_limit: float
-    modes: Annotated[list[Mode], 2 * MAX_WEAPONS]
+    fire_modes: Annotated[list[FireModeRecord], 2 * MAX_WEAPONS]
     # Things.
     fighters: Annotated[list[Fighter], MAX_BODIES]
     turns: Annotated[list[int], MAX_BODIES]  # the order of update, shuffled every step

@@ -12,7 +12,7 @@ from fireteam.worlds.gamebots.client import percepts
 from fireteam.worlds.gamebots.client.body.pilot import Pilot
 from fireteam.worlds.gamebots.client.connection.batch import Batch, Batcher
 from fireteam.worlds.gamebots.client.connection.link import Link
-from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.game import RemoteGame
 from fireteam.worlds.gamebots.client.referee import Referee
 from fireteam.worlds.gamebots.client.shots import Shots
 from fireteam.worlds.gamebots.protocol import commands, messages
@@ -27,7 +27,7 @@ _MOST_EVENTS = 1000  # kept for a bot that gets no percept
 
 
 class Avatar:
-    def __init__(self, game: Game, referee: Referee, seat: Seat, link: Link) -> None:
+    def __init__(self, game: RemoteGame, referee: Referee, seat: Seat, link: Link) -> None:
         self._game, self._referee, self.seat, self.link = game, referee, seat, link
         self._vision_time = min(game.settings.tick, _LONGEST_VISION_TIME)
         self._batcher = Batcher(self._vision_time)
@@ -177,8 +177,8 @@ class Avatar:
         pilot.projectiles = {game.number_of(each.id): each.id for each in batch.all(messages.PRJ) if each.id}
         pilot.lift_heights.clear()
         for point in batch.all(messages.NAV):
-            if point.location and point.id in game.chart.lifts:
-                pilot.lift_heights[game.chart.lifts[point.id]] = point.location.z
+            if point.location and point.id in game.map.lifts:
+                pilot.lift_heights[game.map.lifts[point.id]] = point.location.z
 
     def _spend(self, weapon: str, primary: int | None, secondary: int | None) -> None:
         game, pilot = self._game, self.pilot
@@ -195,7 +195,7 @@ class Avatar:
                 )
 
     def _account(self) -> None:
-        """Blows wait for the batch that shows the shots."""
+        """Hits wait for the batch that shows the shots."""
         game, released = self._game, self.pilot.hands.released
         for weapon, secondary, at in released:
             self._happenings.extend(self.shots.fire(weapon, secondary, 1, (at, at), self.pilot.legs.position))
@@ -215,14 +215,14 @@ class Avatar:
             self._referee.struck(self.seat.id, victim, cause, self._clock)
             self.later.append(Hit(victim, hit.damage or 0))
 
-    def _damaged(self, blow: messages.DAM) -> None:
-        attacker, amount = self._game.seating.seat_of(blow.instigator), blow.damage or 0
+    def _damaged(self, hurt: messages.DAM) -> None:
+        attacker, amount = self._game.seating.seat_of(hurt.instigator), hurt.damage or 0
         self._referee.suffered(
-            Hurt(self._clock, self.seat.id, attacker, None, cause_of(blow.damage_type), amount)
+            Hurt(self._clock, self.seat.id, attacker, None, cause_of(hurt.damage_type), amount)
         )
         attacker = None if attacker == self.seat.id else attacker
         seen = self.view[0].all(messages.PLR) if self.view and attacker is not None else []
-        source = next((player.location for player in seen if player.id == blow.instigator), None)
+        source = next((player.location for player in seen if player.id == hurt.instigator), None)
         self.later.append(Damaged(amount, attacker, source and (source - self.pilot.legs.position).unit()))
 
     def _picked_up(self, pickup: messages.IPK) -> None:
@@ -230,13 +230,13 @@ class Avatar:
         if not kind:
             return
         self.pilot.inventory.take(kind, pickup)
-        spot = game.chart.spot_of.get(pickup.id or "")
+        spot = game.map.spot_of.get(pickup.id or "")
         if spot is None and (self.drilled or not self.view):  # a gift, or a starting weapon
             return
         if spot is None and pickup.location and not pickup.dropped:
             near = (
                 s.id
-                for s in game.chart.level.spots
+                for s in game.map.level.spots
                 if s.type == kind and s.position.distance(pickup.location) < _AT_SPOT
             )
             spot = next(near, None)

@@ -4,7 +4,7 @@ from fireteam.common.errors import InputError, unknown
 from fireteam.game.world import Seat
 from fireteam.worlds.gamebots.client.connection.batch import Batch, Batcher
 from fireteam.worlds.gamebots.client.connection.link import Hub, Link
-from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.game import RemoteGame
 from fireteam.worlds.gamebots.protocol import commands, messages
 from fireteam.worlds.gamebots.protocol.values import Message
 
@@ -20,7 +20,7 @@ def is_map(wanted: str, name: str) -> bool:
 class Control:
     def __init__(self, hub: Hub, link: Link) -> None:
         self._hub, self.link = hub, link
-        self.game: Game | None = None
+        self.game: RemoteGame | None = None
         self.view: Batch | None = None
         self._batcher = Batcher(_UPDATE_SECONDS)
         self._maps: list[str] = []
@@ -54,12 +54,12 @@ class Control:
         game, link = self.game, self.link
         assert game
         since = game.now
-        self._hub.until(lambda: game.now > since or link.finished or not link.ready, self._hub.patience.brief)
+        self._hub.until(lambda: game.now > since or link.finished or not link.ready, self._hub.timeouts.brief)
 
     def change_map(self, wanted: str) -> None:
         """The server then closes every connection."""
         self.link.send(commands.GETMAPS())
-        if not self._hub.until(lambda: self._maps_listed, self._hub.patience.answer):
+        if not self._hub.until(lambda: self._maps_listed, self._hub.timeouts.answer):
             raise InputError(
                 "the server does not list its maps", self.link.place, "Start it on the map instead"
             )
@@ -67,7 +67,7 @@ class Control:
         if name is None:  # the server would ignore it in silence
             raise unknown("map", wanted, self._maps, self.link.place)
         self.link.send(commands.CHANGEMAP(name))
-        if not self._hub.until(lambda: self.link.finished or not self.link.ready, self._hub.patience.outage):
+        if not self._hub.until(lambda: self.link.finished or not self.link.ready, self._hub.timeouts.outage):
             raise InputError(
                 "the server did not change its map", self.link.place, "Start it on the map instead"
             )
@@ -78,7 +78,7 @@ class Control:
         seating.expected[seat.name] = seat.id
         self._natives.append(seat)
         self.link.send(commands.ADDBOT(seat.name, skill=seat.skill, team=seating.team_of(seat)))
-        if not self._hub.until(lambda: seating.id_of(seat.id), self._hub.patience.answer):
+        if not self._hub.until(lambda: seating.id_of(seat.id), self._hub.timeouts.answer):
             cure = "Lower the size, or raise the server's MaxPlayers"
             raise InputError(f"the server did not add the native bot {seat.name}", self.link.place, cure)
 
@@ -90,7 +90,7 @@ class Control:
         rules = commands.CONFGAME(goal_score=_NO_LIMIT, time_limit=_NO_LIMIT)
         rules.weapon_stay, rules.weapon_throwing = settings.weapons_stay, settings.weapon_throwing
         self.link.send(rules, commands.CONFGAME(restart=True))  # in one command, the restart would come first
-        return self._hub.until(lambda: game.restarts > before, self._hub.patience.answer)
+        return self._hub.until(lambda: game.restarts > before, self._hub.timeouts.answer)
 
     def set_speed(self, speed: float) -> None:
         self._sped = True

@@ -5,8 +5,8 @@ import itertools
 from fireteam.game.rules import Rules
 from fireteam.game.settings import Settings
 from fireteam.worlds.gamebots.client.connection.batch import Batch
-from fireteam.worlds.gamebots.client.connection.handshake import Survey
-from fireteam.worlds.gamebots.client.level.level_builder import Chart
+from fireteam.worlds.gamebots.client.connection.handshake import Handshake
+from fireteam.worlds.gamebots.client.level.level_builder import RemoteMap
 from fireteam.worlds.gamebots.client.level.traces import Traces
 from fireteam.worlds.gamebots.client.rules import fired_on_release
 from fireteam.worlds.gamebots.client.seating import Seating
@@ -17,12 +17,12 @@ _NUMBERS_KEPT = 4096
 _STRAGGLING = 1.0  # seconds by which a batch from before a pause may be later than any heard by then
 
 
-class Game:
-    def __init__(self, settings: Settings, rules: Rules, survey: Survey, seating: Seating) -> None:
+class RemoteGame:
+    def __init__(self, settings: Settings, rules: Rules, handshake: Handshake, seating: Seating) -> None:
         self.settings, self.rules, self.seating = settings, rules, seating
         self.traces = Traces()
-        self.chart = Chart(survey, rules, settings.traits, self.traces)
-        self.fired_on_release = fired_on_release(rules, survey)
+        self.map = RemoteMap(handshake, rules, settings.traits, self.traces)
+        self.fired_on_release = fired_on_release(rules, handshake)
         self.now = 0.0  # the latest time that the server has told
         self._paused_at: float | None = None
         self.restarts = 0  # counts each connection's notice

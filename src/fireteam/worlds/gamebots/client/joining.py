@@ -6,13 +6,13 @@ from fireteam.common.errors import InputError
 from fireteam.worlds.gamebots.client.avatar import Avatar
 from fireteam.worlds.gamebots.client.connection.link import Hub, Link
 from fireteam.worlds.gamebots.client.control import Control
-from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.game import RemoteGame
 from fireteam.worlds.gamebots.client.referee import Referee
 from fireteam.worlds.gamebots.client.rules import with_bodies
 from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
 
 
-def join(hub: Hub, first: Link, control: Control | None, game: Game, referee: Referee) -> list[Avatar]:
+def join(hub: Hub, first: Link, control: Control | None, game: RemoteGame, referee: Referee) -> list[Avatar]:
     """`first` has shaken hands already, and goes to the first bot."""
     avatars: list[Avatar] = []
     for seat in game.seating.roster:
@@ -46,7 +46,7 @@ def await_batches(hub: Hub, control: Control | None, avatars: Sequence[Avatar], 
             return bool(control and control.view and control.view.time > since)
         return not late() or any(each.link.trouble or each.link.finished for each in late())
 
-    hub.until(settled, hub.patience.answer)
+    hub.until(settled, hub.timeouts.answer)
     for avatar in late():
         if avatar.link.trouble or avatar.link.finished:
             raise avatar.link.error()

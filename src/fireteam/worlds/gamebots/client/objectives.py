@@ -11,7 +11,7 @@ from fireteam.game.percept import Flag, FlagState, Point
 from fireteam.game.settings import other_side
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.client.connection.batch import Batch
-from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.game import RemoteGame
 from fireteam.worlds.gamebots.client.percepts import flag_reports
 from fireteam.worlds.gamebots.client.referee import Referee
 from fireteam.worlds.gamebots.protocol import messages
@@ -22,7 +22,7 @@ _JUST_DIED = 0.6  # seconds
 _GRACE = 2.0  # seconds by which the server's countdown may run over ours
 
 
-def _nearest(game: Game, referee: Referee, side: str, place: Vec | None) -> int | None:
+def _nearest(game: RemoteGame, referee: Referee, side: str, place: Vec | None) -> int | None:
     gaps = [
         (position.distance(place), seat)
         for seat, position in referee.positions.items()
@@ -32,8 +32,8 @@ def _nearest(game: Game, referee: Referee, side: str, place: Vec | None) -> int 
 
 
 class Flags:
-    def __init__(self, game: Game, referee: Referee) -> None:
-        self._game, self._referee, self._bases = game, referee, game.chart.level.bases
+    def __init__(self, game: RemoteGame, referee: Referee) -> None:
+        self._game, self._referee, self._bases = game, referee, game.map.level.bases
         self.flags = {side: Flag(side, "home", base, None, True) for side, base in self._bases.items()}
         self._time = -math.inf
         self._scores = dict(referee.scoreboard.scores)
@@ -97,8 +97,8 @@ class Flags:
 class Points:
     """Double Domination, for which the server sends no score."""
 
-    def __init__(self, game: Game, referee: Referee) -> None:
-        self._game, self._referee, self._places = game, referee, game.chart.level.points
+    def __init__(self, game: RemoteGame, referee: Referee) -> None:
+        self._game, self._referee, self._places = game, referee, game.map.level.points
         self.owners: dict[str, str | None] = dict.fromkeys(self._places)
         rules = game.rules
         self._countdown = Countdown(replace(rules, point_hold_seconds=rules.point_hold_seconds + _GRACE))
@@ -132,7 +132,7 @@ class Points:
         }
 
     def _reports(self, batch: Batch) -> dict[str, tuple[str | None, bool]]:
-        names = self._game.chart.point_of
+        names = self._game.map.point_of
         return {
             names[point.id]: (SIDE_OF_TEAM.get(point.dom_point_controller), bool(point.visible))
             for point in batch.all(messages.NAV)

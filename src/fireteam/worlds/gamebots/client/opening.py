@@ -10,7 +10,7 @@ from fireteam.game.settings import Settings
 from fireteam.levels.level import Level
 from fireteam.levels.variant import Objectives
 from fireteam.worlds.gamebots.client.connection.address import Address
-from fireteam.worlds.gamebots.client.connection.handshake import Survey
+from fireteam.worlds.gamebots.client.connection.handshake import Handshake
 from fireteam.worlds.gamebots.client.connection.link import Hub, Link
 from fireteam.worlds.gamebots.client.control import Control, is_map
 from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES, mode_of
@@ -34,27 +34,27 @@ def settle(settings: Settings) -> Settings:
 
 def reach(
     hub: Hub, address: Address, settings: Settings, natives: Collection[str]
-) -> tuple[Link, Survey, Control | None]:
+) -> tuple[Link, Handshake, Control | None]:
     """A bot's link that has shaken hands on the right map, what it was told, and the control connection."""
     link = Link(hub, address.port, "bot", "bot").open()
-    survey = Survey(link.handshake)
-    _check_mode(survey, settings, link)
-    wrong_map = settings.map and not is_map(settings.map, survey.game.level or "")
+    handshake = Handshake(link.handshake)
+    _check_mode(handshake, settings, link)
+    wrong_map = settings.map and not is_map(settings.map, handshake.game.level or "")
     needs = {
-        f"change the map from {clean_text(survey.game.level or 'its own')}": wrong_map,
+        f"change the map from {clean_text(handshake.game.level or 'its own')}": wrong_map,
         "add native bots": any(settings.size(side) for side in natives),
         "set the speed": address.speed,
         "pause the game": address.pause,
     }
-    control = _control(hub, address, survey, next((what for what, needed in needs.items() if needed), ""))
+    control = _control(hub, address, handshake, next((what for what, needed in needs.items() if needed), ""))
     if not (wrong_map and control):
-        return link, survey, control
+        return link, handshake, control
     control.change_map(settings.map)
     link.close()
     control.link.close()
     link = _await_map(hub, address, settings.map)
-    survey = Survey(link.handshake)
-    return link, survey, _control(hub, address, survey, "run the match")
+    handshake = Handshake(link.handshake)
+    return link, handshake, _control(hub, address, handshake, "run the match")
 
 
 def check_level(level: Level, objectives: Objectives, link: Link) -> None:
@@ -67,15 +67,15 @@ def check_level(level: Level, objectives: Objectives, link: Link) -> None:
         raise InputError(cause, link.place, "Choose another mode or map")
 
 
-def _check_mode(survey: Survey, settings: Settings, link: Link) -> None:
-    played = survey.game.gametype
+def _check_mode(handshake: Handshake, settings: Settings, link: Link) -> None:
+    played = handshake.game.gametype
     if played and mode_of(played) != settings.mode:
         restart = f"the server as {GAME_TYPES[settings.mode]}"
         cure = f"Pass --mode {mode_of(played)}, or start {restart}" if mode_of(played) else f"Start {restart}"
         raise InputError(f"the server plays {clean_text(played)}, not {settings.mode}", link.place, cure)
 
 
-def _control(hub: Hub, address: Address, survey: Survey, need: str) -> Control | None:
+def _control(hub: Hub, address: Address, handshake: Handshake, need: str) -> Control | None:
     """One that was neither named nor is needed may be absent."""
     cure = "Give its port, as in gamebots://HOST:PORT?control=3001"
     if address.control is None:
@@ -83,12 +83,12 @@ def _control(hub: Hub, address: Address, survey: Survey, need: str) -> Control |
             raise InputError(f"it takes the control connection to {need}", cure=cure)
         return None
     # A server that is reached through a forwarded port tells of ports that are not this side's.
-    told = survey.ports if survey.ports and survey.ports.bot == address.port else None
+    told = handshake.ports if handshake.ports and handshake.ports.bot == address.port else None
     port = told.control if told and not address.control_named else address.control
     link = Link(hub, port, "control", "control")
     try:
-        link.open(None if need or told or address.control_named else hub.patience.brief)
-        if survey.contradicts(Survey(link.handshake)):
+        link.open(None if need or told or address.control_named else hub.timeouts.brief)
+        if handshake.contradicts(Handshake(link.handshake)):
             link.close()
             raise InputError("this control port is another server's", link.place, cure)
     except InputError as error:
@@ -103,12 +103,12 @@ def _control(hub: Hub, address: Address, survey: Survey, need: str) -> Control |
 
 
 def _await_map(hub: Hub, address: Address, wanted: str) -> Link:
-    give_up = hub.now() + hub.patience.outage
+    give_up = hub.now() + hub.timeouts.outage
     while True:
         hub.until(lambda: False, _MAP_RETRY)
         link = Link(hub, address.port, "bot", "bot")
         try:
-            if is_map(wanted, Survey(link.open().handshake).game.level or ""):
+            if is_map(wanted, Handshake(link.open().handshake).game.level or ""):
                 return link
             link.close()
             raise InputError(f"the server did not load {wanted}", link.place, "See its log")

@@ -7,11 +7,11 @@ from msgspec.structs import asdict
 from fireteam.game.overview import Happening, Missile, Overview, Took
 from fireteam.game.percept import Flag, Percept, Player, Point, Self
 from fireteam.physics.movement import Motion
-from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.game import RemoteGame
 
 
 class Spectator:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: RemoteGame) -> None:
         self._game = game
         self._returns_at: dict[int, float] = {}  # by spot: when its item is back at the latest
 
@@ -20,7 +20,7 @@ class Spectator:
         game, returns_at = self._game, self._returns_at
 
         def respawn(spot: int) -> float:
-            return game.rules.items[game.chart.level.spots[spot].type].respawn
+            return game.rules.items[game.map.level.spots[spot].type].respawn
 
         for percept in percepts.values():
             for spot in percept.stocked_spots:

@@ -7,7 +7,7 @@ from fireteam.game.percept import Flag, FlagState, LooseItem, Player, Projectile
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.client.body.pilot import Pilot
 from fireteam.worlds.gamebots.client.connection.batch import Batch
-from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.game import RemoteGame
 from fireteam.worlds.gamebots.protocol import classes, messages
 from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM, ZERO, direction, radians
 
@@ -28,7 +28,7 @@ def holders(batch: Batch) -> set[str]:
     return {flag.holder for state, flag in flag_reports(batch).values() if state == "taken" and flag.holder}
 
 
-def own_state(game: Game, seat: int, pilot: Pilot, batch: Batch, told: messages.SLF) -> Self:
+def own_state(game: RemoteGame, seat: int, pilot: Pilot, batch: Batch, told: messages.SLF) -> Self:
     inventory, legs, rules = pilot.inventory, pilot.legs, game.rules
     weapon = inventory.held or rules.start_weapons[-1]
     return Self(
@@ -53,7 +53,7 @@ def own_state(game: Game, seat: int, pilot: Pilot, batch: Batch, told: messages.
     )
 
 
-def players(game: Game, batch: Batch) -> list[Player]:
+def players(game: RemoteGame, batch: Batch) -> list[Player]:
     """Those with a seat. A weapon that the rules lack passes for the one that everybody starts with."""
     carriers, seating = holders(batch), game.seating
     return [
@@ -72,7 +72,7 @@ def players(game: Game, batch: Batch) -> list[Player]:
     ]
 
 
-def projectiles(game: Game, batch: Batch, position: Vec) -> list[Projectile]:
+def projectiles(game: RemoteGame, batch: Batch, position: Vec) -> list[Projectile]:
     found = []
     for each in batch.all(messages.PRJ):
         if (weapon := classes.weapon_of_projectile(each.type)) and each.id and each.location:
@@ -86,9 +86,9 @@ def projectiles(game: Game, batch: Batch, position: Vec) -> list[Projectile]:
     return found
 
 
-def items(game: Game, batch: Batch) -> tuple[list[int], list[int], list[LooseItem]]:
+def items(game: RemoteGame, batch: Batch) -> tuple[list[int], list[int], list[LooseItem]]:
     """Stocked spots, empty ones and loose items. An item at a spot is known by its id alone."""
-    spot_of, stocked, loose = game.chart.spot_of, {}, []
+    spot_of, stocked, loose = game.map.spot_of, {}, []
     for point in batch.all(messages.NAV):
         if point.id in spot_of and point.item_spawned is not None and point.visible is not False:
             stocked[spot_of[point.id]] = point.item_spawned
@@ -102,7 +102,7 @@ def items(game: Game, batch: Batch) -> tuple[list[int], list[int], list[LooseIte
     return [s for s, full in stocked.items() if full], [s for s, full in stocked.items() if not full], loose
 
 
-def sounds(game: Game, batch: Batch, me: Self, seen: Sequence[Player], wounded: bool) -> list[Sound]:
+def sounds(game: RemoteGame, batch: Batch, me: Self, seen: Sequence[Player], wounded: bool) -> list[Sound]:
     """A noise names only its maker. It is a shot if that one is seen firing, or may just have hit."""
     found, firing = [], {player.id: player.firing for player in seen}
     noises: list[messages.HRN | messages.HRP] = [*batch.all(messages.HRN), *batch.all(messages.HRP)]
@@ -116,10 +116,10 @@ def sounds(game: Game, batch: Batch, me: Self, seen: Sequence[Player], wounded: 
     return found
 
 
-def flags(game: Game, batch: Batch, known: Mapping[str, Flag], in_view: set[int]) -> dict[str, Flag]:
+def flags(game: RemoteGame, batch: Batch, known: Mapping[str, Flag], in_view: set[int]) -> dict[str, Flag]:
     """`known` gives the state of a flag that the batch leaves out."""
     reports, found = flag_reports(batch), {}
-    for side, base in game.chart.level.bases.items():
+    for side, base in game.map.level.bases.items():
         state, report = reports.get(side, (known[side].state, messages.FLG()))
         visible = bool(report.location and report.visible is not False)
         holder = game.seating.seat_of(report.holder) if visible and state == "taken" else None

@@ -1,4 +1,4 @@
-"""Deaths, blows and scores, pieced together from what each connection hears."""
+"""Deaths, hits and scores, pieced together from what each connection hears."""
 
 import math
 from collections.abc import Iterable
@@ -14,12 +14,12 @@ from fireteam.game.scoreboard import Scoreboard
 from fireteam.game.world import Seat
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.client.connection.batch import Batch
-from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.game import RemoteGame
 from fireteam.worlds.gamebots.protocol import messages
 from fireteam.worlds.gamebots.protocol.classes import cause_of, weapon_of
 from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
 
-_SAME = 0.5  # seconds within which two connections tell of the same death or blow
+_SAME = 0.5  # seconds within which two connections tell of the same death or hit
 
 
 class Witness(Protocol):
@@ -43,7 +43,7 @@ class _Death:
 
 
 class Referee:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: RemoteGame) -> None:
         self._game = game
         self.witnesses: list[Witness] = []
         self.ghosts: list[str] = []  # ids of our bots whose links were lost; the server may still hold them
@@ -52,7 +52,7 @@ class Referee:
         self._weapons: dict[int, str] = {}
         self._last_deaths: dict[int, _Death] = {}
         self._untold: list[_Death] = []
-        self._blows: list[Hurt] = []  # on our bots, as they felt them
+        self._hurts: list[Hurt] = []  # on our bots, as they felt them
         self._struck: dict[int, dict[int, tuple[float, str]]] = {}  # by victim and attacker: time and cause
         self._standings: dict[str, int] = {}  # the server's figures, by team or player
         self._scored_at, self._restarts = -math.inf, 0
@@ -79,8 +79,8 @@ class Referee:
     def struck(self, attacker: int, victim: int, cause: str, time: float) -> None:
         self._struck.setdefault(victim, {})[attacker] = time, cause
 
-    def suffered(self, blow: Hurt) -> None:
-        self._blows.append(blow)
+    def suffered(self, hurt: Hurt) -> None:
+        self._hurts.append(hurt)
 
     def own_death(self, witness: Witness, told: messages.DIE, place: Vec, time: float) -> None:
         killer = self._game.seating.seat_of(told.killer)
@@ -121,14 +121,14 @@ class Referee:
                 self._weapons[witness.seat.id] = witness.view[1].weapon
         for death in self._untold:
             self._announce(self._count(death))
-        for blow in self._blows:
-            strikes = self._struck.get(blow.victim, {}).values()
+        for hurt in self._hurts:
+            strikes = self._struck.get(hurt.victim, {}).values()
             told_twice = any(
-                abs(at - blow.time) < _SAME and blow.cause in ("", cause) for at, cause in strikes
+                abs(at - hurt.time) < _SAME and hurt.cause in ("", cause) for at, cause in strikes
             )
-            if blow.attacker == blow.victim or not told_twice:
-                self.scoreboard.happenings.append(replace(blow, cause=blow.cause or "unknown"))
-        self._untold, self._blows = [], []
+            if hurt.attacker == hurt.victim or not told_twice:
+                self.scoreboard.happenings.append(replace(hurt, cause=hurt.cause or "unknown"))
+        self._untold, self._hurts = [], []
 
     def _count(self, death: _Death) -> Kill:
         victim, killer = death.victim, death.killer

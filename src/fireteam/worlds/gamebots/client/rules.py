@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fireteam.game.rules import FireMode, Rules
-from fireteam.worlds.gamebots.client.connection.handshake import Survey
+from fireteam.worlds.gamebots.client.connection.handshake import Handshake
 from fireteam.worlds.gamebots.protocol.classes import item_of
 from fireteam.worlds.gamebots.protocol.messages import INITED, ITC
 
@@ -18,9 +18,9 @@ _PREFIXES = ("pri", "sec")
 _S = TypeVar("_S", bound=Struct)
 
 
-def with_item_classes(rules: Rules, survey: Survey) -> Rules:
+def with_item_classes(rules: Rules, handshake: Handshake) -> Rules:
     weapons, items, max_ammo = dict(rules.weapons), dict(rules.items), dict(rules.max_ammo)
-    for facts in survey.item_classes:
+    for facts in handshake.item_classes:
         name = item_of(facts.pickup_type)
         if name in weapons:
             modes = tuple(_mode(*each, facts) for each in zip(weapons[name].modes, _PREFIXES, strict=False))
@@ -68,9 +68,9 @@ def with_bodies(rules: Rules, bodies: Mapping[int, INITED]) -> Rules:
     return replace(rules, movement=movement, skills=skills)
 
 
-def fired_on_release(rules: Rules, survey: Survey) -> set[tuple[str, bool]]:
+def fired_on_release(rules: Rules, handshake: Handshake) -> set[tuple[str, bool]]:
     """Weapons and whether it is their secondary mode: these do not fire while the trigger is down."""
-    told = {item_of(facts.pickup_type): facts for facts in survey.item_classes}
+    told = {item_of(facts.pickup_type): facts for facts in handshake.item_classes}
     return {
         (name, prefix == "sec")
         for name, weapon in rules.weapons.items()

@@ -1,4 +1,4 @@
-"""The server tells of no shots, so they are counted from spent ammunition, and blows matched to them."""
+"""The server tells of no shots, so they are counted from spent ammunition, and hits matched to them."""
 
 from collections import deque
 

@@ -22,7 +22,7 @@ from fireteam.worlds.gamebots.client.connection.address import parse_address, re
 from fireteam.worlds.gamebots.client.connection.batch import Batch
 from fireteam.worlds.gamebots.client.connection.link import Hub
 from fireteam.worlds.gamebots.client.connection.wire import WireLog
-from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.game import RemoteGame
 from fireteam.worlds.gamebots.client.objectives import Flags, Points
 from fireteam.worlds.gamebots.client.overview import Spectator
 from fireteam.worlds.gamebots.client.referee import Referee
@@ -50,19 +50,21 @@ class GameBotsWorld(World):
                 cleanup.callback(log.close)
             self._hub = Hub(address.host, password, log)
             cleanup.callback(self._hub.close)
-            self._first, survey, self._control = opening.reach(self._hub, address, settings, native_sides)
+            self._first, handshake, self._control = opening.reach(self._hub, address, settings, native_sides)
             # A server on which others play is not ours to restart or to pause.
-            in_charge = self._control if not survey.players else None
-            if not in_charge and survey.game.weapon_stay is not None:
-                settings = replace(settings, weapons_stay=survey.game.weapon_stay)
-            seating = Seating(settings, native_sides, survey.players, address.guests)
-            self._game = game = Game(settings, with_item_classes(load_rules()[0], survey), survey, seating)
-            opening.check_level(game.chart.level, settings.traits.objectives, self._first)
+            in_charge = self._control if not handshake.players else None
+            if not in_charge and handshake.game.weapon_stay is not None:
+                settings = replace(settings, weapons_stay=handshake.game.weapon_stay)
+            seating = Seating(settings, native_sides, handshake.players, address.guests)
+            self._game = game = RemoteGame(
+                settings, with_item_classes(load_rules()[0], handshake), handshake, seating
+            )
+            opening.check_level(game.map.level, settings.traits.objectives, self._first)
             self._referee = Referee(game)
             if self._control:
                 self._control.game = game
                 cleanup.callback(self._control.tidy)
-            if in_charge and (survey.game.game_paused or survey.game.bots_paused):
+            if in_charge and (handshake.game.game_paused or handshake.game.bots_paused):
                 in_charge.pause(False)
             self._avatars = joining.join(self._hub, self._first, self._control, game, self._referee)
             restarted = bool(in_charge and in_charge.restart())
@@ -74,7 +76,7 @@ class GameBotsWorld(World):
                 self._control.pause(True)  # while the teams are made
                 self._hub.flush()
             self._cleanup = cleanup.pop_all()
-        level = level_as_told(game.chart.level, settings)
+        level = level_as_told(game.map.level, settings)
         self.briefing = Briefing(settings, game.rules, level, tuple(seating.roster))
 
     @property
@@ -186,7 +188,7 @@ class GameBotsWorld(World):
             hub.pump()
             if game.now != clock or (game.paused and any(link.ready for link in hub.links)):
                 clock, moved_at = game.now, hub.now()
-            elif hub.now() - moved_at > hub.patience.outage:
+            elif hub.now() - moved_at > hub.timeouts.outage:
                 if link := next((link for link in hub.links if not link.ready), None):
                     error = link.error()
                     raise InputError(f"the server is lost: {error.cause}", link.place, error.cure)

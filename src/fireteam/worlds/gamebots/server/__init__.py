@@ -1,1 +1,1 @@
-"""A GameBots2004 server for any `Venue`."""
+"""A GameBots2004 server for any `JoinableWorld`."""

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from fireteam.game.percept import Flag, Percept, Point, Projectile, Self, Sound
-from fireteam.game.percept import Player as Look
+from fireteam.game.percept import Flag, Percept, Player, Point, Projectile, Self, Sound
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.classes import COMBOS, PICKUPS, PROJECTILES, WEAPONS
@@ -11,9 +10,9 @@ from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, ZERO, direction, rotator, rotator_along
 from fireteam.worlds.gamebots.protocol.values import NOBODY, Message, Rotator
 from fireteam.worlds.gamebots.server import lists
-from fireteam.worlds.gamebots.server.client_body import Puppet, ahead_of
+from fireteam.worlds.gamebots.server.client_body import ClientBody, ahead_of
 from fireteam.worlds.gamebots.server.item_classes import rounds
-from fireteam.worlds.gamebots.server.served_match import Hall, Player
+from fireteam.worlds.gamebots.server.served_match import ServedMatch, ServedPlayer
 
 _STATES = {"home": "home", "taken": "Held", "dropped": "Dropped"}
 _SCORES_EVERY = 5  # batches
@@ -26,38 +25,38 @@ _LIFT_NEAR = 500.0  # units within which a lift is sensed though it is not in vi
 class Viewer:
     """Writes one bot's batches."""
 
-    def __init__(self, puppet: Puppet) -> None:
-        self._puppet, self._hall = puppet, puppet.hall
+    def __init__(self, body: ClientBody) -> None:
+        self._body, self._served = body, body.served
         self._count = 0
         self._told_at: dict[object, float] = {}  # by sound
 
     def batch(self, percept: Percept) -> bytes:
-        hall, puppet = self._hall, self._puppet
-        with_scores = hall.venue.over or (self._count > 0 and self._count % _SCORES_EVERY == 0)
+        served, body = self._served, self._body
+        with_scores = served.world.over or (self._count > 0 and self._count % _SCORES_EVERY == 0)
         self._count += 1
         lifts = list(self._lifts(percept.me))
-        parts = [encode([m.BEG(time=hall.time)]), scores(hall) if with_scores else b""]
+        parts = [encode([m.BEG(time=served.time)]), scores(served) if with_scores else b""]
         parts.append(encode([self._self(percept.me)]))
-        parts += [player_line(hall, look) for look in percept.players]
+        parts += [player_line(served, look) for look in percept.players]
         parts += [self._spot_item(spot) for spot in percept.stocked_spots]
-        lines: list[Message] = [lists.loose_item(hall, item) for item in percept.loose_items]
+        lines: list[Message] = [lists.loose_item(served, item) for item in percept.loose_items]
         lines += [mover for mover, _ in lifts]
         lines += [self._projectile(percept.me, each) for each in percept.projectiles]
         parts.append(encode(lines))
-        if not puppet.configuration.sync_nav_points_off:
-            parts.append(encode(_dom_points(hall, percept.points)))
+        if not body.configuration.sync_nav_points_off:
+            parts.append(encode(_dom_points(served, percept.points)))
             parts += [self._spot(spot, True) for spot in percept.stocked_spots]
             parts += [self._spot(spot, False) for spot in percept.empty_spots]
             parts.append(encode(centre for _, centre in lifts))
-        lines = [_flag(hall, flag, flag.visible) for flag in percept.flags.values()]
-        lines += self._sounds(percept.me, hall.venue.take_sounds(puppet.seat))
-        if puppet.configuration.auto_trace:
+        lines = [_flag(served, flag, flag.visible) for flag in percept.flags.values()]
+        lines += self._sounds(percept.me, served.world.take_sounds(body.seat))
+        if body.configuration.auto_trace:
             lines += self._rays(percept.me)
-        return b"".join([*parts, encode([*lines, m.END(time=hall.time)])])
+        return b"".join([*parts, encode([*lines, m.END(time=served.time)])])
 
     def _self(self, me: Self) -> m.SLF:
-        hall, puppet, player = self._hall, self._puppet, self._puppet.player
-        primary, secondary = rounds(hall.rules, me.weapon, me.ammo)
+        served, body, player = self._served, self._body, self._body.player
+        primary, secondary = rounds(served.rules, me.weapon, me.ammo)
         floor, normal = self._floor(me, _FLOOR_DEPTH)
         return m.SLF(
             id=f"SELF_{player.id}",
@@ -66,94 +65,96 @@ class Viewer:
             vehicle=False,
             location=me.position,
             velocity=me.velocity,
-            rotation=puppet.rotation(me),
-            team=hall.team_of(player),
-            weapon=hall.inventory_id(WEAPONS[me.weapon]),
-            shooting=puppet.firing,
+            rotation=body.rotation(me),
+            team=served.team_of(player),
+            weapon=served.inventory_id(WEAPONS[me.weapon]),
+            shooting=body.firing,
             health=me.health,
             primary_ammo=primary,
             secondary_ammo=secondary,
             adrenaline=me.adrenaline,
             armor=me.armor,
-            small_armor=hall.venue.small_armor(me.id),
-            alt_firing=puppet.firing and puppet.secondary,
-            crouched=puppet.configuration.crouched,
-            walking=puppet.configuration.walking,
+            small_armor=served.world.small_armor(me.id),
+            alt_firing=body.firing and body.secondary,
+            crouched=body.configuration.crouched,
+            walking=body.configuration.walking,
             floor_location=floor,
             floor_normal=normal,
             combo=COMBOS[me.combo] if me.combo else NOBODY,
-            u_damage_time=hall.time + me.powerup_seconds if me.powerup_seconds else 0.0,
+            u_damage_time=served.time + me.powerup_seconds if me.powerup_seconds else 0.0,
         )
 
     def _floor(self, me: Self, depth: float) -> tuple[Vec, Vec]:
-        floor = self._hall.venue.trace(me.position, me.position.raised(-depth))
+        floor = self._served.world.trace(me.position, me.position.raised(-depth))
         return (floor.position, floor.normal) if floor else (ZERO, ZERO)
 
     def _spot_item(self, spot: int) -> bytes:
         return _kept(
-            self._hall.lasting_lines, spot, lambda: [lists.spot_item(self._hall, spot, visible=True)]
+            self._served.lasting_lines, spot, lambda: [lists.spot_item(self._served, spot, visible=True)]
         )
 
     def _spot(self, spot: int, stocked: bool) -> bytes:
-        id = self._hall.chart.spots[spot].id
+        id = self._served.nav_graph.spots[spot].id
         return _kept(
-            self._hall.lasting_lines,
+            self._served.lasting_lines,
             (id, stocked),
             lambda: [m.NAV(id=id, visible=True, item_spawned=stocked)],
         )
 
     def _lifts(self, me: Self) -> Iterator[tuple[m.MOV, m.NAV]]:
-        hall, chart = self._hall, self._hall.chart
-        view, facing = self._puppet.skill.view_cosine, ahead_of(me)
-        for id, centre, lift in zip(chart.mover_ids, chart.lift_centres, hall.venue.lifts(), strict=True):
+        served, nav_graph = self._served, self._served.nav_graph
+        view, facing = self._body.skill.view_cosine, ahead_of(me)
+        for id, centre, lift in zip(
+            nav_graph.mover_ids, nav_graph.lift_centres, served.world.lifts(), strict=True
+        ):
             place = centre.position.raised(lift.height)
             offset = (place - me.position).flat()
             if offset.length < _LIFT_NEAR or (
-                offset.unit().dot(facing) >= view and hall.level.can_see(me.position, place)
+                offset.unit().dot(facing) >= view and served.level.can_see(me.position, place)
             ):
                 yield lists.mover(id, lift, visible=True), m.NAV(id=centre.id, location=place, visible=True)
 
     def _projectile(self, me: Self, projectile: Projectile) -> m.PRJ:
-        hall, speed = self._hall, projectile.velocity.length
+        served, speed = self._served, projectile.velocity.length
         kind = PROJECTILES[projectile.weapon, projectile.secondary]
-        owner = next((each.owner for each in hall.overview.missiles if each.id == projectile.id), None)
-        shooter = None if owner is None else hall.percepts.get(owner)
+        owner = next((each.owner for each in served.overview.missiles if each.id == projectile.id), None)
+        shooter = None if owner is None else served.percepts.get(owner)
         return m.PRJ(
-            id=f"{hall.inventory_id(kind)}ProID{projectile.id}",
+            id=f"{served.inventory_id(kind)}ProID{projectile.id}",
             impact_time=projectile.position.distance(me.position) / max(speed, 1.0),
             direction=projectile.velocity.unit(),
             location=projectile.position,
             velocity=projectile.velocity,
             speed=speed,
             origin=shooter.me.position if shooter else ZERO,
-            damage_radius=hall.rules.weapons[projectile.weapon].modes[projectile.secondary].splash,
+            damage_radius=served.rules.weapons[projectile.weapon].modes[projectile.secondary].splash,
             type=kind,
         )
 
     def _sounds(self, me: Self, sounds: Iterable[Sound]) -> Iterator[m.HRN | m.HRP]:
-        hall = self._hall
+        served = self._served
         for sound in sorted(sounds, key=lambda sound: sound.kind == "pickup"):
-            if hall.time < self._told_at.get((sound.player, sound.kind), -_MUTED_SECONDS) + _MUTED_SECONDS:
+            if served.time < self._told_at.get((sound.player, sound.kind), -_MUTED_SECONDS) + _MUTED_SECONDS:
                 continue
-            self._told_at[sound.player, sound.kind] = hall.time
+            self._told_at[sound.player, sound.kind] = served.time
             offset = sound.position - me.position
             bearing, distance = rotator_along(offset), offset.length
             if sound.kind != "pickup":
-                source = hall.id_of(sound.player)
+                source = served.id_of(sound.player)
                 yield m.HRN(source=source, type="GameBots2004.GBxPawn", rotation=bearing, distance=distance)
-            elif sound.player is not None and (took := hall.last_taken.get(sound.player)):
-                source = NOBODY if took.spot is None else hall.chart.item_ids[took.spot]
+            elif sound.player is not None and (took := served.last_taken.get(sound.player)):
+                source = NOBODY if took.spot is None else served.nav_graph.item_ids[took.spot]
                 yield m.HRP(source=source, type=PICKUPS[took.type], rotation=bearing, distance=distance)
 
     def _rays(self, me: Self) -> Iterator[m.ATR]:
-        hall, floor = self._hall, self._floor(me, _RAY_FLOOR_DEPTH)[1]
-        for id, ray in self._puppet.configuration.rays.items():
+        served, floor = self._served, self._floor(me, _RAY_FLOOR_DEPTH)[1]
+        for id, ray in self._body.configuration.rays.items():
             pitch, yaw, _ = rotator_along(ray.direction or ZERO)
             heading = direction(Rotator(pitch, yaw + rotator(me.yaw).yaw))
             if ray.floor_correction:
                 heading = (heading - floor * heading.dot(floor)).unit()
             end = me.position + heading * (ray.length or 0)
-            met = hall.venue.trace(me.position, end, bool(ray.trace_actors and not ray.fast_trace), me.id)
+            met = served.world.trace(me.position, end, bool(ray.trace_actors and not ray.fast_trace), me.id)
             told = None if ray.fast_trace else met
             yield m.ATR(
                 id=id,
@@ -165,40 +166,40 @@ class Viewer:
                 hit_normal=told.normal if told else ZERO,
                 hit_location=told.position if told else ZERO,
                 trace_actors=bool(ray.trace_actors),
-                hit_id=hall.obstacle_id(told),
+                hit_id=served.obstacle_id(told),
             )
 
 
-def control_batch(hall: Hall, shows: Callable[[Player], bool]) -> bytes:
-    overview = hall.overview
+def control_batch(served: ServedMatch, shows: Callable[[ServedPlayer], bool]) -> bytes:
+    overview = served.overview
     return b"".join(
         [
-            encode([m.ALIVE(time=hall.time), m.BEG(time=hall.time)]),
-            scores(hall),
-            encode(_flag(hall, flag, None) for flag in overview.flags.values()),
-            encode(_dom_points(hall, overview.points)),
-            *(player_line(hall, look) for look in overview.players if shows(hall.seated[look.id])),
-            encode([m.END(time=hall.time)]),
+            encode([m.ALIVE(time=served.time), m.BEG(time=served.time)]),
+            scores(served),
+            encode(_flag(served, flag, None) for flag in overview.flags.values()),
+            encode(_dom_points(served, overview.points)),
+            *(player_line(served, look) for look in overview.players if shows(served.seated[look.id])),
+            encode([m.END(time=served.time)]),
         ]
     )
 
 
-def scores(hall: Hall) -> bytes:
+def scores(served: ServedMatch) -> bytes:
     def write() -> Iterator[Message]:
-        tallies, by_side = hall.venue.tallies(), hall.venue.scores
-        for player in hall.players.values():
+        tallies, by_side = served.world.tallies(), served.world.scores
+        for player in served.players.values():
             tally = tallies[player.seat.id]
-            score = tally.frags if hall.has_teams else by_side[player.seat.side]
+            score = tally.frags if served.has_teams else by_side[player.seat.side]
             yield m.PLS(id=player.id, score=score, deaths=tally.deaths)
-        for side, team in TEAMS.items() if hall.has_teams else ():
+        for side, team in TEAMS.items() if served.has_teams else ():
             yield m.TES(id=str(team), team=team, score=by_side[side])
 
     # The mod sends none in Double Domination.
-    return b"" if hall.settings.traits.objectives == "points" else _kept(hall.lines, "scores", write)
+    return b"" if served.settings.traits.objectives == "points" else _kept(served.lines, "scores", write)
 
 
-def player_line(hall: Hall, look: Look) -> bytes:
-    return _kept(hall.lines, look.id, lambda: [lists.player(hall, hall.seated[look.id], look)])
+def player_line(served: ServedMatch, look: Player) -> bytes:
+    return _kept(served.lines, look.id, lambda: [lists.player(served, served.seated[look.id], look)])
 
 
 def _kept(lines: dict[object, bytes], key: object, write: Callable[[], Iterable[Message]]) -> bytes:
@@ -207,17 +208,17 @@ def _kept(lines: dict[object, bytes], key: object, write: Callable[[], Iterable[
     return lines[key]
 
 
-def _flag(hall: Hall, flag: Flag, visible: bool | None) -> m.FLG:
+def _flag(served: ServedMatch, flag: Flag, visible: bool | None) -> m.FLG:
     """`visible` is None for the control port, which is told all."""
     line = m.FLG(
-        id=hall.flag_id(flag.side), team=TEAMS[flag.side], state=_STATES[flag.state], visible=visible
+        id=served.flag_id(flag.side), team=TEAMS[flag.side], state=_STATES[flag.state], visible=visible
     )
     if visible is not False:
-        line.location, line.holder = flag.position, hall.id_of(flag.holder)
+        line.location, line.holder = flag.position, served.id_of(flag.holder)
     return line
 
 
-def _dom_points(hall: Hall, points: Mapping[str, Point]) -> Iterator[m.NAV]:
+def _dom_points(served: ServedMatch, points: Mapping[str, Point]) -> Iterator[m.NAV]:
     for name, point in points.items():
-        id, owner = hall.chart.dom_points[name].id, TEAMS.get(point.owner or "", NO_TEAM)
+        id, owner = served.nav_graph.dom_points[name].id, TEAMS.get(point.owner or "", NO_TEAM)
         yield m.NAV(id=id, visible=point.visible, dom_point=True, dom_point_controller=owner)

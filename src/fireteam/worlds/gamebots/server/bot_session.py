@@ -12,9 +12,9 @@ from fireteam.worlds.gamebots.protocol.values import Command, Message, Rotator, 
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.actions import act, find_path
 from fireteam.worlds.gamebots.server.batches import Viewer
-from fireteam.worlds.gamebots.server.client_body import Configuration, Puppet
+from fireteam.worlds.gamebots.server.client_body import ClientBody, Configuration
 from fireteam.worlds.gamebots.server.events import Reporter
-from fireteam.worlds.gamebots.server.served_match import SOON, Player, clean_name
+from fireteam.worlds.gamebots.server.served_match import SOON, ServedPlayer, clean_name
 from fireteam.worlds.gamebots.server.session import FURTHEST, Session, control_message
 
 MOST_RAYS = 64
@@ -37,20 +37,20 @@ class BotSession(Session):
     def _shake_hands(self) -> None:
         if not self.bot:
             self.wire.send_bytes(
-                lists.handshake(self.hall, self.game.info(), self.game.ports, for_control=False)
+                lists.handshake(self.served, self.game.info(), self.game.ports, for_control=False)
             )
 
     def _obey(self, command: Command) -> None:
         game, bot = self.game, self.bot
         match command:
             case c.PING():
-                self.wire.send(m.PONG(time=self.hall.time))
+                self.wire.send(m.PONG(time=self.served.time))
             case c.DISCONNECT():
                 self.wire.close()
             case c.INIT() if not bot:
                 self._join(command)
             case c.TRACE() | c.FTRACE():
-                me = bot.puppet.body if bot else None
+                me = bot.body.state if bot else None
                 self._trace(command, command.from_ or (me.position if me else None), me.id if me else None)
             case c.PAUSE() if game.cheats:
                 game.pause(command)
@@ -75,17 +75,17 @@ class BotSession(Session):
 class RemoteBot:
     """A client's player."""
 
-    def __init__(self, session: BotSession, player: Player, init: c.INIT) -> None:
+    def __init__(self, session: BotSession, player: ServedPlayer, init: c.INIT) -> None:
         self.player, self._wire = player, session.wire
         self._game = session.game
-        self._hall = hall = session.hall
+        self._served = served = session.served
         self._configuration = Configuration(
             auto_trace=bool(init.auto_trace),
             manual_spawn=bool(init.manual_spawn),
             auto_pickup_off=bool(init.auto_pickup_off),
         )
-        self.puppet = Puppet(hall, player, self._configuration)
-        self._reporter, self._viewer = Reporter(self.puppet), Viewer(self.puppet)
+        self.body = ClientBody(served, player, self._configuration)
+        self._reporter, self._viewer = Reporter(self.body), Viewer(self.body)
         self._beat, self._update_at = 0, 0.0
         if init.auto_trace:
             self._add_ray(c.ADDRAY(id="Default"))
@@ -106,24 +106,24 @@ class RemoteBot:
     def lose_body(self) -> None:
         """On a restart or a change of team, where the seat is new and no death is counted."""
         self.send(self._reporter.death())
-        self.puppet.configure()
+        self.body.configure()
 
     def lose_weapon(self, weapon: str) -> None:
         self.send([m.LIN(id=self._reporter.forget(weapon))])
 
     def after_step(self) -> None:
         self.tell_news()
-        now, every = self._hall.time, self._configuration.vision_time
-        if not (percept := self._hall.percepts.get(self.puppet.seat)):
+        now, every = self._served.time, self._configuration.vision_time
+        if not (percept := self._served.percepts.get(self.body.seat)):
             return
         beat = int((now + SOON) / every)  # the same for all, so that two bots see one instant
-        due = beat != self._beat or self._reporter.just_spawned or self._hall.venue.over
+        due = beat != self._beat or self._reporter.just_spawned or self._served.world.over
         if due and not self._configuration.synchronous_off:
             self._beat, self._reporter.just_spawned = beat, False
             self._wire.send_bytes(self._viewer.batch(percept))
         if now >= self._update_at - SOON:
             self._update_at, me = now + every / _UPDATES_A_BATCH, percept.me
-            self._wire.send(m.UPD(loc=me.position, rot=self.puppet.rotation(me), vel=me.velocity))
+            self._wire.send(m.UPD(loc=me.position, rot=self.body.rotation(me), vel=me.velocity))
 
     def obey(self, command: Command) -> None:
         game, settings = self._game, self._configuration
@@ -134,10 +134,10 @@ class RemoteBot:
                 self.player.name = clean_name(command.name) or self.player.name
             case c.SETWALK():
                 settings.walking = bool(command.walk)
-                self.puppet.configure()
+                self.body.configure()
             case c.SETCROUCH():
                 settings.crouched = bool(command.crouch)
-                self.puppet.configure()
+                self.body.configure()
             case c.ADDRAY():
                 self._add_ray(command)
             case c.REMOVERAY(id="All"):
@@ -145,7 +145,7 @@ class RemoteBot:
             case c.REMOVERAY():
                 settings.rays.pop(clean_id(command.id or ""), None)
             case c.GETPATH():
-                self.send(find_path(self.puppet, command))
+                self.send(find_path(self.body, command))
             case c.RESPAWN():
                 self._respawn(command.start_location, command.start_rotation)
             case c.MESSAGE():
@@ -158,8 +158,8 @@ class RemoteBot:
                 game.give(self.player, command.type)
             case c.CHATTR() if game.cheats:
                 game.set_vitals(self.player, command.health, command.adrenaline)
-            case _ if me := self.puppet.body:
-                self.send(act(self.puppet, self._reporter, me, command))
+            case _ if me := self.body.state:
+                self.send(act(self.body, self._reporter, me, command))
 
     def configure(self, command: c.CONF, from_control: bool) -> None:
         """Only the control port can make a body faster than its skill."""
@@ -172,7 +172,7 @@ class RemoteBot:
         if command.speed_multiplier and 0.1 <= command.speed_multiplier <= 2.0:
             settings.speed_multiplier = min(command.speed_multiplier, 2.0 if from_control else 1.0)
         self.player.name = clean_name(command.name) or self.player.name
-        self.puppet.configure()
+        self.body.configure()
         report = encode([self._report_configuration()])
         self._wire.send_bytes(report)
         self._game.offer_to_controls(report)
@@ -192,7 +192,7 @@ class RemoteBot:
 
     def _report_configuration(self) -> m.CONFCH:
         settings, player = self._configuration, self.player
-        most = round(self.puppet.skill.turn_rate * FULL_TURN / math.tau)
+        most = round(self.body.skill.turn_rate * FULL_TURN / math.tau)
         pitch, yaw, roll = settings.rotation_rate or Rotator(3072, most, 2048)
         return m.CONFCH(
             id=f"{player.id}_CONFCH",
@@ -209,8 +209,8 @@ class RemoteBot:
         )
 
     def _report_limits(self) -> m.INITED:
-        rules, movement = self._hall.rules, self._hall.rules.movement
-        speed = movement.run_speed * self.puppet.skill.speed
+        rules, movement = self._served.rules, self._served.rules.movement
+        speed = movement.run_speed * self.body.skill.speed
         return m.INITED(
             bot_id=self.player.id,
             health_start=rules.start_health,

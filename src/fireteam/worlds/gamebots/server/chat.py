@@ -7,12 +7,14 @@ from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.values import NOBODY
 from fireteam.worlds.gamebots.server.clients import ClientBot
-from fireteam.worlds.gamebots.server.served_match import Hall, Player
+from fireteam.worlds.gamebots.server.served_match import ServedMatch, ServedPlayer
 
 LONGEST_TEXT = 4000  # characters that are passed on, so that no line grows too long for its reader
 
 
-def relay(hall: Hall, bots: Iterable[ClientBot], command: c.MESSAGE, sender: Player | None) -> None:
+def relay(
+    served: ServedMatch, bots: Iterable[ClientBot], command: c.MESSAGE, sender: ServedPlayer | None
+) -> None:
     """With no `sender` it is from the control port."""
     if not command.text:
         return
@@ -21,7 +23,7 @@ def relay(hall: Hall, bots: Iterable[ClientBot], command: c.MESSAGE, sender: Pla
         listeners, text = [bot for bot in listeners if bot.player.id == command.id], f"Private:{text}"
     elif not command.global_:
         team = command.team_index or 0
-        listeners = [bot for bot in listeners if hall.has_teams and hall.team_of(bot.player) == team]
+        listeners = [bot for bot in listeners if served.has_teams and served.team_of(bot.player) == team]
     kind = m.VMS if command.global_ and not command.id else m.VMT
     id, name = (sender.id, sender.name) if sender else (NOBODY, "ControlServer")
     data = encode([kind(id=id, name=name, control_server=sender is None, text=text[:LONGEST_TEXT])])

@@ -11,7 +11,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol.units import FULL_TURN, direction, rotator
 from fireteam.worlds.gamebots.protocol.values import Rotator
-from fireteam.worlds.gamebots.server.served_match import Hall, Player
+from fireteam.worlds.gamebots.server.served_match import ServedMatch, ServedPlayer
 
 WALK_SHARE = 0.4  # of the run speed
 _HORIZON = 100_000.0  # units to a point that stands for a direction
@@ -39,7 +39,7 @@ class Configuration:
 
 
 @dataclass
-class Mark:
+class Target:
     """What a body faces or aims at. A player or a projectile is followed while it is in view."""
 
     position: Vec
@@ -52,9 +52,9 @@ def ahead_of(me: Self) -> Vec:
     return direction(rotator(me.yaw))
 
 
-class Puppet:
-    def __init__(self, hall: Hall, player: Player, configuration: Configuration) -> None:
-        self.hall, self.player, self.configuration = hall, player, configuration
+class ClientBody:
+    def __init__(self, served: ServedMatch, player: ServedPlayer, configuration: Configuration) -> None:
+        self.served, self.player, self.configuration = served, player, configuration
         self.dodged_at = -math.inf  # the last attempt
         self.reset()
         self.configure()
@@ -65,18 +65,18 @@ class Puppet:
 
     @property
     def skill(self) -> Skill:
-        return self.hall.rules.skills[self.player.seat.skill]
+        return self.served.rules.skills[self.player.seat.skill]
 
     @property
-    def body(self) -> Self | None:
-        return self.hall.venue.body(self.seat)
+    def state(self) -> Self | None:
+        return self.served.world.body(self.seat)
 
     def reset(self) -> None:
         """For a new life."""
         self.firing = self.secondary = self.runs_on = False
         self._releasing = False
-        self._focus: Mark | None = None
-        self._aim: Mark | None = None
+        self._focus: Target | None = None
+        self._aim: Target | None = None
         self._standing: dict[type[Order], Order] = {}
 
     def configure(self) -> None:
@@ -92,42 +92,44 @@ class Puppet:
             spawns_itself=not settings.manual_spawn,
             picks_up=not settings.auto_pickup_off,
         )
-        self.hall.venue.handle(self.seat, handling)
+        self.served.world.handle(self.seat, handling)
 
     def rotation(self, me: Self) -> Rotator:
         """Bodies have no pitch of their own, so it is that of the line to what they look at."""
-        mark = self._aim if self.firing and self._aim else self._focus
-        offset = mark.position - me.position if mark else Vec(1.0, 0.0, 0.0)
+        target = self._aim if self.firing and self._aim else self._focus
+        offset = target.position - me.position if target else Vec(1.0, 0.0, 0.0)
         return rotator(me.yaw, math.atan2(offset.z, offset.flat().length))
 
-    def mark(self, me: Self, id: str | None) -> Mark | None:
+    def target_of(self, me: Self, id: str | None) -> Target | None:
         """The thing with this id, if it is in line of sight."""
-        hall, eye = self.hall, me.position.raised(self.hall.rules.movement.eye_height)
+        served, eye = self.served, me.position.raised(self.served.rules.movement.eye_height)
         number = (id or "").partition("ProID")[2]
-        if missile := next((each for each in hall.overview.missiles if str(each.id) == number), None):
-            mark = Mark(missile.position, projectile=missile.id)
-        elif (position := hall.locate(id)) and id != self.player.id:
-            player = hall.players.get(id or "")
-            mark = Mark(position, player.seat.id if player else None)
+        if missile := next((each for each in served.overview.missiles if str(each.id) == number), None):
+            target = Target(missile.position, projectile=missile.id)
+        elif (position := served.locate(id)) and id != self.player.id:
+            player = served.players.get(id or "")
+            target = Target(position, player.seat.id if player else None)
         else:
             return None
-        head = mark.position.raised(hall.rules.movement.eye_height)
-        hidden = hall.level.can_see(eye, mark.position) is False and hall.level.can_see(eye, head) is False
-        return None if hidden else mark
+        head = target.position.raised(served.rules.movement.eye_height)
+        hidden = (
+            served.level.can_see(eye, target.position) is False and served.level.can_see(eye, head) is False
+        )
+        return None if hidden else target
 
-    def face(self, mark: Mark | None) -> None:
-        self._focus = mark
-        if self.runs_on and mark and mark.player is None and (me := self.body):
-            self._focus = Mark(me.position + (mark.position - me.position).unit() * _HORIZON)
+    def face(self, target: Target | None) -> None:
+        self._focus = target
+        if self.runs_on and target and target.player is None and (me := self.state):
+            self._focus = Target(me.position + (target.position - me.position).unit() * _HORIZON)
 
     def turn(self, me: Self, rotation: Rotator) -> None:
-        self.face(Mark(me.position + direction(rotation) * _HORIZON))
+        self.face(Target(me.position + direction(rotation) * _HORIZON))
 
     def run_on(self, me: Self) -> None:
         self.runs_on = True
         self.turn(me, rotator(me.yaw))
 
-    def shoot(self, aim: Mark | None, secondary: bool) -> None:
+    def shoot(self, aim: Target | None, secondary: bool) -> None:
         self.firing, self.secondary, self._releasing = True, secondary, False
         self._aim = aim or self._aim
         self._focus = aim or self._focus
@@ -138,41 +140,41 @@ class Puppet:
         self.firing = False
 
     def before_step(self) -> None:
-        venue = self.hall.venue
-        me = self.body if self.runs_on or self.firing or self._releasing else None
+        world = self.served.world
+        me = self.state if self.runs_on or self.firing or self._releasing else None
         self._stand(Face(self._follow(self._focus) if self._focus else None))
         if me and self.runs_on:
-            venue.run(self.seat, [me.position + ahead_of(me) * _HORIZON])
+            world.run(self.seat, [me.position + ahead_of(me) * _HORIZON])
         self._stand(self._trigger(me) if me and (self.firing or self._releasing) else Shoot())
 
     def _trigger(self, me: Self) -> Shoot:
-        mode = self.hall.rules.weapons[me.weapon].modes[-1 if self.secondary else 0]
+        mode = self.served.rules.weapons[me.weapon].modes[-1 if self.secondary else 0]
         releasing, self._releasing = self._releasing, False
         if me.ammo.get(mode.ammo, 0) < mode.ammo_cost and mode.kind != "shield":
             self.firing = False
         if not self.firing and not (releasing and mode.full_charge):
             self._aim = None
             return Shoot()
-        ahead = Mark(me.position + ahead_of(me) * _HORIZON)
-        mark = self._aim or self._focus or ahead
-        target, charge = self._follow(mark), 0.0 if releasing else mode.full_charge
-        missiles = (each for each in self.hall.overview.missiles if each.id == mark.projectile)
-        if mark.projectile is not None and (missile := next(missiles, None)):
-            mark.position = missile.position
+        ahead = Target(me.position + ahead_of(me) * _HORIZON)
+        target = self._aim or self._focus or ahead
+        aim, charge = self._follow(target), 0.0 if releasing else mode.full_charge
+        missiles = (each for each in self.served.overview.missiles if each.id == target.projectile)
+        if target.projectile is not None and (missile := next(missiles, None)):
+            target.position = missile.position
             return Shoot(missile.id, self.secondary, charge, at_projectile=True)
-        return Shoot(target, self.secondary, charge)
+        return Shoot(aim, self.secondary, charge)
 
-    def _follow(self, mark: Mark) -> int | Vec:
+    def _follow(self, target: Target) -> int | Vec:
         """A player in view, or else the place where it was last."""
-        percept = self.hall.percepts.get(self.seat)
-        if mark.player is not None and percept:
+        percept = self.served.percepts.get(self.seat)
+        if target.player is not None and percept:
             for other in percept.players:
-                if other.id == mark.player:
-                    mark.position = other.position
+                if other.id == target.player:
+                    target.position = other.position
                     return other.id
-        return mark.position
+        return target.position
 
     def _stand(self, order: Order) -> None:
         if self._standing.get(type(order)) != order:
             self._standing[type(order)] = order
-            self.hall.venue.obey(self.seat, order)
+            self.served.world.obey(self.seat, order)

@@ -5,14 +5,14 @@ from typing import Protocol
 
 from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol.values import Message
-from fireteam.worlds.gamebots.server.client_body import Puppet
-from fireteam.worlds.gamebots.server.served_match import Player
+from fireteam.worlds.gamebots.server.client_body import ClientBody
+from fireteam.worlds.gamebots.server.served_match import ServedPlayer
 from fireteam.worlds.gamebots.server.wire import Wire
 
 
 class ClientBot(Protocol):
-    player: Player
-    puppet: Puppet
+    player: ServedPlayer
+    body: ClientBody
 
     def send(self, messages: Iterable[Message]) -> None: ...
     def offer(self, data: bytes) -> None: ...

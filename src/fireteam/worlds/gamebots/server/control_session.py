@@ -11,7 +11,7 @@ from fireteam.worlds.gamebots.protocol.units import FASTEST, SLOWEST
 from fireteam.worlds.gamebots.protocol.values import Command
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.batches import control_batch
-from fireteam.worlds.gamebots.server.served_match import SOON, Player
+from fireteam.worlds.gamebots.server.served_match import SOON, ServedPlayer
 from fireteam.worlds.gamebots.server.session import Session, control_message
 
 _BATCH_SECONDS, _HEARTBEAT_SECONDS = 0.1, 1.0  # of game time
@@ -22,20 +22,22 @@ class ControlSession(Session):
     _export: c.STARTPLRS | None = c.STARTPLRS()  # None after ENDPLRS
 
     def after_step(self) -> None:
-        now = self.hall.time
+        now = self.served.time
         if now >= self._next_at - SOON:
             self._next_at = now + (_HEARTBEAT_SECONDS if self._export is None else _BATCH_SECONDS)
             if self._export is None:
                 self.wire.send(m.ALIVE(time=now))
             else:
-                self.wire.send_bytes(control_batch(self.hall, self._shows))
+                self.wire.send_bytes(control_batch(self.served, self._shows))
 
-    def _shows(self, player: Player) -> bool:
+    def _shows(self, player: ServedPlayer) -> bool:
         assert self._export is not None
         return (self._export.gb_bots if player.is_client else self._export.unreal_bots) is not False
 
     def _shake_hands(self) -> None:
-        self.wire.send_bytes(lists.handshake(self.hall, self.game.info(), self.game.ports, for_control=True))
+        self.wire.send_bytes(
+            lists.handshake(self.served, self.game.info(), self.game.ports, for_control=True)
+        )
         self._next_at = 0.0
 
     def _obey(self, command: Command) -> None:
@@ -48,7 +50,7 @@ class ControlSession(Session):
             case c.CHANGEMAP():
                 game.change_map(command.map_name or "")
             case c.GETPLRS():
-                self.wire.send_bytes(lists.players(self.hall, with_bodies=True))
+                self.wire.send_bytes(lists.players(self.served, with_bodies=True))
             case c.STARTPLRS():
                 self._export, self._next_at = command, 0.0
             case c.ENDPLRS():
@@ -56,10 +58,10 @@ class ControlSession(Session):
             case c.ADDBOT():
                 self._add_bot(command)
             case c.CLEAR():
-                for client in [each for each in self.hall.players.values() if each.is_client]:
+                for client in [each for each in self.served.players.values() if each.is_client]:
                     game.kick(client)
             case c.SPAWNACTOR() if command.location and (item := item_of(command.type)):
-                self.hall.venue.cheats().place_item(item, command.location)
+                self.served.world.cheats().place_item(item, command.location)
             case c.PAUSE():
                 game.pause(command)
             case c.SETGAMESPEED() if command.speed and 0.01 <= command.speed <= FASTEST:
@@ -80,12 +82,12 @@ class ControlSession(Session):
                         session.wire.offer(control_message(command))
             case c.TRACE() | c.FTRACE():
                 self._trace(command, command.from_, None)
-            case _ if player := self.hall.players.get(getattr(command, "id", None) or ""):
+            case _ if player := self.served.players.get(getattr(command, "id", None) or ""):
                 self._handle_player(player, command)
             case _:
                 super()._obey(command)
 
-    def _handle_player(self, player: Player, command: Command) -> None:
+    def _handle_player(self, player: ServedPlayer, command: Command) -> None:
         game = self.game
         match command:
             case c.CONF() if bot := game.bot_of(player):
@@ -104,8 +106,10 @@ class ControlSession(Session):
                 game.kick(player)
 
     def _add_bot(self, command: c.ADDBOT) -> None:
-        usual = self.hall.settings.blue_skill if command.team == 1 else self.hall.settings.red_skill
-        skill = command.skill if command.skill and 0 < command.skill < len(self.hall.rules.skills) else usual
+        usual = self.served.settings.blue_skill if command.team == 1 else self.served.settings.red_skill
+        skill = (
+            command.skill if command.skill and 0 < command.skill < len(self.served.rules.skills) else usual
+        )
         if player := self.game.admit(command.name, command.team, skill, None):
             self.game.respawn(player, command.start_location, command.start_rotation)
 
@@ -118,6 +122,6 @@ class ControlSession(Session):
             "minutes": min(minutes, lists.ENDLESS) if minutes > 0 else None,
         }
         given = {name: value for name, value in changes.items() if value is not None}
-        self.hall.venue.change_settings(msgspec.structs.replace(self.hall.settings, **given))
+        self.served.world.change_settings(msgspec.structs.replace(self.served.settings, **given))
         if command.restart:
             self.game.restart()

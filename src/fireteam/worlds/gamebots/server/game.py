@@ -20,7 +20,7 @@ from fireteam.worlds.gamebots.server.batches import scores
 from fireteam.worlds.gamebots.server.chat import relay
 from fireteam.worlds.gamebots.server.clients import Client, ClientBot
 from fireteam.worlds.gamebots.server.navpoints import map_title
-from fireteam.worlds.gamebots.server.served_match import Fixture, Hall, Player
+from fireteam.worlds.gamebots.server.served_match import Hosted, ServedMatch, ServedPlayer
 from fireteam.worlds.gamebots.server.wire import Wire
 
 MOST_BOTS, MOST_CONTROLS = 32, 10  # connections, as in the game
@@ -32,10 +32,10 @@ class Host(Protocol):
     settings: Settings  # of the first
     maps: Sequence[str]  # that a client may change to
 
-    def open(self, settings: Settings) -> Fixture: ...
+    def open(self, settings: Settings) -> Hosted: ...
 
 
-class Game:
+class ServedGame:
     def __init__(
         self,
         host: Host,
@@ -47,10 +47,10 @@ class Game:
         self.speed, self.password, self.cheats, self._log = speed, password, cheats, log
         self._host = host
         self.ports = Ports(BOT_PORT, CONTROL_PORT)  # as told in the handshake
-        self.hall = Hall(host.open, host.settings)
+        self.served = ServedMatch(host.open, host.settings)
         # A name from the wire is only ever a key of this table.
         self.maps = {map_title(host.settings.mode, name): name for name in host.maps}
-        self.maps[self.hall.chart.title] = host.settings.map
+        self.maps[self.served.nav_graph.title] = host.settings.map
         self.bot_sessions: list[Client] = []
         self.control_sessions: list[Client] = []
         self.bots_locked = self.controls_locked = False
@@ -64,7 +64,7 @@ class Game:
     def connect_bot(self, open_session: Callable[[Self, Wire], Client], wire: Wire) -> None:
         if self.bots_locked:
             wire.drop()
-        elif len(self.bot_sessions) >= MOST_BOTS or not self.hall.venue.vacancies():
+        elif len(self.bot_sessions) >= MOST_BOTS or not self.served.world.vacancies():
             wire.send(m.HELLO_BOT(server_full=True))
             self._see_out(wire, "the server is full. Try again when somebody has left")
         else:
@@ -86,11 +86,11 @@ class Game:
 
     def step(self) -> None:
         for bot in self._bots():
-            bot.puppet.before_step()
-        self.hall.step()
+            bot.body.before_step()
+        self.served.step()
         for session in self._sessions():
             session.after_step()
-        if self.hall.venue.over:
+        if self.served.world.over:
             self._end_match()
 
     def flush(self) -> None:
@@ -103,14 +103,14 @@ class Game:
         self.flush()
         for wire in self._leaving:
             wire.drop()
-        self.hall.fixture.close()
+        self.served.hosted.close()
 
     def info(self) -> m.NFO:
-        info = lists.game_info(self.hall)
+        info = lists.game_info(self.served)
         info.game_paused, info.bots_paused = self._all_paused, self._bots_paused
         return info
 
-    def bot_of(self, player: Player) -> ClientBot | None:
+    def bot_of(self, player: ServedPlayer) -> ClientBot | None:
         return next((bot for bot in self._bots() if bot.player is player), None)
 
     def _tell_controls(self, data: bytes) -> None:
@@ -123,16 +123,18 @@ class Game:
             if session.trusted:
                 session.wire.offer(data)
 
-    def admit(self, name: str | None, team: int | None, skill: int, address: str | None) -> Player | None:
+    def admit(
+        self, name: str | None, team: int | None, skill: int, address: str | None
+    ) -> ServedPlayer | None:
         """A client from `address`, or with None one of the host's own bots."""
-        player = self.hall.admit(name, team, skill, is_client=address is not None)
+        player = self.served.admit(name, team, skill, is_client=address is not None)
         if player:
             self._announce(m.JOIN(id=player.id, name=player.name))
-            team_name = f" on {player.seat.side}" if self.hall.has_teams else ""
+            team_name = f" on {player.seat.side}" if self.served.has_teams else ""
             self._log(f"{player.name} joined{team_name}" + (f", from {address}." if address else "."))
         return player
 
-    def kick(self, player: Player) -> None:
+    def kick(self, player: ServedPlayer) -> None:
         for session in self.bot_sessions:
             if session.bot and session.bot.player is player:
                 session.wire.send(m.FIN())
@@ -140,49 +142,49 @@ class Game:
                 session.forget_bot()
         self._dismiss(player)
 
-    def kill(self, player: Player) -> None:
-        self.hall.venue.obey(player.seat.id, Respawn())
+    def kill(self, player: ServedPlayer) -> None:
+        self.served.world.obey(player.seat.id, Respawn())
         self._tell_news(player)
 
-    def respawn(self, player: Player, position: Vec | None, rotation: Rotator | None) -> None:
+    def respawn(self, player: ServedPlayer, position: Vec | None, rotation: Rotator | None) -> None:
         self.kill(player)
         place = position if position and any(position) else None
-        self.hall.venue.spawn(player.seat.id, place, radians(rotation.yaw) if rotation else 0.0)
+        self.served.world.spawn(player.seat.id, place, radians(rotation.yaw) if rotation else 0.0)
         self._tell_news(player)
 
-    def give(self, player: Player, pickup_class: str | None) -> None:
-        if (item := item_of(pickup_class)) in self.hall.rules.items:
-            self.hall.venue.give(player.seat.id, item)
+    def give(self, player: ServedPlayer, pickup_class: str | None) -> None:
+        if (item := item_of(pickup_class)) in self.served.rules.items:
+            self.served.world.give(player.seat.id, item)
             self._tell_news(player)
 
-    def hand_over(self, giver: Player, command: c.GIVEINV) -> None:
-        hall, bot = self.hall, self.bot_of(giver)
-        taker, weapon = hall.players.get(command.target or ""), hall.weapon_with_id(command.item_id)
-        if bot and taker and weapon and hall.venue.hand_over(giver.seat.id, taker.seat.id, weapon):
+    def hand_over(self, giver: ServedPlayer, command: c.GIVEINV) -> None:
+        served, bot = self.served, self.bot_of(giver)
+        taker, weapon = served.players.get(command.target or ""), served.weapon_with_id(command.item_id)
+        if bot and taker and weapon and served.world.hand_over(giver.seat.id, taker.seat.id, weapon):
             bot.lose_weapon(weapon)
             self._tell_news(taker)
 
-    def set_vitals(self, player: Player, health: int | None, adrenaline: int | None) -> None:
-        rules, venue = self.hall.rules, self.hall.venue
-        if venue.capabilities.cheats and venue.body(player.seat.id):
+    def set_vitals(self, player: ServedPlayer, health: int | None, adrenaline: int | None) -> None:
+        rules, world = self.served.rules, self.served.world
+        if world.capabilities.cheats and world.body(player.seat.id):
             health = health if health and 1 <= health <= rules.max_health else None
             adrenaline = adrenaline if adrenaline and 1 <= adrenaline <= rules.max_adrenaline else None
-            venue.cheats().set_vitals(player.seat.id, health, None, adrenaline)
+            world.cheats().set_vitals(player.seat.id, health, None, adrenaline)
 
-    def change_team(self, player: Player, team: int | None) -> None:
-        if team is None or not self.hall.has_teams:
+    def change_team(self, player: ServedPlayer, team: int | None) -> None:
+        if team is None or not self.served.has_teams:
             return
-        stays, bot = team == self.hall.team_of(player), self.bot_of(player)
+        stays, bot = team == self.served.team_of(player), self.bot_of(player)
         self._tell_news(player)
-        success = stays or self.hall.change_team(player, team)
+        success = stays or self.served.change_team(player, team)
         if bot:
             if success and not stays:
                 bot.lose_body()
             bot.send([m.TEAMCHANGE(success=success, desired_team=team)])
         self._tell_controls(encode([m.TEAMCHANGE(id=player.id, success=success, desired_team=team)]))
 
-    def chat(self, command: c.MESSAGE, sender: Player | None) -> None:
-        relay(self.hall, self._bots(), command, sender)
+    def chat(self, command: c.MESSAGE, sender: ServedPlayer | None) -> None:
+        relay(self.served, self._bots(), command, sender)
 
     def pause(self, command: c.PAUSE) -> None:
         """With no people to play on, pausing the bots pauses everything."""
@@ -196,7 +198,7 @@ class Game:
 
     def restart(self) -> None:
         self._announce(m.GAMERESTART(started=True))
-        self.hall.restart()
+        self.served.restart()
         for bot in self._bots():
             bot.lose_body()
         self._announce(m.GAMERESTART(finished=True))
@@ -207,23 +209,23 @@ class Game:
             self._start_afresh(self.maps[title], m.MAPCHANGE(map_name=title))
 
     def _end_match(self) -> None:
-        hall = self.hall
-        names = {each.seat.side: each.name for each in hall.players.values() if not hall.has_teams}
-        sides = names or {side: side for side in hall.settings.sides}
+        served = self.served
+        names = {each.seat.side: each.name for each in served.players.values() if not served.has_teams}
+        sides = names or {side: side for side in served.settings.sides}
         self._log(
-            "The match is over: " + ", ".join(f"{sides[s]} {hall.venue.scores[s]}" for s in sides) + "."
+            "The match is over: " + ", ".join(f"{sides[s]} {served.world.scores[s]}" for s in sides) + "."
         )
-        last = encode([m.BEG(time=hall.time)]) + scores(hall) + encode([m.END(time=hall.time)])
+        last = encode([m.BEG(time=served.time)]) + scores(served) + encode([m.END(time=served.time)])
         self._tell_controls(last)
-        self._start_afresh(hall.settings.map)
+        self._start_afresh(served.settings.map)
 
     def _start_afresh(self, map: str, *last_words: Message) -> None:
         """A new match, to which everybody must connect again."""
         self._part([*last_words, m.FIN()])
         self.flush()
-        hall = Hall(self._host.open, msgspec.structs.replace(self._host.settings, map=map))
-        self.hall.fixture.close()
-        self.hall = hall
+        served = ServedMatch(self._host.open, msgspec.structs.replace(self._host.settings, map=map))
+        self.served.hosted.close()
+        self.served = served
         self._all_paused = self._bots_paused = self.bots_locked = self.controls_locked = False
 
     def _part(self, last_words: Sequence[Message]) -> None:
@@ -247,12 +249,12 @@ class Game:
         if wire.fault:
             self._log(f"The client at {wire.address} was dropped: {wire.fault}.")
 
-    def _dismiss(self, player: Player) -> None:
-        self.hall.dismiss(player)
+    def _dismiss(self, player: ServedPlayer) -> None:
+        self.served.dismiss(player)
         self._announce(m.LEFT(id=player.id, name=player.name))
         self._log(f"{player.name} left.")
 
-    def _tell_news(self, player: Player) -> None:
+    def _tell_news(self, player: ServedPlayer) -> None:
         if bot := self.bot_of(player):
             bot.tell_news()
 

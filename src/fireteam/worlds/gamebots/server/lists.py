@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fireteam.game.joinable_world import Lift
-from fireteam.game.percept import LooseItem
-from fireteam.game.percept import Player as Look
+from fireteam.game.percept import LooseItem, Player
 from fireteam.game.settings import MAX_TEAM_SIZE, SIDES
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import messages as m
@@ -15,35 +14,35 @@ from fireteam.worlds.gamebots.protocol.ports import Ports, as_mutator
 from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, ZERO, rotator
 from fireteam.worlds.gamebots.protocol.values import Message
 from fireteam.worlds.gamebots.server.item_classes import amount, item_classes
-from fireteam.worlds.gamebots.server.served_match import Hall, Player
+from fireteam.worlds.gamebots.server.served_match import ServedMatch, ServedPlayer
 
 ENDLESS = 100_000.0  # minutes that stand for no time limit
 
 
-def handshake(hall: Hall, info: m.NFO, ports: Ports, for_control: bool) -> bytes:
+def handshake(served: ServedMatch, info: m.NFO, ports: Ports, for_control: bool) -> bytes:
     return b"".join(
         [
-            encode([m.SHS(), info, m.SMUT(), as_mutator(ports, hall.chart.title), m.EMUT()]),
-            encode([m.SITC(), *item_classes(hall.rules), m.EITC()]),
-            b"" if for_control else navigation_points(hall),
-            encode([m.SMOV(), *_movers(hall), m.EMOV()]),
-            pickups(hall),
-            players(hall, with_bodies=for_control),
+            encode([m.SHS(), info, m.SMUT(), as_mutator(ports, served.nav_graph.title), m.EMUT()]),
+            encode([m.SITC(), *item_classes(served.rules), m.EITC()]),
+            b"" if for_control else navigation_points(served),
+            encode([m.SMOV(), *_movers(served), m.EMOV()]),
+            pickups(served),
+            players(served, with_bodies=for_control),
             encode([m.EHS()]),
         ]
     )
 
 
-def game_info(hall: Hall) -> m.NFO:
-    settings, level = hall.settings, hall.level
+def game_info(served: ServedMatch) -> m.NFO:
+    settings, level = served.settings, served.level
     info = m.NFO(
-        gametype=GAME_TYPES[settings.mode], level=hall.chart.title, weapon_stay=settings.weapons_stay
+        gametype=GAME_TYPES[settings.mode], level=served.nav_graph.title, weapon_stay=settings.weapons_stay
     )
     limited = settings.minutes < ENDLESS
-    if not hall.has_teams:
+    if not served.has_teams:
         info.time_limit, info.frag_limit = settings.minutes * limited, settings.score_limit
         return info
-    info.time_limit = max(0.0, settings.seconds - hall.venue.time) * limited
+    info.time_limit = max(0.0, settings.seconds - served.world.time) * limited
     info.goal_team_score, info.max_teams, info.max_team_size = settings.score_limit, len(SIDES), MAX_TEAM_SIZE
     if settings.traits.objectives == "flags":
         info.red_base_location, info.blue_base_location = level.bases["red"], level.bases["blue"]
@@ -52,61 +51,61 @@ def game_info(hall: Hall) -> m.NFO:
     return info
 
 
-def item_class(hall: Hall, pickup_class: str | None) -> bytes:
+def item_class(served: ServedMatch, pickup_class: str | None) -> bytes:
     wanted = PICKUPS.get(item_of(pickup_class))
-    return encode(line for line in item_classes(hall.rules) if line.pickup_type == wanted)
+    return encode(line for line in item_classes(served.rules) if line.pickup_type == wanted)
 
 
-def navigation_points(hall: Hall) -> bytes:
-    chart = hall.chart
-    changes = {point: {"item_spawned": True} for point in chart.spots}
-    changes |= {chart.spots[spot]: {"item_spawned": False} for spot in hall.overview.empty_spots}
+def navigation_points(served: ServedMatch) -> bytes:
+    nav_graph = served.nav_graph
+    changes = {point: {"item_spawned": True} for point in nav_graph.spots}
+    changes |= {nav_graph.spots[spot]: {"item_spawned": False} for spot in served.overview.empty_spots}
     owners = {
-        chart.dom_points[name]: {"dom_point_controller": TEAMS.get(point.owner or "", NO_TEAM)}
-        for name, point in hall.overview.points.items()
+        nav_graph.dom_points[name]: {"dom_point_controller": TEAMS.get(point.owner or "", NO_TEAM)}
+        for name, point in served.overview.points.items()
     }
     parts = [encode([m.SNAV()])]
-    for point in chart.points:
+    for point in nav_graph.points:
         kind: dict[str, Any] = point.kind | changes.get(point, {}) | owners.get(point, {})
         parts += (
             encode([m.NAV(id=point.id, location=point.position, visible=False, **kind)]),
-            chart.links[point],
+            nav_graph.links[point],
         )
     return b"".join([*parts, encode([m.ENAV()])])
 
 
-def pickups(hall: Hall) -> bytes:
+def pickups(served: ServedMatch) -> bytes:
     lines: list[Message] = [m.SINV()]
-    for spot in hall.level.spots:
-        lines.append(line := spot_item(hall, spot.id, visible=False))
-        line.nav_point_id = hall.chart.spots[spot.id].id
+    for spot in served.level.spots:
+        lines.append(line := spot_item(served, spot.id, visible=False))
+        line.nav_point_id = served.nav_graph.spots[spot.id].id
     return encode([*lines, m.EINV()])
 
 
-def players(hall: Hall, with_bodies: bool) -> bytes:
+def players(served: ServedMatch, with_bodies: bool) -> bytes:
     lines = (
-        player(hall, each, hall.venue.body(each.seat.id) if with_bodies else None)
-        for each in hall.players.values()
+        player(served, each, served.world.body(each.seat.id) if with_bodies else None)
+        for each in served.players.values()
     )
     return encode([m.SPLR(), *lines, m.EPLR()])
 
 
-def player(hall: Hall, who: Player, look: Look | None) -> m.PLR:
-    line = m.PLR(id=who.id, spectator=False, name=who.name, team=hall.team_of(who))
+def player(served: ServedMatch, who: ServedPlayer, look: Player | None) -> m.PLR:
+    line = m.PLR(id=who.id, spectator=False, name=who.name, team=served.team_of(who))
     if look:
         line.location, line.velocity, line.rotation = look.position, look.velocity, rotator(look.yaw)
         line.weapon, line.crouched = WEAPONS[look.weapon], False
-        line.firing = look.firing * (1 + hall.fires_secondary.get(look.id, False))
+        line.firing = look.firing * (1 + served.fires_secondary.get(look.id, False))
     return line
 
 
-def spot_item(hall: Hall, spot: int, visible: bool) -> m.INV:
-    _, kind, position = hall.level.spots[spot]
-    return _item(hall, hall.chart.item_ids[spot], kind, position, visible, dropped=False)
+def spot_item(served: ServedMatch, spot: int, visible: bool) -> m.INV:
+    _, kind, position = served.level.spots[spot]
+    return _item(served, served.nav_graph.item_ids[spot], kind, position, visible, dropped=False)
 
 
-def loose_item(hall: Hall, item: LooseItem) -> m.INV:
-    return _item(hall, hall.loose_id(item.id), item.type, item.position, visible=True, dropped=True)
+def loose_item(served: ServedMatch, item: LooseItem) -> m.INV:
+    return _item(served, served.loose_id(item.id), item.type, item.position, visible=True, dropped=True)
 
 
 def mover(id: str, lift: Lift, visible: bool) -> m.MOV:
@@ -124,14 +123,16 @@ def mover(id: str, lift: Lift, visible: bool) -> m.MOV:
     )
 
 
-def _item(hall: Hall, id: str, kind: str, position: Vec, visible: bool, dropped: bool) -> m.INV:
-    size = amount(hall.rules, kind)
+def _item(served: ServedMatch, id: str, kind: str, position: Vec, visible: bool, dropped: bool) -> m.INV:
+    size = amount(served.rules, kind)
     return m.INV(id=id, location=position, amount=size, visible=visible, dropped=dropped, type=PICKUPS[kind])
 
 
-def _movers(hall: Hall) -> Iterator[m.MOV]:
-    chart = hall.chart
-    for id, lift, centre in zip(chart.mover_ids, hall.venue.lifts(), chart.lift_centres, strict=True):
+def _movers(served: ServedMatch) -> Iterator[m.MOV]:
+    nav_graph = served.nav_graph
+    for id, lift, centre in zip(
+        nav_graph.mover_ids, served.world.lifts(), nav_graph.lift_centres, strict=True
+    ):
         line = mover(id, lift, visible=False)
         line.base_pos, line.base_rot, line.nav_point_marker = lift.rest, ZERO, centre.id
         yield line

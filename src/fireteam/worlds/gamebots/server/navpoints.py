@@ -37,7 +37,7 @@ class NavPoint:
     links: dict["NavPoint", dict[str, Any]] = field(default_factory=dict)  # with those of each INGP
 
 
-class Chart:
+class NavGraph:
     def __init__(self, briefing: Briefing, lifts: Sequence[Lift]) -> None:
         self._level = level = briefing.level
         self._movement = briefing.rules.movement

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from fireteam.game.joinable_world import Obstacle, Venue
+from fireteam.game.joinable_world import JoinableWorld, Obstacle
 from fireteam.game.overview import Fired, Hurt, Took
 from fireteam.game.percept import LooseItem
 from fireteam.game.settings import SIDES, Settings
@@ -15,20 +15,20 @@ from fireteam.worlds.gamebots.protocol.classes import WEAPONS
 from fireteam.worlds.gamebots.protocol.units import NO_TEAM, SIDE_OF_TEAM, TEAMS
 from fireteam.worlds.gamebots.protocol.values import NOBODY, clean_text
 from fireteam.worlds.gamebots.server.item_classes import damage_type
-from fireteam.worlds.gamebots.server.navpoints import Chart
+from fireteam.worlds.gamebots.server.navpoints import NavGraph
 
 SOON = 1e-6  # seconds; sums of steps are not exact
 _LONGEST_NAME = 200  # characters
 _SHOT_MEMORY = 256  # of one player, whose fire modes are remembered
 
 
-class Fixture(Protocol):
-    """One match in a venue, with the host's own bots."""
+class Hosted(Protocol):
+    """One match in a joinable world, with the host's own bots."""
 
-    venue: Venue
+    world: JoinableWorld
 
     def step(self) -> None:
-        """Let the host's bots decide if it is their time, and step the venue."""
+        """Let the host's bots decide if it is their time, and step the world."""
 
     def add_bot(self, seat: Seat) -> None:
         """Drive the player who has just taken this seat."""
@@ -39,7 +39,7 @@ class Fixture(Protocol):
 
 
 @dataclass(eq=False)
-class Player:
+class ServedPlayer:
     id: str  # on the wire; it survives a change of seat
     name: str
     seat: Seat
@@ -49,33 +49,33 @@ class Player:
         return self.seat.driver == "person"
 
 
-class Hall:
-    def __init__(self, open_fixture: Callable[[Settings], Fixture], settings: Settings) -> None:
-        self._open_fixture = open_fixture
+class ServedMatch:
+    def __init__(self, open_match: Callable[[Settings], Hosted], settings: Settings) -> None:
+        self._open_match = open_match
         self._serials = itertools.count()
         self._epoch = 0.0  # game seconds of the matches before a restart
-        self._set_up(open_fixture(settings))
-        self.rules, self.level = self.venue.briefing.rules, self.venue.briefing.level
-        self.chart = Chart(self.venue.briefing, self.venue.lifts())
+        self._set_up(open_match(settings))
+        self.rules, self.level = self.world.briefing.rules, self.world.briefing.level
+        self.nav_graph = NavGraph(self.world.briefing, self.world.lifts())
         self.lasting_lines: dict[object, bytes] = {}  # written once, and good for any client
         self.has_teams = not settings.traits.free_for_all
-        self.players: dict[str, Player] = {}
-        self.seated: dict[int, Player] = {}  # by seat, the last who had it
-        for seat in self.venue.briefing.roster:
+        self.players: dict[str, ServedPlayer] = {}
+        self.seated: dict[int, ServedPlayer] = {}  # by seat, the last who had it
+        for seat in self.world.briefing.roster:
             if seat.driver == "team":
                 self._enrol(seat)
 
     @property
     def settings(self) -> Settings:
-        return self.venue.briefing.settings
+        return self.world.briefing.settings
 
     @property
     def time(self) -> float:
         """For messages. Unlike the match's clock, it runs on through a restart."""
-        return self._epoch + self.venue.time
+        return self._epoch + self.world.time
 
     def step(self) -> None:
-        self.fixture.step()
+        self.hosted.step()
         self._look()
         for happening in self.overview.happenings:
             if isinstance(happening, Fired):
@@ -83,15 +83,15 @@ class Hall:
                 self._modes[happening.player, happening.shot % _SHOT_MEMORY] = happening.secondary
             elif isinstance(happening, Hurt):
                 secondary = self._modes.get((happening.attacker, (happening.shot or 0) % _SHOT_MEMORY), False)
-                self.blows.append((happening, damage_type(happening.cause, secondary)))
+                self.hurts.append((happening, damage_type(happening.cause, secondary)))
             elif isinstance(happening, Took):
                 self.last_taken[happening.player] = happening
 
-    def admit(self, name: str | None, team: int | None, skill: int, is_client: bool) -> Player | None:
+    def admit(self, name: str | None, team: int | None, skill: int, is_client: bool) -> ServedPlayer | None:
         """On the team asked for if it has room, and else on the smaller. None if the match is full."""
         sizes = {side: sum(each.seat.side == side for each in self.players.values()) for side in SIDES}
         wanted = SIDE_OF_TEAM.get(NO_TEAM if team is None else team)
-        seats = self.venue.vacancies()
+        seats = self.world.vacancies()
         if self.has_teams:
             seats.sort(key=lambda seat: (seat.side != wanted, sizes[seat.side], SIDES.index(seat.side)))
         if not seats:
@@ -101,33 +101,33 @@ class Hall:
         self._occupy(seat)
         return self._enrol(seat)
 
-    def dismiss(self, player: Player) -> None:
+    def dismiss(self, player: ServedPlayer) -> None:
         del self.players[player.id]
         self._vacate(player.seat)
 
-    def change_team(self, player: Player, team: int) -> bool:
+    def change_team(self, player: ServedPlayer, team: int) -> bool:
         """It leaves its body behind, but keeps its score."""
-        seats = [seat for seat in self.venue.vacancies() if seat.side == SIDE_OF_TEAM.get(team)]
+        seats = [seat for seat in self.world.vacancies() if seat.side == SIDE_OF_TEAM.get(team)]
         if not seats:
             return False
-        tally = self.venue.tallies()[player.seat.id]
+        tally = self.world.tallies()[player.seat.id]
         self._vacate(player.seat)
         player.seat = player.seat._replace(id=seats[0].id, side=seats[0].side)
-        self.venue.occupy(player.seat, tally)
+        self.world.occupy(player.seat, tally)
         if not player.is_client:
-            self.fixture.add_bot(player.seat)
+            self.hosted.add_bot(player.seat)
         self.seated[player.seat.id] = player
         return True
 
     def restart(self) -> None:
         """A new match on the same map, with the same players."""
-        fixture = self._open_fixture(self.settings)
+        hosted = self._open_match(self.settings)
         self._epoch = self.time
-        self.fixture.close()
-        self._set_up(fixture)
+        self.hosted.close()
+        self._set_up(hosted)
         wanted = [player.seat for player in self.players.values()]
-        vacant = {seat.id for seat in self.venue.vacancies()}
-        roster = self.venue.briefing.roster
+        vacant = {seat.id for seat in self.world.vacancies()}
+        roster = self.world.briefing.roster
         for seat in roster:
             if seat.id not in vacant and seat not in wanted:
                 self._vacate(seat)
@@ -138,71 +138,71 @@ class Hall:
     def id_of(self, seat: int | None) -> str:
         return self.seated[seat].id if seat in self.seated else NOBODY
 
-    def team_of(self, player: Player) -> int:
+    def team_of(self, player: ServedPlayer) -> int:
         return TEAMS[player.seat.side] if self.has_teams else NO_TEAM
 
     def locate(self, id: str | None) -> Vec | None:
         """Where the player, navigation point, item or flag with this id is."""
         if player := self.players.get(id or ""):
-            body = self.venue.body(player.seat.id)
+            body = self.world.body(player.seat.id)
             return body.position if body else None
-        if point := self.chart.by_id.get(id or ""):
+        if point := self.nav_graph.by_id.get(id or ""):
             return point.position
-        if id in self.chart.spot_of_item:
-            return self.level.spots[self.chart.spot_of_item[id]].position
+        if id in self.nav_graph.spot_of_item:
+            return self.level.spots[self.nav_graph.spot_of_item[id]].position
         places = {self.flag_id(side): flag.position for side, flag in self.overview.flags.items()}
         places |= {self.loose_id(item.id): item.position for item in self.overview.loose_items}
         return places.get(id or "")
 
     def obstacle_id(self, obstacle: Obstacle | None) -> str:
         if obstacle and obstacle.player is None:
-            return f"{self.chart.title}.LevelInfo0"
+            return f"{self.nav_graph.title}.LevelInfo0"
         return self.id_of(obstacle.player if obstacle else None)
 
     def flag_id(self, side: str) -> str:
-        return f"{self.chart.title}.x{side.capitalize()}Flag"
+        return f"{self.nav_graph.title}.x{side.capitalize()}Flag"
 
     def loose_id(self, number: int) -> str:
-        return f"{self.chart.title}.DroppedPickupid{number}"
+        return f"{self.nav_graph.title}.DroppedPickupid{number}"
 
     def inventory_id(self, unreal_class: str) -> str:
-        return f"{self.chart.title}.{unreal_class.rpartition('.')[2]}"
+        return f"{self.nav_graph.title}.{unreal_class.rpartition('.')[2]}"
 
     def weapon_with_id(self, id: str | None) -> str | None:
         return next((name for name in self.rules.weapons if self.inventory_id(WEAPONS[name]) == id), None)
 
     def new_id(self, kind: str) -> str:
-        return f"{self.chart.title}.{kind}{next(self._serials)}"
+        return f"{self.nav_graph.title}.{kind}{next(self._serials)}"
 
-    def _set_up(self, fixture: Fixture) -> None:
-        self.fixture, self.venue = fixture, fixture.venue
+    def _set_up(self, hosted: Hosted) -> None:
+        self.hosted, self.world = hosted, hosted.world
         self.fires_secondary: dict[int, bool] = {}  # by seat, of the last shot
         self.last_taken: dict[int, Took] = {}
         self._modes: dict[tuple[int | None, int], bool] = {}  # by seat and shot
-        self.overview = self.venue.overview()
+        self.overview = self.world.overview()
         self._look()
 
     def _look(self) -> None:
         self.loose_before: Sequence[LooseItem] = self.overview.loose_items
-        self.overview = self.venue.overview()
-        self.percepts = self.venue.percepts()
-        self.blows: list[tuple[Hurt, str]] = []  # of the last step, each with its class of damage
+        self.overview = self.world.overview()
+        self.percepts = self.world.percepts()
+        self.hurts: list[tuple[Hurt, str]] = []  # of the last step, each with its class of damage
         self.lines: dict[object, bytes] = {}  # written in this step, and good for any client
 
-    def _enrol(self, seat: Seat) -> Player:
-        player = Player(self.new_id("RemoteBot" if seat.driver == "person" else "Bot"), seat.name, seat)
+    def _enrol(self, seat: Seat) -> ServedPlayer:
+        player = ServedPlayer(self.new_id("RemoteBot" if seat.driver == "person" else "Bot"), seat.name, seat)
         self.players[player.id] = self.seated[seat.id] = player
         return player
 
     def _occupy(self, seat: Seat) -> None:
-        self.venue.occupy(seat)
+        self.world.occupy(seat)
         if seat.driver == "team":
-            self.fixture.add_bot(seat)
+            self.hosted.add_bot(seat)
 
     def _vacate(self, seat: Seat) -> None:
-        self.venue.vacate(seat.id)
+        self.world.vacate(seat.id)
         if seat.driver == "team":
-            self.fixture.remove_bot(seat.id)
+            self.hosted.remove_bot(seat.id)
 
 
 def clean_name(name: str | None) -> str:

@@ -12,7 +12,7 @@ from fireteam.worlds.gamebots.protocol.ports import Ports
 from fireteam.worlds.gamebots.protocol.units import GAME_SECONDS_PER_SECOND
 from fireteam.worlds.gamebots.server.bot_session import BotSession
 from fireteam.worlds.gamebots.server.control_session import ControlSession
-from fireteam.worlds.gamebots.server.game import Game
+from fireteam.worlds.gamebots.server.game import ServedGame
 from fireteam.worlds.gamebots.server.wire import Wire, listen
 
 _POLL_SECONDS = 0.005  # the longest that a command waits
@@ -20,10 +20,10 @@ _MOST_BEHIND = 0.25  # game seconds that are made up for; a longer delay is lost
 _ACCEPTS_A_TURN = 16
 
 
-class Station:
+class Listener:
     """A game on its ports. It has no clock: it does only what it is called to do, and never blocks."""
 
-    def __init__(self, make_game: Callable[[], Game], host: str, port: int, control_port: int) -> None:
+    def __init__(self, make_game: Callable[[], ServedGame], host: str, port: int, control_port: int) -> None:
         with contextlib.ExitStack() as cleanup:
             self._bots = cleanup.enter_context(listen(host, port, "--port"))
             self._controls = cleanup.enter_context(listen(host, control_port, "--control-port"))
@@ -55,9 +55,9 @@ class Station:
 class Server:
     """A GameBots2004 server that runs in a thread of its own until it is closed."""
 
-    def __init__(self, station: Station) -> None:
-        self.host, self.port, self.control_port = station.host, station.port, station.control_port
-        self._station = station
+    def __init__(self, listener: Listener) -> None:
+        self.host, self.port, self.control_port = listener.host, listener.port, listener.control_port
+        self._listener = listener
         self._stopping, self._stopped = threading.Event(), threading.Event()
         self._failure: BaseException | None = None
         threading.Thread(target=self._run, name="fireteam serve", daemon=True).start()
@@ -82,7 +82,7 @@ class Server:
 
     def _run(self) -> None:
         try:
-            with contextlib.closing(self._station):
+            with contextlib.closing(self._listener):
                 self._serve()
         except BaseException as error:
             self._failure = error
@@ -90,13 +90,13 @@ class Server:
             self._stopped.set()
 
     def _serve(self) -> None:
-        station, game, stepped_at = self._station, self._station.game, time.monotonic()
+        listener, game, stepped_at = self._listener, self._listener.game, time.monotonic()
         while not self._stopping.is_set():
-            station.attend()
+            listener.attend()
             now, rate = time.monotonic(), game.speed * GAME_SECONDS_PER_SECOND
-            interval = game.hall.venue.step_seconds / rate
+            interval = game.served.world.step_seconds / rate
             if now >= stepped_at + interval:
-                station.step()
+                listener.step()
                 stepped_at = max(stepped_at + interval, now - _MOST_BEHIND / rate)
             time.sleep(max(0.0, min(stepped_at + interval - time.monotonic(), _POLL_SECONDS)))
 

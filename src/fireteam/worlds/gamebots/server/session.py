@@ -16,8 +16,8 @@ from fireteam.worlds.gamebots.protocol.values import Command
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.chat import LONGEST_TEXT
 from fireteam.worlds.gamebots.server.clients import ClientBot
-from fireteam.worlds.gamebots.server.game import Game
-from fireteam.worlds.gamebots.server.served_match import Hall
+from fireteam.worlds.gamebots.server.game import ServedGame
+from fireteam.worlds.gamebots.server.served_match import ServedMatch
 from fireteam.worlds.gamebots.server.wire import Wire
 
 FURTHEST = 1e6  # units; a vector in a command is cut to this along each axis
@@ -30,14 +30,14 @@ _LISTS = (c.READY, c.GETNAVS, c.GETINVS, c.GETITC, c.GETPLRS)  # each of which c
 class Session(abc.ABC):
     bot: ClientBot | None = None  # only on the bot port, after INIT
 
-    def __init__(self, game: Game, wire: Wire) -> None:
+    def __init__(self, game: ServedGame, wire: Wire) -> None:
         self.game, self.wire = game, wire
         self.trusted = not game.password
         self._due_by = time.monotonic() + SILENCE_SECONDS
 
     @property
-    def hall(self) -> Hall:
-        return self.game.hall
+    def served(self) -> ServedMatch:
+        return self.game.served
 
     def forget_bot(self) -> None:
         self.bot = None
@@ -74,11 +74,11 @@ class Session(abc.ABC):
             case c.QUIT():
                 self.wire.close()
             case c.GETNAVS():
-                self.wire.send_bytes(lists.navigation_points(self.hall))
+                self.wire.send_bytes(lists.navigation_points(self.served))
             case c.GETINVS():
-                self.wire.send_bytes(lists.pickups(self.hall))
+                self.wire.send_bytes(lists.pickups(self.served))
             case c.GETITC():
-                self.wire.send_bytes(lists.item_class(self.hall, command.type))
+                self.wire.send_bytes(lists.item_class(self.served, command.type))
 
     def _challenge(self, command: Command) -> None:
         if isinstance(command, c.READY):
@@ -96,13 +96,13 @@ class Session(abc.ABC):
         if start is None or command.to is None:
             return
         id, players = command.id or "", isinstance(command, c.TRACE) and bool(command.trace_actors)
-        met = self.hall.venue.trace(start, command.to, players, spared)
+        met = self.served.world.trace(start, command.to, players, spared)
         if isinstance(command, c.FTRACE):
             self.wire.send(m.FTR(id=id, from_=start, to=command.to, result=met is not None))
             return
         line = m.TRC(id=id, from_=start, to=command.to, result=met is not None)
         line.hit_location, line.hit_normal = (met.position, met.normal) if met else (ZERO, ZERO)
-        line.hit_id = self.hall.obstacle_id(met)
+        line.hit_id = self.served.obstacle_id(met)
         self.wire.send(line)
 
 

@@ -9,7 +9,7 @@ from fireteam.geometry.triples import clamp, wrap
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.terrain import Terrain
 from fireteam.worlds.openarena.body.legs import FRAME
-from fireteam.worlds.openarena.rules import Game
+from fireteam.worlds.openarena.rules import GameConstants
 from fireteam.worlds.openarena.senses import HEAD
 
 _FORGET = 1.0  # seconds out of sight after which a target must be reacted to again
@@ -23,7 +23,7 @@ _TOSS = 0.2  # that the game adds to the upward part of a throw
 _HEAD_START = 0.05  # seconds of flight that the game gives a new missile
 
 
-class Mark(NamedTuple):
+class Target(NamedTuple):
     """Something to look at or shoot at, where it will be when the bot next fires."""
 
     position: Triple
@@ -34,7 +34,9 @@ class Mark(NamedTuple):
 class Hands:
     """One life's hands. Angles are in radians, and a positive pitch looks up."""
 
-    def __init__(self, rules: Rules, game: Game, skill: int, terrain: Terrain, dice: random.Random) -> None:
+    def __init__(
+        self, rules: Rules, game: GameConstants, skill: int, terrain: Terrain, dice: random.Random
+    ) -> None:
         self._body, self._terrain, self._dice = rules.movement, terrain, dice
         self._turn = rules.skills[skill].turn_rate * FRAME
         self._reaction, self._aim_scale = game.reaction[skill], game.aim_scale[skill]
@@ -50,17 +52,17 @@ class Hands:
         return self._turned(yaw, pitch, wanted, 0.0)
 
     def aim(
-        self, now: float, eye: Triple, yaw: float, pitch: float, mark: Mark, mode: FireMode
+        self, now: float, eye: Triple, yaw: float, pitch: float, target: Target, mode: FireMode
     ) -> tuple[float, float, bool]:
         """The new yaw and pitch, and whether to fire."""
-        ready, point = True, mark.position
-        if mark.player is not None:
-            if mark.player != self._quarry or now - self._seen_at > _FORGET:
-                self._quarry, self._found_at = mark.player, now
+        ready, point = True, target.position
+        if target.player is not None:
+            if target.player != self._quarry or now - self._seen_at > _FORGET:
+                self._quarry, self._found_at = target.player, now
             self._seen_at = now
             in_range = not mode.range or math.dist(eye, point) < mode.range + 2 * self._body.radius
             ready = in_range and now - self._found_at >= self._reaction - 1e-6
-            point = self._aim_point(eye, mark, mode)
+            point = self._aim_point(eye, target, mode)
         x, y, z = point[0] - eye[0], point[1] - eye[1], point[2] - eye[2]
         reach, fresh, dice = math.hypot(x, y), math.sqrt(1 - _KEPT**2), self._dice
         across, up = self._error = (
@@ -78,15 +80,15 @@ class Hands:
         most = self._turn
         return yaw + clamp(wrap(to_yaw - yaw), -most, most), pitch + clamp(to_pitch - pitch, -most, most)
 
-    def _aim_point(self, eye: Triple, mark: Mark, mode: FireMode) -> Triple:
+    def _aim_point(self, eye: Triple, target: Target, mode: FireMode) -> Triple:
         """The spot on a player, or ahead of it, to aim for."""
-        centre, half_height, can_see = Vec(*mark.position), self._body.half_height, self._terrain.can_see
+        centre, half_height, can_see = Vec(*target.position), self._body.half_height, self._terrain.can_see
         point = centre
         if mode.speed:
             seconds = max(0.0, centre.distance(eye) / mode.speed - _HEAD_START)
-            ahead = centre + Vec(mark.velocity[0], mark.velocity[1], 0.0) * seconds
+            ahead = centre + Vec(target.velocity[0], target.velocity[1], 0.0) * seconds
             point = ahead if can_see(centre, ahead) and can_see(eye, ahead) else centre
-            standing_below = abs(mark.velocity[2]) < 100 and centre.z < eye[2]
+            standing_below = abs(target.velocity[2]) < 100 and centre.z < eye[2]
             if mode.splash > 2 * half_height and standing_below:
                 feet = point.raised(4.0 - half_height)
                 if can_see(eye, feet):

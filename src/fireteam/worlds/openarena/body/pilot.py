@@ -9,15 +9,15 @@ from fireteam.game.orders import Face, Jump, Move, Order, Respawn, Shoot, Switch
 from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.solid import Table
 from fireteam.geometry.vec import Triple, Vec
-from fireteam.worlds.openarena.body.hands import Hands, Mark
+from fireteam.worlds.openarena.body.hands import Hands, Target
 from fireteam.worlds.openarena.body.legs import FRAME, Body, Legs
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.client import FRAME_MS, Controls
 from fireteam.worlds.openarena.protocol.codes import AIRBORNE, TELEPORTED
-from fireteam.worlds.openarena.rules import CENTRE, Game
+from fireteam.worlds.openarena.rules import CENTRE, GameConstants
 from fireteam.worlds.openarena.senses import Senses, sense
 from fireteam.worlds.openarena.server.session import Connection
-from fireteam.worlds.openarena.tracking.player_state import Watch
+from fireteam.worlds.openarena.tracking.player_state import PlayerTracker
 
 _NOBODY = -1
 _ATTACK, _FULL = 1, 127
@@ -28,16 +28,16 @@ class Pilot:
     def __init__(
         self,
         briefing: Briefing,
-        game: Game,
+        game: GameConstants,
         seat: Seat,
-        watch: Watch,
+        tracker: PlayerTracker,
         connection: Connection,
         spots: Table,
         slots: Sequence[int | None],
     ) -> None:
         """`slots` gives each player's place on the server, and follows people as they come and go."""
         assert briefing.level.terrain
-        self.seat, self.watch, self._connection, self._slots = seat, watch, connection, slots
+        self.seat, self.tracker, self._connection, self._slots = seat, tracker, connection, slots
         self._rules, self._game, self._terrain = briefing.rules, game, briefing.level.terrain
         self._dice = random.Random(f"openarena {briefing.settings.seed} {seat.id}")
         self.senses = Senses()
@@ -54,7 +54,7 @@ class Pilot:
         self._shoot: int | Vec | None = None
         self._face: int | Vec | None = None
         self._weapon = self._game.weapon_numbers[self._rules.start_weapons[-1]]
-        self._teleport_bit = int(self.watch.state[f.FLAGS]) & TELEPORTED
+        self._teleport_bit = int(self.tracker.state[f.FLAGS]) & TELEPORTED
 
     def obey(self, order: Order) -> None:
         """The game has no dodge, combo, second fire mode or throwing, and its missiles cannot be shot."""
@@ -67,7 +67,7 @@ class Pilot:
                 self._face = order.target
             case Switch() if order.weapon in self._game.weapon_numbers:
                 number = self._game.weapon_numbers[order.weapon]
-                self._weapon = number if int(self.watch.state[f.WEAPONS]) >> number & 1 else self._weapon
+                self._weapon = number if int(self.tracker.state[f.WEAPONS]) >> number & 1 else self._weapon
             case Jump():
                 self.legs.jump()
             case Respawn():
@@ -79,14 +79,14 @@ class Pilot:
 
     def act(self, time: int) -> None:
         """Answer the snapshot of that time."""
-        if self.watch.alive:
+        if self.tracker.alive:
             controls = self._controls(time)
         else:  # a click respawns
             controls = Controls(buttons=_ATTACK * (time // FRAME_MS & 1), weapon=self._weapon)
         self._connection.send(self._connection.packet(controls, time + FRAME_MS))
 
     def _controls(self, time: int) -> Controls:
-        state, senses = self.watch.state, self.senses
+        state, senses = self.tracker.state, self.senses
         if time != self._sensed_at:
             watched = self._slot(self._shoot if type(self._shoot) is int else self._face)
             sense(*self._arrays, self._connection.decoder.entities(), watched, False)
@@ -103,11 +103,11 @@ class Pilot:
         # A shot leaves after the frame's move.
         eye = here[0] + velocity[0] * FRAME, here[1] + velocity[1] * FRAME, here[2] + senses.eye_height
         yaw, pitch, fire = math.radians(state[f.YAW]), -math.radians(state[f.PITCH]), False
-        if self._shoot is not None and (mark := self._mark(self._shoot)):
+        if self._shoot is not None and (target := self._locate(self._shoot)):
             mode = self._modes[int(state[f.WEAPON])]
-            yaw, pitch, fire = self._hands.aim(time / 1000, eye, yaw, pitch, mark, mode)
+            yaw, pitch, fire = self._hands.aim(time / 1000, eye, yaw, pitch, target, mode)
         else:
-            faced = self._mark(self._face) if self._face is not None else None
+            faced = self._locate(self._face) if self._face is not None else None
             yaw, pitch = self._hands.look(here, yaw, pitch, faced.position if faced else self.legs.goal)
         forward = right = 0
         if x or y:
@@ -135,14 +135,14 @@ class Pilot:
         x, y, z = self.senses.figures[slot].position[:]
         return x, y, z
 
-    def _mark(self, target: int | Vec) -> Mark | None:
+    def _locate(self, target: int | Vec) -> Target | None:
         """Where a target is, if the bot can tell."""
         if isinstance(target, Vec):
-            return Mark(target)
+            return Target(target)
         slot = self._slot(target)
         if slot == _NOBODY or not self.senses.figures[slot].visible:
             return None
         (x, y, z), (vx, vy, vz) = self._place_of(slot), self.senses.figures[slot].velocity[:]
         # Players move and shoot in the order of their slots. Allowing for that makes all slots aim alike.
         lead = FRAME if slot < self.seat.id else 0.0
-        return Mark((x + vx * lead, y + vy * lead, z + vz * lead), (vx, vy, vz), target)
+        return Target((x + vx * lead, y + vy * lead, z + vz * lead), (vx, vy, vz), target)

@@ -55,23 +55,23 @@ class LockStep:
         server.tell(*commands, *_PADDING, f"fixedtime {FRAME_MS}", "seta tick 0", "wait", *self._next_frame())
         self._await(self._gate, START_SECONDS)
 
-    def advance(self, commands: Sequence[str], patience: float) -> None:
+    def advance(self, commands: Sequence[str], timeout: float) -> None:
         """Play one frame. The commands run in the next."""
         assert self._gate is not None
-        size = self._drain(self._gate, patience)
+        size = self._drain(self._gate, timeout)
         os.close(self._gate)
         self._gate = None
         if size <= _PIPE_SIZE:
-            self._server.check(grace=patience)  # a dying process closes its pipes before it is gone
+            self._server.check(grace=timeout)  # a dying process closes its pipes before it is gone
             raise ServerError("this OpenArena server cannot be held in lock-step", cure="Pass --realtime")
         self._gate = self._shut()
         self._server.tell(*commands, *self._next_frame())
         second = os.open(self._paths[1], os.O_RDONLY | os.O_NONBLOCK)
         try:
-            self._drain(second, patience)
+            self._drain(second, timeout)
         finally:
             os.close(second)
-        self._await(self._gate, patience)
+        self._await(self._gate, timeout)
 
     def close(self) -> None:
         if self._gate is not None:
@@ -105,10 +105,10 @@ class LockStep:
             self._server.check()
         raise self._server.failure()
 
-    def _drain(self, pipe: int, patience: float) -> int:
+    def _drain(self, pipe: int, timeout: float) -> int:
         size = 0
         while True:
-            self._await(pipe, patience)
+            self._await(pipe, timeout)
             try:
                 chunk = os.read(pipe, 65_536)
             except BlockingIOError:  # a poll can take a writer that is just arriving for one that has left

@@ -106,18 +106,18 @@ class Session:
             self.idle()
         raise ServerError(f"the OpenArena server did not {what}", cure=self.server.failure().cure)
 
-    def advance(self, patience: float | None = None) -> None:
+    def advance(self, timeout: float | None = None) -> None:
         """Wait for the next frame and read its snapshots."""
         commands, self._commands = self._commands, []
-        patience = patience or servers.STALL_SECONDS
+        timeout = timeout or servers.STALL_SECONDS
         if self._lockstep:
-            self._lockstep.advance(commands, patience)
+            self._lockstep.advance(commands, timeout)
             self.time += FRAME_MS if self.time else 0
             self._listen(self.time or 1 << 31)
         else:
             if commands:
                 self.server.tell(*commands)
-            self._await_snapshots(patience)
+            self._await_snapshots(timeout)
             self._listen(1 << 31)
 
     def close(self) -> None:
@@ -147,7 +147,7 @@ class Session:
             if connection.inbox.time > self.time:
                 self.time = connection.inbox.time
 
-    def _await_snapshots(self, patience: float) -> None:
+    def _await_snapshots(self, timeout: float) -> None:
         """The server serves its slots in order, so the last one's snapshot ends a frame."""
         playing: Sequence[Connection] = [each for each in self.connections if each.inbox.active]
         if not playing:
@@ -156,7 +156,7 @@ class Session:
             return
         poll = select.poll()
         poll.register(max(playing, key=lambda each: each.inbox.slot).socket, select.POLLIN)
-        for _ in range(round(patience * 10)):
+        for _ in range(round(timeout * 10)):
             with contextlib.suppress(OSError):
                 if any(event == select.POLLIN for _, event in poll.poll(100)):
                     return

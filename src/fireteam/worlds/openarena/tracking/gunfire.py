@@ -15,11 +15,11 @@ from fireteam.levels.rays import cast
 from fireteam.worlds.openarena.protocol import codes
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.client import FRAME_MS
-from fireteam.worlds.openarena.rules import Game
+from fireteam.worlds.openarena.rules import GameConstants
 from fireteam.worlds.openarena.server.gamelog import Damage, DamageLog
-from fireteam.worlds.openarena.tracking.player_state import Watch
+from fireteam.worlds.openarena.tracking.player_state import PlayerTracker
 from fireteam.worlds.openarena.tracking.sightings import Entity, Sightings, course
-from fireteam.worlds.openarena.tracking.wounds import Blow, Loss, Party, blame
+from fireteam.worlds.openarena.tracking.wounds import Attack, Loss, PlayerFrame, blame
 
 _QUAD, _SUIT = f.POWERUPS + codes.QUAD, f.POWERUPS + codes.SUIT
 _QUAD_FACTOR = 3.0
@@ -41,26 +41,26 @@ class Gunfire:
     def __init__(
         self,
         briefing: Briefing,
-        game: Game,
+        game: GameConstants,
         ids: dict[int, int],
-        watches: Sequence[Watch],
+        trackers: Sequence[PlayerTracker],
         sightings: Sightings,
         log: DamageLog,
     ) -> None:
-        """`ids` are by slot, and `watches` by id."""
+        """`ids` are by slot, and `trackers` by id."""
         assert briefing.level.terrain
         self._solid, self._body = briefing.level.terrain.stage.solid, briefing.rules.movement
-        self._ids, self._watches, self._sightings, self._log = ids, watches, sightings, log
+        self._ids, self._trackers, self._sightings, self._log = ids, trackers, sightings, log
         self._names, self._realtime = game.weapon_names, briefing.settings.realtime
         self._modes = {name: weapon.modes[0] for name, weapon in briefing.rules.weapons.items()}
-        self._launches = [deque[_Launch](maxlen=_LAUNCHES) for _ in watches]
+        self._launches = [deque[_Launch](maxlen=_LAUNCHES) for _ in trackers]
         self._flying: dict[int, _Launch] = {}  # by entity number
         # What is not yet told.
-        self._shots: list[tuple[Blow, Vec | None]] = []  # with where the game says that they ended
-        self._bursts: list[Blow] = []
+        self._shots: list[tuple[Attack, Vec | None]] = []  # with where the game says that they ended
+        self._bursts: list[Attack] = []
         self._damage: list[Damage] = []
         self._others: list[Happening] = []
-        self._dealt = [0] * len(watches)
+        self._dealt = [0] * len(trackers)
         self._told_at = 0
 
     def update(self, time: int, now: float, others: Sequence[Happening]) -> list[Happening]:
@@ -70,11 +70,11 @@ class Gunfire:
         """
         self._others += others
         late = False
-        for id, watch in enumerate(self._watches):
-            self._dealt[id] += watch.dealt
-            late |= watch.time < time
-            if watch.fired:
-                self._note_shot(id, watch)
+        for id, tracker in enumerate(self._trackers):
+            self._dealt[id] += tracker.dealt
+            late |= tracker.time < time
+            if tracker.fired:
+                self._note_shot(id, tracker)
         for entity in self._sightings.update():
             self._note_entity(entity, time)
         self._damage += self._log.read()
@@ -83,7 +83,7 @@ class Gunfire:
     def tell(self, time: int, now: float) -> list[Happening]:
         """All that is not yet told."""
         hurts = self._hurts(time, now) if self._damage else []
-        shots = [self._fired(blow, end, now) for blow, end in self._shots]
+        shots = [self._fired(attack, end, now) for attack, end in self._shots]
         others = [msgspec.structs.replace(each, time=now) for each in self._others]
         self._shots, self._bursts, self._others = [], [], []
         self._dealt, self._told_at = [0] * len(self._dealt), time
@@ -102,13 +102,13 @@ class Gunfire:
             if self._modes[name := self._names[int(entity[f.E_WEAPON])]].speed
         ]
 
-    def _note_shot(self, id: int, watch: Watch) -> None:
-        state, weapon, shot = watch.state, watch.fired, watch.shots.total()
-        aim = Vec(*from_angles(math.radians(watch.view[0]), -math.radians(watch.view[1])))
+    def _note_shot(self, id: int, tracker: PlayerTracker) -> None:
+        state, weapon, shot = tracker.state, tracker.fired, tracker.shots.total()
+        aim = Vec(*from_angles(math.radians(tracker.view[0]), -math.radians(tracker.view[1])))
         muzzle = Vec(state[f.X], state[f.Y], state[f.Z] + state[f.EYE]) + aim * _MUZZLE
-        self._shots.append((Blow(id, shot, weapon, self._modes[weapon], muzzle, aim), None))
+        self._shots.append((Attack(id, shot, weapon, self._modes[weapon], muzzle, aim), None))
         if self._modes[weapon].speed:
-            self._launches[id].appendleft(_Launch(watch.time, id, shot, weapon))
+            self._launches[id].appendleft(_Launch(tracker.time, id, shot, weapon))
 
     def _note_entity(self, entity: Entity, time: int) -> None:
         kind, number, event = entity[f.E_TYPE], int(entity[f.E_NUMBER]), int(entity[f.E_EVENT]) & 255
@@ -128,14 +128,18 @@ class Gunfire:
                 launch = self._point_blank(weapon, place, owner, struck, time)
             if launch:
                 mode = self._modes[weapon]
-                self._bursts.append(Blow(launch.player, launch.shot, weapon, mode, place, None, struck))
+                self._bursts.append(Attack(launch.player, launch.shot, weapon, mode, place, None, struck))
 
     def _note_bullet(self, shooter: int | None, place: Vec, entity: Entity) -> None:
-        for index, (blow, _) in enumerate(self._shots):
-            if blow.player == shooter and blow.aim and (place - blow.place).unit().dot(blow.aim) > 0.95:
+        for index, (attack, _) in enumerate(self._shots):
+            if (
+                attack.player == shooter
+                and attack.aim
+                and (place - attack.place).unit().dot(attack.aim) > 0.95
+            ):
                 in_flesh = entity[f.E_TYPE] == codes.BULLET_IN_FLESH
-                blow.struck = self._ids.get(int(entity[f.E_PARAMETER])) if in_flesh else None
-                self._shots[index] = blow, place
+                attack.struck = self._ids.get(int(entity[f.E_PARAMETER])) if in_flesh else None
+                self._shots[index] = attack, place
 
     def _launch_of(self, missile: Entity, owner: int, weapon: str) -> _Launch:
         """A path begins a frame before the launch, or a nail's at the launch. A bounce begins another."""
@@ -153,29 +157,29 @@ class Gunfire:
     ) -> _Launch | None:
         """The launch of a missile that was never seen in flight."""
         near = [
-            blow
-            for blow, _ in self._shots
-            if blow.weapon == weapon and blow.player != struck and owner in (None, blow.player)
-            if blow.place.distance(place) < _POINT_BLANK
+            attack
+            for attack, _ in self._shots
+            if attack.weapon == weapon and attack.player != struck and owner in (None, attack.player)
+            if attack.place.distance(place) < _POINT_BLANK
         ]
         if near:
-            blow = min(near, key=lambda blow: blow.place.distance(place))
-            return _Launch(time, blow.player, blow.shot, weapon)
+            attack = min(near, key=lambda attack: attack.place.distance(place))
+            return _Launch(time, attack.player, attack.shot, weapon)
         return None if owner is None else _Launch(0, owner, None, weapon)
 
     def _hurts(self, time: int, now: float) -> list[Hurt]:
         due = [each for each in self._damage if each.time <= time and each.slot in self._ids]
         self._damage = [each for each in self._damage if each.time > time]
         losses = [self._loss(each) for each in due]
-        blows = [blow for blow, _ in self._shots if not blow.mode.speed] + self._bursts
-        involved = {loss.victim for loss in losses} | {blow.player for blow in blows}
-        parties = {id: self._party(self._watches[id], time) for id in involved}
+        attacks = [attack for attack, _ in self._shots if not attack.mode.speed] + self._bursts
+        involved = {loss.victim for loss in losses} | {attack.player for attack in attacks}
+        parties = {id: self._party(self._trackers[id], time) for id in involved}
         hurts: list[Hurt] = []
-        found = blame(losses, blows, parties, self._dealt, self._body)
+        found = blame(losses, attacks, parties, self._dealt, self._body)
         last = {loss.victim: loss for loss in losses}
-        for damage, loss, blow in zip(due, losses, found, strict=True):
-            if blow:
-                hurt = Hurt(now, loss.victim, blow.player, blow.shot, blow.weapon, float(loss.damage))
+        for damage, loss, attack in zip(due, losses, found, strict=True):
+            if attack:
+                hurt = Hurt(now, loss.victim, attack.player, attack.shot, attack.weapon, float(loss.damage))
             elif self._realtime and damage.time == time:
                 self._damage.append(damage)  # a client may shoot between frames, and show it in the next
                 continue
@@ -191,25 +195,25 @@ class Gunfire:
 
     def _loss(self, damage: Damage) -> Loss:
         victim = self._ids[damage.slot]
-        like_a_fall = self._watches[victim].landed and damage.damage in _FALLS
+        like_a_fall = self._trackers[victim].landed and damage.damage in _FALLS
         return Loss(victim, damage.damage, damage.health > 0, like_a_fall)
 
-    def _party(self, watch: Watch, time: int) -> Party:
-        state = watch.state
-        return Party(
-            watch.position,
+    def _party(self, tracker: PlayerTracker, time: int) -> PlayerFrame:
+        state = tracker.state
+        return PlayerFrame(
+            tracker.position,
             (state[f.MAX_HEALTH] or 100) / 100,
             _QUAD_FACTOR if state[_QUAD] > time else 1.0,
             0.5 if state[_SUIT] > time else 1.0,
             self._ids.get(int(state[f.ATTACKER])),
         )
 
-    def _fired(self, blow: Blow, end: Vec | None, now: float) -> Fired:
-        assert blow.aim
-        assert blow.shot
-        if blow.mode.kind == "instant" and not end:
-            reach = cast(self._solid, blow.place, blow.place + blow.aim * blow.mode.range).distance
-            if blow.victims and blow.weapon != "railgun":  # which goes through
-                reach = min(reach, blow.place.distance(self._watches[blow.victims[0]].position))
-            end = blow.place + blow.aim * reach
-        return Fired(now, blow.player, blow.shot, blow.weapon, False, blow.place, end)
+    def _fired(self, attack: Attack, end: Vec | None, now: float) -> Fired:
+        assert attack.aim
+        assert attack.shot
+        if attack.mode.kind == "instant" and not end:
+            reach = cast(self._solid, attack.place, attack.place + attack.aim * attack.mode.range).distance
+            if attack.victims and attack.weapon != "railgun":  # which goes through
+                reach = min(reach, attack.place.distance(self._trackers[attack.victims[0]].position))
+            end = attack.place + attack.aim * reach
+        return Fired(now, attack.player, attack.shot, attack.weapon, False, attack.place, end)

@@ -13,7 +13,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.codes import FIRE_EVENT, HARD_LANDINGS, SPECTATOR
 from fireteam.worlds.openarena.protocol.decoder import Inbox
-from fireteam.worlds.openarena.rules import CENTRE, Game
+from fireteam.worlds.openarena.rules import CENTRE, GameConstants
 
 _NO_DIRECTION = 255
 _EBBS_ABOVE = 100  # points of health or armour
@@ -26,8 +26,8 @@ class Wound(NamedTuple):
     direction: Vec | None  # towards where it came from
 
 
-class Watch:
-    def __init__(self, inbox: Inbox, rules: Rules, game: Game) -> None:
+class PlayerTracker:
+    def __init__(self, inbox: Inbox, rules: Rules, game: GameConstants) -> None:
         self._inbox, self._names = inbox, game.weapon_names
         self._throws = {name for name, weapon in rules.weapons.items() if weapon.modes[0].speed}
         self.state, self.time = inbox.state[:], inbox.time

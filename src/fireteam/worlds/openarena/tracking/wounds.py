@@ -9,13 +9,13 @@ from fireteam.game.rules import FireMode
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Movement
 
-_SLACK = 60.0  # units by which a victim may have moved between a blow and the snapshot
+_SLACK = 60.0  # units by which a victim may have moved between an attack and the snapshot
 _UNSURE = 25.0  # units of error in a place that weigh as much as a doubt of 1
-_GRAVE = 5.0  # the doubt from a fact that does not fit; two of them rule a blow out
+_GRAVE = 5.0  # the doubt from a fact that does not fit; two of them rule an attack out
 
 
 @dataclass
-class Blow:
+class Attack:
     """Something that may have hurt: an instant shot, or the burst of a missile."""
 
     player: int
@@ -28,7 +28,7 @@ class Blow:
     victims: list[int] = field(default_factory=list)  # one for each wound blamed on it
 
 
-class Party(NamedTuple):
+class PlayerFrame(NamedTuple):
     """A player's part in a frame."""
 
     position: Vec
@@ -46,51 +46,55 @@ class Loss(NamedTuple):
 
 
 def blame(
-    losses: Sequence[Loss], blows: Sequence[Blow], parties: dict[int, Party], dealt: list[int], body: Movement
-) -> list[Blow | None]:
-    """The blow behind each loss of a frame. `dealt` is the game's count of each player's, and is used up.
+    losses: Sequence[Loss],
+    attacks: Sequence[Attack],
+    parties: dict[int, PlayerFrame],
+    dealt: list[int],
+    body: Movement,
+) -> list[Attack | None]:
+    """The attack behind each loss of a frame. `dealt` is the game's count of each player's, and is used up.
 
-    The game names each victim's last attacker, which settles most. Among the blows that remain, the one
+    The game names each victim's last attacker, which settles most. Among the attacks that remain, the one
     that fits best in place and damage is taken.
     """
-    found: list[Blow | None] = [None] * len(losses)
+    found: list[Attack | None] = [None] * len(losses)
     last = {loss.victim: index for index, loss in enumerate(losses)}
     for index in sorted(range(len(losses)), key=lambda index: last[losses[index].victim] != index):
         loss = losses[index]
         least = 0.5 if loss.like_a_fall else 2 * _GRAVE
         named = last[loss.victim] == index
-        for blow in blows:
-            if named and blow.player != parties[loss.victim].last_attacker:
+        for attack in attacks:
+            if named and attack.player != parties[loss.victim].last_attacker:
                 continue
-            doubt = _doubt(blow, loss, parties[blow.player], parties[loss.victim], body)
-            if blow.player != loss.victim and loss.alive and dealt[blow.player] <= 0:
+            doubt = _doubt(attack, loss, parties[attack.player], parties[loss.victim], body)
+            if attack.player != loss.victim and loss.alive and dealt[attack.player] <= 0:
                 doubt += _GRAVE  # not ruled out, since hurting a teammate counts backwards
             if doubt < least:
-                found[index], least = blow, doubt
+                found[index], least = attack, doubt
         if best := found[index]:
             best.victims.append(loss.victim)
             dealt[best.player] -= loss.alive and best.player != loss.victim
     return found
 
 
-def _doubt(blow: Blow, loss: Loss, attacker: Party, victim: Party, body: Movement) -> float:
-    """0 for a perfect fit, and infinite if the blow cannot have done it."""
-    mode, own = blow.mode, blow.player == loss.victim
-    if blow.victims.count(loss.victim) >= (mode.pellets if blow.aim else 1):
+def _doubt(attack: Attack, loss: Loss, attacker: PlayerFrame, victim: PlayerFrame, body: Movement) -> float:
+    """0 for a perfect fit, and infinite if the attack cannot have done it."""
+    mode, own = attack.mode, attack.player == loss.victim
+    if attack.victims.count(loss.victim) >= (mode.pellets if attack.aim else 1):
         return math.inf
     plain = mode.damage * victim.frailty * (0.5 if own else attacker.strength)
     full = plain * attacker.boost
-    offset = victim.position - blow.place
-    if blow.aim:
+    offset = victim.position - attack.place
+    if attack.aim:
         # Quad damage may have begun or ended in this frame, so only a share of the damage is ruled out.
         if own or loss.damage < int(plain) - 1:
             return math.inf
-        ahead = max(0.0, offset.dot(blow.aim))
-        wide = offset.distance(blow.aim * min(ahead, mode.range)) - ahead * mode.spread - body.half_height
-        wide = 0.0 if blow.struck == loss.victim else max(0.0, wide)
-        doubt = min(wide / _UNSURE, _GRAVE) + _GRAVE * (blow.struck not in (None, loss.victim))
+        ahead = max(0.0, offset.dot(attack.aim))
+        wide = offset.distance(attack.aim * min(ahead, mode.range)) - ahead * mode.spread - body.half_height
+        wide = 0.0 if attack.struck == loss.victim else max(0.0, wide)
+        doubt = min(wide / _UNSURE, _GRAVE) + _GRAVE * (attack.struck not in (None, loss.victim))
         return doubt + _GRAVE * (abs(loss.damage - full) > 1.5)
-    if blow.struck == loss.victim:
+    if attack.struck == loss.victim:
         return _GRAVE * (abs(loss.damage - full) > 1.5)
     gap = math.hypot(
         max(0.0, abs(offset.x) - body.radius),

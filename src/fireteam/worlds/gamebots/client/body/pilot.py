@@ -8,7 +8,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.client.body.hands import Aim, Hands
 from fireteam.worlds.gamebots.client.body.inventory import Inventory
 from fireteam.worlds.gamebots.client.body.legs import Legs, jump
-from fireteam.worlds.gamebots.client.game import Game
+from fireteam.worlds.gamebots.client.game import RemoteGame
 from fireteam.worlds.gamebots.protocol import commands
 from fireteam.worlds.gamebots.protocol.classes import COMBOS
 from fireteam.worlds.gamebots.protocol.values import Command
@@ -17,7 +17,7 @@ _REPEAT = 0.5  # seconds after which a MOVE that moves nothing is sent again
 
 
 class Pilot:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: RemoteGame) -> None:
         self._game = game
         self.inventory = Inventory(game.rules)
         self.lift_heights: dict[Vec, float] = {}

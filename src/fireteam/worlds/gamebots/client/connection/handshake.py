@@ -7,8 +7,8 @@ from fireteam.worlds.gamebots.protocol.ports import Ports, read_ports
 from fireteam.worlds.gamebots.protocol.values import Message
 
 
-class Survey:
-    def __init__(self, handshake: Iterable[Message]) -> None:
+class Handshake:
+    def __init__(self, lines: Iterable[Message]) -> None:
         self.game = messages.NFO()
         self.ports: Ports | None = None  # only our own server tells them
         self.item_classes: list[messages.ITC] = []
@@ -17,7 +17,7 @@ class Survey:
         self.items: list[messages.INV] = []
         self.players: list[messages.PLR] = []
         leaving: list[messages.INGP] = []
-        for message in handshake:
+        for message in lines:
             match message:
                 case messages.NFO():
                     self.game = message
@@ -36,7 +36,7 @@ class Survey:
                 case messages.PLR() if message.id and not message.spectator:
                     self.players.append(message)
 
-    def contradicts(self, other: "Survey") -> bool:
+    def contradicts(self, other: "Handshake") -> bool:
         """Whether the two come from different servers, as far as both tell."""
         games = (self.game.level, other.game.level), (self.game.gametype, other.game.gametype)
         return self.ports != other.ports or any(one and two and one != two for one, two in games)

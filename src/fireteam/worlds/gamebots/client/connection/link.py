@@ -19,7 +19,7 @@ _POLL = 0.02  # real seconds
 _GREETINGS: dict[type, str] = {messages.HELLO_BOT: "bot", messages.HELLO_CONTROL_SERVER: "control"}
 
 
-class Patience(NamedTuple):
+class Timeouts(NamedTuple):
     """In real seconds."""
 
     quiet: float = 2.0  # of silence before a PING; a dead or paused bot is sent nothing
@@ -31,7 +31,7 @@ class Patience(NamedTuple):
     outage: float = 60.0  # for a whole handshake, a new map, or the game's clock to move again
 
 
-class Party(Protocol):
+class LinkHandler(Protocol):
     """Who talks through a link."""
 
     def joined(self) -> None:
@@ -47,7 +47,7 @@ class Party(Protocol):
 
 class Hub:
     def __init__(self, host: str, password: str, log: WireLog | None) -> None:
-        self.host, self.password, self.log, self.patience = host, password, log, Patience()
+        self.host, self.password, self.log, self.timeouts = host, password, log, Timeouts()
         self.links: list[Link] = []
         self.selector = selectors.DefaultSelector()
 
@@ -80,7 +80,7 @@ class Hub:
         try:
             for link in self.links:
                 link.quit()
-            self.until(lambda: not any(link.ready for link in self.links), self.patience.brief)
+            self.until(lambda: not any(link.ready for link in self.links), self.timeouts.brief)
         finally:
             for link in self.links[:]:
                 link.close()
@@ -102,16 +102,16 @@ class Link:
         self.ready = False  # the handshake is over
         self.finished = False  # the server said FIN, so there is no coming back
         self.trouble: Lost | None = None  # the last
-        self._party: Party | None = None
+        self._handler: LinkHandler | None = None
         self._wire: Wire | None = None
         self._retry_at: float | None = None
         self._pinged_at: float | None = None
-        self._retry_after = hub.patience.first_retry
+        self._retry_after = hub.timeouts.first_retry
         self._level: str | None = None
 
     def open(self, seconds: float | None = None) -> "Link":
         """Connect and shake hands, or raise `InputError`. `seconds` are for the greeting."""
-        hub, seconds = self._hub, seconds or self._hub.patience.answer
+        hub, seconds = self._hub, seconds or self._hub.timeouts.answer
         try:
             connection = socket.create_connection((hub.host, self.port), seconds)
             self._peer = connection.family, connection.getpeername()
@@ -127,11 +127,11 @@ class Link:
             raise self.error()
         return self
 
-    def attach(self, party: Party, label: str) -> None:
-        self._party, self.label = party, label
+    def attach(self, handler: LinkHandler, label: str) -> None:
+        self._handler, self.label = handler, label
         if self._wire:
             self._wire.label = label
-        party.joined()
+        handler.joined()
 
     def error(self) -> InputError:
         trouble = self.trouble or Lost("the server ended the game")
@@ -151,12 +151,12 @@ class Link:
                     self._shake_hands(line, message)
                 elif isinstance(message, messages.FIN):
                     self.finished = True
-                elif message is not None and self._party:
-                    self._party.hear(message)
+                elif message is not None and self._handler:
+                    self._handler.hear(message)
         except Lost as trouble:
             self.drop(trouble)
-        if self.ready and self._party:
-            self._party.act()
+        if self.ready and self._handler:
+            self._handler.act()
 
     def flush(self) -> None:
         try:
@@ -167,19 +167,19 @@ class Link:
             self.drop(trouble)
 
     def tend(self) -> None:
-        now, patience = self._hub.now(), self._hub.patience
+        now, timeouts = self._hub.now(), self._hub.timeouts
         if self._wire is None:
             if self._retry_at is not None and now >= self._retry_at and not self.finished:
                 self._rejoin()
         elif not self.ready:
-            if now - self._heard_at > self._answer_within or now - self._began_at > patience.outage:
+            if now - self._heard_at > self._answer_within or now - self._began_at > timeouts.outage:
                 what = "the handshake stopped half way" if self._greeted else "no greeting came"
                 self.drop(Lost(what, f"Check that this is the {self._kind} port of a GameBots2004 server"))
         elif self._pinged_at is None:
-            if now - self._heard_at > patience.quiet:
+            if now - self._heard_at > timeouts.quiet:
                 self._pinged_at = now
                 self.send(commands.PING())
-        elif now - self._pinged_at > patience.pong:
+        elif now - self._pinged_at > timeouts.pong:
             self.drop(Lost("the server does not answer PING"))
 
     def drop(self, trouble: Lost) -> None:
@@ -190,13 +190,13 @@ class Link:
         self._hang_up()
         if self._hub.log:
             self._hub.log.add(self.label, "!", [trouble.cause])
-        if self._party:
+        if self._handler:
             if was_ready:
-                self._party.lost()
+                self._handler.lost()
             self._back_off()
 
     def quit(self) -> None:
-        self._party, self.finished = None, True
+        self._handler, self.finished = None, True
         self.send(commands.QUIT())
 
     def close(self) -> None:
@@ -212,10 +212,10 @@ class Link:
         self._wire, self.ready = None, False
 
     def _back_off(self) -> None:
-        if self._hub.now() - self._began_at > self._hub.patience.outage:  # that link was a good one
-            self._retry_after = self._hub.patience.first_retry
+        if self._hub.now() - self._began_at > self._hub.timeouts.outage:  # that link was a good one
+            self._retry_after = self._hub.timeouts.first_retry
         self._retry_at = self._hub.now() + self._retry_after
-        self._retry_after = min(2 * self._retry_after, self._hub.patience.last_retry)
+        self._retry_after = min(2 * self._retry_after, self._hub.timeouts.last_retry)
 
     def _begin(self, connection: socket.socket, seconds: float) -> None:
         with contextlib.suppress(OSError):
@@ -232,7 +232,7 @@ class Link:
         connection = socket.socket(family)
         connection.setblocking(False)
         connection.connect_ex(peer)
-        self._begin(connection, self._hub.patience.answer)
+        self._begin(connection, self._hub.timeouts.answer)
 
     def _shake_hands(self, line: str, message: Message | None) -> None:
         assert self._wire
@@ -250,14 +250,14 @@ class Link:
                     what = f"this is a {kind} port" if kind else f"the greeting was {clean_text(line[:40])!r}"
                     raise Lost(what, f"Give the {self._kind} port of a GameBots2004 server")
                 self._wire.send([commands.READY()])
-                self._greeted, self._answer_within = True, self._hub.patience.answer
+                self._greeted, self._answer_within = True, self._hub.timeouts.answer
             case messages.NFO(level=level) if self._level not in (None, level):
                 self.finished = True
                 raise Lost("the server has gone on to another map")
             case messages.EHS():
                 self.ready = True
-                if self._party:
-                    self._party.joined()
+                if self._handler:
+                    self._handler.joined()
             case Message():
                 self._level = message.level if isinstance(message, messages.NFO) else self._level
                 self.handshake.append(message)

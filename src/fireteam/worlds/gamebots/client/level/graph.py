@@ -13,7 +13,7 @@ import numpy as np
 from fireteam.geometry.vec import Vec
 from fireteam.levels.graph import Graph
 from fireteam.physics.movement import LinkKind, Movement
-from fireteam.worlds.gamebots.client.connection.handshake import Survey
+from fireteam.worlds.gamebots.client.connection.handshake import Handshake
 from fireteam.worlds.gamebots.protocol.messages import INGP, NAV
 from fireteam.worlds.gamebots.protocol.units import Reach
 
@@ -44,9 +44,9 @@ def place(point: NAV) -> Vec:
     return point.location
 
 
-def make_graph(survey: Survey, body: Movement) -> Graph:
-    reader = _Reader(survey, body)
-    numbers = {id: n for n, id in enumerate(id for id in survey.points if id not in reader.devices)}
+def make_graph(handshake: Handshake, body: Movement) -> Graph:
+    reader = _Reader(handshake, body)
+    numbers = {id: n for n, id in enumerate(id for id in handshake.points if id not in reader.devices)}
     best: dict[tuple[int, int], tuple[float, _Row]] = {}
     for id, start in numbers.items():
         for row in reader.rows(id):
@@ -55,7 +55,7 @@ def make_graph(survey: Survey, body: Movement) -> Graph:
                 best[pair] = cost, row
     pairs, rows = np.array(list(best), np.int64).reshape(-1, 2), [row for _, row in best.values()]
     return Graph(
-        points=np.array([place(survey.points[id]) for id in numbers], float).reshape(-1, 3),
+        points=np.array([place(handshake.points[id]) for id in numbers], float).reshape(-1, 3),
         starts=pairs[:, 0].copy(),
         ends=pairs[:, 1].copy(),
         kinds=np.array([row.kind for row in rows], np.int64),
@@ -75,18 +75,18 @@ def _carries(device: LinkKind, link: INGP) -> bool:
 
 
 class _Reader:
-    def __init__(self, survey: Survey, body: Movement) -> None:
-        self._points, self._body = survey.points, body
+    def __init__(self, handshake: Handshake, body: Movement) -> None:
+        self._points, self._body = handshake.points, body
         self._links = {
             id: {
                 link.id: link
                 for link in links
-                if link.id and link.id in survey.points and self._is_open(link)
+                if link.id and link.id in handshake.points and self._is_open(link)
             }
-            for id, links in survey.links.items()
+            for id, links in handshake.links.items()
         }
         self.devices: dict[str, LinkKind] = {}
-        for id, point in survey.points.items():
+        for id, point in handshake.points.items():
             if point.lift_center:
                 self.devices[id] = LinkKind.LIFT
             elif point.jump_pad or point.teleporter:

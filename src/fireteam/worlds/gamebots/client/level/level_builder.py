@@ -8,7 +8,7 @@ from fireteam.game.settings import SIDES
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Spawn, Spot
 from fireteam.levels.regions import BASE_SHARE
-from fireteam.worlds.gamebots.client.connection.handshake import Survey
+from fireteam.worlds.gamebots.client.connection.handshake import Handshake
 from fireteam.worlds.gamebots.client.level.graph import make_graph, place
 from fireteam.worlds.gamebots.client.level.remote_level import TracedLevel
 from fireteam.worlds.gamebots.client.level.traces import Traces
@@ -16,11 +16,11 @@ from fireteam.worlds.gamebots.protocol.classes import item_of
 from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM, radians
 
 
-class Chart:
+class RemoteMap:
     """The level, and what the server's ids stand for in it."""
 
-    def __init__(self, survey: Survey, rules: Rules, mode: type[GameMode], traces: Traces) -> None:
-        points, game = survey.points, survey.game
+    def __init__(self, handshake: Handshake, rules: Rules, mode: type[GameMode], traces: Traces) -> None:
+        points, game = handshake.points, handshake.game
         self.spot_of: dict[str, int] = {}  # by the id of its navigation point, and of its item
         self.lifts = {id: place(point) for id, point in points.items() if point.lift_center}
         has_points = mode.objectives == "points"
@@ -28,8 +28,8 @@ class Chart:
         first = game.first_dom_point_location
         held = sorted(marked, key=lambda id: marked[id].distance(first) if first else 0.0)[:2]
         self.point_of = {id: f"point{number}" for number, id in enumerate(held, 1)}
-        bases = _bases(survey) if mode.objectives == "flags" else {}
-        graph = make_graph(survey, rules.movement)
+        bases = _bases(handshake) if mode.objectives == "flags" else {}
+        graph = make_graph(handshake, rules.movement)
         spawns = [
             Spawn(
                 place(point),
@@ -45,23 +45,23 @@ class Chart:
             game.level or "unnamed",
             graph,
             spawns or [Spawn(node, 0.0, None) for node in graph.nodes[:1]],
-            self._spots(survey, rules),
+            self._spots(handshake, rules),
             bases,
-            _posts(survey, bases),
+            _posts(handshake, bases),
             [marked[id] for id in held],
             traces,
         )
 
-    def _spots(self, survey: Survey, rules: Rules) -> list[Spot]:
+    def _spots(self, handshake: Handshake, rules: Rules) -> list[Spot]:
         """Items that the rules lack, such as the redeemer, are left out."""
         spots: list[Spot] = []
-        listed = {item.nav_point_id: item for item in survey.items if not item.dropped}
+        listed = {item.nav_point_id: item for item in handshake.items if not item.dropped}
         found: list[tuple[str | None, Vec | None, tuple[str | None, ...]]] = []
-        for id, point in survey.points.items():
+        for id, point in handshake.points.items():
             item = listed.get(id)
             unreal = item.type if item and item.type else point.item_class
             found.append((unreal, point.location, (id, point.item, item.id if item else None)))
-        found += [(item.type, item.location, (item.id,)) for item in survey.items if not item.dropped]
+        found += [(item.type, item.location, (item.id,)) for item in handshake.items if not item.dropped]
         for unreal, position, ids in found:
             if (kind := item_of(unreal)) in rules.items and position and ids[0] not in self.spot_of:
                 self.spot_of |= dict.fromkeys(filter(None, ids), len(spots))
@@ -69,18 +69,18 @@ class Chart:
         return spots
 
 
-def _bases(survey: Survey) -> dict[str, Vec]:
-    told = {"red": survey.game.red_base_location, "blue": survey.game.blue_base_location}
+def _bases(handshake: Handshake) -> dict[str, Vec]:
+    told = {"red": handshake.game.red_base_location, "blue": handshake.game.blue_base_location}
     for side in SIDES:
-        named = (place(point) for id, point in survey.points.items() if f"{side}flagbase" in id.lower())
+        named = (place(point) for id, point in handshake.points.items() if f"{side}flagbase" in id.lower())
         told[side] = next(named, told[side])
     return {side: base for side, base in told.items() if base}
 
 
-def _posts(survey: Survey, bases: Mapping[str, Vec]) -> dict[str, list[Vec]]:
+def _posts(handshake: Handshake, bases: Mapping[str, Vec]) -> dict[str, list[Vec]]:
     """The designer's markers near each base."""
     if len(bases) < 2:
         return {}
-    markers = [place(point) for point in survey.points.values() if point.ai_marker]
+    markers = [place(point) for point in handshake.points.values() if point.ai_marker]
     reach = BASE_SHARE * bases["red"].distance(bases["blue"])
     return {side: [each for each in markers if each.distance(base) < reach] for side, base in bases.items()}
