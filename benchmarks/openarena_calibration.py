@@ -27,10 +27,10 @@ def play(team, opponent, side, **settings):
     with Match(*teams, {"world": "openarena", "mode": "tdm", **settings}) as match:
         match.play()
         world, counts = match.world, Counter()
-        for seat, tally, watch in zip(world.briefing.roster, world.tallies(), world.trackers, strict=True):
+        for seat, tally, tracker in zip(world.briefing.roster, world.tallies(), world.trackers, strict=True):
             who = "ours" if seat.side == side else "theirs"
             counts[who, "frags", "all"] += tally.frags
-            for what, by_weapon in (("shots", watch.shots), ("hits", watch.hits)):
+            for what, by_weapon in (("shots", tracker.shots), ("hits", tracker.hits)):
                 counts.update({(who, what, weapon): count for weapon, count in by_weapon.items()})
                 counts[who, what, "all"] += by_weapon.total()
         return counts

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import fireteam as ft
-from fireteam.running.serving.serve import open_station
+from fireteam.running.serving.serve import open_listener
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX processes")
 
@@ -44,10 +44,10 @@ def test_so_has_each_team_of_a_server_in_its_thread(desk, monkeypatch):
     before = os.getcwd(), sys.path.copy()
 
     def serve():
-        with contextlib.closing(open_station("a/team.py", "b/team.py", map="yard.toml", size=1)) as station:
+        with contextlib.closing(open_listener("a/team.py", "b/team.py", map="yard.toml", size=1)) as listener:
             for _ in range(20):
-                station.step()
-            return station.game.hall.venue.time
+                listener.step()
+            return listener.game.served.world.time
 
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(serve).result() == pytest.approx(1)

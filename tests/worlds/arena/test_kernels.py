@@ -113,6 +113,6 @@ def test_a_kernels_cache_key_changes_with_every_file_that_it_calls_into(monkeypa
         key = cache.source_key(home)
         assert key in kernel.stats.cache_path
         for edited in modules_called_by(kernel.py_func, set()):
-            monkeypatch.setattr(cache, "_source", lambda name, it=edited: read(name) + b"#" * (name == it))
+            monkeypatch.setattr(cache, "_source", lambda name, it=edited: read(name) + "#" * (name == it))
             assert cache.source_key.__wrapped__(home) != key, (home, edited)
         monkeypatch.undo()

@@ -91,10 +91,10 @@ def test_our_count_of_shots_and_hits_agrees_with_the_games_own():
         for _ in range(4):
             world.step({id: [Shoot()] for id in world.percepts()})
         shots, hits = ask(world, "acc", "accs")[:2]  # of the machine gun
-        watch = world.trackers[0]
+        tracker = world.trackers[0]
         assert shots > 30
-        assert watch.shots["machinegun"] == pytest.approx(shots, rel=0.03, abs=2)
-        assert watch.hits["machinegun"] == pytest.approx(hits, rel=0.05, abs=3)
+        assert tracker.shots["machinegun"] == pytest.approx(shots, rel=0.03, abs=2)
+        assert tracker.hits["machinegun"] == pytest.approx(hits, rel=0.05, abs=3)
         board, tallies = ask(world, "score", "scores")[4:], world.tallies()
         percents = dict(zip(board[::15], board[6::15], strict=True))
         natives = [seat.id for seat in world.briefing.roster if seat.driver == "native"]

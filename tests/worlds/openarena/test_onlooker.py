@@ -30,7 +30,7 @@ def match(red="stock", blue="native", also=(), **settings):
 
 
 def wounds_dealt(world):
-    return [watch.state[fields.HITS] for watch in world.trackers]
+    return [tracker.state[fields.HITS] for tracker in world.trackers]
 
 
 @pytest.fixture(scope="module")
