@@ -25,11 +25,11 @@ _FOLLOWED = Contact, Projectile  # by the aim, as they move
 
 
 class Bot(Knowledge):
-    """Fill in `think`. Moving, facing and shooting go on until they are replaced or have run their course."""
+    """One player. Implement `think`. An order to move, face or shoot persists until replaced or done."""
 
     _reserved = Knowledge._reserved | {"can_dodge"}
 
-    reports = True  # tell teammates of its position, and of enemies, flags and items, on every tick
+    reports = True  # whether it reports its position, enemies, flags and items to its teammates
     weapon_preferences: Chooser | PickerMaker = WeaponPreferences()
 
     @cached_property
@@ -69,10 +69,10 @@ class Bot(Knowledge):
     # Hooks. They run before `think`; those for a time when the bot was dead run when it is back.
 
     def on_start(self) -> None:
-        """Once, on the first tick."""
+        """Called once, on the first tick."""
 
     def on_spawn(self) -> None:
-        """At the start of each life."""
+        """Called at the start of each life."""
 
     def on_death(self, event: Kill) -> None:
         """The bot was killed."""
@@ -96,15 +96,15 @@ class Bot(Knowledge):
         """A point of Domination changed hands."""
 
     def on_message(self, sender: Contact, message: Any) -> None:
-        """For every message from a teammate, the platform's own reports too."""
+        """A teammate sent a message. The automatic reports arrive here too."""
 
     def on_stuck(self) -> None:
-        """The bot is not getting anywhere. The platform is dealing with it."""
+        """The bot is stuck. Fireteam is already trying to free it."""
 
     # Legs.
 
     def go_to(self, place: Where) -> bool:
-        """Set off, or keep going. False if there is no way, and the bot then carries on as it was."""
+        """Follow a route to a place. If there is none, return False and keep the previous order."""
         mind = self._mind
         if mind.legs_are_taken or (isinstance(place, _MAYBE_LOST) and place.position is None):
             return False
@@ -116,11 +116,12 @@ class Bot(Knowledge):
         return going
 
     def stop(self) -> None:
+        """Stop moving."""
         if not self._mind.legs_are_taken:
             self._mind.navigator.stop()
 
     def strafe(self, enemy: Where, keep: float | None = None) -> bool:
-        """Run from side to side, tending to a distance of `keep`. Call it each tick. False if hemmed in."""
+        """Run from side to side, at about the distance `keep`. Call it on each tick. False if blocked."""
         if keep is not None and not as_number(keep, "keep") >= 0:
             raise ValueError(f"keep must be a distance, not {keep!r}")
         place = self._mind.footwork.strafe_to(self.percept, as_point(enemy), keep)
@@ -131,10 +132,11 @@ class Bot(Knowledge):
         self._mind.navigator.weave(as_point(enemy))
 
     def jump(self, double: bool = False) -> None:
+        """Jump, whatever lies ahead."""
         self._mind.orders.append(Jump(bool(double)))
 
     def dodge(self, direction: Triple, double: bool = False) -> None:
-        """Leap in a direction, whatever lies there. `evade` and `dodge_towards` look first."""
+        """Dodge in a direction, even off a ledge. `evade` and `dodge_towards` check for floor first."""
         mind = self._mind
         mind.orders.append(Dodge(as_point(direction), bool(double)))
         mind.dodged_at = self.time
@@ -160,6 +162,7 @@ class Bot(Knowledge):
         return bool(way)
 
     def respawn(self) -> None:
+        """Commit suicide, and so start a new life."""
         self._mind.orders.append(Respawn())
 
     @property
@@ -176,13 +179,14 @@ class Bot(Knowledge):
     # Hands.
 
     def shoot(self, target: Where, *, secondary: bool | None = None, charge: float = 0.0) -> None:
-        """Fire until the target dies or is lost from view; at a mere place, until `cease_fire`."""
+        """Fire at a player until it dies or is lost from view, or at a place until `cease_fire`."""
         if not 0 <= as_number(charge, "charge") < 1e6:
             raise ValueError(f"charge must be a number of seconds, not {charge!r}")
         aim = target if isinstance(target, _FOLLOWED) else as_point(target)
         self._mind.gunner.shoot(aim, None if secondary is None else bool(secondary), charge, self.time)
 
     def cease_fire(self) -> None:
+        """Stop shooting."""
         self._mind.gunner.target = None
 
     def face(self, target: Where | None) -> None:
@@ -196,10 +200,11 @@ class Bot(Knowledge):
         self._mind.gunner.glance(as_point(target), self.time)
 
     def use_weapon(self, name: str | None) -> None:
-        """Keep to one weapon while it is loaded, for this life. None leaves it to `choose_weapon`."""
+        """Use only this weapon while it is loaded, for this life. None leaves it to `choose_weapon`."""
         self._mind.gunner.weapon = None if name is None else choose("weapon", name, self.rules.weapons)
 
     def throw_weapon(self) -> None:
+        """Throw away the weapon in hand."""
         self._mind.orders.append(Throw())
 
     def combo(self, name: str) -> bool:

@@ -24,20 +24,20 @@ class Knowledge(Guarded):
     __slots__ = ("_mind", "level", "me", "percept", "rules", "time")  # which are read most
 
     # Set when the match begins, so not yet in `__init__`: use `on_start`.
-    id: int  # among all players
-    number: int  # within its team, from 0
+    id: int  # unique among all players
+    number: int  # unique within its team, counted from 0
     name: str
     side: str
     skill: int
-    role: str = ""
-    rules: Rules
+    role: str = ""  # as the team assigned it; the bot may change it
+    rules: Rules  # the game's weapons, items and speeds
     level: Level
     settings: Settings
     random: random.Random  # seeded by the match
     # Fresh on every tick.
-    time: float
-    me: Self
-    percept: Percept
+    time: float  # game seconds since the match began
+    me: Self  # its own body
+    percept: Percept  # what it sees and hears on this tick, including projectiles and sounds
 
     _mind: Mind
 
@@ -51,16 +51,17 @@ class Knowledge(Guarded):
 
     @property
     def enemies(self) -> Contacts:
-        """Those seen, heard or reported in the last few seconds."""
+        """The enemies seen, heard or reported in the last few seconds."""
         return recent(self._mind.players.enemies, self.time, self.me.position)
 
     @property
     def teammates(self) -> Contacts:
-        """Those seen or heard from in the last few seconds."""
+        """The teammates seen or heard from in the last few seconds."""
         return recent(self._mind.players.teammates, self.time, self.me.position)
 
     @property
     def items(self) -> Items:
+        """The map's item spots, and the loose items seen recently."""
         memory = self._mind.items
         return Items(memory, memory.tables.everything, memory.loose, False, math.inf)
 
@@ -78,12 +79,12 @@ class Knowledge(Guarded):
 
     @property
     def points(self) -> Points:
-        """Those of Domination, found or not. Empty in other modes."""
+        """The control points of Domination, whether found or not. Empty in other modes."""
         return Points(self._mind.points.values(), self.side, self._mind.navigator.distance)
 
     @property
     def lead(self) -> int:
-        """Our score less theirs; in a free-for-all, less the best of the others'."""
+        """Our score minus theirs, or in a free-for-all minus the best other score."""
         scores = dict(self.percept.scores)
         return scores.pop(self.side) - max(scores.values())
 
@@ -103,15 +104,15 @@ class Knowledge(Guarded):
         return target if isinstance(target, Contact) else None
 
     def distance_to(self, place: Where) -> float:
-        """In a straight line."""
+        """The distance in a straight line."""
         return math.dist(self.me.position, as_point(place))
 
     def route_length(self, place: Where) -> float:
-        """Along the shortest route; infinite if there is none."""
+        """The distance along the shortest route, or infinity if there is none."""
         return self._mind.navigator.distance(as_point(place))
 
     def seconds_until(self, item: Item) -> float:
-        """Until an item is believed to be back; 0 if it should be there now."""
+        """The time until an item is believed to return, or 0 if it should be there now."""
         return 0.0 if item.spot is None else max(0.0, self._mind.items.returns_at[item.spot] - self.time)
 
     def gain(self, item: Item) -> float:

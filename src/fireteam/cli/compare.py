@@ -35,7 +35,7 @@ def compare(
     maps: Maps = None,
     size: Annotated[str | None, typer.Option(metavar="N|A:B", help="Bots on a side. [default: 5]")] = None,
     skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for both teams.")] = "5",
-    minutes: Annotated[float, typer.Option(metavar="M", help="Of game time, for each match.")] = 20,
+    minutes: Annotated[float, typer.Option(metavar="M", help="Each match's length in game time.")] = 20,
     score_limit: ScoreLimit = 0,
     seed: Annotated[int, typer.Option(metavar="S", help="The first seed.")] = 0,
     changes: Changes = None,
@@ -43,7 +43,7 @@ def compare(
         list[str] | None,
         typer.Option("--var", metavar="a|b.NAME=VALUE", help="A variable of A's or B's plans or commander."),
     ] = None,
-    max_matches: Annotated[int, typer.Option(metavar="N", help="Give up after so many.")] = 200,
+    max_matches: Annotated[int, typer.Option(metavar="N", help="Give up after this many matches.")] = 200,
     error_rate: Annotated[
         float, typer.Option(metavar="P", help="The greatest chance of calling equal teams unequal.")
     ] = 0.05,

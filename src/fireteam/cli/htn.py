@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Solve, check and learn SHOP domains.", no_args_is_help=True)
 
-ProblemName = Annotated[str | None, typer.Option("--problem", metavar="NAME", help="Which of the problems.")]
+ProblemName = Annotated[str | None, typer.Option("--problem", metavar="NAME", help="The problem to use.")]
 DialectName = Annotated[
     str | None,
     typer.Option("--dialect", metavar="shop3|jshop2|jshop1", help="Guessed from DOMAIN if not given."),
@@ -46,7 +46,7 @@ def solve(
         int | None, typer.Option(metavar="N", min=1, help="Stop after N tasks tried.")
     ] = None,
     max_depth: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Back out of plans of more than N tasks.")
+        int | None, typer.Option(metavar="N", min=1, help="Backtrack from plans of over N tasks.")
     ] = None,
     max_seconds: Annotated[
         float | None, typer.Option(metavar="S", min=0, help="Stop after S seconds.")

@@ -14,9 +14,11 @@ def learn(
     recordings: Annotated[
         list[Path], typer.Argument(help="Recordings of Domination, or folders of .ftrec files.")
     ],
-    out: Annotated[Path, typer.Option(metavar="FILE.shop", help="For the domain.")] = Path("learned.shop"),
+    out: Annotated[Path, typer.Option(metavar="FILE.shop", help="The domain to write.")] = Path(
+        "learned.shop"
+    ),
     team: Annotated[
-        str | None, typer.Option(metavar="NAME|red|blue", help="Whom to watch. [default: each winner]")
+        str | None, typer.Option(metavar="NAME|red|blue", help="The team to watch. [default: each winner]")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     as_json: AsJson = False,

@@ -53,7 +53,7 @@ def match(
         str | None, typer.Option(metavar="TEAM", help=f"{TEAM_HELP} [default: posh in ctf]")
     ] = None,
     blue: Annotated[
-        str | None, typer.Option(metavar="TEAM", help="Likewise. [default: stock in ctf]")
+        str | None, typer.Option(metavar="TEAM", help="The blue team, as for --red. [default: stock in ctf]")
     ] = None,
     also: Annotated[
         list[str] | None, typer.Option(metavar="TEAM", help="One more player, for a free-for-all in dm.")
@@ -62,7 +62,7 @@ def match(
         str | None, typer.Option(metavar="N|RED:BLUE", help="Bots on a side. [default: 5]")
     ] = None,
     skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for both sides.")] = "5",
-    minutes: Annotated[float, typer.Option(metavar="M", help="Of game time.")] = 20,
+    minutes: Annotated[float, typer.Option(metavar="M", help="The match's length in game time.")] = 20,
     score_limit: ScoreLimit = 0,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same match.")] = 0,
     changes: Changes = None,
@@ -79,10 +79,8 @@ def match(
     demo: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Record a demo that OpenArena plays.")
     ] = None,
-    realtime: Annotated[
-        bool, typer.Option("--realtime", help="Play OpenArena at the speed of life.")
-    ] = False,
-    port: Annotated[int, typer.Option(metavar="P", help="On which a person can join a real-time match.")] = 0,
+    realtime: Annotated[bool, typer.Option("--realtime", help="Play OpenArena in real time.")] = False,
+    port: Annotated[int, typer.Option(metavar="P", help="The port for joining a real-time match.")] = 0,
     log_wire: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the traffic with a GameBots server.")
     ] = None,

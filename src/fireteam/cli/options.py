@@ -7,20 +7,21 @@ import typer
 
 from fireteam.common.errors import InputError
 
-TEAM_HELP = "A shipped team, or a .py, .lap, .shop or team .toml file. Add @K to set its skill."
+TEAM_HELP = "A built-in team, or a .py, .lap, .shop or team .toml file. Add @K to set its skill."
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")]
-Jobs = Annotated[int | None, typer.Option(metavar="N", help="How many at once. [default: one a core]")]
-Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Of a Dask scheduler.")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="Processes to use. [default: one a core]")]
+Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
 
 World = Annotated[str, typer.Option(help="arena, openarena or gamebots://HOST[:PORT].")]
 Mode = Annotated[str, typer.Option(help="ctf, dom, ddom, tdm or dm.")]
-Map = Annotated[str | None, typer.Option(metavar="NAME|FILE", help="See `fireteam maps`.")]
+Map = Annotated[str | None, typer.Option(metavar="NAME|FILE", help="A map; see `fireteam maps`.")]
 Maps = Annotated[
-    list[str] | None, typer.Option("--map", metavar="NAME|FILE", help="One or more; see `fireteam maps`.")
+    list[str] | None,
+    typer.Option("--map", metavar="NAME|FILE", help="One or more maps; see `fireteam maps`."),
 ]
-ScoreLimit = Annotated[int, typer.Option(metavar="N", help="0 for none.")]
+ScoreLimit = Annotated[int, typer.Option(metavar="N", help="The score that ends a match; 0 for none.")]
 Changes = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any match setting.")]
 SideVariables = Annotated[
     list[str] | None,

@@ -16,7 +16,7 @@ from fireteam.common.errors import InputError
 from fireteam.common.files import refuse_to_replace
 
 _TEAM_HELP = (
-    "Our bots on this side: a shipped team or a team's file. Add @K to set its skill. [default: none]"
+    "Our bots on this side: a built-in team or a team's file. Add @K to set its skill. [default: none]"
 )
 
 
@@ -24,26 +24,27 @@ def serve(
     mode: Annotated[str, typer.Option(help="ctf, ddom, tdm or dm.")] = "ctf",
     map: Map = None,
     red: Annotated[str | None, typer.Option(metavar="TEAM", help=_TEAM_HELP)] = None,
-    blue: Annotated[str | None, typer.Option(metavar="TEAM", help="Likewise.")] = None,
+    blue: Annotated[str | None, typer.Option(metavar="TEAM", help="The blue team, as for --red.")] = None,
     size: Annotated[
         str | None, typer.Option(metavar="N|RED:BLUE", help="Bots in each of those teams. [default: 5]")
     ] = None,
-    skill: Annotated[str, typer.Option(metavar="K", help="Of our bots, from 0 to 7.")] = "5",
+    skill: Annotated[str, typer.Option(metavar="K", help="Our bots' skill, from 0 to 7.")] = "5",
     minutes: Annotated[
-        float | None, typer.Option(metavar="M", help="Of game time in a match. [default: no limit]")
+        float | None, typer.Option(metavar="M", help="A match's length in game time. [default: no limit]")
     ] = None,
     score_limit: ScoreLimit = 0,
-    seed: Annotated[int, typer.Option(metavar="S", help="For the arena's dice and our bots'.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="S", help="The seed of the arena and our bots.")] = 0,
     changes: Changes = None,
     variables: SideVariables = None,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="To listen on. 0.0.0.0 lets other machines in.")
+        str, typer.Option(metavar="ADDRESS", help="The address to listen on. 0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(metavar="P", help="For bots; 0 takes any free one.")] = 3000,
-    control_port: Annotated[int, typer.Option(metavar="P", help="For control; likewise.")] = 3001,
+    port: Annotated[int, typer.Option(metavar="P", help="The bot port; 0 takes any free one.")] = 3000,
+    control_port: Annotated[int, typer.Option(metavar="P", help="The control port, or 0.")] = 3001,
     speed: Annotated[float, typer.Option(metavar="X", help="From 0.1 to 50; 1 is UT2004's pace.")] = 1.0,
     password: Annotated[
-        str, typer.Option(metavar="TEXT", envvar="FIRETEAM_GAMEBOTS_PASSWORD", help="Asked on both ports.")
+        str,
+        typer.Option(metavar="TEXT", envvar="FIRETEAM_GAMEBOTS_PASSWORD", help="A password for both ports."),
     ] = "",
     cheats: Annotated[
         bool,

@@ -17,7 +17,7 @@ def studio(
             show_default=False,
         ),
     ] = Path(),
-    port: Annotated[int | None, typer.Option(metavar="P", help="0 takes any free port.")] = None,
+    port: Annotated[int | None, typer.Option(metavar="P", help="The port; 0 takes any free one.")] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Watch matches, see why each bot acts, and edit plans, in the browser."""

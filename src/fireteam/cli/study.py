@@ -12,7 +12,7 @@ from fireteam.cli.options import AsJson, Cluster, Jobs
 
 def study(
     name: Annotated[str, typer.Argument(metavar="ctf|domination|weapons", help="Whose experiment to play.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="For the results. The same command goes on.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for results. Run again to resume.")],
     quick: Annotated[bool, typer.Option("--quick", help="A small version, in under a minute.")] = False,
     world: Annotated[str, typer.Option(help="arena or openarena.")] = "arena",
     seeds: Annotated[

@@ -7,7 +7,7 @@ from fireteam.teams.catalogue import SHIPPED
 
 
 def teams(as_json: AsJson = False) -> None:
-    """List the shipped teams."""
+    """List the built-in teams."""
     if as_json:
         rows = [{"name": name, "modes": entry.modes, "about": entry.about} for name, entry in SHIPPED.items()]
         print(json.dumps({"teams": rows}))

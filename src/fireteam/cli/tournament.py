@@ -26,7 +26,7 @@ _LOG_EVERY = 10.0  # real seconds between lines of progress, where there is no t
 def tournament(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The teams, maps and settings.")],
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="For the results. The same command goes on from them.")
+        Path | None, typer.Option(metavar="DIR", help="The folder for results. Run again to resume.")
     ] = None,
     jobs: Jobs = None,
     cluster: Cluster = None,

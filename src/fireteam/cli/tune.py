@@ -29,7 +29,7 @@ _LOG_EVERY = 10.0  # real seconds between lines of progress
 
 def tune(
     team: Annotated[str, typer.Argument(help=TEAM_HELP)],
-    opponents: Annotated[list[str], typer.Argument(help="One or more.")],
+    opponents: Annotated[list[str], typer.Argument(help="One or more opponents.")],
     vary: Annotated[
         list[str] | None,
         typer.Option(
@@ -39,21 +39,19 @@ def tune(
         ),
     ] = None,
     trials: Annotated[int, typer.Option(metavar="N", help="Sets of values to try.")] = 32,
-    seeds: Annotated[int, typer.Option(metavar="N", help="For each trial, played from both sides.")] = 3,
-    test_seeds: Annotated[int, typer.Option(metavar="N", help="For the best against the defaults.")] = 20,
-    goal: Annotated[
-        str, typer.Option(help="lead, in the score; or points, 1 a win and half a draw.")
-    ] = "lead",
+    seeds: Annotated[int, typer.Option(metavar="N", help="Seeds for each trial, each from both sides.")] = 3,
+    test_seeds: Annotated[int, typer.Option(metavar="N", help="Seeds for the final test.")] = 20,
+    goal: Annotated[str, typer.Option(help="lead (in score), or points (win 1, draw 0.5).")] = "lead",
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Keeps the matches. The same command goes on from them."),
+        typer.Option(metavar="DIR", help="A folder for the matches. Run again to resume."),
     ] = None,
     world: World = "arena",
     mode: Mode = "ctf",
     maps: Maps = None,
     size: Annotated[str | None, typer.Option(metavar="N", help="Bots on a side. [default: 5]")] = None,
     skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for all teams.")] = "5",
-    minutes: Annotated[float, typer.Option(metavar="M", help="Of game time, for each match.")] = 20,
+    minutes: Annotated[float, typer.Option(metavar="M", help="Each match's length in game time.")] = 20,
     score_limit: ScoreLimit = 0,
     seed: Annotated[int, typer.Option(metavar="S", help="The first test seed. It seeds the search too.")] = 0,
     changes: Changes = None,
@@ -61,7 +59,7 @@ def tune(
         list[str] | None, typer.Option("--var", metavar="NAME=VALUE", help="Replace one of TEAM's defaults.")
     ] = None,
     jobs: Jobs = None,
-    force: Annotated[bool, typer.Option("--force", help="Take over a folder of something else.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Use a folder that holds something else.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Search for good values of a team's variables, and test them on other seeds."""

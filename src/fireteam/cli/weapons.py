@@ -25,19 +25,21 @@ def collect(
     ] = Path("samples.csv"),
     world: World = "arena",
     maps: Maps = None,
-    opponent: Annotated[str, typer.Option(metavar="TEAM", help="With @K for its skill.")] = "stock@5",
+    opponent: Annotated[
+        str, typer.Option(metavar="TEAM", help="The enemy, with @K for its skill.")
+    ] = "stock@5",
     skill: Annotated[
-        int | None, typer.Option(metavar="K", help="Of the shooter. [default: each in turn]")
+        int | None, typer.Option(metavar="K", help="The shooter's skill. [default: each in turn]")
     ] = None,
     shots: Annotated[
         int | None,
-        typer.Option(metavar="N", help="For each fire mode. [default: 30000 in the arena, else 3000]"),
+        typer.Option(metavar="N", help="Shots for each fire mode. [default: 30000 in the arena, else 3000]"),
     ] = None,
     hits: Annotated[bool, typer.Option("--hits", help="Count only hits, as the paper does.")] = False,
-    primary: Annotated[bool, typer.Option("--primary", help="Leave out second fire modes.")] = False,
-    seed: Annotated[int, typer.Option(metavar="S", help="Of the first match.")] = 1000,
+    primary: Annotated[bool, typer.Option("--primary", help="Leave out secondary fire modes.")] = False,
+    seed: Annotated[int, typer.Option(metavar="S", help="The first match's seed.")] = 1000,
     jobs: Jobs = None,
-    force: Annotated[bool, typer.Option("--force", help="Start afresh, replacing the file.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Start again, replacing the file.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Let an invulnerable bot practise with every weapon, and keep a sample of each shot."""
@@ -72,12 +74,15 @@ def collect(
 @app.command()
 def train(
     samples: Annotated[Path, typer.Argument(help="A CSV file of samples.")] = Path("samples.csv"),
-    out: Annotated[Path, typer.Option(metavar="FILE", help="For the model.")] = Path("model.json"),
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The model to write.")] = Path("model.json"),
     method: Annotated[
         str, typer.Option(help="expected (damage a second) or paper (damage a hit).")
     ] = "expected",
     epochs: Annotated[
-        int | None, typer.Option(metavar="N", help="[default: 1000 for paper; at most 300 for expected]")
+        int | None,
+        typer.Option(
+            metavar="N", help="Passes over the samples. [default: 1000 for paper; at most 300 for expected]"
+        ),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same model.")] = 0,
     jobs: Jobs = None,
@@ -107,11 +112,11 @@ def train(
 def plot(
     model: Annotated[str, typer.Argument(help="A model file, or neural or neural-paper.")] = "model.json",
     samples: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="To plot real damage beside predicted.")
+        Path | None, typer.Option(metavar="FILE", help="Samples to plot next to the predictions.")
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="For the pictures.")] = Path("plots"),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the pictures.")] = Path("plots"),
     world: Annotated[
-        str | None, typer.Option(help="For the match that shows usage. [default: the model's own]")
+        str | None, typer.Option(help="The world for the usage plot. [default: the model's own]")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace pictures that exist.")] = False,
     as_json: AsJson = False,

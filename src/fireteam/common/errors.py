@@ -23,9 +23,9 @@ class InputError(ValueError):
 
     def __init__(self, cause: str, place: Place | None = None, cure: str = "") -> None:
         super().__init__(cause, place, cure)
-        self.cause = cause
+        self.cause = cause  # what is wrong
         self.place = place
-        self.cure = cure
+        self.cure = cure  # how to fix it, if that is known
 
     def __str__(self) -> str:
         text = f"{self.place}: {self.cause}" if self.place else self.cause
@@ -54,7 +54,7 @@ class UserCodeError(Exception):
         super().__init__(message, user_traceback)
         self.message = message
         self.user_traceback = user_traceback
-        self.side = side  # to blame, if it happened in a match
+        self.side = side  # the side to blame, if it happened in a match
 
     def __str__(self) -> str:
         return self.message

@@ -14,7 +14,7 @@ class Event(Struct, frozen=True, gc=False):
 
 
 class Spawned(Event, frozen=True):
-    """The bot is back, with a new body and no standing orders."""
+    """The bot has a new body, and no orders."""
 
 
 class Kill(Event, frozen=True):

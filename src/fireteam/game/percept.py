@@ -37,9 +37,9 @@ class Self(Player, frozen=True):
     weapons: tuple[str, ...]
     ammo: Mapping[str, int]  # by kind of ammunition
     combo: str | None
-    powerup_seconds: float  # left
+    powerup_seconds: float  # the time left of its power-up
     motion: Motion
-    links_done: int  # of the standing move order
+    links_done: int  # how many links of the current move order it has crossed
 
 
 class Projectile(Fact, frozen=True):
@@ -84,14 +84,14 @@ class Point(Fact, frozen=True):
 
 
 class Percept(Fact, frozen=True):
-    """Ticks may be uneven, and a dead bot gets none."""
+    """What a bot sees, hears and feels on one tick. Ticks may be uneven, and a dead bot gets none."""
 
     time: float  # game seconds since the match began
     me: Self
     players: Sequence[Player]  # in view, of any side
     projectiles: Sequence[Projectile]
-    stocked_spots: Sequence[int]  # item spots in view with their item
-    empty_spots: Sequence[int]  # and without
+    stocked_spots: Sequence[int]  # the item spots in view that have their item
+    empty_spots: Sequence[int]  # the item spots in view that do not
     loose_items: Sequence[LooseItem]
     sounds: Sequence[Sound]
     flags: Mapping[str, Flag]  # by side

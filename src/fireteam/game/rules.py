@@ -24,7 +24,7 @@ class Frozen(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class FireMode(Frozen, frozen=True, kw_only=True):
     kind: Literal["melee", "instant", "projectile", "shield", "zoom"]
     damage: float = 0.0  # of one pellet
-    refire: float = 1.0
+    refire: float = 1.0  # seconds between shots
     ammo: str = ""  # which kind it uses
     ammo_cost: int = 0
     range: float = 0.0  # 0 for a projectile
@@ -33,8 +33,8 @@ class FireMode(Frozen, frozen=True, kw_only=True):
     speed: float = 0.0  # of a projectile, as it leaves
     falls: bool = False
     bounces: bool = False  # off walls and floors, instead of bursting there
-    splash: float = 0.0  # radius
-    spin_up: float = 0.0  # before the first shot
+    splash: float = 0.0  # the radius of its explosion
+    spin_up: float = 0.0  # seconds before the first shot
     full_charge: float = 0.0  # seconds of holding that give the strongest shot; 0 if holding adds nothing
     aim_error: float = 0.0  # radians, before skill and circumstance multiply it
     head_factor: float = 1.0
@@ -51,6 +51,7 @@ class Weapon(Frozen, frozen=True, kw_only=True):
     secondary_when: tuple[float, float, float] = (0.0, 0.0, 0.0)  # nearest, furthest, chance
 
     def rating(self, distance: float) -> float:
+        """How much the game's own bots like it at this distance, from 0 to 1."""
         near, at_near = self.ratings[0]
         if distance > near:
             for far, at_far in self.ratings:
@@ -79,7 +80,7 @@ class Combo(Frozen, frozen=True, kw_only=True):
     """What a full adrenaline bar buys."""
 
     seconds: float
-    speed: float = 1.0  # factors
+    speed: float = 1.0  # this and the next four are factors
     jump: float = 1.0
     refire: float = 1.0
     rapid_damage: float = 1.0  # for weapons too quick to get quicker
@@ -109,14 +110,14 @@ class Rules(Frozen, frozen=True, kw_only=True, dict=True):
     max_armor: int
     max_adrenaline: int = 0
     sight_range: float
-    hearing_range: float  # within which a shot is heard
-    step_carry: float  # share of that within which steps are heard
-    pickup_carry: float  # and the taking of an item
-    flag_return_seconds: float  # that a dropped flag lies before it goes home
+    hearing_range: float  # the distance within which a shot is heard
+    step_carry: float  # the share of that distance within which steps are heard
+    pickup_carry: float  # the same for a pickup
+    flag_return_seconds: float  # how long a dropped flag lies before it goes home
     point_rate: float = 0.0  # score a second for each point held, in Domination
-    point_delay: float = 0.0  # after a point changes hands, before it pays
-    point_hold_seconds: float = 0.0  # for which both points must be held to score, in Double Domination
-    point_rest_seconds: float = 0.0  # for which they are then out of play
+    point_delay: float = 0.0  # seconds from taking a point until it starts to score
+    point_hold_seconds: float = 0.0  # how long both points must be held to score, in Double Domination
+    point_rest_seconds: float = 0.0  # how long they are then out of play
 
     @cached_property
     def weapon_for_ammo(self) -> dict[str, str]:

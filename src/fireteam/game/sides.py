@@ -9,4 +9,5 @@ FURTHER_SIDES = (
 
 
 def other_side(side: str) -> str:
+    """Blue for red, and red for blue."""
     return "blue" if side == "red" else "red"

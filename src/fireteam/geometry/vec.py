@@ -43,12 +43,15 @@ class Vec(NamedTuple):
         return math.atan2(self[1], self[0])
 
     def distance(self, other: Triple) -> float:
+        """The distance to another point."""
         return math.dist(self, other)
 
     def dot(self, other: Triple) -> float:
+        """The dot product."""
         return self[0] * other[0] + self[1] * other[1] + self[2] * other[2]
 
     def cross(self, other: Triple) -> "Vec":
+        """The cross product."""
         (a, b, c), (x, y, z) = self, other
         return Vec(b * z - c * y, c * x - a * z, a * y - b * x)
 
@@ -58,11 +61,13 @@ class Vec(NamedTuple):
         return self * (1.0 / length) if length else self
 
     def flat(self) -> "Vec":
+        """The same vector with a z of 0."""
         return _new(Vec, (self[0], self[1], 0.0))
 
     def sideways(self) -> "Vec":
-        """The horizontal part, turned a quarter from +x towards +y."""
+        """The horizontal part, turned 90 degrees from +x towards +y."""
         return _new(Vec, (-self[1], self[0], 0.0))
 
     def raised(self, height: float) -> "Vec":
+        """The same point, moved up."""
         return _new(Vec, (self[0], self[1], self[2] + height))

@@ -25,7 +25,7 @@ class Comparison:
 
     teams: tuple[str, str]
     verdict: Verdict
-    share: Estimate  # of the points, a draw being half of one; the interval allows for stopping early
+    share: Estimate  # of the wins, with a draw as half; the interval allows for stopping early
     error_rate: float
     series: Series
 

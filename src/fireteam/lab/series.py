@@ -57,12 +57,12 @@ class Series:
 
     @property
     def win_rate(self) -> Estimate:
-        """Of all matches, so a draw counts against it."""
+        """The share of all matches that were won, so a draw counts against it."""
         return grouped_share([[match.lead > 0 for match in pair] for pair in self._pairs()])
 
     @property
     def mean_lead(self) -> Estimate:
-        """At the end of a match. Any advantage of a side cancels."""
+        """The mean lead at the end of a match. Any advantage of a side cancels."""
         return paired([(as_red.lead + as_blue.lead) / 2 for as_red, as_blue in self._pairs()]).estimate
 
     @property

@@ -26,8 +26,8 @@ class PlayerResult(msgspec.Struct, frozen=True, kw_only=True):
 
 class CommanderResult(msgspec.Struct, frozen=True, kw_only=True):
     replans: int
-    no_plan: int  # replans that showed there to be none
-    over_budget: int  # and those that ran into a limit
+    no_plan: int  # replans that proved that there was no plan
+    over_budget: int  # replans that reached a limit
     orders: int  # begun; one that a later plan replaces is neither done nor failed
     orders_done: int
     orders_failed: int
@@ -36,16 +36,18 @@ class CommanderResult(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class MatchResult(msgspec.Struct, frozen=True, kw_only=True):
+    """The outcome of one match."""
+
     world: str
     mode: str
     map: str
     seed: int
     teams: dict[str, str]  # by side
     game_seconds: float
-    cpu_seconds: float  # of play, without loading
+    cpu_seconds: float  # spent on play, without loading
     digest: str | None
     score: dict[str, int]
-    winner: str | None
+    winner: str | None  # a side, or None for a draw
     players: list[PlayerResult]
     commanders: dict[str, CommanderResult] = {}  # by side
     warnings: list[str] = []

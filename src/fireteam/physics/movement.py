@@ -57,7 +57,7 @@ class Link(NamedTuple):
 
 
 class Motion(enum.IntEnum):
-    """How the standing move order is going."""
+    """How the current move order is going."""
 
     IDLE = 0
     MOVING = 1

@@ -19,8 +19,8 @@ class Result(enum.Enum):
 
     RUNNING = "RUNNING"  # not done yet; the tick ends
     RUNNING_ONCE = "RUNNING_ONCE"  # done; the tick ends
-    FINISHED = "FINISHED"  # done; the plan goes on in the same tick
-    FAILED = "FAILED"  # cannot be done; the next choice gets its turn
+    FINISHED = "FINISHED"  # done; the plan continues in the same tick
+    FAILED = "FAILED"  # cannot be done; the next choice is tried
 
 
 class Parameter(NamedTuple):

@@ -51,6 +51,7 @@ class Registry:
         return (primitive.code for primitive in self._primitives.values())
 
     def copy(self) -> "Registry":
+        """A separate registry with the same primitives."""
         twin = Registry()
         twin._primitives = dict(self._primitives)
         return twin
@@ -60,4 +61,5 @@ class Registry:
         return self._primitives.get((kind, fold(name)))
 
     def names(self, kind: str) -> list[str]:
+        """The names of all the primitives of a kind, "sense" or "action"."""
         return [primitive.name for primitive in self._primitives.values() if primitive.kind == kind]

@@ -28,7 +28,7 @@ class Recording:
 
     @property
     def seconds(self) -> float:
-        """Of game time that the file holds."""
+        """The game time that the file holds."""
         return self._archive.seconds
 
     @property
@@ -46,7 +46,7 @@ class Recording:
         return build_table(self._archive, name, start, end)
 
     def refresh(self) -> bool:
-        """Take in what a running match has written since. Says whether there was anything."""
+        """Read what a running match has written since the last look. True if there was anything."""
         return self._archive.refresh()
 
     def __repr__(self) -> str:

@@ -21,7 +21,7 @@ _SETTLE = 4.0  # body half-heights by which a place may be above its floor
 
 
 class Scenario:
-    """A match of one against one, unless `size` says otherwise. With no team given, a side stands idle.
+    """A match of one against one, unless `size` says otherwise. With no team given, a side does nothing.
 
     Bots go by their names ("red-1") or their objects. A place may be on the floor or just above it.
     """
@@ -79,6 +79,7 @@ class Scenario:
         armor: int | None = None,
         adrenaline: int | None = None,
     ) -> None:
+        """Move a bot, turn it, or set its health, armour or adrenaline. Moving a dead bot revives it."""
         id, cheats, state = self._id(bot), self._world.cheats(), self.state(bot)
         limits = (1, self.rules.max_health), (0, self.rules.max_armor), (0, self.rules.max_adrenaline)
         for name, value, (least, most) in zip(
@@ -96,6 +97,7 @@ class Scenario:
         )
 
     def give(self, bot: Bot | str, *item_types: str) -> None:
+        """Give a bot items, as if it had picked them up."""
         for item_type in item_types:
             self._world.cheats().give(self._id(bot), item_type)
 
@@ -109,16 +111,17 @@ class Scenario:
         self._world.cheats().set_point(name, None if side is None else choose("side", side, SIDES))
 
     def place_item(self, item_type: str, at: Where) -> None:
-        """Bots learn of it when they see it. It does not come back."""
+        """Put down a loose item. Bots learn of it when they see it, and it does not respawn."""
         self._world.cheats().place_item(item_type, self._standing(at))
 
     def step(self, ticks: int = 1) -> None:
+        """Play this many ticks."""
         for _ in range(ticks):
             if not self._world.over:
                 self._match.tick()
 
     def run(self, seconds: float, until: Callable[[], object] | None = None) -> bool:
-        """Play on for that long, or until a condition holds or the match ends. True if it came to hold."""
+        """Play for this long, or until the condition is true or the match ends. True if it came true."""
         end = self.time + as_number(seconds, "seconds")
         if not math.isfinite(end):
             raise InputError(f"seconds cannot be {seconds}")
@@ -141,9 +144,11 @@ class Scenario:
         return commander.team.orders.get(seat.name) if commander else None
 
     def result(self) -> MatchResult:
+        """The result so far."""
         return self._match.result()
 
     def close(self) -> None:
+        """End the match. A `with` statement does this for you."""
         self._match.close()
 
     def __enter__(self) -> Self:

@@ -9,6 +9,8 @@ _Z = statistics.NormalDist().inv_cdf(0.975)
 
 
 class Estimate(NamedTuple):
+    """A value with its confidence interval."""
+
     value: float
     low: float
     high: float

@@ -22,13 +22,13 @@ Outcome = Literal["holds", "does not hold", "undecided", "not tested"]
 
 
 class Verdict(Struct, frozen=True):
-    """On one of a paper's findings. The outcome is computed from the results."""
+    """The verdict on one of a paper's findings, computed from the results."""
 
     claim: str
     outcome: Outcome
     paper: str  # its figures, or that it gives none
     ours: str
-    departure: str = ""  # what in our setting bears on this finding most
+    departure: str = ""  # the difference in our setting that matters most to it
 
 
 class Study(NamedTuple):

@@ -38,7 +38,7 @@ _DISTANCE, _SKILL = INPUTS.index("distance"), INPUTS.index("skill")
 
 
 class RandomWeapon(PickerMaker):
-    """Draws among the loaded weapons between fights, so that changing costs it nothing. Fires first modes."""
+    """Chooses a loaded weapon at random between fights, when switching is free. Fires primary modes."""
 
     def picker(self, gunner: Gunner) -> Picker:
         return _RandomPicker(gunner)

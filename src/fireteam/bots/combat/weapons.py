@@ -16,7 +16,7 @@ _NEXT_BEST = 0.7  # worth of each entry in a written list, against the one befor
 
 class Choice(NamedTuple):
     weapon: str
-    secondary: bool = False
+    secondary: bool = False  # whether to use the secondary fire mode
 
 
 Chooser = Callable[[Rules, Self, float], Choice]
@@ -42,7 +42,7 @@ def is_loaded(rules: Rules, me: Self, choice: tuple[str, bool]) -> bool:
 
 
 def loaded_weapons(rules: Rules, me: Self) -> list[str]:
-    """The names of the bot's weapons whose first mode can fire."""
+    """The names of the bot's weapons that have the ammunition to fire their primary mode."""
     costs, loaded = rules.first_mode_costs, []
     for name in me.weapons:
         kind, cost = costs[name]

@@ -14,72 +14,86 @@ Rows = Iterable[object]
 
 @fact("bot")
 def bot(team: TeamState) -> Rows:
+    """The bot is on the team."""
     return team.bots
 
 
 @fact("count")
 def team_size(team: TeamState) -> Rows:
+    """The number of bots on the team."""
     return [len(team.bots)]
 
 
 @fact("bot")
 def alive(team: TeamState) -> Rows:
+    """The bot is alive."""
     return [bot.name for bot in team.living]
 
 
 @fact("bot", "points")
 def health(team: TeamState) -> Rows:
+    """A living bot's health."""
     return [(bot.name, bot.health) for bot in team.living]
 
 
 @fact("bot")
 def armed(team: TeamState) -> Rows:
+    """The bot is alive and has picked up a weapon."""
     return [bot.name for bot in team.living if len(bot.me.weapons) > len(team.rules.start_weapons)]
 
 
 @fact("bot", "order")
 def doing(team: TeamState) -> Rows:
+    """The name of the bot's current order, such as `patrol`."""
     return [(name, team.orders[name][0]) for name in team.bots if name in team.orders]
 
 
 @fact("bot", "role", "place")
 def assigned(team: TeamState) -> Rows:
+    """The bot's current order, if that is `!assign`."""
     orders = ((name, team.orders.get(name, ("",))) for name in team.bots)
     return [(name, *order[1:]) for name, order in orders if order[0] == "assign" and len(order) == 3]
 
 
 @fact("bot", "place")
 def heading(team: TeamState) -> Rows:
+    """The place to which the bot's order is taking it."""
     return [(name, team.headings[name]) for name in team.bots if name in team.headings]
 
 
 @fact("bot", "order")
 def done(team: TeamState) -> Rows:
+    """The bot has finished this order since the last plan."""
     return [(name, order) for name, order, succeeded in team.outcomes if succeeded]
 
 
 @fact("bot", "order")
 def failed(team: TeamState) -> Rows:
+    """The bot has failed at this order since the last plan."""
     return [(name, order) for name, order, succeeded in team.outcomes if not succeeded]
 
 
 @fact("points")
 def lead(team: TeamState) -> Rows:
+    """Our score minus theirs."""
     return [team.living[0].lead]
 
 
 @fact("seconds")
 def time_left(team: TeamState) -> Rows:
+    """The time until the match ends."""
     return [round(team.settings.seconds - team.time)]
 
 
 @fact("place")
 def known(team: TeamState) -> Rows:
+    """The team knows where this place is."""
     return team.places
 
 
 @fact("bot", "place", "seconds")
 def distance(team: TeamState) -> Rows:
+    """The running time from a living bot to a place."""
     for bot in team.living:
         here, node = bot.position, bot._mind.navigator.node()
         for place in team.places:
@@ -89,6 +103,7 @@ def distance(team: TeamState) -> Rows:
 
 @fact("place", "place", "seconds")
 def between(team: TeamState) -> Rows:
+    """The running time from one place to another."""
     for start, end in itertools.permutations(team.places, 2):
         if (seconds := team.seconds(team.places[start], team.node_of(start), end)) < math.inf:
             yield start, end, round(seconds, 1)
@@ -96,17 +111,19 @@ def between(team: TeamState) -> Rows:
 
 @fact("place", "number")
 def luck(team: TeamState) -> Rows:
-    """Chance comes as a fact, so that a saved problem gives the same plan again."""
+    """A random number from 0 to 99, to sort by. As a fact, it lets a saved problem give the same plan."""
     return [(place, team.random.randrange(100)) for place in team.places]
 
 
 @fact("enemy")
 def enemy(team: TeamState) -> Rows:
+    """The enemy was seen or heard in the last 7 s."""
     return team.enemies
 
 
 @fact("place", "count")
 def enemies_near(team: TeamState) -> Rows:
+    """The number of known enemies within 4 s of a place, in a straight line."""
     enemies, near = team.enemies.values(), _NEAR * team.rules.movement.run_speed
     for name, place in team.places.items():
         yield name, sum(math.dist(place, enemy.position) < near for enemy in enemies)
@@ -114,30 +131,36 @@ def enemies_near(team: TeamState) -> Rows:
 
 @fact("point")
 def point(team: TeamState) -> Rows:
+    """A point of Domination, whether found or not."""
     return team.points
 
 
 @fact("count")
 def point_count(team: TeamState) -> Rows:
+    """The number of points."""
     return [len(team.points)]
 
 
 @fact("point", "whose")
 def owner(team: TeamState) -> Rows:
+    """Who owns the point: `us`, `them` or `nobody`."""
     words = {team.side: "us", None: "nobody"}
     return [(name, words.get(point.owner, "them")) for name, point in team.points.items()]
 
 
 @fact("point", "seconds")
 def held_for(team: TeamState) -> Rows:
+    """The time since the point last changed owner."""
     return [(name, round(team.time - point.since, 1)) for name, point in team.points.items()]
 
 
 @fact("whose", "state")
 def flag(team: TeamState) -> Rows:
+    """Whether `our` or the `enemy` flag is `home`, `taken` or `dropped`."""
     return [(whose, belief.state) for whose, belief in team.flags.items()]
 
 
 @fact("bot")
 def carrier(team: TeamState) -> Rows:
+    """The bot is carrying a flag."""
     return [bot.name for bot in team.living if bot.me.has_flag]

@@ -20,6 +20,7 @@ _FRESH = 2.0  # seconds for which news of an enemy is worth a chase
 
 @order
 def go_to(bot: Bot, team: TeamState, place: str) -> Iterator[None]:
+    """Go to the place. The order is done on arrival."""
     while True:
         team.headings[bot.name] = place
         if not bot.go_to(team.locate(place)):
@@ -31,6 +32,7 @@ def go_to(bot: Bot, team: TeamState, place: str) -> Iterator[None]:
 
 @order
 def patrol(bot: Bot, team: TeamState, places: tuple[str, ...], first: str) -> Iterator[None]:
+    """Go round a list of places again and again, starting at `first`."""
     if not isinstance(places, tuple) or first not in places:
         raise CannotObey(f"a patrol needs a list of places that holds {first}")
     for place in itertools.islice(itertools.cycle(places), places.index(first), None):
@@ -40,6 +42,7 @@ def patrol(bot: Bot, team: TeamState, places: tuple[str, ...], first: str) -> It
 
 @order
 def defend(bot: Bot, team: TeamState, place: str) -> Iterator[None]:
+    """Stand at the place, and strafe around it in a fight."""
     while True:
         team.headings[bot.name] = place
         if not guard(bot, team.locate(place)):
@@ -49,7 +52,7 @@ def defend(bot: Bot, team: TeamState, place: str) -> Iterator[None]:
 
 @order
 def assign(bot: Bot, team: TeamState, role: str, place: str) -> Iterator[None]:
-    """A bot with plans is told its role and objective, and keeps its legs. Any other just goes there."""
+    """Give a bot's plans a role and an objective, and let them steer. A bot without plans just goes there."""
     before = bot.role
     try:
         while True:
@@ -67,6 +70,7 @@ def assign(bot: Bot, team: TeamState, role: str, place: str) -> Iterator[None]:
 
 @order
 def explore(bot: Bot, team: TeamState) -> Iterator[None]:
+    """Search the places that the team has not seen, away from other searchers."""
     try:
         while True:
             _search(bot, team)
@@ -77,7 +81,7 @@ def explore(bot: Bot, team: TeamState) -> Iterator[None]:
 
 @order
 def search_and_destroy(bot: Bot, team: TeamState, leader: str) -> Iterator[None]:
-    """The bots that name one leader are a group. While the leader is dead, each hunts for itself."""
+    """Hunt enemies as a group with all who name this leader. While it is dead, each hunts alone."""
     if leader not in team.bots:
         raise CannotObey(f"the leader {leader} is no bot of the team")
     chief, second = team.bots[leader], bot.rules.movement.run_speed

@@ -17,7 +17,7 @@ class CannotObey(Exception):
 
 
 class TeamState:
-    """What facts and orders are given. It holds nothing that some bot of the team does not know."""
+    """The team's shared knowledge, which facts and orders receive. It holds only what some bot knows."""
 
     def __init__(self, bots: Sequence[Bot]) -> None:
         first = bots[0]
@@ -28,10 +28,10 @@ class TeamState:
             first.level,
         )
         self.random = random.Random(f"commander {self.settings.seed} {self.side}")
-        self.bots = {bot.name: bot for bot in bots}
+        self.bots = {bot.name: bot for bot in bots}  # by name
         self.living: list[Bot] = []
         self.time = 0.0
-        self.places: dict[str, Vec] = {}  # those that are known, by name
+        self.places: dict[str, Vec] = {}  # the known positions, by name
         self.points: dict[str, PointBelief] = {}
         self.flags: dict[str, FlagBelief] = {}  # "our" and "enemy"
         self.orders: dict[str, tuple[object, ...]] = {}  # by bot: the name and arguments of the one under way
@@ -56,7 +56,7 @@ class TeamState:
 
     @property
     def enemies(self) -> dict[str, Contact]:
-        """By name, the latest news of those that any bot has seen or heard in the last few seconds."""
+        """By name, the latest information on each enemy that a bot has recently seen or heard."""
         latest: dict[str, Contact] = {}
         since = self.time - RECENT
         for bot in self.living:
@@ -81,13 +81,14 @@ class TeamState:
         raise CannotObey(f"the team knows of no place {name}")
 
     def node_of(self, place: str) -> int:
+        """The node of the navigation graph at a place."""
         position, known = self.places[place], self._anchors.get(place)
         if known is None or known[0] != position:
             known = self._anchors[place] = position, self.level.anchor(position).node
         return known[1]
 
     def seconds(self, start: Vec, node: int, place: str) -> float:
-        """Of running, from a position by way of its node. Infinite if there is no route."""
+        """The running time to a place, from a position and its node. Infinite if there is no route."""
         end, goal, nodes = self.places[place], self.node_of(place), self.level.graph.nodes
         if node == goal:
             return start.distance(end) / self._tables.speed

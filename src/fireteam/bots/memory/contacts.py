@@ -18,16 +18,16 @@ _IS_VISIBLE, _HAS_FLAG = attrgetter("visible"), attrgetter("has_flag")
 
 
 class Contact:
-    """Another player, as last seen, heard or reported. The same object stands for it all through a match."""
+    """Another player, as last seen, heard or reported. The same object is used all through a match."""
 
     __slots__ = ("_look", "id", "known_at", "name", "position", "role", "side", "visible")
 
     def __init__(self, seat: Seat) -> None:
         self.id, self.name, self.side = seat.id, seat.name, seat.side
         self.position = _STILL
-        self.known_at = NEVER  # game time of the news; NEVER if there is none since its last death
+        self.known_at = NEVER  # game time of the latest information; NEVER if there is none since it died
         self.visible = False
-        self.role = ""  # of a teammate, as it last said
+        self.role = ""  # a teammate's, as it last reported it
         self._look: Player | None = None
 
     @property
@@ -61,6 +61,7 @@ class Contacts(list[Contact]):
     _origin: Vec
 
     def where(self, test: Callable[[Contact], object]) -> "Contacts":
+        """The players for whom `test` is true."""
         return gather(filter(test, self), self._origin)
 
     @property
@@ -72,10 +73,12 @@ class Contacts(list[Contact]):
         return gather(filter(_HAS_FLAG, self), self._origin)
 
     def within(self, distance: float) -> "Contacts":
+        """The players no further away than this."""
         origin = self._origin
         return gather([each for each in self if math.dist(origin, each.position) <= distance], origin)
 
     def nearest(self) -> Contact | None:
+        """The nearest player, or None."""
         return nearest_of(self, self._origin)
 
 

@@ -10,6 +10,8 @@ _SEARCH_SECONDS = 0.5  # of running, within which a flag that is not in view is 
 
 
 class FlagBelief:
+    """What a bot believes about a flag."""
+
     __slots__ = ("base", "holder", "known_at", "position", "side", "since", "state", "visible")
 
     def __init__(self, side: str, base: Vec) -> None:

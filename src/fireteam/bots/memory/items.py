@@ -121,12 +121,12 @@ class Items:
 
     @property
     def available(self) -> "Items":
-        """Those believed to be there by the time that the bot could arrive."""
+        """The items that should be there by the time that the bot could arrive."""
         return Items(self._memory, self._spots, self._loose, True, self._reach)
 
     @property
     def useful(self) -> "Items":
-        """Those available that would add something."""
+        """The available items that would give the bot something."""
         types, spots = self._memory.needs()
         loose = self._loose and [item for item in self._loose if item.type in types]
         return Items(self._memory, self._spots & spots, loose, True, self._reach)
@@ -158,15 +158,17 @@ class Items:
         return Items(self._memory, self._spots & tables.of_part[part], loose, self._available, self._reach)
 
     def within(self, distance: float) -> "Items":
+        """The items no further than this along a route."""
         return Items(self._memory, self._spots, self._loose, self._available, min(distance, self._reach))
 
     def nearest(self) -> Item | None:
+        """The nearest item along a route, or None."""
         for _, item in self.with_distances():
             return item
         return None
 
     def best(self, worth: Callable[[Item], float]) -> Item | None:
-        """The one with the most worth for the time that it takes to get."""
+        """The item with the highest `worth` for the time that it takes to reach."""
         second, errand = self._memory.tables.speed, self._memory.errand
         best, most = None, 0.0
         for distance, item in self.with_distances():
@@ -176,6 +178,7 @@ class Items:
         return best
 
     def with_distances(self) -> Iterator[tuple[float, Item]]:
+        """Each item with its distance, nearest first."""
         memory, spots, reach = self._memory, self._spots, self._reach
         tables, now, here = memory.tables, memory.percept.time, memory.percept.me.position
         loose = []  # the nearest last

@@ -8,7 +8,7 @@ from fireteam.geometry.vec import Vec
 
 
 class PointBelief:
-    """The same object stands for a point all through a match."""
+    """What a bot believes about a point of Domination. The same object is used all through a match."""
 
     __slots__ = ("name", "owner", "position", "resting", "since", "visible")
 
@@ -36,6 +36,7 @@ class Points(list[PointBelief]):
         self._side, self._route_length = side, route_length
 
     def where(self, test: Callable[[PointBelief], object]) -> "Points":
+        """The points for which `test` is true."""
         return Points(filter(test, self), self._side, self._route_length)
 
     @property
@@ -52,7 +53,7 @@ class Points(list[PointBelief]):
         return self.where(lambda point: point.owner != self._side)
 
     def nearest(self) -> PointBelief | None:
-        """Along routes, among those that are known and can be reached."""
+        """The nearest known point along a route, or None."""
         best, least = None, math.inf
         for point in self:
             if point.position is not None and (length := self._route_length(point.position)) < least:

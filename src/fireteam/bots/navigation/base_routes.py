@@ -16,7 +16,7 @@ _MOST = 5
 
 @functools.lru_cache(maxsize=8)
 def crossings(level: Level) -> tuple[Vec, ...]:
-    """A point halfway along each reasonable way between the bases, the shortest way's first."""
+    """A point halfway along each reasonable route between the bases, the shortest route's first."""
     routes, nodes = level.routes(), level.graph.nodes
     to_first, to_second = (routes.distances_to(level.anchor(base).node) for base in level.bases.values())
     through = to_first + to_second

@@ -12,7 +12,7 @@ _RETHINK = 1.0  # seconds
 
 
 def item_worth(bot: Bot, item: Item) -> float:
-    """What an item is worth to a bot, in units of an ordinary item, such as a health pack to the hurt."""
+    """What an item is worth to a bot, where 1 is about a health pack to a bot that is hurt."""
     gain, me, category = bot.gain(item), bot.me, item.category
     if category == "health":
         return gain / _ORDINARY * (2.0 if me.health < bot.rules.start_health / 2 else 1.0)

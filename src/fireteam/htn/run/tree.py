@@ -51,6 +51,7 @@ class Tree:
             yield node, min(node.depth, _MAX_INDENT), deep + label
 
     def as_text(self) -> str:
+        """The tree as indented lines."""
         return "".join(f"{'  ' * indent}{label}\n" for _, indent, label in self._rows())
 
     def as_json(self) -> list[dict[str, Any]]:
@@ -58,6 +59,7 @@ class Tree:
         return [node._asdict() | {"task": format_term(node.task)} for node in self.nodes]
 
     def as_svg(self) -> str:
+        """The tree as a picture."""
         rows = list(self._rows())
         width = max((indent * _INDENT + len(label) * _CHARACTER for _, indent, label in rows), default=0)
         size = f'width="{width + 2 * _MARGIN:.0f}" height="{len(rows) * _ROW + 2 * _MARGIN}"'

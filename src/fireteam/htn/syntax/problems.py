@@ -31,6 +31,7 @@ def load_problems(path: str | os.PathLike[str]) -> list[Problem]:
 
 
 def parse_problems(text: str, name: str = "<problem>") -> list[Problem]:
+    """Every problem in a text, in order. `name` stands for the file in messages."""
     forms = read_forms(text, name)
     problems = [
         each for form in find_definitions(forms, "defproblem", "make-problem") for each in _parse(form)

@@ -28,7 +28,7 @@ GOALS = {
 
 class Trial(NamedTuple):
     values: Values
-    score: float | None  # on the search's own seeds, where the best flatter themselves; None if it failed
+    score: float | None  # on the search's own seeds, so the best are overrated; None if it failed
     matches: int
 
 
@@ -41,7 +41,7 @@ class Tuning:
     values: Values  # the best that were found, other than the defaults
     defaults: Values
     tuned: Series  # on the test seeds
-    untuned: Series  # likewise
+    untuned: Series  # the defaults, on the same seeds
     trials: list[Trial]  # one for each set of values, the best first
     played: int  # matches in this run; the rest were stored already
     command: str  # plays a match with the values
@@ -49,7 +49,7 @@ class Tuning:
 
     @property
     def gain(self) -> Estimate:
-        """Over the defaults, with its 95% interval. All the matches of a seed are one sample."""
+        """The gain over the defaults, with its 95% interval. All the matches of a seed are one sample."""
         score, gains = GOALS[self.goal].score, defaultdict(list)
         for tuned, untuned in zip(self.tuned.matches, self.untuned.matches, strict=True):
             gains[tuned.result.seed].append(score(tuned) - score(untuned))

@@ -51,7 +51,7 @@ def tune(
 
     `vary` gives each variable a tuple (low, high[, step]), a list of choices, text as `--vary` takes it, or
     None. `variables` replace the team's defaults. `goal` is "lead" or "points". The folder `out` keeps the
-    matches, so that the same call goes on where it stopped. `on_progress` gets the stage, "search" or "test",
+    matches, so that the same call resumes where it stopped. `on_progress` gets the stage, "search" or "test",
     the matches done, and the most that there can be. Other keywords are match settings; `seed` is the first
     test seed.
     """

@@ -95,7 +95,7 @@ class Engine:
         return [(running.plan.name, running.branch.path) for running in self._plans]
 
     def reset(self) -> None:
-        """End the current actions and forget every place in the plans. Periods and class instances go on."""
+        """End the current actions and restart the plans. Periods and class instances are kept."""
         self._agent.turn += 1  # a missed tick renews the tries of every choice
         for running in self._plans:
             running.drives.reset()

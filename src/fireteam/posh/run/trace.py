@@ -25,7 +25,7 @@ class Reading(NamedTuple):
 
 
 class Refusal(NamedTuple):
-    """An element was passed over."""
+    """An element was skipped."""
 
     path: Path
     place: Place

@@ -79,6 +79,7 @@ class TraceFile:
             raise InputError(f"cannot write the file ({error.strerror})", self._place) from None
 
     def close(self) -> None:
+        """Close the file. A `with` statement does this for you."""
         with contextlib.suppress(OSError):  # a write that failed has been told of
             self._file.close()
 

@@ -29,8 +29,8 @@ _SKILLS = range(8)
 
 
 class Collection(NamedTuple):
-    wanted: int  # for each fire mode
-    samples: dict[str, int]  # that count, by weapon or "weapon:secondary"
+    wanted: int  # samples of each fire mode
+    samples: dict[str, int]  # how many count towards that, by weapon or "weapon:secondary"
     matches: int  # played by this call
 
 

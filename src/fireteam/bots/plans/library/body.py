@@ -18,7 +18,7 @@ def armor(bot: PlanBot) -> int:
 
 @sense
 def adrenaline(bot: PlanBot) -> int:
-    """From 0 to 100; always 0 in a world without it."""
+    """Points of adrenaline, from 0 to 100. Always 0 in a world without it."""
     return bot.me.adrenaline
 
 
@@ -42,13 +42,13 @@ def extra_weapons_number(bot: PlanBot) -> int:
 
 @sense
 def lead(bot: PlanBot) -> int:
-    """Our score less theirs."""
+    """Our score minus theirs."""
     return bot.lead
 
 
 @sense
 def seconds_left(bot: PlanBot) -> float:
-    """Of the match."""
+    """Seconds left in the match."""
     return bot.time_left
 
 

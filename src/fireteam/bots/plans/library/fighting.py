@@ -43,7 +43,7 @@ def cease_fire(bot: PlanBot) -> None:
 
 @action
 def carry_on(bot: PlanBot) -> None:
-    """Leave things as they are. As a default it is cheaper than `DoNothing`, which ends and starts anew."""
+    """Change nothing. As a default choice it is cheaper than `DoNothing`, which restarts on every tick."""
 
 
 @action(aliases={"booster": "defensive"})

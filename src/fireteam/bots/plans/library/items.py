@@ -39,7 +39,7 @@ def item_on_the_way(bot: PlanBot, team: Whose, seconds: float = 1.0) -> bool:
 
 @sense
 def can_get_powerup(bot: PlanBot, part: Part = "any", seconds: float = math.inf) -> bool:
-    """Whether armour, a power-up or a great health item should be there by the time that the bot arrives."""
+    """Whether armour, a power-up or a large health item should be there when the bot arrives."""
     return bool(_wanted(bot, "powerup", part, seconds))
 
 

@@ -26,7 +26,7 @@ def go_to_objective(bot: PlanBot) -> Result:
 
 @action(channel="legs")
 def cut_off(bot: PlanBot) -> Result:
-    """Take the objective for an enemy who runs home, and make for the first place where it can be met."""
+    """Treat the objective as an enemy running to its base, and run to where it can first be intercepted."""
     level, routes, home = bot.level, bot._mind.tables.routes, base_of(bot, "enemy")
     if bot.objective is None or home is None:
         return Result.FAILED
@@ -50,7 +50,7 @@ def keep_to_cover(bot: PlanBot, caution: float = 1.0, dread: float = 0.0) -> Non
 
 @action
 def choose_objective(bot: PlanBot) -> None:
-    """With no commander: the flag that matters most, or the nearest point that is not ours."""
+    """Choose an objective without a commander: the most urgent flag, or the nearest point not ours."""
     if bot.settings.traits.objectives == "flags":
         ours, theirs = bot.our_flag, bot.enemy_flag
         stolen = ours.state != "home" and ours.position

@@ -9,7 +9,7 @@ from fireteam.posh.primitives import Result, action, sense
 
 @sense
 def current_role(bot: PlanBot) -> Role:
-    """The bot's role among the thesis's three."""
+    """The bot's role: "Attacker", "Defender" or "Roamer"."""
     return bot.role  # type: ignore[return-value]
 
 
@@ -33,7 +33,7 @@ def standing_in(bot: PlanBot) -> bool:
 
 @action
 def take_role(bot: PlanBot, role: str) -> Result:
-    """Take any role, for good."""
+    """Take any role, permanently."""
     bot.role = bot.own_role = role
     bot.dealt_role = bot.dealt_role or role
     return Result.RUNNING_ONCE
@@ -41,14 +41,14 @@ def take_role(bot: PlanBot, role: str) -> Result:
 
 @action
 def deal_role(bot: PlanBot, attackers: float = 3, defenders: float = 1, roamers: float = 1) -> Result:
-    """Take the role that falls to this bot when the team is split in this ratio."""
+    """Take the role that this bot gets when the team is split in this ratio."""
     shares = {"Attacker": attackers, "Defender": defenders, "Roamer": roamers}
     return take_role(bot, deal_roles(shares, bot.number + 1)[-1])
 
 
 @action
 def change_role(bot: PlanBot, role: Role, request_switch: bool = False) -> Result:
-    """Change for good; or, with `request_switch`, swap with the nearest teammate in that role."""
+    """Change role permanently, or with `request_switch` swap with the nearest teammate in that role."""
     if not request_switch and not standing_in(bot):  # a stand-in's change lasts only until it swaps back
         return take_role(bot, role)
     if (

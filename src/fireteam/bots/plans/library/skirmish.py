@@ -16,7 +16,7 @@ def target_distance(bot: PlanBot) -> float:
 
 @action(channel="legs")
 def duel(bot: PlanBot) -> Result:
-    """Strafe before the target, at the range that favours the weapon in hand. Fails with none in view."""
+    """Strafe in front of the target, at the best range for the weapon in hand. Fails if none is in view."""
     enemy = bot.target
     if not (enemy and enemy.visible):
         return Result.FAILED

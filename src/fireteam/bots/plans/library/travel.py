@@ -14,7 +14,7 @@ _TRIES = 5  # random places, before roaming fails
 
 @action(channel="legs")
 def go_to_base(bot: PlanBot, team: Whose) -> Result:
-    """Run to a team's flag stand, and stay there."""
+    """Run to a team's base, and stay there."""
     base = base_of(bot, team)
     return running_if(base and bot.go_to(base))
 
@@ -66,7 +66,7 @@ def defend_base(bot: PlanBot) -> Result:
 
 @action(channel="legs")
 def strafe(bot: PlanBot, seconds: float | None = None) -> Result:
-    """Run from side to side before the nearest enemy in view, tending to `seconds` of running from it."""
+    """Run from side to side, about `seconds` of running away from the nearest enemy in view."""
     enemy = bot.enemies.visible.nearest()
     return running_if(enemy and bot.strafe(enemy, None if seconds is None else bot.running(seconds)))
 

@@ -63,7 +63,7 @@ class Server:
         threading.Thread(target=self._run, name="fireteam serve", daemon=True).start()
 
     def wait(self) -> None:
-        """Until the server stops. If one of its own bots has failed, that is raised here."""
+        """Block until the server stops. If one of its own bots has failed, raise that error."""
         while not self._stopped.wait(0.5):  # Windows lets no Ctrl+C into an endless wait
             pass
         failure, self._failure = self._failure, None
@@ -71,6 +71,7 @@ class Server:
             raise failure
 
     def close(self) -> None:
+        """Stop the server."""
         self._stopping.set()
         self.wait()
 
