@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: match test lint
+.PHONY: match test lint docs
 
 match: .venv/.installed
 	@$(BIN)/fireteam match $(ARGS)
@@ -16,6 +16,10 @@ lint: .venv/.installed-dev .venv/node_modules/typescript
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	.venv/node_modules/.bin/tsc -p src/fireteam/studio
+
+docs: .venv/.installed-docs
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --write-all --doctree-dir build/doctrees docs build/docs
+	@echo "Open build/docs/index.html"
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Fireteam needs Python 3.11 or later. Name one: make PYTHON=python3.12')"
@@ -32,4 +36,8 @@ lint: .venv/.installed-dev .venv/node_modules/typescript
 
 .venv/.installed-dev: .venv/pyvenv.cfg pyproject.toml constraints.txt
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[dev]"
+	@touch $@ .venv/.installed
+
+.venv/.installed-docs: .venv/pyvenv.cfg pyproject.toml constraints.txt
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[docs]"
 	@touch $@ .venv/.installed

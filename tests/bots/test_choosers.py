@@ -212,6 +212,6 @@ def test_a_weapon_that_a_models_own_game_lacks_is_not_put_down_to_the_game(tmp_p
 
 
 def test_the_bot_of_the_manual_plays_with_the_shipped_model(tmp_path):
-    page = (DOCS / "reference/weapons.md").read_text(encoding="utf-8")
+    page = (DOCS / "guide/learning.md").read_text(encoding="utf-8")
     (tmp_path / "bot.py").write_text(page.split("```python\n")[1].split("```")[0])
     assert ft.play(tmp_path / "bot.py", mode="dm", minutes=2).players[0].hits > 0

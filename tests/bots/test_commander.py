@@ -222,6 +222,7 @@ def test_the_starter_is_sound_and_passes_its_own_test(tmp_path):
 
 def test_the_manual_lists_every_fact_and_order_with_its_arity():
     predicates, operators = vocabulary_for(DOMAINS["all"])
-    rows = "".join(line.split("|")[1] for line in PAGE.splitlines() if line.startswith("| `("))
+    page = (DOCS / "reference/facts-and-orders.md").read_text(encoding="utf-8")
+    rows = "".join(line.split("|")[1] for line in page.splitlines() if line.startswith("| `("))
     listed = {name: len(rest.split()) for name, rest in re.findall(r"`\((\S+)([^)]*)\)`", rows)}
     assert listed == predicates | operators

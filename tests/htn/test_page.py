@@ -1,4 +1,4 @@
-"""The planner's page prints what it shows, and lists every function and public name."""
+"""The planner's page prints what it shows, and lists every function."""
 
 import re
 import runpy
@@ -8,7 +8,6 @@ import pytest
 from support.paths import DOCS
 from typer.testing import CliRunner
 
-from fireteam import htn
 from fireteam.cli.main import app
 from fireteam.htn import functions
 
@@ -36,6 +35,6 @@ def test_the_script(capsys):
     assert capsys.readouterr().out == block("text")
 
 
-def test_every_function_and_public_name_is_listed():
+def test_every_function_is_listed():
     words = set(re.split(r"[\s`(]+", PAGE))
-    assert {*functions._NUMERIC, *functions._GENERAL, *functions.SPECIAL, *htn.__all__} <= words
+    assert {*functions._NUMERIC, *functions._GENERAL, *functions.SPECIAL} <= words

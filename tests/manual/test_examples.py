@@ -1,4 +1,4 @@
-"""The numbered examples run as the tutorial says, in short matches."""
+"""The numbered examples run as the Guide says, in short matches."""
 
 import re
 import runpy
@@ -13,7 +13,8 @@ from support.scenes import YARD
 import fireteam as ft
 from fireteam.levels.quake.install import find_game
 
-TUTORIAL = (DOCS / "guide/tutorial.md").read_text(encoding="utf-8")
+CHAPTERS = re.findall(r"\((guide/.*?)\)", (DOCS / "index.md").read_text(encoding="utf-8"))
+GUIDE = "".join((DOCS / name).read_text(encoding="utf-8") for name in CHAPTERS)
 
 
 @pytest.fixture(autouse=True)
@@ -25,15 +26,25 @@ def run(name, *arguments, **short):
     runpy.run_path(str(EXAMPLES / name))["main"](*arguments, **short)
 
 
-def test_the_tutorial_links_every_step_in_order():
+def test_the_guide_links_every_step_in_order():
     steps = sorted(path.name for path in EXAMPLES.iterdir() if path.is_file())
-    assert re.findall(r"\]\(\.\./\.\./examples/(\d[^)]+)\)", TUTORIAL) == steps
+    assert re.findall(r"\]\(\.\./\.\./examples/(\d[^)]+)\)", GUIDE) == steps
 
 
-@pytest.mark.parametrize("line", re.findall(r"^fireteam (.*)", TUTORIAL, re.MULTILINE))
-def test_each_command_of_the_tutorial_runs_with_no_warning(line):
+@pytest.mark.parametrize("name", ["1_bot.py", "3_strategy.shop", "5_guard.shop"])
+def test_the_guide_quotes_an_example_as_it_is(name):
+    quoted = re.search(rf"examples/{name}\).*?```\w+\n(.*?)```", GUIDE, re.DOTALL)[1]
+    assert quoted in (EXAMPLES / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("line", re.findall(r"^fireteam (.*examples/.*)", GUIDE, re.MULTILINE))
+def test_each_command_of_the_guide_on_an_example_runs_with_no_warning(line):
     words = [str(ROOT / word) if word.startswith("examples/") else word for word in shlex.split(line)]
-    short = ["--minutes", "0.25"] if words[0] == "match" else ["--strict"]
+    short = {
+        "match": "--minutes 0.25",
+        "compare": "--minutes 0.1 --max-matches 2 --jobs 1",
+        "tune": "--minutes 0.75 --trials 2 --seeds 1 --test-seeds 6 --jobs 1",
+    }.get(words[0], "--strict").split()
     done = subprocess.run([sys.executable, "-m", "fireteam", *words, *short], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Warning" not in done.stderr

@@ -35,7 +35,7 @@ ROWS = {
     "A study's `study.json`": "studies.catalogue: _MAX_BYTES",
     "Lifts, hazards, pads and teleporters together": "physics.state: MAX_DEVICES",
     "Places": "levels.layout: MAX_SPAWNS MAX_SPOTS MAX_POINTS",
-    "The box round everything": "levels.generate.floor: MAX_COLUMNS MAX_PROBES",
+    "The bounding box": "levels.generate.floor: MAX_COLUMNS MAX_PROBES",
     "Floor": "levels.generate.floor: MAX_CELLS",
     "Coordinates, also in a `.map`": "levels.mapfile.schema: MAX_COORDINATE",
     "Rows in one list": "levels.mapfile.schema: MAX_ROWS",

@@ -19,6 +19,8 @@ from fireteam.levels.quake.install import find_game
 from fireteam.rl.rewards import COUNTS
 
 PAGE = (DOCS / "reference/rl.md").read_text(encoding="utf-8")
+GUIDE = (DOCS / "guide/learning.md").read_text(encoding="utf-8").split("by reinforcement learning\n")[1]
+SCRIPTS = re.findall(r"```python\n(.*?)```", GUIDE + PAGE, re.DOTALL)
 HERE, NORTH = (0, -1000, 0), (0, 0, 44)
 
 
@@ -239,7 +241,7 @@ def test_the_manual_names_every_field_order_and_count():
         assert any(name in names and names.index(name) == int(first) for names in tables), name
 
 
-@pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL), ids=lambda code: "")
+@pytest.mark.parametrize("code", SCRIPTS, ids=lambda code: "")
 def test_the_manuals_scripts_run(code, capsys):
     if "_env(" in code:
         pytest.importorskip("pettingzoo", reason="PettingZoo needs a Python before 3.15")

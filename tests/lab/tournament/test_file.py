@@ -33,7 +33,8 @@ def test_the_sample_of_version_1():
 
 
 def test_the_files_of_the_manual(desk):
-    page = (DOCS / "reference/tournaments.md").read_text(encoding="utf-8")
+    pages = ("guide/measuring.md", "reference/tournaments.md")
+    page = "".join((DOCS / name).read_text(encoding="utf-8") for name in pages)
     for name in ("hunter.py", "entries/alice/team.py", "entries/bob/team.py"):
         desk.bot(name)
     files = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)

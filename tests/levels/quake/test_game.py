@@ -30,7 +30,7 @@ def test_the_measured_table_covers_the_maps_of_the_game():
 
 
 def test_the_manual_counts_the_measured_table():
-    text = (DOCS / "reference/openarena.md").read_text(encoding="utf-8")
+    text = (DOCS / "results/openarena.md").read_text(encoding="utf-8")
     for world in WORLDS:
         cells = []
         for trial in (f"{world} {mode}" for mode in MEASURED_MODES):
