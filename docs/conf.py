@@ -5,6 +5,7 @@ import re
 project = "Fireteam"
 extensions = ["myst_parser"]
 myst_heading_anchors = 4  # spelt as code hosts spell them
+smartquotes = False  # which would turn an option's two hyphens into a dash
 suppress_warnings = ["misc.highlighting_failure"]  # plans are not quite Lisp
 
 html_theme = "furo"

@@ -6,6 +6,7 @@ A class is described by its docstrings, and by the comment at the end of each at
 import ast
 import importlib
 import inspect
+import itertools
 import re
 import sys
 import textwrap
@@ -226,7 +227,22 @@ def api_pages():
             section(cls.__name__, cls, known, handed[cls])
             for cls in sorted(handed, key=lambda cls: cls.__name__)
         )
-    return pages
+    return {page: [with_links(each, page, pages) for each in sections] for page, sections in pages.items()}
+
+
+def with_links(text, page, pages):
+    """Link each member to the section on the class that it gives."""
+    main = ("api/fireteam", "api/objects")
+    homes = main if page in main else [page]
+
+    def link(member):
+        names = re.findall(r"\b(?!None)[A-Z]\w+", member[1].rpartition("->")[2])[-1:]
+        for name, home in itertools.product(names, homes):
+            if any(each.startswith(f"## `{name}`") for each in pages[home]):
+                return f"- [`{member[1]}`]({Path(home).name}.md#{name.lower()})"
+        return member[0]
+
+    return re.sub(r"^- `(.*?)`", link, text, flags=re.MULTILINE)
 
 
 # Commands, primitives, facts and orders.

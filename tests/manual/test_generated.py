@@ -8,6 +8,8 @@ import runpy
 import pytest
 from support.paths import DOCS, ROOT
 
+pytest.importorskip("pettingzoo", reason="PettingZoo needs a Python before 3.15")
+
 PAGES = runpy.run_path(str(DOCS / "generate.py"))["pages"]()
 API = {path.stem: text for path, text in PAGES.items() if path.parent.name == "api"}
 # Where the reference has the objects of the released surface that have no public name.
@@ -49,7 +51,7 @@ def test_every_member_that_was_promised_is_listed():
     listed = {
         (section.split("`")[0], member)
         for section in "".join(API.values()).split("\n## `")
-        for member in re.findall(r"^- `(\w+)", section, re.MULTILINE)
+        for member in re.findall(r"^- \[?`(\w+)", section, re.MULTILINE)
     }
     released = json.loads((ROOT / "tests/promises/released/surface.json").read_text(encoding="utf-8"))
     missing = [
