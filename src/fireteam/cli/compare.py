@@ -6,18 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fireteam.cli.options import (
-    TEAM_HELP,
-    AsJson,
-    Changes,
-    Jobs,
-    Maps,
-    Mode,
-    ScoreLimit,
-    World,
-    match_settings,
-    pairs,
-)
+from fireteam.cli import options
+from fireteam.cli.options import TEAM_HELP, match_settings, pairs
 from fireteam.cli.output import output_to_stderr, warn
 from fireteam.common.errors import InputError
 
@@ -30,15 +20,15 @@ _OWNERS = {"a": 0, "red": 0, "b": 1, "blue": 1}
 def compare(
     a: Annotated[str, typer.Argument(help=TEAM_HELP)],
     b: Annotated[str, typer.Argument(help="Its opponent.")],
-    world: World = "arena",
-    mode: Mode = "ctf",
-    maps: Maps = None,
+    world: options.World = "arena",
+    mode: options.Mode = "ctf",
+    maps: options.Maps = None,
     size: Annotated[str | None, typer.Option(metavar="N|A:B", help="Bots on a side. [default: 5]")] = None,
     skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for both teams.")] = "5",
     minutes: Annotated[float, typer.Option(metavar="M", help="Each match's length in game time.")] = 20,
-    score_limit: ScoreLimit = 0,
+    score_limit: options.ScoreLimit = 0,
     seed: Annotated[int, typer.Option(metavar="S", help="The first seed.")] = 0,
-    changes: Changes = None,
+    changes: options.Changes = None,
     variables: Annotated[
         list[str] | None,
         typer.Option("--var", metavar="a|b.NAME=VALUE", help="A variable of A's or B's plans or commander."),
@@ -47,15 +37,15 @@ def compare(
     error_rate: Annotated[
         float, typer.Option(metavar="P", help="The greatest chance of calling equal teams unequal.")
     ] = 0.05,
-    jobs: Jobs = None,
-    as_json: AsJson = False,
+    jobs: options.Jobs = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Play two teams until it is clear which is better."""
     from fireteam.lab import comparison
 
-    options: dict[str, object] = {"world": world, "mode": mode, "size": size, "skill": skill}
-    options |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
-    settings = match_settings(options, changes)
+    given: dict[str, object] = {"world": world, "mode": mode, "size": size, "skill": skill}
+    given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
+    settings = match_settings(given, changes)
     own, other = _split(pairs("--var", variables))
     with output_to_stderr():
         found = comparison.compare(

@@ -11,18 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fireteam.cli.options import (
-    TEAM_HELP,
-    AsJson,
-    Changes,
-    Map,
-    Mode,
-    ScoreLimit,
-    SideVariables,
-    World,
-    match_settings,
-    pairs,
-)
+from fireteam.cli import options
+from fireteam.cli.options import TEAM_HELP, match_settings, pairs
 from fireteam.cli.output import output_to_stderr, warn
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace
@@ -46,9 +36,9 @@ _DOM_COLUMNS = ("frags", "deaths", "shots", "hits", "points_taken", "stuck_secon
 
 
 def match(
-    world: World = "arena",
-    mode: Mode = "ctf",
-    map: Map = None,
+    world: options.World = "arena",
+    mode: options.Mode = "ctf",
+    map: options.Map = None,
     red: Annotated[
         str | None, typer.Option(metavar="TEAM", help=f"{TEAM_HELP} [default: posh in ctf]")
     ] = None,
@@ -63,10 +53,10 @@ def match(
     ] = None,
     skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for both sides.")] = "5",
     minutes: Annotated[float, typer.Option(metavar="M", help="The match's length in game time.")] = 20,
-    score_limit: ScoreLimit = 0,
+    score_limit: options.ScoreLimit = 0,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same match.")] = 0,
-    changes: Changes = None,
-    variables: SideVariables = None,
+    changes: options.Changes = None,
+    variables: options.SideVariables = None,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Record the match, for the studio or for Python.")
     ] = None,
@@ -88,13 +78,13 @@ def match(
         Path | None, typer.Option(metavar="FILE", help="Save the commanders' plans, as problems to solve.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """Play one match."""
-    options: dict[str, object] = {"world": world, "mode": mode, "map": map, "size": size, "skill": skill}
-    options |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
-    options |= {"demo": demo, "realtime": realtime, "port": port, "log_wire": log_wire}
-    settings = match_settings(options, changes)
+    given: dict[str, object] = {"world": world, "mode": mode, "map": map, "size": size, "skill": skill}
+    given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
+    given |= {"demo": demo, "realtime": realtime, "port": port, "log_wire": log_wire}
+    settings = match_settings(given, changes)
     _check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
     if watch:
         from fireteam.running.live.messages import Booking

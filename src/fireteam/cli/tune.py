@@ -9,18 +9,8 @@ from typing import Annotated
 
 import typer
 
-from fireteam.cli.options import (
-    TEAM_HELP,
-    AsJson,
-    Changes,
-    Jobs,
-    Maps,
-    Mode,
-    ScoreLimit,
-    World,
-    match_settings,
-    pairs,
-)
+from fireteam.cli import options
+from fireteam.cli.options import TEAM_HELP, match_settings, pairs
 from fireteam.cli.output import interruptible, output_to_stderr, warn
 from fireteam.common.errors import InputError
 
@@ -46,28 +36,28 @@ def tune(
         Path | None,
         typer.Option(metavar="DIR", help="A folder for the matches. Run again to resume."),
     ] = None,
-    world: World = "arena",
-    mode: Mode = "ctf",
-    maps: Maps = None,
+    world: options.World = "arena",
+    mode: options.Mode = "ctf",
+    maps: options.Maps = None,
     size: Annotated[str | None, typer.Option(metavar="N", help="Bots on a side. [default: 5]")] = None,
     skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for all teams.")] = "5",
     minutes: Annotated[float, typer.Option(metavar="M", help="Each match's length in game time.")] = 20,
-    score_limit: ScoreLimit = 0,
+    score_limit: options.ScoreLimit = 0,
     seed: Annotated[int, typer.Option(metavar="S", help="The first test seed. It seeds the search too.")] = 0,
-    changes: Changes = None,
+    changes: options.Changes = None,
     variables: Annotated[
         list[str] | None, typer.Option("--var", metavar="NAME=VALUE", help="Replace one of TEAM's defaults.")
     ] = None,
-    jobs: Jobs = None,
+    jobs: options.Jobs = None,
     force: Annotated[bool, typer.Option("--force", help="Use a folder that holds something else.")] = False,
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """Search for good values of a team's variables, and test them on other seeds."""
     from fireteam.lab.tuning import tune as tuning
 
-    options: dict[str, object] = {"world": world, "mode": mode, "size": size, "skill": skill}
-    options |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
-    settings = match_settings(options, changes)
+    given: dict[str, object] = {"world": world, "mode": mode, "size": size, "skill": skill}
+    given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
+    settings = match_settings(given, changes)
     advice = "The same command goes on from here." if out else "With --out DIR, a search can go on later."
     with interruptible(advice), output_to_stderr():
         found = tuning.tune(

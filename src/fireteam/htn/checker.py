@@ -6,17 +6,7 @@ from typing import Any
 from fireteam.common.errors import Finding, Place
 from fireteam.common.findings import Problems
 from fireteam.htn.domain import Domain, read_tasks
-from fireteam.htn.syntax.model import (
-    Axiom,
-    Call,
-    Effect,
-    Goal,
-    Method,
-    Operator,
-    TaskList,
-    subterms,
-    variables,
-)
+from fireteam.htn.syntax import model
 from fireteam.htn.syntax.problems import Problem
 from fireteam.htn.terms import Term, Var, is_named
 
@@ -72,32 +62,32 @@ class _Checker:
         self._program = domain.program
         self._definitions = definitions = domain.program.definitions
         ways = [item for items in definitions.tasks.values() for item in items]
-        self._operators = [item for item in ways if isinstance(item, Operator)]
-        self._methods = [item for item in ways if isinstance(item, Method)]
+        self._operators = [item for item in ways if isinstance(item, model.Operator)]
+        self._methods = [item for item in ways if isinstance(item, model.Method)]
         self._tasks = [
             task for item in self._methods for each in item.branches for task in each.subtasks.tasks
         ]
         self._axioms = [axiom for axioms in definitions.axioms.values() for axiom in axioms]
 
-    def _goals(self) -> Iterator[Goal]:
+    def _goals(self) -> Iterator[model.Goal]:
         roots = [branch.precondition for method in self._methods for branch in method.branches]
         roots += [operator.precondition for operator in self._operators]
         roots += [effect.condition for effect in self._effects() if effect.condition]
         roots += [body for axiom in self._axioms for body in axiom.bodies]
         return (goal for root in roots for goal in root.walk())
 
-    def _effects(self) -> list[Effect]:
+    def _effects(self) -> list[model.Effect]:
         return [effect for operator in self._operators for effect in (*operator.deletes, *operator.adds)]
 
     def check_items(self) -> None:
         for goal in self._goals():
             self._check_calls(goal.terms[0] if goal.kind == "sort" else goal.terms)
             if goal.kind == "sort":
-                self._check_calls(Call(goal.terms[1].function, ((), ()), goal.place))
+                self._check_calls(model.Call(goal.terms[1].function, ((), ()), goal.place))
         for operator in self._operators:
             effects = (*operator.deletes, *operator.adds)
             self._check_calls((operator.head, operator.cost, *(effect.atoms for effect in effects)))
-            known = {*variables(operator.head), *operator.precondition.binds()}
+            known = {*model.variables(operator.head), *operator.precondition.binds()}
             for atoms, condition, place in effects:
                 self._check_bound(atoms, known.union(condition.binds() if condition else ()), place)
             self._check_inputs(operator, operator.precondition)
@@ -108,14 +98,14 @@ class _Checker:
             for body in axiom.bodies:
                 self._check_inputs(axiom, body)
 
-    def _check_method(self, method: Method) -> None:
+    def _check_method(self, method: model.Method) -> None:
         for position, branch in enumerate(method.branches):
             self._check_calls((method.head, branch.subtasks.tasks))
             self._check_tasks(branch.subtasks)
             self._check_inputs(method, branch.precondition)
-            known = {*variables(method.head), *branch.precondition.binds()}
+            known = {*model.variables(method.head), *branch.precondition.binds()}
             if self._program.dialect.bindings_flow_on:  # one subtask may bind a variable for another
-                used = variables(branch.subtasks.tasks)
+                used = model.variables(branch.subtasks.tasks)
                 known.update(each for each in used if used.count(each) > 1)
             for task, place in zip(branch.subtasks.tasks, branch.subtasks.places, strict=True):
                 self._check_bound(task, known, place)
@@ -127,30 +117,33 @@ class _Checker:
                     place, "this branch is never used, since the one before it always holds", cure
                 )
 
-    def _check_inputs(self, item: Operator | Method | Axiom, condition: Goal) -> None:
+    def _check_inputs(self, item: model.Operator | model.Method | model.Axiom, condition: model.Goal) -> None:
         """A function's argument must be bound by something."""
         goals = list(condition.walk())
-        known = {*variables(item.head), *(each for goal in goals if not goal.parts for each in goal.binds())}
+        known = {
+            *model.variables(item.head),
+            *(each for goal in goals if not goal.parts for each in goal.binds()),
+        }
         known.update(each for goal in goals if goal.kind in ("setof", "bagof") for each in goal.binds())
         for goal in goals:
             if goal.kind in ("test", "assign", "assign*", "sort"):
                 self._check_bound(goal.terms, known, goal.place)
 
     def _check_bound(self, term: Term, known: set[Var], place: Place) -> None:
-        for variable in variables(term):
+        for variable in model.variables(term):
             if variable not in known and not variable.name.startswith("?_"):
                 names = sorted(each.name for each in known)
                 cure = self.found.suggest(variable.name, names, "Bind it in the head or the precondition")
                 self.found.warn(place, f"nothing here gives {variable.name} a value", cure)
 
     def _check_calls(self, term: Term) -> None:
-        for call in subterms(term):
-            if type(call) is Call:
+        for call in model.subterms(term):
+            if type(call) is model.Call:
                 fault = self._program.prover.functions.fault(call.function, len(call.arguments), call.place)
                 if fault:
                     self.found.error(call.place, fault.cause, fault.cure)
 
-    def _check_tasks(self, tasks: TaskList) -> None:
+    def _check_tasks(self, tasks: model.TaskList) -> None:
         known = self._definitions.tasks
         for task, place in zip(tasks.tasks, tasks.places, strict=True):
             if not is_named(task):
@@ -166,7 +159,7 @@ class _Checker:
             if not (all(fits) if self._program.dialect.lisp else any(fits)):
                 self.found.error(place, self._program.misfit(task, place).cause)
 
-    def check_roots(self, roots: TaskList) -> None:
+    def check_roots(self, roots: model.TaskList) -> None:
         self._check_tasks(roots)
         self._tasks += roots.tasks
 
@@ -176,7 +169,7 @@ class _Checker:
         atoms = [atom for each in added for atom in (each if type(each) is tuple else (each,))]
         if not all(map(is_named, atoms)):
             # An operator adds what it is handed, so any list within a task may become a fact.
-            atoms += [part for task in self._tasks for part in subterms(task) if part is not task]
+            atoms += [part for task in self._tasks for part in model.subterms(task) if part is not task]
         return list(filter(is_named, atoms))
 
     def check_predicates(self, supplied: dict[str, set[int]] | None, *, complete: bool) -> None:

@@ -17,26 +17,10 @@ from fireteam.geometry.triples import (
     sub,
 )
 from fireteam.geometry.vec import Triple
+from fireteam.physics import state
 from fireteam.physics.body import move, sweep
 from fireteam.physics.devices import jump, overlaps, touch_devices
-from fireteam.physics.state import (
-    ARRIVED,
-    DOUBLE_JUMP,
-    DROP,
-    FAILED,
-    JUMP,
-    LIFT,
-    MOVING,
-    NOTHING,
-    PAD,
-    STEP,
-    TELEPORT,
-    WAITING,
-    WALK,
-    Body,
-    Leg,
-    Scene,
-)
+from fireteam.physics.state import NOTHING, STEP, Body, Leg, Scene
 
 _PASS = 1.6  # body radii within which the end of a link counts as passed
 _ARRIVE = 0.9  # body radii, the same for the last link
@@ -52,7 +36,7 @@ def step_body(solid: Solid, scene: Scene, index: int) -> None:
     """One whole physics step of a body under its standing move order."""
     body = scene.bodies[index]
     wish = ZERO
-    if body.motion == MOVING or body.motion == WAITING:
+    if body.motion == state.MOVING or body.motion == state.WAITING:
         wish = _follow(solid, scene, index)
     move(solid, scene, index, wish)
     touch_devices(scene, body)
@@ -60,7 +44,7 @@ def step_body(solid: Solid, scene: Scene, index: int) -> None:
 
 @routine
 def start_leg(body: Body, leg: int) -> None:
-    body.leg, body.past_via, body.motion = leg, False, MOVING
+    body.leg, body.past_via, body.motion = leg, False, state.MOVING
     body.closest, body.stalled, body.waited = math.inf, 0.0, 0.0
 
 
@@ -70,26 +54,26 @@ def _follow(solid: Solid, scene: Scene, index: int) -> Triple:
     here = load(body.position)
     while _is_done(scene, index):
         if body.leg + 1 == body.leg_count:
-            body.leg, body.motion = body.leg_count, ARRIVED
+            body.leg, body.motion = body.leg_count, state.ARRIVED
             return ZERO
         start_leg(body, body.leg + 1)
     leg = body.legs[body.leg]
-    body.motion = MOVING
-    goal = _board_lift(scene, body, leg) if leg.kind == LIFT else _next_goal(scene, body, leg)
+    body.motion = state.MOVING
+    goal = _board_lift(scene, body, leg) if leg.kind == state.LIFT else _next_goal(scene, body, leg)
     offset = sub(goal, here)
     distance = flat_length(offset)
     if _has_failed(scene, body, leg, distance):
-        body.motion = FAILED
+        body.motion = state.FAILED
         return ZERO
     heading = flat_unit(offset)
-    if leg.kind == PAD and body.past_via and not body.on_ground:
+    if leg.kind == state.PAD and body.past_via and not body.on_ground:
         return _guide_flight(scene, body, offset)
     if not body.on_ground:  # slow down in time to land on the goal
         speed = math.sqrt(rules.acceleration * rules.air_control * distance)
         return scale(heading, clamp(speed / (rules.run_speed * body.speed_scale), 0.01, 1.0))
-    if body.motion == WAITING and distance < rules.radius:
+    if body.motion == state.WAITING and distance < rules.radius:
         return ZERO
-    if leg.kind != WALK:
+    if leg.kind != state.WALK:
         return heading
     swerved = _around_bodies(scene, index, heading, distance)
     ahead = min(_LOOK_AHEAD * rules.radius * max(body.speed_scale, 1.0), distance)
@@ -123,14 +107,16 @@ def _is_done(scene: Scene, index: int) -> bool:
     leg, here = body.legs[body.leg], load(body.position)
     offset = sub(load(leg.end), here)
     distance = flat_length(offset)
-    if abs(offset[2]) > rules.half_height + rules.step_height or not (body.on_ground or leg.kind == WALK):
+    if abs(offset[2]) > rules.half_height + rules.step_height or not (
+        body.on_ground or leg.kind == state.WALK
+    ):
         return False
     if body.leg + 1 == body.leg_count:
         if distance < _ARRIVE * rules.radius:
             return True
     else:
-        reach = _PASS if body.legs[body.leg + 1].kind == WALK else _ARRIVE
-        overshot = dot(offset, sub(load(leg.end), load(leg.start))) < 0.0 and leg.kind == WALK
+        reach = _PASS if body.legs[body.leg + 1].kind == state.WALK else _ARRIVE
+        overshot = dot(offset, sub(load(leg.end), load(leg.start))) < 0.0 and leg.kind == state.WALK
         if distance < rules.radius * reach * (
             5.0 if overshot and body.coasting else 2.0 if overshot else 1.0
         ):
@@ -141,19 +127,19 @@ def _is_done(scene: Scene, index: int) -> bool:
 @routine
 def _next_goal(scene: Scene, body: Body, leg: Leg) -> Triple:
     """Head for the take-off point or the device, and from there for the end."""
-    if leg.kind == WALK or body.past_via:
+    if leg.kind == state.WALK or body.past_via:
         return load(leg.end)
-    if leg.kind == DROP:
+    if leg.kind == state.DROP:
         body.past_via = not body.on_ground
         return load(leg.end)
-    if leg.kind == PAD or leg.kind == TELEPORT:
+    if leg.kind == state.PAD or leg.kind == state.TELEPORT:
         body.past_via = body.touched != NOTHING
-    elif leg.kind == JUMP or leg.kind == DOUBLE_JUMP:
+    elif leg.kind == state.JUMP or leg.kind == state.DOUBLE_JUMP:
         to_via = sub(load(leg.via), load(body.position))
         left = dot(to_via, flat_unit(sub(load(leg.end), load(leg.start))))
         stride = flat_length(load(body.velocity)) * STEP
         if body.on_ground and left <= stride / 2 + 1.0 and flat_length(to_via) < 3 * scene.rules.radius:
-            jump(scene, body, leg.kind == DOUBLE_JUMP)
+            jump(scene, body, leg.kind == state.DOUBLE_JUMP)
             body.past_via = True
     if body.past_via:
         body.closest = math.inf
@@ -175,14 +161,14 @@ def _board_lift(scene: Scene, body: Body, leg: Leg) -> Triple:
                 overlaps(scene, lift, raised(here, -step_height)) and here[2] > lift.high[2] + lift.height
             )
             if aboard or lift.height > step_height / 2:
-                body.motion = WAITING
+                body.motion = state.WAITING
                 return load(leg.via) if aboard else load(leg.start)
     return load(leg.via)
 
 
 @routine
 def _has_failed(scene: Scene, body: Body, leg: Leg, distance: float) -> bool:
-    if body.motion == WAITING:
+    if body.motion == state.WAITING:
         body.closest, body.stalled = math.inf, 0.0
         body.waited += STEP
         return body.waited > _LIFT_PATIENCE

@@ -3,21 +3,10 @@
 import math
 
 from fireteam.common.kernel import kernel, routine
+from fireteam.geometry import triples
 from fireteam.geometry.grid import Grid
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import trace
-from fireteam.geometry.triples import (
-    ZERO,
-    along,
-    dot,
-    flat_length,
-    flat_unit,
-    load,
-    raised,
-    scale,
-    store,
-    sub,
-)
 from fireteam.geometry.vec import Triple
 from fireteam.physics.body import place
 from fireteam.physics.devices import move_lifts, overlaps
@@ -51,14 +40,14 @@ def run_trials(tree: Table, planes: Table, grid: Grid, scenes: list[Scene], tria
 def _try_leg(solid: Solid, scene: Scene, entry: float) -> float:
     body, rules = scene.bodies[0], scene.rules
     leg = body.legs[0]
-    start = load(leg.start)
-    heading = flat_unit(sub(load(leg.end), start))
+    start = triples.load(leg.start)
+    heading = triples.flat_unit(triples.sub(triples.load(leg.end), start))
     across = (-heading[1], heading[0], 0.0)
     for index in range(scene.lift_count):
         scene.devices[index].running, scene.devices[index].height = False, 0.0
     place(body, start)
     body.on_ground = True
-    store(body.velocity, scale(across, entry * rules.run_speed * body.speed_scale))
+    triples.store(body.velocity, triples.scale(across, entry * rules.run_speed * body.speed_scale))
     start_leg(body, 0)
     for step in range(int(_LONGEST / STEP)):
         move_lifts(scene)
@@ -69,7 +58,7 @@ def _try_leg(solid: Solid, scene: Scene, entry: float) -> float:
             break
         if body.lift != NOTHING and leg.kind != LIFT:
             break
-        drift = abs(dot(sub(load(body.position), start), across))
+        drift = abs(triples.dot(triples.sub(triples.load(body.position), start), across))
         if leg.kind == WALK and (not body.on_ground or drift > _WALK_DRIFT * rules.radius):
             break
         if body.motion == ARRIVED:
@@ -120,9 +109,9 @@ def _is_safe(solid: Solid, scene: Scene, position: Triple) -> bool:
     """On no device, and not hanging on to a ledge by its rim."""
     rules = scene.rules
     for index in range(scene.device_count):
-        if overlaps(scene, scene.devices[index], raised(position, -1.0)):
+        if overlaps(scene, scene.devices[index], triples.raised(position, -1.0)):
             return False
-    below = raised(position, -rules.half_height - rules.step_height - rules.radius)
+    below = triples.raised(position, -rules.half_height - rules.step_height - rules.radius)
     return position[2] > scene.deadly_below and trace(solid, position, below, 1.0, 0.0)[0] < 1.0
 
 
@@ -133,12 +122,12 @@ def find_take_offs(tree: Table, planes: Table, grid: Grid, scenes: list[Scene], 
     stride = rules.radius / 2
     for row in range(len(trials)):
         here = (trials[row, START], trials[row, START + 1], trials[row, START + 2])
-        offset = sub((trials[row, END], trials[row, END + 1], trials[row, END + 2]), here)
-        for _ in range(int(flat_length(offset) / stride)):
-            above = raised(along(here, flat_unit(offset), stride), rules.step_height)
-            below = raised(above, -2 * rules.step_height)
+        offset = triples.sub((trials[row, END], trials[row, END + 1], trials[row, END + 2]), here)
+        for _ in range(int(triples.flat_length(offset) / stride)):
+            above = triples.raised(triples.along(here, triples.flat_unit(offset), stride), rules.step_height)
+            below = triples.raised(above, -2 * rules.step_height)
             fraction, normal = trace(solid, above, below, rules.radius, rules.half_height)
-            if normal == ZERO or normal[2] < rules.floor_normal:
+            if normal == triples.ZERO or normal[2] < rules.floor_normal:
                 break
-            here = along(above, sub(below, above), fraction)
+            here = triples.along(above, triples.sub(below, above), fraction)
         trials[row, VIA], trials[row, VIA + 1], trials[row, VIA + 2] = here

@@ -7,21 +7,9 @@ from numpy.typing import NDArray
 
 from fireteam.common.records import share
 from fireteam.geometry.solid import Table
+from fireteam.physics import trials
 from fireteam.physics.stage import Stage
 from fireteam.physics.state import DOUBLE_JUMP, DROP, JUMP, WALK, Scene
-from fireteam.physics.trials import (
-    COLUMNS,
-    END,
-    ENTRY,
-    KIND,
-    SECONDS,
-    SHARE,
-    START,
-    VIA,
-    find_landings,
-    find_take_offs,
-    run_trials,
-)
 
 _SLOWER = (0.8, 0.6)  # shares of the run speed at which a link is tried too, for bots of low skill
 _BACK_OFF = (1.4, 4.0, 7.0)  # body radii before a ledge or an obstacle at which a take-off is tried
@@ -50,11 +38,11 @@ class Prover:
         speed: float = 1.0,
         entry: int = 0,
     ) -> Table:
-        trials = self._table(starts, ends)
-        trials[:, KIND], trials[:, SHARE], trials[:, ENTRY] = kind, speed, entry
-        trials[:, VIA : VIA + 3] = starts if vias is None else vias
-        run_trials(*self.arrays, trials)
-        return trials[:, SECONDS]
+        table = self._table(starts, ends)
+        table[:, trials.KIND], table[:, trials.SHARE], table[:, trials.ENTRY] = kind, speed, entry
+        table[:, trials.VIA : trials.VIA + 3] = starts if vias is None else vias
+        trials.run_trials(*self.arrays, table)
+        return table[:, trials.SECONDS]
 
     def can_walk(self, starts: Table, ends: Table) -> NDArray[np.bool_]:
         """At every speed: long strides can carry a body over a dip into which short ones fall."""
@@ -79,9 +67,9 @@ class Prover:
     def prove_leaps(self, starts: Table, ends: Table) -> Proof:
         """The gentlest of a drop, a jump and a double jump that gets there."""
         best = self.prove(DROP, starts, ends, starts)
-        trials = self._table(starts, ends)
-        find_take_offs(*self.arrays, trials)
-        edges = trials[:, VIA : VIA + 3]
+        table = self._table(starts, ends)
+        trials.find_take_offs(*self.arrays, table)
+        edges = table[:, trials.VIA : trials.VIA + 3]
         run_up = np.linalg.norm((edges - starts)[:, :2], axis=1)
         for kind in (JUMP, DOUBLE_JUMP) if self.movement.double_jump_speed else (JUMP,):
             for back_off in _BACK_OFF:
@@ -97,11 +85,11 @@ class Prover:
     def landings(self, points: Table) -> Table:
         """Where bodies let go at `points` come down, leaving out those that die."""
         points = points.astype(np.float64)
-        find_landings(*self.arrays, points)
+        trials.find_landings(*self.arrays, points)
         return points[~np.isnan(points[:, 0])]
 
     @staticmethod
     def _table(starts: Table, ends: Table) -> Table:
-        trials = np.zeros((len(starts), COLUMNS))
-        trials[:, START : START + 3], trials[:, END : END + 3] = starts, ends
-        return trials
+        table = np.zeros((len(starts), trials.COLUMNS))
+        table[:, trials.START : trials.START + 3], table[:, trials.END : trials.END + 3] = starts, ends
+        return table

@@ -23,19 +23,7 @@ from fireteam.levels.layout import (
 )
 from fireteam.levels.quake.layout import PLAYER_RADIUS
 from fireteam.levels.terrain import Terrain
-from fireteam.levels.trenchbroom.classes import (
-    FLAGS,
-    OWN_SPAWNS,
-    PICKUP,
-    POINT,
-    POSTS,
-    QUAKE_SPAWNS,
-    SCENERY,
-    appears_in,
-    item_of,
-    refuse_unknown,
-    spawns_among,
-)
+from fireteam.levels.trenchbroom import classes
 from fireteam.levels.trenchbroom.devices import Fitter, Fitting
 from fireteam.levels.trenchbroom.entities import Entity, exported
 from fireteam.levels.trenchbroom.placement import Placement
@@ -73,22 +61,30 @@ def read_drawn_map(
     if (version := world.number("fireteam_version", VERSION)) != VERSION:
         raise world.error(f"is of version {version:g}, and this Fireteam reads version {VERSION}")
     entities = exported(entities)
-    refuse_unknown(entities, item_types)
+    classes.refuse_unknown(entities, item_types)
     kinds = {entity.kind for entity in entities}
     if variant is None:
-        variant = WITH_FLAGS if kinds & FLAGS.keys() else WITH_POINTS if POINT in kinds else FREE_FOR_ALL
-    entities = [entity for entity in entities if appears_in(entity, variant)]
-    spawns = spawns_among(entities, variant)
+        variant = (
+            WITH_FLAGS
+            if kinds & classes.FLAGS.keys()
+            else WITH_POINTS
+            if classes.POINT in kinds
+            else FREE_FOR_ALL
+        )
+    entities = [entity for entity in entities if classes.appears_in(entity, variant)]
+    spawns = classes.spawns_among(entities, variant)
     if not spawns:
-        cause = "the map has no spawns" + f" for {variant.name}" * bool(kinds & {*OWN_SPAWNS, *QUAKE_SPAWNS})
+        cause = "the map has no spawns" + f" for {variant.name}" * bool(
+            kinds & {*classes.OWN_SPAWNS, *classes.QUAKE_SPAWNS}
+        )
         cure = f"Beside {world.name} it needs a spawn_red and a spawn_blue, a spawn_any"
         raise InputError(cause, world.place, cure + " or an info_player_deathmatch")
-    quake_sized = not kinds.isdisjoint(QUAKE_SPAWNS)
+    quake_sized = not kinds.isdisjoint(classes.QUAKE_SPAWNS)
     scale = world.number("fireteam_scale", movement.radius / PLAYER_RADIUS if quake_sized else 1.0, 0.1, 10.0)
     # Modes that use the same entities share a graph.
     used = [entity.index for entity in (*entities, *spawns)]
     fingerprint = hashlib.sha256(f"{used} {sorted(item_types)} {text}".encode()).hexdigest()
-    shapes = [shape for entity in entities if entity.kind in SCENERY for shape in entity.shapes]
+    shapes = [shape for entity in entities if entity.kind in classes.SCENERY for shape in entity.shapes]
     solid = load_solid(shapes, scale, fingerprint, world.place)
     floor = world.number("deadly_below", (solid.bounds.low[2] - VOID) / scale) * scale
     about = " ".join("".join(filter(str.isprintable, world.keys.get("message", "")[:200])).split())
@@ -120,8 +116,8 @@ class _LayoutBuilder:
         self._add_spawns(spawns)
         self._add_flags()
         self._add_points()
-        for entity in self._limited(self._of(POSTS), MAX_POSTS, "posts"):
-            side = POSTS[entity.kind]
+        for entity in self._limited(self._of(classes.POSTS), MAX_POSTS, "posts"):
+            side = classes.POSTS[entity.kind]
             self.layout.posts.setdefault(side, []).append(self._mark(entity, f"{side} post"))
         self._add_items(item_types)
         self._note_unused()
@@ -157,7 +153,7 @@ class _LayoutBuilder:
         try:
             return self._mark(entity, label)
         except InputError as error:
-            if entity.kind in OWN_SPAWNS or entity.kind.startswith(PICKUP):
+            if entity.kind in classes.OWN_SPAWNS or entity.kind.startswith(classes.PICKUP):
                 raise
             self.layout.left_out.append(f"{error.place}: {error.cause}")
             return None
@@ -179,7 +175,7 @@ class _LayoutBuilder:
                 self._mark(landing, "target")
 
     def _add_spawns(self, spawns: list[Entity]) -> None:
-        sides = OWN_SPAWNS | QUAKE_SPAWNS
+        sides = classes.OWN_SPAWNS | classes.QUAKE_SPAWNS
         for entity in self._limited(spawns, MAX_SPAWNS, "spawns"):
             if position := self._mark_if_possible(entity, "spawn"):
                 self.layout.spawns.append(Spawn(position, entity.yaw, sides[entity.kind]))
@@ -192,9 +188,9 @@ class _LayoutBuilder:
                 raise spawns[0].error(f"is a spawn for one side, and the map has none for {side}", cure)
 
     def _add_flags(self) -> None:
-        flags = self._of(FLAGS)
+        flags = self._of(classes.FLAGS)
         for entity in flags:
-            side = FLAGS[entity.kind]
+            side = classes.FLAGS[entity.kind]
             if side in self.layout.bases:
                 raise entity.error(f"is a second {side} flag", "Keep one")
             self.layout.bases[side] = self._mark(entity, f"{side} flag")
@@ -202,7 +198,7 @@ class _LayoutBuilder:
             raise flags[0].error("is the only flag", "Add the other side's")
 
     def _add_points(self) -> None:
-        for entity in self._limited(self._of([POINT]), MAX_POINTS, "points"):
+        for entity in self._limited(self._of([classes.POINT]), MAX_POINTS, "points"):
             position = self._stand(entity)
             for other in self.layout.points:
                 if position.distance(other.position) < POINTS_APART:
@@ -213,10 +209,12 @@ class _LayoutBuilder:
     def _add_items(self, item_types: Collection[str]) -> None:
         # An item of Quake's that has a name is not in the world: something hands it out.
         items = [
-            each for each in self.entities if each.kind.startswith(PICKUP) or not each.word("targetname")
+            each
+            for each in self.entities
+            if each.kind.startswith(classes.PICKUP) or not each.word("targetname")
         ]
-        for entity in self._limited([each for each in items if item_of(each)], MAX_SPOTS, "items"):
-            kind = item_of(entity)
+        for entity in self._limited([each for each in items if classes.item_of(each)], MAX_SPOTS, "items"):
+            kind = classes.item_of(entity)
             if kind and kind in item_types and (position := self._mark_if_possible(entity, kind)):
                 self.layout.spots.append(Spot(len(self.layout.spots), kind, position))
 
@@ -225,7 +223,7 @@ class _LayoutBuilder:
             entity
             for entity in self.entities
             if entity not in self.used
-            and entity.kind not in (*SCENERY, *QUAKE_SPAWNS)
+            and entity.kind not in (*classes.SCENERY, *classes.QUAKE_SPAWNS)
             and not entity.kind.startswith(_UNREMARKED)
         ]
         counts = Counter(entity.kind for entity in unused)

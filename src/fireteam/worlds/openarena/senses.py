@@ -12,55 +12,15 @@ from fireteam.geometry.trace import is_clear
 from fireteam.geometry.triples import along, flat_length, length, load, raised, store, sub
 from fireteam.geometry.vec import Triple
 from fireteam.levels.layout import MAX_SPOTS
-from fireteam.worlds.openarena.protocol.codes import (
-    BLUE_FLAG,
-    DEAD,
-    FALLING,
-    FIRE_EVENT,
-    FIRING,
-    HOLDS_BLUE_FLAG,
-    HOLDS_RED_FLAG,
-    INVISIBILITY,
-    ITEM,
-    LAST_STEP_EVENT,
-    MISSILE,
-    PICKUP_EVENT,
-    PLAYER,
-    RED_FLAG,
-    SLOTS,
-    STRAIGHT,
-    UNDRAWN,
-)
+from fireteam.worlds.openarena.protocol import codes
+from fireteam.worlds.openarena.protocol import fields as f
+from fireteam.worlds.openarena.protocol.codes import SLOTS
 from fireteam.worlds.openarena.protocol.decoder import MAX_ENTITIES, Inbox
-from fireteam.worlds.openarena.protocol.fields import (
-    E_DROPPED,
-    E_EVENT,
-    E_FLAGS,
-    E_ITEM,
-    E_NUMBER,
-    E_OTHER,
-    E_PATH,
-    E_PATH_TIME,
-    E_POWERUPS,
-    E_TYPE,
-    E_VX,
-    E_VY,
-    E_VZ,
-    E_WEAPON,
-    E_X,
-    E_Y,
-    E_YAW,
-    E_Z,
-    YAW,
-    X,
-    Y,
-    Z,
-)
 from fireteam.worlds.openarena.rules import CENTRE
 
 HEAD = 0.9  # body half-heights above the centre
 
-_INVISIBLE, _CARRIES_FLAG = 1 << INVISIBILITY, 1 << HOLDS_RED_FLAG | 1 << HOLDS_BLUE_FLAG
+_INVISIBLE, _CARRIES_FLAG = 1 << codes.INVISIBILITY, 1 << codes.HOLDS_RED_FLAG | 1 << codes.HOLDS_BLUE_FLAG
 _GLIMPSE = 200.0  # units within which an invisible player shows
 _NEAR = 100.0  # units within which another body is felt to be in the way
 _ITEM_RANGE, _ITEM_NEAR = 3600.0, 220.0  # units within which small things are noticed, and even behind
@@ -136,16 +96,16 @@ def sense(
 ) -> None:
     """Between ticks, sight is traced to the `watched` slot only. A spot is a place and an item number."""
     solid, senses, state = Solid(tree, planes, grid), all_senses[0], inboxes[0].state
-    eye = state[X], state[Y], state[Z] + CENTRE + senses.eye_height
-    facing = math.cos(math.radians(state[YAW])), math.sin(math.radians(state[YAW]))
+    eye = state[f.X], state[f.Y], state[f.Z] + CENTRE + senses.eye_height
+    facing = math.cos(math.radians(state[f.YAW])), math.sin(math.radians(state[f.YAW]))
     senses.near_count = senses.seen_count = senses.heard_count = 0
     for slot in range(SLOTS):
         senses.figures[slot].visible = False
     for row in range(len(entities)):
-        entity, slot = entities[row], int(entities[row, E_NUMBER])
+        entity, slot = entities[row], int(entities[row, f.E_NUMBER])
         if slot >= SLOTS:
             break
-        if entity[E_TYPE] == PLAYER and not int(entity[E_FLAGS]) & (DEAD | UNDRAWN):
+        if entity[f.E_TYPE] == codes.PLAYER and not int(entity[f.E_FLAGS]) & (codes.DEAD | codes.UNDRAWN):
             _notice_player(solid, senses, entity, slot, eye, facing, everything or slot == watched)
     if everything:
         for slot in range(SLOTS):
@@ -166,21 +126,21 @@ def _notice_player(
     facing: tuple[float, float],
     look: bool,
 ) -> None:
-    figure, powerups = senses.figures[slot], int(entity[E_POWERUPS])
-    centre = entity[E_X], entity[E_Y], entity[E_Z] + CENTRE
+    figure, powerups = senses.figures[slot], int(entity[f.E_POWERUPS])
+    centre = entity[f.E_X], entity[f.E_Y], entity[f.E_Z] + CENTRE
     store(figure.position, centre)
-    store(figure.velocity, (entity[E_VX], entity[E_VY], entity[E_VZ]))
-    figure.yaw, figure.weapon = math.radians(entity[E_YAW]), int(entity[E_WEAPON])
-    figure.firing, figure.has_flag = int(entity[E_FLAGS]) & FIRING != 0, powerups & _CARRIES_FLAG != 0
+    store(figure.velocity, (entity[f.E_VX], entity[f.E_VY], entity[f.E_VZ]))
+    figure.yaw, figure.weapon = math.radians(entity[f.E_YAW]), int(entity[f.E_WEAPON])
+    figure.firing, figure.has_flag = int(entity[f.E_FLAGS]) & codes.FIRING != 0, powerups & _CARRIES_FLAG != 0
     offset = sub(centre, eye)
     distance = length(offset)
     if distance < _NEAR and abs(offset[2] + senses.eye_height) < 2 * senses.half_height:
         senses.near[senses.near_count] = slot
         senses.near_count += 1
-    event = int(entity[E_EVENT]) & 255 if entity[E_EVENT] != figure.event else 0
-    figure.event = int(entity[E_EVENT])
-    noise = SHOT if event == FIRE_EVENT else PICKUP if event == PICKUP_EVENT else QUIET
-    noise = STEPS if 0 < event <= LAST_STEP_EVENT else noise
+    event = int(entity[f.E_EVENT]) & 255 if entity[f.E_EVENT] != figure.event else 0
+    figure.event = int(entity[f.E_EVENT])
+    noise = SHOT if event == codes.FIRE_EVENT else PICKUP if event == codes.PICKUP_EVENT else QUIET
+    noise = STEPS if 0 < event <= codes.LAST_STEP_EVENT else noise
     reach = senses.hearing_range * loudness(noise, senses.step_carry, senses.pickup_carry)
     if noise >= figure.noise and distance < reach:
         figure.noise = noise
@@ -206,7 +166,7 @@ def _notices(solid: Solid, eye: Triple, facing: tuple[float, float], point: Trip
 
 @routine
 def _is_item(entity: Table) -> bool:
-    return bool(entity[E_TYPE] == ITEM and not int(entity[E_FLAGS]) & UNDRAWN)
+    return bool(entity[f.E_TYPE] == codes.ITEM and not int(entity[f.E_FLAGS]) & codes.UNDRAWN)
 
 
 @routine
@@ -221,8 +181,8 @@ def _notice_spots(
         stocked = False
         for row in range(len(entities)):
             entity = entities[row]
-            if entity[E_ITEM] == spots[spot, 3] and _is_item(entity) and not entity[E_DROPPED]:
-                offset = sub((entity[E_X], entity[E_Y], entity[E_Z] + ITEM_LIFT), point)
+            if entity[f.E_ITEM] == spots[spot, 3] and _is_item(entity) and not entity[f.E_DROPPED]:
+                offset = sub((entity[f.E_X], entity[f.E_Y], entity[f.E_Z] + ITEM_LIFT), point)
                 stocked |= flat_length(offset) < AT_SPOT / 2 and abs(offset[2]) < AT_SPOT
         if stocked:
             senses.stocked[senses.stocked_count] = spot
@@ -239,14 +199,14 @@ def _notice_things(
     senses.loose_count = senses.missile_count = 0
     for row in range(len(entities)):
         entity = entities[row]
-        is_flag = entity[E_ITEM] == RED_FLAG or entity[E_ITEM] == BLUE_FLAG
-        if entity[E_TYPE] == MISSILE:
+        is_flag = entity[f.E_ITEM] == codes.RED_FLAG or entity[f.E_ITEM] == codes.BLUE_FLAG
+        if entity[f.E_TYPE] == codes.MISSILE:
             thing = senses.missiles[senses.missile_count]
-            _place(thing, entity, E_WEAPON, time, senses.gravity, 0.0)
+            _place(thing, entity, f.E_WEAPON, time, senses.gravity, 0.0)
             senses.missile_count += _notices(solid, eye, facing, load(thing.position))
-        elif _is_item(entity) and (is_flag or entity[E_DROPPED]):
+        elif _is_item(entity) and (is_flag or entity[f.E_DROPPED]):
             thing = senses.loose[senses.loose_count]
-            _place(thing, entity, E_ITEM, time, senses.gravity, ITEM_LIFT)
+            _place(thing, entity, f.E_ITEM, time, senses.gravity, ITEM_LIFT)
             point = load(thing.position)
             if is_flag:
                 in_view = in_cone(sub(point, eye), facing, senses.view_cosine)
@@ -258,11 +218,11 @@ def _notice_things(
 @routine
 def _place(thing: Thing, entity: Table, kind: int, time: int, gravity: float, lift: float) -> None:
     """A snapshot gives where a thing's path began, and when."""
-    moves = entity[E_PATH] == STRAIGHT or entity[E_PATH] == FALLING
-    seconds = (time - entity[E_PATH_TIME]) / 1000 if moves else 0.0
-    velocity = (entity[E_VX], entity[E_VY], entity[E_VZ]) if moves else (0.0, 0.0, 0.0)
-    fall = gravity * seconds if entity[E_PATH] == FALLING else 0.0
-    start = entity[E_X], entity[E_Y], entity[E_Z] + lift
+    moves = entity[f.E_PATH] == codes.STRAIGHT or entity[f.E_PATH] == codes.FALLING
+    seconds = (time - entity[f.E_PATH_TIME]) / 1000 if moves else 0.0
+    velocity = (entity[f.E_VX], entity[f.E_VY], entity[f.E_VZ]) if moves else (0.0, 0.0, 0.0)
+    fall = gravity * seconds if entity[f.E_PATH] == codes.FALLING else 0.0
+    start = entity[f.E_X], entity[f.E_Y], entity[f.E_Z] + lift
     store(thing.position, raised(along(start, velocity, seconds), -fall * seconds / 2))
     store(thing.velocity, raised(velocity, -fall))
-    thing.number, thing.kind, thing.owner = int(entity[E_NUMBER]), int(entity[kind]), int(entity[E_OTHER])
+    thing.number, thing.kind, thing.owner = int(entity[f.E_NUMBER]), int(entity[kind]), int(entity[f.E_OTHER])

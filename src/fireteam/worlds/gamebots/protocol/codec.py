@@ -7,15 +7,8 @@ from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from fireteam.worlds.gamebots.protocol import commands, messages
-from fireteam.worlds.gamebots.protocol.values import (
-    COMMAND_KINDS,
-    MESSAGE_KINDS,
-    Command,
-    Kind,
-    Line,
-    Message,
-)
+from fireteam.worlds.gamebots.protocol import commands, messages, values
+from fireteam.worlds.gamebots.protocol.values import Command, Kind, Line, Message
 
 LONGEST_LINE = 16_384  # bytes; a weapon's ITC, the longest that the game sends, is about 3,000
 MOST_KEYS = 32  # in a command, as the game's server reads no more
@@ -53,7 +46,7 @@ class _Field(NamedTuple):
 
 @functools.cache
 def _fields(line: type[Line]) -> tuple[_Field, ...]:
-    kinds = MESSAGE_KINDS if line.from_server else COMMAND_KINDS
+    kinds = values.MESSAGE_KINDS if line.from_server else values.COMMAND_KINDS
     hints = typing.get_type_hints(line, include_extras=True)
     return tuple(
         _Field(key, name, kinds[typing.get_args(hints[name])[0]])

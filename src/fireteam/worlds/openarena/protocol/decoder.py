@@ -9,16 +9,7 @@ from numpy.typing import NDArray
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.records import Record, record, share
 from fireteam.geometry.solid import Table
-from fireteam.worlds.openarena.protocol.fields import (
-    ARRAY,
-    E_NUMBER,
-    ENTITY,
-    FLOAT,
-    PLAYER,
-    POWERUPS,
-    STATE_SIZE,
-    STATS,
-)
+from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.huffman import CODES, LONGEST
 
 Bytes = NDArray[np.uint8]
@@ -31,7 +22,7 @@ _LAST_ENTITY = 1023
 _NOTHING, _GAMESTATE, _CONFIGSTRING, _BASELINE, _COMMAND, _SNAPSHOT, _END = 1, 2, 3, 4, 5, 7, 8
 _NOT_ACTIVE = 2
 
-_ENTITY_WIDTHS, _PLAYER_WIDTHS = np.array(list(ENTITY.values())), np.array(list(PLAYER.values()))
+_ENTITY_WIDTHS, _PLAYER_WIDTHS = np.array(list(f.ENTITY.values())), np.array(list(f.PLAYER.values()))
 _LOOKUP = np.zeros(1 << LONGEST, np.int16)  # by the next bits: the code's length * 256 + its byte
 for _byte, (_code, _length) in enumerate(CODES):
     _LOOKUP[_code :: 1 << _length] = _length << 8 | _byte
@@ -56,7 +47,7 @@ class Inbox(Record):
     time: int  # milliseconds
     active: bool
     latest: int  # its place among those kept
-    state: Annotated[list[float], STATE_SIZE]
+    state: Annotated[list[float], f.STATE_SIZE]
     # Those kept.
     sequences: Annotated[list[int], _KEPT]
     counts: Annotated[list[int], _KEPT]
@@ -76,14 +67,14 @@ class Decoder:
         self.inbox.with_entities = with_entities
         self._message = bytearray(MAX_MESSAGE + 4)  # reading looks a little ahead
         self._text, self._texts = np.zeros(_TEXT_BYTES, np.uint8), np.zeros((_MAX_TEXTS, 4))
-        self._entities = np.zeros((_KEPT, MAX_ENTITIES, E_NUMBER + 1))
-        self.baselines = np.zeros((_LAST_ENTITY + 1, E_NUMBER + 1))
+        self._entities = np.zeros((_KEPT, MAX_ENTITIES, f.E_NUMBER + 1))
+        self.baselines = np.zeros((_LAST_ENTITY + 1, f.E_NUMBER + 1))
         self._arrays = (
             share(self.inbox),
             np.frombuffer(self._message, np.uint8),
             self._text,
             self._texts,
-            np.zeros((_KEPT, STATE_SIZE)),
+            np.zeros((_KEPT, f.STATE_SIZE)),
             self._entities,
             self.baselines,
         )
@@ -191,7 +182,7 @@ def _read(box: Inbox, data: Bytes, width: int | np.int64) -> int:
 
 @routine
 def _read_value(box: Inbox, data: Bytes, width: int) -> float:
-    if width != FLOAT:
+    if width != f.FLOAT:
         return float(_read(box, data, width))
     if not _flag(box, data):
         return float(_read(box, data, _SMALL_FLOAT) - 4096)
@@ -235,7 +226,7 @@ def _read_snapshot(
     if age and (age >= _KEPT or age >= sequence or box.sequences[old] != sequence - age):
         return  # its base was lost
     box.sequences[new] = box.counts[new] = 0
-    for index in range(STATE_SIZE):
+    for index in range(f.STATE_SIZE):
         states[new, index] = states[old, index] if age else 0.0
     _read_player(box, data, states[new])
     if box.with_entities:
@@ -244,23 +235,23 @@ def _read_snapshot(
     if not box.broken:
         box.sequences[new], box.latest, box.has_snapshot = sequence, new, True
         box.time, box.active = time, not flags & _NOT_ACTIVE
-        for index in range(STATE_SIZE):
+        for index in range(f.STATE_SIZE):
             box.state[index] = states[new, index]
 
 
 @routine
 def _read_player(box: Inbox, data: Bytes, state: Table) -> None:
     count = _read(box, data, _BYTE)
-    box.broken |= count > STATS
-    for index in range(min(count, STATS)):
+    box.broken |= count > f.STATS
+    for index in range(min(count, f.STATS)):
         if _flag(box, data):
             state[index] = _read_value(box, data, _PLAYER_WIDTHS[index])
     if _flag(box, data):
-        for start in range(STATS, STATE_SIZE, ARRAY):
+        for start in range(f.STATS, f.STATE_SIZE, f.ARRAY):
             changed = _read(box, data, _SHORT) if _flag(box, data) else 0
-            for index in range(ARRAY):
+            for index in range(f.ARRAY):
                 if changed >> index & 1:
-                    state[start + index] = _read(box, data, _WORD if start == POWERUPS else -_SHORT)
+                    state[start + index] = _read(box, data, _WORD if start == f.POWERUPS else -_SHORT)
 
 
 @routine
@@ -269,12 +260,12 @@ def _read_entities(box: Inbox, data: Bytes, old: Table, known: int, new: Table, 
     taken = count = 0
     while not box.broken:
         number = _read(box, data, _NUMBER)
-        while taken < known and old[taken, E_NUMBER] < number and count < MAX_ENTITIES:
+        while taken < known and old[taken, f.E_NUMBER] < number and count < MAX_ENTITIES:
             _copy(old[taken], new[count])
             taken, count = taken + 1, count + 1
         if number == _LAST_ENTITY:
             break
-        is_known = taken < known and old[taken, E_NUMBER] == number
+        is_known = taken < known and old[taken, f.E_NUMBER] == number
         if count == MAX_ENTITIES:
             box.broken |= not _flag(box, data)  # only a removal fits
         else:
@@ -291,10 +282,10 @@ def _read_entity(box: Inbox, data: Bytes, base: Table, entity: Table, number: in
     if _flag(box, data):
         return False
     _copy(base, entity)
-    entity[E_NUMBER] = number
+    entity[f.E_NUMBER] = number
     count = _read(box, data, _BYTE) if _flag(box, data) else 0
-    box.broken |= count > E_NUMBER
-    for index in range(min(count, E_NUMBER)):
+    box.broken |= count > f.E_NUMBER
+    for index in range(min(count, f.E_NUMBER)):
         if _flag(box, data):
             entity[index] = _read_value(box, data, _ENTITY_WIDTHS[index]) if _flag(box, data) else 0.0
     return True

@@ -7,25 +7,16 @@ import numpy as np
 from fireteam.common.kernel import kernel
 from fireteam.geometry.solid import Table
 from fireteam.geometry.vec import Vec
+from fireteam.worlds.openarena.protocol import codes
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.client import Client
-from fireteam.worlds.openarena.protocol.codes import (
-    BULLET_IN_FLESH,
-    BULLET_IN_WALL,
-    BURST,
-    FALLING,
-    MISSILE,
-    STRAIGHT,
-    UNDRAWN,
-)
-from fireteam.worlds.openarena.protocol.fields import E_NUMBER, E_TYPE
 
 Entity = list[float]
 
 _REUSE_MS = 1000  # for which the game leaves an entity's number unused after its end
 
 _ENTITIES = 1024
-_SEEN_AT = E_NUMBER + 1  # a further column
+_SEEN_AT = f.E_NUMBER + 1  # a further column
 
 
 class Sightings:
@@ -43,23 +34,23 @@ class Sightings:
             time = client.inbox.time
             count = _pool(client.decoder.entities(), time, self._table, self._news, count)
             self._time = max(self._time, time)
-        return sorted(self._news[:count].tolist(), key=lambda entity: entity[E_NUMBER]) if count else []
+        return sorted(self._news[:count].tolist(), key=lambda entity: entity[f.E_NUMBER]) if count else []
 
     def in_view(self, kind: int) -> Table:
         table = self._table
-        found = table[(table[:, _SEEN_AT] == self._time) & (table[:, E_TYPE] == kind)]
-        shown: Table = found[found[:, f.E_FLAGS].astype(int) & UNDRAWN == 0]
+        found = table[(table[:, _SEEN_AT] == self._time) & (table[:, f.E_TYPE] == kind)]
+        shown: Table = found[found[:, f.E_FLAGS].astype(int) & codes.UNDRAWN == 0]
         return shown
 
 
 def course(entity: Entity, time: int, gravity: float) -> tuple[Vec, Vec]:
     """Its position and velocity. A snapshot gives where a path began, and when."""
     start = Vec(entity[f.E_X], entity[f.E_Y], entity[f.E_Z])
-    if entity[f.E_PATH] not in (STRAIGHT, FALLING):
+    if entity[f.E_PATH] not in (codes.STRAIGHT, codes.FALLING):
         return start, Vec(0.0, 0.0, 0.0)
     seconds = (time - entity[f.E_PATH_TIME]) / 1000
     velocity = Vec(entity[f.E_VX], entity[f.E_VY], entity[f.E_VZ])
-    fall = gravity * seconds if entity[f.E_PATH] == FALLING else 0.0
+    fall = gravity * seconds if entity[f.E_PATH] == codes.FALLING else 0.0
     return (start + velocity * seconds).raised(-fall * seconds / 2), velocity.raised(-fall)
 
 
@@ -67,14 +58,18 @@ def course(entity: Entity, time: int, gravity: float) -> tuple[Vec, Vec]:
 def _pool(entities: Table, time: int, table: Table, news: Table, count: int) -> int:
     for row in range(len(entities)):
         entity = entities[row]
-        known, kind = table[int(entity[E_NUMBER])], entity[E_TYPE]
+        known, kind = table[int(entity[f.E_NUMBER])], entity[f.E_TYPE]
         if known[_SEEN_AT] >= time:
             continue
-        fresh = kind != known[E_TYPE] or time - known[_SEEN_AT] > _REUSE_MS
+        fresh = kind != known[f.E_TYPE] or time - known[_SEEN_AT] > _REUSE_MS
         for column in range(_SEEN_AT):
             known[column] = entity[column]
         known[_SEEN_AT] = time
-        if fresh and int(kind) in (BURST, MISSILE, BULLET_IN_FLESH, BULLET_IN_WALL) and count < len(news):
+        if (
+            fresh
+            and int(kind) in (codes.BURST, codes.MISSILE, codes.BULLET_IN_FLESH, codes.BULLET_IN_WALL)
+            and count < len(news)
+        ):
             for column in range(_SEEN_AT + 1):
                 news[count, column] = known[column]
             count += 1
