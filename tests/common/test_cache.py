@@ -7,7 +7,7 @@ import pytest
 from fireteam.common import cache, kernel
 from fireteam.common.cache import keep, recall
 from fireteam.common.files import write_file
-from fireteam.common.waiting import explain_wait
+from fireteam.common.progress import explain_wait
 from fireteam.geometry.triples import flat_length
 
 DAMAGE = {

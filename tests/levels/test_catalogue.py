@@ -5,7 +5,7 @@ from support.map_making import ROOM, RULES, SPAWN, load, write_map
 from fireteam.common.errors import InputError
 from fireteam.levels import catalogue
 from fireteam.levels.generate import build
-from fireteam.levels.names import find_map
+from fireteam.levels.shipped import find_map
 from fireteam.match.maps import arena_map
 
 

@@ -34,7 +34,7 @@ ROWS = {
     "Sent to a cluster": "lab.tournament.cluster: MAX_BYTES MAX_NEARBY_BYTES MAX_NEARBY_FILES",
     "A study's `study.json`": "studies.catalogue: _MAX_BYTES",
     "Lifts, hazards, pads and teleporters together": "physics.state: MAX_DEVICES",
-    "Places": "levels.layout: MAX_SPAWNS MAX_SPOTS MAX_POINTS",
+    "Places": "levels.limits: MAX_SPAWNS MAX_SPOTS MAX_POINTS",
     "The bounding box": "levels.generate.floor: MAX_COLUMNS MAX_PROBES",
     "Floor": "levels.generate.floor: MAX_CELLS",
     "Coordinates, also in a `.map`": "levels.mapfile.schema: MAX_COORDINATE",

@@ -4,7 +4,7 @@ import json
 import sys
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, Option
 
 from fireteam.cli import options
 from fireteam.cli.options import TEAM_HELP, match_settings, pairs
@@ -18,24 +18,24 @@ _OWNERS = {"a": 0, "red": 0, "b": 1, "blue": 1}
 
 
 def compare(
-    a: Annotated[str, typer.Argument(help=TEAM_HELP)],
-    b: Annotated[str, typer.Argument(help="Its opponent.")],
+    a: Annotated[str, Argument(help=TEAM_HELP)],
+    b: Annotated[str, Argument(help="Its opponent.")],
     world: options.World = "arena",
     mode: options.Mode = "ctf",
     maps: options.Maps = None,
-    size: Annotated[str | None, typer.Option(metavar="N|A:B", help="Bots on a side. [default: 5]")] = None,
-    skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for both teams.")] = "5",
-    minutes: Annotated[float, typer.Option(metavar="M", help="Each match's length in game time.")] = 20,
+    size: Annotated[str | None, Option(metavar="N|A:B", help="Bots on a side. [default: 5]")] = None,
+    skill: Annotated[str, Option(metavar="K", help="From 0 to 7, for both teams.")] = "5",
+    minutes: Annotated[float, Option(metavar="M", help="Each match's length in game time.")] = 20,
     score_limit: options.ScoreLimit = 0,
-    seed: Annotated[int, typer.Option(metavar="S", help="The first seed.")] = 0,
+    seed: Annotated[int, Option(metavar="S", help="The first seed.")] = 0,
     changes: options.Changes = None,
     variables: Annotated[
         list[str] | None,
-        typer.Option("--var", metavar="a|b.NAME=VALUE", help="A variable of A's or B's plans or commander."),
+        Option("--var", metavar="a|b.NAME=VALUE", help="A variable of A's or B's plans or commander."),
     ] = None,
-    max_matches: Annotated[int, typer.Option(metavar="N", help="Give up after this many matches.")] = 200,
+    max_matches: Annotated[int, Option(metavar="N", help="Give up after this many matches.")] = 200,
     error_rate: Annotated[
-        float, typer.Option(metavar="P", help="The greatest chance of calling equal teams unequal.")
+        float, Option(metavar="P", help="The greatest chance of calling equal teams unequal.")
     ] = 0.05,
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,

@@ -2,68 +2,62 @@
 
 import contextlib
 import json
+import shlex
 import sys
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
+from typer import Argument, Exit, Option, Typer
 
 from fireteam.cli.findings import is_team_file, report
-from fireteam.cli.htn_learn import learn
 from fireteam.cli.options import AsJson, Strict
 from fireteam.common.errors import Finding, InputError
+from fireteam.common.files import refuse_to_replace, write_file
 
 if TYPE_CHECKING:
     from fireteam.htn import Domain, Outcome
     from fireteam.htn.run.outcome import Plan
 
-app = typer.Typer(help="Solve, check and learn SHOP domains.", no_args_is_help=True)
+app = Typer(help="Solve, check and learn SHOP domains.", no_args_is_help=True)
 
-ProblemName = Annotated[str | None, typer.Option("--problem", metavar="NAME", help="The problem to use.")]
+ProblemName = Annotated[str | None, Option("--problem", metavar="NAME", help="The problem to use.")]
 DialectName = Annotated[
-    str | None,
-    typer.Option("--dialect", metavar="shop3|jshop2|jshop1", help="Guessed from DOMAIN if not given."),
+    str | None, Option("--dialect", metavar="shop3|jshop2|jshop1", help="Guessed from DOMAIN if not given.")
 ]
 Functions = Annotated[
-    Path | None, typer.Option("--functions", metavar="FILE.py", help="Python functions that DOMAIN calls.")
+    Path | None, Option("--functions", metavar="FILE.py", help="Python functions that DOMAIN calls.")
 ]
 
 
 @app.command()
 def solve(
-    domain_file: Annotated[Path, typer.Argument(metavar="DOMAIN", help="A file with a defdomain.")],
+    domain_file: Annotated[Path, Argument(metavar="DOMAIN", help="A file with a defdomain.")],
     problem_file: Annotated[
-        Path | None, typer.Argument(metavar="PROBLEM", help="A file with a defproblem; DOMAIN if left out.")
+        Path | None, Argument(metavar="PROBLEM", help="A file with a defproblem; DOMAIN if left out.")
     ] = None,
     problem_name: ProblemName = None,
     dialect: DialectName = None,
     functions: Functions = None,
-    plans: Annotated[int | None, typer.Option(metavar="N", min=1, help="Find the first N plans.")] = None,
-    all_plans: Annotated[bool, typer.Option("--all", help="Find every plan.")] = False,
-    cheapest: Annotated[bool, typer.Option("--cheapest", help="Find the plan of least cost.")] = False,
-    max_nodes: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Stop after N tasks tried.")
-    ] = None,
+    plans: Annotated[int | None, Option(metavar="N", min=1, help="Find the first N plans.")] = None,
+    all_plans: Annotated[bool, Option("--all", help="Find every plan.")] = False,
+    cheapest: Annotated[bool, Option("--cheapest", help="Find the plan of least cost.")] = False,
+    max_nodes: Annotated[int | None, Option(metavar="N", min=1, help="Stop after N tasks tried.")] = None,
     max_depth: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Backtrack from plans of over N tasks.")
+        int | None, Option(metavar="N", min=1, help="Backtrack from plans of over N tasks.")
     ] = None,
-    max_seconds: Annotated[
-        float | None, typer.Option(metavar="S", min=0, help="Stop after S seconds.")
-    ] = None,
-    tree: Annotated[bool, typer.Option("--tree", help="Show how the tasks were broken down.")] = False,
-    svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the first plan's tree here.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the SVG file if it exists.")] = False,
+    max_seconds: Annotated[float | None, Option(metavar="S", min=0, help="Stop after S seconds.")] = None,
+    tree: Annotated[bool, Option("--tree", help="Show how the tasks were broken down.")] = False,
+    svg: Annotated[Path | None, Option(metavar="FILE", help="Draw the first plan's tree here.")] = None,
+    force: Annotated[bool, Option("--force", help="Replace the SVG file if it exists.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Find a plan. Exits with 1 if none is found."""
-    from fireteam.common.files import refuse_to_replace, write_file
     from fireteam.htn.syntax.problems import load_problems, pick_problem
 
     if (plans is not None) + all_plans + cheapest > 1:
         raise InputError("--plans, --all and --cheapest exclude each other", None, "Give one of them")
-    if svg and not force:
-        refuse_to_replace(svg)
+    refuse_to_replace(svg, force=force)
     with contextlib.redirect_stdout(sys.stderr):  # what a user's functions print is not our output
         domain = _load(domain_file, dialect, functions)
         problems = load_problems(problem_file or domain_file)
@@ -98,7 +92,7 @@ def solve(
             print(failure)
     if outcome.limit:
         print(f"{outcome.limit} reached: {outcome.limit_detail}", file=sys.stderr)
-    raise typer.Exit(0 if outcome.plans else 1)
+    raise Exit(0 if outcome.plans else 1)
 
 
 def _as_json(outcome: "Outcome", *, tree: bool, several: bool) -> dict[str, Any]:
@@ -123,13 +117,13 @@ def _print_plan(plan: "Plan", *, tree: bool) -> None:
 @app.command()
 def check(
     domain_file: Annotated[
-        Path, typer.Argument(metavar="DOMAIN", help="A file with a defdomain, or a team .toml file.")
+        Path, Argument(metavar="DOMAIN", help="A file with a defdomain, or a team .toml file.")
     ],
     problem_file: Annotated[
-        Path | None, typer.Argument(metavar="PROBLEM", help="Take the known facts and the tasks from here.")
+        Path | None, Argument(metavar="PROBLEM", help="Take the known facts and the tasks from here.")
     ] = None,
     problem_name: ProblemName = None,
-    game: Annotated[bool, typer.Option("--game", help="Check against the game's facts and orders.")] = False,
+    game: Annotated[bool, Option("--game", help="Check against the game's facts and orders.")] = False,
     dialect: DialectName = None,
     functions: Functions = None,
     strict: Strict = False,
@@ -159,7 +153,24 @@ def check(
     report(findings, strict=strict, as_json=as_json)
 
 
-app.command()(learn)
+@app.command()
+def learn(
+    recordings: Annotated[list[Path], Argument(help="Recordings of Domination, or folders of .ftrec files.")],
+    out: Annotated[Path, Option(metavar="FILE.shop", help="The domain to write.")] = Path("learned.shop"),
+    team: Annotated[
+        str | None, Option(metavar="NAME|red|blue", help="The team to watch. [default: each winner]")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Learn a domain from where a team's players went in recorded matches."""
+    from fireteam.training.strategy.learn import learn_strategy
+
+    found = learn_strategy(recordings, out, team=team, force=force)
+    if as_json:
+        print(json.dumps(found.as_dict() | {"out": str(out)}))
+    else:
+        print(f"{found}\n\nfireteam match --mode dom --red {shlex.quote(str(out))}")
 
 
 def _check_alone(domain: "Domain", problem_file: Path | None, problem_name: str | None) -> list[Finding]:

@@ -4,7 +4,7 @@ import os
 import sys
 from typing import Annotated
 
-import typer
+from typer import Exit, Option, Typer
 
 from fireteam.cli import (
     compare,
@@ -25,7 +25,7 @@ from fireteam.common.errors import BOT_FAILED, InputError, UserCodeError
 
 BAD_INPUT = 2
 
-app = typer.Typer(
+app = Typer(
     help="Write, watch and measure teams of first-person-shooter bots.",
     no_args_is_help=True,
     add_completion=False,
@@ -39,14 +39,12 @@ def _print_version(asked: bool) -> None:
         from fireteam.common.release import release
 
         print(f"fireteam {release()}")
-        raise typer.Exit
+        raise Exit
 
 
 @app.callback()
 def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     pass
 

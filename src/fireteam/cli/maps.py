@@ -4,17 +4,15 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Context, Exit, Option, Typer
 
 from fireteam.cli.options import AsJson
 from fireteam.common.files import refuse_to_replace
 from fireteam.lab.text_table import in_columns
 
-app = typer.Typer(help="List the maps and where they work, draw or check one, or set up a map editor.")
+app = Typer(help="List the maps and where they work, draw or check one, or set up a map editor.")
 
-MapName = Annotated[
-    str, typer.Argument(metavar="MAP", help="A map's name, or a .toml, .map, .bsp or .pk3 file.")
-]
+MapName = Annotated[str, Argument(metavar="MAP", help="A map's name, or a .toml, .map, .bsp or .pk3 file.")]
 
 _LEGEND = """
 The modes of OpenArena's maps are measured with a lone bot. In ctf it captured from both sides, in dom it ran
@@ -22,7 +20,7 @@ to every point, and in tdm and dm to the weapons. A mode with ? has not been mea
 
 
 @app.callback(invoke_without_command=True)
-def list_maps(context: typer.Context, as_json: AsJson = False) -> None:
+def list_maps(context: Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand:
         return
     from fireteam.levels.listing import list_all
@@ -43,13 +41,12 @@ def list_maps(context: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def show(
     name: MapName,
-    out: Annotated[Path | None, typer.Option(help="A .png, .svg or .pdf file. [default: MAP.png]")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    out: Annotated[Path | None, Option(help="A .png, .svg or .pdf file. [default: MAP.png]")] = None,
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Draw a map from above, with its graph, items and regions."""
     out = out or Path(f"{Path(name).stem}.png")
-    if not force:
-        refuse_to_replace(out)
+    refuse_to_replace(out, force=force)
     from fireteam.match.maps import save_picture
 
     save_picture(name, out, force=force)
@@ -73,13 +70,13 @@ def check(name: MapName, as_json: AsJson = False) -> None:
         for note in left_out:
             print(f"left out: {note}")
         print("\n".join(problems) or "Everything can be reached.")
-    raise typer.Exit(1 if problems else 0)
+    raise Exit(1 if problems else 0)
 
 
 @app.command()
 def trenchbroom(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Such as ~/.TrenchBroom/games/Fireteam.")],
-    force: Annotated[bool, typer.Option("--force", help="Replace the files if they exist.")] = False,
+    folder: Annotated[Path, Argument(metavar="DIR", help="Such as ~/.TrenchBroom/games/Fireteam.")],
+    force: Annotated[bool, Option("--force", help="Replace the files if they exist.")] = False,
 ) -> None:
     """Write the game configuration, entity definitions and textures for the TrenchBroom editor."""
     from fireteam.levels.trenchbroom.editor_files import write_editor_files

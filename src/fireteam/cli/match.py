@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
+from typer import Option
 
 from fireteam.cli import options
 from fireteam.cli.options import TEAM_HELP, match_settings, pairs
@@ -22,62 +22,46 @@ if TYPE_CHECKING:
     from fireteam.match.match import Match
     from fireteam.match.result import MatchResult
 
-_COLUMNS = (
-    "frags",
-    "deaths",
-    "shots",
-    "hits",
-    "flags_taken",
-    "flags_returned",
-    "flags_captured",
-    "stuck_seconds",
-)
-_DOM_COLUMNS = ("frags", "deaths", "shots", "hits", "points_taken", "stuck_seconds")
+_FLAG_COLUMNS = ("flags_taken", "flags_returned", "flags_captured")
 
 
 def match(
     world: options.World = "arena",
     mode: options.Mode = "ctf",
     map: options.Map = None,
-    red: Annotated[
-        str | None, typer.Option(metavar="TEAM", help=f"{TEAM_HELP} [default: posh in ctf]")
-    ] = None,
+    red: Annotated[str | None, Option(metavar="TEAM", help=f"{TEAM_HELP} [default: posh in ctf]")] = None,
     blue: Annotated[
-        str | None, typer.Option(metavar="TEAM", help="The blue team, as for --red. [default: stock in ctf]")
+        str | None, Option(metavar="TEAM", help="The blue team, as for --red. [default: stock in ctf]")
     ] = None,
     also: Annotated[
-        list[str] | None, typer.Option(metavar="TEAM", help="One more player, for a free-for-all in dm.")
+        list[str] | None, Option(metavar="TEAM", help="One more player, for a free-for-all in dm.")
     ] = None,
-    size: Annotated[
-        str | None, typer.Option(metavar="N|RED:BLUE", help="Bots on a side. [default: 5]")
-    ] = None,
-    skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for both sides.")] = "5",
-    minutes: Annotated[float, typer.Option(metavar="M", help="The match's length in game time.")] = 20,
+    size: Annotated[str | None, Option(metavar="N|RED:BLUE", help="Bots on a side. [default: 5]")] = None,
+    skill: Annotated[str, Option(metavar="K", help="From 0 to 7, for both sides.")] = "5",
+    minutes: Annotated[float, Option(metavar="M", help="The match's length in game time.")] = 20,
     score_limit: options.ScoreLimit = 0,
-    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same match.")] = 0,
+    seed: Annotated[int, Option(metavar="S", help="The same seed gives the same match.")] = 0,
     changes: options.Changes = None,
     variables: options.SideVariables = None,
     record: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Record the match, for the studio or for Python.")
+        Path | None, Option(metavar="FILE", help="Record the match, for the studio or for Python.")
     ] = None,
     decisions: Annotated[
-        bool, typer.Option("--decisions", help="Also record decision traces, beliefs and weapon scores.")
+        bool, Option("--decisions", help="Also record decision traces, beliefs and weapon scores.")
     ] = False,
     watch: Annotated[
-        bool, typer.Option("--watch", help="Watch it in the studio as it is played, and record it.")
+        bool, Option("--watch", help="Watch it in the studio as it is played, and record it.")
     ] = False,
-    demo: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Record a demo that OpenArena plays.")
-    ] = None,
-    realtime: Annotated[bool, typer.Option("--realtime", help="Play OpenArena in real time.")] = False,
-    port: Annotated[int, typer.Option(metavar="P", help="The port for joining a real-time match.")] = 0,
+    demo: Annotated[Path | None, Option(metavar="FILE", help="Record a demo that OpenArena plays.")] = None,
+    realtime: Annotated[bool, Option("--realtime", help="Play OpenArena in real time.")] = False,
+    port: Annotated[int, Option(metavar="P", help="The port for joining a real-time match.")] = 0,
     log_wire: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Keep the traffic with a GameBots server.")
+        Path | None, Option(metavar="FILE", help="Keep the traffic with a GameBots server.")
     ] = None,
     trace: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the commanders' plans, as problems to solve.")
+        Path | None, Option(metavar="FILE", help="Save the commanders' plans, as problems to solve.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Play one match."""
@@ -125,8 +109,7 @@ def _check_outputs(files: list[str | Path | None], force: bool) -> None:
     for index, path in enumerate(paths):
         if path.resolve() in (other.resolve() for other in paths[:index]):
             raise InputError("two outputs would go to this file", Place(str(path)), "Give each its own")
-        if not force:
-            refuse_to_replace(path)
+        refuse_to_replace(path, force=force)
 
 
 @contextlib.contextmanager
@@ -174,7 +157,8 @@ def _print_scoreboard(result: "MatchResult") -> None:
     from rich.text import Text
 
     table = Table("bot", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    columns = _DOM_COLUMNS if GAME_MODES[result.mode].objectives == "points" else _COLUMNS
+    objectives = ("points_taken",) if GAME_MODES[result.mode].objectives == "points" else _FLAG_COLUMNS
+    columns = ("frags", "deaths", "shots", "hits", *objectives, "stuck_seconds")
     for column in columns:
         table.add_column(column.replace("_", "\n"), justify="right")
     for player in result.players:

@@ -5,18 +5,18 @@ import shlex
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from fireteam.loading.starter import write_starter
 
 
 def new(
-    name: Annotated[Path, typer.Argument(metavar="NAME", help="The folder to make.")],
+    name: Annotated[Path, Argument(metavar="NAME", help="The folder to make.")],
     kind: Annotated[
         str,
-        typer.Option(metavar="bot|posh|htn", help="A bot in Python, a reactive plan, or an HTN strategy."),
+        Option(metavar="bot|posh|htn", help="A bot in Python, a reactive plan, or an HTN strategy."),
     ] = "bot",
-    force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
 ) -> None:
     """Write a starter team, with a test."""
     files = write_starter(name, kind, force=force)

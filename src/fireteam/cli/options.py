@@ -1,31 +1,38 @@
 """The options that several commands take."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
-import typer
+from typer import Option
 
 from fireteam.common.errors import InputError
+from fireteam.game.modes.catalogue import GAME_MODES
 
 TEAM_HELP = "A built-in team, or a .py, .lap, .shop or team .toml file. Add @K to set its skill."
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")]
-Jobs = Annotated[int | None, typer.Option(metavar="N", help="Processes to use. [default: one a core]")]
-Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
 
-World = Annotated[str, typer.Option(help="arena, openarena or gamebots://HOST[:PORT].")]
-Mode = Annotated[str, typer.Option(help="ctf, dom, ddom, tdm or dm.")]
-Map = Annotated[str | None, typer.Option(metavar="NAME|FILE", help="A map; see `fireteam maps`.")]
+def one_of(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} or {last}."
+
+
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Strict = Annotated[bool, Option("--strict", help="Exit with 1 on warnings too.")]
+Jobs = Annotated[int | None, Option(metavar="N", help="Processes to use. [default: one a core]")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
+
+World = Annotated[str, Option(help="arena, openarena or gamebots://HOST[:PORT].")]
+Mode = Annotated[str, Option(help=one_of(GAME_MODES))]
+Map = Annotated[str | None, Option(metavar="NAME|FILE", help="A map; see `fireteam maps`.")]
 Maps = Annotated[
     list[str] | None,
-    typer.Option("--map", metavar="NAME|FILE", help="One or more maps; see `fireteam maps`."),
+    Option("--map", metavar="NAME|FILE", help="One or more maps; see `fireteam maps`."),
 ]
-ScoreLimit = Annotated[int, typer.Option(metavar="N", help="The score that ends a match; 0 for none.")]
-Changes = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any match setting.")]
+ScoreLimit = Annotated[int, Option(metavar="N", help="The score that ends a match; 0 for none.")]
+Changes = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any match setting.")]
 SideVariables = Annotated[
     list[str] | None,
-    typer.Option("--var", metavar="SIDE.NAME=VALUE", help="A variable of a plan or a commander."),
+    Option("--var", metavar="SIDE.NAME=VALUE", help="A variable of a plan or a commander."),
 ]
 
 

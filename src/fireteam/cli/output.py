@@ -3,9 +3,11 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 
 _INTERRUPTED = 130  # the exit status
+_SELDOM = 10.0  # real seconds between lines of progress
 
 
 @contextlib.contextmanager
@@ -20,6 +22,23 @@ def output_to_stderr() -> Iterator[None]:
         sys.stdout.flush()
         os.dup2(saved, 1)
         os.close(saved)
+
+
+def tell(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
+
+
+def tell_seldom() -> Callable[[str], None]:
+    """For lines of progress. It drops those that come too soon after the last."""
+    told = time.monotonic()
+
+    def tell_if_due(line: str) -> None:
+        nonlocal told
+        if time.monotonic() - told > _SELDOM:
+            told = time.monotonic()
+            tell(line)
+
+    return tell_if_due
 
 
 def warn(warnings: Iterable[str]) -> None:

@@ -7,26 +7,27 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, Exit, Option, Typer
 
 from fireteam.cli.findings import is_team_file, report
 from fireteam.cli.options import AsJson, Strict, pairs
 from fireteam.common.errors import InputError
+from fireteam.common.files import read_bytes, read_text, write_file
 
 if TYPE_CHECKING:
     from fireteam.posh import Registry
     from fireteam.posh.check.script import Outcome
 
-app = typer.Typer(help="Check, format, draw and test POSH plans.", no_args_is_help=True)
+app = Typer(help="Check, format, draw and test POSH plans.", no_args_is_help=True)
 
-File = Annotated[Path, typer.Argument(metavar="FILE", help="A .lap file.", show_default=False)]
-Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help=".lap files.", show_default=False)]
+File = Annotated[Path, Argument(metavar="FILE", help="A .lap file.", show_default=False)]
+Files = Annotated[list[Path], Argument(metavar="FILE...", help=".lap files.", show_default=False)]
 Variables = Annotated[
-    list[str] | None, typer.Option("--var", metavar="NAME=VALUE", help="Set a plan-wide variable.")
+    list[str] | None, Option("--var", metavar="NAME=VALUE", help="Set a plan-wide variable.")
 ]
 Primitives = Annotated[
     list[str] | None,
-    typer.Option(metavar="FILE.py|MODULE", help="Your own senses and actions, in place of the game's."),
+    Option(metavar="FILE.py|MODULE", help="Your own senses and actions, in place of the game's."),
 ]
 
 
@@ -34,13 +35,11 @@ Primitives = Annotated[
 def check(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help=".lap files, or team .toml files.", show_default=False),
+        Argument(metavar="FILE...", help=".lap files, or team .toml files.", show_default=False),
     ],
-    syntax_only: Annotated[
-        bool, typer.Option("--syntax-only", help="Do not look at senses and actions.")
-    ] = False,
+    syntax_only: Annotated[bool, Option("--syntax-only", help="Do not look at senses and actions.")] = False,
     together: Annotated[
-        bool, typer.Option("--together", help="The plans run side by side, highest first.")
+        bool, Option("--together", help="The plans run side by side, highest first.")
     ] = False,
     strict: Strict = False,
     primitives: Primitives = None,
@@ -70,12 +69,11 @@ def check(
 def format_(
     files: Files,
     only_check: Annotated[
-        bool, typer.Option("--check", help="Change nothing; exit with 1 if a file would change.")
+        bool, Option("--check", help="Change nothing; exit with 1 if a file would change.")
     ] = False,
-    to_stdout: Annotated[bool, typer.Option("--stdout", help="Print the result and change nothing.")] = False,
+    to_stdout: Annotated[bool, Option("--stdout", help="Print the result and change nothing.")] = False,
 ) -> None:
     """Rewrite plans in the standard layout, keeping every comment, the encoding and the line ends."""
-    from fireteam.common.files import read_bytes, read_text, write_file
     from fireteam.common.rewriting import encode_like, refuse_to_respell
     from fireteam.posh import format_plan, load_plan
     from fireteam.posh.limits import MAX_BYTES
@@ -94,20 +92,17 @@ def format_(
             refuse_to_respell(original, content, str(file))
             write_file(file, content)
         print(f"{'would format' if only_check else 'formatted'} {file}")
-    raise typer.Exit(1 if only_check and changed else 0)
+    raise Exit(1 if only_check and changed else 0)
 
 
 @app.command()
 def show(
     file: File,
-    svg: Annotated[
-        bool, typer.Option("--svg", help="Draw SVG. An --out that ends in .svg does too.")
-    ] = False,
-    out: Annotated[Path | None, typer.Option(help="Write to this file.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    svg: Annotated[bool, Option("--svg", help="Draw SVG. An --out that ends in .svg does too.")] = False,
+    out: Annotated[Path | None, Option(help="Write to this file.")] = None,
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Draw a plan's tree, as text or SVG."""
-    from fireteam.common.files import write_file
     from fireteam.posh import load_plan
     from fireteam.posh.syntax.outline import as_text, outline
     from fireteam.posh.syntax.svg import as_svg
@@ -123,12 +118,10 @@ def show(
 @app.command()
 def test(
     file: File,
-    script: Annotated[Path, typer.Argument(metavar="SCRIPT.json", help="Senses and results for each tick.")],
-    trace: Annotated[
-        bool, typer.Option("--trace", help="Show the senses read and the choices refused.")
-    ] = False,
+    script: Annotated[Path, Argument(metavar="SCRIPT.json", help="Senses and results for each tick.")],
+    trace: Annotated[bool, Option("--trace", help="Show the senses read and the choices refused.")] = False,
     primitives: Annotated[
-        list[str] | None, typer.Option(metavar="FILE.py|MODULE", help="Take the actions' channels from here.")
+        list[str] | None, Option(metavar="FILE.py|MODULE", help="Take the actions' channels from here.")
     ] = None,
     variables: Variables = None,
     as_json: AsJson = False,
@@ -154,7 +147,7 @@ def test(
             print(difference)
         if found and corrected:
             print(f"note: the script records quirks that this engine corrects: {', '.join(corrected)}")
-    raise typer.Exit(1 if found and not corrected else 0)
+    raise Exit(1 if found and not corrected else 0)
 
 
 def _print_tick(number: int, outcome: "Outcome", *, trace: bool) -> None:

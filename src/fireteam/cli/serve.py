@@ -4,16 +4,17 @@ import contextlib
 import json
 import os
 import signal
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
+from typer import Option
 
-from fireteam.cli.options import Changes, Map, ScoreLimit, SideVariables, match_settings, pairs
-from fireteam.cli.output import output_to_stderr
+from fireteam.cli.options import Changes, Map, ScoreLimit, SideVariables, match_settings, one_of, pairs
+from fireteam.cli.output import output_to_stderr, tell
 from fireteam.common.errors import InputError
 from fireteam.common.files import refuse_to_replace
+from fireteam.game.modes.catalogue import GAME_MODES
+from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES
 
 _TEAM_HELP = (
     "Our bots on this side: a built-in team or a team's file. Add @K to set its skill. [default: none]"
@@ -21,40 +22,40 @@ _TEAM_HELP = (
 
 
 def serve(
-    mode: Annotated[str, typer.Option(help="ctf, ddom, tdm or dm.")] = "ctf",
+    mode: Annotated[str, Option(help=one_of(mode for mode in GAME_MODES if mode in GAME_TYPES))] = "ctf",
     map: Map = None,
-    red: Annotated[str | None, typer.Option(metavar="TEAM", help=_TEAM_HELP)] = None,
-    blue: Annotated[str | None, typer.Option(metavar="TEAM", help="The blue team, as for --red.")] = None,
+    red: Annotated[str | None, Option(metavar="TEAM", help=_TEAM_HELP)] = None,
+    blue: Annotated[str | None, Option(metavar="TEAM", help="The blue team, as for --red.")] = None,
     size: Annotated[
-        str | None, typer.Option(metavar="N|RED:BLUE", help="Bots in each of those teams. [default: 5]")
+        str | None, Option(metavar="N|RED:BLUE", help="Bots in each of those teams. [default: 5]")
     ] = None,
-    skill: Annotated[str, typer.Option(metavar="K", help="Our bots' skill, from 0 to 7.")] = "5",
+    skill: Annotated[str, Option(metavar="K", help="Our bots' skill, from 0 to 7.")] = "5",
     minutes: Annotated[
-        float | None, typer.Option(metavar="M", help="A match's length in game time. [default: no limit]")
+        float | None, Option(metavar="M", help="A match's length in game time. [default: no limit]")
     ] = None,
     score_limit: ScoreLimit = 0,
-    seed: Annotated[int, typer.Option(metavar="S", help="The seed of the arena and our bots.")] = 0,
+    seed: Annotated[int, Option(metavar="S", help="The seed of the arena and our bots.")] = 0,
     changes: Changes = None,
     variables: SideVariables = None,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="The address to listen on. 0.0.0.0 lets other machines in.")
+        str, Option(metavar="ADDRESS", help="The address to listen on. 0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(metavar="P", help="The bot port; 0 takes any free one.")] = 3000,
-    control_port: Annotated[int, typer.Option(metavar="P", help="The control port, or 0.")] = 3001,
-    speed: Annotated[float, typer.Option(metavar="X", help="From 0.1 to 50; 1 is UT2004's pace.")] = 1.0,
+    port: Annotated[int, Option(metavar="P", help="The bot port; 0 takes any free one.")] = 3000,
+    control_port: Annotated[int, Option(metavar="P", help="The control port, or 0.")] = 3001,
+    speed: Annotated[float, Option(metavar="X", help="From 0.1 to 50; 1 is UT2004's pace.")] = 1.0,
     password: Annotated[
         str,
-        typer.Option(metavar="TEXT", envvar="FIRETEAM_GAMEBOTS_PASSWORD", help="A password for both ports."),
+        Option(metavar="TEXT", envvar="FIRETEAM_GAMEBOTS_PASSWORD", help="A password for both ports."),
     ] = "",
     cheats: Annotated[
         bool,
-        typer.Option(help="Let bots give themselves items and health, choose where to spawn, and pause."),
+        Option(help="Let bots give themselves items and health, choose where to spawn, and pause."),
     ] = True,
     record: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Record the match, for the studio or for Python.")
+        Path | None, Option(metavar="FILE", help="Record the match, for the studio or for Python.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the recording if it exists.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the ports as one JSON object.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace the recording if it exists.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print the ports as one JSON object.")] = False,
 ) -> None:
     """Serve the arena to GameBots2004 clients, such as Pogamut's bots, until Ctrl+C."""
     options: dict[str, object] = {"mode": mode, "map": map, "size": size, "skill": skill}
@@ -64,9 +65,8 @@ def serve(
         raise InputError("a server has no use for the setting port", cure="Use --port")
     own: dict[str, Any] = {"host": host, "port": port, "control_port": control_port, "speed": speed}
     own |= {"password": password, "cheats": cheats, "record": record}
-    own |= {"variables": pairs("--var", variables), "log": _log}
-    if record and not force:
-        refuse_to_replace(record)
+    own |= {"variables": pairs("--var", variables), "log": tell}
+    refuse_to_replace(record, force=force)
     from fireteam.running.serving.serve import serve
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -80,7 +80,3 @@ def serve(
         words = f"Serving bots on {host}:{server.port} and control on {host}:{server.control_port}."
         print(json.dumps(ports) if as_json else f"{words} Stop with Ctrl+C.", file=output, flush=True)
         server.wait()
-
-
-def _log(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)

@@ -5,20 +5,20 @@ import signal
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option, echo
 
 
 def studio(
     target: Annotated[
         Path,
-        typer.Argument(
+        Argument(
             metavar="[FILE|DIR]",
             help="A plan, a recording, a decision trace or a folder.",
             show_default=False,
         ),
     ] = Path(),
-    port: Annotated[int | None, typer.Option(metavar="P", help="The port; 0 takes any free one.")] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    port: Annotated[int | None, Option(metavar="P", help="The port; 0 takes any free one.")] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Watch matches, see why each bot acts, and edit plans, in the browser."""
     from fireteam.studio.server import folder_for, open_browser, serving
@@ -27,7 +27,7 @@ def studio(
     with serving(folder_for(target), port) as served, contextlib.suppress(KeyboardInterrupt):
         url = served.url if target.is_dir() else served.link_to(target)
         print(url, flush=True)
-        typer.echo(f"The studio has opened {served.folder.root}. Ctrl-C stops it.", err=True)
+        echo(f"The studio has opened {served.folder.root}. Ctrl-C stops it.", err=True)
         if not no_browser:
             open_browser(url)
         served.wait()

@@ -5,26 +5,26 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from fireteam.cli.options import AsJson, Cluster, Jobs
 
 
 def study(
-    name: Annotated[str, typer.Argument(metavar="ctf|domination|weapons", help="Whose experiment to play.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for results. Run again to resume.")],
-    quick: Annotated[bool, typer.Option("--quick", help="A small version, in under a minute.")] = False,
-    world: Annotated[str, typer.Option(help="arena or openarena.")] = "arena",
+    name: Annotated[str, Argument(metavar="ctf|domination|weapons", help="Whose experiment to play.")],
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for results. Run again to resume.")],
+    quick: Annotated[bool, Option("--quick", help="A small version, in under a minute.")] = False,
+    world: Annotated[str, Option(help="arena or openarena.")] = "arena",
     seeds: Annotated[
-        int | None, typer.Option(metavar="N", help="Play this many seeds, in place of the study's number.")
+        int | None, Option(metavar="N", help="Play this many seeds, in place of the study's number.")
     ] = None,
-    long: Annotated[bool, typer.Option("--long", help="For ctf: add the six 8-hour matches.")] = False,
+    long: Annotated[bool, Option("--long", help="For ctf: add the six 8-hour matches.")] = False,
     extras: Annotated[
-        bool, typer.Option("--extras", help="For ctf: add radio and adrenaline off, and other role ratios.")
+        bool, Option("--extras", help="For ctf: add radio and adrenaline off, and other role ratios.")
     ] = False,
     jobs: Jobs = None,
     cluster: Cluster = None,
-    force: Annotated[bool, typer.Option("--force", help="Use a folder that holds something else.")] = False,
+    force: Annotated[bool, Option("--force", help="Use a folder that holds something else.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Play a paper's experiment, and say which of its findings hold."""

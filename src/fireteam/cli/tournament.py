@@ -3,15 +3,14 @@
 import contextlib
 import json
 import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
+from typer import Argument, Option
 
 from fireteam.cli.options import AsJson, Cluster, Jobs
-from fireteam.cli.output import interruptible
+from fireteam.cli.output import interruptible, tell_seldom
 from fireteam.common.errors import InputError
 from fireteam.common.progress import Progress
 
@@ -20,26 +19,24 @@ if TYPE_CHECKING:
     from fireteam.lab.tournament.forecast import Forecast
     from fireteam.lab.tournament.runner import OnResult, Results
 
-_LOG_EVERY = 10.0  # real seconds between lines of progress, where there is no terminal
-
 
 def tournament(
-    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The teams, maps and settings.")],
+    file: Annotated[Path, Argument(metavar="FILE.toml", help="The teams, maps and settings.")],
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The folder for results. Run again to resume.")
+        Path | None, Option(metavar="DIR", help="The folder for results. Run again to resume.")
     ] = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Check the teams, count the matches and estimate the time.")
+        bool, Option("--dry-run", help="Check the teams, count the matches and estimate the time.")
     ] = False,
     forfeit_broken: Annotated[
-        bool, typer.Option("--forfeit-broken", help="Let a team that cannot be loaded forfeit, and go on.")
+        bool, Option("--forfeit-broken", help="Let a team that cannot be loaded forfeit, and go on.")
     ] = False,
     replay_forfeits: Annotated[
-        bool, typer.Option("--replay-forfeits", help="Play the matches that were forfeited again.")
+        bool, Option("--replay-forfeits", help="Play the matches that were forfeited again.")
     ] = False,
-    force: Annotated[bool, typer.Option("--force", help="Take over another tournament's folder.")] = False,
+    force: Annotated[bool, Option("--force", help="Take over another tournament's folder.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Play a tournament, on this machine or a cluster."""
@@ -61,24 +58,21 @@ def tournament(
 
 @contextlib.contextmanager
 def _progress() -> Iterator[Progress]:
+    from rich import progress
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
-    from rich.progress import Progress as Bar
 
-    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
     console, on_terminal = Console(stderr=True), sys.stderr.isatty()
-    logged = time.monotonic()
-    with Bar(*columns, console=console, transient=True, disable=not on_terminal) as bar:
+    tell = tell_seldom()
+    with progress.Progress(*columns, console=console, transient=True, disable=not on_terminal) as bar:
         task = bar.add_task("", total=None)
 
         def show(stage: str, done: int, total: int) -> None:
-            nonlocal logged
             if bar.tasks[0].total != total:  # stored matches must not count towards its speed
                 bar.reset(task, total=total, completed=done)
             bar.update(task, completed=done)
-            if not on_terminal and time.monotonic() - logged > _LOG_EVERY:
-                logged = time.monotonic()
-                print(f"{done} of {total} {stage}", file=sys.stderr)
+            if not on_terminal:
+                tell(f"{done} of {total} {stage}")
 
         yield show
 
@@ -106,9 +100,8 @@ def _print_results(results: "Results", as_json: bool) -> None:
         print(json.dumps(summary | {"standings": places, "results": str(table), "report": str(report)}))
         return
     print(results.standings, end="\n\n")
-    print(
-        f"{count.total():,} matches, {results.played:,} of them in this run; {count['forfeit']:,} forfeited."
-    )
+    total, forfeits = count.total(), count["forfeit"]
+    print(f"{total:,} matches, {results.played:,} of them in this run; {forfeits:,} forfeited.")
     if count["error"]:
         print(f"{count['error']:,} failed through no team's fault. The same command tries them again.")
     print(f"See {report} and {table}.")

@@ -1,55 +1,50 @@
 """`fireteam tune`."""
 
 import json
-import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from fireteam.cli import options
 from fireteam.cli.options import TEAM_HELP, match_settings, pairs
-from fireteam.cli.output import interruptible, output_to_stderr, warn
+from fireteam.cli.output import interruptible, output_to_stderr, tell_seldom, warn
 from fireteam.common.errors import InputError
-
-_LOG_EVERY = 10.0  # real seconds between lines of progress
 
 
 def tune(
-    team: Annotated[str, typer.Argument(help=TEAM_HELP)],
-    opponents: Annotated[list[str], typer.Argument(help="One or more opponents.")],
+    team: Annotated[str, Argument(help=TEAM_HELP)],
+    opponents: Annotated[list[str], Argument(help="One or more opponents.")],
     vary: Annotated[
         list[str] | None,
-        typer.Option(
+        Option(
             metavar="NAME[=RANGE]",
             help="A variable to tune, with LOW..HIGH, LOW..HIGH:STEP or A,B,C. "
             "Alone, it is true or false, or from half to twice its default.",
         ),
     ] = None,
-    trials: Annotated[int, typer.Option(metavar="N", help="Sets of values to try.")] = 32,
-    seeds: Annotated[int, typer.Option(metavar="N", help="Seeds for each trial, each from both sides.")] = 3,
-    test_seeds: Annotated[int, typer.Option(metavar="N", help="Seeds for the final test.")] = 20,
-    goal: Annotated[str, typer.Option(help="lead (in score), or points (win 1, draw 0.5).")] = "lead",
+    trials: Annotated[int, Option(metavar="N", help="Sets of values to try.")] = 32,
+    seeds: Annotated[int, Option(metavar="N", help="Seeds for each trial, each from both sides.")] = 3,
+    test_seeds: Annotated[int, Option(metavar="N", help="Seeds for the final test.")] = 20,
+    goal: Annotated[str, Option(help="lead (in score), or points (win 1, draw 0.5).")] = "lead",
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="A folder for the matches. Run again to resume."),
+        Option(metavar="DIR", help="A folder for the matches. Run again to resume."),
     ] = None,
     world: options.World = "arena",
     mode: options.Mode = "ctf",
     maps: options.Maps = None,
-    size: Annotated[str | None, typer.Option(metavar="N", help="Bots on a side. [default: 5]")] = None,
-    skill: Annotated[str, typer.Option(metavar="K", help="From 0 to 7, for all teams.")] = "5",
-    minutes: Annotated[float, typer.Option(metavar="M", help="Each match's length in game time.")] = 20,
+    size: Annotated[str | None, Option(metavar="N", help="Bots on a side. [default: 5]")] = None,
+    skill: Annotated[str, Option(metavar="K", help="From 0 to 7, for all teams.")] = "5",
+    minutes: Annotated[float, Option(metavar="M", help="Each match's length in game time.")] = 20,
     score_limit: options.ScoreLimit = 0,
-    seed: Annotated[int, typer.Option(metavar="S", help="The first test seed. It seeds the search too.")] = 0,
+    seed: Annotated[int, Option(metavar="S", help="The first test seed. It seeds the search too.")] = 0,
     changes: options.Changes = None,
     variables: Annotated[
-        list[str] | None, typer.Option("--var", metavar="NAME=VALUE", help="Replace one of TEAM's defaults.")
+        list[str] | None, Option("--var", metavar="NAME=VALUE", help="Replace one of TEAM's defaults.")
     ] = None,
     jobs: options.Jobs = None,
-    force: Annotated[bool, typer.Option("--force", help="Use a folder that holds something else.")] = False,
+    force: Annotated[bool, Option("--force", help="Use a folder that holds something else.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Search for good values of a team's variables, and test them on other seeds."""
@@ -59,6 +54,7 @@ def tune(
     given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
     settings = match_settings(given, changes)
     advice = "The same command goes on from here." if out else "With --out DIR, a search can go on later."
+    tell = tell_seldom()
     with interruptible(advice), output_to_stderr():
         found = tuning.tune(
             team,
@@ -73,7 +69,7 @@ def tune(
             out=out,
             force=force,
             jobs=jobs,
-            on_progress=_logger(),
+            on_progress=lambda stage, done, total: tell(f"{done:,} of at most {total:,} matches ({stage})"),
             **settings,
         )
     print(json.dumps(found.as_dict()) if as_json else found)
@@ -87,15 +83,3 @@ def _ranges(texts: list[str]) -> dict[str, str | None]:
             raise InputError(f"the variable {name} is varied twice", cure="Keep one range")
         ranges[name.strip()] = given if equals else None
     return ranges
-
-
-def _logger() -> Callable[[str, int, int], None]:
-    logged = time.monotonic()
-
-    def log(stage: str, done: int, total: int) -> None:
-        nonlocal logged
-        if time.monotonic() - logged > _LOG_EVERY:
-            logged = time.monotonic()
-            print(f"{done:,} of at most {total:,} matches ({stage})", file=sys.stderr)
-
-    return log

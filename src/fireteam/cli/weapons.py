@@ -7,39 +7,35 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option, Typer
 
 from fireteam.cli.options import AsJson, Jobs, Maps, World
 from fireteam.cli.output import interruptible, output_to_stderr, warn
 from fireteam.common.progress import Progress
 
-app = typer.Typer(
-    help="Collect samples of shots, train a weapon model on them, and plot it.", no_args_is_help=True
-)
+app = Typer(help="Collect samples of shots, train a weapon model on them, and plot it.", no_args_is_help=True)
 
 
 @app.command()
 def collect(
-    out: Annotated[
-        Path, typer.Option(metavar="FILE", help="A CSV file. One that exists is continued.")
-    ] = Path("samples.csv"),
+    out: Annotated[Path, Option(metavar="FILE", help="A CSV file. One that exists is continued.")] = Path(
+        "samples.csv"
+    ),
     world: World = "arena",
     maps: Maps = None,
-    opponent: Annotated[
-        str, typer.Option(metavar="TEAM", help="The enemy, with @K for its skill.")
-    ] = "stock@5",
+    opponent: Annotated[str, Option(metavar="TEAM", help="The enemy, with @K for its skill.")] = "stock@5",
     skill: Annotated[
-        int | None, typer.Option(metavar="K", help="The shooter's skill. [default: each in turn]")
+        int | None, Option(metavar="K", help="The shooter's skill. [default: each in turn]")
     ] = None,
     shots: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Shots for each fire mode. [default: 30000 in the arena, else 3000]"),
+        Option(metavar="N", help="Shots for each fire mode. [default: 30000 in the arena, else 3000]"),
     ] = None,
-    hits: Annotated[bool, typer.Option("--hits", help="Count only hits, as the paper does.")] = False,
-    primary: Annotated[bool, typer.Option("--primary", help="Leave out secondary fire modes.")] = False,
-    seed: Annotated[int, typer.Option(metavar="S", help="The first match's seed.")] = 1000,
+    hits: Annotated[bool, Option("--hits", help="Count only hits, as the paper does.")] = False,
+    primary: Annotated[bool, Option("--primary", help="Leave out secondary fire modes.")] = False,
+    seed: Annotated[int, Option(metavar="S", help="The first match's seed.")] = 1000,
     jobs: Jobs = None,
-    force: Annotated[bool, typer.Option("--force", help="Start again, replacing the file.")] = False,
+    force: Annotated[bool, Option("--force", help="Start again, replacing the file.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Let an invulnerable bot practise with every weapon, and keep a sample of each shot."""
@@ -73,20 +69,18 @@ def collect(
 
 @app.command()
 def train(
-    samples: Annotated[Path, typer.Argument(help="A CSV file of samples.")] = Path("samples.csv"),
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The model to write.")] = Path("model.json"),
-    method: Annotated[
-        str, typer.Option(help="expected (damage a second) or paper (damage a hit).")
-    ] = "expected",
+    samples: Annotated[Path, Argument(help="A CSV file of samples.")] = Path("samples.csv"),
+    out: Annotated[Path, Option(metavar="FILE", help="The model to write.")] = Path("model.json"),
+    method: Annotated[str, Option(help="expected (damage a second) or paper (damage a hit).")] = "expected",
     epochs: Annotated[
         int | None,
-        typer.Option(
+        Option(
             metavar="N", help="Passes over the samples. [default: 1000 for paper; at most 300 for expected]"
         ),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same model.")] = 0,
+    seed: Annotated[int, Option(metavar="S", help="The same seed gives the same model.")] = 0,
     jobs: Jobs = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace a model that exists.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace a model that exists.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Train a network for each weapon."""
@@ -110,15 +104,15 @@ def train(
 
 @app.command()
 def plot(
-    model: Annotated[str, typer.Argument(help="A model file, or neural or neural-paper.")] = "model.json",
+    model: Annotated[str, Argument(help="A model file, or neural or neural-paper.")] = "model.json",
     samples: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Samples to plot next to the predictions.")
+        Path | None, Option(metavar="FILE", help="Samples to plot next to the predictions.")
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the pictures.")] = Path("plots"),
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the pictures.")] = Path("plots"),
     world: Annotated[
-        str | None, typer.Option(help="The world for the usage plot. [default: the model's own]")
+        str | None, Option(help="The world for the usage plot. [default: the model's own]")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace pictures that exist.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace pictures that exist.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Draw a model's fit, its best weapons, its learning curves and what it uses in a match."""
@@ -133,12 +127,10 @@ def plot(
 @contextlib.contextmanager
 def _progress(doing: str) -> Iterator[Progress]:
     """Whatever an opponent's code prints meanwhile goes to standard error, like the bar."""
-    import rich.progress
     from rich.console import Console
+    from rich.progress import Progress as Bar
 
-    bar = rich.progress.Progress(
-        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    )
+    bar = Bar(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
     with output_to_stderr(), bar:
         task = bar.add_task(doing, total=None)
         yield lambda _, done, total: bar.update(task, completed=done, total=total)

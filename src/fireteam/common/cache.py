@@ -15,7 +15,7 @@ import platformdirs
 
 from fireteam.common.errors import InputError
 from fireteam.common.files import write_file
-from fireteam.common.waiting import explain_wait
+from fireteam.common.progress import explain_wait
 
 _SOURCE_ROOT = Path(__file__).parent.parent.parent
 # A module and what is taken from it. Parsing with `ast` would slow every start; a test holds the two alike.

@@ -28,10 +28,14 @@ def read_bytes(path: Path, max_bytes: int, name: str = "") -> bytes:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe, which has to be read to be measured
             data = file.read(max_bytes + 1) if size <= max_bytes else b""
     except OSError as error:
-        raise InputError(f"cannot read the file ({error.strerror})", place, "Check the path") from None
+        raise unreadable(error, place) from None
     if max(size, len(data)) > max_bytes:
         raise InputError(f"the file is over the limit of {max_bytes:,} bytes", place)
     return data
+
+
+def unreadable(error: OSError, place: Place) -> InputError:
+    return InputError(f"cannot read the file ({error.strerror})", place, "Check the path")
 
 
 def decode(data: bytes, name: str) -> Decoded:
@@ -55,15 +59,15 @@ def with_lf(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def refuse_to_replace(path: Path) -> None:
-    if os.path.exists(path):
-        raise InputError("the file exists", Place(str(path)), "Choose another name, or pass --force")
+def refuse_to_replace(*paths: Path | None, force: bool) -> None:
+    for path in paths:
+        if path and not force and os.path.exists(path):
+            raise InputError("the file exists", Place(str(path)), "Choose another name, or pass --force")
 
 
 def write_file(path: Path, content: str | bytes, *, force: bool = True) -> None:
     """Write atomically, making the folder if need be. Without `force`, an existing file is an error."""
-    if not force:
-        refuse_to_replace(path)
+    refuse_to_replace(path, force=force)
     if os.path.exists(path) and not (path.is_file() or path.is_dir()):  # such as /dev/null
         raise InputError("this is not a plain file", Place(str(path)), "Choose another name")
     target = Path(os.path.realpath(path))  # through a symbolic link, not over it

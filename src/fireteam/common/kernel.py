@@ -15,7 +15,7 @@ from numba.core import caching, compiler, event, serialize
 from numba.extending import register_jitable
 
 from fireteam.common.cache import cache_folder, keep, recall, source_key
-from fireteam.common.waiting import explain_wait
+from fireteam.common.progress import explain_wait
 
 F = TypeVar("F", bound=Callable[..., Any])
 

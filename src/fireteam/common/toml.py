@@ -85,9 +85,8 @@ class TomlFile:
         for key, value in table.items():
             name = key if key in fields else choose("key", key, fields, self.place(*path, key))
             if name in tidy:
-                raise InputError(
-                    f"{name!r} is given twice, the second time as {key!r}", self.place(*path, key)
-                )
+                cause = f"{name!r} is given twice, the second time as {key!r}"
+                raise InputError(cause, self.place(*path, key))
             tidy[name] = self._tidy(value, fields[name], (*path, key))
         return tidy
 

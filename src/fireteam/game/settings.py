@@ -91,9 +91,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
                 values[f"{side}_{key}"] = _convert(key, part, fields[f"{side}_{key}"])
         if "@" in (world := values.get("world", "")) or "password" in world.lower():
             # Settings are copied into results and recordings, and an error may end up in a report.
-            raise InputError(
-                "a world's address cannot hold a password", cure=f"Put it in {PASSWORD_VARIABLE}"
-            )
+            cure = f"Put it in {PASSWORD_VARIABLE}"
+            raise InputError("a world's address cannot hold a password", cure=cure)
         values["mode"] = choose("mode", values.get("mode", self.mode), GAME_MODES)
         if GAME_MODES[values["mode"]].free_for_all and values["mode"] != self.mode:
             values = {"red_size": 1, "blue_size": 1} | values
@@ -133,8 +132,7 @@ def _convert(key: str, value: Any, kind: Any) -> Any:
 
 def _in_words(complaint: str) -> str:
     words = {"`int`": "a whole number", "`float`": "a number", "`bool`": "true or false", "`str`": "text"}
-    for jargon, plain in (
-        words | {">=": "of at least", "<=": "of at most", " > ": " above ", " < ": " below "}
-    ).items():
+    words |= {">=": "of at least", "<=": "of at most", " > ": " above ", " < ": " below "}
+    for jargon, plain in words.items():
         complaint = complaint.replace(jargon, plain)
     return complaint.split(", got")[0]

@@ -96,3 +96,22 @@ def prism(outline: Sequence[tuple[float, float]], bottom: float, top: float) -> 
     if len(planes) < 3:
         raise ValueError("the outline has no area")
     return Brush(box_around((x, y, z) for x, y in outline for z in (bottom, top)), tuple(planes))
+
+
+def clip_polygon(polygon: Sequence[Triple], plane: Plane, margin: float, rim: list[Triple]) -> list[Triple]:
+    """The part behind the plane. Its corners within `margin` of the plane are added to `rim`."""
+    a, b, c, distance = plane
+    heights = [a * x + b * y + c * z - distance for x, y, z in polygon]
+    kept = []
+    before, was = polygon[-1], heights[-1]
+    for corner, height in zip(polygon, heights, strict=True):
+        if (was < -margin and height > margin) or (was > margin and height < -margin):
+            share, (x0, y0, z0), (x1, y1, z1) = was / (was - height), before, corner
+            kept.append((x0 + (x1 - x0) * share, y0 + (y1 - y0) * share, z0 + (z1 - z0) * share))
+            rim.append(kept[-1])
+        if height <= margin:
+            kept.append(corner)
+            if height >= -margin:
+                rim.append(corner)
+        before, was = corner, height
+    return kept

@@ -113,17 +113,14 @@ class _Checker:
             if always and position + 1 < len(method.branches):
                 cure = "Branches are if and else-if; for an alternative, write another :method"
                 place = method.branches[position + 1].precondition.place
-                self.found.warn(
-                    place, "this branch is never used, since the one before it always holds", cure
-                )
+                cause = "this branch is never used, since the one before it always holds"
+                self.found.warn(place, cause, cure)
 
     def _check_inputs(self, item: model.Operator | model.Method | model.Axiom, condition: model.Goal) -> None:
         """A function's argument must be bound by something."""
         goals = list(condition.walk())
-        known = {
-            *model.variables(item.head),
-            *(each for goal in goals if not goal.parts for each in goal.binds()),
-        }
+        bound = (each for goal in goals if not goal.parts for each in goal.binds())
+        known = {*model.variables(item.head), *bound}
         known.update(each for goal in goals if goal.kind in ("setof", "bagof") for each in goal.binds())
         for goal in goals:
             if goal.kind in ("test", "assign", "assign*", "sort"):
@@ -151,9 +148,8 @@ class _Checker:
             name = task[0]
             if name not in known:
                 kind = "an operator" if name.startswith("!") else "a method"
-                self.found.error(
-                    place, f"unknown task {name!r}", self.found.suggest(name, known, f"Define {kind} for it")
-                )
+                cure = self.found.suggest(name, known, f"Define {kind} for it")
+                self.found.error(place, f"unknown task {name!r}", cure)
                 continue
             fits = [len(item.head) == len(task) for item in known[name]]
             if not (all(fits) if self._program.dialect.lisp else any(fits)):
@@ -192,9 +188,8 @@ class _Checker:
             arities = known.get(name) or first_use.setdefault(name, {arity})
             if supplied is not None and name not in known:
                 cure = self.found.suggest(name, known, "No fact, effect or axiom can make it true")
-                (self.found.error if complete else self.found.warn)(
-                    place, f"unknown predicate {name!r}", cure
-                )
+                report = self.found.error if complete else self.found.warn
+                report(place, f"unknown predicate {name!r}", cure)
             elif arity not in arities:
                 report = self.found.warn if supplied is None else self.found.error
                 report(place, f"the predicate {name!r} has {_takes(arities)} elsewhere, but {arity} here")
@@ -208,6 +203,5 @@ class _Checker:
                 cure = self.found.suggest(name, possible, f"If it only keeps the books, name it !{name}")
                 self.found.error(operator.place, f"the host cannot carry out {name!r}", cure)
             elif arity not in possible[name]:
-                self.found.error(
-                    operator.place, f"the host's {name!r} takes {_takes(possible[name])}, not {arity}"
-                )
+                cause = f"the host's {name!r} takes {_takes(possible[name])}, not {arity}"
+                self.found.error(operator.place, cause)

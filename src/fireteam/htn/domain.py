@@ -54,17 +54,15 @@ class Domain:
         if search.dead_end and not search.found:
             why = functools.partial(explain, self.program, start, search.dead_end, run.nodes)
         limit, detail = (search.limit.limit, search.limit.detail) if search.limit else (None, "")
-        return Outcome(
-            [Plan(each, self.program.dialect) for each in search.found], run.nodes, limit, detail, why
-        )
+        found = [Plan(each, self.program.dialect) for each in search.found]
+        return Outcome(found, run.nodes, limit, detail, why)
 
     def _facts(self, facts: Iterable[Any]) -> list[Atom]:
         atoms = list(map(self.program.dialect.term, facts))
         for atom in atoms:
             if type(atom) is not tuple or not atom or not isinstance(atom[0], str):
-                raise InputError(
-                    f"expected a fact, found {brief(atom)}", None, 'Give tuples such as ("at", "a")'
-                )
+                cure = 'Give tuples such as ("at", "a")'
+                raise InputError(f"expected a fact, found {brief(atom)}", None, cure)
         return atoms
 
 
@@ -74,12 +72,10 @@ def read_tasks(domain: Domain, tasks: Iterable[Any]) -> TaskList:
     items = [each if type(each) is Form and not dialect.spells_list else dialect.term(each) for each in tasks]
     for item in items:
         if not isinstance(item, tuple):
-            raise InputError(
-                f"expected a task, found {brief(item)}", None, 'Give a list such as [("go", "a")]'
-            )
-    return Expressions(dialect, Place(domain.program.definitions.place.file)).task_list(
-        tuple(items), calls=False
-    )
+            cure = 'Give a list such as [("go", "a")]'
+            raise InputError(f"expected a task, found {brief(item)}", None, cure)
+    parse = Expressions(dialect, Place(domain.program.definitions.place.file))
+    return parse.task_list(tuple(items), calls=False)
 
 
 def load_domain(

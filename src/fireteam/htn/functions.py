@@ -159,9 +159,8 @@ class Functions:
             guess = nearest(name, self._all)
             cure = f"Did you mean {guess!r}? Or register" if guess else "Register"
             return InputError(f"unknown function {name!r}", place, f"{cure} it as a Python function")
-        return (
-            None if fits else InputError(f"{name!r} cannot take {count} argument{'s' * (count != 1)}", place)
-        )
+        cause = f"{name!r} cannot take {count} argument{'s' * (count != 1)}"
+        return None if fits else InputError(cause, place)
 
     def prepare(self, call: Call) -> Function:
         """A faulty call fails only when it is reached, since real domains hold some that never are."""

@@ -54,9 +54,8 @@ class Namespace:
         def import_(
             name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
         ) -> ModuleType:
-            return self._import(root, file, name, fromlist or (), level) or builtins.__import__(
-                name, globals, locals, fromlist, level
-            )
+            own = self._import(root, file, name, fromlist or (), level)
+            return own or builtins.__import__(name, globals, locals, fromlist, level)
 
         names: Mapping[str, Any] = vars(builtins)
         vars(module)["__builtins__"] = {**names, "__import__": import_}

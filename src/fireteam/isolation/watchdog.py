@@ -78,9 +78,8 @@ class _Watchdog:
             if self._signals:
                 signal.pthread_kill(self._ward, _ALARM)
             else:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(self._ward), ctypes.py_object(_Interrupt)
-                )
+                thread, error = ctypes.c_ulong(self._ward), ctypes.py_object(_Interrupt)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
             ignored = perf_counter() - self._judged > _GRACE
             if ignored and self.verdict and self._is_main and not self._stopwatch.board:
                 crashes.leave(self.verdict)

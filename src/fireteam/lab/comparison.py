@@ -89,9 +89,8 @@ def compare(
     per_seed = len(arrange(team, opponent, maps, None, 1, variables, opponent_variables, settings))
     if max_matches < per_seed:
         cure = f"Give at least {per_seed}"
-        raise InputError(
-            f"a cap of {max_matches} matches leaves no room for one seed on every map", cure=cure
-        )
+        cause = f"a cap of {max_matches} matches leaves no room for one seed on every map"
+        raise InputError(cause, cure=cure)
     seeds = max_matches // per_seed
     fixtures = arrange(team, opponent, maps, None, seeds, variables, opponent_variables, settings)
     fixtures.sort(key=lambda fixture: fixture.settings["seed"])

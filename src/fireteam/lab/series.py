@@ -125,9 +125,8 @@ def arrange(
     settings: Mapping[str, Any],
 ) -> list[_Fixture]:
     if "seed" in settings and not isinstance(seeds, int):
-        raise InputError(
-            "`seed` and a list of `seeds` are both given", cure="Leave out `seed`, or give a count"
-        )
+        cure = "Leave out `seed`, or give a count"
+        raise InputError("`seed` and a list of `seeds` are both given", cure=cure)
     if maps is not None and settings.get("map"):
         raise InputError("both one map and a list of maps are given", cure="Leave out one of them")
     base = check_settings(settings)
@@ -139,9 +138,7 @@ def arrange(
         raise InputError("both teams have a skill of their own", cure="Leave out `skills`, or the @")
     sizes, own_skills = (base.red_size, base.blue_size), (base.red_skill, base.blue_skill)
     per_side = ("size", "skill", "red_size", "blue_size", "red_skill", "blue_skill")
-    sided = {
-        side: {"size": sizes[::way], "skill": own_skills[::way]} for side, way in (("red", 1), ("blue", -1))
-    }
+    as_red, as_blue = {"size": sizes, "skill": own_skills}, {"size": sizes[::-1], "skill": own_skills[::-1]}
     settings = {key: value for key, value in settings.items() if key not in per_side}
     grid = itertools.product(
         [base.map] if maps is None else maps,
@@ -154,7 +151,7 @@ def arrange(
             side,
             (team, opponent) if side == "red" else (opponent, team),
             _keyed(side, variables) | _keyed(other_side(side), opponent_variables),
-            settings | sided[side] | skill | {"map": name, "seed": seed},
+            settings | (as_red if side == "red" else as_blue) | skill | {"map": name, "seed": seed},
         )
         for name, skill, seed, side in grid
     ]

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from fireteam.common.cache import cache_folder, keep, recall, source_key
-from fireteam.common.waiting import explain_wait
+from fireteam.common.progress import explain_wait
 from fireteam.geometry.brushes import Brush
 from fireteam.geometry.solid import Solid, pack
 from fireteam.levels.graph import Graph

@@ -93,9 +93,7 @@ def measure(map: Map) -> dict[str, object]:
     routes = level.routes()
     start = level.anchor(level.spawns[0].position).node
     eye = layout.stage.movement.eye_height
-    eyes = [
-        node.raised(eye) for index, node in enumerate(graph.nodes) if routes.distance(start, index) < math.inf
-    ]
+    eyes = [node.raised(eye) for at, node in enumerate(graph.nodes) if routes.distance(start, at) < math.inf]
     dice = random.Random(0)
     in_sight = sum(bool(level.can_see(dice.choice(eyes), dice.choice(eyes))) for _ in range(_SIGHT_SAMPLES))
     facts: dict[str, object] = {

@@ -37,9 +37,8 @@ def draw_floor(map: Map) -> Axes:
     floor = Floor(layout, Prover(layout.stage))
     start, routes = level.anchor(level.spawns[0].position).node, level.routes()
     anchors = (level.anchor(Vec(*cell)) for cell in floor.cells.tolist())
-    cells = floor.cells[
-        [anchor.walkable and routes.distance(start, anchor.node) < np.inf for anchor in anchors]
-    ]
+    reached = [anchor.walkable and routes.distance(start, anchor.node) < np.inf for anchor in anchors]
+    cells = floor.cells[reached]
     low, size = cells.min(axis=0), np.ptp(cells, axis=0) + floor.spacing
     columns, rows = ((cells - low)[:, :2] / floor.spacing).round().astype(int).T
     heights = np.full((rows.max() + 1, columns.max() + 1), np.nan)
@@ -58,9 +57,7 @@ def draw_map(map: Map, categories: Mapping[str, str]) -> Axes:
     """The floor with its graph, regions and items. `categories` gives the category of each type of item."""
     axes, level = draw_floor(map), map.level
     for kind, colour in zip(LinkKind, _LINK_COLOURS, strict=True):
-        lines = [
-            (link.start[:2], link.via[:2], link.end[:2]) for link in level.graph.links if link.kind == kind
-        ]
+        lines = [(it.start[:2], it.via[:2], it.end[:2]) for it in level.graph.links if it.kind == kind]
         if lines:
             width, name = 0.3 if kind == LinkKind.WALK else 0.8, kind.name.lower().replace("_", " ")
             axes.add_collection(LineCollection(lines, colors=colour, linewidths=width, label=name))
@@ -82,18 +79,10 @@ def draw_map(map: Map, categories: Mapping[str, str]) -> Axes:
     colours = [SIDE_COLOURS[spawn.side] for spawn in level.spawns]
     _scatter(axes, spawns, s=130, facecolors="none", edgecolors=colours, label="spawn")
     for side, base in level.bases.items():
-        _scatter(
-            axes,
-            [base],
-            s=420,
-            marker="*",
-            color=SIDE_COLOURS[side],
-            edgecolors="white",
-            label=f"{side} flag",
-        )
-    _scatter(
-        axes, [*level.points.values()], s=420, marker="h", color="gold", edgecolors="black", label="point"
-    )
+        colour = SIDE_COLOURS[side]
+        _scatter(axes, [base], s=420, marker="*", color=colour, edgecolors="white", label=f"{side} flag")
+    points = list(level.points.values())
+    _scatter(axes, points, s=420, marker="h", color="gold", edgecolors="black", label="point")
     for name, point in level.points.items():
         axes.annotate(name, point[:2], (12, 12), textcoords="offset points")
     axes.figure.legend(loc="outside right upper")

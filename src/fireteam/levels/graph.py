@@ -33,9 +33,7 @@ class Graph:
     @cached_property
     def links(self) -> list[Link]:
         nodes, kinds = self.nodes, list(LinkKind)
-        rows = zip(
-            *(column.tolist() for column in (self.kinds, self.starts, self.ends, self.vias)), strict=True
-        )
+        rows = zip(self.kinds.tolist(), self.starts.tolist(), self.end_nodes, self.vias.tolist(), strict=True)
         return [Link(kinds[kind], nodes[start], nodes[end], Vec(*via)) for kind, start, end, via in rows]
 
     @cached_property

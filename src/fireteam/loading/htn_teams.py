@@ -1,10 +1,10 @@
 """A team's strategy: a lone .shop file, or the [commander] table of a team file."""
 
 import contextlib
-from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import asdict
 
 from fireteam.bots.commander import facts, orders
 from fireteam.bots.commander.commander import Strategy
@@ -14,21 +14,14 @@ from fireteam.common.toml import TomlFile
 from fireteam.htn import check_domain, load_domain, parse_problems
 from fireteam.isolation.namespace import Namespace
 from fireteam.isolation.process_state import ProcessState
-from fireteam.loading.team_file import CommanderTable, find_file, read_variants
+from fireteam.loading.team_file import CommanderTable, Variables, find_file, read_variants
 from fireteam.teams.catalogue import DOMAINS
 
 VARIABLES = ("task", "interval", "replan_on", "max_nodes")  # the keys that a match can override
 
 
-def load_strategy(
-    path: Path,
-    file: TomlFile | None,
-    table: CommanderTable,
-    variables: Mapping[str, object],
-    namespace: Namespace,
-) -> Strategy:
-    """`path` is the team file, which `file` has read, or else the domain."""
-    strategy = _read_strategy(path, file, table, variables, namespace)
+def require_sound(strategy: Strategy) -> Strategy:
+    """Raise the first error in it."""
     for finding in _findings(strategy):
         if finding.severity == "error":
             raise finding.as_error()
@@ -43,7 +36,7 @@ def check_commanders(path: Path) -> list[Finding]:
     findings = []
     for file, table in tables:
         with contextlib.closing(Namespace()) as namespace, ProcessState():
-            findings += _findings(_read_strategy(path, file, table, {}, namespace))
+            findings += _findings(read_strategy(path, file, table, {}, namespace))
     return list(dict.fromkeys(findings))
 
 
@@ -51,13 +44,11 @@ def _findings(strategy: Strategy) -> list[Finding]:
     return check_domain(strategy.domain, *strategy.vocabulary.arities(), tasks=[strategy.task])
 
 
-def _read_strategy(
-    path: Path,
-    file: TomlFile | None,
-    table: CommanderTable,
-    variables: Mapping[str, object],
-    namespace: Namespace,
+def read_strategy(
+    path: Path, file: TomlFile | None, table: CommanderTable, variables: Variables, namespace: Namespace
 ) -> Strategy:
+    """`path` is the team file, which `file` has read, or else the domain."""
+
     def place(key: str, *index: int) -> Place | None:
         return file.place("commander", key, *index) if file and key not in variables else None
 
@@ -89,13 +80,11 @@ def _vocabulary(domain: Path, extensions: list[Path], namespace: Namespace) -> V
     return Vocabulary([facts, orders, *map(namespace.run, beside + extensions)])
 
 
-def _overridden(table: CommanderTable, variables: Mapping[str, object]) -> CommanderTable:
+def _overridden(table: CommanderTable, variables: Variables) -> CommanderTable:
     for key, value in variables.items():
         given = value.replace(",", " ").split() if key == "replan_on" and isinstance(value, str) else value
         try:
-            table = msgspec.convert(
-                msgspec.structs.asdict(table) | {key: given}, CommanderTable, strict=False
-            )
+            table = msgspec.convert(asdict(table) | {key: given}, CommanderTable, strict=False)
         except msgspec.ValidationError as error:
             cure = str(error).split(" - at")[0].split(", got")[0]
             raise InputError(f"{key} cannot be {value!r}", cure=cure) from None

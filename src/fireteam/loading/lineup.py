@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from fireteam.common.errors import InputError, Place, choose, unknown
 from fireteam.common.toml import TomlFile
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.isolation.namespace import Namespace
-from fireteam.loading.team_file import CommanderTable, beside, read_team_file
+from fireteam.loading.team_file import CommanderTable, Variables, beside, read_team_file
 from fireteam.loading.weapon_settings import MODEL_SUFFIX, chooser_in
 from fireteam.teams.catalogue import SHIPPED
 from fireteam.teams.roamer import Roamer
@@ -48,9 +47,8 @@ def identify(source: TeamSource, mode: str) -> Entrant:
     if isinstance(source, type) and issubclass(source, Bot | Team):
         return Entrant(source.__name__, source, None)
     if not isinstance(source, str | os.PathLike):
-        raise InputError(
-            f"{source!r} is not a team", cure="Give a name, a path, or a subclass of Bot or Team"
-        )
+        cure = "Give a name, a path, or a subclass of Bot or Team"
+        raise InputError(f"{source!r} is not a team", cure=cure)
     text, skill = split_skill(os.fspath(source))
     path = Path(text)
     if path.suffix.lower() in (*SUFFIXES, MODEL_SUFFIX):
@@ -65,9 +63,8 @@ def identify(source: TeamSource, mode: str) -> Entrant:
     name = choose("team", text, [*SHIPPED, NATIVE])
     if name == NATIVE:
         if skill is not None and skill not in _NATIVE_SKILLS:
-            raise InputError(
-                f"a game's own bots have no skill {skill}", cure="Choose from native@1 to native@5"
-            )
+            cure = "Choose from native@1 to native@5"
+            raise InputError(f"a game's own bots have no skill {skill}", cure=cure)
         return Entrant(name, None, skill)
     if mode not in SHIPPED[name].modes:
         fit = ", ".join(other for other, entry in SHIPPED.items() if mode in entry.modes)
@@ -75,23 +72,20 @@ def identify(source: TeamSource, mode: str) -> Entrant:
     return Entrant(name, SHIPPED[name].path, skill)
 
 
-def load_team(
-    entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
-) -> Lineup | None:
+def load_team(entrant: Entrant, variables: Variables, namespace: Namespace, mode: str) -> Lineup | None:
     """None for a real game's own bots."""
     path = entrant.source
     file, table = _commander_in(path, mode) if isinstance(path, Path) else (None, None)
     if table is None or not isinstance(path, Path):
         team = _load_bots(entrant, variables, namespace, mode)
         return None if team is None else Lineup(team, None, chooser_in(path, mode))
-    from fireteam.loading.htn_teams import VARIABLES, load_strategy
+    from fireteam.loading.htn_teams import VARIABLES, read_strategy, require_sound
 
     own = {key: value for name, value in variables.items() if (key := name.replace("-", "_")) in VARIABLES}
     rest = {name: value for name, value in variables.items() if name.replace("-", "_") not in own}
-    strategy = load_strategy(path, file, table, own, namespace)
-    bots = (
-        entrant if file and read_team_file(path, mode)[1].plans else _base_team(path, file, table.bot, mode)
-    )
+    strategy = require_sound(read_strategy(path, file, table, own, namespace))
+    has_plans = file and read_team_file(path, mode)[1].plans
+    bots = entrant if has_plans else _base_team(path, file, table.bot, mode)
     if rest and isinstance(bots.source, Path) and bots.source.suffix.lower() == ".py":
         raise unknown("variable", next(iter(rest)), VARIABLES)
     team = _load_bots(bots, rest, namespace, mode)
@@ -116,15 +110,12 @@ def _base_team(path: Path, file: TomlFile | None, name: str, mode: str) -> Entra
     except InputError as error:
         raise InputError(error.cause, place, error.cure) from None
     if not isinstance(base.source, Path) or base.skill or _commander_in(base.source, mode)[1]:
-        raise InputError(
-            f"a commander cannot lead {name}", place, "Name a team with no commander or skill of its own"
-        )
+        cure = "Name a team with no commander or skill of its own"
+        raise InputError(f"a commander cannot lead {name}", place, cure)
     return base
 
 
-def _load_bots(
-    entrant: Entrant, variables: Mapping[str, object], namespace: Namespace, mode: str
-) -> Team | None:
+def _load_bots(entrant: Entrant, variables: Variables, namespace: Namespace, mode: str) -> Team | None:
     source = entrant.source
     if isinstance(source, Path) and source.suffix.lower() not in (".py", MODEL_SUFFIX):
         from fireteam.loading.plan_teams import load_plan_team
@@ -154,11 +145,8 @@ def _class_in(path: Path, namespace: Namespace) -> type[Bot] | type[Team]:
     for own_only, base in ((True, Team), (True, Bot), (False, Team), (False, Bot)):
         found = [each for each in classes if issubclass(each, base) and each is not base]
         found = [each for each in found if not own_only or each.__module__ == module.__name__]
-        leaves = [
-            each
-            for each in found
-            if not any(other is not each and issubclass(other, each) for other in found)
-        ]
+        bases = {base for each in found for base in each.__mro__[1:]}
+        leaves = [each for each in found if each not in bases]
         if len(leaves) == 1:
             return leaves[0]
         if leaves:

@@ -11,7 +11,7 @@ from fireteam.common.files import read_text
 from fireteam.common.toml import TomlFile
 from fireteam.isolation.namespace import Namespace
 from fireteam.loading.primitives import files_beside, registry_apart, registry_with
-from fireteam.loading.team_file import TeamFile, find_file, read_team_file, read_variants
+from fireteam.loading.team_file import TeamFile, Variables, find_file, read_team_file, read_variants
 from fireteam.posh.compile.compiler import compile_plan
 from fireteam.posh.compile.program import Program, primitives_named
 from fireteam.posh.compile.variables import plan_scope, share_out
@@ -25,9 +25,7 @@ _THESIS_ROLES = {"Attacker": 3.0, "Defender": 1.0, "Roamer": 1.0}
 _SUPPORT = {"combos": False, "dodge_on_routes": False, "weave": False}
 
 
-def load_plan_team(
-    path: Path, variables: Mapping[str, object], namespace: Namespace, mode: str = ""
-) -> PlanTeam:
+def load_plan_team(path: Path, variables: Variables, namespace: Namespace, mode: str = "") -> PlanTeam:
     if path.suffix.lower() == ".lap":
         plans = [path, PLANS["combat"], PLANS["radio"]]
         return _build(plans, [], _THESIS_ROLES, [{}, _SUPPORT, {}], [(variables, None)], namespace)
@@ -47,7 +45,7 @@ def load_plan_team(
     return built
 
 
-def check_plan_team(path: Path, variables: Mapping[str, object], *, syntax_only: bool) -> list[Finding]:
+def check_plan_team(path: Path, variables: Variables, *, syntax_only: bool) -> list[Finding]:
     """The problems of a team file's plans as they run together, in every mode."""
     from fireteam.posh.check.checker import check_files
 
@@ -68,14 +66,11 @@ def check_plan_team(path: Path, variables: Mapping[str, object], *, syntax_only:
 
 def _files_of(path: Path, file: TomlFile, team: TeamFile) -> tuple[list[Path], list[Path]]:
     """The plans and the files of primitives that a team file names."""
-    plans = [
-        find_file(path, name, file.place("plans", index), PLANS) for index, name in enumerate(team.plans)
-    ]
-    primitives = [
-        find_file(path, name, file.place("primitives", index), {})
-        for index, name in enumerate(team.primitives)
-    ]
-    return plans, primitives
+
+    def find(key: str, names: list[str], shipped: Mapping[str, Path]) -> list[Path]:
+        return [find_file(path, name, file.place(key, index), shipped) for index, name in enumerate(names)]
+
+    return find("plans", team.plans, PLANS), find("primitives", team.primitives, {})
 
 
 def _primitives_of(plans: list[Path], named: list[Path]) -> list[Path]:
@@ -87,7 +82,7 @@ def _build(
     primitives: list[Path],
     roles: Mapping[str, float],
     defaults: list[dict[str, bool]],
-    overrides: list[tuple[Mapping[str, object], Place | None]],
+    overrides: list[tuple[Variables, Place | None]],
     namespace: Namespace,
 ) -> PlanTeam:
     """Later overrides win. Each comes with the place to blame for it."""

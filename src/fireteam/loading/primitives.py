@@ -13,11 +13,8 @@ _SHARED_NAME = "primitives.py"
 
 def files_beside(plan: Path) -> list[Path]:
     """`primitives.py` in the plan's folder, then the .py of the plan's own name."""
-    return [
-        path
-        for path in dict.fromkeys((plan.with_name(_SHARED_NAME), plan.with_suffix(".py")))
-        if path.is_file()
-    ]
+    paths = dict.fromkeys((plan.with_name(_SHARED_NAME), plan.with_suffix(".py")))
+    return [path for path in paths if path.is_file()]
 
 
 def registry_with(files: list[Path], namespace: Namespace) -> Registry:

@@ -25,8 +25,7 @@ def write_starter(folder: Path, kind: str, *, force: bool) -> list[Path]:
     # pytest cannot collect two test files of one name, so each starter's test is named after it.
     test_name = f"test_{'_'.join(words).lower() or 'team'}.py"
     paths = [folder / (test_name if each.startswith("test_") else each) for each in templates]
-    for path in () if force else paths:
-        refuse_to_replace(path)
+    refuse_to_replace(*paths, force=force)
     for template, path in zip(templates, paths, strict=True):
         text = (_TEMPLATES / f"{template}.txt").read_text(encoding="utf-8")
         write_file(path, text.replace("@NAME@", folder.name).replace("@CLASS@", class_name))

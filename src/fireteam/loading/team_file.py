@@ -15,6 +15,9 @@ VERSION = 1
 MAX_PLANS = 16
 MAX_MODELS = 8
 
+Variables = Mapping[str, object]  # by name, as a match gives them
+ModelFiles = Annotated[list[str], Meta(min_length=1, max_length=MAX_MODELS)]
+
 
 class CommanderTable(Struct, forbid_unknown_fields=True):
     domain: str
@@ -35,9 +38,7 @@ class TeamTable(Struct, forbid_unknown_fields=True):
     roles: dict[str, Annotated[float, Meta(ge=0)]] = {}
     variables: dict[str, bool | int | float | str] = {}
     commander: CommanderTable | None = None
-    weapons: (
-        str | Annotated[list[str], Meta(min_length=1, max_length=MAX_MODELS)] | dict[str, list[str]] | None
-    ) = None
+    weapons: str | ModelFiles | dict[str, list[str]] | None = None
 
     @property
     def model_files(self) -> list[str]:

@@ -1,7 +1,6 @@
 """Load a team with no match, under a match's limits."""
 
 import contextlib
-from collections.abc import Mapping
 
 from fireteam.bots.squad import Lineup
 from fireteam.game.settings import Settings
@@ -10,10 +9,11 @@ from fireteam.isolation.process_state import ProcessState
 from fireteam.isolation.stopwatch import Board, Stopwatch
 from fireteam.isolation.watchdog import watching
 from fireteam.loading.lineup import Entrant, load_team
+from fireteam.loading.team_file import Variables
 
 
 def trial_load(
-    entrant: Entrant, variables: Mapping[str, object], settings: Settings, board: Board | None = None
+    entrant: Entrant, variables: Variables, settings: Settings, board: Board | None = None
 ) -> Lineup | None:
     """Any blame is red's."""
     stopwatch = Stopwatch(settings.timeout_seconds, board)

@@ -4,7 +4,6 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
-from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec import Struct
@@ -14,10 +13,8 @@ from fireteam.game.orders import Order
 from fireteam.game.overview import Died, Fired, Happening, Hurt, Overview, Took
 from fireteam.geometry.vec import Vec
 from fireteam.match.floor_plan import FloorPlan, floor_plan
+from fireteam.match.match import Match
 from fireteam.posh.run.engine import Engine
-
-if TYPE_CHECKING:
-    from fireteam.match.match import Match
 
 HEAT_CELL = 2  # cells of the floor plan along a side of one of a heat map
 _LOOK_EVERY = 0.7  # game seconds; out of step with a plan's periods of half or whole seconds
@@ -75,12 +72,11 @@ def unpack(counts: bytes, floor: FloorPlan) -> NDArray[np.int64]:
 def _pack(counts: Mapping[int, int]) -> bytes:
     cells = sorted(counts)
     steps = [cell - before for before, cell in zip([0, *cells], cells, strict=False)]
-    return (
-        zlib.compress(np.array([steps, [counts[cell] for cell in cells]], "<u4").tobytes()) if cells else b""
-    )
+    table = np.array([steps, [counts[cell] for cell in cells]], "<u4")
+    return zlib.compress(table.tobytes()) if cells else b""
 
 
-class _Ledger:
+class _Tally:
     """One player's figures, as they grow."""
 
     def __init__(self) -> None:
@@ -95,13 +91,13 @@ class _Ledger:
 class MetricsObserver:
     """An observer: append it to `match.observers`, and ask for `figures()` at the end."""
 
-    def __init__(self, match: "Match") -> None:
+    def __init__(self, match: Match) -> None:
         briefing = match.world.briefing
         self._world = match.world
         self._bots = {bot.id: bot for squad in match.squads.values() for bot in squad.bots}
         self._floor = floor_plan(briefing.level)
         self._rows, self._columns = heat_shape(self._floor)
-        self._ledgers: defaultdict[int, _Ledger] = defaultdict(_Ledger)
+        self._tallies: defaultdict[int, _Tally] = defaultdict(_Tally)
         self._movement: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self._deaths: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self._scores = [(0.0, dict.fromkeys(briefing.settings.sides, 0))]
@@ -122,13 +118,11 @@ class MetricsObserver:
         if self._last:
             self._look(self._last)
             self._marks |= {name: each.position for name, each in self._last.points.items() if each.position}
-        changes, sides = self._scores[1:], self._scores[0][1]
+        changes, sides, roster = self._scores[1:], self._scores[0][1], self._world.briefing.roster
         if len(changes) > _SCORES_KEPT:
             changes = [changes[(n + 1) * len(changes) // _SCORES_KEPT - 1] for n in range(_SCORES_KEPT)]
         return Figures(
-            bots=[
-                _close(self._ledgers[seat.id], seat.name, seat.side) for seat in self._world.briefing.roster
-            ],
+            bots=[_sum_up(self._tallies[seat.id], seat.name, seat.side) for seat in roster],
             score_times=[time for time, _ in changes],
             scores={side: [scores.get(side, 0) for _, scores in changes] for side in sides},
             floor=self._floor,
@@ -141,35 +135,35 @@ class MetricsObserver:
         if seconds <= 0:
             return
         for player in overview.players:
-            ledger = self._ledgers[player.id]
-            ledger.seconds += seconds
+            tally = self._tallies[player.id]
+            tally.seconds += seconds
             self._mark(self._movement[player.side], player.position)
             if bot := self._bots.get(player.id):
                 if bot.role:
-                    ledger.roles[str(bot.role)] += seconds
+                    tally.roles[str(bot.role)] += seconds
                 if isinstance(engine := getattr(bot, "engine", None), Engine):
                     for plan, path in engine.active_paths():
                         if path:
-                            ledger.branches[plan, *path[:_BRANCH_DEPTH]] += seconds
+                            tally.branches[plan, *path[:_BRANCH_DEPTH]] += seconds
 
     def _note(self, event: Happening) -> None:
         if isinstance(event, Fired):
-            ledger = self._ledgers[event.player]
-            weapon = ledger.unanswered[event.shot] = ledger.weapons[event.weapon]
+            tally = self._tallies[event.player]
+            weapon = tally.unanswered[event.shot] = tally.weapons[event.weapon]
             weapon.shots += 1
-            ledger.unanswered.pop(event.shot - 1000, None)  # no projectile flies so long
+            tally.unanswered.pop(event.shot - 1000, None)  # no projectile flies so long
         elif isinstance(event, Hurt):
             if event.attacker is None or event.shot is None or not self._foes(event.attacker, event.victim):
                 return
-            if answered := self._ledgers[event.attacker].unanswered.pop(event.shot, None):
+            if answered := self._tallies[event.attacker].unanswered.pop(event.shot, None):
                 answered.hits += 1
         elif isinstance(event, Took):
-            self._ledgers[event.player].items[event.type] += 1
+            self._tallies[event.player].items[event.type] += 1
         elif isinstance(event, Died):
             if event.position:
                 self._mark(self._deaths[self._side(event.victim)], event.position)
             if event.killer is not None and self._foes(event.killer, event.victim):
-                self._ledgers[event.killer].weapons[event.cause].frags += 1
+                self._tallies[event.killer].weapons[event.cause].frags += 1
 
     def _side(self, player: int) -> str:
         roster = self._world.briefing.roster
@@ -186,16 +180,16 @@ class MetricsObserver:
             counts[row * self._columns + column] += 1
 
 
-def _close(ledger: _Ledger, name: str, side: str) -> BotFigures:
+def _sum_up(tally: _Tally, name: str, side: str) -> BotFigures:
     branches: defaultdict[str, float] = defaultdict(float)
-    for (plan, *path), seconds in sorted(ledger.branches.items()):
+    for (plan, *path), seconds in sorted(tally.branches.items()):
         branches[" > ".join([PurePath(plan).stem, *path])] += seconds  # a plan is named by its file
     return BotFigures(
         name,
         side,
-        round(ledger.seconds, 1),
-        {weapon: WeaponFigures(f.shots, f.hits, f.frags) for weapon, f in sorted(ledger.weapons.items())},
-        dict(sorted(ledger.items.items())),
-        {role: round(seconds, 1) for role, seconds in sorted(ledger.roles.items())},
+        round(tally.seconds, 1),
+        {weapon: WeaponFigures(f.shots, f.hits, f.frags) for weapon, f in sorted(tally.weapons.items())},
+        dict(sorted(tally.items.items())),
+        {role: round(seconds, 1) for role, seconds in sorted(tally.roles.items())},
         {branch: round(seconds, 1) for branch, seconds in branches.items()},
     )

@@ -54,15 +54,12 @@ class MatchResult(msgspec.Struct, frozen=True, kw_only=True):
 
     def as_dict(self) -> dict[str, Any]:
         """As `fireteam match --json` prints it."""
-        plain: dict[str, Any] = msgspec.to_builtins(self)
-        return plain
+        return dict(msgspec.to_builtins(self))
 
 
 def player_result(seat: "Seat", tally: "Tally", stuck_seconds: float) -> PlayerResult:
-    stuck_seconds = round(float(stuck_seconds), 2)
-    return PlayerResult(
-        name=seat.name, side=seat.side, stuck_seconds=stuck_seconds, **msgspec.structs.asdict(tally)
-    )
+    seconds, counts = round(float(stuck_seconds), 2), msgspec.structs.asdict(tally)
+    return PlayerResult(name=seat.name, side=seat.side, stuck_seconds=seconds, **counts)
 
 
 def winner_of(score: Mapping[str, int]) -> str | None:

@@ -126,9 +126,8 @@ def _slide(solid: Solid, scene: Scene, start: Triple, velocity: Triple) -> tuple
     rules, time, blocked = scene.rules, STEP, False
     wanted = velocity
     for _ in range(3):
-        fraction, normal, _lift = sweep(
-            solid, scene, start, along(start, velocity, time), rules.radius, rules.half_height
-        )
+        end = along(start, velocity, time)
+        fraction, normal, _lift = sweep(solid, scene, start, end, rules.radius, rules.half_height)
         start = along(start, velocity, time * fraction)
         if fraction == 1.0:
             return start, velocity, blocked
@@ -175,9 +174,8 @@ def _fly(solid: Solid, scene: Scene, body: Body, velocity: Triple) -> None:
             break
         if normal[2] >= rules.floor_normal or normal == ZERO:
             speed = -velocity[2] + (2 * fraction - 1) * half_pull
-            body.landing_speed = clamp(
-                speed, 0.0, rules.safe_fall_speed if body.launched else rules.terminal_speed
-            )
+            most = rules.safe_fall_speed if body.launched else rules.terminal_speed
+            body.landing_speed = clamp(speed, 0.0, most)
             _land(body, lift)
             break
         time *= 1.0 - fraction

@@ -107,9 +107,8 @@ def _is_done(scene: Scene, index: int) -> bool:
     leg, here = body.legs[body.leg], load(body.position)
     offset = sub(load(leg.end), here)
     distance = flat_length(offset)
-    if abs(offset[2]) > rules.half_height + rules.step_height or not (
-        body.on_ground or leg.kind == state.WALK
-    ):
+    may_arrive = body.on_ground or leg.kind == state.WALK
+    if abs(offset[2]) > rules.half_height + rules.step_height or not may_arrive:
         return False
     if body.leg + 1 == body.leg_count:
         if distance < _ARRIVE * rules.radius:
@@ -117,9 +116,8 @@ def _is_done(scene: Scene, index: int) -> bool:
     else:
         reach = _PASS if body.legs[body.leg + 1].kind == state.WALK else _ARRIVE
         overshot = dot(offset, sub(load(leg.end), load(leg.start))) < 0.0 and leg.kind == state.WALK
-        if distance < rules.radius * reach * (
-            5.0 if overshot and body.coasting else 2.0 if overshot else 1.0
-        ):
+        leeway = 5.0 if overshot and body.coasting else 2.0 if overshot else 1.0
+        if distance < rules.radius * reach * leeway:
             return True
     return distance < _CROWDED * rules.radius and _around_bodies(scene, index, ZERO, distance) != ZERO
 

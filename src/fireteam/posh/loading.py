@@ -20,9 +20,8 @@ def load_primitives(source: str) -> ModuleType:
         module = _run_file(Path(source)) if is_file else importlib.import_module(source)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{source}.".startswith(f"{error.name}."):
-            raise InputError(
-                f"there is no module {source!r}", None, "Name a .py file, or an installed module"
-            ) from None
+            cure = "Name a .py file, or an installed module"
+            raise InputError(f"there is no module {source!r}", None, cure) from None
         raise blame(f"while loading {source}", error) from error
     if not any(map(primitive_of, vars(module).values())):
         raise InputError("nothing here is marked with @sense or @action", Place(source))

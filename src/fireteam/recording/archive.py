@@ -15,6 +15,7 @@ from typing import Any, BinaryIO, NamedTuple, TypeVar
 import msgspec
 
 from fireteam.common.errors import InputError, Place
+from fireteam.common.files import unreadable
 from fireteam.recording import blocks, streams
 from fireteam.recording.blocks import Block, Damaged
 from fireteam.recording.head import Ending, Head, Level, Seat
@@ -53,9 +54,8 @@ class Archive:
         self._check_opening()
         self.refresh()
         if not self._blocks[streams.HEAD] or not self._blocks[streams.LEVEL]:
-            raise InputError(
-                "the recording was cut off before the match began", self._place, "Record it again"
-            )
+            cure = "Record it again"
+            raise InputError("the recording was cut off before the match began", self._place, cure)
         self.head = self._single(streams.HEAD, Head)
 
     @functools.cached_property
@@ -83,9 +83,8 @@ class Archive:
                 raise InputError(f"the file is over the limit of {blocks.MAX_BYTES:,} bytes", self._place)
             for block in blocks.scan(file, before.next_offset if before else blocks.OPENING.size):
                 if self._count >= blocks.MAX_BLOCKS:
-                    raise InputError(
-                        f"the file is over the limit of {blocks.MAX_BLOCKS:,} blocks", self._place
-                    )
+                    cause = f"the file is over the limit of {blocks.MAX_BLOCKS:,} blocks"
+                    raise InputError(cause, self._place)
                 self._blocks[block.kind].append(block)
                 self._last, self._count = block, self._count + 1
             if self.ending is None and self._blocks[streams.ENDING]:
@@ -102,9 +101,8 @@ class Archive:
         """The records up to and including `time`, the latest first. Not for events, whose order is loose."""
         found = self._blocks[stream.kind]
         for index in reversed(range(bisect.bisect_right(found, time, key=attrgetter("start")))):
-            yield from (
-                each for each in reversed(self._records(found[index], stream.decode)) if each.time <= time
-            )
+            records = self._records(found[index], stream.decode)
+            yield from (each for each in reversed(records) if each.time <= time)
 
     def marks(self, start: float = -math.inf, end: float = math.inf) -> list[Mark]:
         return [event for event in self.read(streams.EVENTS, start, end) if isinstance(event, Mark)]
@@ -127,9 +125,8 @@ class Archive:
 
     def plans(self, player: int, time: float) -> list[PlanText]:
         """What a bot ran at that time. `Mind.paths` and `Trace.plan` follow this order."""
-        return next(
-            (each.plans for each in self.read_back(streams.PLANS, time) if player in each.players), []
-        )
+        changes = self.read_back(streams.PLANS, time)
+        return next((each.plans for each in changes if player in each.players), [])
 
     def replan(self, side: str, time: float) -> Replan | None:
         """The latest plan of a side's commander at that time."""
@@ -143,10 +140,8 @@ class Archive:
         if not opening or not blocks.SIGNATURE.startswith(opening[: len(blocks.SIGNATURE)]):
             cure = "Make one with `fireteam match --record FILE`"
             raise InputError("this is not a Fireteam recording", self._place, cure)
-        if (
-            len(opening) == blocks.OPENING.size
-            and (version := blocks.OPENING.unpack(opening)[1]) != blocks.VERSION
-        ):
+        is_whole = len(opening) == blocks.OPENING.size
+        if is_whole and (version := blocks.OPENING.unpack(opening)[1]) != blocks.VERSION:
             cause = f"the recording is of format version {version}, and this Fireteam reads {blocks.VERSION}"
             raise InputError(cause, self._place, "Upgrade Fireteam")
 
@@ -160,9 +155,8 @@ class Archive:
             try:
                 return decode(data)
             except (msgspec.DecodeError, ValueError, TypeError, IndexError, OverflowError, RecursionError):
-                raise Damaged(
-                    f"the block at byte {block.offset:,} does not hold what its kind says"
-                ) from None
+                cause = f"the block at byte {block.offset:,} does not hold what its kind says"
+                raise Damaged(cause) from None
 
     @contextlib.contextmanager
     def _open(self) -> Iterator[BinaryIO]:
@@ -170,9 +164,7 @@ class Archive:
             with self.path.open("rb") as file:
                 yield file
         except OSError as error:
-            raise InputError(
-                f"cannot read the file ({error.strerror})", self._place, "Check the path"
-            ) from None
+            raise unreadable(error, self._place) from None
         except Damaged as error:
             cure = "Copy it afresh, or record the match again"
             raise InputError(f"the recording is damaged: {error}", self._place, cure) from None

@@ -1,6 +1,6 @@
 """A recording as flat tables. Players go by their names, and a position is three columns."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from fireteam.recording import records, streams
@@ -128,21 +128,13 @@ def build_table(archive: Archive, name: str, start: float, end: float) -> Table:
     table: Table = {column: [] for column in ["time", *recipe.columns.split()]}
     times, *columns = table.values()
     texts: dict[str, str] = {}  # a million rows share a few hundred
-    for time, row in _rows(archive, recipe, start, end):
-        times.append(time)
-        for column, value in zip(columns, row, strict=True):
-            column.append(texts.setdefault(value, value) if type(value) is str else value)
+    for record in archive.read(recipe.stream, start, end):
+        time = record.time
+        for row in recipe.rows(record) if isinstance(record, recipe.kind) else ():
+            times.append(time)
+            for column, value in zip(columns, row, strict=True):
+                column.append(texts.setdefault(value, value) if type(value) is str else value)
     names = {seat.id: seat.name for seat in archive.roster}
     for title in _PLAYER_COLUMNS.intersection(table):
         table[title] = [None if id is None else names.get(id) or f"player-{id}" for id in table[title]]
     return table
-
-
-def _rows(
-    archive: Archive, recipe: _Recipe, start: float, end: float
-) -> Iterator[tuple[float, tuple[Any, ...]]]:
-    for record in archive.read(recipe.stream, start, end):
-        time = record.time
-        if isinstance(record, recipe.kind):
-            for row in recipe.rows(record):
-                yield time, row

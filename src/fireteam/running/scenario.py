@@ -36,9 +36,8 @@ class Scenario:
     ) -> None:
         self._match = Match(red, blue, {"size": 1, "spawn_protection": 0} | settings, variables)
         self._world = self._match.world
-        self.red, self.blue = (
-            squad.bots if (squad := self._match.squads.get(side)) else [] for side in SIDES
-        )
+        squads = self._match.squads
+        self.red, self.blue = (squads[side].bots if side in squads else [] for side in SIDES)
         self.level, self.rules = self._world.briefing.level, self._world.briefing.rules
 
     @property
@@ -82,9 +81,8 @@ class Scenario:
         """Move a bot, turn it, or set its health, armour or adrenaline. Moving a dead bot revives it."""
         id, cheats, state = self._id(bot), self._world.cheats(), self.state(bot)
         limits = (1, self.rules.max_health), (0, self.rules.max_armor), (0, self.rules.max_adrenaline)
-        for name, value, (least, most) in zip(
-            ("health", "armor", "adrenaline"), (health, armor, adrenaline), limits, strict=True
-        ):
+        vitals = {"health": health, "armor": armor, "adrenaline": adrenaline}
+        for (name, value), (least, most) in zip(vitals.items(), limits, strict=True):
             if value is not None and not (least <= as_number(value, name) <= most and value == int(value)):
                 raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
         if at is None and state is None:
@@ -92,9 +90,7 @@ class Scenario:
         position = state.position if state and at is None else self._standing(at)
         if at is not None or facing is not None:
             cheats.place(id, position, None if facing is None else (as_point(facing) - position).yaw)
-        cheats.set_vitals(
-            id, *(None if value is None else int(value) for value in (health, armor, adrenaline))
-        )
+        cheats.set_vitals(id, *(None if value is None else int(value) for value in vitals.values()))
 
     def give(self, bot: Bot | str, *item_types: str) -> None:
         """Give a bot items, as if it had picked them up."""

@@ -55,9 +55,8 @@ def mean(samples: Sequence[float]) -> Estimate:
     centre = statistics.fmean(samples)
     if len(samples) < 2:
         return Estimate(centre, -math.inf, math.inf)
-    half = (
-        float(special.stdtrit(len(samples) - 1, 0.975)) * statistics.stdev(samples) / math.sqrt(len(samples))
-    )
+    quantile = float(special.stdtrit(len(samples) - 1, 0.975))
+    half = quantile * statistics.stdev(samples) / math.sqrt(len(samples))
     return Estimate(centre, centre - half, centre + half)
 
 

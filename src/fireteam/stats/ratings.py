@@ -83,6 +83,5 @@ def _dispersion(points: Matrix, matches: Matrix, chances: Matrix, fitted: int) -
     variances, size = matches * chances * (1 - chances), float(matches.mean())
     expected = variances.sum() * max(0, len(points) - fitted) / len(points)
     imagined = _DOUBT * size / 4
-    return max(
-        1.0, float((((points - matches * chances) ** 2).sum() + imagined * size) / (expected + imagined))
-    )
+    squares = ((points - matches * chances) ** 2).sum()
+    return max(1.0, float((squares + imagined * size) / (expected + imagined)))

@@ -32,8 +32,7 @@ class StudyResult(msgspec.Struct, frozen=True, kw_only=True):
     warnings: list[str] = []
 
     def as_dict(self) -> dict[str, Any]:
-        plain: dict[str, Any] = msgspec.to_builtins(self)
-        return plain
+        return dict(msgspec.to_builtins(self))
 
     def __str__(self) -> str:
         found = (
@@ -92,17 +91,15 @@ def _claim(folder: Path, wanted: StudyResult, force: bool) -> None:
     """One folder holds one study, so that a quick run does not write over the page of a whole one."""
     path = folder / "study.json"
     if force or not os.path.isfile(path):
-        if not force:
-            refuse_to_replace(folder / "report.html")
+        refuse_to_replace(folder / "report.html", force=force)
         _save(folder, wanted)
         return
     place, cure = Place(str(path)), "Choose another folder, or pass --force"
     try:
         plain = msgspec.json.decode(read_text(path, _MAX_BYTES), type=dict)
         if isinstance(version := plain.get("version"), int) and version > VERSION:
-            raise InputError(
-                f"this is of version {version}, from a newer Fireteam", place, "Upgrade Fireteam"
-            )
+            cure = "Upgrade Fireteam"
+            raise InputError(f"this is of version {version}, from a newer Fireteam", place, cure)
         found = msgspec.convert(plain, StudyResult)
     except (msgspec.DecodeError, RecursionError):
         raise InputError("this is not a study's file", place, cure) from None

@@ -56,13 +56,7 @@ def run(request: Request) -> Study:
     hurried = request.quick and capabilities_of(request.world).real_game
 
     def play(part: str, title: str, pairs: Sequence[tuple[str, str]], limit: int) -> list[Row]:
-        settings = {
-            "world": request.world,
-            "mode": "dom",
-            "size": 2,
-            "score_limit": limit,
-            "points_known": False,
-        }
+        settings = dict(world=request.world, mode="dom", size=2, score_limit=limit, points_known=False)
         tournament = Tournament(
             title=title,
             entries=list(map(_entry, dict.fromkeys(name for pair in pairs for name in pair))),

@@ -30,9 +30,7 @@ def frag_record(team: str, rows: Iterable[Row]) -> Record:
 
 
 def ratio_of(record: Record) -> Estimate:
-    totals = [
-        (sum(game.scored for game in each), sum(game.conceded for game in each)) for each in record.samples
-    ]
+    totals = [(sum(it.scored for it in each), sum(it.conceded for it in each)) for each in record.samples]
     return frag_ratio(totals)
 
 

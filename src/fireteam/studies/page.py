@@ -23,14 +23,10 @@ _RULE = (
 def warnings(request: Request) -> list[str]:
     texts = ["A quick run shows that the study works. It is too small to judge the paper by."] * request.quick
     for folder, part in request.parts.items():
-        texts += [
-            f"{count} of the {part.matches} matches {what}; see {folder}/report.html."
-            for count, what in (
-                (part.unfinished, "did not end and are left out"),
-                (part.warned, "came with a warning"),
-            )
-            if count
-        ]
+        counts = {"did not end and are left out": part.unfinished, "came with a warning": part.warned}
+        for what, count in counts.items():
+            if count:
+                texts.append(f"{count} of the {part.matches} matches {what}; see {folder}/report.html.")
     return texts
 
 

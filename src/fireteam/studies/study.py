@@ -1,7 +1,7 @@
 """What every study is given, and what it gives back.
 
 A study is a module that `catalogue.py` names. It has `OPTIONS`, those of a request's `seeds`, `long` and
-`extras` that it takes, and `run(request) -> Study`. `front.py` makes the page of that.
+`extras` that it takes, and `run(request) -> Study`. `page.py` makes the page of that.
 """
 
 import math

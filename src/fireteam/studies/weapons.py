@@ -26,12 +26,8 @@ from fireteam.training.weapons.usage import play_for_usage
 
 OPTIONS = ("seeds",)
 
-RANDOM, NOVICE, INHUMAN, OURS = (
-    "random choice",
-    "trained on a novice",
-    "trained on an inhuman",
-    "neural (ours)",
-)
+NOVICE, INHUMAN = "trained on a novice", "trained on an inhuman"
+RANDOM, OURS = "random choice", "neural (ours)"
 _SKILL = 5  # of the test bot, which the paper does not give
 _MISSING = "figure 2 is missing from our copy"
 
@@ -130,6 +126,7 @@ def _verdicts(records: Mapping[str, Record]) -> list[Verdict]:
     gains = {name: _gain(records, name, RANDOM) for name in (NOVICE, INHUMAN) if name in records}
     harder = _gain(records, INHUMAN, NOVICE)
     over_random = "; ".join(f"{name} {tested(gain)}" for name, gain in gains.items())
+    over_novice = f"Lead in frags, less the novice-trained bot's: {tested(harder)}"
     return [
         Verdict(
             "The networks beat random choice",
@@ -141,9 +138,7 @@ def _verdicts(records: Mapping[str, Record]) -> list[Verdict]:
             "Training against a harder enemy gives a better bot",
             above_zero(harder),
             "Trained on level 7 it outscores levels 1 and 2; trained on level 1, only that level",
-            f"Lead in frags, less the novice-trained bot's: {tested(harder)}"
-            if harder.samples
-            else "Not played",
+            over_novice if harder.samples else "Not played",
         ),
     ]
 
@@ -159,10 +154,8 @@ def _figure_2(records: Mapping[str, Record], setting: Setting, departures: str) 
     places = [[skill + 0.07 * (index - 1.5) for skill in setting.skills] for index in range(len(records))]
     for record, xs, colour in zip(records.values(), places, (COLOURS[3], *COLOURS[2::-1]), strict=False):
         ratios = [ratio_of(record.where(opponent=enemy)) for enemy in enemies]
-        axes.plot(
-            xs, [_drawable(each.value) for each in ratios], "o-", color=colour, markersize=4, linewidth=1.5
-        )
-        lows, highs = ([_drawable(each[end]) for each in ratios] for end in (1, 2))
+        values, lows, highs = ([_drawable(each[part]) for each in ratios] for part in range(3))
+        axes.plot(xs, values, "o-", color=colour, markersize=4, linewidth=1.5)
         axes.vlines(xs, lows, highs, color=colour, linewidth=1, alpha=0.6)
     axes.legend(axes.lines, records, frameon=False, fontsize=9, loc="upper right")
     axes.axhline(1, color="#aab2c0", linewidth=1, zorder=0)

@@ -44,9 +44,8 @@ class Loner(ft.Bot):
             self.travel(theirs.base, _DETOUR)
 
     def is_worth_chasing(self, flag: ft.FlagBelief) -> bool:
-        to_be_had = flag.state == "dropped" or (
-            flag.state == "taken" and flag is self.our_flag and not self.me.has_flag
-        )
+        is_stolen = flag.state == "taken" and flag is self.our_flag
+        to_be_had = flag.state == "dropped" or (is_stolen and not self.me.has_flag)
         return to_be_had and self.time - flag.known_at < _TRAIL and flag.known_at > flag.since
 
     def should_duel(self, distance: float) -> bool:

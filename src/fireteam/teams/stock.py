@@ -95,12 +95,8 @@ class StockBot(StockFighter):
         else:
             self.gather_until = self.gather_until or self.time + _GATHER_SECONDS
             others = self.teammates.where(lambda mate: mate.role == self.role)
-            if (
-                self.enemy
-                or not others
-                or others.within(thousands(self, 1.5))
-                or self.time > self.gather_until
-            ):
+            has_waited = self.time > self.gather_until
+            if self.enemy or not others or others.within(thousands(self, 1.5)) or has_waited:
                 self.crossing = None
 
     def escort(self) -> None:
@@ -116,12 +112,8 @@ class StockBot(StockFighter):
 
     def defend(self) -> None:
         base = self.our_flag.base
-        intruder = self.enemies.where(
-            lambda enemy: (
-                self.time - enemy.known_at < _DEFENDER_MEMORY
-                and enemy.position.distance(base) < thousands(self, 2)
-            )
-        ).nearest()
+        recent = self.enemies.where(lambda enemy: self.time - enemy.known_at < _DEFENDER_MEMORY)
+        intruder = recent.where(lambda enemy: enemy.position.distance(base) < thousands(self, 2)).nearest()
         if self.enemy and self.distance_to(base) < thousands(self, 2) and self.well_armed:
             self.engage(self.enemy)
         elif intruder and self.well_armed:

@@ -58,11 +58,8 @@ class PointPlay:
 
     def _take_point_in_view(self) -> bool:
         bot = self._bot
-        point = bot.points.not_ours.where(
-            lambda point: (
-                point.visible and not point.resting and bot.distance_to(point) < thousands(bot, _NEAR)
-            )
-        ).nearest()
+        in_play = bot.points.not_ours.where(lambda point: point.visible and not point.resting)
+        point = in_play.where(lambda point: bot.distance_to(point) < thousands(bot, _NEAR)).nearest()
         return point is not None and bot.go_to(point)
 
     def _recover(self) -> bool:

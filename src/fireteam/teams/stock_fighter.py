@@ -46,9 +46,8 @@ class StockFighter(ft.Bot):
             self.evade()
         if self.me.adrenaline >= self.rules.max_adrenaline > 0 and not self.me.has_flag:
             runs_far = self.settings.traits.objectives == "flags" and not self.defends()
-            self.combo(
-                self.random.choice([name for name in self.rules.combos if name != "speed" or runs_far])
-            )
+            combos = [name for name in self.rules.combos if name != "speed" or runs_far]
+            self.combo(self.random.choice(combos))
 
     def deathmatch(self) -> None:
         """Take what lies near, fight what appears, hunt what was lost from view, collect, and else roam."""

@@ -68,9 +68,8 @@ class Database(abc.ABC):
         source.match([(pattern((False, *shapes)), "fact")])
         codes = [source.scope[key].code for key in keys]
         source.line(f"return {codes[0] if len(codes) == 1 else pack(codes)}")
-        return self._indexes.setdefault(
-            (predicate, shapes), Index(predicate, source.finish(["fact"]).function)
-        )
+        index = Index(predicate, source.finish(["fact"]).function)
+        return self._indexes.setdefault((predicate, shapes), index)
 
     def candidates(self, run: Run, atom: Atom) -> Sequence[Atom]:
         """The facts that agree with an atom's ground arguments."""

@@ -104,12 +104,11 @@ def bind(left: Term, right: Term, values: tuple[Term, ...]) -> Answer | None:
 def modes_of(atom: Atom) -> str:
     """What is known of each argument."""
     open_ = list(unknowns(atom))
-    return "".join(
-        [
-            FREE if type(each) is Var and open_.count(each) == 1 else GROUND if is_ground(each) else LOOSE
-            for each in atom[1:]
-        ]
-    )
+    shapes = [
+        FREE if type(each) is Var and open_.count(each) == 1 else GROUND if is_ground(each) else LOOSE
+        for each in atom[1:]
+    ]
+    return "".join(shapes)
 
 
 def as_list(term: Term, place: Place) -> tuple[Term, ...]:

@@ -82,12 +82,10 @@ class Search:
                     raise LimitReached(limits.SIZE, f"the plans hold more than {limits.MAX_KEPT:,} tasks")
             elif len(stack) > deepest:
                 if max_depth > limits.MAX_DEPTH:
-                    raise LimitReached(
-                        limits.DEPTH, f"a plan grew beyond {limits.MAX_DEPTH:,} tasks, at {brief(step.task)}"
-                    )
-                self.limit = self.limit or LimitReached(
-                    limits.DEPTH, f"plans were cut off at {max_depth:,} tasks"
-                )
+                    detail = f"a plan grew beyond {limits.MAX_DEPTH:,} tasks, at {brief(step.task)}"
+                    raise LimitReached(limits.DEPTH, detail)
+                detail = f"plans were cut off at {max_depth:,} tasks"
+                self.limit = self.limit or LimitReached(limits.DEPTH, detail)
             elif type(agenda) is Cell:
                 stack.append(self._do(agenda, step))
             else:

@@ -237,9 +237,8 @@ class Expressions:
             task = self.term(item, calls=calls)
             named = type(task) is tuple and task and type(task[0]) in (str, Var)
             if not (named or type(task) in (Var, Dotted)):
-                raise self.error(
-                    f"expected a task, found {brief(written)}", written, "Write (NAME ARGUMENT ...)"
-                )
+                cure = "Write (NAME ARGUMENT ...)"
+                raise self.error(f"expected a task, found {brief(written)}", written, cure)
             tasks.append(task)
             places.append(self._place)
             return Slot(len(tasks) - 1, immediate)

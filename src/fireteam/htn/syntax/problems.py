@@ -33,9 +33,8 @@ def load_problems(path: str | os.PathLike[str]) -> list[Problem]:
 def parse_problems(text: str, name: str = "<problem>") -> list[Problem]:
     """Every problem in a text, in order. `name` stands for the file in messages."""
     forms = read_forms(text, name)
-    problems = [
-        each for form in find_definitions(forms, "defproblem", "make-problem") for each in _parse(form)
-    ]
+    definitions = find_definitions(forms, "defproblem", "make-problem")
+    problems = [each for form in definitions for each in _parse(form)]
     if not problems:
         raise InputError("no problem in this file", Place(name), _HOW_TO_WRITE)
     return problems

@@ -126,9 +126,8 @@ def _word(token: str, name: str, line: int, column: int) -> Any:
     if not word.isascii() and (found := _LOOK_ALIKE.search(token)):
         what = unicodedata.name(found[0]).lower()
         place = Place(name, line, column + found.start())
-        raise InputError(
-            f"the {what} in {token[:60]!r} only looks like the plain character", place, "Retype it"
-        )
+        cure = "Retype it"
+        raise InputError(f"the {what} in {token[:60]!r} only looks like the plain character", place, cure)
     try:
         number = read_number(word)
     except ArithmeticError:

@@ -61,15 +61,13 @@ def score_over_time(record: Record, labels: tuple[str, str], caption: str, top: 
             for team, each in enumerate(scores):
                 samples[team, index] += np.array([0, *each])[reached] / len(sample)
     unit, seconds = ("minutes", 60) if times[-1] >= 120 else ("seconds", 1)
-    axes, count = new_axes(unit, "mean score"), len(record.samples)
+    axes, count, xs = new_axes(unit, "mean score"), len(record.samples), times / seconds
     for scores_, colour in zip(samples, COLOURS, strict=False):
         mean = scores_.mean(axis=0)
-        axes.plot(times / seconds, mean, color=colour, linewidth=2)
+        axes.plot(xs, mean, color=colour, linewidth=2)
         if count > 2:
             half = special.stdtrit(count - 1, 0.975) * scores_.std(axis=0, ddof=1) / np.sqrt(count)
-            axes.fill_between(
-                times / seconds, mean - half, mean + half, color=colour, alpha=0.16, linewidth=0
-            )
+            axes.fill_between(xs, mean - half, mean + half, color=colour, alpha=0.16, linewidth=0)
     axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
-    axes.set(xlim=(0, times[-1] / seconds or 1), ylim=(min(0, samples.min()), max(top, axes.get_ylim()[1])))
+    axes.set(xlim=(0, xs[-1] or 1), ylim=(min(0, samples.min()), max(top, axes.get_ylim()[1])))
     return finish(axes, caption, labels)

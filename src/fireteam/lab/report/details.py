@@ -24,14 +24,12 @@ def forfeits(summary: Summary) -> Section:
         against = ", ".join(f"{name} ({times})" for name, times in trouble.opponents.items())
         inner: list[Block] = [f"Against {against}."] if team else []
         for row in trouble.examples.values():
-            inner.append(
-                f"{row.red.name} against {row.blue.name} on {row.map}, seed {row.seed}: {row.message}"
-            )
+            teams = f"{row.red.name} against {row.blue.name}"
+            inner.append(f"{teams} on {row.map}, seed {row.seed}: {row.message}")
             texts = row.traceback[-_LONGEST_TRACEBACK:], replay_command(row)
             inner += [Verbatim(text) for text in texts if text]
-        label = (
-            f"{team} forfeited {count}" if team else f"{count} ended by nobody's fault; run again to retry"
-        )
+        nobodys = f"{count} ended by nobody's fault; run again to retry"
+        label = f"{team} forfeited {count}" if team else nobodys
         blocks.append(Fold(label, inner, open=len(summary.troubles) == 1))
     text = "These matches count for neither team in any other figure of this page."
     return Section("Forfeits", [text, *blocks] if blocks else [])
@@ -99,15 +97,14 @@ def _bot_tables(team: Sequence[BotTotals]) -> list[Block]:
         ]
         for number, bot in enumerate(team, 1)
     ]
+    items = table("Item", used("items"), lambda bot, name: f"{bot.items[name] / bot.matches:.1f}")
+    roles = table("Role", used("roles"), lambda bot, name: _share(bot.roles[name], bot))
+    branches = table("Branch", sorted(used("branches")), lambda bot, name: _share(bot.branches[name], bot))
     parts = {
         "Accuracy by weapon": table("Weapon", used("shots"), _accuracy),
-        "Items taken": table("Item", used("items"), lambda bot, name: f"{bot.items[name] / bot.matches:.1f}"),
-        "Time alive in each role": table(
-            "Role", used("roles"), lambda bot, name: _share(bot.roles[name], bot)
-        ),
-        "Time alive in each plan branch": table(
-            "Branch", sorted(used("branches")), lambda bot, name: _share(bot.branches[name], bot)
-        ),
+        "Items taken": items,
+        "Time alive in each role": roles,
+        "Time alive in each plan branch": branches,
     }
     return [Table(heads, rows), *(Fold(name, [part]) for name, part in parts.items() if part.rows)]
 
@@ -118,9 +115,8 @@ def _percent(part: float, whole: float) -> str:
 
 def _stuck(bot: BotTotals) -> Cell:
     seconds = bot.counts["stuck_seconds"]
-    return Cell(
-        f"{seconds / bot.matches:.1f} s", f"{seconds / bot.seconds:.1%} of its time" if seconds else ""
-    )
+    share = f"{seconds / bot.seconds:.1%} of its time" if seconds else ""
+    return Cell(f"{seconds / bot.matches:.1f} s", share)
 
 
 def _accuracy(bot: BotTotals, weapon: str) -> Cell:
@@ -141,9 +137,7 @@ def matches(summary: Summary) -> Section:
         starts = range(0, len(listed), _LIST_LENGTH)
         inner: list[Block] = [_listing(listed[start : start + _LIST_LENGTH]) for start in starts]
         if len(inner) > 1:
-            inner = [
-                Fold(f"From match {start + 1:,}", [part]) for start, part in zip(starts, inner, strict=True)
-            ]
+            inner = [Fold(f"From match {at + 1:,}", [part]) for at, part in zip(starts, inner, strict=True)]
         label += f", {tally(record)}" if record else ""
         fold = Fold(label, inner, anchor(summary, *pair), len(summary.listed) == 1 and len(listed) <= 24)
         by_team.setdefault(team, []).append(fold)

@@ -27,9 +27,7 @@ class MapHeat:
         self.floor, self.marks = figures.floor, dict(figures.marks)
         self.teams: dict[str, None] = {}
         shape = heat_shape(self.floor)
-        self._counts: dict[tuple[str, str, str], NDArray[np.int64]] = defaultdict(
-            lambda: np.zeros(shape, np.int64)
-        )
+        self._counts = defaultdict[tuple[str, str, str], NDArray[np.int64]](lambda: np.zeros(shape, np.int64))
         shades = self.floor.shades()
         grey = 62 + 60 * (shades.astype(float) - 1) / (SHADES - 1)
         self._floor_picture = _png(np.dstack([grey, grey + 6, grey + 18, 255 * (shades > 0)]))
@@ -46,10 +44,8 @@ class MapHeat:
         for kind in _PALETTES:
             for side in SIDES:
                 counts = np.sum([self._counts[kind, side, team] for team in teams], axis=0)
-                caption = (
-                    f"Movement as {side}" if kind == "movement" else f"{counts.sum():,} deaths as {side}"
-                )
-                pictures.append(Picture(self._draw(counts, kind).encode(), "svg+xml", caption))
+                what = "Movement" if kind == "movement" else f"{counts.sum():,} deaths"
+                pictures.append(Picture(self._draw(counts, kind).encode(), "svg+xml", f"{what} as {side}"))
         return pictures
 
     def _draw(self, counts: NDArray[np.int64], kind: str) -> str:

@@ -68,9 +68,8 @@ class Summary:
         for side in SIDES:
             team = row.entry(side).name
             players = [player for player in row.result.players if player.side == side]
-            add_side(
-                self.bots[team], players, row.figures.bots if row.figures else (), row.result.game_seconds
-            )
+            figures = row.figures.bots if row.figures else ()
+            add_side(self.bots[team], players, figures, row.result.game_seconds)
             self.warnings[team] += [text for text in row.result.warnings if f"({side})" in text]
             if row.figures:
                 if row.map not in self.heat:

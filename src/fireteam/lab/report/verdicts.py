@@ -38,10 +38,8 @@ def _answer(summary: Summary) -> str:
     ps = adjusted_ps(summary)
     if not ps:
         return "No match was played to its end."
-    if summary.standings.groups > 1:
-        return (
-            f"The teams fall into {summary.standings.groups} groups that never met, so none heads them all."
-        )
+    if (groups := summary.standings.groups) > 1:
+        return f"The teams fall into {groups} groups that never met, so none heads them all."
     (first, second), p = next(iter(ps.items()))
     record = summary.meetings[first, second]
     lead, (wins, draws, losses) = record.lead, record.tally
@@ -71,6 +69,7 @@ def standings(summary: Summary) -> Section:
         counted[place.group] += 1
         number = f"{place.group}.{counted[place.group]}" if table.groups > 1 else str(counted[place.group])
         rates = (spell(record.rate(points), ".0%") if record else "" for points in (1, 0.5, 0))
+        forfeits = Cell(f"{place.forfeits:,}", tone="bad", link="#forfeits")
         rows.append(
             [
                 Cell(number if place.rating else "", tone="faint"),
@@ -79,11 +78,7 @@ def standings(summary: Summary) -> Section:
                 Span(place.rating, max(ends)) if place.rating else "",
                 *(Cell(f"{count:,}", rate) for count, rate in zip(record.tally, rates, strict=True)),
                 *record_cells(record)[2:],
-                Cell(
-                    f"{place.forfeits:,}",
-                    tone="bad" if place.forfeits else "faint",
-                    link="#forfeits" * bool(place.forfeits),
-                ),
+                forfeits if place.forfeits else Cell("0", tone="faint"),
             ]
         )
     blocks: list[Block] = [
@@ -93,9 +88,8 @@ def standings(summary: Summary) -> Section:
         "every four. Only matches that were played to the end count.",
     ]
     if table.groups > 1:
-        blocks.append(
-            Note("Groups.", "Places are numbered group.place. Ratings compare only within a group.")
-        )
+        text = "Places are numbered group.place. Ratings compare only within a group."
+        blocks.append(Note("Groups.", text))
     if len(summary.meetings) < math.perm(len(summary.records), 2):
         text = "Not every team met every other. Only the ratings allow for whom each one played."
         blocks.append(Note("Unequal opponents.", text))
@@ -121,10 +115,8 @@ def head_to_head(summary: Summary) -> Section:
         rows.append([*names, *record_cells(record), str(record.lead.samples), *verdict, matches])
     table = Table(["Team", "Against", *RECORD_COLUMNS, "Pairs", "p", "", ""], rows, layout="llrrrrrrl")
     method = "The test is Student's, on the mean lead of each pair of matches with the sides swapped."
-    if len(ps) > 1:
-        method += (
-            f" Its p is adjusted by Holm's method for the {len(ps):,} comparisons; the intervals are not."
-        )
+    if (count := len(ps)) > 1:
+        method += f" Its p is adjusted by Holm's method for the {count:,} comparisons; the intervals are not."
     blocks: list[Block] = [_matrix(summary, ps)] if len(summary.records) > 2 else []
     blocks += [method, table if len(ps) <= math.comb(_FEW, 2) else Fold("Each pairing in full", [table])]
     for column in ("map", "skill"):

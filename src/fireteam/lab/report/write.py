@@ -22,9 +22,8 @@ def write_report(folder: Path, title: str, rows: Iterable[Row]) -> Standings:
     summary = Summary(rows)
     write_file(folder / "results.csv", summary.csv)
     sections = [section(summary) for section in _SECTIONS]
-    write_file(
-        folder / "report.html", render(title, _describe(summary), verdicts.headline(summary), sections)
-    )
+    page = render(title, _describe(summary), verdicts.headline(summary), sections)
+    write_file(folder / "report.html", page)
     return summary.standings
 
 

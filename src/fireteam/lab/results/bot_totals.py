@@ -37,8 +37,7 @@ class BotTotals:
             self.shots[weapon] += each.shots
             self.hits[weapon] += each.hits
             self.frags[weapon] += each.frags
-        for item, count in figures.items.items():
-            self.items[item] += count
+        self.items.update(figures.items)
         for totals, times in ((self.roles, figures.roles), (self.branches, figures.branches)):
             for name, time in times.items():
                 totals[name] += time

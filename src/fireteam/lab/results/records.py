@@ -48,10 +48,8 @@ def games_of(row: Row) -> list[Game]:
     for side in ("red", "blue"):
         other = other_side(side)
         course = (figures.score_times, figures.scores[side], figures.scores[other]) if figures else ((),) * 3
-        names, score = (
-            (row.entry(side).name, row.entry(other).name),
-            (result.score[side], result.score[other]),
-        )
+        names = row.entry(side).name, row.entry(other).name
+        score = result.score[side], result.score[other]
         games.append(Game(*names, side, row.map, row.skill, row.seed, *score, result.game_seconds, course))
     return games
 
@@ -117,12 +115,9 @@ def split(games: Iterable[Game], key: Callable[[Game], Key]) -> dict[Key, Record
 
 def as_red(games: Iterable[Game]) -> Record:
     """The same matches as red saw them. In its `lead` the teams cancel, and the side's bias is left."""
-    turned = (
-        game
-        if game.side == "red"
-        else Game(
-            game.opponent, game.team, "red", game.map, game.skill, game.seed, game.conceded, game.scored
-        )
-        for game in games
-    )
+    turned = (game if game.side == "red" else _turned(game) for game in games)
     return Record(list({game[:6]: game for game in turned}.values()))
+
+
+def _turned(game: Game) -> Game:
+    return Game(game.opponent, game.team, "red", game.map, game.skill, game.seed, game.conceded, game.scored)

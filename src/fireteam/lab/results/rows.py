@@ -1,8 +1,8 @@
 """What a tournament is, and what it keeps of each match."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 import msgspec
 
@@ -67,14 +67,3 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
         if self.result:
             return self.result.winner
         return other_side(self.blamed) if self.blamed else None
-
-
-class Rows(Protocol):
-    """The stored rows that fit the tournament as it is now. Each pass reads them from disk, one at a time.
-
-    The order is by seed, map, skill and pair, and a pair's two sides are next to each other.
-    """
-
-    def __iter__(self) -> Iterator[Row]: ...
-
-    def __len__(self) -> int: ...

@@ -56,14 +56,13 @@ class Standings(Sequence[Standing]):
 def rank(teams: Iterable[str], games: Iterable[Game], forfeits: Counter[str]) -> Standings:
     """`games` holds each match from both points of view."""
     records = split(games, lambda game: game.team)
-    ratings = rate(
-        [
-            Meeting(team, sample[0].opponent, sum(game.points for game in sample), len(sample))
-            for team, record in records.items()
-            for sample in record.samples
-            if team < sample[0].opponent
-        ]
-    )
+    meetings = [
+        Meeting(team, sample[0].opponent, sum(game.points for game in sample), len(sample))
+        for team, record in records.items()
+        for sample in record.samples
+        if team < sample[0].opponent
+    ]
+    ratings = rate(meetings)
     places = []
     for team in teams:
         record = records.get(team, Record())

@@ -63,6 +63,5 @@ def _complaint(broken: dict[str, Outcome]) -> InputError:
     lines = [f"{len(broken)} of the teams cannot be loaded, so no match was started"]
     for name, outcome in broken.items():
         lines += [f"  {name}: {outcome.message}", *(f"    {each}" for each in outcome.traceback.splitlines())]
-    return InputError(
-        "\n".join([*lines, "Mend them, or pass --forfeit-broken to go on and let them forfeit"])
-    )
+    lines.append("Mend them, or pass --forfeit-broken to go on and let them forfeit")
+    return InputError("\n".join(lines))

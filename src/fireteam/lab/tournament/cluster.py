@@ -18,10 +18,9 @@ from typing import Any
 from distributed import Client, KilledWorker, Reschedule, WorkerPlugin, get_worker
 
 from fireteam.common.errors import InputError, Place
-from fireteam.common.waiting import explain_wait
+from fireteam.common.progress import explain_wait
 from fireteam.lab.tournament import store
 from fireteam.lab.tournament.job import Job, Outcome
-from fireteam.lab.tournament.pools import Pending
 from fireteam.lab.tournament.schedule import Schedule
 from fireteam.lab.tournament.supervisor import Dismissed, Supervisor
 from fireteam.lab.tournament.team_files import fingerprint, own_version, relative
@@ -65,10 +64,10 @@ class ClusterPool:
                 explain_wait(f"Waiting for workers. Start some with `dask worker {self._place}`.")
         return self._width
 
-    def submit(self, job: Job) -> Pending:
+    def submit(self, job: Job) -> Any:
+        """Dask's futures have the methods of the standard ones."""
         with self._in_touch():
-            pending: Pending = self._client.submit(_run, self._name, job, pure=False)
-        return pending
+            return self._client.submit(_run, self._name, job, pure=False)
 
     def outcome(self, done: Any) -> Outcome:
         with self._in_touch():

@@ -164,9 +164,8 @@ def _expand(variant: _Variant, path: Path, base: Settings) -> Iterator[_Variant]
 def _matches(pattern: str, path: Path) -> list[str]:
     names = glob.glob(pattern, root_dir=path.parent, recursive=True)
     files = [name for name in sorted(names) if (path.parent / name).is_file() and path.parent / name != path]
-    models = (
-        (MODEL_SUFFIX,) if pattern.lower().endswith(MODEL_SUFFIX) else ()
-    )  # else they are some team's data
+    # Unless the pattern asks for models, they are some team's data.
+    models = (MODEL_SUFFIX,) if pattern.lower().endswith(MODEL_SUFFIX) else ()
     if teams := [name for name in files if name.lower().endswith((*SUFFIXES, *models))]:
         return teams
     raise InputError(f"no team file matches {pattern}", cure="Patterns are relative to the tournament file")

@@ -68,10 +68,8 @@ def forecast(
 def _time(pool: Pool, schedule: Schedule, fixtures: list[Fixture]) -> list[float]:
     """The real seconds that each would take in full."""
     minutes = min(schedule.base.minutes, _SAMPLE_MINUTES)
-    jobs = map(schedule.job, fixtures)
-    samples = [
-        (None, msgspec.structs.replace(job, settings=job.settings | {"minutes": minutes})) for job in jobs
-    ]
+    jobs, short = map(schedule.job, fixtures), {"minutes": minutes}
+    samples = [(None, msgspec.structs.replace(job, settings=job.settings | short)) for job in jobs]
     lengths = []
     for _, _, outcome in run_jobs(pool, samples):
         if (result := outcome.result) and result.game_seconds:

@@ -44,10 +44,9 @@ class OpenedFiles:
                 return
             with contextlib.suppress(ValueError):
                 path = importlib.util.source_from_cache(path)
-        added = [
-            os.path.join(os.path.abspath(each), "") for each in sys.path if each not in self._usual_search
-        ]
-        is_users = path.startswith((*self._roots, *added)) and not is_installed(path)
+        added = [each for each in sys.path if each not in self._usual_search]
+        roots = (*self._roots, *(os.path.join(os.path.abspath(each), "") for each in added))
+        is_users = path.startswith(roots) and not is_installed(path)
         if is_users and (path, written) not in self._seen and path.isprintable():
             self._seen.add((path, written))
             self._tell(Touched(relative(Path(path), self._folder), None if written else digest(Path(path))))

@@ -2,10 +2,10 @@
 
 import itertools
 import queue
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from fireteam.lab.tournament.job import Job, Outcome
 from fireteam.lab.tournament.supervisor import Supervisor
@@ -13,38 +13,30 @@ from fireteam.lab.tournament.supervisor import Supervisor
 Label = TypeVar("Label")
 
 
-class Pending(Protocol):
-    def add_done_callback(self, call: Callable[[Any], object], /) -> None: ...
-
-
 class Pool(Protocol):
     def width(self) -> int:
         """How many matches it can play at once, just now."""
 
-    def submit(self, job: Job) -> Pending: ...
+    def submit(self, job: Job) -> Future[Outcome]: ...
 
-    def outcome(self, done: Any) -> Outcome: ...
+    def outcome(self, done: Future[Outcome]) -> Outcome: ...
 
     def close(self) -> None: ...
 
 
 class LocalPool:
     def __init__(self, folder: Path, workers: int) -> None:
-        self._supervisor, self._threads, self._workers = (
-            Supervisor(folder),
-            ThreadPoolExecutor(workers),
-            workers,
-        )
+        self._supervisor, self._workers = Supervisor(folder), workers
+        self._threads = ThreadPoolExecutor(workers)
 
     def width(self) -> int:
         return self._workers
 
-    def submit(self, job: Job) -> Pending:
+    def submit(self, job: Job) -> Future[Outcome]:
         return self._threads.submit(self._supervisor.run, job)
 
-    def outcome(self, done: Any) -> Outcome:
-        outcome: Outcome = done.result()
-        return outcome
+    def outcome(self, done: Future[Outcome]) -> Outcome:
+        return done.result()
 
     def close(self) -> None:
         self._supervisor.close()
@@ -54,8 +46,8 @@ class LocalPool:
 def run_jobs(pool: Pool, jobs: Iterable[tuple[Label, Job]]) -> Iterator[tuple[Label, Job, Outcome]]:
     """Each worker has one job waiting for it, and no more are made: memory stays flat."""
     waiting = iter(jobs)
-    running: dict[Pending, tuple[Label, Job]] = {}
-    finished: queue.SimpleQueue[Pending] = queue.SimpleQueue()
+    running: dict[Future[Outcome], tuple[Label, Job]] = {}
+    finished: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
     while True:
         for label, job in itertools.islice(waiting, max(0, 2 * max(1, pool.width()) - len(running))):
             pending = pool.submit(job)

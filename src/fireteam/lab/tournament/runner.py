@@ -163,14 +163,12 @@ class Run:
             side, outcome = absent(fixture)[0]
             outcome = msgspec.structs.replace(outcome, blamed=outcome.blamed and side)
             yield fixture, self.schedule.job(fixture), outcome
-        yield from run_jobs(
-            pool, ((each, self.schedule.job(each)) for each in self.pending() if not absent(each))
-        )
+        jobs = ((each, self.schedule.job(each)) for each in self.pending() if not absent(each))
+        yield from run_jobs(pool, jobs)
 
     def _keep(self, fixture: Fixture, job: Job, outcome: Outcome, map_name: str) -> Row:
-        if changed := [
-            name for name, digest in outcome.files.items() if digest != self.schedule.digest(name)
-        ]:
+        changed = [name for name, digest in outcome.files.items() if digest != self.schedule.digest(name)]
+        if changed:
             message = f"the worker's {changed[0]} was not the one that the tournament began with"
             outcome, self.disturbed = Outcome(status="error", message=message), True
         recording = f"recordings/{fixture.key}.ftrec" if outcome.recording else ""

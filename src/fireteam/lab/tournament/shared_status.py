@@ -1,4 +1,4 @@
-"""Memory that a worker shares with its keeper, who can read it after a crash or during a hang."""
+"""Memory that a worker shares with its supervisor, who can read it after a crash or during a hang."""
 
 import mmap
 import struct

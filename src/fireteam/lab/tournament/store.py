@@ -38,11 +38,9 @@ class Store:
     def __init__(self, folder: Path) -> None:
         """A folder with no results reads as empty, and is left as it is."""
         self.folder = folder
-        path = folder / FILE
+        path = folder / FILE if os.path.exists(folder / FILE) else ":memory:"
         with self._explaining():
-            self._db = sqlite3.connect(
-                path if os.path.exists(path) else ":memory:", timeout=60, check_same_thread=False
-            )
+            self._db = sqlite3.connect(path, timeout=60, check_same_thread=False)
             try:
                 self._prepare()
             except BaseException:
@@ -146,7 +144,7 @@ def claim(folder: Path, owner: Path | str, force: bool) -> Iterator[Store]:
 
 
 class StoredRows:
-    """Rows go by today's names, which are no part of a key."""
+    """Each pass reads them from disk, in the schedule's order. They go by today's names, which no key has."""
 
     def __init__(self, folder: Path, schedule: Schedule) -> None:
         self._folder, self._schedule = folder.absolute(), schedule

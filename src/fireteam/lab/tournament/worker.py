@@ -57,7 +57,7 @@ def main() -> None:
 
 
 def _leave_stacks_in(file: TextIO) -> None:
-    """On a crash, on `os._exit`, and when the keeper asks."""
+    """On a crash, on `os._exit`, and when the supervisor asks."""
     faulthandler.enable(file, all_threads=False)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1, file, all_threads=False)
@@ -88,17 +88,17 @@ class _Worker:
     def __init__(self, scratch: Path, answers: BinaryIO) -> None:
         self._scratch, self._answers, self._folder = scratch, answers, Path.cwd()
         self._board = SharedStatus(scratch / "board")
-        self._hygiene, self._pid = WorkerReset(), os.getpid()
+        self._reset, self._pid = WorkerReset(), os.getpid()
         self._suspended = False
         self._telling = threading.RLock()
-        self._footprints = OpenedFiles(self._folder, self._board, self._tell)
+        self._opened = OpenedFiles(self._folder, self._board, self._tell)
         if sys.platform != "win32":
             signal.signal(signal.SIGCONT, lambda *_: setattr(self, "_suspended", True))
 
     def do(self, job: Job) -> None:
-        self._footprints.begin(job.files)
+        self._opened.begin(job.files)
         self._suspended = troubled = False
-        with self._hygiene.around_match(job.settings["seed"]):
+        with self._reset.around_match(job.settings["seed"]):
             try:
                 outcome = self._load(job) if job.task == "load" else self._play(job)
             except BaseException as error:
@@ -107,7 +107,7 @@ class _Worker:
                 troubled = outcome.status == "error" or isinstance(error, Overrun)
         if os.getpid() != self._pid:  # a bot forked, and its child must not answer too
             os._exit(0)
-        self._tell(Done(outcome, troubled or self._hygiene.spoilt))
+        self._tell(Done(outcome, troubled or self._reset.spoilt))
 
     def _tell(self, message: Touched | Done) -> None:
         with self._telling:
@@ -121,8 +121,8 @@ class _Worker:
     def _play(self, job: Job) -> Outcome:
         variables = variables_of(job.red, job.blue)
         with Match(job.red.team, job.blue.team, job.settings, variables, board=self._board) as match:
-            keeper = MetricsObserver(match)
-            match.observers.append(keeper)
+            metrics = MetricsObserver(match)
+            match.observers.append(metrics)
             if job.task == "open":
                 match.tick()
                 return Outcome(status="ok", result=match.result())
@@ -130,7 +130,7 @@ class _Worker:
             record = self._scratch / "recording" if job.record else None
             result = play_out(match, self._show_life, record, decisions=False)
             seconds = time.perf_counter() - began
-            return Outcome(status="ok", result=result, figures=keeper.figures(), seconds=seconds)
+            return Outcome(status="ok", result=result, figures=metrics.figures(), seconds=seconds)
 
     def _show_life(self, *_: object) -> None:
         """A match between a game's own bots has no turns to show."""

@@ -51,7 +51,7 @@ class Evaluator:
             raise _edited(None)
         self._done += len(schedule)
         rows = list(StoredRows(self._store.folder, schedule))
-        return [_heat(entry.name, rows) for entry in entries]
+        return [_evaluate(entry.name, rows) for entry in entries]
 
     def _schedule(self, entries: list[Entry], seeds: range) -> Schedule:
         outline = self._outline
@@ -81,7 +81,7 @@ def _edited(place: Place | None) -> InputError:
     return InputError(cause, place, "Run it again, on a copy if you mean to go on editing")
 
 
-def _heat(name: str, rows: list[Row]) -> Evaluation:
+def _evaluate(name: str, rows: list[Row]) -> Evaluation:
     matches, failure = [], None
     for row in rows:
         sides = {row.red.name: "red", row.blue.name: "blue"}

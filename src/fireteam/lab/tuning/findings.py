@@ -74,15 +74,12 @@ class Tuning:
         rows = [("variable", "default", "tuned")]
         rows += [(name, spelt(self.defaults.get(name, "")), spelt(new)) for name, new in self.values.items()]
         seeds = [match.result.seed for match in self.tuned.matches]
-        return "\n".join(
-            [
-                in_columns(rows),
-                f"\nOn the seeds {min(seeds)} to {max(seeds)}, which had no part in the search:",
-                f"  defaults  {_record(self.untuned)}",
-                f"  tuned     {_record(self.tuned)}",
-                self.sentence,
-                f"\n{self.command}",
-            ]
+        return (
+            f"{in_columns(rows)}\n\n"
+            f"On the seeds {min(seeds)} to {max(seeds)}, which had no part in the search:\n"
+            f"  defaults  {_record(self.untuned)}\n"
+            f"  tuned     {_record(self.tuned)}\n"
+            f"{self.sentence}\n\n{self.command}"
         )
 
     def as_dict(self) -> dict[str, Any]:

@@ -155,6 +155,5 @@ def _command(tournament: Tournament, values: Values) -> str:
     settings = {"map": tournament.maps[0], "skill": tournament.skills[0], **tournament.settings}
     settings["size"] = settings.pop("red_size", None)
     settings.pop("blue_size", None)
-    return match_command(
-        team.team, opponent.team, settings, {f"red.{name}": it for name, it in values.items()}
-    )
+    variables = {f"red.{name}": value for name, value in values.items()}
+    return match_command(team.team, opponent.team, settings, variables)

@@ -80,9 +80,8 @@ def _survey(layout: Layout, prover: Prover, spacing: float) -> Table:
     )
     place, probe = Place(layout.landmarks[0].place.file), layout.stage.movement.step_height / 4
     if len(xs) * len(ys) > MAX_COLUMNS:
-        raise InputError(
-            f"the map covers more than the limit of {MAX_COLUMNS * spacing**2:,.0f} square units", place
-        )
+        cause = f"the map covers more than the limit of {MAX_COLUMNS * spacing**2:,.0f} square units"
+        raise InputError(cause, place)
     if len(xs) * len(ys) * (high[2] - low[2]) / probe > MAX_PROBES:
         cause = f"the map fills more than the limit of {MAX_PROBES * spacing**2 * probe:,.0f} cubic units"
         raise InputError(cause, place, "Bring its highest and lowest parts nearer together")

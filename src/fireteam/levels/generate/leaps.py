@@ -74,9 +74,8 @@ def add_by_hand(draft: Draft, prover: Prover, edit: LinkEdit) -> None:
 
 def remove_by_hand(draft: Draft, edit: LinkEdit) -> bool:
     """Whether there was any such link."""
-    starts, ends = (
-        np.linalg.norm(draft.points - end, axis=1) <= edit.within for end in (edit.start, edit.end)
-    )
+    starts = np.linalg.norm(draft.points - edit.start, axis=1) <= edit.within
+    ends = np.linalg.norm(draft.points - edit.end, axis=1) <= edit.within
     doomed = [pair for pair in draft.links if starts[pair[0]] and ends[pair[1]]]
     for pair in doomed:
         del draft.links[pair]

@@ -76,9 +76,8 @@ class Prover:
                 rest = np.flatnonzero(np.isinf(best.seconds))
                 back = np.minimum(back_off * self.movement.radius / np.maximum(run_up[rest], 1.0), 1.0)
                 vias = edges[rest] + (starts - edges)[rest] * back[:, None]
-                for column, proved in zip(
-                    best, self.prove(kind, starts[rest], ends[rest], vias), strict=True
-                ):
+                proof = self.prove(kind, starts[rest], ends[rest], vias)
+                for column, proved in zip(best, proof, strict=True):
                     column[rest] = proved
         return best
 

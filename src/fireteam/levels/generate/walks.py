@@ -54,11 +54,8 @@ class Walks:
             if nearest[cell] >= allowed[cell]:
                 chosen.append(cell)
                 pair = [cell, self.images[cell]]
-                np.minimum(
-                    nearest,
-                    csgraph.dijkstra(floor.walks, indices=pair, min_only=True, limit=reach),
-                    out=nearest,
-                )
+                around = csgraph.dijkstra(floor.walks, indices=pair, min_only=True, limit=reach)
+                np.minimum(nearest, around, out=nearest)
         return chosen
 
     def _add(self, cells: list[int]) -> None:

@@ -14,18 +14,8 @@ from fireteam.geometry.brushes import Box, Brush, box_around, carve, prism, step
 from fireteam.geometry.solid import pack
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.devices import pad_between, trigger_at
-from fireteam.levels.layout import (
-    MAX_POINTS,
-    MAX_SPAWNS,
-    MAX_SPOTS,
-    POINTS_APART,
-    VOID,
-    Landmark,
-    Layout,
-    LinkEdit,
-    Spawn,
-    Spot,
-)
+from fireteam.levels.layout import Landmark, Layout, LinkEdit, Spawn, Spot
+from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, POINTS_APART, VOID
 from fireteam.levels.mapfile.mirror import SIGNS, with_image
 from fireteam.levels.mapfile.schema import MAX_ROWS, VERSION, Item, MapFile, Volume
 from fireteam.levels.terrain import Terrain

@@ -89,9 +89,8 @@ class Aas:
         first, count = self._settings[area][["first", "count"]]
         rows = self._reaches[first : first + count]
         travels = (rows["travel"] & 0xFFFFFF).tolist()
-        for to, travel, (start, end) in zip(
-            rows["area"].tolist(), travels, rows["points"].tolist(), strict=True
-        ):
+        areas, points = rows["area"].tolist(), rows["points"].tolist()
+        for to, travel, (start, end) in zip(areas, travels, points, strict=True):
             if travel in _TRAVELS:
                 yield Reach(to, Travel(travel), Vec(*start), Vec(*end))
 

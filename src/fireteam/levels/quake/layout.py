@@ -9,7 +9,8 @@ from fireteam.common.errors import InputError
 from fireteam.geometry.brushes import Box, box_around
 from fireteam.geometry.vec import Vec
 from fireteam.levels.devices import QUAKE_LIFT_LIP, quake_lift, quake_pad
-from fireteam.levels.layout import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, Landmark, Layout, Spawn, Spot
+from fireteam.levels.layout import Landmark, Layout, Spawn, Spot
+from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS
 from fireteam.levels.quake.bsp import ANYTHING, LAVA, SLIME, Bsp
 from fireteam.levels.quake.entities import FLAGS, POINT, Entity
 from fireteam.levels.quake.library import require_variant, starts, title_of
@@ -64,7 +65,7 @@ class _LayoutBuilder:
         self.terrain = Terrain(Stage(self.solid, movement))
 
     def layout(self, name: str, item_types: Mapping[str, str]) -> Layout:
-        place = self.bsp.place
+        place, objectives = self.bsp.place, self.variant.objectives
         devices = self._limited(self._devices(), MAX_DEVICES, "lifts, hazards, pads and teleporters")
         stage = Stage(self.solid, self.movement, tuple(devices), self.solid.bounds.low[2])
         layout = Layout(name, title_of(self.bsp), f"{self.bsp.fingerprint} {self.variant.name}", stage)
@@ -72,12 +73,10 @@ class _LayoutBuilder:
         for entity, side in self._limited(iter(starts(self.entities, self.variant)), MAX_SPAWNS, "spawns"):
             layout.spawns.append(Spawn(self._stand(entity), entity.yaw, side))
             layout.landmarks.append(Landmark("spawn", layout.spawns[-1].position, place))
-        for side, kind in FLAGS.items() if self.variant.objectives == "flags" else ():
+        for side, kind in FLAGS.items() if objectives == "flags" else ():
             layout.bases[side] = self._stand(next(each for each in self.entities if each.kind == kind))
             layout.landmarks.append(Landmark(f"{side} flag", layout.bases[side], place))
-        points = (
-            each for each in self.entities if each.kind == POINT and self.variant.objectives == "points"
-        )
+        points = (each for each in self.entities if each.kind == POINT and objectives == "points")
         for entity in self._limited(points, MAX_POINTS, "points"):
             layout.points.append(Landmark("point", self._stand(entity), place))
         # An item with a name is not in the world: something hands it out.

@@ -102,15 +102,13 @@ class Mesh:
     def _add(self, area: int, origin: Vec, *, on_brink: bool = False) -> int:
         """A point is let down to its floor, unless it is in water or might miss the ledge that it is on."""
         if len(self.points) == MAX_POINTS:
-            raise InputError(
-                f"the map has more floor than the limit of {MAX_POINTS:,} points", self._aas.place
-            )
+            cause = f"the map has more floor than the limit of {MAX_POINTS:,} points"
+            raise InputError(cause, self._aas.place)
         contents, step, point = self._aas.contents[area], self._rules.step_height, self._centre(origin)
         depth = 2 * step if on_brink or contents & WATER else _DEEP
         self.points.append(self._terrain.floor_below(point.raised(1.0), depth) or point)
-        self.tolls.append(
-            _SHUNNED_COST if contents & DO_NOT_ENTER else _WATER_COST if contents & WATER else 1.0
-        )
+        toll = _SHUNNED_COST if contents & DO_NOT_ENTER else _WATER_COST if contents & WATER else 1.0
+        self.tolls.append(toll)
         if contents & WATER:
             self.wet.add(len(self.points) - 1)
         self._members[area].append(len(self.points) - 1)

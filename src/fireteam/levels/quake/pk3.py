@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fireteam.common.errors import InputError, Place
+from fireteam.common.files import read_bytes, unreadable
 
 MAX_FILE_BYTES = 64_000_000  # of a BSP or an AAS; the game's largest has 13 million
 
@@ -27,14 +28,9 @@ class Source(NamedTuple):
         return Place(f"{self.path}/{self.member}" if self.member else str(self.path))
 
     def read(self) -> bytes:
-        if self.member:
-            data = self._unzip()
-        else:
-            try:
-                with self.path.open("rb") as file:
-                    data = file.read(MAX_FILE_BYTES + 1)
-            except OSError as error:
-                raise _unreadable(self.path, error) from None
+        if not self.member:
+            return read_bytes(self.path, MAX_FILE_BYTES)
+        data = self._unzip()
         if len(data) > MAX_FILE_BYTES:
             raise InputError(f"the file is over the limit of {MAX_FILE_BYTES:,} bytes", self.place)
         return data
@@ -72,7 +68,7 @@ def _open(path: Path) -> zipfile.ZipFile:
         with path.open("rb") as file:
             begins_as_zip = file.read(2) == b"PK"
     except OSError as error:
-        raise _unreadable(path, error) from None
+        raise unreadable(error, Place(str(path))) from None
     try:
         return zipfile.ZipFile(path)
     except _ZIP_FAULTS:
@@ -80,7 +76,3 @@ def _open(path: Path) -> zipfile.ZipFile:
             cause = "the pk3 is truncated or damaged: its list of files cannot be read"
             raise InputError(cause, Place(str(path)), "Get a fresh copy") from None
         raise InputError("this is not a pk3: it is no zip archive", Place(str(path))) from None
-
-
-def _unreadable(path: Path, error: OSError) -> InputError:
-    return InputError(f"cannot read the file ({error.strerror})", Place(str(path)), "Check the path")

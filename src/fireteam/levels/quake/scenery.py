@@ -31,9 +31,8 @@ def load_solid(bsp: Bsp, variant: Variant, scale: float, *, swimming: bool) -> S
 
 def _limited(bsp: Bsp, pieces: Iterator[Brush]) -> list[Brush]:
     too_many = InputError(f"the map has more brushes and facets than the limit of {MAX_PIECES:,}", bsp.place)
-    facets = itertools.accumulate(
-        count_facets(controls) for controls, _ in bsp.patches(0, SOLID | PLAYER_CLIP)
-    )
+    patches = bsp.patches(0, SOLID | PLAYER_CLIP)
+    facets = itertools.accumulate(count_facets(controls) for controls, _ in patches)
     if any(count > MAX_PIECES for count in facets):
         raise too_many
     brushes = list(itertools.islice(pieces, MAX_PIECES + 1))

@@ -142,9 +142,8 @@ class _Thinner:
         nearest = self.index.query([a + (b - a) * share for share in (0.15, 0.5, 0.85)])[1]
         toll = sum(self.mesh.tolls[point] for point in nearest) / len(nearest)
         aside = (b - a).sideways().unit() * _ROOM[0]
-        roomy = self.wide.can_walk(a, b) and all(
-            self.terrain.can_walk(a + by, b + by) for by in (aside, -aside)
-        )
+        beside = (self.terrain.can_walk(a + by, b + by) for by in (aside, -aside))
+        roomy = self.wide.can_walk(a, b) and all(beside)
         return float(a.distance(b) * toll * (1.0 if roomy else _TIGHT_COST) + 1.0)
 
     def _mend(self, reached: list[bool]) -> None:
@@ -157,10 +156,8 @@ class _Thinner:
         best: dict[tuple[bool, int, int], tuple[float, int, int]] = {}
         for (a, b), edge in self.mesh.edges.items():
             if reached[a] and min(out_homes[a], in_homes[b]) >= 0 and out_homes[a] != in_homes[b]:
-                key, way = (
-                    (edge.kind != WALK, out_homes[a], in_homes[b]),
-                    out_costs[a] + edge.cost + in_costs[b],
-                )
+                key = edge.kind != WALK, out_homes[a], in_homes[b]
+                way = out_costs[a] + edge.cost + in_costs[b]
                 best[key] = min(best.get(key, (math.inf, a, b)), (way, a, b))
         for (_, start, end), (way, a, b) in sorted(best.items(), key=lambda item: (item[0][0], item[1])):
             if not self._has_route(start, end, way * _DETOUR + _SLACK):

@@ -117,24 +117,18 @@ class Fitter:
                 flight = target.origin * self.scale - start
             else:
                 flight = _thrown(actor) * self.scale
-            return (
-                Fitting(quake_pad(bounds, flight, self.placement.terrain), entity) if flight.z > 1.0 else None
-            )
+            terrain = self.placement.terrain
+            return Fitting(quake_pad(bounds, flight, terrain), entity) if flight.z > 1.0 else None
         if not target or actor.kind not in ("trigger_teleport", "target_teleporter"):
             return None
         # In the first Quake, whose exits are of this class, that bit shuts out monsters.
-        if (
-            actor is entity
-            and entity.has_flag(_FOR_SPECTATORS)
-            and target.kind != "info_teleport_destination"
-        ):
+        is_first_quake = target.kind == "info_teleport_destination"
+        if actor is entity and entity.has_flag(_FOR_SPECTATORS) and not is_first_quake:
             return None
-        feet = target.origin.raised(1.0 - ORIGIN_HEIGHT * (target.kind != "info_teleport_destination"))
-        end = (feet * self.scale).raised(self.placement.movement.half_height)
-        floor = self.placement.footing(target)
-        if (
-            floor and floor.z > end.z - self.placement.movement.half_height
-        ):  # else the exit is meant to be aloft
+        feet = target.origin.raised(1.0 if is_first_quake else 1.0 - ORIGIN_HEIGHT)
+        half_height = self.placement.movement.half_height
+        end, floor = (feet * self.scale).raised(half_height), self.placement.footing(target)
+        if floor and floor.z > end.z - half_height:  # else the exit is meant to be aloft
             end = floor
         return Fitting(Device(TELEPORT, self._bounds(entity), end, yaw=target.yaw), entity)
 

@@ -30,8 +30,7 @@ def write_editor_files(folder: Path, *, force: bool) -> list[Path]:
     # The editor finds `assets` beside the configuration, so no game path has to be set.
     textures = folder / "assets" / "textures" / "fireteam"
     files |= {textures / f"{name}.png": _tile(colour) for name, colour in _TEXTURES.items()}
-    for path in () if force else files:
-        refuse_to_replace(path)
+    refuse_to_replace(*files, force=force)
     for path, content in files.items():
         write_file(path, content)
     return list(files)

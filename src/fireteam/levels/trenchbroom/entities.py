@@ -100,9 +100,7 @@ def exported(entities: list[Entity]) -> list[Entity]:
     omitted = [entity for entity in entities if entity.word("_tb_layer_omit_from_export") == "1"]
     for holder in omitted:  # which grows as groups are met
         # The worldspawn stands for the default layer, whose members name none.
-        default = holder.kind == "worldspawn"
-        omitted += members.pop(
-            ("_tb_layer", "") if default else (holder.word("_tb_type"), holder.word("_tb_id")), []
-        )
+        group = holder.word("_tb_type"), holder.word("_tb_id")
+        omitted += members.pop(("_tb_layer", "") if holder.kind == "worldspawn" else group, [])
     gone = set(omitted)
     return [entity for entity in entities if entity not in gone]

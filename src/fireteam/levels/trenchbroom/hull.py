@@ -3,8 +3,8 @@
 import itertools
 
 from fireteam.common.errors import InputError, Place
-from fireteam.geometry.brushes import Brush, Plane, box_around
-from fireteam.geometry.vec import Vec
+from fireteam.geometry.brushes import Brush, Plane, box_around, clip_polygon
+from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.mapfile.schema import MAX_COORDINATE
 from fireteam.levels.trenchbroom.entities import Face, Shape
 
@@ -52,27 +52,16 @@ def _side(plane: Plane, planes: list[Plane]) -> _Polygon:
     normal = Vec(*plane[:3])
     across = normal.cross(min(_AXES, key=lambda axis: abs(normal.dot(axis)))).unit() * _SHEET
     up, middle = normal.cross(across), normal * plane[3]
-    polygon = [middle + across + up, middle + across - up, middle - across - up, middle - across + up]
+    polygon: list[Triple] = [
+        middle + across + up,
+        middle + across - up,
+        middle - across - up,
+        middle - across + up,
+    ]
     for other in planes:
         if other is not plane and polygon:
-            polygon = _behind(polygon, other)
-    return polygon
-
-
-def _behind(polygon: _Polygon, plane: Plane) -> _Polygon:
-    a, b, c, distance = plane
-    heights = [a * x + b * y + c * z - distance for x, y, z in polygon]
-    if max(heights) <= _ON_PLANE:
-        return polygon
-    kept = []
-    before, was = polygon[-1], heights[-1]
-    for corner, height in zip(polygon, heights, strict=True):
-        if min(was, height) < -_ON_PLANE and max(was, height) > _ON_PLANE:
-            kept.append(before + (corner - before) * (was / (was - height)))
-        if height <= _ON_PLANE:
-            kept.append(corner)
-        before, was = corner, height
-    return kept
+            polygon = clip_polygon(polygon, other, _ON_PLANE, [])
+    return [Vec(*corner) for corner in polygon]
 
 
 def _bevels(polygons: list[_Polygon], corners: list[Vec]) -> dict[Vec, Plane]:

@@ -10,17 +10,8 @@ from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_text
 from fireteam.geometry.brushes import box_around
 from fireteam.geometry.vec import Vec
-from fireteam.levels.layout import (
-    MAX_POINTS,
-    MAX_SPAWNS,
-    MAX_SPOTS,
-    POINTS_APART,
-    VOID,
-    Landmark,
-    Layout,
-    Spawn,
-    Spot,
-)
+from fireteam.levels.layout import Landmark, Layout, Spawn, Spot
+from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, POINTS_APART, VOID
 from fireteam.levels.quake.layout import PLAYER_RADIUS
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.trenchbroom import classes

@@ -90,9 +90,8 @@ def _essence(definition: Definition) -> Definition:
         replace(choice, name="", call=_sorted(choice.call), remark=None, grouped=False)
         for choice in definition.choices
     )
-    return replace(
-        definition, name="", remark=None, choices=choices, calls=tuple(map(_sorted, definition.calls))
-    )
+    calls = tuple(map(_sorted, definition.calls))
+    return replace(definition, name="", remark=None, choices=choices, calls=calls)
 
 
 def _sorted(call: Call) -> Call:
@@ -140,10 +139,8 @@ def _examine(block: Block, sure: dict[int, bool], reach: Reach) -> tuple[dict[Pl
     hiders: list[Option] = []
     for option in block.options:
         if reason := _why_unreachable(option, hiders, reach):
-            found[option.source.place] = (
-                f"{option.source.name!r} in {source.name!r} is unreachable: {reason[0]}",
-                reason[1],
-            )
+            cause = f"{option.source.name!r} in {source.name!r} is unreachable: {reason[0]}"
+            found[option.source.place] = cause, reason[1]
         if _unlimited(option.source) and sure[id(option.body)]:
             hiders.append(option)
     if not block.options:
@@ -153,10 +150,8 @@ def _examine(block: Block, sure: dict[int, bool], reach: Reach) -> tuple[dict[Pl
         triggers = [option.trigger for option in block.options if _unlimited(option.source)]
         sound = not any(isinstance(test, Finding) for trigger in triggers for test in trigger)
         if sound and () not in triggers and reach.possible((), triggers):
-            found[source.place] = (
-                f"{source.name!r} has no default choice",
-                "End it with a choice that has no trigger",
-            )
+            cure = "End it with a choice that has no trigger"
+            found[source.place] = f"{source.name!r} has no default choice", cure
     return found, not is_classic(source) and not reach.possible((), [option.trigger for option in hiders])
 
 

@@ -70,9 +70,8 @@ def differences(script: Script, outcomes: list[Outcome]) -> list[str]:
     found = []
     for number, (tick, outcome) in enumerate(zip(script.ticks, outcomes, strict=False), 1):
         if tick.calls is not None:
-            expected, got = (
-                [*map(canonical, calls), "no more calls"] for calls in (tick.calls, outcome.calls)
-            )
+            expected = [*map(canonical, tick.calls), "no more calls"]
+            got = [*map(canonical, outcome.calls), "no more calls"]
             if pair := next((pair for pair in zip(expected, got, strict=False) if pair[0] != pair[1]), None):
                 found.append(f"tick {number}: expected {pair[0]}, got {pair[1]}")
         if tick.end not in (None, outcome.end):
@@ -99,9 +98,8 @@ class _Stage:
         arguments = _arguments(variables)
         # A script need give only the arguments that matter; the entry with the most of them wins.
         have = argument_set(arguments)
-        fitting = {
-            given: entries for given, entries in self.tick.senses.get(name, {}).items() if given <= have
-        }
+        scripted = self.tick.senses.get(name, {})
+        fitting = {given: entries for given, entries in scripted.items() if given <= have}
         entries = fitting[max(fitting, key=len)] if fitting else []
         if begun := [entry for entry in entries if entry[0] <= self._runs.total()]:
             return max(reversed(begun), key=lambda entry: entry[0])[1]

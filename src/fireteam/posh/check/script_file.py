@@ -46,9 +46,8 @@ def load_script(path: Path) -> Script:
     data = _read_json(path)
     place = Place(str(path))
     if not isinstance(data, dict) or not isinstance(data.get("ticks"), list):
-        raise InputError(
-            "this is not a script", place, 'Write {"ticks": [{"senses": [...], "results": {...}}]}'
-        )
+        cure = 'Write {"ticks": [{"senses": [...], "results": {...}}]}'
+        raise InputError("this is not a script", place, cure)
     ticks: list[Tick] = []
     for number, entry in enumerate(data["ticks"], 1):
         try:
@@ -70,9 +69,8 @@ def _read_json(path: Path) -> object:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"not valid JSON: {error.msg}", Place(str(path), error.lineno, error.colno)
-        ) from None
+        cause = f"not valid JSON: {error.msg}"
+        raise InputError(cause, Place(str(path), error.lineno, error.colno)) from None
     except ValueError:
         raise InputError("a number has too many digits", Place(str(path))) from None
 
@@ -104,9 +102,8 @@ def _senses(entries: Any) -> Senses:
         _require(isinstance(entry, list) and len(entry) in (3, 4), "a sense", form)
         name, arguments, value = entry[:3]
         after = entry[3] if len(entry) == 4 else 0
-        _require(
-            isinstance(name, str) and isinstance(arguments, dict) and type(after) is int, "a sense", form
-        )
+        fits = isinstance(name, str) and isinstance(arguments, dict) and type(after) is int
+        _require(fits, "a sense", form)
         if isinstance(value, dict) and isinstance(value.get("enum"), str):
             value = EnumValue(value["enum"])
         senses.setdefault(name, {}).setdefault(argument_set(arguments), []).append((after, value))

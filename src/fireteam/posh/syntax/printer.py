@@ -122,7 +122,6 @@ def _choice(page: _Page, choice: Choice, *, ends_group: bool) -> None:
     elif trigger:
         for index, condition in enumerate(choice.trigger):
             opening = " " * len("(trigger (") if index else "(trigger ("
-            page.line(
-                3, f"{opening}{condition}{'))' if index + 1 == len(choice.trigger) else ''}", condition.place
-            )
+            closing = "))" if index + 1 == len(choice.trigger) else ""
+            page.line(3, f"{opening}{condition}{closing}", condition.place)
     page.line(3, tail, choice.call.place)

@@ -13,9 +13,8 @@ def check_structure(plan: Plan, problems: Problems) -> None:
     for extra in collections[1:]:
         problems.error(extra.place, "a second drive collection", "Put it in a plan of its own")
     for later, first in repeats(part for part in plan.parts if part.kind != "collection"):
-        problems.error(
-            later.place, f"{later.name!r} is already defined on line {first.place.line}", "Rename one"
-        )
+        cause = f"{later.name!r} is already defined on line {first.place.line}"
+        problems.error(later.place, cause, "Rename one")
     if not any(map(is_classic, plan.parts)):
         for later, first in repeats(plan.collection.choices):
             cause = f"there is already a drive {later.name!r} on line {first.place.line}"

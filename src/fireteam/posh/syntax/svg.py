@@ -35,9 +35,8 @@ def as_svg(root: Row) -> str:
         f'viewBox="0 0 {width} {height}" font-family="monospace" font-size="12">'
     )
     title = f"<title>{escape(root.labels[0].text)}</title>"
-    return "\n".join(
-        [head, title, '<rect width="100%" height="100%" fill="white"/>', *drawing.shapes, "</svg>\n"]
-    )
+    background = '<rect width="100%" height="100%" fill="white"/>'
+    return "\n".join([head, title, background, *drawing.shapes, "</svg>\n"])
 
 
 class _Drawing:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from fireteam.geometry.brushes import Plane
+from fireteam.geometry.brushes import Plane, clip_polygon
 from fireteam.geometry.solid import BRANCH, CLEAR, END_PLANE, FIRST_PLANE, KIND, Table
 from fireteam.geometry.vec import Triple
 from fireteam.levels.graph import Graph
@@ -40,7 +40,7 @@ def _sides(box: Sequence[float], planes: Sequence[Plane]) -> list[tuple[Plane, _
         if all(a * x + b * y + c * z - distance <= _ON_PLANE for _, each in sides for x, y, z in each):
             continue
         rim: list[Triple] = []
-        cut = [(own, _clip(polygon, plane, rim)) for own, polygon in sides]
+        cut = [(own, clip_polygon(polygon, plane, _ON_PLANE, rim)) for own, polygon in sides]
         sides = [side for side in [*cut, (plane, _in_a_ring(rim, plane))] if len(side[1]) >= 3]
     return sides
 
@@ -53,25 +53,6 @@ def _box_sides(box: Sequence[float]) -> Iterator[tuple[Plane, _Polygon]]:
     yield (0.0, 1.0, 0.0, y1), [(x0, y1, z0), (x0, y1, z1), (x1, y1, z1), (x1, y1, z0)]
     yield (0.0, 0.0, -1.0, -z0), [(x0, y0, z0), (x0, y1, z0), (x1, y1, z0), (x1, y0, z0)]
     yield (0.0, 0.0, 1.0, z1), [(x0, y0, z1), (x1, y0, z1), (x1, y1, z1), (x0, y1, z1)]
-
-
-def _clip(polygon: _Polygon, plane: Plane, rim: list[Triple]) -> _Polygon:
-    """The part behind the plane. Its corners on the plane are added to `rim`."""
-    a, b, c, distance = plane
-    heights = [a * x + b * y + c * z - distance for x, y, z in polygon]
-    kept = []
-    before, was = polygon[-1], heights[-1]
-    for corner, height in zip(polygon, heights, strict=True):
-        if (was < -_ON_PLANE and height > _ON_PLANE) or (was > _ON_PLANE and height < -_ON_PLANE):
-            share, (x0, y0, z0), (x1, y1, z1) = was / (was - height), before, corner
-            kept.append((x0 + (x1 - x0) * share, y0 + (y1 - y0) * share, z0 + (z1 - z0) * share))
-            rim.append(kept[-1])
-        if height <= _ON_PLANE:
-            kept.append(corner)
-            if height >= -_ON_PLANE:
-                rim.append(corner)
-        before, was = corner, height
-    return kept
 
 
 def _in_a_ring(points: list[Triple], plane: Plane) -> _Polygon:

@@ -25,12 +25,12 @@ def maybe_xyz(point: Sequence[float] | None) -> Xyz | None:
     return None if point is None else xyz(point)
 
 
-def as_text(value: object, limit: int = MAX_TEXT) -> str:
+def as_text(value: object) -> str:
     try:
         text = str.__str__(value) if isinstance(value, str) else _brief.repr(value)
     except Exception:  # a user's __repr__ must not end a match that would go on unrecorded
         text = f"<{type(value).__name__}>"
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    return text if len(text) <= MAX_TEXT else text[: MAX_TEXT - 1] + "…"
 
 
 def as_value(value: object) -> Value:

@@ -11,7 +11,9 @@ from fireteam.recording.records import Printed
 MAX_PRINTED = 2_000  # characters from one bot in one tick
 
 
-class _Tee:
+class Tee:
+    """A stream that also hands its text to `copy`."""
+
     def __init__(self, stream: TextIO, copy: Callable[[str], None]) -> None:
         self._stream, self._copy = stream, copy
 
@@ -32,12 +34,12 @@ class PrintWatch:
     def __init__(self, squads: Iterable[Squad]) -> None:
         self._squads, self._thread = list(squads), threading.get_ident()
         self._printed: dict[int, str] = {}  # by player
-        self._tees: dict[str, _Tee] = {}
+        self._tees: dict[str, Tee] = {}
 
     def start(self) -> None:
         for name in ("stdout", "stderr"):
             if (stream := getattr(sys, name)) is not None:
-                self._tees[name] = _Tee(stream, self._copy)
+                self._tees[name] = Tee(stream, self._copy)
                 setattr(sys, name, self._tees[name])
 
     def stop(self) -> None:

@@ -28,25 +28,18 @@ def frame_of(overview: Overview) -> records.Frame:
         for me in overview.players
     ]
     missiles = [
-        records.Missile(
-            each.id, each.owner, each.weapon, each.secondary, xyz(each.position), xyz(each.velocity)
-        )
-        for each in overview.missiles
+        records.Missile(it.id, it.owner, it.weapon, it.secondary, xyz(it.position), xyz(it.velocity))
+        for it in overview.missiles
     ]
+    flags, points = overview.flags.values(), overview.points.values()
     return records.Frame(
         float(overview.time),
         bodies,
         missiles,
         list(overview.empty_spots),
         [records.LooseItem(each.id, each.type, xyz(each.position)) for each in overview.loose_items],
-        [
-            records.Flag(each.side, each.state, maybe_xyz(each.position), each.holder)
-            for each in overview.flags.values()
-        ],
-        [
-            records.Point(each.name, each.owner, maybe_xyz(each.position), each.resting)
-            for each in overview.points.values()
-        ],
+        [records.Flag(it.side, it.state, maybe_xyz(it.position), it.holder) for it in flags],
+        [records.Point(it.name, it.owner, maybe_xyz(it.position), it.resting) for it in points],
         dict(overview.scores),
     )
 
@@ -55,9 +48,8 @@ def events_of(overview: Overview) -> Iterator[records.Event]:
     for it in overview.happenings:
         time = floor(it.time * 1000 + 0.5) / 1000
         if isinstance(it, Fired):
-            yield records.Shot(
-                time, it.player, it.shot, it.weapon, it.secondary, xyz(it.start), maybe_xyz(it.end)
-            )
+            start, end = xyz(it.start), maybe_xyz(it.end)
+            yield records.Shot(time, it.player, it.shot, it.weapon, it.secondary, start, end)
         elif isinstance(it, Hurt):
             yield records.Damage(time, it.victim, it.attacker, it.shot, it.cause, round(float(it.damage), 2))
         elif isinstance(it, Died):

@@ -10,7 +10,7 @@ import time
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING
 
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.running.live.messages import Booking, Command, Status, Stop
@@ -83,6 +83,8 @@ def _explain_start(status: Status, report: Callable[[], None]) -> None:
     """Pass on what a terminal is told of a slow start, and count what is compiled."""
     from numba.core import event
 
+    from fireteam.recording.capture.printing import Tee
+
     class Counter(event.Listener):  # type: ignore[misc]
         def on_start(self, _: object) -> None:
             pass
@@ -91,18 +93,10 @@ def _explain_start(status: Status, report: Callable[[], None]) -> None:
             status.compiled += 1
             report()
 
-    class Echo:
-        def __init__(self, stream: TextIO) -> None:
-            self._stream = stream
-
-        def write(self, text: str) -> int:
-            if status.phase == "starting" and text.strip():
-                status.waiting_for = text.strip()[:300]
-                report()
-            return self._stream.write(text)
-
-        def __getattr__(self, name: str) -> Any:
-            return getattr(self._stream, name)
+    def note(text: str) -> None:
+        if status.phase == "starting" and text.strip():
+            status.waiting_for = text.strip()[:300]
+            report()
 
     event.register("numba:compile", Counter())
-    sys.stderr = Echo(sys.stderr)
+    sys.stderr = Tee(sys.stderr, note)

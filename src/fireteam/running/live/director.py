@@ -87,9 +87,8 @@ class Director:
                 self._status.speed, self._since = speed, None
             case SetVariable(side, name, value):
                 keeper = self._keepers.get(side)
-                self._note(
-                    keeper.set_variable(name, value) if keeper else Notice(False, f"{side} has no plan")
-                )
+                refusal = Notice(False, f"{side} has no plan")
+                self._note(keeper.set_variable(name, value) if keeper else refusal)
                 self._look()
 
     def _look(self) -> None:

@@ -6,6 +6,7 @@ The size of an effect in the thesis judges ours only where our matches were `who
 import math
 import statistics
 from collections.abc import Collection, Iterator, Sequence
+from operator import attrgetter
 
 from fireteam.lab.results.records import Game, Record, as_red
 from fireteam.lab.results.rows import Row
@@ -17,6 +18,8 @@ from fireteam.studies.frag_ratio import frag_record
 from fireteam.studies.study import Verdict, above_zero
 
 _UNLIKE = "These maps are not made after the thesis's."
+_FIXTURE, _OPPOSITION = attrgetter("map", "skill", "seed"), attrgetter("opponent", "skill", "seed")
+_LEAD = attrgetter("lead")
 
 
 def on_matches(ours: Record, setting: Setting, *, whole: bool) -> Iterator[Verdict]:
@@ -31,7 +34,7 @@ def on_matches(ours: Record, setting: Setting, *, whole: bool) -> Iterator[Verdi
             setting.on_opponents[number],
         )
     yield _on_losses(ours, whole)
-    paper_gap, gap = (contrast(one, other, _fixture, _lead) for one, other in (theirs, mine))
+    paper_gap, gap = (contrast(one, other, _FIXTURE, _LEAD) for one, other in (theirs, mine))
     yield _compared(
         "Tuma's bots are the harder opponent",
         "Asked in §5.1.2, and read from its tables. Fall in the lead against them",
@@ -98,10 +101,8 @@ def _on_skill(
 def _on_sides(ours: Record, setting: Setting) -> Verdict:
     """No map of ours can test this, so its figure is only shown."""
     small = setting.maps[0]
-    paper, here = (
-        as_red(record.where(map=name).games).lead
-        for record, name in ((thesis.MATCHES, thesis.MAPS[0]), (ours, small))
-    )
+    paper = as_red(thesis.MATCHES.where(map=thesis.MAPS[0]).games).lead
+    here = as_red(ours.where(map=small).games).lead
     mirrored = f"The thesis puts it down to Citadel's asymmetry, and {small} is mirrored."
     return Verdict(
         "Red has the advantage on Citadel",
@@ -114,15 +115,8 @@ def _on_sides(ours: Record, setting: Setting) -> Verdict:
 
 def _on_pace(ours: Record, setting: Setting) -> Verdict:
     *others, large = setting.maps
-    falls = {
-        name: contrast(
-            ours.where(map=name),
-            ours.where(map=large),
-            lambda game: (game.opponent, game.skill, game.seed),
-            _captures,
-        )
-        for name in others
-    }
+    on_large = ours.where(map=large)
+    falls = {name: contrast(ours.where(map=name), on_large, _OPPOSITION, _captures) for name in others}
     here = [f"Fall from {name} to {large}: {tested(fall)}" for name, fall in falls.items() if fall.samples]
     return Verdict(
         "The largest map sees the fewest captures",
@@ -200,21 +194,13 @@ def on_variants(ours: Record | None, variants: Collection[str]) -> Iterator[Verd
         yield Verdict(claim, above_zero(*own.values()), paper, here, departure)
 
 
-def _fixture(game: Game) -> tuple[str, int, int]:
-    return game.map, game.skill, game.seed
-
-
-def _lead(game: Game) -> float:
-    return game.lead
-
-
 def _captures(game: Game) -> float:
     return game.scored + game.conceded
 
 
 def _fall_with_skill(record: Record, maps: Collection[str]) -> Tested:
     record = Record([game for game in record.games if game.map in maps])
-    return contrast(record.where(skill=5), record.where(skill=7), lambda game: (game.map, game.seed), _lead)
+    return contrast(record.where(skill=5), record.where(skill=7), attrgetter("map", "seed"), _LEAD)
 
 
 def _pace(record: Record) -> str:

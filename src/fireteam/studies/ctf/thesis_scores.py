@@ -38,9 +38,5 @@ _ORDER = [(opponent, map, side) for opponent in OPPONENTS for map in MAPS for si
 
 MATCHES = Record([game for line, key in zip(_TABLES, _ORDER, strict=True) for game in _games(line, *key)])
 LONG_MATCHES = Record(
-    [
-        game
-        for line, side in zip(_LONG, SIDES, strict=True)
-        for game in _games(line, OPPONENTS[1], MAPS[2], side)
-    ]
+    _games(_LONG[0], OPPONENTS[1], MAPS[2], "red") + _games(_LONG[1], OPPONENTS[1], MAPS[2], "blue")
 )

@@ -101,9 +101,8 @@ def _stand_in(entry: Entry) -> object:
     parameters = [declare("_context_", declare.POSITIONAL_ONLY)]
     for each in entry.parameters:
         default = declare.empty if each.required else None
-        parameters += [
-            declare(each.name, declare.KEYWORD_ONLY, default=default, annotation=_hint(each.values))
-        ]
+        hint = _hint(each.values)
+        parameters.append(declare(each.name, declare.KEYWORD_ONLY, default=default, annotation=hint))
     parameters += [declare("_variables_", declare.VAR_KEYWORD)] if entry.open else []
     vars(code)["__signature__"] = inspect.Signature(parameters, return_annotation=_hint(entry.returns))
     if entry.kind == "sense":

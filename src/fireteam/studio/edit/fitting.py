@@ -27,9 +27,8 @@ def _read(text: str, what: str, parse: Callable[[Tokens], Read]) -> Read:
         found = parse(tokens)
         tokens.take("end", wanted="nothing more")
     except InputError as error:
-        raise InputError(
-            f"{what}: {error.cause.replace('end of the file', 'end')}", None, error.cure
-        ) from None
+        cause = error.cause.replace("end of the file", "end")
+        raise InputError(f"{what}: {cause}", None, error.cure) from None
     return found
 
 

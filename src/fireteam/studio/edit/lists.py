@@ -43,9 +43,8 @@ def insert(source: Source, to: str, clip: Clip) -> tuple[str, list[str]]:
     steps = [_put(source, to, clip.pieces, set())]
     if lacking := [piece for name, piece in clip.definitions.items() if name not in source.plan.definitions]:
         last = source.items("")[-1].own
-        steps.append(
-            (last.end, partial(splices.put_after, extent=last, pieces=lacking, upright=True, gap="\n"))
-        )
+        put = partial(splices.put_after, extent=last, pieces=lacking, upright=True, gap="\n")
+        steps.append((last.end, put))
     owner, index = split(to)
     return _apply(source, steps), [f"{owner}{index + each}" for each in range(len(clip.pieces))]
 

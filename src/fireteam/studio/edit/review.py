@@ -42,9 +42,8 @@ def review(text: str, entries: list[Entry], *, complete: bool) -> Review:
     if plan is None or problems.errors() or not check_expansion(plan, problems):
         return Review([_remark(each, "") for each in _foremost(problems)])
     known = {(each.kind, fold(each.name)) for each in entries}
-    strangers = (
-        [] if complete else [each for each in names_used(plan) if (each.kind, fold(each.name)) not in known]
-    )
+    used = [] if complete else names_used(plan)
+    strangers = [each for each in used if (each.kind, fold(each.name)) not in known]
     problems.add(check_plans([plan], stand_ins([*strangers, *entries])))
     source = Source(text)
     extents = source.extents()

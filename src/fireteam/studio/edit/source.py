@@ -200,9 +200,8 @@ class Source:
         while line - 1 > taken and line - 1 in self._comment_lines:
             line -= 1
         ends_line = self._tokens[last + 1].place.line > end.place.line
-        return Extent(
-            self.offset(place), self.offset(end.place) + len(end.text), self._line_starts[line], ends_line
-        )
+        stop = self.offset(end.place) + len(end.text)
+        return Extent(self.offset(place), stop, self._line_starts[line], ends_line)
 
 
 def _gone(address: str) -> InputError:

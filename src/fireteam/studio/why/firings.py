@@ -52,9 +52,8 @@ class _Index:
             for mind in archive.read(streams.MINDS, start, end):
                 if mind.player == player:
                     runs[mind.time] += enumerate(mind.paths)
-        changes = {
-            it.time: it.plans for it in archive.read(streams.PLANS, start, end) if player in it.players
-        }
+        taken_up = archive.read(streams.PLANS, start, end)
+        changes = {it.time: it.plans for it in taken_up if player in it.players}
         plans = archive.plans(player, start)
         for frame in archive.read(streams.FRAMES, start, end):
             if (time := frame.time) > start:

@@ -65,8 +65,7 @@ def learn_strategy(
     """
     if out is not None and Path(out).suffix.lower() != ".shop":
         raise InputError("a domain plays as a team only from a .shop file", Place(str(out)), "Rename it")
-    if out is not None and not force:
-        refuse_to_replace(Path(out))
+    refuse_to_replace(None if out is None else Path(out), force=force)
     moments, teams, maps = _watch(_find_files(recordings), team)
     split = round(len(moments.times) * (1 - _HELD_OUT))
     seen, unseen = moments.part(slice(split)), moments.part(slice(split, None))

@@ -54,9 +54,8 @@ def find_moments(tracks: Tracks, points_known: bool) -> Moments:
         ticks = ticks[(owners[ticks] != NOBODY).all(axis=1)]
     now = times[ticks]
     # Once another point changes hands, where the players go answers another question.
-    until = np.clip(
-        changes[np.searchsorted(changes, now, "right")], now + _SHORTEST_LOOK, now + _LONGEST_LOOK
-    )
+    next_change = changes[np.searchsorted(changes, now, "right")]
+    until = np.clip(next_change, now + _SHORTEST_LOOK, now + _LONGEST_LOOK)
     starts, ends = np.searchsorted(times, now - _LOOK_BACK), np.searchsorted(times, until, "right")
 
     def made_for(first_ticks: Ints, end_ticks: Ints) -> Ints:
@@ -115,8 +114,7 @@ def join(parts: Sequence[Moments]) -> Moments:
         shape = np.max([each.shape for each in arrays], axis=0)
         widths = [[(0, 0), *((0, more) for more in (shape - each.shape)[1:])] for each in arrays]
         blank = blanks.get(name, np.nan)
-        return np.concatenate(
-            [np.pad(*each, constant_values=blank) for each in zip(arrays, widths, strict=True)]
-        )
+        padded = [np.pad(*each, constant_values=blank) for each in zip(arrays, widths, strict=True)]
+        return np.concatenate(padded)
 
     return Moments._make(map(joined, Moments._fields))

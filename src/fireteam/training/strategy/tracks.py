@@ -55,9 +55,8 @@ def read_tracks(archive: Archive, side: str) -> Tracks:
         for point in frame.points:
             if point.owner and point.name in points:
                 owners[tick, points[point.name]] = US if point.owner == side else THEM
-    ways = _Ways(
-        archive.level, np.array([places[name] for name in points], float), archive.head.rules.run_speed
-    )
+    goals = np.array([places[name] for name in points], float)
+    ways = _Ways(archive.level, goals, archive.head.rules.run_speed)
     living = ~np.isnan(positions[..., 0])
     distances = np.full((*living.shape, len(places)), np.inf)
     distances[living] = ways.seconds_from(positions[living])

@@ -44,9 +44,8 @@ class Evidence(NamedTuple):
     def __str__(self) -> str:
         if not self.moves:
             return "It never applied."
-        return (
-            f"They did so in {self.agreed / self.moves:.0%} of the {self.moves:,} moves to which it applied."
-        )
+        share = self.agreed / self.moves
+        return f"They did so in {share:.0%} of the {self.moves:,} moves to which it applied."
 
 
 def describe(rule: Rule) -> str:
@@ -76,11 +75,8 @@ def write_domain(rules: Sequence[Rule], evidence: Sequence[Evidence], preface: s
         "Each branch gives one bot an order and asks again, so the first that fits wins. Distances are in "
         "seconds of running. The tests of (unfound) were not learned: they let bots find hidden points."
     )
-    return (
-        f"{_comment(preface, '')}\n{_comment(manual, '')}\n(defdomain learned (\n\n"
-        + "\n\n".join(blocks)
-        + "))\n"
-    )
+    body = "\n\n".join(blocks)
+    return f"{_comment(preface, '')}\n{_comment(manual, '')}\n(defdomain learned (\n\n{body}))\n"
 
 
 def _may_stay(rule: Rule) -> bool:

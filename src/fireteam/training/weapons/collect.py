@@ -60,13 +60,7 @@ def collect_samples(
         raise InputError(f"cannot collect {wanted} samples a weapon", cure=f"Ask for 1 to {_MOST_SHOTS:,}")
     maps = [maps] if isinstance(maps, str | os.PathLike) else list(maps) or [""]
     skills = _SKILLS if skill is None else [skill]
-    base = {
-        "world": world,
-        "mode": "dm",
-        "minutes": _MATCH_MINUTES,
-        "spawn_protection": 0,
-        "adrenaline": False,
-    }
+    base = dict(world=world, mode="dm", minutes=_MATCH_MINUTES, spawn_protection=0, adrenaline=False)
 
     def settings(number: int) -> dict[str, Any]:
         name = maps[(number + number // len(_SKILLS)) % len(maps)]  # so that each map meets each skill

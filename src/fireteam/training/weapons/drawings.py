@@ -50,21 +50,18 @@ def fit_over(model: Model, samples: Samples, name: str) -> Figure:
         predicted, values = _predict(model, entry, shots.situations), shots.situations[:, INPUTS.index(name)]
         low, high = np.percentile(values, [0.5, 99.5])
         bins = np.digitize(values, np.linspace(low, high, _BINS + 1)[1:-1])
-        masks = [
-            mask for each in range(_BINS) if (mask := bins == each).sum() >= min(_LEAST_IN_BIN, len(real))
-        ]
+        least = min(_LEAST_IN_BIN, len(real))
+        masks = [mask for each in range(_BINS) if (mask := bins == each).sum() >= least]
         middles = [values[mask].mean() for mask in masks]
         halves = [1.96 * real[mask].std() / math.sqrt(mask.sum()) for mask in masks]
-        axes.errorbar(
-            middles, [real[mask].mean() for mask in masks], halves, fmt="o", ms=3, lw=1, color=_REAL
-        )
+        means = [real[mask].mean() for mask in masks]
+        axes.errorbar(middles, means, halves, fmt="o", ms=3, lw=1, color=_REAL)
         axes.plot(middles, [predicted[mask].mean() for mask in masks], color=_PREDICTED, lw=2)
         if model.method == "paper":  # many weapons always do the same, and the rest would be noise enlarged
             axes.set_ylim(0, 1.25 * max(axes.get_ylim()[1], 1))
     marks = [Line2D([], [], color=_REAL, marker="o", ms=4, ls=""), Line2D([], [], color=_PREDICTED, lw=2)]
-    figure.legend(
-        marks, ["real, with its 95% interval", "predicted"], loc="outside upper right", ncols=2, frameon=False
-    )
+    labels = ["real, with its 95% interval", "predicted"]
+    figure.legend(marks, labels, loc="outside upper right", ncols=2, frameon=False)
     return figure
 
 
@@ -111,9 +108,8 @@ def best_weapons(model: Model, rules: Rules) -> Figure:
 
 def learning_curves(model: Model) -> Figure:
     data = "the hits trained on" if model.method == "paper" else "matches held out"
-    figure, panels = _panels(
-        model.networks, "epochs", f"error in {_QUANTITIES[model.method]}, on {data}", share_y=False
-    )
+    label = f"error in {_QUANTITIES[model.method]}, on {data}"
+    figure, panels = _panels(model.networks, "epochs", label, share_y=False)
     for entry, axes in zip(model.networks, panels, strict=True):
         curve = [
             (epoch, error * model.unit) for epoch, error in entry.curve if epoch or model.method != "paper"
@@ -137,9 +133,8 @@ def usage_shares(model: Model, seconds: Mapping[Choice, float], title: str) -> F
     figure = Figure(figsize=(7, 1.2 + 0.26 * len(choices)), layout="constrained")
     axes = _plain(figure.subplots())
     shares = [seconds.get(choice, 0.0) / total for choice in choices]
-    bars = axes.barh(
-        range(len(choices)), shares, color=[colours.get(each, to_rgb(_REAL)) for each in choices]
-    )
+    fills = [colours.get(each, to_rgb(_REAL)) for each in choices]
+    bars = axes.barh(range(len(choices)), shares, color=fills)
     axes.bar_label(bars, [f"{share:.0%}" for share in shares], padding=3, fontsize=9)
     axes.set_yticks(range(len(choices)), [_label(choice) for choice in choices])
     axes.set(xlabel="share of the time with the enemy in sight", title=title, xmargin=0.08, ymargin=0.02)
@@ -179,13 +174,10 @@ def _colours(model: Model) -> dict[Choice, Rgb]:
     weapons = sorted({entry.weapon for entry in model.networks})
     colours = {}
     for entry in model.networks:
-        red, green, blue = to_rgb(hues[weapons.index(entry.weapon) % len(hues)])
         white = 0.55 * entry.secondary
-        colours[entry.choice] = (
-            red + (1 - red) * white,
-            green + (1 - green) * white,
-            blue + (1 - blue) * white,
-        )
+        hue = to_rgb(hues[weapons.index(entry.weapon) % len(hues)])
+        red, green, blue = (part + (1 - part) * white for part in hue)
+        colours[entry.choice] = red, green, blue
     return colours
 
 

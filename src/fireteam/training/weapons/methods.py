@@ -71,9 +71,8 @@ def expected_inputs(samples: Samples, names: Sequence[str] = EXPECTED_INPUTS) ->
         if low < high:
             scales.append(Scale(INPUTS.index(name), low, high, name == "distance"))
     if not scales:
-        raise InputError(
-            "all the shots were fired in one situation", Place(samples.file), "Vary the distance"
-        )
+        cure = "Vary the distance"
+        raise InputError("all the shots were fired in one situation", Place(samples.file), cure)
     return _described(samples, scales)
 
 
@@ -118,11 +117,8 @@ def _expected_lesson(shots: Shots, scales: Sequence[Scale], epochs: int, dice: n
         hidden[:, -1] -= 0.5 * hidden[:, :-1].sum(axis=1)
         output[-1] += math.log(mean)
         plain = Network(hidden, output, squashed=False)
-        return (
-            plain,
-            plain.error(xs[tested], rates[tested]),
-            float(np.mean((rates[tested] - mean) ** 2) ** 0.5),
-        )
+        constant_error = float(np.mean((rates[tested] - mean) ** 2) ** 0.5)
+        return plain, plain.error(xs[tested], rates[tested]), constant_error
 
     return Lesson(len(ys), ((epoch, error and error * mean) for epoch, error in fitting), finish)
 
@@ -145,10 +141,7 @@ def _dice(seed: int, choice: Choice) -> np.random.Generator:
 def _refuse_too_few(samples: Samples, shots: dict[Choice, Shots], least: int, what: str) -> None:
     if not shots:
         raise InputError("there are no samples of a first mode", Place(samples.file), "Use --method expected")
-    if few := [
-        f"{choice_name(choice)} has {count}"
-        for choice, each in shots.items()
-        if (count := len(each.damage)) < least
-    ]:
+    counts = {choice_name(choice): len(each.damage) for choice, each in shots.items()}
+    if few := [f"{name} has {count}" for name, count in counts.items() if count < least]:
         cause = f"a weapon needs at least {least} {what}, and {', '.join(few)}"
         raise InputError(cause, Place(samples.file), "Collect more, or delete those rows")

@@ -37,20 +37,15 @@ def plot_weapons(
     models = {path: read_model(path) for path in model_paths(model, Path())}
     data = None if samples is None else read_samples(Path(samples))
     if world is None:
-        choices = (
-            data.shots
-            if data and len(models) > 1
-            else [each.choice for each in next(iter(models.values())).networks]
-        )
-        world = world_with(choices) or "arena"
+        modelled = [each.choice for each in next(iter(models.values())).networks]
+        world = world_with(data.shots if data and len(models) > 1 else modelled) or "arena"
     chosen = model_for(rules_of(world), models)
     settings = {"world": world, "minutes": _USAGE_MINUTES}
 
     def usage() -> Figure:
         seconds = play_for_usage(WeaponModel(*(path.absolute() for path in models)), _USAGE_ENEMY, settings)
-        return drawings.usage_shares(
-            chosen, seconds, f"A duel of {_USAGE_MINUTES} minutes against {_USAGE_ENEMY}"
-        )
+        title = f"A duel of {_USAGE_MINUTES} minutes against {_USAGE_ENEMY}"
+        return drawings.usage_shares(chosen, seconds, title)
 
     makers: dict[str, Callable[[], Figure]] = {
         **(_fits(chosen, data) if data else {}),
@@ -59,8 +54,7 @@ def plot_weapons(
         "usage": usage,  # last, since its game may not be installed
     }
     paths = [Path(out, f"{name}.png") for name in makers]
-    for path in () if force else paths:
-        refuse_to_replace(path)
+    refuse_to_replace(*paths, force=force)
     for path, draw in zip(paths, makers.values(), strict=True):
         picture = io.BytesIO()
         draw().savefig(picture, format="png", dpi=110)

@@ -42,13 +42,8 @@ class SampleLog:
         if force or not os.path.exists(path):
             write_file(path, _HEADER)
             return
-        expected: dict[str, Collection[object]] = {
-            "version": [VERSION],
-            "game": [game],
-            "enemy": [enemy],
-            "map": maps,
-            "skill": skills,
-        }
+        expected: dict[str, Collection[object]]
+        expected = dict(version=[VERSION], game=[game], enemy=[enemy], map=maps, skill=skills)
         try:
             self._resume({key: {_as_text(str(each)) for each in values} for key, values in expected.items()})
         except OSError as error:
@@ -63,9 +58,7 @@ class SampleLog:
                 file.write(text.getvalue().encode())
         except OSError as error:
             cure = "The same command goes on from here"
-            raise InputError(
-                f"cannot write the file ({error.strerror})", Place(str(self._path)), cure
-            ) from None
+            raise InputError(f"cannot write the file ({error.strerror})", self._at(0), cure) from None
         self.next_match = match + 1
 
     def _resume(self, expected: dict[str, set[str]]) -> None:

@@ -48,9 +48,8 @@ class Samples(NamedTuple):
 
     def require(self, *columns: str) -> None:
         if missing := [name for name in columns if name not in self.columns]:
-            raise InputError(
-                f"there is no column {missing[0]}", Place(self.file), f"It needs {', '.join(columns)}"
-            )
+            cure = f"It needs {', '.join(columns)}"
+            raise InputError(f"there is no column {missing[0]}", Place(self.file), cure)
 
 
 def read_samples(path: Path) -> Samples:
@@ -90,16 +89,14 @@ def _checked(table: Table, names: list[str]) -> Iterator[tuple[list[str], list[f
 def _read_labels(place: Place, games: set[str], version: str, game: str, weapon: str, mode: str) -> Choice:
     if not re.fullmatch(rf"\s*({VERSION}([.,]0*)?)?\s*", version):
         if not re.fullmatch(r"\s*\d{1,9}([.,]\d*)?\s*", version):
-            raise InputError(
-                f"{version[:40]!r} is not a version", place, f"Write {VERSION}, or delete the row"
-            )
+            cure = f"Write {VERSION}, or delete the row"
+            raise InputError(f"{version[:40]!r} is not a version", place, cure)
         cause = f"the samples are of version {version}, and this Fireteam reads version {VERSION}"
         raise InputError(cause, place, "Upgrade Fireteam")
     games.update(filter(None, [plain_name(game)]))
     if len(games) > 1:
-        raise InputError(
-            f"the samples are from {' and '.join(sorted(games))}", place, "Keep a file for each game"
-        )
+        cure = "Keep a file for each game"
+        raise InputError(f"the samples are from {' and '.join(sorted(games))}", place, cure)
     if not plain_name(weapon):
         raise InputError("the row names no weapon", place, "Fill it in, or delete the row")
     if max(len(plain_name(weapon)), len(plain_name(game))) > MAX_NAME:

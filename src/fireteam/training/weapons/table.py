@@ -33,12 +33,11 @@ class Table:
     ) -> None:
         self._file, self._text, self._line = str(path), read_text(path, max_bytes), 0
         self._separator, self._header_line, self._header = self._find_header(needed)
-        for name in (*labels, *numbers):
+        known = (*labels, *numbers)
+        for name in known:
             if self._header.count(name) > 1:
                 raise InputError(f"there are two columns {name}", self.place, "Delete one")
-        self.columns = {
-            name: self._header.index(name) for name in (*labels, *numbers) if name in self._header
-        }
+        self.columns = {name: self._header.index(name) for name in known if name in self._header}
         self._labels = [self.columns.get(name, -1) for name in labels]
         self._numbers = [self.columns[name] for name in numbers if name in self.columns]
         self._decimal = self._find_decimal_mark()
@@ -74,14 +73,9 @@ class Table:
                 if not any(map(str.strip, row)) or row[0].startswith("#"):
                     continue
                 if len(row) < width or any(map(str.strip, row[width:])):
-                    cure = (
-                        "Mend or delete it"
-                        if len(row) < width
-                        else "Numbers with commas need quotes, or semicolons between them"
-                    )
-                    raise InputError(
-                        f"the row has {len(row)} cells, and the header {width}", self.place, cure
-                    )
+                    cause = f"the row has {len(row)} cells, and the header {width}"
+                    commas = "Numbers with commas need quotes, or semicolons between them"
+                    raise InputError(cause, self.place, "Mend or delete it" if len(row) < width else commas)
                 row.append("")
                 yield row
         except csv.Error as error:
@@ -91,10 +85,8 @@ class Table:
         fewest, place = list(needed), Place(self._file)
         for line in itertools.islice(self._lines(), _TITLE_LINES):
             for separator in _SEPARATORS:
-                names = [
-                    plain_name(cell)
-                    for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-                ]
+                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+                names = [plain_name(cell) for cell in cells]
                 missing = [name for name in needed if name not in names]
                 if not missing:
                     while not names[-1]:
@@ -102,9 +94,8 @@ class Table:
                     return separator, self._line, names
                 if len(missing) < len(fewest):
                     fewest, place = missing, self.place
-        raise InputError(
-            f"there is no column {fewest[0]}", place, f"A header row must name {', '.join(needed)}"
-        )
+        cure = f"A header row must name {', '.join(needed)}"
+        raise InputError(f"there is no column {fewest[0]}", place, cure)
 
     def _find_decimal_mark(self) -> str:
         """The one that stands where it cannot mark thousands. Empty if neither does."""
@@ -131,6 +122,5 @@ class Table:
             name, cell = self._header[index], row[index].strip()
             why = str(error) if "comma" in str(error) else "it is not a number"
             cause = f"{name} is {cell[:40]!r}, and {why}" if cell else f"{name} is empty"
-            raise InputError(
-                cause, self.place, "Write a plain number such as 1234.5, or delete the row"
-            ) from None
+            cure = "Write a plain number such as 1234.5, or delete the row"
+            raise InputError(cause, self.place, cure) from None

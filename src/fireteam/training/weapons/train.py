@@ -59,8 +59,7 @@ def train_weapons(
         raise InputError(f"the seed cannot be {seed}", cure="Give a whole number from 0")
     if Path(out).resolve() == Path(samples).resolve():
         raise InputError("the model would replace its samples", Place(str(out)), "Choose another name")
-    if not force:
-        refuse_to_replace(Path(out))
+    refuse_to_replace(Path(out), force=force)
     data = read_samples(Path(samples))
     if is_paper:
         inputs, lessons = methods.paper_inputs(data), methods.paper_lessons(data, epochs, seed)
@@ -108,18 +107,17 @@ def _teach(
     networks = []
     for (choice, lesson), curve in zip(lessons.items(), curves, strict=True):
         network, error, constant_error = lesson.finish()
-        networks.append(
-            WeaponNetwork(
-                weapon=choice.weapon,
-                secondary=choice.secondary,
-                samples=lesson.samples,
-                error=_short(error)[0],
-                constant_error=_short(constant_error)[0],
-                curve=[(epoch, _short(value)[0]) for epoch, value in curve],
-                hidden=[_short(unit) for unit in network.hidden],
-                output=_short(network.output),
-            )
+        taught = WeaponNetwork(
+            weapon=choice.weapon,
+            secondary=choice.secondary,
+            samples=lesson.samples,
+            error=_short(error)[0],
+            constant_error=_short(constant_error)[0],
+            curve=[(epoch, _short(value)[0]) for epoch, value in curve],
+            hidden=[_short(unit) for unit in network.hidden],
+            output=_short(network.output),
         )
+        networks.append(taught)
     return networks
 
 

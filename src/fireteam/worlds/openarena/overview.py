@@ -58,11 +58,8 @@ class Spectator:
             spot = self._spots[id]
             alike = items[items[:, f.E_ITEM] == self._numbers[spot.type]].tolist()
             places = (Vec(each[f.E_X], each[f.E_Y], each[f.E_Z]) for each in alike)
-            if (
-                now >= due
-                or id in referee.restocked_at
-                or any(spot.position.distance(each) < AT_SPOT for each in places)
-            ):
+            is_seen = any(spot.position.distance(each) < AT_SPOT for each in places)
+            if now >= due or id in referee.restocked_at or is_seen:
                 del self._awaited[id]
         empty = [id for id, due in referee.restocked_at.items() if now < due]
         return Overview(

@@ -41,9 +41,8 @@ class Perceiver:
         pilot.look_around(server_time)
         senses, referee = pilot.senses, self._referee
         me = self.describe(pilot.seat, pilot.tracker, pilot.legs, server_time)
-        players = [
-            self._player(senses, slot) for slot in senses.seen[: senses.seen_count] if slot in self._ids
-        ]
+        seen = senses.seen[: senses.seen_count]
+        players = [self._player(senses, slot) for slot in seen if slot in self._ids]
         unseen = {side: unseen_flag(side, state, self._bases[side]) for side, state in referee.flags.items()}
         loose, lying = [], {}
         for thing in senses.loose[: senses.loose_count]:
@@ -52,11 +51,9 @@ class Perceiver:
             elif thing.kind in self._items:
                 loose.append(LooseItem(thing.number, self._items[thing.kind], Vec(*thing.position)))
         projectiles = [
-            Projectile(
-                each.number, name, False, Vec(*each.position), Vec(*each.velocity), each.owner == me.id
-            )
-            for each in senses.missiles[: senses.missile_count]
-            if (name := self._missiles.get(each.kind))
+            Projectile(it.number, name, False, Vec(*it.position), Vec(*it.velocity), it.owner == me.id)
+            for it in senses.missiles[: senses.missile_count]
+            if (name := self._missiles.get(it.kind))
         ]
         events, referee.events[me.id] = referee.events[me.id], []
         return Percept(

@@ -84,9 +84,8 @@ class Referee:
 
     def disagreement(self) -> ServerError:
         told, logged = (":".join(map(str, each.values())) for each in (self.scoreboard.scores, self._logged))
-        return ServerError(
-            f"the OpenArena server reports a score of {told}, but its games.log gives {logged}"
-        )
+        cause = f"the OpenArena server reports a score of {told}, but its games.log gives {logged}"
+        return ServerError(cause)
 
     def _reported(self) -> dict[str, int]:
         if not self._mode.free_for_all:

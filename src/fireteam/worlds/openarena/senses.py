@@ -11,7 +11,7 @@ from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import is_clear
 from fireteam.geometry.triples import along, flat_length, length, load, raised, store, sub
 from fireteam.geometry.vec import Triple
-from fireteam.levels.layout import MAX_SPOTS
+from fireteam.levels.limits import MAX_SPOTS
 from fireteam.worlds.openarena.protocol import codes
 from fireteam.worlds.openarena.protocol import fields as f
 from fireteam.worlds.openarena.protocol.codes import SLOTS

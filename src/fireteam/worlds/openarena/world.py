@@ -49,9 +49,8 @@ class OpenArenaWorld(World):
 
     def __init__(self, settings: Settings, native_sides: Collection[str] = ()) -> None:
         if os.name != "posix":
-            raise InputError(
-                "Fireteam cannot run an OpenArena server on this system", cure="Use Linux, or WSL"
-            )
+            cure = "Use Linux, or WSL"
+            raise InputError("Fireteam cannot run an OpenArena server on this system", cure=cure)
         settings, install = setup.settle(settings, native_sides), find_game()
         rules, game = load_rules(settings.traits.variant())
         name = settings.map or WORLDS["openarena"].default_maps[settings.mode]
@@ -73,9 +72,8 @@ class OpenArenaWorld(World):
             self._session = session = Session(settings.seed, realtime=settings.realtime)
             cleanup.callback(session.close)
             self.server = session.server
-            variables = setup.variables(settings, roster) | {
-                f"disable_item_{name}": 1 for name in self._banned
-            }
+            bans = {f"disable_item_{name}": 1 for name in self._banned}
+            variables = setup.variables(settings, roster) | bans
             session.start(self._install, settings.port, variables, self._files)
             connections = setup.prepare(session, roster)
             if settings.demo:
@@ -89,9 +87,7 @@ class OpenArenaWorld(World):
             setup.join(session, settings, roster)
             self._log = cleanup.enter_context(contextlib.closing(GameLog(self.server.folder / "games.log")))
             domination = Domination(briefing, self._points, self._log.read())
-            self.trackers = [
-                PlayerTracker(connection.inbox, rules, game) for connection in connections
-            ]  # by id
+            self.trackers = [PlayerTracker(each.inbox, rules, game) for each in connections]  # by id
             spots = np.array([(*spot.position, game.item_numbers[spot.type]) for spot in level.spots], float)
             self._pilots = {
                 seat.id: Pilot(briefing, game, seat, tracker, connection, spots.reshape(-1, 4), seating.slots)
@@ -167,9 +163,8 @@ class OpenArenaWorld(World):
         if player not in self._pilots:
             raise InputError(f"player {player} is not a bot of a team", cure="Drill one that is")
         if self._began is not None:
-            raise InputError(
-                "in OpenArena a drill cannot begin during a match", cure="Begin it before the first step"
-            )
+            cure = "Begin it before the first step"
+            raise InputError("in OpenArena a drill cannot begin during a match", cure=cure)
         if not self._drills:
             self._ban_powerups()
         connection, tracker = self._session.connections[player], self.trackers[player]
@@ -238,8 +233,6 @@ class OpenArenaWorld(World):
                 self._frame(self.time)
                 if self._referee.agrees_with_log:
                     return
-        if (
-            self.over
-            or self._session.time - self._agreed_at > _LOG_LEAD_MS + 1000 * self.briefing.settings.tick
-        ):
+        patience = _LOG_LEAD_MS + 1000 * self.briefing.settings.tick
+        if self.over or self._session.time - self._agreed_at > patience:
             raise self._referee.disagreement()

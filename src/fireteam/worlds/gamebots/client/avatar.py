@@ -190,9 +190,8 @@ class Avatar:
             amount = spent.pop(mode.ammo, 0)
             if amount > 0 and mode.damage and (weapon, index == 1) not in game.fired_on_release:
                 number, span = math.ceil(amount / mode.ammo_cost), (self.view[0].time, self._clock)
-                self._happenings.extend(
-                    self.shots.fire(weapon, index == 1, number, span, pilot.legs.position)
-                )
+                shots = self.shots.fire(weapon, index == 1, number, span, pilot.legs.position)
+                self._happenings.extend(shots)
 
     def _account(self) -> None:
         """Hits wait for the batch that shows the shots."""
@@ -217,9 +216,8 @@ class Avatar:
 
     def _damaged(self, hurt: messages.DAM) -> None:
         attacker, amount = self._game.seating.seat_of(hurt.instigator), hurt.damage or 0
-        self._referee.suffered(
-            Hurt(self._clock, self.seat.id, attacker, None, cause_of(hurt.damage_type), amount)
-        )
+        cause = cause_of(hurt.damage_type)
+        self._referee.suffered(Hurt(self._clock, self.seat.id, attacker, None, cause, amount))
         attacker = None if attacker == self.seat.id else attacker
         seen = self.view[0].all(messages.PLR) if self.view and attacker is not None else []
         source = next((player.location for player in seen if player.id == hurt.instigator), None)
@@ -234,12 +232,8 @@ class Avatar:
         if spot is None and (self.drilled or not self.view):  # a gift, or a starting weapon
             return
         if spot is None and pickup.location and not pickup.dropped:
-            near = (
-                s.id
-                for s in game.map.level.spots
-                if s.type == kind and s.position.distance(pickup.location) < _AT_SPOT
-            )
-            spot = next(near, None)
+            alike = (each for each in game.map.level.spots if each.type == kind)
+            spot = next((it.id for it in alike if it.position.distance(pickup.location) < _AT_SPOT), None)
         stays = spot is not None and kind in game.rules.weapons and game.settings.weapons_stay
         self.later.append(PickedUp(kind, spot, not stays))
         self._happenings.append(Took(self._clock, self.seat.id, kind, spot))

@@ -60,17 +60,15 @@ class Control:
         """The server then closes every connection."""
         self.link.send(commands.GETMAPS())
         if not self._hub.until(lambda: self._maps_listed, self._hub.timeouts.answer):
-            raise InputError(
-                "the server does not list its maps", self.link.place, "Start it on the map instead"
-            )
+            cure = "Start it on the map instead"
+            raise InputError("the server does not list its maps", self.link.place, cure)
         name = next((name for name in self._maps if is_map(wanted, name)), None)
         if name is None:  # the server would ignore it in silence
             raise unknown("map", wanted, self._maps, self.link.place)
         self.link.send(commands.CHANGEMAP(name))
         if not self._hub.until(lambda: self.link.finished or not self.link.ready, self._hub.timeouts.outage):
-            raise InputError(
-                "the server did not change its map", self.link.place, "Start it on the map instead"
-            )
+            cure = "Start it on the map instead"
+            raise InputError("the server did not change its map", self.link.place, cure)
 
     def add_native(self, seat: Seat) -> None:
         assert self.game

@@ -70,9 +70,8 @@ class Flags:
             if old.holder is not None:
                 tallies[old.holder].flags_captured += 1
         elif state == "home":
-            saviour = (
-                _nearest(self._game, self._referee, side, old.position) if old.state == "dropped" else None
-            )
+            was_dropped = old.state == "dropped"
+            saviour = _nearest(self._game, self._referee, side, old.position) if was_dropped else None
             self._tell(side, "returned", saviour, time)
             if saviour is not None:
                 tallies[saviour].flags_returned += 1
@@ -119,17 +118,10 @@ class Points:
     def as_seen(self, batch: Batch | None) -> dict[str, Point]:
         """With None, as a spectator sees them."""
         known, resting = self._game.settings.points_known, self._time < self._rests_until
-        seen = (
-            [name for name, (_, visible) in self._reports(batch).items() if visible]
-            if batch
-            else self._places
-        )
-        return {
-            name: Point(
-                name, self.owners[name], place if known or name in seen else None, name in seen, resting
-            )
-            for name, place in self._places.items()
-        }
+        reports = self._reports(batch) if batch else {}
+        seen = [name for name, (_, visible) in reports.items() if visible] if batch else self._places
+        told = {name: place if known or name in seen else None for name, place in self._places.items()}
+        return {name: Point(name, self.owners[name], told[name], name in seen, resting) for name in told}
 
     def _reports(self, batch: Batch) -> dict[str, tuple[str | None, bool]]:
         names = self._game.map.point_of

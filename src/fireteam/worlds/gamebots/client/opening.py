@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from fireteam.common.errors import InputError
-from fireteam.common.waiting import explain_wait
+from fireteam.common.progress import explain_wait
 from fireteam.game.settings import Settings
 from fireteam.levels.level import Level
 from fireteam.levels.variant import Objectives
@@ -59,9 +59,8 @@ def reach(
 
 def check_level(level: Level, objectives: Objectives, link: Link) -> None:
     if not level.graph.nodes:
-        raise InputError(
-            "the handshake has no navigation points", link.place, "Switch their export on in the server's ini"
-        )
+        cure = "Switch their export on in the server's ini"
+        raise InputError("the handshake has no navigation points", link.place, cure)
     if objectives and len(level.bases if objectives == "flags" else level.points) < 2:
         cause = f"the map {clean_text(level.name)} lacks two {objectives}"
         raise InputError(cause, link.place, "Choose another mode or map")
@@ -95,9 +94,8 @@ def _control(hub: Hub, address: Address, handshake: Handshake, need: str) -> Con
         if address.control_named:
             raise
         if need:
-            raise InputError(
-                f"it takes the control connection to {need}, but {error.cause}", link.place, cure
-            ) from None
+            cause = f"it takes the control connection to {need}, but {error.cause}"
+            raise InputError(cause, link.place, cure) from None
         return None
     return Control(hub, link)
 

@@ -79,9 +79,8 @@ def projectiles(game: RemoteGame, batch: Batch, position: Vec) -> list[Projectil
             primary = classes.PROJECTILES.get((weapon, False), "?").rpartition(".")[2]
             secondary = not (each.type or "").lower().endswith(primary.lower())
             velocity = each.velocity or (each.direction or ZERO) * (each.speed or 0.0)
-            own = bool(
-                each.origin and each.origin.distance(position) < _OWN_ORIGIN * game.rules.movement.radius
-            )
+            reach = _OWN_ORIGIN * game.rules.movement.radius
+            own = bool(each.origin and each.origin.distance(position) < reach)
             found.append(Projectile(game.number_of(each.id), weapon, secondary, each.location, velocity, own))
     return found
 

@@ -97,11 +97,8 @@ class Referee:
         if victim is None or seating.roster[victim].driver == "team":
             return
         death = self._last_deaths.get(victim)
-        if (
-            death is None
-            or witness.seat.id in death.witnesses
-            or abs(self._game.now - death.time) > 4 * _SAME
-        ):
+        is_old = death is not None and abs(self._game.now - death.time) > 4 * _SAME
+        if death is None or is_old or witness.seat.id in death.witnesses:
             death = _Death(max(time, self._game.now), victim, seating.seat_of(told.killer), "")
             self._last_deaths[victim] = death
             self._untold.append(death)

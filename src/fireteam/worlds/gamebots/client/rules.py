@@ -88,17 +88,15 @@ def _mode(mode: FireMode, prefix: str, facts: ITC) -> FireMode:
     """A class's figures miss what a weapon's code adds, such as spin, charge and goop: ours stand there."""
     if mode.kind not in ("instant", "projectile") or mode.spin_up or mode.full_charge:
         return mode
-    mode = _overlay(
-        mode, refire=_fact(facts, prefix, "fire_rate"), ammo_cost=_fact(facts, prefix, "ammo_per_fire")
-    )
+    refire, cost = _fact(facts, prefix, "fire_rate"), _fact(facts, prefix, "ammo_per_fire")
+    mode = _overlay(mode, refire=refire, ammo_cost=cost)
     if mode.kind == "instant":
         return _overlay(mode, damage=_fact(facts, prefix, "damage_min"))
     if mode.falls:
         return mode
     splash = _fact(facts, prefix, "damage_radius") if mode.splash else None
-    return _overlay(
-        mode, damage=_fact(facts, prefix, "damage"), speed=_fact(facts, prefix, "speed"), splash=splash
-    )
+    damage, speed = _fact(facts, prefix, "damage"), _fact(facts, prefix, "speed")
+    return _overlay(mode, damage=damage, speed=speed, splash=splash)
 
 
 def _overlay(old: _S, **told: float | None) -> _S:

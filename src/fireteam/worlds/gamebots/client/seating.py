@@ -92,11 +92,8 @@ class Seating:
         return tuple(seat for seat in self.roster[: self._used] if seat.side in self._settings.sides)
 
     def _seat_guest(self, id: str, name: str, side: str | None) -> None:
-        free = [
-            s
-            for s in self.roster
-            if s.driver == "person" and s.id not in self._ids and side in (None, s.side)
-        ]
+        vacant = (seat for seat in self.roster if seat.driver == "person" and seat.id not in self._ids)
+        free = [seat for seat in vacant if side in (None, seat.side)]
         taken_before = set(self._seats.values())
         if seat := min(free, key=lambda s: (s.name != name, s.id in taken_before), default=None):
             if name and all(each.name != name for each in self.roster):

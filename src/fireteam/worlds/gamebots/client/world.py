@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from msgspec.structs import replace
 
 from fireteam.common.errors import InputError
-from fireteam.common.waiting import explain_wait
+from fireteam.common.progress import explain_wait
 from fireteam.game.events import Damaged, Spawned
 from fireteam.game.orders import Order
 from fireteam.game.overview import Happening, Overview
@@ -56,9 +56,8 @@ class GameBotsWorld(World):
             if not in_charge and handshake.game.weapon_stay is not None:
                 settings = replace(settings, weapons_stay=handshake.game.weapon_stay)
             seating = Seating(settings, native_sides, handshake.players, address.guests)
-            self._game = game = RemoteGame(
-                settings, with_item_classes(load_rules()[0], handshake), handshake, seating
-            )
+            rules = with_item_classes(load_rules()[0], handshake)
+            self._game = game = RemoteGame(settings, rules, handshake, seating)
             opening.check_level(game.map.level, settings.traits.objectives, self._first)
             self._referee = Referee(game)
             if self._control:
@@ -119,9 +118,8 @@ class GameBotsWorld(World):
     def overview(self) -> Overview:
         view = self._control.view if self._control else None
         # The control connection lists the dead too, but with no weapon.
-        dead = (
-            [self._game.seating.seat_of(each.id) for each in view.all(PLR) if not each.weapon] if view else []
-        )
+        players = view.all(PLR) if view else []
+        dead = [self._game.seating.seat_of(each.id) for each in players if not each.weapon]
         return self._spectator.overview(
             self.time,
             self._percepts,

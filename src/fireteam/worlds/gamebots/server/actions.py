@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from fireteam.game.modes.mode import SOON
 from fireteam.game.orders import Dodge, StartCombo, Switch, Throw
 from fireteam.game.percept import Self
 from fireteam.geometry.vec import Vec
@@ -13,7 +14,6 @@ from fireteam.worlds.gamebots.protocol.units import ZERO
 from fireteam.worlds.gamebots.protocol.values import Command, Message, Rotator
 from fireteam.worlds.gamebots.server.client_body import ClientBody, Target, ahead_of
 from fireteam.worlds.gamebots.server.events import Reporter
-from fireteam.worlds.gamebots.server.served_match import SOON
 
 LONGEST_PATH = 16  # points, as in the game
 _USUAL_RANGE = 1000.0  # units at which weapons are compared for `best`
@@ -127,9 +127,8 @@ def _change_weapon(body: ClientBody, reporter: Reporter, me: Self, id: str) -> I
     served, weapons = body.served, body.served.rules.weapons
 
     def worth(name: str) -> tuple[bool, float]:
-        loaded = any(
-            mode.damage and me.ammo.get(mode.ammo, 0) >= mode.ammo_cost for mode in weapons[name].modes
-        )
+        modes = weapons[name].modes
+        loaded = any(mode.damage and me.ammo.get(mode.ammo, 0) >= mode.ammo_cost for mode in modes)
         return loaded, weapons[name].rating(_USUAL_RANGE)
 
     named = [name for name in me.weapons if name == served.weapon_with_id(id)]

@@ -89,24 +89,19 @@ class Viewer:
         return (floor.position, floor.normal) if floor else (ZERO, ZERO)
 
     def _spot_item(self, spot: int) -> bytes:
-        return _kept(
-            self._served.lasting_lines, spot, lambda: [lists.spot_item(self._served, spot, visible=True)]
-        )
+        served = self._served
+        return _kept(served.lasting_lines, spot, lambda: [lists.spot_item(served, spot, visible=True)])
 
     def _spot(self, spot: int, stocked: bool) -> bytes:
         id = self._served.nav_graph.spots[spot].id
-        return _kept(
-            self._served.lasting_lines,
-            (id, stocked),
-            lambda: [m.NAV(id=id, visible=True, item_spawned=stocked)],
-        )
+        lines = self._served.lasting_lines
+        return _kept(lines, (id, stocked), lambda: [m.NAV(id=id, visible=True, item_spawned=stocked)])
 
     def _lifts(self, me: Self) -> Iterator[tuple[m.MOV, m.NAV]]:
         served, nav_graph = self._served, self._served.nav_graph
         view, facing = self._body.skill.view_cosine, ahead_of(me)
-        for id, centre, lift in zip(
-            nav_graph.mover_ids, nav_graph.lift_centres, served.world.lifts(), strict=True
-        ):
+        lifts = served.world.lifts()
+        for id, centre, lift in zip(nav_graph.mover_ids, nav_graph.lift_centres, lifts, strict=True):
             place = centre.position.raised(lift.height)
             offset = (place - me.position).flat()
             if offset.length < _LIFT_NEAR or (
@@ -210,9 +205,8 @@ def _kept(lines: dict[object, bytes], key: object, write: Callable[[], Iterable[
 
 def _flag(served: ServedMatch, flag: Flag, visible: bool | None) -> m.FLG:
     """`visible` is None for the control port, which is told all."""
-    line = m.FLG(
-        id=served.flag_id(flag.side), team=TEAMS[flag.side], state=_STATES[flag.state], visible=visible
-    )
+    id = served.flag_id(flag.side)
+    line = m.FLG(id=id, team=TEAMS[flag.side], state=_STATES[flag.state], visible=visible)
     if visible is not False:
         line.location, line.holder = flag.position, served.id_of(flag.holder)
     return line

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from fireteam.game.modes.mode import SOON
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol import messages as m
@@ -14,7 +15,7 @@ from fireteam.worlds.gamebots.server.actions import act, find_path
 from fireteam.worlds.gamebots.server.batches import Viewer
 from fireteam.worlds.gamebots.server.client_body import ClientBody, Configuration
 from fireteam.worlds.gamebots.server.events import Reporter
-from fireteam.worlds.gamebots.server.served_match import SOON, ServedPlayer, clean_name
+from fireteam.worlds.gamebots.server.served_match import ServedPlayer, clean_name
 from fireteam.worlds.gamebots.server.session import FURTHEST, Session, control_message
 
 MOST_RAYS = 64
@@ -36,9 +37,8 @@ class BotSession(Session):
 
     def _shake_hands(self) -> None:
         if not self.bot:
-            self.wire.send_bytes(
-                lists.handshake(self.served, self.game.info(), self.game.ports, for_control=False)
-            )
+            game = self.game
+            self.wire.send_bytes(lists.handshake(self.served, game.info(), game.ports, for_control=False))
 
     def _obey(self, command: Command) -> None:
         game, bot = self.game, self.bot

@@ -112,9 +112,7 @@ class ClientBody:
         else:
             return None
         head = target.position.raised(served.rules.movement.eye_height)
-        hidden = (
-            served.level.can_see(eye, target.position) is False and served.level.can_see(eye, head) is False
-        )
+        hidden = all(served.level.can_see(eye, point) is False for point in (target.position, head))
         return None if hidden else target
 
     def face(self, target: Target | None) -> None:

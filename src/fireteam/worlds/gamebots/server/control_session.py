@@ -4,6 +4,7 @@ import math
 
 import msgspec
 
+from fireteam.game.modes.mode import SOON
 from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.classes import item_of
@@ -11,7 +12,7 @@ from fireteam.worlds.gamebots.protocol.units import FASTEST, SLOWEST
 from fireteam.worlds.gamebots.protocol.values import Command
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.batches import control_batch
-from fireteam.worlds.gamebots.server.served_match import SOON, ServedPlayer
+from fireteam.worlds.gamebots.server.served_match import ServedPlayer
 from fireteam.worlds.gamebots.server.session import Session, control_message
 
 _BATCH_SECONDS, _HEARTBEAT_SECONDS = 0.1, 1.0  # of game time
@@ -35,9 +36,8 @@ class ControlSession(Session):
         return (self._export.gb_bots if player.is_client else self._export.unreal_bots) is not False
 
     def _shake_hands(self) -> None:
-        self.wire.send_bytes(
-            lists.handshake(self.served, self.game.info(), self.game.ports, for_control=True)
-        )
+        game = self.game
+        self.wire.send_bytes(lists.handshake(self.served, game.info(), game.ports, for_control=True))
         self._next_at = 0.0
 
     def _obey(self, command: Command) -> None:
@@ -107,9 +107,8 @@ class ControlSession(Session):
 
     def _add_bot(self, command: c.ADDBOT) -> None:
         usual = self.served.settings.blue_skill if command.team == 1 else self.served.settings.red_skill
-        skill = (
-            command.skill if command.skill and 0 < command.skill < len(self.served.rules.skills) else usual
-        )
+        skills = range(1, len(self.served.rules.skills))
+        skill = command.skill if command.skill and command.skill in skills else usual
         if player := self.game.admit(command.name, command.team, skill, None):
             self.game.respawn(player, command.start_location, command.start_rotation)
 

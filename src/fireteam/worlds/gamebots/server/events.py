@@ -39,9 +39,8 @@ class Reporter:
         if me:
             if me.weapon != self._held:
                 yield from self._change_weapon(me)
-            yield from filter(
-                None, (self._collision(me, collision) for collision in served.world.take_collisions(seat))
-            )
+            collisions = served.world.take_collisions(seat)
+            yield from filter(None, (self._collision(me, each) for each in collisions))
             self._ammo = me.ammo
         if percept := served.percepts.get(seat):
             self._seen = {other.id for other in percept.players}
@@ -76,9 +75,8 @@ class Reporter:
                 yield from self._kill(event)
             case Damaged():
                 attacker, kind = next(taken, (None, NOBODY))
-                yield m.DAM(
-                    damage=event.amount, instigator=self._instigator(event, attacker), **self._details(kind)
-                )
+                instigator = self._instigator(event, attacker)
+                yield m.DAM(damage=event.amount, instigator=instigator, **self._details(kind))
             case Hit():
                 details = self._details(next(dealt, NOBODY))
                 del details["caused_by_world"]
@@ -91,9 +89,8 @@ class Reporter:
         served, seat = self._served, self._body.seat
         both = [served.percepts[each].me.position for each in served.percepts if each in (seat, attacker)]
         near = attacker == seat or (len(both) == 2 and math.dist(*both) < _NEAR)
-        return (
-            served.id_of(attacker) if attacker is not None and (near or event.attacker is not None) else None
-        )
+        is_known = attacker is not None and (near or event.attacker is not None)
+        return served.id_of(attacker) if is_known else None
 
     def _spawn(self, me: Self | None) -> Iterator[Message]:
         self.alive = self.just_spawned = True
@@ -130,10 +127,8 @@ class Reporter:
     def _pickup(self, me: Self, kind: str, spot: int | None, dropped: bool = True) -> Iterator[Message]:
         served, item = self._served, self._served.rules.items[kind]
         line = m.IPK(location=me.position, type=PICKUPS[kind], dropped=False, inventory_id=NOBODY)
-        ammo, gone = (
-            item.ammo,
-            (each for each in served.loose_before if each not in served.overview.loose_items),
-        )
+        ammo = item.ammo
+        gone = (each for each in served.loose_before if each not in served.overview.loose_items)
         if spot is None and dropped and item.category == "weapon":  # it brings what its last owner left
             ammo = {each: max(0, me.ammo[each] - self._ammo.get(each, 0)) for each in item.ammo}
         if spot is not None:
@@ -155,9 +150,8 @@ class Reporter:
     def _change_weapon(self, me: Self) -> Iterator[Message]:
         self._held, kind = me.weapon, WEAPONS[me.weapon]
         primary, secondary = rounds(self._served.rules, me.weapon, me.ammo)
-        yield m.CWP(
-            id=self._served.inventory_id(kind), primary_ammo=primary, secondary_ammo=secondary, type=kind
-        )
+        id = self._served.inventory_id(kind)
+        yield m.CWP(id=id, primary_ammo=primary, secondary_ammo=secondary, type=kind)
 
     def _collision(self, me: Self, collision: Collision) -> Message | None:
         served, (position, normal, player) = self._served, collision.obstacle

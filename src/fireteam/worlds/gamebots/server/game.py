@@ -212,9 +212,8 @@ class ServedGame:
         served = self.served
         names = {each.seat.side: each.name for each in served.players.values() if not served.has_teams}
         sides = names or {side: side for side in served.settings.sides}
-        self._log(
-            "The match is over: " + ", ".join(f"{sides[s]} {served.world.scores[s]}" for s in sides) + "."
-        )
+        score = ", ".join(f"{name} {served.world.scores[side]}" for side, name in sides.items())
+        self._log(f"The match is over: {score}.")
         last = encode([m.BEG(time=served.time)]) + scores(served) + encode([m.END(time=served.time)])
         self._tell_controls(last)
         self._start_afresh(served.settings.map)

@@ -20,24 +20,21 @@ ENDLESS = 100_000.0  # minutes that stand for no time limit
 
 
 def handshake(served: ServedMatch, info: m.NFO, ports: Ports, for_control: bool) -> bytes:
-    return b"".join(
-        [
-            encode([m.SHS(), info, m.SMUT(), as_mutator(ports, served.nav_graph.title), m.EMUT()]),
-            encode([m.SITC(), *item_classes(served.rules), m.EITC()]),
-            b"" if for_control else navigation_points(served),
-            encode([m.SMOV(), *_movers(served), m.EMOV()]),
-            pickups(served),
-            players(served, with_bodies=for_control),
-            encode([m.EHS()]),
-        ]
+    return (
+        encode([m.SHS(), info, m.SMUT(), as_mutator(ports, served.nav_graph.title), m.EMUT()])
+        + encode([m.SITC(), *item_classes(served.rules), m.EITC()])
+        + (b"" if for_control else navigation_points(served))
+        + encode([m.SMOV(), *_movers(served), m.EMOV()])
+        + pickups(served)
+        + players(served, with_bodies=for_control)
+        + encode([m.EHS()])
     )
 
 
 def game_info(served: ServedMatch) -> m.NFO:
     settings, level = served.settings, served.level
-    info = m.NFO(
-        gametype=GAME_TYPES[settings.mode], level=served.nav_graph.title, weapon_stay=settings.weapons_stay
-    )
+    title = served.nav_graph.title
+    info = m.NFO(gametype=GAME_TYPES[settings.mode], level=title, weapon_stay=settings.weapons_stay)
     limited = settings.minutes < ENDLESS
     if not served.has_teams:
         info.time_limit, info.frag_limit = settings.minutes * limited, settings.score_limit
@@ -67,10 +64,8 @@ def navigation_points(served: ServedMatch) -> bytes:
     parts = [encode([m.SNAV()])]
     for point in nav_graph.points:
         kind: dict[str, Any] = point.kind | changes.get(point, {}) | owners.get(point, {})
-        parts += (
-            encode([m.NAV(id=point.id, location=point.position, visible=False, **kind)]),
-            nav_graph.links[point],
-        )
+        line = m.NAV(id=point.id, location=point.position, visible=False, **kind)
+        parts += encode([line]), nav_graph.links[point]
     return b"".join([*parts, encode([m.ENAV()])])
 
 
@@ -129,10 +124,8 @@ def _item(served: ServedMatch, id: str, kind: str, position: Vec, visible: bool,
 
 
 def _movers(served: ServedMatch) -> Iterator[m.MOV]:
-    nav_graph = served.nav_graph
-    for id, lift, centre in zip(
-        nav_graph.mover_ids, served.world.lifts(), nav_graph.lift_centres, strict=True
-    ):
+    nav_graph, lifts = served.nav_graph, served.world.lifts()
+    for id, lift, centre in zip(nav_graph.mover_ids, lifts, nav_graph.lift_centres, strict=True):
         line = mover(id, lift, visible=False)
         line.base_pos, line.base_rot, line.nav_point_marker = lift.rest, ZERO, centre.id
         yield line

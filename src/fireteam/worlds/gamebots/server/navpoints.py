@@ -123,10 +123,9 @@ class NavGraph:
     def _join(self, start: NavPoint, end: NavPoint, link: Link) -> list[NavPoint]:
         walk, special = {"flags": Reach.WALK}, {"flags": Reach.SPECIAL}
         stages: list[tuple[NavPoint, dict[str, Any]]]
+        has_run_up = link.via.distance(link.start) > self._movement.radius
         match link.kind:
-            case LinkKind.JUMP | LinkKind.DOUBLE_JUMP if (
-                link.via.distance(link.start) > self._movement.radius
-            ):
+            case LinkKind.JUMP | LinkKind.DOUBLE_JUMP if has_run_up:
                 stages = [(self._device(link.via, "TakeOff", start), walk), (end, self._jump_hints(link))]
             case LinkKind.JUMP | LinkKind.DOUBLE_JUMP:
                 stages = [(end, self._jump_hints(link))]

@@ -8,6 +8,7 @@ from typing import Protocol
 from fireteam.game.joinable_world import JoinableWorld, Obstacle
 from fireteam.game.overview import Fired, Hurt, Took
 from fireteam.game.percept import LooseItem
+from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import SIDES, Settings
 from fireteam.game.world import Seat
 from fireteam.geometry.vec import Vec
@@ -17,7 +18,6 @@ from fireteam.worlds.gamebots.protocol.values import NOBODY, clean_text
 from fireteam.worlds.gamebots.server.item_classes import damage_type
 from fireteam.worlds.gamebots.server.navpoints import NavGraph
 
-SOON = 1e-6  # seconds; sums of steps are not exact
 _LONGEST_NAME = 200  # characters
 _SHOT_MEMORY = 256  # of one player, whose fire modes are remembered
 
@@ -113,9 +113,7 @@ class ServedMatch:
         tally = self.world.tallies()[player.seat.id]
         self._vacate(player.seat)
         player.seat = player.seat._replace(id=seats[0].id, side=seats[0].side)
-        self.world.occupy(player.seat, tally)
-        if not player.is_client:
-            self.hosted.add_bot(player.seat)
+        self._occupy(player.seat, tally)
         self.seated[player.seat.id] = player
         return True
 
@@ -194,8 +192,8 @@ class ServedMatch:
         self.players[player.id] = self.seated[seat.id] = player
         return player
 
-    def _occupy(self, seat: Seat) -> None:
-        self.world.occupy(seat)
+    def _occupy(self, seat: Seat, tally: Tally | None = None) -> None:
+        self.world.occupy(seat, tally)
         if seat.driver == "team":
             self.hosted.add_bot(seat)
 

@@ -22,6 +22,8 @@ from fireteam.worlds.gamebots.server.wire import Wire
 
 FURTHEST = 1e6  # units; a vector in a command is cut to this along each axis
 SILENCE_SECONDS = 60.0  # before a client's first command, or its password
+_NO_COMMAND = "it sent no command in time. End each with CR LF"
+_NO_PASSWORD = "it sent no password in time. Pogamut's bots cannot, so serve them without one"
 _TURN_SECONDS = 0.001  # of one client's commands, before the next client's
 _COMMANDS_A_TURN = 8  # that are carried out however long they take
 _LISTS = (c.READY, c.GETNAVS, c.GETINVS, c.GETITC, c.GETPLRS)  # each of which counts as half a turn
@@ -55,10 +57,7 @@ class Session(abc.ABC):
             if count >= _COMMANDS_A_TURN and time.thread_time() - began > _TURN_SECONDS:
                 break
         if time.monotonic() > self._due_by:
-            cure = (
-                "End each with CR LF" if self.trusted else "Pogamut's bots cannot, so serve them without one"
-            )
-            self.wire.close(f"it sent no {'command' if self.trusted else 'password'} in time. {cure}")
+            self.wire.close(_NO_COMMAND if self.trusted else _NO_PASSWORD)
 
     @abc.abstractmethod
     def after_step(self) -> None: ...

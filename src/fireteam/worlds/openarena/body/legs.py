@@ -122,11 +122,8 @@ class Legs(LinkProgress):
         if self._swimming:
             return self._swim(link, offset)
         # The frame of a pad's kick still counts as on the ground.
-        if (
-            (not body.on_ground or body.velocity[2] > self._rules.jump_speed)
-            and self._past_via
-            and link.kind is not _WALK
-        ):
+        is_aloft = not body.on_ground or body.velocity[2] > self._rules.jump_speed
+        if is_aloft and self._past_via and link.kind is not _WALK:
             return self._fly(body, link, offset)
         return self._run(body, link, offset, distance) if distance > 1.0 else _STAND
 
@@ -197,9 +194,8 @@ class Legs(LinkProgress):
         reach = _PASS if onward else _ARRIVE
         if body.others and any(math.dist(other, link.end) < 2 * rules.radius for other in body.others):
             reach *= 3
-        height = rules.step_height + (
-            0.0 if link.kind is _JUMP or (is_leap and body.on_ground) else rules.half_height
-        )
+        has_landed = link.kind is _JUMP or (is_leap and body.on_ground)
+        height = rules.step_height + (0.0 if has_landed else rules.half_height)
         if math.hypot(offset.x, offset.y) < reach and abs(offset.z) <= height:
             return True
         if not onward or onward.kind is not _WALK or not self._past_via or self._swimming:

@@ -93,12 +93,9 @@ class Pilot:
         here = state[f.X], state[f.Y], state[f.Z] + CENTRE
         velocity = state[f.VX], state[f.VY], state[f.VZ]
         bit = int(state[f.FLAGS]) & TELEPORTED
-        others = (
-            [self._place_of(slot) for slot in senses.near[:count]] if (count := senses.near_count) else ()
-        )
-        x, y, up = self.legs.step(
-            Body(here, velocity, state[f.GROUND] != AIRBORNE, bit != self._teleport_bit, others)
-        )
+        others = [self._place_of(at) for at in senses.near[:count]] if (count := senses.near_count) else ()
+        body = Body(here, velocity, state[f.GROUND] != AIRBORNE, bit != self._teleport_bit, others)
+        x, y, up = self.legs.step(body)
         self._teleport_bit = bit
         # A shot leaves after the frame's move.
         eye = here[0] + velocity[0] * FRAME, here[1] + velocity[1] * FRAME, here[2] + senses.eye_height

@@ -128,11 +128,8 @@ def _decode(
             number = _read(box, data, _NUMBER)
             _read_entity(box, data, baselines[_LAST_ENTITY], baselines[number], number)
         elif op == _END and in_gamestate:
-            box.slot, box.checksum_feed, in_gamestate = (
-                _read(box, data, _WORD),
-                _read(box, data, _WORD),
-                False,
-            )
+            box.slot, box.checksum_feed = _read(box, data, _WORD), _read(box, data, _WORD)
+            in_gamestate = False
         elif op == _SNAPSHOT:  # always the last part
             _read_snapshot(box, data, states, entities, baselines, sequence)
             break
@@ -269,9 +266,8 @@ def _read_entities(box: Inbox, data: Bytes, old: Table, known: int, new: Table, 
         if count == MAX_ENTITIES:
             box.broken |= not _flag(box, data)  # only a removal fits
         else:
-            count += _read_entity(
-                box, data, old[taken] if is_known else baselines[number], new[count], number
-            )
+            base = old[taken] if is_known else baselines[number]
+            count += _read_entity(box, data, base, new[count], number)
         taken += is_known
     return count
 

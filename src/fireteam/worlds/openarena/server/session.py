@@ -133,9 +133,8 @@ class Session:
         if "Server crashed" not in output:
             return
         if "Couldn't find a spawn point" in output:
-            cause = (
-                f"OpenArena cannot play the map {self._map} in this mode: it has nowhere to put a new player"
-            )
+            why = "it has nowhere to put a new player"
+            cause = f"OpenArena cannot play the map {self._map} in this mode: {why}"
             raise ServerError(cause, cure="Choose another map, or play this one with `--world arena`")
         raise ServerError(f"OpenArena cannot load the map {self._map}", cure=self.server.failure().cure)
 

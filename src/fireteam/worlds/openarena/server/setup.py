@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import msgspec
 
 from fireteam.common.errors import InputError
-from fireteam.common.waiting import explain_wait
+from fireteam.common.progress import explain_wait
 from fireteam.game.settings import SIDES, Settings
 from fireteam.game.world import Seat, make_roster
 from fireteam.levels.shipped import shipped_maps
@@ -41,9 +41,8 @@ def settle(settings: Settings, native_sides: Collection[str]) -> Settings:
         cause = f"the map {settings.map} is for the arena, and OpenArena cannot load it"
         raise InputError(cause, cure="Play it with `--world arena`, or choose another from `fireteam maps`")
     if settings.friendly_fire not in (0, 1):
-        raise InputError(
-            "in OpenArena teammates take all of the damage or none", cure="Set friendly_fire to 0 or 1"
-        )
+        cure = "Set friendly_fire to 0 or 1"
+        raise InputError("in OpenArena teammates take all of the damage or none", cure=cure)
     if settings.port and not settings.realtime:
         raise InputError("a person can join only a match in real time", cure="Pass --realtime, or no port")
     realtime = settings.realtime or not lockstep.is_possible()
@@ -58,9 +57,8 @@ def seats(settings: Settings, native_sides: Collection[str]) -> tuple[Seat, ...]
     roster = list(make_roster(settings, native_sides))
     for side in SIDES if settings.port else ():
         for number in range(1 - settings.size(side) if settings.traits.free_for_all else _PEOPLE):
-            roster.append(
-                Seat(len(roster), f"{side}-person-{number + 1}", side, settings.skill(side), "person")
-            )
+            name = f"{side}-person-{number + 1}"
+            roster.append(Seat(len(roster), name, side, settings.skill(side), "person"))
     return tuple(roster)
 
 

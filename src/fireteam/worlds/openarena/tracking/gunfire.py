@@ -90,17 +90,14 @@ class Gunfire:
         return [*shots, *hurts, *others]
 
     def missiles(self, time: int) -> list[Missile]:
-        return [
-            Missile(
-                int(entity[f.E_NUMBER]),
-                self._ids.get(int(entity[f.E_OTHER])),
-                name,
-                False,
-                *course(entity, time, self._body.gravity),
-            )
-            for entity in self._sightings.in_view(codes.MISSILE).tolist()
-            if self._modes[name := self._names[int(entity[f.E_WEAPON])]].speed
-        ]
+        missiles = []
+        for entity in self._sightings.in_view(codes.MISSILE).tolist():
+            if self._modes[name := self._names[int(entity[f.E_WEAPON])]].speed:
+                number, owner = int(entity[f.E_NUMBER]), self._ids.get(int(entity[f.E_OTHER]))
+                missiles.append(
+                    Missile(number, owner, name, False, *course(entity, time, self._body.gravity))
+                )
+        return missiles
 
     def _note_shot(self, id: int, tracker: PlayerTracker) -> None:
         state, weapon, shot = tracker.state, tracker.fired, tracker.shots.total()
@@ -132,11 +129,8 @@ class Gunfire:
 
     def _note_bullet(self, shooter: int | None, place: Vec, entity: Entity) -> None:
         for index, (attack, _) in enumerate(self._shots):
-            if (
-                attack.player == shooter
-                and attack.aim
-                and (place - attack.place).unit().dot(attack.aim) > 0.95
-            ):
+            is_in_line = attack.aim and (place - attack.place).unit().dot(attack.aim) > 0.95
+            if attack.player == shooter and is_in_line:
                 in_flesh = entity[f.E_TYPE] == codes.BULLET_IN_FLESH
                 attack.struck = self._ids.get(int(entity[f.E_PARAMETER])) if in_flesh else None
                 self._shots[index] = attack, place

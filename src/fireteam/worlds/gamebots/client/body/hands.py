@@ -69,11 +69,8 @@ class Hands:
             if now < self._free_at or self._inventory.ammo.get(mode.ammo, 0) < mode.ammo_cost:
                 return []
             self._pulled_at, self._charging = now, held
-        pull = (
-            commands.SHOOT(aim, None, secondary)
-            if isinstance(aim, Vec)
-            else commands.SHOOT(None, aim, secondary)
-        )
+        place, id = (aim, None) if isinstance(aim, Vec) else (None, aim)
+        pull = commands.SHOOT(place, id, secondary)
         if pull == self._pulled and self._sent_at > -math.inf:
             return []
         self._pulled, self._sent_at, self.secondary = pull, now, secondary

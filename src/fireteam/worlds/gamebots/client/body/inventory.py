@@ -36,9 +36,8 @@ class Inventory:
         figures = (pickup.amount, pickup.amount_sec)
         mixed = item.category == "ammo" and len(item.ammo) > 1
         for (ammo, usual), told in zip(item.ammo.items(), (None, None) if mixed else figures, strict=False):
-            self.ammo[ammo] = min(
-                self.ammo[ammo] + max(usual if told is None else told, 0), self._rules.max_ammo[ammo]
-            )
+            gained = max(usual if told is None else told, 0)
+            self.ammo[ammo] = min(self.ammo[ammo] + gained, self._rules.max_ammo[ammo])
 
     def is_loaded(self, weapon: str) -> bool:
         return weapon in self.ids and any(self.ammo[kind] for kind in self._rules.items[weapon].ammo)

@@ -112,9 +112,8 @@ class Legs(LinkProgress):
             heading = (link.end - link.start).flat().unit()
             speed = self.velocity.dot(heading)
             left = (link.via - self.position).dot(heading) - speed * _LEAD
-            if left <= 0 and (
-                speed > _RUN_UP * body.run_speed or left < -body.radius or self._stalled > _LEAD
-            ):
+            is_fast = speed > _RUN_UP * body.run_speed
+            if left <= 0 and (is_fast or left < -body.radius or self._stalled > _LEAD):
                 self._past_via, self.leap = True, jump(body, link.kind is LinkKind.DOUBLE_JUMP)
                 self._stalled = 0.0
         elif link.kind is LinkKind.LIFT:

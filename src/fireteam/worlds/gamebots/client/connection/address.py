@@ -38,9 +38,8 @@ def parse_address(world: str) -> Address:
             case "control" if text.lower() == "none":
                 address = address._replace(control=None)
             case "control":
-                address = address._replace(
-                    control=int(_number(given, text, 1, LAST_PORT)), control_named=True
-                )
+                control = int(_number(given, text, 1, LAST_PORT))
+                address = address._replace(control=control, control_named=True)
             case "speed":
                 address = address._replace(speed=_number(given, text, SLOWEST, FASTEST))
             case "guests":
@@ -57,9 +56,8 @@ def _number(option: str, text: str, least: float, most: float) -> float:
             return number
     except ValueError:
         pass
-    raise InputError(
-        f"the address's {option} cannot be {text!r}", cure=f"Give a number from {least:g} to {most:g}"
-    )
+    cure = f"Give a number from {least:g} to {most:g}"
+    raise InputError(f"the address's {option} cannot be {text!r}", cure=cure)
 
 
 def read_password() -> str:

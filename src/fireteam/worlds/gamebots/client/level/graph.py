@@ -107,9 +107,7 @@ class _Reader:
     def _is_open(self, link: INGP) -> bool:
         if (link.flags or 0) & _CLOSED or link.only_translocator:
             return False
-        fits = zip(
-            (link.collision_r, link.collision_h), (self._body.radius, self._body.half_height), strict=True
-        )
+        fits = (link.collision_r, self._body.radius), (link.collision_h, self._body.half_height)
         return _is_special(link) or all(not room or room >= size for room, size in fits)
 
     def _exits(self, id: str, *, arrived: bool, depth: int) -> Iterator[tuple[str, float]]:
