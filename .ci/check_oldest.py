@@ -22,7 +22,7 @@ TESTS = (
     "tests/studio/test_server.py",  # starlette, uvicorn and websockets
     "tests/lab/tournament/test_cluster.py",
     "tests/rl/test_environments.py",
-    "tests/lab/test_tune.py",
+    "tests/lab/test_tuning.py",
 )
 # One needs Playwright; the others count on how far the newest Gymnasium's and PettingZoo's own checks play.
 CHOSEN = "not in_a_browser and not across_deaths"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import fireteam as ft
 from fireteam.stats.intervals import spell
-from fireteam.training.strategy.writing import Evidence, write_domain
+from fireteam.training.strategy.shop_domain import Evidence, write_domain
 
 OPPONENT = "dom-improved"
 WATCHED_SEEDS = range(100, 108)

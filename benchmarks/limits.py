@@ -8,7 +8,7 @@ from fireteam import htn, posh
 from fireteam.bots.combat.model_file import read_model
 from fireteam.common.errors import InputError
 from fireteam.lab.tournament.file import read_tournament
-from fireteam.match.maps import arena_map
+from fireteam.match.arena_maps import arena_map
 from fireteam.posh.check.script_file import load_script
 from fireteam.recording import blocks
 from fireteam.recording.archive import Archive

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import fireteam as ft
 from fireteam.common.errors import InputError
-from fireteam.levels.quake.library import summarise_game
+from fireteam.levels.quake.game_maps import summarise_game
 from fireteam.levels.quake.measured import MEASURED_MODES, WORLDS, load_measured, save_measured
 from fireteam.match.match import Match
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from fireteam.levels.drawing import SIDE_COLOURS, draw_floor, save
-from fireteam.match.maps import arena_map
+from fireteam.match.arena_maps import arena_map
 from fireteam.match.match import Match
 
 LEAP = 400  # units in one tick, beyond which a bot has been teleported

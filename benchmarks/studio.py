@@ -30,7 +30,7 @@ OPEN = """(address) => new Promise((done) => {
   const began = performance.now();
   location.href = address;
   new MutationObserver(() => {
-    if (document.querySelector(".watch-stage")?.dataset.time) done(performance.now() - began);
+    if (document.querySelector(".watch-viewer")?.dataset.time) done(performance.now() - began);
   }).observe(document.body, {subtree: true, attributeFilter: ["data-time"]});
 })"""
 SEEK = """async (time) => {

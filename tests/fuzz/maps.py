@@ -13,11 +13,11 @@ from support.quake_files import box as solid
 
 from fireteam.levels import catalogue
 from fireteam.levels.check import measure
-from fireteam.levels.quake.library import find_files
-from fireteam.levels.quake.native import load_native_level
+from fireteam.levels.quake.game_maps import find_files
+from fireteam.levels.quake.real_level import load_native_level
 from fireteam.levels.quake.translate import translate
 from fireteam.levels.variant import VARIANTS
-from fireteam.match.maps import arena_map, map_problems
+from fireteam.match.arena_maps import arena_map, map_problems
 
 DRAWN = (
     world(box((300, 300, 0), (600, 600, 200), format="valve"), box((-600, 500, 0), (-500, 600, 9), "*lava"))

@@ -9,7 +9,7 @@ from support.scenes import YARD
 
 import fireteam as ft
 from fireteam.game.settings import SIDES
-from fireteam.lab.results.records import Game, Record
+from fireteam.lab.results.team_records import Game, Record
 from fireteam.lab.series import Played
 from fireteam.stats import intervals
 

@@ -5,8 +5,8 @@ from support.map_making import ROOM, RULES, SPAWN, load, write_map
 from fireteam.common.errors import InputError
 from fireteam.levels import catalogue
 from fireteam.levels.generate import build
-from fireteam.levels.shipped import find_map
-from fireteam.match.maps import arena_map
+from fireteam.levels.lookup import find_map
+from fireteam.match.arena_maps import arena_map
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 from support.map_making import ROOM, SAMPLE, SPAWN, load
 
 from fireteam.levels.check import measure
-from fireteam.match.maps import arena_map, map_problems
+from fireteam.match.arena_maps import arena_map, map_problems
 
 pytestmark = pytest.mark.usefixtures("graph_cache")
 

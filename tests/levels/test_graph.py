@@ -7,7 +7,7 @@ from support.map_making import ROOM, SAMPLE, SPAWN, feet, load
 
 from fireteam.common.errors import InputError
 from fireteam.geometry.vec import Vec
-from fireteam.match.maps import arena_map
+from fireteam.match.arena_maps import arena_map
 from fireteam.physics.movement import LinkKind
 
 pytestmark = pytest.mark.usefixtures("graph_cache")

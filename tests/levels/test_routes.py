@@ -12,7 +12,7 @@ from fireteam.levels.graph import Graph
 from fireteam.levels.level import Level
 from fireteam.levels.regions import divide
 from fireteam.levels.routes import Routes
-from fireteam.match.maps import arena_map
+from fireteam.match.arena_maps import arena_map
 
 
 def graph_of(costs, speeds=None):

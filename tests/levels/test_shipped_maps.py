@@ -13,7 +13,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.levels.check import find_problems, measure
 from fireteam.levels.generate.floor import Floor
 from fireteam.levels.generate.prover import Prover
-from fireteam.match.maps import arena_map, map_problems
+from fireteam.match.arena_maps import arena_map, map_problems
 from fireteam.physics.movement import LinkKind, Motion
 from fireteam.physics.state import MAX_LEGS
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, special, stats
 
-from fireteam.lab.results.records import Game, Record, as_red
 from fireteam.lab.results.standings import rank
+from fireteam.lab.results.team_records import Game, Record, as_red
 from fireteam.stats.intervals import Estimate, grouped_share, spell
 from fireteam.stats.ratings import ELO, Meeting, rate
 from fireteam.stats.significance import holm, paired

@@ -3,7 +3,7 @@
 import pytest
 from scipy import stats
 
-from fireteam.lab.results.records import Game, Record
+from fireteam.lab.results.team_records import Game, Record
 from fireteam.stats.significance import paired
 from fireteam.studies import domination
 from fireteam.studies.ctf import findings as ctf_findings

@@ -16,9 +16,9 @@ import fireteam as ft
 from fireteam.match.match import Match
 from fireteam.recording.archive import Archive
 from fireteam.recording.recorder import Recorder
-from fireteam.running.live.director import Director
+from fireteam.running.live.controller import Controller
 from fireteam.running.live.messages import Pause, Status, Step
-from fireteam.running.live.plans import keepers_for
+from fireteam.running.live.plan_reloader import reloaders_for
 from fireteam.studio.run.matches import matches_of
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -54,7 +54,7 @@ def drive_after_a_tick(match):
 
 def test_a_saved_plan_is_taken_up_and_recorded(plan, tmp_path):
     with Match(plan, "stock", DUEL) as match, Recorder(match, tmp_path / "a.ftrec"):
-        keeper = keepers_for(match)["red"]
+        keeper = reloaders_for(match)["red"]
         assert (keeper.look(), drive_after_a_tick(match)) == ([], "attack")
         plan.write_text(PLAN.replace("attack", "charge"))
         assert [notice.good for notice in keeper.look()] == [True]
@@ -76,7 +76,7 @@ def test_a_saved_plan_is_taken_up_and_recorded(plan, tmp_path):
 )
 def test_an_invalid_plan_never_replaces_a_good_one(plan, tmp_path, text, cause):
     with Match(plan, "stock", DUEL) as match, Recorder(match, tmp_path / "a.ftrec"):
-        keeper = keepers_for(match)["red"]
+        keeper = reloaders_for(match)["red"]
         match.tick()
         plan.write_text(text)
         [notice] = keeper.look()
@@ -89,7 +89,7 @@ def test_an_invalid_plan_never_replaces_a_good_one(plan, tmp_path, text, cause):
 
 def test_a_variable_outlasts_a_save_until_its_plan_drops_it(plan):
     with Match(plan, "stock", DUEL, {"red.keen": "0"}) as match:
-        keeper = keepers_for(match)["red"]
+        keeper = reloaders_for(match)["red"]
         assert not keeper.set_variable("keen", "very").good
         assert not keeper.set_variable("kean", "1").good
         plan.write_text(PLAN + "; saved\n")
@@ -107,7 +107,7 @@ def test_primitives_that_change_the_current_folder_hide_no_later_save(tmp_path, 
     plan.write_text(PLAN)
     plan.with_suffix(".py").write_text("import os; os.chdir(os.path.dirname(__file__))")
     with Match(plan, "stock", DUEL) as match:
-        keeper = keepers_for(match)["red"]
+        keeper = reloaders_for(match)["red"]
         for drive in ("charge", "storm"):
             (tmp_path / plan).write_text(PLAN.replace("attack", drive))
             assert ([notice.good for notice in keeper.look()], drive_after_a_tick(match)) == ([True], drive)
@@ -118,7 +118,7 @@ def test_a_save_finds_the_primitives_of_a_team_file_and_survives_broken_ones(pla
     (tmp_path / "own.py").write_text(code.format("doze"))
     (tmp_path / "team.toml").write_text('plans = ["plan.lap"]\nprimitives = ["own.py"]\n')
     with Match(tmp_path / "team.toml", "stock", DUEL) as match:
-        keeper = keepers_for(match)["red"]
+        keeper = reloaders_for(match)["red"]
         (tmp_path / "own.py").write_text("1 / 0")
         plan.write_text("((DC life (drives ((nap doze)))))")
         assert not keeper.look()[0].good
@@ -144,7 +144,7 @@ def test_a_pause_takes_single_steps_and_no_time_of_a_teams(tmp_path, monkeypatch
 
     settings = DUEL | {"timeout_seconds": 5}
     with Match("stock", "stock", settings) as match, Recorder(match, tmp_path / "a.ftrec") as recorder:
-        result = match.play(Director(match, recorder, commands, status, report))
+        result = match.play(Controller(match, recorder, commands, status, report))
     assert seen == [0.25, 0.5, 0.75]
     assert result.game_seconds == 6
 

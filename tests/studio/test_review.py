@@ -11,8 +11,8 @@ from fireteam.posh.check.checker import check_plans
 from fireteam.posh.check.script import run_script
 from fireteam.posh.check.script_file import load_script
 from fireteam.studio.edit import primitives_process as describer
-from fireteam.studio.edit.entries import describe, stand_ins
 from fireteam.studio.edit.palette import palette_for
+from fireteam.studio.edit.primitive_entries import describe, stand_ins
 from fireteam.studio.edit.review import review
 from fireteam.studio.folder import Folder
 from fireteam.studio.plan_tree import plan_tree

@@ -100,7 +100,7 @@ def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(pag
     expect(page.locator(".home-entry")).to_contain_text("stopped")
     expect(page.get_by_label("Team of red")).to_have_value("mine.lap")
     assert not showing.match.process.is_alive()
-    assert showing.match.booking.settings["skill"] == "5:2"
+    assert showing.match.request.settings["skill"] == "5:2"
 
 
 def test_a_failing_bot_shows_its_traceback_and_its_log_as_text(page, studio):

@@ -82,11 +82,11 @@ def watch(page, studio, **parameters):
 
 
 def expect_time(page, seconds):
-    expect(page.locator(".watch-stage")).to_have_attribute("data-time", f"{seconds:.2f}")
+    expect(page.locator(".watch-viewer")).to_have_attribute("data-time", f"{seconds:.2f}")
 
 
 def ask(page, expression):
-    """Of the stage in view, once it has drawn."""
+    """Of the viewer in view, once it has drawn."""
     load = 'const {shown} = await import("/static/watch/view.js"); shown.draw();'
     return page.evaluate(f"async () => {{ {load} return {expression}; }}")
 
@@ -94,8 +94,8 @@ def ask(page, expression):
 def figure(page, player):
     """Where a bot is drawn, in the window."""
     x, y = ask(page, f"shown.picture.figures.filter(f => f.body.id === {player}).map(f => [f.x, f.y])[0]")
-    stage = page.locator(".watch-stage").bounding_box()
-    return stage["x"] + x, stage["y"] + y
+    viewer = page.locator(".watch-viewer").bounding_box()
+    return viewer["x"] + x, viewer["y"] + y
 
 
 def pixel(page, canvas, x, y):
@@ -217,8 +217,8 @@ def test_3d_shows_the_level_from_outside_and_chases_a_bot(page, studio):
     Script(studio).write_until(12, WON)
     page.set_viewport_size({"width": 900, "height": 500})
     watch(page, studio, t="2", view="3d")
-    stage = page.locator(".watch-stage").bounding_box()
-    middle = stage["x"] + stage["width"] / 2, stage["y"] + stage["height"] / 2
+    viewer = page.locator(".watch-viewer").bounding_box()
+    middle = viewer["x"] + viewer["width"] / 2, viewer["y"] + viewer["height"] / 2
     assert sum(pixel(page, ".watch-space [role=img]", *middle)[:3]) > 90  # the empty ground has 45
     before = ask(page, "shown.picture.camera.eye")
     page.keyboard.down("w")
@@ -237,7 +237,7 @@ def test_a_live_match_is_followed_left_and_rejoined(page, studio, monkeypatch):
     watch(page, studio, live="1")
     expect(page.get_by_text("The match is starting")).to_be_visible()
     script = Script(studio)
-    expect(page.locator(".watch-stage")).to_be_visible()
+    expect(page.locator(".watch-viewer")).to_be_visible()
     ask(page, "[shown.session.setSpeed(16), shown.session.play()]")
     script.write_until(22)
     expect_time(page, 22)

@@ -44,11 +44,11 @@ HOUSE = {
 
 def of_site(page, level, rules, expression, given=None):
     script = f"""async ([level, rules, given]) => {{
-      const {{Site}} = await import("/static/watch/level/site.js");
-      const {{shellOf}} = await import("/static/watch/level/shell.js");
+      const {{DrawableLevel}} = await import("/static/watch/level/drawable.js");
+      const {{facesToDraw}} = await import("/static/watch/level/faces.js");
       const {{areaOf, distance}} = await import("/static/watch/level/vectors.js");
       const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
-      const site = new Site(JSON.parse(level), JSON.parse(rules));
+      const site = new DrawableLevel(JSON.parse(level), JSON.parse(rules));
       return {expression};
     }}"""
     return page.evaluate(script, [*(msgspec.json.encode(each).decode() for each in (level, rules)), given])
@@ -68,8 +68,8 @@ def test_floors_end_at_walls_and_leave_out_the_roof(page, studio):
           covered: [[900, Infinity], [900, site.cuts[0]], [700, Infinity]]
             .map(([x, cut]) => site.isCovered([x, 500, 44], cut)),
           sight: site.solid.sight([0.1, 450, 80], [800, 450, 80]),
-          upward: sum(shellOf(site).filter((each) => each.normal[2] > 0).map((each) => areaOf(each.corners))),
-          ceilings: shellOf(site).filter((each) => each.normal[2] < 0).map((each) => each.corners[0][2]),
+          upward: sum(facesToDraw(site).filter((it) => it.normal[2] > 0).map((it) => areaOf(it.corners))),
+          ceilings: facesToDraw(site).filter((it) => it.normal[2] < 0).map((it) => it.corners[0][2]),
         }""",
     )
     assert found["area"] == pytest.approx(1000 * 1000 - 100 * 100 + 200 * 1000)

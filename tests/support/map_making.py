@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from fireteam.levels.mapfile.reader import read_map
-from fireteam.match.maps import arena_map
+from fireteam.match.arena_maps import arena_map
 from fireteam.worlds.arena.rules import load_rules
 
 SAMPLE = Path(__file__).with_name("devices.toml")

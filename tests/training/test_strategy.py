@@ -20,8 +20,8 @@ from fireteam.teams.catalogue import DOMAINS
 from fireteam.training.strategy.induction import agreement, induce
 from fireteam.training.strategy.moments import NOWHERE, UNSEEN, Moments, find_moments, goal_of, join
 from fireteam.training.strategy.rules import OPTIONS, Rule, follow
+from fireteam.training.strategy.shop_domain import Evidence, write_domain
 from fireteam.training.strategy.tracks import read_tracks
-from fireteam.training.strategy.writing import Evidence, write_domain
 
 DOM = {"mode": "dom", "size": 2, "minutes": 3}
 DEAD = np.inf

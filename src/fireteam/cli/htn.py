@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
-from fireteam.cli.findings import is_team_file, report
+from fireteam.cli.check_report import is_team_file, report
 from fireteam.cli.options import AsJson, Strict
 from fireteam.common.errors import Finding, InputError
 from fireteam.common.files import refuse_to_replace, write_file

@@ -47,7 +47,7 @@ def show(
     """Draw a map from above, with its graph, items and regions."""
     out = out or Path(f"{Path(name).stem}.png")
     refuse_to_replace(out, force=force)
-    from fireteam.match.maps import save_picture
+    from fireteam.match.arena_maps import save_picture
 
     save_picture(name, out, force=force)
     print(out)
@@ -57,7 +57,7 @@ def show(
 def check(name: MapName, as_json: AsJson = False) -> None:
     """Report what cannot be reached on a map. Exits with 1 if there is any such thing."""
     from fireteam.levels.check import find_left_out, measure
-    from fireteam.match.maps import arena_map, map_problems
+    from fireteam.match.arena_maps import arena_map, map_problems
 
     map = arena_map(name)
     problems, facts = [str(problem) for problem in map_problems(map)], measure(map)

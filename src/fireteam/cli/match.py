@@ -71,10 +71,10 @@ def match(
     settings = match_settings(given, changes)
     _check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
     if watch:
-        from fireteam.running.live.messages import Booking
+        from fireteam.running.live.messages import MatchRequest
         from fireteam.studio.watched_match import watch as play_in_studio
 
-        booking = Booking(
+        request = MatchRequest(
             folder=os.getcwd(),
             record=str(record or ""),
             red=red,
@@ -84,7 +84,7 @@ def match(
             variables=pairs("--var", variables),
             trace=str(trace) if trace else None,
         )
-        play_in_studio(booking, lambda result: _print_result(result, as_json))
+        play_in_studio(request, lambda result: _print_result(result, as_json))
         return
     with output_to_stderr():
         with _loading():

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from fireteam.cli.findings import is_team_file, report
+from fireteam.cli.check_report import is_team_file, report
 from fireteam.cli.options import AsJson, Strict, pairs
 from fireteam.common.errors import InputError
 from fireteam.common.files import read_bytes, read_text, write_file

@@ -10,10 +10,10 @@ from fireteam.levels.check import refuse_lost_objectives
 from fireteam.levels.graph import Graph
 from fireteam.levels.layout import Layout
 from fireteam.levels.level import Map, make_level
+from fireteam.levels.lookup import find_map
 from fireteam.levels.mapfile.reader import read_map
 from fireteam.levels.quake.pk3 import MapFiles
 from fireteam.levels.quake.translate import translate
-from fireteam.levels.shipped import find_map
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.trenchbroom.reader import read_drawn_map
 from fireteam.levels.variant import Variant

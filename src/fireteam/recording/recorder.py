@@ -17,11 +17,11 @@ from fireteam.match.match import Match
 from fireteam.match.result import MatchResult
 from fireteam.recording import streams
 from fireteam.recording.capture.commanders import CommanderWatch
+from fireteam.recording.capture.frames import events_of, frame_of
+from fireteam.recording.capture.head import head_of, level_of, seats_of
 from fireteam.recording.capture.minds import MindWatch, beliefs_of
 from fireteam.recording.capture.plans import PlanWatch
 from fireteam.recording.capture.printing import PrintWatch
-from fireteam.recording.capture.setup import head_of, level_of, seats_of
-from fireteam.recording.capture.truth import events_of, frame_of
 from fireteam.recording.head import Ending
 from fireteam.recording.records import Roster
 from fireteam.recording.streams import Stream

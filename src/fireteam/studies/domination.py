@@ -6,8 +6,8 @@ from fireteam.game.settings import SIDES
 from fireteam.lab.report.charts import COLOURS, RULE, finish, new_axes, score_over_time
 from fireteam.lab.report.formatting import RECORD_COLUMNS, mean_score, record_cells, tally
 from fireteam.lab.report.page import Block, Cell, Fold, Gallery, Line, Note, Picture, Section, Table
-from fireteam.lab.results.records import Game, Record
 from fireteam.lab.results.rows import Entry, Row, Tournament
+from fireteam.lab.results.team_records import Game, Record
 from fireteam.studies.evidence import beats, mean_lead, record_of, singly, summary, win_share
 from fireteam.studies.study import Request, Study, Verdict
 from fireteam.worlds.catalogue import capabilities_of

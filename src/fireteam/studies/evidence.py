@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from fireteam.lab.report.formatting import p_equals, tally
-from fireteam.lab.results.records import Game, Record, games_of
 from fireteam.lab.results.rows import Row
+from fireteam.lab.results.team_records import Game, Record, games_of
 from fireteam.stats.intervals import Estimate, grouped_share, spell
 from fireteam.stats.significance import Tested, paired
 from fireteam.studies.study import Outcome

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from fireteam.lab.results.records import Record, games_of
 from fireteam.lab.results.rows import Row
+from fireteam.lab.results.team_records import Record, games_of
 from fireteam.match.result import MatchResult
 from fireteam.stats import intervals
 from fireteam.stats.intervals import Estimate

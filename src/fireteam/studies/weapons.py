@@ -11,8 +11,8 @@ from fireteam.bots.combat.choosers import WeaponModel, model_for, model_paths
 from fireteam.bots.combat.model_file import read_model
 from fireteam.lab.report.charts import COLOURS, finish, new_axes
 from fireteam.lab.report.page import Block, Cell, Line, Note, Picture, Section, Table
-from fireteam.lab.results.records import Record
 from fireteam.lab.results.rows import Entry, Tournament
+from fireteam.lab.results.team_records import Record
 from fireteam.stats.intervals import spell
 from fireteam.stats.significance import Tested
 from fireteam.studies.evidence import contrast, tested

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sized
 from pathlib import Path
 
 from fireteam.match.result import MatchResult
-from fireteam.running.live.messages import Booking
+from fireteam.running.live.messages import MatchRequest
 from fireteam.studio.run.matches import matches_of
 from fireteam.studio.server import open_browser, serving
 
@@ -15,17 +15,17 @@ _POLL = 0.1  # real seconds; on Windows an endless wait is deaf to Ctrl-C
 _RELOAD = 5.0  # real seconds in which a page that has left may come back
 
 
-def watch(booking: Booking, show: Callable[[MatchResult], None]) -> None:
+def watch(request: MatchRequest, show: Callable[[MatchResult], None]) -> None:
     """Play a match with the studio open on it, `show` its result, and serve while somebody still looks."""
-    here, record = Path(booking.folder).resolve(), Path(booking.folder, booking.record).resolve()
+    here, record = Path(request.folder).resolve(), Path(request.folder, request.record).resolve()
     with serving(here if record.is_relative_to(here) else record.parent) as studio:
-        showing = matches_of(studio.app).start(booking)
+        showing = matches_of(studio.app).start(request)
         match = showing.match
         while match.status.phase == "starting":  # bad input gets its message, and no browser
             time.sleep(_POLL)
         if match.status.phase != "failed":
             url = studio.link("watch", file=showing.file, live="1")
-            print(f"Watch it at {url}\nIt is recorded to {match.booking.record}", file=sys.stderr, flush=True)
+            print(f"Watch it at {url}\nIt is recorded to {match.request.record}", file=sys.stderr, flush=True)
             open_browser(url)
         told = 0
         while not match.ended.wait(_POLL):

@@ -9,9 +9,9 @@ from support.paths import DOCS
 from support.quake_files import QUAKE
 
 import fireteam as ft
-from fireteam.levels.quake.library import summarise_game
+from fireteam.levels.quake.game_maps import summarise_game
 from fireteam.levels.quake.measured import MEASURED_MODES, WORLDS, load_measured
-from fireteam.levels.quake.native import load_native_level
+from fireteam.levels.quake.real_level import load_native_level
 from fireteam.levels.variant import VARIANTS
 
 pytestmark = pytest.mark.usefixtures("real_game")
@@ -62,8 +62,8 @@ def test_a_lone_bot_captures(world, name, side):
 def test_maps_whose_graphs_are_kept_load_without_scipy():
     script = """
 import sys
-from fireteam.match.maps import arena_map
-from fireteam.levels.quake.native import load_native_level
+from fireteam.match.arena_maps import arena_map
+from fireteam.levels.quake.real_level import load_native_level
 from fireteam.levels.variant import WITH_FLAGS
 from fireteam.worlds.openarena.rules import load_rules
 arena_map("ps37ctf"), load_native_level("ps37ctf", WITH_FLAGS, load_rules()[0].movement, {})

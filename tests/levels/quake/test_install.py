@@ -7,9 +7,9 @@ from fireteam.common.errors import InputError
 from fireteam.levels import listing
 from fireteam.levels.quake import measured
 from fireteam.levels.quake.install import VARIABLE, find_game
-from fireteam.levels.quake.native import load_native_level
+from fireteam.levels.quake.real_level import load_native_level
 from fireteam.levels.variant import VARIANTS
-from fireteam.match.maps import arena_map
+from fireteam.match.arena_maps import arena_map
 
 PAKS = "usr/lib/openarena-server/baseoa"
 

@@ -25,9 +25,9 @@ import fireteam as ft
 from fireteam.common.errors import InputError
 from fireteam.levels.quake import waypoints
 from fireteam.levels.quake.bsp import LAVA, PLAYER_CLIP, WATER
-from fireteam.levels.quake.native import load_native_level
+from fireteam.levels.quake.real_level import load_native_level
 from fireteam.levels.variant import VARIANTS
-from fireteam.match.maps import arena_map, map_problems
+from fireteam.match.arena_maps import arena_map, map_problems
 from fireteam.physics.movement import LinkKind
 
 AAS = make_aas(YARD_AREAS)

@@ -25,7 +25,7 @@ from fireteam.levels.quake import pk3
 from fireteam.levels.quake.aas import Aas, Travel
 from fireteam.levels.quake.bsp import PLAYER_CLIP, SOLID, WATER, Bsp
 from fireteam.levels.quake.entities import Entity, parse_entities
-from fireteam.levels.quake.library import find_files
+from fireteam.levels.quake.game_maps import find_files
 from fireteam.levels.quake.patches import patch_brushes
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.variant import VARIANTS

@@ -13,7 +13,7 @@ from support.map_drawing import FLOOR, FORMATS, SPAWN, box, box_faces, brush, en
 from fireteam.common.errors import InputError
 from fireteam.geometry.brushes import Box, Brush
 from fireteam.levels.terrain import Terrain
-from fireteam.levels.trenchbroom import scenery, syntax
+from fireteam.levels.trenchbroom import solid, syntax
 from fireteam.levels.trenchbroom.contents import Contents, contents_of
 from fireteam.levels.trenchbroom.hull import hull
 
@@ -173,7 +173,7 @@ def test_a_bad_brush_is_named_with_its_line(tmp_path, bad, cause, lines_in):
             (syntax, name)
             for name in ("MAX_ENTITIES", "MAX_KEYS", "MAX_TEXT", "MAX_SHAPES", "MAX_FACE_PAIRS")
         ),
-        (scenery, "MAX_FACETS"),
+        (solid, "MAX_FACETS"),
     ],
 )
 def test_limits_are_enforced(tmp_path, monkeypatch, module, limit):

@@ -9,7 +9,7 @@ from support.map_making import RULES, feet
 from fireteam.common.errors import InputError
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.trenchbroom.classes import QUAKE_ITEMS
-from fireteam.match.maps import arena_map, map_problems
+from fireteam.match.arena_maps import arena_map, map_problems
 from fireteam.physics.state import HAZARD, LIFT, PAD, TELEPORT
 
 pytestmark = pytest.mark.usefixtures("graph_cache")

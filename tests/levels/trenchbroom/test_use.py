@@ -22,7 +22,7 @@ from fireteam.levels.trenchbroom.contents import Contents, contents_of
 from fireteam.levels.trenchbroom.editor_files import write_editor_files
 from fireteam.levels.trenchbroom.entities import Surface
 from fireteam.levels.trenchbroom.syntax import parse
-from fireteam.match.maps import arena_map, map_problems
+from fireteam.match.arena_maps import arena_map, map_problems
 
 EXAMPLE = ROOT / "examples" / "more" / "smeltery.map"
 PAGE = (DOCS / "reference/trenchbroom.md").read_text(encoding="utf-8")

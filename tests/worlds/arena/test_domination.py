@@ -6,7 +6,7 @@ from support.scenes import YARD, Puppet
 
 import fireteam as ft
 from fireteam.game.events import PointTaken
-from fireteam.match.maps import arena_map, map_problems
+from fireteam.match.arena_maps import arena_map, map_problems
 
 ROOM = "rooms = [{ min = [0, 0, 0], max = [900, 900, 900] }]\nspawns = [{ at = [100, 100, 0] }]\n"
 

@@ -13,7 +13,7 @@ from fireteam.common.errors import InputError
 from fireteam.game.events import Kill
 from fireteam.game.orders import Shoot
 from fireteam.game.settings import SIDES
-from fireteam.levels.quake.library import find_files
+from fireteam.levels.quake.game_maps import find_files
 from fireteam.match.match import Match
 from fireteam.worlds.openarena.protocol import fields
 from fireteam.worlds.openarena.protocol.client import Controls

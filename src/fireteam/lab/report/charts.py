@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from scipy import special
 
 from fireteam.lab.report.page import Picture
-from fireteam.lab.results.records import Record
+from fireteam.lab.results.team_records import Record
 
 COLOURS = ("#14866d", "#e0701f", "#6f52b5", "#5d6778")  # not red and blue, which mean the sides
 RULE = "#aab2c0"  # of an axis, or a line at zero

@@ -1,7 +1,7 @@
 """Records and numbers as the pages spell them."""
 
 from fireteam.lab.report.page import Cell
-from fireteam.lab.results.records import Record
+from fireteam.lab.results.team_records import Record
 
 RECORD_COLUMNS = ("Won-drawn-lost", "Win rate", "Mean score", "Mean lead")
 

@@ -8,9 +8,9 @@ from fireteam.game.settings import SIDES
 from fireteam.lab.report import results_csv
 from fireteam.lab.report.heat_maps import MapHeat
 from fireteam.lab.results.bot_totals import BotTotals, add_side
-from fireteam.lab.results.records import Game, games_of, split
 from fireteam.lab.results.rows import Row
 from fireteam.lab.results.standings import rank
+from fireteam.lab.results.team_records import Game, games_of, split
 
 
 class Listed(NamedTuple):

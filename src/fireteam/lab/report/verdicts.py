@@ -7,7 +7,7 @@ from collections import Counter
 from fireteam.lab.report.formatting import RECORD_COLUMNS, p_equals, plural, record_cells, spell_p, tally
 from fireteam.lab.report.page import Block, Cell, Fold, Line, Note, Section, Span, Table, Tone
 from fireteam.lab.report.summary import Summary
-from fireteam.lab.results.records import Record, as_red, split
+from fireteam.lab.results.team_records import Record, as_red, split
 from fireteam.stats.intervals import spell
 from fireteam.stats.significance import LEVEL, Tested, holm
 

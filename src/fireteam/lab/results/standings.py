@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fireteam.lab.results.records import Game, Record, split
+from fireteam.lab.results.team_records import Game, Record, split
 from fireteam.lab.text_table import in_columns
 from fireteam.stats.intervals import Estimate, spell
 from fireteam.stats.ratings import Meeting, rate

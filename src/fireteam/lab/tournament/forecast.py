@@ -10,8 +10,8 @@ from pathlib import Path
 
 import msgspec
 
-from fireteam.lab.tournament.checks import check
 from fireteam.lab.tournament.pools import Pool, run_jobs
+from fireteam.lab.tournament.preflight import check
 from fireteam.lab.tournament.runner import Source, open_pool, prepare
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.lab.tournament.store import Store

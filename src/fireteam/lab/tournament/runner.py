@@ -15,10 +15,10 @@ from fireteam.common.progress import Progress
 from fireteam.game.settings import SIDES
 from fireteam.isolation.workers import count_workers
 from fireteam.lab.results.rows import Row, Tournament
-from fireteam.lab.tournament.checks import Checked, check
 from fireteam.lab.tournament.file import read_tournament
 from fireteam.lab.tournament.job import Job, Outcome
 from fireteam.lab.tournament.pools import LocalPool, Pool, run_jobs
+from fireteam.lab.tournament.preflight import Checked, check
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.lab.tournament.store import Store, StoredRows, claim, labelled
 from fireteam.worlds.catalogue import capabilities_of

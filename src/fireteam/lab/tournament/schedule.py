@@ -15,7 +15,7 @@ from fireteam.lab.results.rows import Entry, Tournament
 from fireteam.lab.tournament.job import Job
 from fireteam.lab.tournament.team_files import Contents, digest, fingerprint, own_version, relative
 from fireteam.lab.validation import check_settings, refuse_repeats
-from fireteam.levels.shipped import find_map
+from fireteam.levels.lookup import find_map
 from fireteam.loading.lineup import identify
 from fireteam.worlds.catalogue import capabilities_of
 

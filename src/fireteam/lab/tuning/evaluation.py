@@ -8,8 +8,8 @@ import msgspec
 from fireteam.common.errors import InputError, Place, UserCodeError
 from fireteam.lab.results.rows import Entry, Row
 from fireteam.lab.series import Played
-from fireteam.lab.tournament.checks import check
 from fireteam.lab.tournament.pools import Pool
+from fireteam.lab.tournament.preflight import check
 from fireteam.lab.tournament.runner import Run
 from fireteam.lab.tournament.schedule import Schedule
 from fireteam.lab.tournament.store import Store, StoredRows

@@ -19,8 +19,8 @@ from fireteam.lab.tournament.runner import open_pool
 from fireteam.lab.tournament.schedule import Schedule
 from fireteam.lab.tournament.store import claim
 from fireteam.lab.tuning.evaluation import TUNED, Evaluator
-from fireteam.lab.tuning.findings import GOALS, Trial, Tuning
 from fireteam.lab.tuning.ranges import Values, overlay, read_ranges
+from fireteam.lab.tuning.result import GOALS, Trial, Tuning
 from fireteam.loading.lineup import identify, split_skill
 from fireteam.match.command_line import match_command
 

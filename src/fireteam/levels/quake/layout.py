@@ -13,8 +13,8 @@ from fireteam.levels.layout import Landmark, Layout, Spawn, Spot
 from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS
 from fireteam.levels.quake.bsp import ANYTHING, LAVA, SLIME, Bsp
 from fireteam.levels.quake.entities import FLAGS, POINT, Entity
-from fireteam.levels.quake.library import require_variant, starts, title_of
-from fireteam.levels.quake.scenery import load_solid
+from fireteam.levels.quake.game_maps import require_variant, starts, title_of
+from fireteam.levels.quake.solid import load_solid
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.variant import Variant
 from fireteam.physics.movement import Movement

@@ -7,8 +7,8 @@ from fireteam.geometry.brushes import box_around
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Layout
 from fireteam.levels.quake.bsp import Bsp
+from fireteam.levels.quake.game_maps import supports
 from fireteam.levels.quake.layout import build_layout
-from fireteam.levels.quake.library import supports
 from fireteam.levels.quake.pk3 import MapFiles
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.variant import FREE_FOR_ALL, WITH_FLAGS, Variant

@@ -27,13 +27,13 @@ _UP = -1.0  # as an `angle`
 _STARTS_OFF = _FOR_SPECTATORS = 1  # bits of `spawnflags`: a hurt's, and a Quake 3 teleporter's
 
 
-class Fitting(NamedTuple):
+class FoundDevice(NamedTuple):
     device: Device
     source: Entity | Shape
     landing: Entity | None = None  # which stands on a floor at the device's target
 
 
-class Fitter:
+class DeviceReader:
     def __init__(self, entities: list[Entity], placement: Placement) -> None:
         self.placement, self.scale = placement, placement.scale
         self.named: dict[str, list[Entity]] = {}
@@ -41,25 +41,25 @@ class Fitter:
             if name := entity.word("targetname"):
                 self.named.setdefault(name, []).append(entity)
 
-    def fittings(self, entity: Entity) -> Iterator[Fitting]:
+    def devices(self, entity: Entity) -> Iterator[FoundDevice]:
         """None for what is no device, nor for one of Quake's that has no like in the arena."""
         if entity.kind in SCENERY:
             for shape in entity.shapes:
                 if shape.faces and contents_of(shape.surfaces) is Contents.DEADLY:
                     low, high = hull(shape, self.scale).bounds
-                    yield Fitting(Device(HAZARD, Box(low, Vec(*high).raised(-_LIQUID_SKIN))), shape)
+                    yield FoundDevice(Device(HAZARD, Box(low, Vec(*high).raised(-_LIQUID_SKIN))), shape)
         elif entity.kind == "device_hazard" or (
             entity.kind == "trigger_hurt" and not entity.has_flag(_STARTS_OFF)
         ):
-            yield from (Fitting(Device(HAZARD, box), entity) for box in self._boxes(entity))
+            yield from (FoundDevice(Device(HAZARD, box), entity) for box in self._boxes(entity))
         elif entity.kind == "device_lift":
-            yield Fitting(self._lift(entity), entity)
+            yield FoundDevice(self._lift(entity), entity)
         elif entity.kind in ("device_pad", "device_teleporter", "misc_teleporter"):
             yield self._on_floor(entity)
         elif entity.kind == "func_plat" and (device := self._plat(entity)):
-            yield Fitting(device, entity)
-        elif entity.kind.startswith("trigger_") and entity.shapes and (fitting := self._trigger(entity)):
-            yield fitting
+            yield FoundDevice(device, entity)
+        elif entity.kind.startswith("trigger_") and entity.shapes and (found := self._trigger(entity)):
+            yield found
 
     def _boxes(self, entity: Entity) -> list[Box]:
         shapes = [each for each in entity.shapes if each.controls is None]
@@ -88,7 +88,7 @@ class Fitter:
         """Of several, Quake picks one by chance."""
         return next(iter(self.named.get(entity.word("target"), ())), None)
 
-    def _on_floor(self, entity: Entity) -> Fitting:
+    def _on_floor(self, entity: Entity) -> FoundDevice:
         name, rules = entity.word("target"), self.placement.movement
         if not (target := self._target(entity)):
             cause = f"aims at {name[:60]!r}, which is no entity's targetname" if name else "has no target"
@@ -99,11 +99,12 @@ class Fitter:
             raise entity.error(cause, "Give each its own")
         start, end = self.placement.stand(entity), self.placement.stand(target)
         if entity.kind != "device_pad":
-            return Fitting(Device(TELEPORT, trigger_at(start, rules), end, yaw=target.yaw), entity, target)
+            device = Device(TELEPORT, trigger_at(start, rules), end, yaw=target.yaw)
+            return FoundDevice(device, entity, target)
         arc = entity.number("arc", ARC, low=1.0) * self.scale
-        return Fitting(pad_between(start, end, arc, rules), entity, target)
+        return FoundDevice(pad_between(start, end, arc, rules), entity, target)
 
-    def _trigger(self, entity: Entity) -> Fitting | None:
+    def _trigger(self, entity: Entity) -> FoundDevice | None:
         """A pad or a teleporter of Quake's, whether it acts by itself or through another entity."""
         acts = entity.kind in ("trigger_push", "trigger_teleport")
         relay = None if acts else self._target(entity)
@@ -118,7 +119,7 @@ class Fitter:
             else:
                 flight = _thrown(actor) * self.scale
             terrain = self.placement.terrain
-            return Fitting(quake_pad(bounds, flight, terrain), entity) if flight.z > 1.0 else None
+            return FoundDevice(quake_pad(bounds, flight, terrain), entity) if flight.z > 1.0 else None
         if not target or actor.kind not in ("trigger_teleport", "target_teleporter"):
             return None
         # In the first Quake, whose exits are of this class, that bit shuts out monsters.
@@ -130,7 +131,7 @@ class Fitter:
         end, floor = (feet * self.scale).raised(half_height), self.placement.footing(target)
         if floor and floor.z > end.z - half_height:  # else the exit is meant to be aloft
             end = floor
-        return Fitting(Device(TELEPORT, self._bounds(entity), end, yaw=target.yaw), entity)
+        return FoundDevice(Device(TELEPORT, self._bounds(entity), end, yaw=target.yaw), entity)
 
 
 def _thrown(entity: Entity) -> Vec:

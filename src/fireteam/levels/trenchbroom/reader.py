@@ -15,10 +15,10 @@ from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, POINTS_APA
 from fireteam.levels.quake.layout import PLAYER_RADIUS
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.trenchbroom import classes
-from fireteam.levels.trenchbroom.devices import Fitter, Fitting
+from fireteam.levels.trenchbroom.devices import DeviceReader, FoundDevice
 from fireteam.levels.trenchbroom.entities import Entity, exported
 from fireteam.levels.trenchbroom.placement import Placement
-from fireteam.levels.trenchbroom.scenery import load_solid
+from fireteam.levels.trenchbroom.solid import load_solid
 from fireteam.levels.trenchbroom.syntax import MAX_BYTES, parse
 from fireteam.levels.variant import FREE_FOR_ALL, WITH_FLAGS, WITH_POINTS, Variant
 from fireteam.physics.movement import Movement
@@ -99,7 +99,7 @@ class _LayoutBuilder:
     def __init__(self, layout: DrawnLayout, entities: list[Entity]) -> None:
         self.layout, self.entities = layout, entities
         self.placement = Placement(layout.stage.solid, layout.stage.movement, layout.scale)
-        self.fittings: list[Fitting] = []
+        self.devices: list[FoundDevice] = []
         self.used: set[Entity] = set()
 
     def build_layout(self, spawns: list[Entity], item_types: Collection[str]) -> None:
@@ -128,7 +128,7 @@ class _LayoutBuilder:
         position, stage = self.placement.stand(entity), self.layout.stage
         if position.z < stage.deadly_below:
             raise entity.error("is lower than the worldspawn's deadly_below")
-        for device, source, _ in self.fittings:
+        for device, source, _ in self.devices:
             if device.kind in (HAZARD, TELEPORT) and device.touches(position, stage.movement):
                 what = "hazard" if device.kind == HAZARD else "teleporter"
                 raise entity.error(f"touches the {what} of line {source.place.line}", "Move them apart")
@@ -150,16 +150,16 @@ class _LayoutBuilder:
             return None
 
     def _add_devices(self) -> None:
-        layout, fitter = self.layout, Fitter(self.entities, self.placement)
+        layout, reader = self.layout, DeviceReader(self.entities, self.placement)
         for entity in self.entities:
-            for fitting in fitter.fittings(entity):
-                if len(self.fittings) == MAX_DEVICES:
+            for found in reader.devices(entity):
+                if len(self.devices) == MAX_DEVICES:
                     what = "lifts, hazards, pads and teleporters"
-                    raise fitting.source.error(f"brings the {what} over the limit of {MAX_DEVICES}")
-                self.fittings.append(fitting)
+                    raise found.source.error(f"brings the {what} over the limit of {MAX_DEVICES}")
+                self.devices.append(found)
                 self.used.add(entity)
-        layout.stage = layout.stage._replace(devices=tuple(each.device for each in self.fittings))
-        for _, source, landing in self.fittings:
+        layout.stage = layout.stage._replace(devices=tuple(each.device for each in self.devices))
+        for _, source, landing in self.devices:
             layout.device_places.append(source.place)
             layout.culprits[source.place] = source.name
             if landing and landing not in self.used:

@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
 from fireteam.common.errors import InputError, UserCodeError
-from fireteam.running.live.messages import Booking, Command, Status, Stop
+from fireteam.running.live.messages import Command, MatchRequest, Status, Stop
 
 if TYPE_CHECKING:
     from fireteam.match.result import MatchResult
@@ -22,7 +22,7 @@ GRACE = 3.0  # real seconds for a stopped match to close its world and its recor
 _FLUSH_SECONDS = 0.1
 
 
-def run(booking: Booking, pipe: Connection) -> None:
+def run(request: MatchRequest, pipe: Connection) -> None:
     """Sends each `Status`, and at last the result, the error, or None if it was stopped."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -30,7 +30,7 @@ def run(booking: Booking, pipe: Connection) -> None:
     sys.stdout = sys.stderr
     commands: queue.Queue[Command] = queue.Queue()
     threading.Thread(target=_listen, args=(pipe, commands), daemon=True).start()
-    status = Status(speed=booking.speed)
+    status = Status(speed=request.speed)
 
     def send(message: object) -> None:
         with contextlib.suppress(OSError):  # the listener deals with a parent that has gone
@@ -38,7 +38,7 @@ def run(booking: Booking, pipe: Connection) -> None:
 
     outcome: object
     try:
-        outcome = _play(booking, commands, status, lambda: send(status))
+        outcome = _play(request, commands, status, lambda: send(status))
     except InputError as error:
         outcome = InputError(error.cause, error.place, error.cure)
     except UserCodeError as error:
@@ -59,22 +59,22 @@ def _listen(pipe: Connection, commands: "queue.Queue[Command]") -> None:
 
 
 def _play(
-    booking: Booking, commands: "queue.Queue[Command]", status: Status, report: Callable[[], None]
+    request: MatchRequest, commands: "queue.Queue[Command]", status: Status, report: Callable[[], None]
 ) -> "MatchResult | None":
     from fireteam.match.match import Match
     from fireteam.recording.recorder import Recorder
-    from fireteam.running.live.director import Director, Stopped
+    from fireteam.running.live.controller import Controller, Stopped
 
-    os.chdir(booking.folder)
+    os.chdir(request.folder)
     _explain_start(status, report)
     with (
         contextlib.suppress(Stopped),
-        Match(booking.red, booking.blue, booking.settings, booking.variables, booking.also) as match,
-        match.tracing(booking.trace),
-        Recorder(match, booking.record, decisions=True, flush_seconds=_FLUSH_SECONDS) as recorder,
+        Match(request.red, request.blue, request.settings, request.variables, request.also) as match,
+        match.tracing(request.trace),
+        Recorder(match, request.record, decisions=True, flush_seconds=_FLUSH_SECONDS) as recorder,
     ):
-        director = Director(match, recorder, commands, status, report)
-        recorder.result = match.play(director)
+        controller = Controller(match, recorder, commands, status, report)
+        recorder.result = match.play(controller)
         return recorder.result
     return None
 

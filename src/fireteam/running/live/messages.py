@@ -9,7 +9,7 @@ from fireteam.recording.records import Value
 Speed = Annotated[float, Meta(ge=0, le=1000)]  # game seconds to a real one; 0 is as fast as it can
 
 
-class Booking(Struct, frozen=True, kw_only=True):
+class MatchRequest(Struct, frozen=True, kw_only=True):
     """The match to play. Its paths are relative to `folder`."""
 
     folder: str

@@ -10,15 +10,15 @@ import msgspec
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.match.result import MatchResult
 from fireteam.running.live import child
-from fireteam.running.live.messages import Booking, Command, Status, Stop
+from fireteam.running.live.messages import Command, MatchRequest, Status, Stop
 
 
 class LiveMatch:
     """Threads may share it. The match ends if this process does, however that comes about."""
 
-    def __init__(self, booking: Booking) -> None:
-        self.booking = booking
-        self.status = Status(speed=booking.speed)
+    def __init__(self, request: MatchRequest) -> None:
+        self.request = request
+        self.status = Status(speed=request.speed)
         self.began = monotonic()
         self.outcome: MatchResult | InputError | UserCodeError | None = None
         self.ended = threading.Event()
@@ -26,7 +26,7 @@ class LiveMatch:
         self._sending = threading.Lock()
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self.process = context.Process(target=child.run, args=(booking, theirs), name="match")
+        self.process = context.Process(target=child.run, args=(request, theirs), name="match")
         self.process.start()
         theirs.close()
         threading.Thread(target=self._listen, name="live match", daemon=True).start()

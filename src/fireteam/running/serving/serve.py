@@ -12,7 +12,7 @@ import msgspec
 
 from fireteam.common.errors import InputError
 from fireteam.game.settings import SIDES, Settings
-from fireteam.levels.shipped import read_shipped, shipped_maps, suits
+from fireteam.levels.lookup import read_shipped, shipped_maps, suits
 from fireteam.loading.lineup import TeamSource, identify
 from fireteam.match.match import split_by_side
 from fireteam.running.serving.hosting import HostedMatch

@@ -8,8 +8,8 @@ from fireteam.game.settings import SIDES
 from fireteam.lab.report.charts import COLOURS, RULE, finish, new_axes
 from fireteam.lab.report.formatting import RECORD_COLUMNS, mean_score, record_cells, spell_p, tally
 from fireteam.lab.report.page import Block, Cell, Gallery, Heading, Note, Picture, Section, Table
-from fireteam.lab.results.records import Record
 from fireteam.lab.results.rows import Entry, Row, Tournament
+from fireteam.lab.results.team_records import Record
 from fireteam.studies.ctf import findings
 from fireteam.studies.ctf import thesis_scores as thesis
 from fireteam.studies.ctf.setting import SETTINGS, TEAM, WORLDS, Setting

@@ -8,8 +8,8 @@ import statistics
 from collections.abc import Collection, Iterator, Sequence
 from operator import attrgetter
 
-from fireteam.lab.results.records import Game, Record, as_red
 from fireteam.lab.results.rows import Row
+from fireteam.lab.results.team_records import Game, Record, as_red
 from fireteam.stats.significance import Tested, holm
 from fireteam.studies.ctf import thesis_scores as thesis
 from fireteam.studies.ctf.setting import TEAM, Setting

@@ -1,7 +1,7 @@
 """The scores of the yaPOSH thesis, from its tables 6.1 to 6.7."""
 
 from fireteam.game.settings import SIDES
-from fireteam.lab.results.records import Game, Record
+from fireteam.lab.results.team_records import Game, Record
 
 MAPS = ("Citadel", "Geothermal", "Lostfaith")
 OPPONENTS = ("the game's own bots", "Tuma's bots")

@@ -10,8 +10,8 @@ from fireteam.common.findings import Problems
 from fireteam.posh.syntax.structure import check_expansion
 from fireteam.posh.syntax.tree import Call, Choice
 from fireteam.studio.edit import lists, splices
-from fireteam.studio.edit.fitting import free_name, read_call, read_condition, read_limit, read_name
 from fireteam.studio.edit.lists import Clip
+from fireteam.studio.edit.pieces import free_name, read_call, read_condition, read_limit, read_name
 from fireteam.studio.edit.source import Source
 from fireteam.studio.edit.splices import Piece
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fireteam.common.errors import InputError
 from fireteam.studio.edit import splices
-from fireteam.studio.edit.fitting import fit
+from fireteam.studio.edit.pieces import fit
 from fireteam.studio.edit.source import Item, Source, split
 from fireteam.studio.edit.splices import Piece
 

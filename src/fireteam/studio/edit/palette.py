@@ -13,7 +13,7 @@ from fireteam.common.findings import Problems
 from fireteam.posh.registry import Registry
 from fireteam.posh.syntax.parser import parse_leniently
 from fireteam.posh.values import fold
-from fireteam.studio.edit.entries import Entry, describe
+from fireteam.studio.edit.primitive_entries import Entry, describe
 from fireteam.studio.edit.primitives_process import describe_files
 from fireteam.studio.edit.review import names_used
 from fireteam.studio.folder import Folder

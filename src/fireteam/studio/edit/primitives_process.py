@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from fireteam.common.errors import InputError, UserCodeError
-from fireteam.studio.edit.entries import Entry, describe
+from fireteam.studio.edit.primitive_entries import Entry, describe
 
 PATIENCE = 20.0  # seconds for the files to load
 _GRACE = 10.0  # seconds more, for Python to start

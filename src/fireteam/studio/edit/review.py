@@ -12,7 +12,7 @@ from fireteam.posh.syntax.parser import parse_leniently
 from fireteam.posh.syntax.structure import check_expansion
 from fireteam.posh.syntax.tree import Condition, Logic, Plan
 from fireteam.posh.values import fold
-from fireteam.studio.edit.entries import Entry, stand_ins
+from fireteam.studio.edit.primitive_entries import Entry, stand_ins
 from fireteam.studio.edit.source import Source
 from fireteam.studio.plan_tree import Tree, tree_of
 

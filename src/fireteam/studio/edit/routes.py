@@ -12,8 +12,8 @@ from fireteam.common.rewriting import encode_like
 from fireteam.posh.limits import MAX_BYTES
 from fireteam.studio.edit import lists
 from fireteam.studio.edit.edits import Edit, edit
-from fireteam.studio.edit.entries import Entry
 from fireteam.studio.edit.palette import palette_for
+from fireteam.studio.edit.primitive_entries import Entry
 from fireteam.studio.edit.review import review
 from fireteam.studio.edit.source import Source
 from fireteam.studio.folder import Folder, stamp_of

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam.common.errors import choose
+from fireteam.levels.lookup import read_shipped, shipped_maps
 from fireteam.levels.mapfile.mirror import SIGNS, with_image
 from fireteam.levels.mapfile.schema import Prism, Ramp
-from fireteam.levels.shipped import read_shipped, shipped_maps
 
 _CELLS = 200  # along the longer side
 _LAYER = 24.0  # units of height

@@ -10,7 +10,7 @@ import msgspec
 from starlette.applications import Starlette
 
 from fireteam.common.errors import InputError, Place
-from fireteam.running.live.messages import Booking, Pause, Stop
+from fireteam.running.live.messages import MatchRequest, Pause, Stop
 from fireteam.running.live.process import LiveMatch
 from fireteam.studio.folder import Folder, Missing
 
@@ -49,14 +49,14 @@ class Matches:
         self._lock = threading.Lock()
         self._closed = False
 
-    def start(self, booking: Booking) -> Showing:
+    def start(self, request: MatchRequest) -> Showing:
         """With no `record`, the recording is named after the time and the teams."""
         with self._lock:
             if self._closed or sum(not each.match.status.over for each in self.all()) >= MAX_RUNNING:
                 raise InputError(f"{MAX_RUNNING} matches are running already", cure="Stop one")
-            path = Path(booking.folder, booking.record) if booking.record else self._new_path(booking)
+            path = Path(request.folder, request.record) if request.record else self._new_path(request)
             file = self._folder.name(path)
-            match = LiveMatch(msgspec.structs.replace(booking, record=str(path)))
+            match = LiveMatch(msgspec.structs.replace(request, record=str(path)))
             showing = self._showings[file] = Showing(file, match)
             return showing
 
@@ -82,8 +82,8 @@ class Matches:
         for showing in self.all():
             showing.match.stop()
 
-    def _new_path(self, booking: Booking) -> Path:
-        teams = (Path(team).stem[:30] for team in (booking.red, booking.blue) if team)
+    def _new_path(self, request: MatchRequest) -> Path:
+        teams = (Path(team).stem[:30] for team in (request.red, request.blue) if team)
         stem = re.sub(r"[^\w-]+", "-", "-".join([time.strftime("%Y-%m-%d-%H%M"), *teams]))
         names = (f"{RECORDINGS}/{stem}{f'-{n}' * (n > 1)}.ftrec" for n in itertools.count(1))
         free = (name for name in names if name not in self._showings and not self._folder.path(name).exists())

@@ -15,7 +15,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from fireteam.common.errors import InputError, Place
 from fireteam.game.settings import Settings
-from fireteam.running.live.messages import Booking, Command, Pause, Speed
+from fireteam.running.live.messages import Command, MatchRequest, Pause, Speed
 from fireteam.studio.folder import Folder
 from fireteam.studio.run import catalogue
 from fireteam.studio.run.map_preview import sketch
@@ -99,7 +99,7 @@ def _start(request: Request, asked: _Start) -> object:
         raise InputError("the studio writes no demo or wire log", cure="Use `fireteam match --watch`")
     for name in filter(None, (asked.red, asked.blue, *asked.also, settings.map)):
         _check_inside(folder, name)
-    booking = Booking(
+    wanted = MatchRequest(
         folder=str(folder.root),
         record="",
         red=asked.red,
@@ -108,7 +108,7 @@ def _start(request: Request, asked: _Start) -> object:
         settings=asked.settings,
         speed=asked.speed,
     )
-    return _describe(request, matches_of(request.app).start(booking))
+    return _describe(request, matches_of(request.app).start(wanted))
 
 
 def _check_inside(folder: Folder, name: str) -> None:

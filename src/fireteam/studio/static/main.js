@@ -39,7 +39,7 @@ addEventListener("unhandledrejection", (event) => {
 bindKeys("Everywhere", [{ keys: ["?"], does: "Show these shortcuts", run: showShortcuts }]);
 
 startRouter(stage, {
-  home: { tab: tabs.home, load: () => import("./home/view.js") },
+  home: { tab: tabs.home, load: () => import("./run/view.js") },
   watch: { tab: tabs.watch, load: () => import("./watch/view.js") },
   why: { tab: tabs.watch, load: () => import("./why/view.js") },
   edit: { tab: tabs.edit, load: () => import("./edit/view.js") },

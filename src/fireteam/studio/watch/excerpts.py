@@ -1,4 +1,4 @@
-"""The parts of a recording that the Watch view asks for. `static/watch/tape.js` reads them."""
+"""The parts of a recording that the Watch view asks for. `static/watch/recording.js` reads them."""
 
 import itertools
 import time

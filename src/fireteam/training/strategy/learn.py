@@ -21,8 +21,8 @@ from fireteam.recording.archive import Archive
 from fireteam.training.strategy.induction import Rules, agreement, induce
 from fireteam.training.strategy.moments import NOWHERE, Moments, find_moments, join
 from fireteam.training.strategy.rules import Rule, follow
+from fireteam.training.strategy.shop_domain import Evidence, describe, write_domain
 from fireteam.training.strategy.tracks import read_tracks
-from fireteam.training.strategy.writing import Evidence, describe, write_domain
 
 MAX_RECORDINGS = 1000
 MIN_MOMENTS = 20

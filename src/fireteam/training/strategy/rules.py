@@ -1,6 +1,6 @@
 """The rules of which a learned strategy is a list, and what a list does at many moments at once.
 
-A rule names no point, player or map. writing.py puts the same rules into SHOP.
+A rule names no point, player or map. shop_domain.py puts the same rules into SHOP.
 """
 
 from collections.abc import Callable, Sequence

@@ -14,9 +14,9 @@ from fireteam.bots.combat.model_inputs import INPUTS
 from fireteam.bots.combat.weapons import Choice
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.neural.kernels import Floats
+from fireteam.training.weapons.csv_table import Table, plain_name
 from fireteam.training.weapons.games import check_choice
 from fireteam.training.weapons.sample_log import VERSION
-from fireteam.training.weapons.table import Table, plain_name
 
 MAX_BYTES = 1_000_000_000
 

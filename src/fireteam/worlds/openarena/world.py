@@ -17,9 +17,9 @@ from fireteam.game.percept import Percept
 from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import Settings
 from fireteam.game.world import Briefing, World, level_as_told
+from fireteam.levels.quake.game_maps import find_files
 from fireteam.levels.quake.install import find_game
-from fireteam.levels.quake.library import find_files
-from fireteam.levels.quake.native import load_native_level
+from fireteam.levels.quake.real_level import load_native_level
 from fireteam.worlds.catalogue import WORLDS
 from fireteam.worlds.openarena.body.pilot import Pilot
 from fireteam.worlds.openarena.domination import Domination, rules_for

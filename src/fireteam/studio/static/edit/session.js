@@ -5,7 +5,7 @@ import { post } from "../common/api.js";
 const REVIEW_DELAY = 200; // milliseconds after a key
 
 /**
- * As in studio/editing/entries.py, palette.py and review.py.
+ * As in studio/edit/primitive_entries.py, palette.py and review.py.
  * @typedef {{listed: {text: string}[], types: string[], words: string}} Values
  * @typedef {{name: string, values: Values, required: boolean, default: string}} Parameter
  * @typedef {{kind: string, name: string, origin: string, help: string, parameters: Parameter[], open: boolean,

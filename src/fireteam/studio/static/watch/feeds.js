@@ -1,8 +1,8 @@
 // What has happened and what was said, up to the time shown.
 
 import { fill, h, segmented } from "../common/dom.js";
-import { countUpTo } from "./tape.js";
-import { clock, isCapture, nameOf, plain, tell } from "./words.js";
+import { countUpTo } from "./recording.js";
+import { clock, isCapture, nameOf, plain, tell } from "./format.js";
 
 /** @import { Message } from "./records.js" */
 /** @import { Session } from "./session.js" */
@@ -30,7 +30,7 @@ export function killFeed(session, signal) {
   const line = (event) => h("p", { class: isCapture(event) && "captured" }, tell(session, event));
   const show = lister(element, line);
   const update = () => {
-    const { highlights } = session.tape;
+    const { highlights } = session.recording;
     const [first, last] = [session.time - FEED.seconds, session.time].map((time) =>
       countUpTo(highlights, time),
     );
@@ -89,9 +89,9 @@ export function logs(session, signal) {
     choose,
   );
   function update() {
-    const span = session.tape.span(session.time);
+    const span = session.recording.span(session.time);
     if (!chosen && span?.radio.length) tabs.querySelector("button")?.click();
-    else if (radio.hidden) showEvents(latest(session.tape.highlights));
+    else if (radio.hidden) showEvents(latest(session.recording.highlights));
     else if (span) showRadio(latest(span.radio));
   }
   session.on("tick", update, signal);

@@ -1,4 +1,4 @@
-// The shapes of what the server sends: the structs of lab/recording/head.py and records.py.
+// The shapes of what the server sends: the structs of recording/head.py and records.py.
 
 /**
  * @typedef {[number, number, number]} Xyz z is up

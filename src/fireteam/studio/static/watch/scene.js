@@ -1,7 +1,7 @@
 // What there is to draw at one time, which may lie between two ticks.
 
 import { along, distance, mix } from "./level/vectors.js";
-import { countUpTo } from "./tape.js";
+import { countUpTo } from "./recording.js";
 
 /** @import { Body, Frame, Intent, Missile, Xyz } from "./records.js" */
 /**
@@ -20,8 +20,8 @@ const DEATH_SECONDS = 4;
 const TELEPORT_SPEED = 2; // times a body's own, or a runner's: anything faster did not pass through the places between
 
 /** @param {import("./session.js").Session} session @returns {Scene | null} null until that time has loaded */
-export function sceneOf({ tape, time, head }) {
-  const span = tape.span(time);
+export function sceneOf({ recording, time, head }) {
+  const span = recording.span(time);
   if (!span?.frames.length) return null;
   const index = Math.max(countUpTo(span.frames, time) - 1, 0);
   const [before, after = before] = span.frames.slice(index, index + 2);
@@ -39,7 +39,7 @@ export function sceneOf({ tape, time, head }) {
     if (blow.type === "damage") scene.hurt.set(blow.victim, glow);
     else if (blow.end) scene.tracers.push({ player: blow.player, start: blow.start, end: blow.end, glow });
   }
-  const { highlights } = tape;
+  const { highlights } = recording;
   for (const each of highlights.slice(
     countUpTo(highlights, time - DEATH_SECONDS),
     countUpTo(highlights, time),

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { clock, toned } from "./words.js";
+import { clock, toned } from "./format.js";
 
 /** @import { Session } from "./session.js" */
 

@@ -4,8 +4,8 @@ import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { healthColor } from "./colors.js";
 import { isFreeForAll, ranking } from "./score.js";
-import { countUpTo } from "./tape.js";
-import { condition, plain, toned } from "./words.js";
+import { countUpTo } from "./recording.js";
+import { condition, plain, toned } from "./format.js";
 
 /** @import { Seat } from "./records.js" */
 /** @import { Session } from "./session.js" */
@@ -16,7 +16,7 @@ function tallies(session) {
   const counts = new Map(
     session.head.roster.map((seat) => [seat.id, { kills: 0, deaths: 0, side: seat.side }]),
   );
-  const { highlights } = session.tape;
+  const { highlights } = session.recording;
   for (const event of highlights.slice(0, countUpTo(highlights, session.time))) {
     if (event.type !== "kill") continue;
     const [victim, killer] = [counts.get(event.victim), counts.get(event.killer ?? -1)];

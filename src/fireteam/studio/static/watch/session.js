@@ -52,28 +52,28 @@ export class Session {
   #running = false;
   #stepping = false;
 
-  /** @param {import("./tape.js").Tape} tape */
-  constructor(tape) {
-    this.tape = tape;
-    this.file = tape.file;
-    this.head = tape.head;
-    this.level = tape.level;
-    tape.onchange = (grown) => this.#loaded(grown);
+  /** @param {import("./recording.js").Recording} recording */
+  constructor(recording) {
+    this.recording = recording;
+    this.file = recording.file;
+    this.head = recording.head;
+    this.level = recording.level;
+    recording.onchange = (grown) => this.#loaded(grown);
   }
 
   /** The time of the last tick written. */
   get end() {
-    return this.tape.end;
+    return this.recording.end;
   }
 
   /** Null while the match goes on, and if the file was cut short. */
   get ending() {
-    return this.tape.ending;
+    return this.recording.ending;
   }
 
   /** Whether the recording is still being written. */
   get live() {
-    return !this.ending && (this.#running || this.tape.growing);
+    return !this.ending && (this.#running || this.recording.growing);
   }
 
   /** Whether the user is at the newest ticks of a live match, and has not gone back. */
@@ -88,7 +88,7 @@ export class Session {
 
   /** A bot's role now, or when it last lived. @param {number} id */
   role(id) {
-    return this.tape.role(id, this.time);
+    return this.recording.role(id, this.time);
   }
 
   /** @param {Change | Change[]} changes @param {() => unknown} listener @param {AbortSignal} signal */
@@ -114,14 +114,14 @@ export class Session {
   /** Pause, and go to the next tick or the one before. @param {1 | -1} way */
   step(way) {
     this.pause();
-    if (way < 0 || this.time < this.end) return this.seek(this.tape.neighbour(this.time, way));
+    if (way < 0 || this.time < this.end) return this.seek(this.recording.neighbour(this.time, way));
     if (!this.live) return;
     this.#stepping = true;
     this.#tell("step");
   }
 
   goLive() {
-    this.seek(this.end - this.tape.lastGrowth);
+    this.seek(this.end - this.recording.lastGrowth);
     this.play();
   }
 
@@ -172,8 +172,8 @@ export class Session {
   advance(seconds) {
     if (!this.playing) return;
     const to = Math.min(this.time + Math.min(seconds * this.speed, LONGEST_STRIDE), this.end);
-    if (!this.tape.need(to)) return;
-    this.tape.need(Math.min(to + READ_AHEAD * this.speed, this.end));
+    if (!this.recording.need(to)) return;
+    this.recording.need(Math.min(to + READ_AHEAD * this.speed, this.end));
     const answers = to > this.time ? [...this.#stoppers].map((stopper) => stopper(this.time, to)) : [];
     if (answers.includes("wait")) return;
     const stops = answers.filter((answer) => typeof answer === "number");
@@ -184,13 +184,13 @@ export class Session {
   /** @param {number} time */
   #move(time) {
     this.time = Math.max(0, Math.min(time, this.end));
-    this.tape.need(this.time);
+    this.recording.need(this.time);
     this.#findFrame();
     this.#tell("time");
   }
 
   #findFrame() {
-    const frame = this.tape.frame(this.time);
+    const frame = this.recording.frame(this.time);
     if (!frame || frame.time === this.frame?.time) return;
     this.frame = frame;
     this.#tell("tick");
@@ -198,7 +198,7 @@ export class Session {
 
   /** @param {boolean} grown */
   #loaded(grown) {
-    if (this.tape.need(this.time) && this.#stepping && this.time < this.end) this.step(1);
+    if (this.recording.need(this.time) && this.#stepping && this.time < this.end) this.step(1);
     this.#findFrame();
     this.#tell(grown ? "grow" : "redraw");
   }

@@ -1,18 +1,18 @@
 // The keys of the Watch view.
 
 import { bindKeys } from "../common/keys.js";
-import { LAYERS } from "./look.js";
+import { LAYERS } from "./options.js";
 import { SPEEDS } from "./session.js";
-import { Space } from "./space/space.js";
-import { ZOOM_STEP } from "./stage.js";
+import { View3D } from "./3d/view3d.js";
+import { ZOOM_STEP } from "./viewer.js";
 import { LEAD_SECONDS } from "./timeline.js";
 import { toggleAsking } from "./toolbar.js";
-import { togglePlaying } from "./transport.js";
-import { isCapture } from "./words.js";
+import { togglePlaying } from "./playback.js";
+import { isCapture } from "./format.js";
 
-/** @param {import("./stage.js").Stage} stage @param {AbortSignal} signal */
-export function bindShortcuts(stage, signal) {
-  const { session, look } = stage;
+/** @param {import("./viewer.js").Viewer} viewer @param {AbortSignal} signal */
+export function bindShortcuts(viewer, signal) {
+  const { session, look } = viewer;
 
   /** Two keys that go opposite ways. @param {string[]} keys @param {string} does @param {(way: 1 | -1) => unknown} run */
   const pair = (keys, does, run) => ({
@@ -24,7 +24,7 @@ export function bindShortcuts(stage, signal) {
 
   /** To just before a capture, or a kill where there are none. @param {1 | -1} way */
   function jump(way) {
-    const { highlights } = session.tape;
+    const { highlights } = session.recording;
     const events = highlights.some(isCapture) ? highlights.filter(isCapture) : highlights;
     const times = events.map((event) => Math.max(event.time - LEAD_SECONDS, 0));
     const time =
@@ -48,9 +48,9 @@ export function bindShortcuts(stage, signal) {
       pair(["k", "j"], "Select the bot before, or the next", selectNext),
       { keys: ["Escape"], does: "Select nobody", run: () => session.select(null) },
       { keys: ["y"], does: "Show or hide why it acts", run: () => toggleAsking(session, look) },
-      pair(["-", "+", "="], "Zoom", (way) => stage.picture.zoom(ZOOM_STEP ** way)),
-      { keys: ["0"], does: "Show the whole level", run: () => stage.fit() },
-      { keys: ["r"], does: "Turn a quarter", run: () => stage.turn() },
+      pair(["-", "+", "="], "Zoom", (way) => viewer.picture.zoom(ZOOM_STEP ** way)),
+      { keys: ["0"], does: "Show the whole level", run: () => viewer.fit() },
+      { keys: ["r"], does: "Turn a quarter", run: () => viewer.turn() },
       pair(["PageDown", "PageUp"], "Floor", (way) => look.climb(way)),
       {
         keys: LAYERS.map((_, n) => String(n + 1)),
@@ -60,7 +60,7 @@ export function bindShortcuts(stage, signal) {
       {
         keys: [..."wasdqe"],
         does: "Fly, in 3D",
-        run: ({ key }) => stage.picture instanceof Space && stage.picture.fly(key.toLowerCase()),
+        run: ({ key }) => viewer.picture instanceof View3D && viewer.picture.fly(key.toLowerCase()),
       },
     ],
     signal,

@@ -2,10 +2,10 @@
 
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { wipe } from "./brush.js";
+import { wipe } from "./canvas.js";
 import { faded, sideColor } from "./colors.js";
 import { clamp } from "./level/vectors.js";
-import { clock, gainer, isCapture, tell, toned } from "./words.js";
+import { clock, gainer, isCapture, tell, toned } from "./format.js";
 
 /** @import { Session } from "./session.js" */
 
@@ -42,7 +42,7 @@ export function timeline(session, signal) {
   function drawMarks() {
     drawTicks(canvas, session, element.clientWidth, element.clientHeight);
     element.ariaValueMax = String(session.end);
-    const found = session.tape.highlights.filter(isCapture);
+    const found = session.recording.highlights.filter(isCapture);
     if (flagged !== String([found.length, lengthOf(session)]))
       fill(
         captures,
@@ -78,7 +78,7 @@ export function timeline(session, signal) {
     const reach = (NEAR_PIXELS * (onCapture ? 3 : 1) * lengthOf(session)) / element.clientWidth;
     /** @param {{time: number}} each */
     const near = (each) => Math.abs(each.time - time) <= reach;
-    const events = session.tape.highlights.filter((each) => near(each) && (isCapture(each) || !onCapture));
+    const events = session.recording.highlights.filter((each) => near(each) && (isCapture(each) || !onCapture));
     const marks = [...session.marks.values()].flat().filter(near);
     const lines = [
       ...marks.slice(0, 1).map((mark) => mark.label),
@@ -128,7 +128,7 @@ function drawTicks(canvas, session, width, height) {
   bar("#1b2230", 0, line - 2, 4, width);
   bar("#364052", 0, line - 2, 4, session.end * scale);
   const [first] = Object.keys(session.head.teams);
-  for (const event of session.tape.highlights) {
+  for (const event of session.recording.highlights) {
     const side = gainer(session, event);
     if (isCapture(event)) bar(sideColor(side), event.time, 14, line - 14, 1);
     if (event.type === "flag") continue;

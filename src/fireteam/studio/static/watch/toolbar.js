@@ -3,16 +3,16 @@
 import { button, h, segmented } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { link } from "../common/router.js";
-import { LAYERS } from "./look.js";
+import { LAYERS } from "./options.js";
 import { scoreLine } from "./score.js";
 
-/** @import { Look } from "./look.js" */
+/** @import { Options } from "./options.js" */
 
 const ONLY_ON_THE_MAP = ["regions", "heat", "cones"];
 
-/** @param {import("./session.js").Session} session @param {Look} look @param {AbortSignal} signal */
+/** @param {import("./session.js").Session} session @param {Options} look @param {AbortSignal} signal */
 export function toolbar(session, look, signal) {
-  const [{ map }, { mode, world }] = [session.head, session.tape.caption];
+  const [{ map }, { mode, world }] = [session.head, session.recording.caption];
   const about = [mode, world, session.file];
   const title = h(
     "div",
@@ -54,14 +54,14 @@ export function toolbar(session, look, signal) {
   return h("header", { class: "watch-bar" }, title, scoreLine(session, signal), ways);
 }
 
-/** With nobody selected, it asks of a carrier or of the first bot. @param {import("./session.js").Session} session @param {Look} look */
+/** With nobody selected, it asks of a carrier or of the first bot. @param {import("./session.js").Session} session @param {Options} look */
 export function toggleAsking(session, look) {
   look.set({ asking: session.selected === null || !look.asking });
   const carrier = session.frame?.players.find((body) => body.has_flag);
   session.select(session.selected ?? carrier?.id ?? session.head.roster[0]?.id ?? null);
 }
 
-/** @param {Look} look @param {AbortSignal} signal */
+/** @param {Options} look @param {AbortSignal} signal */
 function layerMenu(look, signal) {
   const lines = LAYERS.map(([layer, label], n) => {
     const box = h("input", { type: "checkbox", onchange: () => look.toggle(layer) });

@@ -6,22 +6,22 @@ import { messageOf } from "../common/notices.js";
 import { remember, setTitle } from "../common/router.js";
 import { mountPanel } from "../why/panel.js";
 import { logs } from "./feeds.js";
-import { Site } from "./level/site.js";
-import { showLibrary } from "./library.js";
-import { Look } from "./look.js";
+import { DrawableLevel } from "./level/drawable.js";
+import { showLibrary } from "./recordings.js";
+import { Options } from "./options.js";
 import { resizablePane } from "./pane.js";
 import { scoreboard } from "./scoreboard.js";
 import { Session } from "./session.js";
 import { bindShortcuts } from "./shortcuts.js";
-import { Stage } from "./stage.js";
-import { Tape } from "./tape.js";
+import { Viewer } from "./viewer.js";
+import { Recording } from "./recording.js";
 import { toolbar } from "./toolbar.js";
-import { transport } from "./transport.js";
+import { transport } from "./playback.js";
 
 const WAIT = { milliseconds: 300, tries: 1000 }; // for a starting match; a machine's first one compiles for a minute
 const ADDRESS_MILLISECONDS = 400; // between changes of the address, which browsers ration
 
-/** The stage in view, for tests and benchmarks. @type {Stage | undefined} */
+/** The viewer in view, for tests and benchmarks. @type {Viewer | undefined} */
 export let shown;
 
 /** @type {import("../common/router.js").Mount} */
@@ -29,18 +29,18 @@ export async function mount(root, parameters, signal) {
   const file = parameters.get("file");
   if (!file) return showLibrary(root, signal);
   setTitle(file);
-  const tape = await (parameters.has("live") ? openWhenWritten(root, file, signal) : Tape.open(file, signal));
-  const session = new Session(tape);
-  const look = new Look(new Site(tape.level, tape.head.rules));
+  const recording = await (parameters.has("live") ? openWhenWritten(root, file, signal) : Recording.open(file, signal));
+  const session = new Session(recording);
+  const look = new Options(new DrawableLevel(recording.level, recording.head.rules));
   look.set({ view: parameters.get("view") === "3d" ? "3d" : "map", chasing: parameters.has("chase") });
-  const stage = (shown = new Stage(session, look, signal));
+  const viewer = (shown = new Viewer(session, look, signal));
   const panel = h("div", { class: "watch-panel" });
   const pane = resizablePane(panel);
   const side = h("aside", { class: "watch-aside" }, scoreboard(session, signal), logs(session, signal));
   const main = h(
     "div",
     { class: "watch-main" },
-    h("div", { class: "watch-match" }, stage.element, side),
+    h("div", { class: "watch-match" }, viewer.element, side),
     pane,
   );
   fill(root, toolbar(session, look, signal), main, transport(session, signal));
@@ -51,7 +51,7 @@ export async function mount(root, parameters, signal) {
   };
   look.watch(arrange);
   session.on("select", arrange, signal);
-  tape.onfailure = (error) => {
+  recording.onfailure = (error) => {
     session.pause();
     session.setRunning(false);
     const again = button("Open again", () => location.reload());
@@ -64,7 +64,7 @@ export async function mount(root, parameters, signal) {
       ),
     );
   };
-  bindShortcuts(stage, signal);
+  bindShortcuts(viewer, signal);
   restore(session, parameters);
   mountPanel(panel, session, signal);
   keepAddress(session, look, signal);
@@ -74,7 +74,7 @@ export async function mount(root, parameters, signal) {
 async function openWhenWritten(root, file, signal) {
   for (let tries = 1; ; tries++) {
     try {
-      return await Tape.open(file, signal);
+      return await Recording.open(file, signal);
     } catch (error) {
       if (!(error instanceof Refusal && error.status === 404) || tries === WAIT.tries) throw error;
     }
@@ -97,7 +97,7 @@ function restore(session, parameters) {
   else session.play();
 }
 
-/** So that a reload or a copied link comes back to the same moment. @param {Session} session @param {Look} look @param {AbortSignal} signal */
+/** So that a reload or a copied link comes back to the same moment. @param {Session} session @param {Options} look @param {AbortSignal} signal */
 function keepAddress(session, look, signal) {
   let timer = 0;
   let written = location.hash;

@@ -3,10 +3,10 @@
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { sideColor } from "../watch/colors.js";
-import { condition } from "../watch/words.js";
-import { needsDecisions } from "./words.js";
+import { condition } from "../watch/format.js";
+import { needsDecisions } from "./format.js";
 
-/** @typedef {import("./shapes.js").Moment} Moment @typedef {import("./shapes.js").Xyz} Xyz */
+/** @typedef {import("./types.js").Moment} Moment @typedef {import("./types.js").Xyz} Xyz */
 /** @typedef {import("../watch/session.js").Session} Session */
 /** @typedef {[tone: string, text: string]} Verdict */
 

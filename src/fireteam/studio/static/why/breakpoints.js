@@ -4,7 +4,7 @@ import { toast } from "../common/notices.js";
 import { keep, recall } from "../common/store.js";
 import { latest } from "./latest.js";
 
-/** @typedef {import("./shapes.js").Place} Place */
+/** @typedef {import("./types.js").Place} Place */
 
 /**
  * The recording or the trace. Its times are seconds or ticks.

@@ -2,10 +2,10 @@
 
 import { fill, h } from "../common/dom.js";
 import { sideColor } from "../watch/colors.js";
-import { clock } from "../watch/words.js";
-import { plural, section } from "./words.js";
+import { clock } from "../watch/format.js";
+import { plural, section } from "./format.js";
 
-/** @typedef {import("./shapes.js").Replan} Replan */
+/** @typedef {import("./types.js").Replan} Replan */
 
 export class CommanderTab {
   #tasks = h("tbody");
@@ -24,7 +24,7 @@ export class CommanderTab {
     this.session = session;
   }
 
-  /** @param {import("./shapes.js").Moment} moment @param {number} player */
+  /** @param {import("./types.js").Moment} moment @param {number} player */
   show({ replan, tasks }, player) {
     const state = JSON.stringify([player, tasks]);
     if (state !== this.#shownTasks) this.#listTasks(tasks, player);

@@ -3,7 +3,7 @@
 import { connect } from "../common/api.js";
 import { toast } from "../common/notices.js";
 
-/** @typedef {import("./shapes.js").Status} Status @typedef {import("../watch/session.js").Session} Session */
+/** @typedef {import("./types.js").Status} Status @typedef {import("../watch/session.js").Session} Session */
 
 /**
  * A line outlasts the view, so that a match stays paused while its plan is edited, and the editor hears

@@ -3,7 +3,7 @@
 import { get } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { sideColor } from "../watch/colors.js";
-import { clock } from "../watch/words.js";
+import { clock } from "../watch/format.js";
 
 /** @param {{trouble: string, traceback: string}} failure */
 export function drawFailure({ trouble, traceback }) {

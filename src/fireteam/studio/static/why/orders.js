@@ -1,9 +1,9 @@
 // What a bot has told its body to do, and how it rates its weapons.
 
 import { fill, h } from "../common/dom.js";
-import { needsDecisions, plural, section, spellValue } from "./words.js";
+import { needsDecisions, plural, section, spellValue } from "./format.js";
 
-/** @typedef {import("./shapes.js").Moment} Moment @typedef {import("./shapes.js").Mind} Mind */
+/** @typedef {import("./types.js").Moment} Moment @typedef {import("./types.js").Mind} Mind */
 
 export class OrdersTab {
   element = h("div", { class: "why-sheet" });
@@ -52,7 +52,7 @@ export class OrdersTab {
   }
 }
 
-/** The best first. @param {Mind} mind @param {import("./shapes.js").Beliefs["weapon_scores"]} scores @param {string} held */
+/** The best first. @param {Mind} mind @param {import("./types.js").Beliefs["weapon_scores"]} scores @param {string} held */
 function weapons(mind, scores, held) {
   /** @type {typeof scores} */
   const unrated = mind.weapons

@@ -4,7 +4,7 @@ import { get, post } from "../common/api.js";
 import { emptyState, fill, h, iconButton } from "../common/dom.js";
 import { toast } from "../common/notices.js";
 import { sideColor } from "../watch/colors.js";
-import { condition } from "../watch/words.js";
+import { condition } from "../watch/format.js";
 import { BeliefsTab } from "./beliefs.js";
 import { Breakpoints, nameOf } from "./breakpoints.js";
 import { CommanderTab } from "./commander.js";
@@ -14,9 +14,9 @@ import { LogView } from "./log.js";
 import { OrdersTab } from "./orders.js";
 import { PlansView } from "./plans.js";
 import { VariablesView } from "./variables.js";
-import { needsDecisions } from "./words.js";
+import { needsDecisions } from "./format.js";
 
-/** @typedef {import("../watch/session.js").Session} Session @typedef {import("./shapes.js").Moment} Moment */
+/** @typedef {import("../watch/session.js").Session} Session @typedef {import("./types.js").Moment} Moment */
 
 const STRIDE = 60; // game seconds searched at a time
 const BREAKPOINT_COLOR = "#ff8ad8";
@@ -32,7 +32,7 @@ class Panel {
   #body = h("div", { class: "why-body" });
   #wanted = "";
   #stripShown = "";
-  /** @type {import("./shapes.js").Plan[]} */
+  /** @type {import("./types.js").Plan[]} */
   #plans = [];
   #plansShown = "";
 
@@ -92,7 +92,7 @@ class Panel {
     this.element.dataset.time = String(moment.time);
   });
 
-  /** @returns {Record<string, import("./shapes.js").Tab>} */
+  /** @returns {Record<string, import("./types.js").Tab>} */
   #makeTabs() {
     const { session, signal } = this;
     const [variables, log] = [new VariablesView(), new LogView()];

@@ -3,12 +3,12 @@
 import { fill, h, iconButton } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { nameOf } from "./breakpoints.js";
-import { Column } from "./column.js";
+import { MarkedTree } from "./tree.js";
 
 const COLUMN_WIDTH = 400; // pixels that a tree needs
 
 export class PlansView {
-  /** @type {Column[]} */
+  /** @type {MarkedTree[]} */
   columns = [];
   #chosen = 0;
   #follow = true;
@@ -26,7 +26,7 @@ export class PlansView {
       if (this.#follow) for (const column of this.columns) column.refold();
     });
     follow.setAttribute("aria-pressed", "true");
-    /** @param {string} name @param {string} label @param {(tree: Column["tree"]) => void} work */
+    /** @param {string} name @param {string} label @param {(tree: MarkedTree["tree"]) => void} work */
     const forAll = (name, label, work) =>
       iconButton(name, label, () => this.columns.forEach(({ tree }) => work(tree)));
     const unfold = forAll("unfold", "Unfold all", (tree) => {
@@ -44,9 +44,9 @@ export class PlansView {
     signal.addEventListener("abort", () => observer.disconnect());
   }
 
-  /** @param {import("./shapes.js").Plan[]} plans */
+  /** @param {import("./types.js").Plan[]} plans */
   setPlans(plans) {
-    this.columns = plans.map((plan, n) => new Column(plan, this.breakpoints, () => this.choose(n)));
+    this.columns = plans.map((plan, n) => new MarkedTree(plan, this.breakpoints, () => this.choose(n)));
     fill(
       this.#cards,
       this.columns.map(({ card }) => card),
@@ -67,7 +67,7 @@ export class PlansView {
     this.#linkEditor();
   }
 
-  /** @param {import("./shapes.js").Place} place */
+  /** @param {import("./types.js").Place} place */
   reveal([name, path]) {
     const index = this.columns.findIndex(({ plan }) => plan.name === name);
     this.choose(index);
@@ -76,7 +76,7 @@ export class PlansView {
     if (node) tree.reveal(node);
   }
 
-  /** @param {import("./shapes.js").Decision[]} decisions @param {string[][]} [paths] */
+  /** @param {import("./types.js").Decision[]} decisions @param {string[][]} [paths] */
   show(decisions, paths) {
     this.columns.forEach((column, n) => {
       column.show(

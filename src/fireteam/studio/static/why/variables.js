@@ -2,16 +2,16 @@
 
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { section } from "./words.js";
+import { section } from "./format.js";
 
-/** @typedef {import("./shapes.js").Value} Value */
+/** @typedef {import("./types.js").Value} Value */
 
 export class VariablesView {
   element = h("div", { class: "why-sheet" });
   #shown = "";
 
   /**
-   * @param {import("./shapes.js").Plan[]} plans @param {string} hint
+   * @param {import("./types.js").Plan[]} plans @param {string} hint
    * @param {{values: Record<string, Value>[], set: (name: string, value: string) => void, answers: number}} [live]
    */
   show(plans, hint, live) {

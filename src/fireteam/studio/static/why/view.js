@@ -9,9 +9,9 @@ import { link, remember, setTitle } from "../common/router.js";
 import { Breakpoints } from "./breakpoints.js";
 import { latest } from "./latest.js";
 import { PlansView } from "./plans.js";
-import { Ribbons } from "./ribbons.js";
+import { TraceTimeline } from "./timeline.js";
 import { VariablesView } from "./variables.js";
-import { plural } from "./words.js";
+import { plural } from "./format.js";
 
 const TICK_MS = 200; // while playing
 const RECIPE = `with posh.TraceFile("run.jsonl", program) as trace:
@@ -54,14 +54,14 @@ class Player {
 
   /**
    * @param {string} file
-   * @param {{plans: import("./shapes.js").Plan[], ticks: number, actions: [number, string][][]}} trace
+   * @param {{plans: import("./types.js").Plan[], ticks: number, actions: [number, string][][]}} trace
    * @param {AbortSignal} signal
    */
   constructor(file, { plans, ticks, actions }, signal) {
     this.file = file;
     this.last = ticks - 1;
     this.signal = signal;
-    this.ribbons = new Ribbons(actions, ticks, (tick) => this.pauseAt(tick));
+    this.ribbons = new TraceTimeline(actions, ticks, (tick) => this.pauseAt(tick));
     this.breakpoints = new Breakpoints({
       stride: ticks + 1,
       now: () => this.tick,

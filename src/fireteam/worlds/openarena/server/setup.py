@@ -9,7 +9,7 @@ from fireteam.common.errors import InputError
 from fireteam.common.progress import explain_wait
 from fireteam.game.settings import SIDES, Settings
 from fireteam.game.world import Seat, make_roster
-from fireteam.levels.shipped import shipped_maps
+from fireteam.levels.lookup import shipped_maps
 from fireteam.worlds.openarena.protocol.client import parse_info, plain
 from fireteam.worlds.openarena.protocol.codes import FREE, PLAYER_INFO, SLOTS, TEAMS
 from fireteam.worlds.openarena.protocol.fields import CLIENT, TEAM

@@ -1,18 +1,18 @@
 // The level from above: floors shaded by height, their walls and drops, and what is built into them.
 
-import { circle, outline, paint, stroke, trace } from "../brush.js";
+import { circle, outline, paint, stroke, trace } from "../canvas.js";
 import { faded, heightColor, linkColor, sideColor } from "../colors.js";
 import { along, clamp, distance, dot, lidOf, middle, split, UP } from "../level/vectors.js";
 
 /** @import { Tile } from "../level/floors.js" */
-/** @import { Site } from "../level/site.js" */
+/** @import { DrawableLevel } from "../level/drawable.js" */
 /** @import { Xyz } from "../records.js" */
 /** @typedef {Omit<import("../session.js").Pen, "frame">} Pen */
 
 const WALL = "#b4c6de";
 const BAND = 0.25; // half heights of a body: floors so close in height are drawn in one go
 
-/** @param {Pen} pen @param {Site} site @param {number} cut */
+/** @param {Pen} pen @param {DrawableLevel} site @param {number} cut */
 export function drawGround(pen, site, cut) {
   const { context, scale } = pen;
   const shown = site.tiles.flatMap((tile) => under(tile, cut));
@@ -80,7 +80,7 @@ function bandsOf(tiles, height) {
   return bands;
 }
 
-/** @param {Pen} pen @param {Tile[]} band @param {Site} site */
+/** @param {Pen} pen @param {Tile[]} band @param {DrawableLevel} site */
 function fillBand(pen, band, site) {
   const { context, at } = pen;
   /** @param {number} z */
@@ -109,7 +109,7 @@ function fillBand(pen, band, site) {
   }
 }
 
-/** Each side's colour spreads over the floor round its base. @param {Pen} pen @param {Site} site @param {Tile[]} tiles */
+/** Each side's colour spreads over the floor round its base. @param {Pen} pen @param {DrawableLevel} site @param {Tile[]} tiles */
 function tintBases(pen, site, tiles) {
   const reach = distance(site.box.low, site.box.high) * pen.scale * 0.24;
   traceTiles(pen, tiles);
@@ -125,7 +125,7 @@ function tintBases(pen, site, tiles) {
   }
 }
 
-/** @param {Pen} pen @param {import("../records.js").Device} device @param {Site} site */
+/** @param {Pen} pen @param {import("../records.js").Device} device @param {DrawableLevel} site */
 function drawDevice({ context, at, scale }, device, site) {
   const color = linkColor(device.kind);
   const corners = lidOf(device);

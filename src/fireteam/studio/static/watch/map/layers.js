@@ -1,18 +1,18 @@
 // The layers that do not move: graph, regions and heat.
 
-import { caption, circle, paint, stroke, trace } from "../brush.js";
+import { caption, circle, paint, stroke, trace } from "../canvas.js";
 import { faded, heatColor, linkColor, sideColor } from "../colors.js";
 import { boxOf, distance, middle, ringOf } from "../level/vectors.js";
 import { traceLines, traceTiles } from "./ground.js";
 
-/** @import { Site } from "../level/site.js" */
+/** @import { DrawableLevel } from "../level/drawable.js" */
 /** @import { Pen } from "./ground.js" */
 /** @typedef {{cell: number, cells: [x: number, y: number, z: number, ticks: number][]}} Heat */
 
 const REGION_COLORS = ["gold", "green", "purple", "cyan", "orange", "pink", "lime", "teal"].map(sideColor);
 const MAX_HEAT_CELLS = 1000; // along a side
 
-/** @param {Pen} pen @param {Site} site @param {number} cut */
+/** @param {Pen} pen @param {DrawableLevel} site @param {number} cut */
 export function drawGraph(pen, { level: { nodes, links } }, cut) {
   const shown = links.filter(([from, to]) => nodes[from]?.[2] < cut && nodes[to]?.[2] < cut);
   for (const kind of new Set(["walk", ...shown.map((link) => link[2])])) {
@@ -26,7 +26,7 @@ export function drawGraph(pen, { level: { nodes, links } }, cut) {
   }
 }
 
-/** @param {Site} site @returns {[name: string, color: string][]} */
+/** @param {DrawableLevel} site @returns {[name: string, color: string][]} */
 export function regionColors({ level }) {
   return Object.keys(level.regions).map((name, n) => [
     name,
@@ -34,7 +34,7 @@ export function regionColors({ level }) {
   ]);
 }
 
-/** @param {Pen} pen @param {Site} site @param {number} cut */
+/** @param {Pen} pen @param {DrawableLevel} site @param {number} cut */
 export function drawRegions(pen, site, cut) {
   const { context, at } = pen;
   const { nodes, regions } = site.level;
@@ -55,7 +55,7 @@ export function drawRegions(pen, site, cut) {
   }
 }
 
-/** @param {Pen} pen @param {Site} site @param {number} cut @param {Heat} heat */
+/** @param {Pen} pen @param {DrawableLevel} site @param {number} cut @param {Heat} heat */
 export function drawHeat(pen, site, cut, { cell, cells }) {
   const { low, high } = boxOf([site.box.low, site.box.high], 2 * cell);
   const [left, bottom] = low.map((part) => Math.floor(part / cell));
@@ -97,7 +97,7 @@ export function drawHeat(pen, site, cut, { cell, cells }) {
   pen.context.restore();
 }
 
-/** Until the context is restored. @param {Pen} pen @param {Site} site @param {number} cut */
+/** Until the context is restored. @param {Pen} pen @param {DrawableLevel} site @param {number} cut */
 function clipToFloor(pen, site, cut) {
   pen.context.save();
   traceTiles(

@@ -2,14 +2,14 @@
 
 import { get } from "../../common/api.js";
 import { h } from "../../common/dom.js";
-import { wipe } from "../brush.js";
+import { wipe } from "../canvas.js";
 import { listen } from "../gestures.js";
-import { quarry } from "../look.js";
-import { drawTags, figureAt } from "../tags.js";
-import { drawBot, drawCone, drawFire, drawRoutes } from "./fighters.js";
+import { quarry } from "../options.js";
+import { drawLabels, figureAt } from "../labels.js";
+import { drawBot, drawCone, drawFire, drawRoutes } from "./bots.js";
 import { drawGround } from "./ground.js";
 import { drawGraph, drawHeat, drawRegions } from "./layers.js";
-import { drawFlags, drawItems, drawPlaces } from "./things.js";
+import { drawFlags, drawItems, drawPlaces } from "./items.js";
 import { Viewport } from "./viewport.js";
 
 const SPARE = 256; // pixels of backdrop beyond each edge, for panning
@@ -21,7 +21,7 @@ export class TopDown {
   #canvas = h("canvas", { role: "img", "aria-label": "The match from above" });
   #backdrop = h("canvas", { class: "watch-backdrop" });
   element = h("div", { class: "watch-picture watch-map" }, this.#backdrop, this.#canvas);
-  /** @type {import("../tags.js").Figure[]} */
+  /** @type {import("../labels.js").Figure[]} */
   figures = [];
   /** What the backdrop shows, and how it was seen. */
   #painted = { content: "", matrix: new DOMMatrix(), width: 0, height: 0 };
@@ -29,7 +29,7 @@ export class TopDown {
   /** @type {{asked: string, heat?: import("./layers.js").Heat, answers: number}} */
   #heat = { asked: "", answers: 0 };
 
-  /** @param {import("../session.js").Session} session @param {import("../look.js").Look} look @param {AbortSignal} signal */
+  /** @param {import("../session.js").Session} session @param {import("../options.js").Options} look @param {AbortSignal} signal */
   constructor(session, look, signal) {
     this.session = session;
     this.look = look;
@@ -87,7 +87,7 @@ export class TopDown {
       context.restore();
     }
     this.figures = bodies.map((body) => drawBot(pen, body, scene, session, site, cut));
-    drawTags(
+    drawLabels(
       context,
       this.figures.toSorted((a, b) => a.body.id - b.body.id),
       session,

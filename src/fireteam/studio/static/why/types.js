@@ -1,4 +1,4 @@
-// What studio/why_routes.py and run_routes.py send.
+// What studio/why/routes.py and studio/run/routes.py send.
 
 /**
  * @typedef {import("../watch/records.js").Xyz} Xyz

@@ -11,7 +11,7 @@ const MAX_STOREYS = 5;
 const STOREY = 4; // half heights of a body, at least, from one to the next
 const LEAST_STOREY = 0.02; // share of all the floor
 
-export class Site {
+export class DrawableLevel {
   /** @param {Level} level @param {Rules} rules */
   constructor(level, rules) {
     this.level = level;

@@ -11,8 +11,8 @@ const RANKS = [0, 1, 2, 4, 7, 12, 20, 35, 60, 100]; // by distance, of the eyes 
 const GAP = 2; // units before a face at which it counts as buried
 const THIN = 16; // body radii: a brush no wider is a wall or a crate, and gets its top even if nobody sees that
 
-/** @param {import("./site.js").Site} site @returns {Panel[]} */
-export function shellOf(site) {
+/** @param {import("./drawable.js").DrawableLevel} site @returns {Panel[]} */
+export function facesToDraw(site) {
   const { solid, level, rules } = site;
   const every = Math.ceil(level.nodes.length / MAX_EYES);
   const eyes = level.nodes.filter((_, n) => n % every === 0).map((node) => along(node, UP, rules.eye_height));

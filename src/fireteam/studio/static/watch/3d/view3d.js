@@ -1,13 +1,13 @@
 // The 3D view. Names are drawn on a flat canvas over it.
 
 import { emptyState, h } from "../../common/dom.js";
-import { caption, wipe } from "../brush.js";
+import { caption, wipe } from "../canvas.js";
 import { WHITE } from "../colors.js";
 import { listen } from "../gestures.js";
 import { along, unit, UP } from "../level/vectors.js";
-import { quarry } from "../look.js";
-import { drawTags, figureAt } from "../tags.js";
-import { buildingOf, graphOf } from "./building.js";
+import { quarry } from "../options.js";
+import { drawLabels, figureAt } from "../labels.js";
+import { levelMesh, graphOf } from "./level.js";
 import { Camera } from "./camera.js";
 import { figuresOf, growthAt } from "./figures.js";
 import { Painter } from "./gl.js";
@@ -28,19 +28,19 @@ const FLYING_KEYS = new Map([
   ["q", [0, 0, -1]],
 ]);
 
-export class Space {
+export class View3D {
   #canvas = h("canvas", { role: "img", "aria-label": "The match in 3D" });
   #labels = h("canvas");
   element = h("div", { class: "watch-picture watch-space" }, this.#canvas, this.#labels);
-  /** @type {import("../tags.js").Figure[]} */
+  /** @type {import("../labels.js").Figure[]} */
   figures = [];
   /** @type {Set<string>} */
   #held = new Set();
   #drawnAt = 0;
-  /** @type {ReturnType<Space["equip"]>} */
+  /** @type {ReturnType<View3D["equip"]>} */
   #gear = null;
 
-  /** @param {import("../session.js").Session} session @param {import("../look.js").Look} look @param {AbortSignal} signal */
+  /** @param {import("../session.js").Session} session @param {import("../options.js").Options} look @param {AbortSignal} signal */
   constructor(session, look, signal) {
     this.session = session;
     this.look = look;
@@ -81,7 +81,7 @@ export class Space {
     const painter = new Painter(gl);
     const [faces, bots, moving] = [1, 2, 3].map(() => painter.batch("TRIANGLES"));
     const [edges, graph, lines] = [1, 2, 3].map(() => painter.batch("LINES"));
-    const building = buildingOf(this.look.site);
+    const building = levelMesh(this.look.site);
     faces.load(building.triangles);
     edges.load(building.lines);
     graph.load(graphOf(this.look.site).lines);
@@ -138,7 +138,7 @@ export class Space {
     return this.#held.size > 0;
   }
 
-  /** @param {NonNullable<ReturnType<Space["equip"]>>} gear @param {Scene | null} scene */
+  /** @param {NonNullable<ReturnType<View3D["equip"]>>} gear @param {Scene | null} scene */
   #paint(gear, scene) {
     const { painter } = gear;
     const { camera, look } = this;
@@ -184,7 +184,7 @@ export class Space {
     const { eye } = this.camera;
     /** So many half heights over the feet of a figure. @param {Xyz} place @param {number} heights */
     const over = (place, heights) => along(place, UP, half * (heights * growthAt(place, eye, radius) - 1));
-    /** @param {Xyz} place @returns {import("../brush.js").Pixel | null} */
+    /** @param {Xyz} place @returns {import("../canvas.js").Pixel | null} */
     const project = ([x, y, z]) => {
       const seen = matrix.transformPoint({ x, y, z });
       return seen.w > 0 ? [((1 + seen.x / seen.w) * width) / 2, ((1 - seen.y / seen.w) * height) / 2] : null;
@@ -198,6 +198,6 @@ export class Space {
       if (!centre || !crown) return [];
       return [{ body, x: centre[0], y: centre[1], clearance: Math.max(centre[1] - crown[1], 9) + 2 }];
     });
-    drawTags(context, this.figures, this.session, this.look.layers.has("names"));
+    drawLabels(context, this.figures, this.session, this.look.layers.has("names"));
   }
 }

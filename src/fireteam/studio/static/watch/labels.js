@@ -1,6 +1,6 @@
 // The name and health beside each bot, in either view.
 
-import { font, paint, stroke } from "./brush.js";
+import { font, paint, stroke } from "./canvas.js";
 import { ACCENT, GROUND, healthColor, sideColor, WHITE } from "./colors.js";
 
 /** @typedef {{body: import("./records.js").Body, x: number, y: number, clearance: number}} Figure a bot on the screen */
@@ -21,7 +21,7 @@ export function figureAt(figures, x, y) {
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Figure[]} figures @param {import("./session.js").Session} session @param {boolean} all or only the selected */
-export function drawTags(context, figures, session, all) {
+export function drawLabels(context, figures, session, all) {
   context.font = font(10.5);
   /** @type {{x: number, y: number, width: number}[]} */
   const taken = figures.map(({ x, y }) => ({ x, y, width: 10 }));

@@ -5,14 +5,14 @@ import { button, fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { report } from "../common/notices.js";
 import { go, link } from "../common/router.js";
-import { clock } from "../watch/words.js";
+import { clock } from "../watch/format.js";
 import { latest } from "../why/latest.js";
 import { isRunning } from "../why/live.js";
 import { drawFailure } from "../why/log.js";
-import { plural } from "../why/words.js";
+import { plural } from "../why/format.js";
 import { drawScore } from "./score.js";
 
-/** @typedef {import("../why/shapes.js").Status} Status */
+/** @typedef {import("../why/types.js").Status} Status */
 
 const POLL_MS = 400;
 

@@ -12,8 +12,8 @@ from support.scenes import YARD
 import fireteam as ft
 from fireteam.lab.series import Played
 from fireteam.lab.tuning.evaluation import Evaluation
-from fireteam.lab.tuning.findings import Tuning
 from fireteam.lab.tuning.ranges import read_range
+from fireteam.lab.tuning.result import Tuning
 from fireteam.lab.tuning.search import Search
 
 # It captures only if it dares, and then only if it sets out while there is time.

@@ -5,15 +5,15 @@ import { h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { link, setTitle } from "../common/router.js";
 import { MatchForm } from "./form.js";
-import { Library } from "./library.js";
+import { Results } from "./results.js";
 import { RunningMatches } from "./running.js";
 
 /** @type {import("../common/router.js").Mount} */
 export async function mount(root, parameters, signal) {
   const report = parameters.get("report");
   if (report) return showReport(root, report, signal);
-  const library = new Library(signal);
-  const running = new RunningMatches(() => library.load(), signal);
+  const results = new Results(signal);
+  const running = new RunningMatches(() => results.load(), signal);
   const form = new MatchForm(
     await get("/api/run/choices", {}, signal),
     (order) => running.start(order),
@@ -24,7 +24,7 @@ export async function mount(root, parameters, signal) {
       "div",
       { class: "home" },
       form.element,
-      h("div", { class: "home-side" }, running.element, library.element),
+      h("div", { class: "home-side" }, running.element, results.element),
     ),
   );
 }

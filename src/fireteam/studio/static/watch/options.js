@@ -13,7 +13,7 @@ export const LAYERS = [
   ["items", "Items"],
 ];
 
-export class Look extends EventTarget {
+export class Options extends EventTarget {
   /** @type {"map" | "3d"} */
   view = "map";
   /** Whether the camera goes with a bot. */
@@ -24,7 +24,7 @@ export class Look extends EventTarget {
   storey = Infinity;
   layers = new Set([recall("watch-layers", ["cones", "names", "items"])].flat());
 
-  /** @param {import("./level/site.js").Site} site */
+  /** @param {import("./level/drawable.js").DrawableLevel} site */
   constructor(site) {
     super();
     this.site = site;
@@ -35,7 +35,7 @@ export class Look extends EventTarget {
     return this.site.cuts[this.storey] ?? Infinity;
   }
 
-  /** @param {Partial<Pick<Look, "view" | "chasing" | "asking" | "storey">>} changes */
+  /** @param {Partial<Pick<Options, "view" | "chasing" | "asking" | "storey">>} changes */
   set(changes) {
     Object.assign(this, changes);
     this.dispatchEvent(new Event("change"));

@@ -1,10 +1,10 @@
 // Bots from above: what they can see, where they are going, and what they fire.
 
-import { circle, outline, paint, stroke } from "../brush.js";
+import { circle, outline, paint, stroke } from "../canvas.js";
 import { ACCENT, faded, GROUND, itemColor, sideColor, WHITE } from "../colors.js";
 import { along, clamp, heading, mix, UP } from "../level/vectors.js";
 
-/** @import { Site } from "../level/site.js" */
+/** @import { DrawableLevel } from "../level/drawable.js" */
 /** @import { Body } from "../records.js" */
 /** @import { Scene } from "../scene.js" */
 /** @import { Pen, Session } from "../session.js" */
@@ -16,7 +16,7 @@ const TRAIL_SECONDS = 0.12; // of a missile's flight
 /** @param {Session} session @param {number | null} id */
 const colorOf = (session, id) => sideColor(session.seat(id)?.side);
 
-/** The field of view, as far as the walls. @param {Pen} pen @param {Body} body @param {Session} session @param {Site} site */
+/** The field of view, as far as the walls. @param {Pen} pen @param {Body} body @param {Session} session @param {DrawableLevel} site */
 export function drawCone({ context, at, scale }, body, session, { solid, rules }) {
   const angle = rules.view_angles[session.seat(body.id)?.skill ?? 0] ?? Math.PI / 2;
   const selected = body.id === session.selected;
@@ -80,8 +80,8 @@ export function drawFire({ context, at, frame }, { tracers, deaths }, session) {
 
 /**
  * A bot under a floor is hollow, and one above the cut is faint.
- * @param {Pen} pen @param {Body} body @param {Scene} scene @param {Session} session @param {Site} site @param {number} cut
- * @returns {import("../tags.js").Figure}
+ * @param {Pen} pen @param {Body} body @param {Scene} scene @param {Session} session @param {DrawableLevel} site @param {number} cut
+ * @returns {import("../labels.js").Figure}
  */
 export function drawBot({ context, at, scale }, body, { hurt }, session, site, cut) {
   const [[x, y], color] = [at(body.position), colorOf(session, body.id)];

@@ -33,7 +33,7 @@ export class Camera {
   /** @type {{range: number, yaw: number, pitch: number} | null} how the user wants to stand to the chased bot */
   #chase = null;
 
-  /** @param {import("../level/site.js").Site} site */
+  /** @param {import("../level/drawable.js").DrawableLevel} site */
   constructor(site) {
     this.site = site;
     this.size = distance(site.box.low, site.box.high);

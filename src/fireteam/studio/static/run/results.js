@@ -7,7 +7,7 @@ import { link } from "../common/router.js";
 import { latest } from "../why/latest.js";
 import { isRunning } from "../why/live.js";
 import { LogView } from "../why/log.js";
-import { clock } from "../watch/words.js";
+import { clock } from "../watch/format.js";
 import { drawScore } from "./score.js";
 
 /**
@@ -19,7 +19,7 @@ import { drawScore } from "./score.js";
 
 let shelf = "recordings"; // kept, for coming back from a report
 
-export class Library {
+export class Results {
   #list = h("div", { class: "home-list" });
   #search = h("input", { type: "search", placeholder: "Search names", "aria-label": "Search" });
 
@@ -53,7 +53,7 @@ export class Library {
 
   /** @param {string} search @param {number} start @returns {Promise<HTMLElement[]>} */
   async #recordings(search, start) {
-    /** @type {[{count: number, rows: Recording[]}, import("../why/shapes.js").Status[]]} */
+    /** @type {[{count: number, rows: Recording[]}, import("../why/types.js").Status[]]} */
     const [{ count, rows }, matches] = await Promise.all([
       get("/api/run/recordings", { search, start }, this.signal),
       get("/api/run/matches", {}, this.signal),

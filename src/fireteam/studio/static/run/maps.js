@@ -3,7 +3,7 @@
 import { h } from "../common/dom.js";
 import { mapFilesFor, mapsFor } from "./choices.js";
 import { grouped } from "./grouped.js";
-import { drawSketch } from "./sketch.js";
+import { drawPreview } from "./preview.js";
 
 /**
  * @param {import("./choices.js").Choices} choices @param {import("./choices.js").Draft} draft
@@ -23,7 +23,7 @@ export function mapPicker(choices, draft, choose, signal) {
     };
     const label = h("strong", { class: "clip" }, name);
     const parts = shipped.length
-      ? [h("div", {}, drawSketch(name, choices.modes[draft.mode].objectives, signal)), label]
+      ? [h("div", {}, drawPreview(name, choices.modes[draft.mode].objectives, signal)), label]
       : [label, h("small", { class: "clip faint" }, about)];
     return h("button", { ...look, onclick: () => choose(name) }, parts);
   });

@@ -5,18 +5,18 @@ import { icon } from "../common/icons.js";
 import { link } from "../common/router.js";
 import { short } from "../plan/rows.js";
 import { PlanTree } from "../plan/tree.js";
-import { showReadings, showVerdict } from "./verdicts.js";
-import { spellValue } from "./words.js";
+import { showReadings, showVerdict } from "./readings.js";
+import { spellValue } from "./format.js";
 
 /**
  * @typedef {import("../plan/tree.js").PlanNode} PlanNode @typedef {import("../plan/tree.js").NodeView} NodeView
- * @typedef {import("./shapes.js").Step} Step @typedef {import("./shapes.js").Place} Place
+ * @typedef {import("./types.js").Step} Step @typedef {import("./types.js").Place} Place
  */
 
 /** @type {Record<string, string>} */
 const ENDS = { idle: "Nothing is ready", goal: "Its goal holds", livelock: "Cut off in a loop" };
 
-export class Column {
+export class MarkedTree {
   /** The way to each action that is running. @type {Set<PlanNode>} */
   #lit = new Set();
   /** @type {Map<PlanNode, Step[]>} */
@@ -26,7 +26,7 @@ export class Column {
   /** @type {PlanNode | undefined} */
   #leaf;
 
-  /** @param {import("./shapes.js").Plan} plan @param {import("./breakpoints.js").Breakpoints} breakpoints @param {() => void} choose */
+  /** @param {import("./types.js").Plan} plan @param {import("./breakpoints.js").Breakpoints} breakpoints @param {() => void} choose */
   constructor(plan, breakpoints, choose) {
     this.plan = plan;
     this.breakpoints = breakpoints;
@@ -52,7 +52,7 @@ export class Column {
   }
 
   /**
-   * @param {import("./shapes.js").Decision | undefined} decision if it was kept
+   * @param {import("./types.js").Decision | undefined} decision if it was kept
    * @param {string[] | undefined} path to the running action, if the bot lives @param {boolean} follow
    */
   show(decision, path, follow) {

@@ -1,18 +1,18 @@
 // The level in 3D.
 
 import { heightColor, linkColor, rgb, sideColor } from "../colors.js";
-import { shellOf } from "../level/shell.js";
+import { facesToDraw } from "../level/faces.js";
 import { along, distance, lidOf, middle, split, UP } from "../level/vectors.js";
 import { Mesh, SHINING, tintOf } from "./mesh.js";
 
-/** @import { Site } from "../level/site.js" */
+/** @import { DrawableLevel } from "../level/drawable.js" */
 /** @import { Xyz } from "../records.js" */
 
 const WALL = [50, 59, 80];
 const PANELS = 10; // along the level, at least: colours are set at corners, so large faces are divided
 
-/** @param {Site} site */
-export function buildingOf(site) {
+/** @param {DrawableLevel} site */
+export function levelMesh(site) {
   const mesh = new Mesh();
   const size = distance(site.box.low, site.box.high);
   const bases = Object.entries(site.level.bases).map(([side, base]) => ({
@@ -30,7 +30,7 @@ export function buildingOf(site) {
     return [...color.map((part) => part / 255), 1];
   }
 
-  for (const { corners, normal } of site.sketched ? site.tiles : shellOf(site))
+  for (const { corners, normal } of site.sketched ? site.tiles : facesToDraw(site))
     for (const panel of divide(corners, size / PANELS))
       mesh.polygon(panel, (corner) => tintAt(corner, normal[2] > 0.69), normal);
   for (const tile of site.tiles) {
@@ -41,7 +41,7 @@ export function buildingOf(site) {
   return mesh;
 }
 
-/** @param {Site} site */
+/** @param {DrawableLevel} site */
 export function graphOf({ level: { nodes, links }, rules }) {
   const mesh = new Mesh();
   const feet = nodes.map((node) => along(node, UP, -0.85 * rules.half_height));
@@ -67,7 +67,7 @@ function divide(corners, spacing) {
   return pieces;
 }
 
-/** A lift's height is not recorded, so its shaft is drawn. @param {Mesh} mesh @param {import("../records.js").Device} device @param {Site} site */
+/** A lift's height is not recorded, so its shaft is drawn. @param {Mesh} mesh @param {import("../records.js").Device} device @param {DrawableLevel} site */
 function addDevice(mesh, device, site) {
   const color = linkColor(device.kind);
   const lid = lidOf(device);

@@ -1,12 +1,12 @@
 // Items, flags and points, from above.
 
-import { caption, circle, outline, paint, stroke } from "../brush.js";
+import { caption, circle, outline, paint, stroke } from "../canvas.js";
 import { faded, GROUND, itemColor, sideColor, WHITE } from "../colors.js";
 import { clamp } from "../level/vectors.js";
-import { plain } from "../words.js";
+import { plain } from "../format.js";
 
-/** @import { Context, Pixel } from "../brush.js" */
-/** @import { Site } from "../level/site.js" */
+/** @import { Context, Pixel } from "../canvas.js" */
+/** @import { DrawableLevel } from "../level/drawable.js" */
 /** @import { Pen } from "../session.js" */
 
 const NAMED_FROM = 7; // pixels to a body's radius, from which weapons and power-ups are named
@@ -26,7 +26,7 @@ const SHAPES = new Map([
 ]);
 const SMALL = [-0.4, -0.4, 0.4, -0.4, 0.4, 0.4, -0.4, 0.4];
 
-/** @param {Pen} pen @param {Site} site @param {number} cut */
+/** @param {Pen} pen @param {DrawableLevel} site @param {number} cut */
 export function drawItems({ context, at, scale, frame }, { level, rules }, cut) {
   const size = clamp(rules.radius * scale * 1.5, 3.4, 7);
   const empty = new Set(frame.empty_spots);
@@ -44,7 +44,7 @@ export function drawItems({ context, at, scale, frame }, { level, rules }, cut) 
   }
 }
 
-/** @param {Pen} pen @param {Site} site */
+/** @param {Pen} pen @param {DrawableLevel} site */
 export function drawPlaces({ context, at, scale, frame }, { level, rules }) {
   const radius = clamp(rules.radius * scale * 4, 12, 36);
   /** @param {number[]} position @param {string} color @param {boolean} held */
@@ -65,7 +65,7 @@ export function drawPlaces({ context, at, scale, frame }, { level, rules }) {
   }
 }
 
-/** @param {Pen} pen @param {Site} site */
+/** @param {Pen} pen @param {DrawableLevel} site */
 export function drawFlags({ context, at, frame }, { level }) {
   for (const flag of frame.flags) {
     const position = flag.position ?? (flag.state === "home" ? level.bases[flag.side] : null);

@@ -4,7 +4,7 @@ import { ACCENT, itemColor, sideColor, WHITE } from "../colors.js";
 import { along, clamp, distance, heading, ringOf, sidesOf, UP } from "../level/vectors.js";
 import { Mesh, SHINING, tintOf } from "./mesh.js";
 
-/** @import { Site } from "../level/site.js" */
+/** @import { DrawableLevel } from "../level/drawable.js" */
 /** @import { Body, Frame, Xyz } from "../records.js" */
 /** @import { Session } from "../session.js" */
 /** @typedef {{bots: Mesh, things: Mesh, lights: Mesh}} Figures lights are sheer */
@@ -15,7 +15,7 @@ const TRUE_SIZE_RADII = 130; // of a body: further from the camera, figures are 
 const MAX_GROWTH = 2.8;
 const STRIDES = 11; // radians a second, of a runner's legs
 
-/** @param {import("../scene.js").Scene} scene @param {Session} session @param {import("../look.js").Look} look
+/** @param {import("../scene.js").Scene} scene @param {Session} session @param {import("../options.js").Options} look
  * @param {Xyz} eye @returns {Figures} */
 export function figuresOf(scene, session, { site, layers, cut }, eye) {
   const figures = { bots: new Mesh(), things: new Mesh(), lights: new Mesh() };
@@ -73,7 +73,7 @@ export function figuresOf(scene, session, { site, layers, cut }, eye) {
   return figures;
 }
 
-/** @param {Figures} figures @param {Body} body @param {string} color @param {number} time @param {Site} site @param {number} size */
+/** @param {Figures} figures @param {Body} body @param {string} color @param {number} time @param {DrawableLevel} site @param {number} size */
 function addBot({ bots, lights }, body, color, time, { rules }, size) {
   const [radius, half] = [rules.radius * size, rules.half_height * size];
   const centre = along(body.position, UP, half - rules.half_height);
@@ -123,7 +123,7 @@ function addBot({ bots, lights }, body, color, time, { rules }, size) {
   if (body.firing) lights.gem(at(1.95, -0.25, 0.32), 0.22 * radius, time * 40, tintOf(SPARK, 0.9), SHINING);
 }
 
-/** @param {Mesh} mesh @param {Frame} frame @param {Site} site @param {number} cut @param {(place: Xyz) => number} growth */
+/** @param {Mesh} mesh @param {Frame} frame @param {DrawableLevel} site @param {number} cut @param {(place: Xyz) => number} growth */
 function addItems(mesh, frame, { level, rules }, cut, growth) {
   const there = level.spots.filter((spot) => !frame.empty_spots.includes(spot.id));
   for (const { type, position } of [...there, ...frame.loose_items]) {
@@ -135,7 +135,7 @@ function addItems(mesh, frame, { level, rules }, cut, growth) {
   }
 }
 
-/** @param {Figures} figures @param {Frame} frame @param {Site} site @param {(place: Xyz) => number} growth */
+/** @param {Figures} figures @param {Frame} frame @param {DrawableLevel} site @param {(place: Xyz) => number} growth */
 function addObjectives({ bots, lights }, frame, site, growth) {
   /** @param {Xyz} place */
   const sizesAt = (place) => [site.rules.radius, site.rules.half_height].map((each) => each * growth(place));

@@ -3,7 +3,7 @@
 import { h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 
-/** @param {import("./shapes.js").Value} value */
+/** @param {import("./types.js").Value} value */
 export function spellValue(value) {
   if (typeof value !== "number") return String(value ?? "nil");
   return String(Math.abs(value) >= 100 ? Math.round(value * 10) / 10 : Number(value.toPrecision(3)));

@@ -5,16 +5,16 @@ import { linkColor } from "./colors.js";
 import { killFeed } from "./feeds.js";
 import { TopDown } from "./map/map.js";
 import { sceneOf } from "./scene.js";
-import { Space } from "./space/space.js";
+import { View3D } from "./3d/view3d.js";
 import { outcome } from "./score.js";
-import { plain } from "./words.js";
+import { plain } from "./format.js";
 
-/** @import { Look } from "./look.js" */
+/** @import { Options } from "./options.js" */
 
 const LONGEST_FRAME = 1; // seconds; a tab that was hidden for longer goes on where it was
 export const ZOOM_STEP = 1.4;
 
-export class Stage {
+export class Viewer {
   #holder = h("div", { class: "watch-pictures" });
   #stale = true;
   #request = 0;
@@ -23,10 +23,10 @@ export class Stage {
   #size = { width: 0, height: 0 };
   /** @type {import("./scene.js").Scene | null} */
   #scene = null;
-  /** @type {Space | undefined} made when first shown */
+  /** @type {View3D | undefined} made when first shown */
   #space;
 
-  /** @param {import("./session.js").Session} session @param {Look} look @param {AbortSignal} signal */
+  /** @param {import("./session.js").Session} session @param {Options} look @param {AbortSignal} signal */
   constructor(session, look, signal) {
     this.session = session;
     this.look = look;
@@ -42,7 +42,7 @@ export class Stage {
     );
     this.element = h(
       "div",
-      { class: "watch-stage" },
+      { class: "watch-viewer" },
       this.#holder,
       h("div", { class: "watch-tools" }, storeyPicker(look), zooming),
       legend(look),
@@ -53,7 +53,7 @@ export class Stage {
       if (this.#holder.firstChild !== this.picture.element) fill(this.#holder, this.picture.element);
       this.#invalidate();
     });
-    session.on("time", () => session.tape.span(session.time) && this.#invalidate(), signal);
+    session.on("time", () => session.recording.span(session.time) && this.#invalidate(), signal);
     session.on(["tick", "select", "grow", "playing", "redraw"], () => this.#invalidate(), signal);
     const resizing = new ResizeObserver(() => {
       this.#size = { width: this.element.clientWidth, height: this.element.clientHeight };
@@ -67,7 +67,7 @@ export class Stage {
   get picture() {
     return this.look.view === "map"
       ? this.map
-      : (this.#space ??= new Space(this.session, this.look, this.signal));
+      : (this.#space ??= new View3D(this.session, this.look, this.signal));
   }
 
   fit() {
@@ -108,7 +108,7 @@ export class Stage {
   }
 }
 
-/** @param {Look} look */
+/** @param {Options} look */
 function storeyPicker(look) {
   const top = look.site.cuts.length;
   const buttons = Array.from({ length: top + 1 }, (_, storey) => {
@@ -131,7 +131,7 @@ function storeyPicker(look) {
   );
 }
 
-/** @param {Look} look */
+/** @param {Options} look */
 function legend(look) {
   const element = h("div", { class: "watch-legend" });
   const kinds = [...new Set(look.site.level.links.map((link) => link[2]))];

@@ -2,9 +2,9 @@
 
 import { h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { spellValue } from "./words.js";
+import { spellValue } from "./format.js";
 
-/** @typedef {import("./shapes.js").Step} Step */
+/** @typedef {import("./types.js").Step} Step */
 
 const FAILED_TRIGGER = "its trigger does not hold";
 /** @type {Record<string, string>} */

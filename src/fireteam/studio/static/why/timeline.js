@@ -6,7 +6,7 @@ const COLORS = ["#55a4ff", "#56d69a", "#ffb340", "#b9a5ff", "#6fd3e6", "#ff7a80"
 const OTHERS = "#778397";
 const [WIDTH, BAND] = [2400, 10]; // of the canvas, in its own pixels
 
-export class Ribbons {
+export class TraceTimeline {
   #marks = h("div", { class: "why-marks" });
 
   /**

@@ -21,7 +21,7 @@ const SCALE = 3; // pixels to a cell
 const known = new Map();
 
 /** @param {string} name @param {Objectives} objectives @param {AbortSignal} signal */
-export function drawSketch(name, objectives, signal) {
+export function drawPreview(name, objectives, signal) {
   const canvas = h("canvas", { "aria-hidden": "true" });
   const sketch = known.get(name);
   if (sketch) paint(canvas, sketch, objectives);

@@ -10,8 +10,8 @@ from fireteam.levels.graph import Graph
 from fireteam.levels.level import Level, make_level
 from fireteam.levels.quake.aas import Aas
 from fireteam.levels.quake.bsp import WATER, Bsp
+from fireteam.levels.quake.game_maps import find_files
 from fireteam.levels.quake.layout import build_layout
-from fireteam.levels.quake.library import find_files
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.variant import Variant
 from fireteam.physics.movement import Movement

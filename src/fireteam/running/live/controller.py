@@ -8,11 +8,11 @@ from time import monotonic
 import msgspec
 
 from fireteam.match.match import Match
+from fireteam.recording.capture.head import teams_of
 from fireteam.recording.capture.plain import as_value
-from fireteam.recording.capture.setup import teams_of
 from fireteam.recording.recorder import Recorder
 from fireteam.running.live.messages import Command, Notice, Pace, Pause, SetVariable, Status, Step, Stop
-from fireteam.running.live.plans import keepers_for
+from fireteam.running.live.plan_reloader import reloaders_for
 
 _LOOK = 0.2  # real seconds between looks at the plans' files, and between reports
 _MAX_ARREARS = 0.5  # real seconds that a late match makes up for by hurrying
@@ -23,7 +23,7 @@ class Stopped(BaseException):
     """Not an `Exception`, so that a recording takes it as it does Ctrl-C."""
 
 
-class Director:
+class Controller:
     """The `on_tick` of a match. No team's clock runs while it waits."""
 
     def __init__(
@@ -35,7 +35,7 @@ class Director:
         report: Callable[[], None],
     ) -> None:
         self._recorder, self._commands, self._status, self._report = recorder, commands, status, report
-        self._world, self._keepers = match.world, keepers_for(match)
+        self._world, self._reloaders = match.world, reloaders_for(match)
         self._paused = False
         self._steps = 0  # ticks owed in a pause
         self._looked = -math.inf
@@ -86,18 +86,18 @@ class Director:
             case Pace(speed):
                 self._status.speed, self._since = speed, None
             case SetVariable(side, name, value):
-                keeper = self._keepers.get(side)
+                reloader = self._reloaders.get(side)
                 refusal = Notice(False, f"{side} has no plan")
-                self._note(keeper.set_variable(name, value) if keeper else refusal)
+                self._note(reloader.set_variable(name, value) if reloader else refusal)
                 self._look()
 
     def _look(self) -> None:
-        for keeper in self._keepers.values():
-            for notice in keeper.look():
+        for reloader in self._reloaders.values():
+            for notice in reloader.look():
                 self._note(notice)
         self._status.variables = {
-            side: [{name: as_value(it) for name, it in each.variables.items()} for each in keeper.programs]
-            for side, keeper in self._keepers.items()
+            side: [{name: as_value(it) for name, it in each.variables.items()} for each in reloader.programs]
+            for side, reloader in self._reloaders.items()
         }
         self._looked = monotonic()
         self._report()

@@ -5,8 +5,8 @@ from pathlib import Path
 from fireteam.common.errors import InputError, choose, nearest
 from fireteam.common.toml import TomlFile
 from fireteam.levels.mapfile.schema import MapFile
+from fireteam.levels.quake.game_maps import SUFFIXES, find_files
 from fireteam.levels.quake.install import find_game
-from fireteam.levels.quake.library import SUFFIXES, find_files
 from fireteam.levels.quake.pk3 import MapFiles, list_maps
 from fireteam.levels.variant import Objectives
 

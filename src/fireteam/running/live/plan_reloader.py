@@ -20,7 +20,7 @@ from fireteam.posh.syntax.tree import Plan
 from fireteam.running.live.messages import Notice
 
 
-class PlanKeeper:
+class PlanReloader:
     """The bots take up nothing until all their plans have compiled."""
 
     def __init__(self, match: Match, side: str, bots: list[PlanBot]) -> None:
@@ -79,12 +79,12 @@ class PlanKeeper:
         return registry_apart(files + named)
 
 
-def keepers_for(match: Match) -> dict[str, PlanKeeper]:
+def reloaders_for(match: Match) -> dict[str, PlanReloader]:
     """For the sides that are run by plans."""
     sides = {
         side: [bot for bot in squad.bots if isinstance(bot, PlanBot)] for side, squad in match.squads.items()
     }
-    return {side: PlanKeeper(match, side, bots) for side, bots in sides.items() if bots}
+    return {side: PlanReloader(match, side, bots) for side, bots in sides.items() if bots}
 
 
 def _compile(plans: list[Plan], registry: Registry, overrides: list[dict[str, object]]) -> list[Program]:

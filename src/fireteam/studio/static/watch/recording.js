@@ -23,7 +23,7 @@ export function countUpTo(records, time) {
   return low;
 }
 
-export class Tape {
+export class Recording {
   end = 0;
   growing = false;
   /** Game seconds that came with the last write. */
@@ -48,7 +48,7 @@ export class Tape {
 
   /** @param {string} file @param {AbortSignal} signal */
   static async open(file, signal) {
-    return new Tape(file, await get("/api/watch/opening", { file }, signal), signal);
+    return new Recording(file, await get("/api/watch/opening", { file }, signal), signal);
   }
 
   /**

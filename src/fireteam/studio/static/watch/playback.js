@@ -4,7 +4,7 @@ import { button, fill, h, iconButton, select } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { SPEEDS } from "./session.js";
 import { timeline } from "./timeline.js";
-import { clock } from "./words.js";
+import { clock } from "./format.js";
 
 /** @param {import("./session.js").Session} session */
 export const togglePlaying = (session) => (session.playing ? session.pause() : session.play());
