@@ -45,21 +45,21 @@ ROWS = {
     "Entities in a `.map`": "levels.trenchbroom.syntax: MAX_ENTITIES MAX_KEYS MAX_TEXT",
     "Brushes and patches": "levels.trenchbroom.syntax: MAX_SHAPES",
     "Faces": "levels.trenchbroom.syntax: MAX_FACES MAX_FACE_PAIRS",
-    "Patches": "levels.trenchbroom.syntax: MAX_PATCH_SIDE levels.trenchbroom.scenery: MAX_FACETS",
+    "Patches": "levels.trenchbroom.syntax: MAX_PATCH_SIDE levels.trenchbroom.solid: MAX_FACETS",
     "Posts": "levels.trenchbroom.reader: MAX_POSTS",
     "A BSP or an AAS, unpacked": "levels.quake.pk3: MAX_FILE_BYTES",
     "Coordinates in either": "levels.quake.lumps: MAX_COORDINATE",
     "Entities in a BSP": "levels.quake.entities: MAX_ENTITIES levels.quake.bsp: MAX_ENTITY_BYTES",
     "Brushes": "levels.quake.bsp: MAX_BRUSHES MAX_SIDES",
     "Control points of patches": "levels.quake.bsp: MAX_PATCH_POINTS",
-    "Brushes and facets of patches together": "levels.quake.scenery: MAX_PIECES",
+    "Brushes and facets of patches together": "levels.quake.solid: MAX_PIECES",
     "AAS areas": "levels.quake.aas: MAX_AREAS MAX_REACHES _MAX_CORNERS",
     "AAS floor": "levels.quake.mesh: MAX_POINTS MAX_EXTENT",
     "Rows of any other table": "levels.quake.bsp: _MAX_ROWS levels.quake.aas: _MAX_ROWS",
     "A recording": "recording.blocks: MAX_BYTES MAX_BLOCKS",
     "A block, unpacked": "recording.blocks: MAX_UNPACKED MAX_RATIO",
     "A file of samples": (
-        "training.weapons.samples: MAX_BYTES training.weapons.table: _LONGEST_LINE "
+        "training.weapons.samples: MAX_BYTES training.weapons.csv_table: _LONGEST_LINE "
         "training.weapons.samples: _LARGEST"
     ),
     "A weapon model": "bots.combat.model_file: MAX_BYTES",
