@@ -37,7 +37,7 @@ def main():
             before, deaths = deaths, [tally.deaths for tally in world.tallies()]
             print(
                 f"hour {hour}: {resident_megabytes():.0f} MB, score {dict(world.scores)}, "
-                f"stuck {sum(match.stuck.seconds.values()) / (10 * world.time):.3%}, "
+                f"stuck {sum(match.stuck.seconds) / (10 * world.time):.3%}, "
                 f"longest spell {match.stuck.longest:.1f} s, longest in one place {longest:.0f} s, "
                 f"fewest deaths {min(now - then for now, then in zip(deaths, before, strict=True))}",
                 flush=True,

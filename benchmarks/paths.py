@@ -39,7 +39,7 @@ def main():
                     trails[me.side, me.has_flag] += [before[id].position, me.position, (math.nan,) * 3]
             match.tick()
             stuck += [me.position for id, me in now.items() if match.stuck.seconds[id] > counted.get(id, 0)]
-            before, counted = now, dict(match.stuck.seconds)
+            before, counted = now, dict(enumerate(match.stuck.seconds))
     axes = draw_floor(arena_map(options["map"]))
     for (side, has_flag), points in trails.items():
         style = (

@@ -4,10 +4,10 @@ from collections import defaultdict
 from pathlib import Path
 
 from fireteam.game.events import Damaged
+from fireteam.game.flat.records import NOWHERE
 from fireteam.game.orders import Shoot, StartCombo, Switch
 from fireteam.game.settings import Settings
 from fireteam.geometry.vec import Vec
-from fireteam.worlds.arena.kernels.state import NOWHERE
 from fireteam.worlds.arena.world import ArenaWorld
 
 MAP = Path(__file__).with_name("range.toml")

@@ -4,7 +4,8 @@ from functools import cached_property
 from typing import Any
 
 from fireteam.bots.combat.gunner import PickerMaker
-from fireteam.bots.combat.weapons import Choice, Chooser, WeaponPreferences
+from fireteam.bots.combat.weapons import USUAL_PREFERENCES, Choice, Chooser
+from fireteam.bots.kernels import dodging
 from fireteam.bots.knowledge import Knowledge
 from fireteam.bots.knowledge import Where as Where
 from fireteam.bots.memory.contacts import Contact
@@ -15,13 +16,14 @@ from fireteam.bots.mind import Mind
 from fireteam.bots.tactics import Tactics
 from fireteam.common.errors import InputError, UserCodeError, choose
 from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp, PointTaken
-from fireteam.game.orders import Dodge, Jump, Respawn, Say, StartCombo, Throw
-from fireteam.game.percept import Projectile
+from fireteam.game.flat.records import JUMP, RESPAWN, START_COMBO, THROW
+from fireteam.game.orders import Say
 from fireteam.geometry.places import as_number, as_point
+from fireteam.geometry.triples import ZERO
 from fireteam.geometry.vec import Triple, Vec
+from fireteam.physics.state import NOTHING
 
 _MAYBE_LOST = FlagBelief, PointBelief
-_FOLLOWED = Contact, Projectile  # by the aim, as they move
 
 
 class Bot(Knowledge):
@@ -30,7 +32,7 @@ class Bot(Knowledge):
     _reserved = Knowledge._reserved | {"can_dodge"}
 
     reports = True  # whether it reports its position, enemies, flags and items to its teammates
-    weapon_preferences: Chooser | PickerMaker = WeaponPreferences()
+    weapon_preferences: Chooser | PickerMaker = USUAL_PREFERENCES
 
     @cached_property
     def tactics(self) -> Tactics:
@@ -106,14 +108,19 @@ class Bot(Knowledge):
     def go_to(self, place: Where) -> bool:
         """Follow a route to a place. If there is none, return False and keep the previous order."""
         mind = self._mind
-        if mind.legs_are_taken or (isinstance(place, _MAYBE_LOST) and place.position is None):
+        if mind.legs_are_taken:
             return False
-        going = mind.navigator.go_to(as_point(place))
-        if going:
-            mind.items.errand = place if type(place) is Item else None
-        elif type(place) is Item:
-            mind.items.shun(place)
-        return going
+        point: Any = place
+        kind = spot = NOTHING
+        if type(place) is not Vec:
+            if isinstance(place, _MAYBE_LOST) and place.position is None:
+                return False
+            point = as_point(place)
+            if type(place) is Item:
+                kind, spot = mind.items.numbers_of(place)
+        if (going := mind.navigator.head_for(point, kind, spot)) == NOTHING:
+            as_point(point)  # which says what is wrong with it
+        return going == 1
 
     def stop(self) -> None:
         """Stop moving."""
@@ -124,7 +131,7 @@ class Bot(Knowledge):
         """Run from side to side, at about the distance `keep`. Call it on each tick. False if blocked."""
         if keep is not None and not as_number(keep, "keep") >= 0:
             raise ValueError(f"keep must be a distance, not {keep!r}")
-        place = self._mind.footwork.strafe_to(self.percept, as_point(enemy), keep)
+        place = self._mind.footwork.strafe_to(self.me.position, self.time, as_point(enemy), keep)
         return place is not None and self.go_to(place)
 
     def weave(self, enemy: Where) -> None:
@@ -133,48 +140,32 @@ class Bot(Knowledge):
 
     def jump(self, double: bool = False) -> None:
         """Jump, whatever lies ahead."""
-        self._mind.orders.append(Jump(bool(double)))
+        self._mind.order_once(JUMP, NOTHING, bool(double))
 
     def dodge(self, direction: Triple, double: bool = False) -> None:
         """Dodge in a direction, even off a ledge. `evade` and `dodge_towards` check for floor first."""
-        mind = self._mind
-        mind.orders.append(Dodge(as_point(direction), bool(double)))
-        mind.dodged_at = self.time
-        mind.navigator.shake()
+        self._mind.try_dodge(dodging.BLINDLY, as_point(direction), bool(double))
 
     def dodge_towards(self, place: Where) -> bool:
         """Dodge if the bot can, and there is floor to land on."""
-        direction = as_point(place) - self.me.position
-        if possible := self.can_dodge and self._mind.footwork.can_dodge(self.me.position, direction):
-            self.dodge(direction)
-        return possible
+        return self._mind.try_dodge(dodging.TOWARDS, as_point(place), False)
 
     def dodge_ahead(self) -> bool:
         """Dodge along the route, which is quicker than running, unless a bend or the goal is too near."""
-        ahead = self.can_dodge and self._mind.navigator.straight_ahead(self.rules.movement.dodge_distance)
-        return isinstance(ahead, Vec) and self.dodge_towards(ahead)
+        return self._mind.try_dodge(dodging.AHEAD, ZERO, False)
 
     def evade(self) -> bool:
         """Dodge a projectile that is about to hit, if there is one and it can be done."""
-        way = self.percept.projectiles and self.can_dodge and self._mind.footwork.way_out(self.percept)
-        if way:
-            self.dodge(way)
-        return bool(way)
+        return self._mind.try_dodge(dodging.EVADE, ZERO, False)
 
     def respawn(self) -> None:
         """Commit suicide, and so start a new life."""
-        self._mind.orders.append(Respawn())
+        self._mind.order_once(RESPAWN, NOTHING, False)
 
     @property
     def can_dodge(self) -> bool:
         """Whether the bot is on plain ground, and its last dodge is long enough ago."""
-        mind = self._mind
-        body = self.rules.movement
-        return (
-            body.dodge_speed > 0
-            and self.time - mind.dodged_at >= body.dodge_interval
-            and mind.navigator.is_walking
-        )
+        return self._mind.try_dodge(dodging.ASK, ZERO, False)
 
     # Hands.
 
@@ -182,38 +173,35 @@ class Bot(Knowledge):
         """Fire at a player until it dies or is lost from view, or at a place until `cease_fire`."""
         if not 0 <= as_number(charge, "charge") < 1e6:
             raise ValueError(f"charge must be a number of seconds, not {charge!r}")
-        aim = target if isinstance(target, _FOLLOWED) else as_point(target)
-        self._mind.gunner.shoot(aim, None if secondary is None else bool(secondary), charge, self.time)
+        self._mind.gunner.shoot(target, NOTHING if secondary is None else bool(secondary), charge)
 
     def cease_fire(self) -> None:
         """Stop shooting."""
-        self._mind.gunner.target = None
+        self._mind.gunner.cease_fire()
 
     def face(self, target: Where | None) -> None:
         """Look there whenever not shooting. With None, look where the legs go."""
-        self._mind.gunner.facing = (
-            target if target is None or isinstance(target, Contact) else as_point(target)
-        )
+        self._mind.gunner.face(target)
 
     def glance(self, target: Where) -> None:
         """Look there for a second, unless the bot is shooting or was told to face something."""
-        self._mind.gunner.glance(as_point(target), self.time)
+        self._mind.gunner.glance(as_point(target))
 
     def use_weapon(self, name: str | None) -> None:
         """Use only this weapon while it is loaded, for this life. None leaves it to `choose_weapon`."""
-        self._mind.gunner.weapon = None if name is None else choose("weapon", name, self.rules.weapons)
+        self._mind.gunner.keep_to(None if name is None else choose("weapon", name, self.rules.weapons))
 
     def throw_weapon(self) -> None:
         """Throw away the weapon in hand."""
-        self._mind.orders.append(Throw())
+        self._mind.order_once(THROW, NOTHING, False)
 
     def combo(self, name: str) -> bool:
         """Spend full adrenaline. False if there is too little, one is running, or the world has no combos."""
         if not self.rules.combos:
             return False
-        name = choose("combo", name, self.rules.combos)
+        name = name if name in self.rules.combos else choose("combo", name, self.rules.combos)
         if ready := self.me.adrenaline >= self.rules.max_adrenaline and not self.me.combo:
-            self._mind.orders.append(StartCombo(name))
+            self._mind.order_once(START_COMBO, self._mind.names.combos.number(name), False)
         return ready
 
     # Radio.
@@ -222,7 +210,7 @@ class Bot(Knowledge):
         """Send anything to one teammate, or to all. It arrives on the next tick."""
         if to is not None and not (isinstance(to, Contact) and to.side == self.side):
             raise TypeError(f"a message goes to a teammate, not to {to!r}")
-        self._mind.outbox.append(Say(message, None if to is None else to.id))
+        self._mind.say(Say(message, None if to is None else to.id))
 
 
 def mind_of(bot: Bot) -> Mind:

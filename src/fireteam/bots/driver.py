@@ -3,18 +3,29 @@
 from collections.abc import Callable
 
 from fireteam.bots.bot import Bot, mind_of
-from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp, PointTaken, Spawned
-from fireteam.game.orders import Order
-from fireteam.game.percept import Percept
+from fireteam.bots.combat.weapons import USUAL_PREFERENCES
+from fireteam.bots.kernels.state import POSITION
+from fireteam.bots.memory.radio import RoleRequest
+from fireteam.game import events
+from fireteam.game.flat import records
 
 _set = object.__setattr__  # past the guard on a bot's names
-_HOOKS: dict[type, str] = {
-    Damaged: "on_damage",
-    Hit: "on_hit",
-    PickedUp: "on_pickup",
-    FlagChanged: "on_flag",
-    PointTaken: "on_point",
-}
+_HOOKS: list[tuple[int, type, str]] = [  # with the kind of event, as a record and as an object
+    (records.DAMAGED, events.Damaged, "on_damage"),
+    (records.HIT, events.Hit, "on_hit"),
+    (records.PICKED_UP, events.PickedUp, "on_pickup"),
+    (records.FLAG_CHANGED, events.FlagChanged, "on_flag"),
+    (records.POINT_TAKEN, events.PointTaken, "on_point"),
+    (records.SPAWNED, events.Spawned, "on_spawn"),
+    (records.KILL, events.Kill, "on_kill"),
+    (records.KILL, events.Kill, "on_death"),
+]
+_HOOK_FOR = {kind: name for _, kind, name in _HOOKS}
+_AMONG = [  # for each set of kinds: their bits, their hooks, and what a bot inherits for those
+    [(1 << kind, name, getattr(Bot, name)) for kind, _, name in _HOOKS if kinds >> kind & 1]
+    for kinds in range(2 << records.POINT_TAKEN)
+]
+_USUAL_CHOICE = Bot.choose_weapon
 
 
 class Driver:
@@ -22,49 +33,54 @@ class Driver:
         """`obey` is called in place of the bot's `think`."""
         self.bot, self.mind, self._obey = bot, mind_of(bot), obey
         self._started = False
-        self._is_ahead = False  # this tick's percept has been taken in
         self._listens = type(bot).on_message is not Bot.on_message
+        self._inbox = self.mind.radio.inboxes[bot.id] = []
+        self.mind.radio.has_listeners |= self._listens
+        self._has_points = bot.settings.traits.objectives == "points"
 
-    def take_in(self, percept: Percept) -> None:
-        """Update the beliefs and call the hooks. `decide` does it, unless somebody needed them sooner."""
-        bot, mind, self._is_ahead = self.bot, self.mind, True
-        _set(bot, "percept", percept)
-        _set(bot, "me", percept.me)
-        _set(bot, "time", percept.time)
-        mind.take_in(percept, reports=bot.reports)
-        if mind.asked_role is not None:
-            bot.role, mind.asked_role = mind.asked_role, None
-        if percept.events or self._listens or mind.navigator.was_stuck or not self._started:
-            self._call_hooks(percept)
-        if mind.items.errand is not None:
-            mind.check_errand(mind.items.errand)
-
-    def decide(self, percept: Percept) -> list[Order]:
-        if not self._is_ahead:
-            self.take_in(percept)
-        bot, self._is_ahead = self.bot, False
-        (self._obey or bot.think)()
-        if bot.reports:
-            self.mind.report_all(bot.role)
-        return self.mind.give_orders(bot.choose_weapon)
-
-    def _call_hooks(self, percept: Percept) -> None:
-        """Last of all, so that a hook sees this tick's beliefs, and its orders are for this life."""
+    def run(self) -> None:
+        """Once the bot's mind has taken in its percept, and before it gives its orders."""
         bot, mind = self.bot, self.mind
+        now, record = mind.now, mind.record
+        now.refresh()
+        _set(bot, "me", now.me)
+        _set(bot, "time", now.time)
+        if self._has_points:
+            mind.points.refresh()
+        if record.event_kinds or self._inbox or mind.navigator.record.was_stuck or not self._started:
+            self._call_hooks(record.event_kinds)
+        (self._obey or bot.think)()
+        if reports := bot.reports:
+            mind.report(POSITION, bot.role)
+        record.reports = reports
+        mind.gunner.record.has_own_chooser = (
+            getattr(bot.choose_weapon, "__func__", None) is not _USUAL_CHOICE
+            or bot.weapon_preferences is not USUAL_PREFERENCES
+        )
+
+    def _call_hooks(self, kinds: int) -> None:
+        """A hook sees this tick's beliefs, and its orders are for this life."""
+        bot, mind, letters = self.bot, self.mind, self._inbox.copy()
+        self._inbox.clear()
+        for _, message in letters:
+            if type(message) is RoleRequest:
+                bot.role = message.role
         if not self._started:
             self._started = True
             bot.on_start()
-        for event in percept.events:
-            if hook := _HOOKS.get(type(event)):
-                getattr(bot, hook)(event)
-            elif type(event) is Spawned:
+        wanted = 0  # an event is made into an object only for a hook that does something
+        for bit, name, inherited in _AMONG[kinds]:
+            if getattr(getattr(bot, name), "__func__", None) is not inherited:
+                wanted |= bit
+        for event in mind.now.reader.events(wanted) if wanted else ():
+            if type(event) is events.Spawned:
                 bot.on_spawn()
-            elif type(event) is Kill and mind.id in (event.victim, event.killer):
+            elif type(event) is not events.Kill:
+                getattr(bot, _HOOK_FOR[type(event)])(event)
+            elif mind.id in (event.victim, event.killer):
                 (bot.on_death if event.victim == mind.id else bot.on_kill)(event)
-        for bulletin in mind.heard if self._listens else ():
-            for sender, message in bulletin.letters:
-                if sender != mind.id:
-                    bot.on_message(mind.players.all[sender], message)
-        if mind.navigator.was_stuck:
-            mind.navigator.was_stuck = False
+        for sender, message in letters if self._listens else ():
+            bot.on_message(mind.players.all[sender], message)
+        if mind.navigator.record.was_stuck:
+            mind.navigator.record.was_stuck = False
             bot.on_stuck()

@@ -3,7 +3,7 @@
 import math
 import random
 
-from fireteam.bots.memory.contacts import Contact, Contacts, recent
+from fireteam.bots.memory.contacts import Contact, Contacts
 from fireteam.bots.memory.flags import NO_FLAG, FlagBelief
 from fireteam.bots.memory.items import Items
 from fireteam.bots.memory.level_tables import Item
@@ -21,7 +21,7 @@ Where = Triple | Contact | Item | FlagBelief | PointBelief | Projectile
 
 
 class Knowledge(Guarded):
-    __slots__ = ("_mind", "level", "me", "percept", "rules", "time")  # which are read most
+    __slots__ = ("_mind", "level", "me", "rules", "time")  # which are read most
 
     # Set when the match begins, so not yet in `__init__`: use `on_start`.
     id: int  # unique among all players
@@ -35,11 +35,15 @@ class Knowledge(Guarded):
     settings: Settings
     random: random.Random  # seeded by the match
     # Fresh on every tick.
-    time: float  # game seconds since the match began
-    me: Self  # its own body
-    percept: Percept  # what it sees and hears on this tick, including projectiles and sounds
+    time: float
+    me: Self
 
     _mind: Mind
+
+    @property
+    def percept(self) -> Percept:
+        """All that the world told the bot on this tick."""
+        return self._mind.now.percept
 
     @property
     def position(self) -> Vec:
@@ -52,18 +56,19 @@ class Knowledge(Guarded):
     @property
     def enemies(self) -> Contacts:
         """The enemies seen, heard or reported in the last few seconds."""
-        return recent(self._mind.players.enemies, self.time, self.me.position)
+        players = self._mind.players
+        return players.recent(players.enemy_set, self.me.position)
 
     @property
     def teammates(self) -> Contacts:
         """The teammates seen or heard from in the last few seconds."""
-        return recent(self._mind.players.teammates, self.time, self.me.position)
+        players = self._mind.players
+        return players.recent(players.teammate_set, self.me.position)
 
     @property
     def items(self) -> Items:
         """The map's item spots, and the loose items seen recently."""
-        memory = self._mind.items
-        return Items(memory, memory.tables.everything, memory.loose, False, math.inf)
+        return Items(self._mind.items)
 
     @property
     def our_flag(self) -> FlagBelief:
@@ -80,12 +85,12 @@ class Knowledge(Guarded):
     @property
     def points(self) -> Points:
         """The control points of Domination, whether found or not. Empty in other modes."""
-        return Points(self._mind.points.values(), self.side, self._mind.navigator.distance)
+        return Points(self._mind.points.beliefs.values(), self.side, self._mind.navigator.distance)
 
     @property
     def lead(self) -> int:
         """Our score minus theirs, or in a free-for-all minus the best other score."""
-        scores = dict(self.percept.scores)
+        scores = self._mind.now.reader.scores()
         return scores.pop(self.side) - max(scores.values())
 
     @property
@@ -101,7 +106,7 @@ class Knowledge(Guarded):
     def target(self) -> Contact | None:
         """The player that the bot is shooting at."""
         target = self._mind.gunner.target
-        return target if isinstance(target, Contact) else None
+        return target if type(target) is Contact else None
 
     def distance_to(self, place: Where) -> float:
         """The distance in a straight line."""
@@ -113,11 +118,11 @@ class Knowledge(Guarded):
 
     def seconds_until(self, item: Item) -> float:
         """The time until an item is believed to return, or 0 if it should be there now."""
-        return 0.0 if item.spot is None else max(0.0, self._mind.items.returns_at[item.spot] - self.time)
+        return 0.0 if item.spot is None else max(0.0, self._mind.items.returns_at.item(item.spot) - self.time)
 
     def gain(self, item: Item) -> float:
         """What an item would add: points of health, armour or adrenaline, or else a share from 0 to 1."""
-        return self._mind.items.needs()[0].get(item.type, 0.0)
+        return self._mind.items.gain(item.type)
 
     def _no_flags(self) -> LookupError:
         return LookupError(f"there are no flags in the mode {self.settings.mode}")

@@ -1,27 +1,35 @@
-"""One team in one match: it hands out percepts, gathers orders and carries the radio."""
+"""One team in one match: it runs the bots on their percepts, and carries the radio."""
 
 import functools
 import inspect
 import random
-from collections.abc import Mapping
+from collections.abc import Container
 from typing import TYPE_CHECKING, NamedTuple
 
 from fireteam.bots.bot import Bot
 from fireteam.bots.combat.gunner import PickerMaker
 from fireteam.bots.combat.weapons import Chooser
 from fireteam.bots.driver import Driver
-from fireteam.bots.memory.level_tables import LevelTables
-from fireteam.bots.memory.radio import Bulletin, Letter, Message
+from fireteam.bots.kernels import tick
+from fireteam.bots.kernels.state import MindRecord
+from fireteam.bots.memory.radio import Radio
 from fireteam.bots.mind import Mind
 from fireteam.bots.team import Team, deal_roles
 from fireteam.common.blame import blame
 from fireteam.common.errors import nearest
-from fireteam.game.orders import Order, Say
-from fireteam.game.percept import Percept
-from fireteam.game.world import Briefing, Seat
+from fireteam.common.kernel import bind
+from fireteam.common.records import allocate, share
+from fireteam.game.flat.names import Names
+from fireteam.game.flat.records import TeamRecords
+from fireteam.game.orders import Say
+from fireteam.game.world import Briefing
+from fireteam.physics.state import NOTHING
 
 if TYPE_CHECKING:
     from fireteam.bots.commander.commander import Commander, Strategy
+
+
+EVERYBODY = -1  # as a set of a squad's bots, which has a bit for the number of each
 
 
 class Lineup(NamedTuple):
@@ -34,81 +42,104 @@ class Lineup(NamedTuple):
 
 class Squad:
     def __init__(
-        self, lineup: Lineup, side: str, briefing: Briefing, guests: Mapping[str, type[Bot]] | None = None
+        self,
+        lineup: Lineup,
+        side: str,
+        briefing: Briefing,
+        names: Names,
+        guests: Container[str] = (),
+        radio: Radio | None = None,
     ) -> None:
-        """`guests` take the seats of these names. They share the radio, but are no part of the lineup."""
-        team, guests = lineup.team, guests or {}
+        """The seats named in `guests` are driven from outside. They share the radio, but not the lineup."""
+        team, self.radio = lineup.team, radio or Radio()
         seats = [seat for seat in briefing.roster if seat.side == side and seat.driver == "team"]
-        tables = LevelTables(briefing, side, briefing.settings.skill(side))
+        self.records, minds = TeamRecords([seat.id for seat in seats]), allocate(MindRecord, len(seats))
+        self.shared_minds = share(minds)  # for kernels
+        self._take_in = bind(tick.take_in, self.shared_minds)
+        self._give_orders = bind(tick.give_orders, self.shared_minds)
         self.bots: list[Bot] = []
         for number, seat in enumerate(seats):
+            records = minds[number], self.records.percepts[number], self.records.orders[number]
+            mind = Mind(records, seat, briefing, names, self.radio)
             try:
                 role = deal_roles(team.roles, number + 1)[-1]
-                bot = guests[seat.name]() if seat.name in guests else team.create_bot(number, role)
-                if not isinstance(bot, Bot):
-                    raise TypeError(f"create_bot must return a Bot, not {bot!r}")
-                _check(bot, type(team))
-                _enlist(bot, number, seat, role, briefing, tables)
+                bot = Bot() if seat.name in guests else _checked(team.create_bot(number, role), type(team))
+                _enlist(bot, number, role, mind)
             except (Exception, SystemExit) as error:
                 raise blame(f"{seat.name} could not be created", error) from error
             self.bots.append(bot)
-        self.commander: Commander | None = None
-        if lineup.strategy and (own := [bot for bot in self.bots if bot.name not in guests]):
-            from fireteam.bots.commander import commander
-
-            self.commander = commander.Commander(lineup.strategy, own)
-        duties = self.commander.duties if self.commander else {}
-        self.drivers = [
-            Driver(bot, duties[bot.name].act if bot.name in duties else None) for bot in self.bots
-        ]
-        for bot in self.bots:
-            if lineup.chooser and bot.name not in guests:
+        own = [bot for bot in self.bots if bot.name not in guests]
+        for bot in own:
+            if lineup.chooser:
                 usual = functools.partial(Bot.choose_weapon, bot)  # whatever its class makes of it
                 bot._set(weapon_preferences=lineup.chooser, choose_weapon=usual)
             # A model for another game is refused now. A property may need the match begun, so none is run.
             bot._mind.gunner.picker_for(inspect.getattr_static(bot, "weapon_preferences"))
-        # For observers.
-        self.deciding: int | None = None  # the player whose code is running
-        self.said: dict[int, list[Say | Message]] = {}  # on the last tick, by player
+        self.commander: Commander | None = None
+        if lineup.strategy and own:
+            from fireteam.bots.commander import commander  # only now, since it loads the planner
 
-    def decide(self, percepts: Mapping[int, Percept], orders: dict[int, list[Order]]) -> None:
-        """Add the orders of this team's living bots."""
-        for driver in self.drivers:
-            if (percept := percepts.get(id := driver.mind.id)) is not None:
-                self.deciding = id
-                try:
-                    orders[id] = driver.decide(percept)
-                except (Exception, SystemExit) as error:
-                    name = driver.mind.seat.name
-                    raise blame(f"{name} failed at {percept.time:.2f} s of game time", error) from error
-        self.deciding = None
-        self._carry_radio()
+            self.commander = commander.Commander(lineup.strategy, own)
+        duties = self.commander.duties if self.commander else {}
+        self._drivers = [
+            Driver(bot, duties[bot.name].act if bot.name in duties else None) for bot in self.bots
+        ]
+        # Bots take their turn together. A commander's go one by one, since its orders look at teammates.
+        self.runs_bots = bool(own)
+        runs = list(zip(self._drivers, self.records.percepts, strict=True)) if own else []
+        self._turns = [(1 << at, [run]) for at, run in enumerate(runs)] if duties else [(EVERYBODY, runs)]
+        self.deciding: int | None = None  # the player whose code is running, for observers
+
+    def take_in(self, chosen: int = EVERYBODY) -> None:
+        """Bring these bots' beliefs up to date with their percepts. `decide` does so for the rest."""
+        if missed := self._take_in(chosen):
+            for number, driver in enumerate(self._drivers):
+                if missed >> number & 1:
+                    driver.mind.look_for_flags()
+
+    def dismiss(self, player: int) -> None:
+        """Its bot gets no percept from now on, whoever takes its seat."""
+        for percept in self.records.percepts:
+            if percept.player == player:
+                percept.player = NOTHING
+                self.radio.inboxes.pop(player)
+
+    def decide(self) -> None:
+        """Turn the percepts in `records` into the orders there."""
+        self.think()
+        self.radio.carry()
         if self.commander:
-            self.commander.command(percepts)
+            self.commander.command({each.player for each in self.records.percepts if each.alive})
 
-    def _carry_radio(self) -> None:
-        minds, self.said = [driver.mind for driver in self.drivers], {}
-        letters: list[Letter] = []
-        addressed: dict[int, int] = {}  # by place among the letters: the one bot that it is for
-        for mind in minds:
-            if mind.outbox:
-                for each in mind.outbox:
-                    if type(each) is Say and each.to is not None:
-                        addressed[len(letters)] = each.to
-                    letters.append((mind.id, each.message if type(each) is Say else each))
-                self.said[mind.id], mind.outbox = mind.outbox, []
-        if addressed:
-            for mind in minds:
-                own = [each for at, each in enumerate(letters) if addressed.get(at, mind.id) == mind.id]
-                mind.inbox.append(Bulletin(own))
-        elif letters:
-            bulletin = Bulletin(letters)
-            for mind in minds:
-                mind.inbox.append(bulletin)
+    def think(self) -> None:
+        """`decide` without ending the tick, for squads that share a radio."""
+        try:
+            for chosen, runs in self._turns:
+                self.take_in(chosen)
+                for driver, percept in runs:
+                    if percept.alive:
+                        self.deciding = driver.mind.id
+                        driver.run()
+                while (number := self._give_orders(chosen)) >= 0:
+                    driver = self._drivers[number]
+                    self.deciding = driver.mind.id
+                    if not runs:
+                        driver.mind.now.refresh()
+                    driver.mind.answer(driver.bot.choose_weapon)
+        except (Exception, SystemExit) as error:
+            mind = driver.mind
+            raise blame(f"{mind.seat.name} failed at {mind.now.time:.2f} s of game time", error) from error
+        finally:
+            self.deciding = None
+        if self.radio.has_listeners:
+            for mind in (driver.mind for driver in self._drivers if driver.mind.now.record.alive):
+                self.radio.sent += [(mind.id, Say(message)) for message in (*mind.sightings(), *mind.news())]
 
 
-def _check(bot: Bot, team: type[Team]) -> None:
+def _checked(bot: object, team: type[Team]) -> Bot:
     """Catch the slips that would leave a bot standing still for a whole match."""
+    if not isinstance(bot, Bot):
+        raise TypeError(f"create_bot must return a Bot, not {bot!r}")
     kind = type(bot)
     if hasattr(bot, "_mind"):
         raise TypeError("create_bot must make a new bot each time")
@@ -118,12 +149,13 @@ def _check(bot: Bot, team: type[Team]) -> None:
         raise TypeError("the team names no bot. Set its `bot`, or define create_bot")
     if kind.think is Bot.think and (slip := nearest("think", vars(kind).keys() - dir(Bot))):
         raise TypeError(f"{kind.__name__} has no think method. Is {slip!r} meant to be it?")
+    return bot
 
 
-def _enlist(bot: Bot, number: int, seat: Seat, role: str, briefing: Briefing, tables: LevelTables) -> None:
+def _enlist(bot: Bot, number: int, role: str, mind: Mind) -> None:
+    seat = mind.seat
     bot._set(
         id=seat.id, number=number, name=seat.name, side=seat.side, skill=seat.skill, role=role or bot.role
     )
-    bot._set(settings=briefing.settings, rules=briefing.rules, level=briefing.level)
-    bot._set(random=random.Random(f"bot {briefing.settings.seed} {seat.name}"))
-    bot._set(_mind=Mind(seat, briefing, tables))
+    bot._set(settings=mind.settings, rules=mind.rules, level=mind.level, _mind=mind)
+    bot._set(random=random.Random(f"bot {mind.settings.seed} {seat.name}"))

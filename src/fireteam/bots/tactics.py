@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from fireteam.bots.kernels.state import NEVER
 from fireteam.bots.knowledge import Where
-from fireteam.bots.memory.contacts import NEVER, Contact
+from fireteam.bots.memory.contacts import Contact
 from fireteam.bots.memory.taboo import Taboo
 from fireteam.bots.mind import Mind
 from fireteam.geometry.places import as_number, as_point
@@ -27,7 +28,7 @@ class Tactics:
         self._body = mind.rules.movement
         self._outward: tuple[Routes, Routes] | None = None  # the bot's routes, and the same ones reversed
         self._felt: dict[tuple[float, ...], list[tuple[float, Vec, Vec]]] = {}  # by ray: time, start and end
-        self.taboo = Taboo(lambda: mind.time)
+        self.taboo = Taboo(lambda: mind.now.time)
 
     def is_hidden(self, place: Where, threat: Where) -> bool | None:
         """Whether a body there shows neither head nor shoulder to a player at `threat`. None if unknown."""
@@ -62,13 +63,13 @@ class Tactics:
 
         Where a server must be asked, it is the newest answer to the same ray, from where the bot was then.
         """
-        me = self._mind.me
+        me = self._mind.now.me
         heading, flat = me.yaw + as_number(yaw, "yaw"), math.cos(as_number(pitch, "pitch"))
         direction = Vec(flat * math.cos(heading), flat * math.sin(heading), math.sin(pitch))
         end = me.position + direction * as_number(length, "length")
         if (ray := self._level.ray(me.position, end)) or self._level.terrain:
             return ray
-        now = self._mind.time
+        now = self._mind.now.time
         self._felt = {key: asked for key, asked in self._felt.items() if now - asked[-1][0] <= _STALE}
         earlier = [each for each in self._felt.get((length, yaw, pitch), ()) if now - each[0] <= _STALE]
         self._felt[length, yaw, pitch] = [*earlier, (now, me.position, end)]
@@ -124,7 +125,7 @@ class Tactics:
 
     def _places_by_distance(self, within: float) -> Iterator[Vec]:
         navigator, nodes = self._mind.navigator, self._level.graph.nodes
-        routes, start, here = navigator.fixer.routes, navigator.node(), self._mind.me.position
+        routes, start, here = navigator.fixer.routes, navigator.node(), self._mind.now.me.position
         if self._outward is None or self._outward[0] is not routes:
             self._outward = routes, routes.reversed()
         distances = self._outward[1].distances_to(start) + here.distance(nodes[start])

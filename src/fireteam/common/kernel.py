@@ -4,13 +4,16 @@ Neither may allocate: callers own all memory, which lets numba leave out referen
 A routine is still a plain function when Python calls it.
 """
 
+import functools
 import hashlib
 import pickle
 import sys
+import typing
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import caching, compiler, event, serialize
 from numba.extending import register_jitable
 
@@ -18,10 +21,13 @@ from fireteam.common.cache import cache_folder, keep, recall, source_key
 from fireteam.common.progress import explain_wait
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 # Calls between these files are invisible to numba's cache, so their text goes into the folder's name.
-_TOOLING = f"{numba.__version__}-{source_key(__name__)[:4]}{source_key('fireteam.common.records')[:4]}"
+_SHARED = "".join(source_key(f"fireteam.common.{name}")[:4] for name in ("kernel", "records", "refs"))
+_TOOLING = f"{numba.__version__}-{_SHARED}"
+_NUMBERS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
 
 KERNELS: list[Any] = []  # every dispatcher made, so that a test can hold each to one signature
 
@@ -37,6 +43,28 @@ def kernel(function: F) -> F:
 def routine(function: F) -> F:
     """Let kernels call `function`."""
     return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def bind(function: Callable[..., T], records: list[Any]) -> Callable[..., T]:
+    """A kernel with its first argument fixed, compiled now for the types that it declares.
+
+    A call is several times as quick as the kernel's own, since nothing works out the arguments' types.
+    """
+    return functools.partial(entry_point(function), records)
+
+
+@functools.cache
+def entry_point(function: Any) -> Callable[..., Any]:
+    hints = typing.get_type_hints(function.py_func)
+    return function.compile(tuple(_type_of(hint) for name, hint in hints.items() if name != "return"))  # type: ignore[no-any-return]
+
+
+def _type_of(hint: Any) -> Any:
+    """A list is an array of records, and a tuple's parts are all of one kind."""
+    origin, parts = typing.get_origin(hint), typing.get_args(hint)
+    if origin is list:
+        return numba.typeof(np.empty(0, parts[0]))
+    return numba.types.UniTuple(_NUMBERS[parts[0]], len(parts)) if origin is tuple else _NUMBERS[hint]
 
 
 class _MachineCode(caching.NullCache):  # type: ignore[misc]

@@ -6,10 +6,11 @@ a kernel sees the same bytes as one element of a structured array.
 
 import ctypes
 import functools
+import mmap
 import struct
 import typing
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
 import numpy as np
 
@@ -20,6 +21,7 @@ else:
     Record = ctypes.Structure
 
 R = TypeVar("R", bound=Record)
+T = TypeVar("T")
 
 Xyz = Annotated[list[float], 3]
 
@@ -27,8 +29,18 @@ _SCALARS = {float: ctypes.c_double, int: ctypes.c_int64, bool: ctypes.c_bool}
 _CODES = {ctypes.c_double: "d", ctypes.c_int64: "q", ctypes.c_bool: "?"}
 
 
+class Ref(Generic[T]):
+    """A field that refers to memory elsewhere: an array of T, a table of T, or one record.
+
+    Python sets it with `refer`, and kernels follow it with the functions of `common.refs`.
+    """
+
+
+REFERRED: dict[str, np.dtype[Any]] = {}  # what a `Ref` leads to, by the name of its first field
+
+
 def record(cls: type[R]) -> type[R]:
-    """Lay out a `Record` by its annotations: float, int, bool, a record, or `Annotated[list[...], size]`."""
+    """Lay out a `Record` by its annotations: numbers, records, `Ref`s or `Annotated[list[...], size]`."""
     fields = [(name, _layout(hint)) for name, hint in cls.__annotations__.items()]
     setattr(cls, "_fields_", fields)  # noqa: B010
     return cls
@@ -38,15 +50,48 @@ def _layout(hint: Any) -> Any:
     if typing.get_origin(hint) is Annotated:
         items, size = typing.get_args(hint)
         return _layout(typing.get_args(items)[0]) * size
+    if typing.get_origin(hint) is Ref:
+        return _ref_layout(typing.get_args(hint)[0])
     return _SCALARS.get(hint, hint)
+
+
+@functools.cache
+def _ref_layout(item: type) -> Any:
+    """numba tells records apart by their fields, so the address's field is named after the item."""
+    name = f"{item.__module__}.{item.__name__}".replace(".", "_")
+    REFERRED[name] = _dtype_of(_layout(item))
+    fields = [(each, ctypes.c_int64) for each in (name, "rows", "columns")]
+    return type("Ref", (ctypes.Structure,), {"_fields_": fields})
 
 
 _dtype_of: Callable[[Any], np.dtype[Any]] = functools.cache(np.dtype)  # numba knows a dtype by its identity
 
 
-def share(instance: R) -> list[R]:
-    """The record as the one-element array that a kernel takes. Both name the same memory."""
-    return typing.cast(list[R], np.frombuffer(typing.cast(bytes, instance), _dtype_of(type(instance))))
+def allocate(kind: type[R], count: int = 1) -> list[R]:
+    """Records of zeros. They have room for the largest match, but only the pages in use take up memory."""
+    layout: Any = kind
+    pages = mmap.mmap(-1, max(1, ctypes.sizeof(layout) * count), access=mmap.ACCESS_COPY)
+    return typing.cast(list[R], (layout * count).from_buffer(pages))
+
+
+def share(records: R | list[R]) -> list[R]:
+    """A record, or an array of them, as the array that a kernel takes. Both name the same memory."""
+    memory: Any = records
+    kind = getattr(memory, "_type_", type(memory))
+    return typing.cast(
+        list[R], np.ndarray(ctypes.sizeof(memory) // ctypes.sizeof(kind), _dtype_of(kind), memory)
+    )
+
+
+def refer(ref: Ref[Any], target: Any) -> None:
+    """Point `ref` at an array or a record. Whoever owns `ref` must keep `target` alive."""
+    array: Any = target if isinstance(target, np.ndarray) else share(target)
+    field: Any = ref
+    name = field._fields_[0][0]
+    if array.dtype != REFERRED[name] or not array.flags.c_contiguous:
+        raise TypeError(f"expected an unbroken array of {REFERRED[name]}, not one of {array.dtype}")
+    setattr(field, name, array.__array_interface__["data"][0])
+    field.rows, field.columns = len(array), array.shape[-1]
 
 
 def copy_fields(source: object, target: Record) -> None:
@@ -73,12 +118,15 @@ def reader(kind: type[R], *names: str) -> Callable[[R], tuple[Any, ...]]:
 
 
 def layout_of(kind: type[Record], *names: str) -> struct.Struct:
-    """For the `struct` module: these fields, with the others between them as padding."""
-    codes, fields = "=", dict(getattr(kind, "_fields_"))  # noqa: B009
+    """For the `struct` module: these fields, such as "life.health", with those between as padding."""
+    codes = "="
     for name in names:
-        gap = getattr(kind, name).offset - struct.calcsize(codes)
+        offset, layout = 0, typing.cast(Any, kind)
+        for part in name.split("."):
+            offset, layout = offset + getattr(layout, part).offset, dict(layout._fields_)[part]
+        gap = offset - struct.calcsize(codes)
         if gap < 0:
             raise ValueError(f"{name} is out of order")
-        count = getattr(fields[name], "_length_", 0)
-        codes += f"{gap}x{count or 1}{_CODES[fields[name]._type_ if count else fields[name]]}"
+        count = getattr(layout, "_length_", 0)
+        codes += f"{gap}x{count or 1}{_CODES[layout._type_ if count else layout]}"
     return struct.Struct(codes)

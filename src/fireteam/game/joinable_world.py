@@ -108,7 +108,7 @@ class JoinableWorld(World):
     # These act at once, and do nothing for the dead.
 
     @abc.abstractmethod
-    def obey(self, player: int, order: Order) -> None: ...
+    def order(self, player: int, order: Order) -> None: ...
 
     @abc.abstractmethod
     def run(self, player: int, points: Sequence[Vec]) -> None:

@@ -119,6 +119,9 @@ class Rules(Frozen, frozen=True, kw_only=True, dict=True):
     point_hold_seconds: float = 0.0  # how long both points must be held to score, in Double Domination
     point_rest_seconds: float = 0.0  # how long they are then out of play
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # its tables have none
+
     @cached_property
     def weapon_for_ammo(self) -> dict[str, str]:
         return {mode.ammo: name for name, weapon in self.weapons.items() for mode in weapon.modes}

@@ -2,9 +2,14 @@
 
 import abc
 from collections.abc import Container, Mapping, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from fireteam.game.capabilities import Capabilities
+from fireteam.game.flat.names import Names
+from fireteam.game.flat.reading import read_orders
+from fireteam.game.flat.records import TeamRecords
+from fireteam.game.flat.writing import write_percept
 from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
 from fireteam.game.percept import Percept
@@ -67,7 +72,11 @@ class Cheats(abc.ABC):
 
 
 class World(abc.ABC):
-    """One match. Call `percepts` and `step` in turn until it is `over`, then `close`."""
+    """One match. On each tick, teams `perceive`, then `obey` takes their orders, and it is made to `advance`.
+
+    `percepts` and `step` do the same with objects. A real game implements those, and has the records filled
+    for it. The arena works on the records themselves.
+    """
 
     briefing: Briefing
     capabilities: Capabilities
@@ -81,6 +90,37 @@ class World(abc.ABC):
     @abc.abstractmethod
     def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
         """Take each bot's orders, in the order given, and play on to the next tick."""
+
+    @cached_property
+    def names(self) -> Names:
+        _, rules, level, roster = self.briefing
+        return Names(rules, [seat.side for seat in roster], len(level.spots))
+
+    @cached_property
+    def _orders(self) -> dict[int, list[Order]]:
+        """Those taken on this tick."""
+        return {}
+
+    def perceive(self, team: TeamRecords) -> None:
+        """Fill in a team's percepts. Asking again before `advance` gives the same."""
+        percepts = self.percepts()
+        for record in team.percepts:
+            if percept := percepts.get(record.player):
+                write_percept(record, percept, self.names)
+            else:
+                record.alive = False
+
+    def obey(self, team: TeamRecords) -> None:
+        """Take a team's orders, once every team has perceived."""
+        self._orders.update(
+            {each.player: read_orders(each, self.names) for each in team.orders if each.count}
+        )
+
+    def advance(self) -> None:
+        """Play on to the next tick."""
+        orders = self._orders.copy()
+        self._orders.clear()
+        self.step(orders)
 
     @abc.abstractmethod
     def tallies(self) -> Sequence[Tally]:

@@ -58,6 +58,29 @@ def flat_length(v: Triple) -> float:
 
 
 @routine
+def hypot(x: float, y: float) -> float:
+    """Rounded correctly, as Python's is. The last bit of C's differs from one system to another."""
+    guess = math.sqrt(x * x + y * y)
+    if guess == 0.0:
+        return 0.0
+    (a, a_rest), (b, b_rest), (c, c_rest) = (
+        _square(max(abs(x), abs(y))),
+        _square(min(abs(x), abs(y))),
+        _square(guess),
+    )
+    return guess + (((a - c) + b) + (a_rest + b_rest - c_rest)) / (2.0 * guess)
+
+
+@routine
+def _square(x: float) -> tuple[float, float]:
+    """Also what rounding took from it, by Dekker's method."""
+    scaled = x * 134217729.0
+    high = scaled - (scaled - x)
+    low = x - high
+    return x * x, ((high * high - x * x) + 2.0 * high * low) + low * low
+
+
+@routine
 def unit(v: Triple) -> Triple:
     size = math.sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2])
     return (v[0] / size, v[1] / size, v[2] / size) if size > 1e-9 else ZERO

@@ -8,14 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fireteam.common.kernel import bind
+from fireteam.common.records import share
 from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.graph import Graph
+from fireteam.levels.ground import find_anchor, make_ground, try_walk
 from fireteam.levels.layout import Layout, Spawn, Spot
 from fireteam.levels.rays import Ray, cast
 from fireteam.levels.regions import divide
 from fireteam.levels.routes import Routes
 from fireteam.levels.terrain import Terrain
+
+_new = tuple.__new__  # half the cost of a named tuple's own constructor
 
 
 class Anchor(NamedTuple):
@@ -27,7 +32,7 @@ class Anchor(NamedTuple):
 
 
 class Level:
-    """Every position is that of a body's centre. Without `terrain`, questions of geometry answer None."""
+    """Every position is that of a body's centre. Without `terrain`, what the graph cannot tell is None."""
 
     def __init__(
         self,
@@ -49,7 +54,9 @@ class Level:
         self.posts = MappingProxyType({side: tuple(each) for side, each in posts.items()})  # for defenders
         self.terrain = terrain
         self.points = MappingProxyType({f"point{number}": place for number, place in enumerate(points, 1)})
-        self._on_graph = {node: Anchor(index, True, node) for index, node in enumerate(graph.nodes)}
+        self.ground = make_ground(graph, terrain)  # for kernels
+        self._find_anchor = bind(find_anchor, share(self.ground))
+        self._try_walk = bind(try_walk, share(self.ground))
         self._routes: dict[float, Routes] = {}
         self._variants: dict[tuple[str, ...], Level] = {}  # by the names of their points
 
@@ -59,20 +66,15 @@ class Level:
 
     def can_walk(self, start: Triple, end: Triple) -> bool | None:
         """Whether a straight walk leads from one position to the other."""
-        return self.terrain.can_walk(as_point(start), as_point(end)) if self.terrain else None
+        return (False, True, None)[self._try_walk(as_point(start), as_point(end))]
 
     def ray(self, start: Triple, end: Triple) -> Ray | None:
         """How far a line gets through the walls, which leaves out players and lifts."""
         return cast(self.terrain.stage.solid, as_point(start), as_point(end)) if self.terrain else None
 
     def anchor(self, point: Vec) -> Anchor:
-        if known := self._on_graph.get(point):
-            return known
-        if self.terrain:
-            node, walkable, z = self.terrain.nearest_node(self.graph.points, point)
-            return Anchor(node, walkable, Vec(point[0], point[1], z))
-        offsets = (self.graph.points - point) * (1.0, 1.0, 2.0)  # another floor is further than it looks
-        return Anchor(int(np.argmin(np.einsum("ij,ij->i", offsets, offsets))), False, point)
+        node, walkable, floor = self._find_anchor(point if type(point) is Vec else as_point(point))
+        return _new(Anchor, (node, walkable, _new(Vec, (point[0], point[1], floor))))
 
     def routes(self, speed_share: float = 1.0) -> Routes:
         """The routes open to a body with this share of the full run speed."""

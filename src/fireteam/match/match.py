@@ -3,13 +3,13 @@
 import contextlib
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar
 
-from fireteam.bots.bot import Bot
 from fireteam.bots.squad import Squad
 from fireteam.common.errors import InputError, choose
+from fireteam.game.flat.reading import GivenOrders
 from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
 from fireteam.game.settings import SIDES, Settings
@@ -43,11 +43,11 @@ class Match:
         also: Sequence[TeamSource] = (),
         *,
         board: Board | None = None,
-        guests: Mapping[str, type[Bot]] | None = None,
+        guests: Container[str] = (),
     ) -> None:
         """`variables` are plan variables, keyed as "red.name". `also` make it a free-for-all.
 
-        `guests` take the seats of these names from their teams.
+        The seats named in `guests` are driven from outside, and not by their teams.
         """
         base = Settings().changed(settings)
         usual = base.traits.usual_teams
@@ -70,12 +70,13 @@ class Match:
                 self.world: World = open_world(self.settings, natives)
                 cleanup.callback(self.world.close)
                 self.squads = {
-                    side: self._load(side, Squad, team, side, self.world.briefing, guests)
+                    side: self._load(side, Squad, team, side, self.world.briefing, self.world.names, guests)
                     for side, team in teams.items()
                     if team
                 }
             self._cleanup = cleanup.pop_all()
         self.commanders = {side: squad.commander for side, squad in self.squads.items() if squad.commander}
+        self._records, self._has_perceived = [squad.records for squad in self.squads.values()], False
         self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)
         self._began = time.process_time() + self.world.other_cpu_seconds()
 
@@ -83,23 +84,36 @@ class Match:
         with self._process_states[side]:
             return self.stopwatch.run(side, work, *arguments, loading=True)
 
+    def perceive(self) -> None:
+        """Give every team this tick's percepts. `tick` does it, unless somebody needed them sooner."""
+        if not self._has_perceived:
+            self._has_perceived = True
+            for records in self._records:
+                self.world.perceive(records)
+
     def tick(self) -> None:
-        percepts = self.world.percepts()
-        self.stuck.observe(percepts)
-        orders: dict[int, list[Order]] = {}
+        world = self.world
+        self.perceive()
+        self._has_perceived = False
         for side, squad in self.squads.items():
+            if not squad.runs_bots:
+                squad.decide()
+                continue
             with self._process_states[side]:
-                self.stopwatch.run(side, squad.decide, percepts, orders)
-        self._show(orders)
-        self.world.step(orders)
+                self.stopwatch.run(side, squad.decide)
+        if self.observers:
+            self._show(GivenOrders(self._records, world.names))
+        for records in self._records:
+            self.stuck.observe(records)
+            world.obey(records)
+        world.advance()
         if self.observers and self.world.over:
             self._show({})
 
     def _show(self, orders: Mapping[int, Sequence[Order]]) -> None:
-        if self.observers:
-            overview = self.world.overview()
-            for observer in self.observers:
-                observer.observe(overview, orders)
+        overview = self.world.overview()
+        for observer in self.observers:
+            observer.observe(overview, orders)
 
     def play(self, on_tick: Callable[[float, Mapping[str, int]], object] | None = None) -> MatchResult:
         with watching(self.stopwatch):
@@ -110,9 +124,9 @@ class Match:
         return self.result()
 
     def result(self) -> MatchResult:
-        world, score = self.world, dict(self.world.scores)
+        world, score, stuck = self.world, dict(self.world.scores), self.stuck.seconds
         players = [
-            player_result(seat, tally, self.stuck.seconds[seat.id])
+            player_result(seat, tally, stuck[seat.id])
             for seat, tally in zip(world.briefing.roster, world.tallies(), strict=True)
         ]
         commanded = {

@@ -1,55 +1,68 @@
 """Measure the time that bots are stuck, from their percepts and apart from their own stuck handling."""
 
-import math
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import Annotated
 
-from fireteam.game.percept import Percept
-from fireteam.geometry.vec import Vec
-from fireteam.physics.movement import Motion
+from fireteam.common.kernel import bind, kernel
+from fireteam.common.records import Record, Xyz, allocate, record, share
+from fireteam.game.flat.records import MAX_PLAYERS, PerceptRecord, TeamRecords
+from fireteam.geometry.triples import length, load, store, sub
+from fireteam.physics.state import FAILED, MOVING
 
-# A bot under a move order is stuck if it stays within so many body widths for so many seconds:
-_PINNED = (1.0, 1.0)
-_PENNED = (4.0, 5.0)  # however it hops about
+# A bot under a move order is stuck if it stays within so many body widths for so many seconds.
+_SCALES = ((1.0, 1.0), (4.0, 5.0))  # the second holds however it hops about
 _PAUSE = 0.5  # seconds without a move order that do not end a spell
-_MOVING, _FAILED = Motion.MOVING, Motion.FAILED
 
 
-@dataclass(slots=True)
-class _Spell:
-    reach: float
-    seconds: float
-    place: Vec
+@record
+class _Spell(Record):
+    place: Xyz
     since: float
+
+
+@record
+class _Watch(Record):
+    is_trying: bool
+    tried_at: float
+    counted_until: float
+    seconds: float
+    longest: float
+    spells: Annotated[list[_Spell], len(_SCALES)]
 
 
 class StuckMeter:
     def __init__(self, body_width: float) -> None:
-        self._scales = [(widths * body_width, seconds) for widths, seconds in (_PINNED, _PENNED)]
-        self._spells: dict[int, list[_Spell]] = {}  # one for each scale
-        self._tried_at: dict[int, float] = {}
-        self._counted_until: dict[int, float] = defaultdict(float)
-        self.seconds: dict[int, float] = defaultdict(float)
-        self.longest = 0.0  # seconds of one spell
+        self._width, self._watches = body_width, allocate(_Watch, MAX_PLAYERS)
+        self._observe = bind(_observe, share(self._watches))
 
-    def observe(self, percepts: Mapping[int, Percept]) -> None:
-        spells, tried_at = self._spells, self._tried_at
-        for id, percept in percepts.items():
-            me, now = percept.me, percept.time
-            if me.motion is not _MOVING and me.motion is not _FAILED:
-                if id in spells and now - tried_at[id] >= _PAUSE:
-                    del spells[id]
-                continue
-            tried_at[id], position = now, me.position
-            if id not in spells:
-                spells[id] = self._begin(position, now)
-            for spell in spells[id]:
-                if math.dist(spell.place, position) > spell.reach:
-                    spell.place, spell.since = position, now
-                elif now - spell.since >= spell.seconds:
-                    self.seconds[id] += now - max(spell.since, self._counted_until[id])
-                    self._counted_until[id], self.longest = now, max(self.longest, now - spell.since)
+    def observe(self, team: TeamRecords) -> None:
+        self._observe(team.shared_percepts, self._width)
 
-    def _begin(self, position: Vec, now: float) -> list[_Spell]:
-        return [_Spell(reach, seconds, position, now) for reach, seconds in self._scales]
+    @property
+    def seconds(self) -> list[float]:
+        """By player."""
+        return [watch.seconds for watch in self._watches]
+
+    @property
+    def longest(self) -> float:
+        """The seconds of one spell."""
+        return max(watch.longest for watch in self._watches)
+
+
+@kernel
+def _observe(watches: list[_Watch], percepts: list[PerceptRecord], width: float) -> None:
+    for percept in percepts:
+        if not (percept.alive and 0 <= percept.player < len(watches)):
+            continue
+        watch, now, here = watches[percept.player], percept.time, load(percept.me.look.position)
+        if percept.me.motion != MOVING and percept.me.motion != FAILED:
+            watch.is_trying &= now - watch.tried_at < _PAUSE
+            continue
+        for index, (widths, seconds) in enumerate(_SCALES):
+            spell = watch.spells[index]
+            if not watch.is_trying or length(sub(here, load(spell.place))) > widths * width:
+                store(spell.place, here)
+                spell.since = now
+            elif now - spell.since >= seconds:
+                watch.seconds += now - max(spell.since, watch.counted_until)
+                watch.counted_until, watch.longest = now, max(watch.longest, now - spell.since)
+        watch.is_trying, watch.tried_at = True, now

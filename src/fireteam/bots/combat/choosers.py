@@ -18,7 +18,8 @@ from fireteam.bots.combat.weapons import (
     is_loaded,
     loaded_weapons,
 )
-from fireteam.bots.memory.contacts import NEVER, Contact
+from fireteam.bots.kernels.state import NEVER
+from fireteam.bots.memory.contacts import Contact
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.game.percept import Self
 from fireteam.game.rules import Rules
@@ -53,12 +54,12 @@ class _RandomPicker(Picker):
 
     def __call__(self, distance: float) -> Choice:
         gunner = self._gunner
-        me = self._me = gunner.percept.me
-        is_due = gunner.percept.time - self._drawn_at >= _REDRAW and gunner.target is None
+        me = self._me = gunner.now.me
+        is_due = gunner.now.time - self._drawn_at >= _REDRAW and gunner.target is None
         if is_due or not is_loaded(gunner.rules, me, self._choice) or self._is_melee(self._choice.weapon):
             self._choice, self._drawn_at = (
                 self._dice.choice(self._lots(me) or [Choice(me.weapon)]),
-                gunner.percept.time,
+                gunner.now.time,
             )
         return self._choice
 
@@ -140,7 +141,7 @@ class _ModelPicker(Picker):
 
     def __call__(self, distance: float) -> Choice:
         gunner = self._gunner
-        me, target, held = gunner.percept.me, gunner.target, self._choice
+        me, target, held = gunner.now.me, gunner.target, self._choice
         if type(target) is Contact:
             answers, gap = self._panel((distance, *situation(me, target, gunner.seat.skill)[1:])), distance
         else:  # these already allow for range
@@ -163,9 +164,9 @@ class _ModelPicker(Picker):
         if best is None:  # nothing that the model knows is loaded
             return self._fallback(gunner.rules, me, distance)
         if best.weapon != held.weapon:
-            if can_stay and gunner.percept.time - self._changed_at < _SETTLE:
+            if can_stay and gunner.now.time - self._changed_at < _SETTLE:
                 return held
-            self._changed_at = gunner.percept.time
+            self._changed_at = gunner.now.time
         self._choice = best
         return best
 

@@ -1,23 +1,23 @@
-"""Turn "shoot at that" into orders for the hands: choose the weapon, and cease fire in the end."""
+"""Tell the compiled gunner what to shoot at, and ask a bot's own chooser for it which weapon to use."""
 
 import abc
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from fireteam.bots.combat.weapons import Choice, WeaponPreferences, is_loaded
-from fireteam.bots.memory.contacts import NEVER, Contact
+from fireteam.bots.combat.weapons import Choice, WeaponPreferences, options_of
+from fireteam.bots.kernels.hands import TO_FACE, TO_GLANCE, TO_SHOOT, take_target
+from fireteam.bots.kernels.state import MindRecord
+from fireteam.bots.memory.contacts import Contact
+from fireteam.bots.memory.now import Now
 from fireteam.common.errors import unknown
-from fireteam.game.orders import Face, Order, Shoot, Switch
-from fireteam.game.percept import Percept, Projectile, Self
-from fireteam.game.rules import Rules
-from fireteam.game.world import Seat
+from fireteam.common.kernel import bind
+from fireteam.common.records import share
+from fireteam.game.flat.records import AT_PLAYER, AT_POINT, AT_PROJECTILE, NOWHERE
+from fireteam.game.percept import Projectile, Self
+from fireteam.game.world import Briefing, Seat
+from fireteam.geometry.places import as_point
+from fireteam.geometry.triples import ZERO
 from fireteam.geometry.vec import Vec
-
-_OUT_OF_SIGHT = 1.0  # seconds after which fire ceases
-_GLANCE = 1.0  # seconds for which the bot looks where a hit came from
-_READY_RANGE = 2.5  # seconds of running at which the next fight is expected
-_IDLE_CHOICE = 1.0  # seconds between choices of weapon outside a fight
-_HOLD_FIRE, _LOOK_AHEAD = Shoot(), Face()
+from fireteam.physics.state import NOTHING
 
 
 class Picker(abc.ABC):
@@ -43,35 +43,49 @@ class PickerMaker(abc.ABC):
 
 
 class Gunner:
-    percept: Percept  # this tick's
-
-    def __init__(self, rules: Rules, seat: Seat, seed: int) -> None:
-        self.rules, self.seat, self.seed = rules, seat, seed
+    def __init__(
+        self, mind: MindRecord, briefing: Briefing, seat: Seat, now: Now, contacts: Sequence[Contact]
+    ) -> None:
+        self.record, self._target, self._contacts = mind.gunner, mind.gunner.target, contacts
+        self.rules, self.seat, self.seed, self.now = briefing.rules, seat, briefing.settings.seed, now
+        self._take_target = bind(take_target, share(mind))
+        self._numbers = {name: number for number, name in enumerate(self.rules.weapons)}
         self._picker: Picker | None = None
         self._picker_maker: PickerMaker | None = None
-        self.reset()
+        self.last_asked: tuple[Self, float] | None = None  # what Python last gave `weapon_preferences`
 
-    def reset(self) -> None:
-        """For a new life."""
-        self.target: Contact | Projectile | Vec | None = None
-        self.secondary: bool | None = None  # None leaves the mode to the chooser
-        self.charge = 0.0
-        self.weapon: str | None = None  # the author's own choice
-        self.last_asked: tuple[Self, float] | None = None  # what `weapon_preferences` was last given
-        self.facing: Contact | Vec | None = None
-        self._glance: Vec | None = None
-        self._glance_until = self._seen_at = self._chosen_at = NEVER
-        self._shooting, self._faced, self._asked_for = _HOLD_FIRE, _LOOK_AHEAD, ""
+    @property
+    def target(self) -> Contact | Vec | None:
+        """What the bot is shooting at. A projectile counts as the place where it was."""
+        if (kind := self._target.kind) == AT_PLAYER:
+            return self._contacts[self._target.id]
+        return None if kind == NOWHERE else Vec(*self._target.point)
 
-    def shoot(
-        self, target: Contact | Projectile | Vec, secondary: bool | None, charge: float, now: float
-    ) -> None:
-        self._seen_at = self._seen_at if target is self.target else now
-        self.target, self.secondary, self.charge = target, secondary, charge
+    def shoot(self, target: object, secondary: int, charge: float) -> None:
+        if type(target) is Contact:
+            self._take_target(TO_SHOOT, AT_PLAYER, self._contacts[target.id].id, ZERO, secondary, charge)
+        elif isinstance(target, Projectile):
+            self._take_target(TO_SHOOT, AT_PROJECTILE, target.id, as_point(target), secondary, charge)
+        else:
+            self._take_target(TO_SHOOT, AT_POINT, NOTHING, as_point(target), secondary, charge)
 
-    def glance(self, place: Vec, now: float) -> None:
+    def cease_fire(self) -> None:
+        self._target.kind = NOWHERE
+
+    def face(self, target: object) -> None:
+        if type(target) is Contact:
+            self._take_target(TO_FACE, AT_PLAYER, self._contacts[target.id].id, ZERO, NOTHING, 0.0)
+        elif target is None:
+            self._take_target(TO_FACE, NOWHERE, NOTHING, ZERO, NOTHING, 0.0)
+        else:
+            self._take_target(TO_FACE, AT_POINT, NOTHING, as_point(target), NOTHING, 0.0)
+
+    def glance(self, place: Vec) -> None:
         """Look somewhere for a moment, unless the bot was told to face something else."""
-        self._glance, self._glance_until = place, now + _GLANCE
+        self._take_target(TO_GLANCE, AT_POINT, NOTHING, place, NOTHING, 0.0)
+
+    def keep_to(self, weapon: str | None) -> None:
+        self.record.weapon = NOTHING if weapon is None else self._numbers[weapon]
 
     def picker_for(self, maker: object) -> Picker | None:
         """Made at the first call, which refuses a model for another game. None for a plain chooser."""
@@ -85,57 +99,18 @@ class Gunner:
         """What the chooser made of each owned and loaded weapon at its last choice. Empty if unknown."""
         if self._picker and self._picker_maker is chooser:
             return self._picker.scores()
-        if self.last_asked and isinstance(chooser, WeaponPreferences):
-            return chooser._scores(self.rules, *self.last_asked)
-        return {}
+        if not isinstance(chooser, WeaponPreferences):
+            return {}
+        if self.last_asked and (self.record.has_own_chooser or self.last_asked[0] is self.now.me):
+            return chooser._scores(self.rules, options_of(self.rules, self.last_asked[0]), self.last_asked[1])
+        if self.record.has_own_chooser:
+            return {}
+        return chooser._scores(self.rules, self.record.options, self.record.distance)
 
-    def work(self, percept: Percept, chooser: Callable[[float], Choice], orders: list[Order]) -> None:
-        target, now = self.target, percept.time
-        if type(target) is Contact:
-            if target.visible:
-                self._seen_at = now
-            if target.known_at == NEVER or now - self._seen_at > _OUT_OF_SIGHT:
-                target = self.target = None
-        elif type(target) is Projectile and not _is_in_view(target, percept):
-            target = self.target = None
-        shot, look = _HOLD_FIRE, self.facing or (self._glance if now < self._glance_until else None)
-        if target is not None:
-            aim, place = (target, target) if isinstance(target, Vec) else (target.id, target.position)
-            secondary = self._arm(percept, chooser, math.dist(percept.me.position, place), orders)
-            shot = self._shooting
-            if not (shot.target == aim and shot.secondary == secondary and shot.charge == self.charge):
-                shot = Shoot(aim, secondary, self.charge, type(target) is Projectile)
-            if type(target) is Contact:
-                look = target
-        elif now - self._chosen_at >= _IDLE_CHOICE or (self.weapon and self.weapon != self._asked_for):
-            self._arm(percept, chooser, _READY_RANGE * self.rules.movement.run_speed, orders)
-        if shot is not self._shooting:
-            self._shooting = shot
-            orders.append(shot)
-        faced = (look.id if look.visible else look.position) if isinstance(look, Contact) else look
-        if faced != self._faced.target:
-            self._faced = Face(faced)
-            orders.append(self._faced)
-
-    def _arm(
-        self, percept: Percept, chooser: Callable[[float], Choice], distance: float, orders: list[Order]
-    ) -> bool:
-        """Ask for the right weapon, and tell which mode of it to fire."""
-        me, self._chosen_at = percept.me, percept.time
-        if self.weapon and is_loaded(self.rules, me, (self.weapon, bool(self.secondary))):
-            weapon, secondary = self.weapon, self.secondary
-        else:
-            choice = chooser(distance)
-            if not isinstance(choice, Choice):
-                raise TypeError(f"choose_weapon must return an ft.Choice(weapon, secondary), not {choice!r}")
-            weapon, secondary = choice.weapon, choice.secondary
-            if weapon not in self.rules.weapons:
-                raise unknown("weapon from choose_weapon", str(weapon), self.rules.weapons)
-        if weapon != self._asked_for or weapon not in me.weapons:
-            self._asked_for = weapon
-            orders.append(Switch(weapon))
-        return bool(secondary) if self.secondary is None else self.secondary
-
-
-def _is_in_view(projectile: Projectile, percept: Percept) -> bool:
-    return any(seen.id == projectile.id for seen in percept.projectiles)
+    def ask(self, chooser: Callable[[float], Choice]) -> None:
+        choice = chooser(self.record.distance)
+        if not isinstance(choice, Choice):
+            raise TypeError(f"choose_weapon must return an ft.Choice(weapon, secondary), not {choice!r}")
+        if choice[0] not in self._numbers:
+            raise unknown("weapon from choose_weapon", str(choice.weapon), self._numbers)
+        self.record.choice = 2 * self._numbers[choice[0]] + bool(choice[1])

@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from fireteam.bots.kernels.hands import prefer
 from fireteam.common.errors import InputError, choose
 from fireteam.game.percept import Self
 from fireteam.game.rules import FireMode, Rules
 
 _RANGES = (0.7, 1.8, 3.5, 6.5, math.inf)  # the far ends of five ranges, in seconds of running
-_LOYALTY = 1.25  # how much better another weapon must be, since changing takes time
 _FORESEEABLE = 0.8  # seconds of flight, beyond which a target has usually changed course
 _NEXT_BEST = 0.7  # worth of each entry in a written list, against the one before
 
@@ -20,8 +20,8 @@ class Choice(NamedTuple):
 
 
 Chooser = Callable[[Rules, Self, float], Choice]
-_Ranking = list[tuple[str, float, Choice]]  # weapon, worth and choice, the best first
-_Table = list[tuple[float, _Ranking]]  # for each range, with its far end
+# For each range: its far end, and the numbers and worths of the choices, the best first.
+Rankings = list[tuple[float, list[int], list[float]]]
 
 
 def choice_name(choice: Choice) -> str:
@@ -51,6 +51,20 @@ def loaded_weapons(rules: Rules, me: Self) -> list[str]:
     return loaded
 
 
+def number_of(rules: Rules, choice: Choice) -> int:
+    """As kernels know it."""
+    return 2 * list(rules.weapons).index(choice.weapon) + choice.secondary
+
+
+def options_of(rules: Rules, me: Self) -> int:
+    """A bit for the number of each choice that is loaded."""
+    found = 0
+    for number, (name, weapon) in enumerate(rules.weapons.items()):
+        for index, mode in enumerate(weapon.modes if name in me.weapons else ()):
+            found |= (not mode.ammo_cost or me.ammo[mode.ammo] >= mode.ammo_cost) << (2 * number + index)
+    return found
+
+
 class WeaponPreferences:
     """The best loaded weapon for each range.
 
@@ -63,37 +77,30 @@ class WeaponPreferences:
         self._written = {
             far: [names] if isinstance(names, str) else names for far, names in sorted((ranges or {}).items())
         }
-        self._rules: Rules | None = None
-        self._table: _Table = []
+        self._last: tuple[Rules, Rankings] | None = None
 
     def __call__(self, rules: Rules, me: Self, distance: float) -> Choice:
-        best, least, owned = None, 0.0, me.weapons
-        for weapon, worth, choice in self._ranked(rules, distance):
-            if worth < least:
-                break
-            if weapon == me.weapon:
-                if is_loaded(rules, me, choice):
-                    return choice
-            elif best is None and weapon in owned and is_loaded(rules, me, choice):
-                best, least = choice, worth / _LOYALTY
-        return best or Choice(me.weapon)
+        names = list(rules.weapons)
+        choices, worths = self._ranked(rules, distance)
+        in_hand = names.index(me.weapon) if me.weapon in rules.weapons else len(names)
+        weapon, mode = divmod(prefer(choices, worths, len(choices), options_of(rules, me), in_hand), 2)
+        return Choice(me.weapon if weapon == in_hand else names[weapon], mode == 1)
 
-    def _scores(self, rules: Rules, me: Self, distance: float) -> dict[Choice, float]:
+    def _scores(self, rules: Rules, options: int, distance: float) -> dict[Choice, float]:
+        names, ranked = list(rules.weapons), zip(*self._ranked(rules, distance), strict=True)
         return {
-            choice: worth
-            for _, worth, choice in self._ranked(rules, distance)
-            if is_loaded(rules, me, choice)
+            Choice(names[each >> 1], each & 1 == 1): worth for each, worth in ranked if options >> each & 1
         }
 
-    def _ranked(self, rules: Rules, distance: float) -> _Ranking:
-        if rules is not self._rules:
-            self._rules, self._table = rules, self._rank(rules)
-        for far, ranked in self._table:
+    def _ranked(self, rules: Rules, distance: float) -> tuple[list[int], list[float]]:
+        if (last := self._last) is None or last[0] is not rules:
+            last = self._last = rules, self._rank(rules)
+        for far, choices, worths in last[1]:
             if distance <= far:
-                return ranked
+                return choices, worths
         raise ValueError(f"a distance must be a number, not {distance!r}")
 
-    def _rank(self, rules: Rules) -> _Table:
+    def _rank(self, rules: Rules) -> Rankings:
         second = rules.movement.run_speed
         ends = sorted({*self._written, *(seconds * second for seconds in _RANGES)})
         table = []
@@ -111,8 +118,12 @@ class WeaponPreferences:
             for place, name in enumerate(reversed(written), 1):
                 worths[_parse(rules, name)] = top / _NEXT_BEST**place
             ranked = sorted(((worth, choice) for choice, worth in worths.items()), reverse=True)
-            table.append((far, [(choice.weapon, worth, choice) for worth, choice in ranked]))
+            numbers = [number_of(rules, choice) for _, choice in ranked]
+            table.append((far, numbers, [worth for worth, _ in ranked]))
         return table
+
+
+USUAL_PREFERENCES = WeaponPreferences()  # which the kernels apply by themselves
 
 
 def _parse(rules: Rules, text: str) -> Choice:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from fireteam.bots.bot import Bot
-from fireteam.bots.memory.contacts import RECENT, Contact
+from fireteam.bots.kernels.state import RECENT
+from fireteam.bots.memory.contacts import Contact
 from fireteam.bots.memory.flags import FlagBelief
 from fireteam.bots.memory.points import PointBelief
 from fireteam.bots.skills.explorer import Explorer
@@ -97,7 +98,7 @@ class TeamState:
 
     def _merge_points(self, bot: Bot) -> None:
         searching = False
-        for name, told in bot._mind.points.items():
+        for name, told in bot._mind.points.beliefs.items():
             point = self.points.get(name) or self.points.setdefault(name, PointBelief(name))
             if point.owner != told.owner:
                 point.owner, point.since = told.owner, self.time

@@ -4,51 +4,66 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 
-from msgspec import structs
-
-from fireteam.bots.memory.radio import Bulletin
-from fireteam.game.percept import Percept, Player
+from fireteam.bots.kernels.contacts import nearest_player
+from fireteam.bots.kernels.state import NEVER, ContactRecord, MindRecord
+from fireteam.common.kernel import bind
+from fireteam.common.records import reader, share
+from fireteam.game.flat.names import Names
 from fireteam.game.world import Seat
 from fireteam.geometry.vec import Vec
 
-NEVER = -math.inf
-RECENT = 7.0  # seconds for which a player's last known position is worth acting on
-_STILL = Vec(0.0, 0.0, 0.0)
-_IS_VISIBLE, _HAS_FLAG = attrgetter("visible"), attrgetter("has_flag")
+_MOST_SETS = 256  # of players, kept as lists
+_IS_VISIBLE, _HAS_FLAG = attrgetter("_record.visible"), attrgetter("_look.has_flag")
+_read_position, _read_velocity = (reader(ContactRecord, f"look.{name}") for name in ("position", "velocity"))
+_new = tuple.__new__  # makes a Vec without the cost of its own constructor
 
 
 class Contact:
     """Another player, as last seen, heard or reported. The same object is used all through a match."""
 
-    __slots__ = ("_look", "id", "known_at", "name", "position", "role", "side", "visible")
+    __slots__ = ("_look", "_record", "_roles", "_weapons", "id", "name", "side")
 
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, seat: Seat, record: ContactRecord, names: Names, roles: Sequence[str]) -> None:
         self.id, self.name, self.side = seat.id, seat.name, seat.side
-        self.position = _STILL
-        self.known_at = NEVER  # game time of the latest information; NEVER if there is none since it died
-        self.visible = False
-        self.role = ""  # a teammate's, as it last reported it
-        self._look: Player | None = None
+        self._record, self._look, self._weapons, self._roles = record, record.look, names.weapons, roles
+
+    @property
+    def position(self) -> Vec:
+        return _new(Vec, _read_position(self._record))
+
+    @property
+    def known_at(self) -> float:
+        """The game time of the latest news of it; minus infinity if there is none since it last died."""
+        return self._record.known_at
+
+    @property
+    def visible(self) -> bool:
+        return self._record.visible
+
+    @property
+    def role(self) -> str:
+        """That of a teammate, as it last said."""
+        return self._roles[self.id]
 
     @property
     def velocity(self) -> Vec:
-        return self._look.velocity if self._look else _STILL
+        return _new(Vec, _read_velocity(self._record))
 
     @property
     def yaw(self) -> float:
-        return self._look.yaw if self._look else 0.0
+        return self._look.yaw
 
     @property
     def weapon(self) -> str | None:
-        return self._look.weapon if self._look else None
+        return self._weapons.word(self._look.weapon)
 
     @property
     def firing(self) -> bool:
-        return self.visible and self._look is not None and self._look.firing
+        return self._record.visible and self._look.firing
 
     @property
     def has_flag(self) -> bool:
-        return self._look is not None and self._look.has_flag
+        return self._look.has_flag
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.position}>"
@@ -89,15 +104,6 @@ def gather(contacts: Iterable[Contact], origin: Vec) -> Contacts:
     return found
 
 
-def recent(contacts: Iterable[Contact], now: float, origin: Vec) -> Contacts:
-    found, since = Contacts(), now - RECENT
-    for contact in contacts:
-        if contact.known_at > since:
-            found.append(contact)
-    found._origin = origin
-    return found
-
-
 def nearest_of(contacts: Sequence[Contact], origin: Vec) -> Contact | None:
     if len(contacts) == 1:
         return contacts[0]
@@ -109,53 +115,28 @@ def nearest_of(contacts: Sequence[Contact], origin: Vec) -> Contact | None:
 
 
 class PlayerMemory:
-    def __init__(self, roster: Iterable[Seat], me: Seat) -> None:
-        self.all = [Contact(seat) for seat in roster]  # by id
-        self.enemies = [contact for contact in self.all if contact.side != me.side]
-        self.teammates = [contact for contact in self.all if contact.side == me.side and contact.id != me.id]
-        self.visible_enemies: list[Contact] = []
-        self.enemy_looks: list[Player] = []  # of those
-        self._visible: list[Contact] = []
-        self._id, self._side = me.id, me.side
+    """A set of players has a bit for each id."""
 
-    def observe(self, percept: Percept) -> None:
-        everyone, now = self.all, percept.time
-        for sound in percept.sounds:
-            if sound.player is not None:
-                contact = everyone[sound.player]
-                contact.position, contact.known_at = sound.position, now
-        if not (self._visible or percept.players):
-            return
-        for contact in self._visible:
-            contact.visible = False
-        self._visible, self.visible_enemies, self.enemy_looks = [], [], []
-        for look in percept.players:
-            contact = everyone[look.id]
-            contact.position, contact.known_at, contact._look = look.position, now, look
-            contact.visible = True
-            self._visible.append(contact)
-            if look.side != self._side:
-                self.visible_enemies.append(contact)
-                self.enemy_looks.append(look)
+    def __init__(self, mind: MindRecord, roster: Sequence[Seat], names: Names, roles: Sequence[str]) -> None:
+        self._mind, self._nearest = mind, bind(nearest_player, share(mind))
+        self.all = [Contact(seat, mind.contacts[seat.id], names, roles) for seat in roster]  # by id
+        self.enemy_set, self.teammate_set = mind.enemies, ~mind.enemies
+        self._sets: dict[int, tuple[Contact, ...]] = {}
+        self.enemies = self.of(self.enemy_set)
 
-    def hear(self, bulletin: Bulletin) -> None:
-        everyone, me = self.all, self._id
-        for sender, time, look, role in bulletin.whereabouts:
-            if sender != me:
-                contact = everyone[look.id]
-                contact.position, contact.known_at, contact._look = look.position, time, look
-                contact.role = role
-        for sender, time, look in bulletin.sightings:
-            contact = everyone[look.id]
-            if sender != me and time >= contact.known_at:
-                contact.position, contact.known_at, contact._look = look.position, time, look
+    def of(self, players: int) -> tuple[Contact, ...]:
+        if (found := self._sets.get(players)) is None:
+            if len(self._sets) == _MOST_SETS:
+                self._sets.clear()
+            found = self._sets[players] = tuple([each for each in self.all if players >> each.id & 1])
+        return found
 
-    def forget_carrier(self, side: str) -> None:
-        """The flag that this side was carrying is no longer carried."""
-        for contact in self.all:
-            if contact.side == side and contact._look and not contact.visible and contact.has_flag:
-                contact._look = structs.replace(contact._look, has_flag=False)
+    def recent(self, among: int, origin: Vec) -> Contacts:
+        found = Contacts(self.of(self._mind.recent & among))
+        found._origin = origin
+        return found
 
-    def forget(self, player: int) -> None:
-        contact = self.all[player]
-        contact.known_at, contact._look = NEVER, None
+    def nearest(self, among: int, since: float = NEVER) -> tuple[Contact | None, float]:
+        """In a straight line, of those known of after `since`; and how far it is."""
+        id, distance = self._nearest(among, since)
+        return None if id < 0 else self.all[id], distance

@@ -1,103 +1,78 @@
 """What a bot believes about items, and the questions that it can ask about them."""
 
-import bisect
 import math
-from collections.abc import Callable, Iterator, Sequence
-from operator import itemgetter
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
+from fireteam.bots.kernels.search import ALL_FOUND, RESOLVE, find_items
+from fireteam.bots.kernels.state import Found, ItemRecord, MindRecord, SpotMemory
 from fireteam.bots.memory.level_tables import PARTS, Item, LevelTables
-from fireteam.bots.memory.needs import Needs
 from fireteam.common.errors import choose
-from fireteam.game.percept import LooseItem, Percept
-from fireteam.game.settings import Settings
+from fireteam.common.kernel import bind
+from fireteam.common.records import allocate, reader, refer, share
+from fireteam.game.flat.records import MAX_SPOTS
 from fireteam.geometry.vec import Vec
+from fireteam.physics.state import NOTHING
 
-_EARLY = 1.0  # seconds that a bot will wait for an item
-_FORESIGHT = 8.0  # seconds of travel, at the most, that count towards an item's return
-_SHUNNED = 20.0  # seconds for which an item is left alone after a vain attempt
-_RESOLVE = 1.5  # factor on worth and reach for the item already chosen, so that a bot does not dither
-_LOOSE_SECONDS = 4.0  # for which a loose item is remembered out of view
-_HEARD_WITHIN = 0.3  # seconds of running between a pickup's sound and its spot
-_DISTANCE = itemgetter(0)
+_read_item = reader(ItemRecord, "type", "spot", "position")
 
 
 class ItemMemory:
-    def __init__(self, tables: LevelTables, settings: Settings, where: Callable[[], int]) -> None:
-        self.tables, self.where = tables, where
-        types = [tables.rules.items[item.type] for item in tables.items]
-        self.returns_at = [kind.first_appears for kind in types]  # game time, for each spot
-        self.shunned_until = [0.0] * len(types)
-        self.loose: list[Item] = []  # replaced and never changed, since selections keep it
-        self.owned_once: set[str] = set()  # types that do not stack, taken in this life
-        self.errand: Item | None = None  # the item that the bot is going for
-        self.version = 0  # goes up when earlier choices of item may no longer hold
-        self.percept: Percept
-        self._respawn = [kind.respawn for kind in types]
-        self._prizes = [
-            item for item in tables.items if item.type in tables.rules.prizes
-        ]  # worth listening for
-        self._missing = {spot for spot, time in enumerate(self.returns_at) if time}
-        self._loose: dict[int, Item] = {}  # by id
-        self._forget_at: dict[int, float] = {}  # likewise
-        self._judge = Needs(tables.rules, tables.of_type, weapons_stay=settings.weapons_stay)
-        self._needs_for: tuple[object, ...] = ()
-        self._needs: tuple[dict[str, float], int] = ({}, 0)
+    def __init__(self, mind: MindRecord, tables: LevelTables) -> None:
+        self.tables, self.record, self._minds = tables, mind.items, share(mind)
+        self._gains = self.record.gains
+        self._spots = np.zeros(len(tables.items), SpotMemory)
+        self.returns_at: NDArray[np.float64] = self._spots["returns_at"]  # game time, for each spot
+        self.returns_at[:] = [tables.rules.items[item.type].first_appears for item in tables.items]
+        refer(self.record.spots, self._spots)
 
-    def observe(self, percept: Percept) -> None:
-        self.percept, now, returns_at = percept, percept.time, self.returns_at
-        for spot in percept.empty_spots:
-            if returns_at[spot] <= now - _EARLY:  # somebody took it, nobody knows when
-                self.taken(spot, now + self._respawn[spot] / 2)
-        if not self._missing.isdisjoint(percept.stocked_spots):
-            for spot in self._missing.intersection(percept.stocked_spots):
-                self._missing.discard(spot)
-                returns_at[spot] = 0.0
-        for sound in percept.sounds:
-            if sound.kind == "pickup":
-                self._hear(sound.position, now)
-        if self.loose or percept.loose_items:
-            self._observe_loose(percept.loose_items, now)
+    @property
+    def errand(self) -> Item | None:
+        """The item that the bot is going for."""
+        return self._item(self.record.errand)
 
-    def taken(self, spot: int, returns_at: float) -> None:
-        self.returns_at[spot] = returns_at
-        self._missing.add(spot)
+    def numbers_of(self, item: Item) -> tuple[int, int]:
+        """Its type and spot, as kernels take them. One that is not of this level counts as a mere place."""
+        tables, spot = self.tables, item.spot
+        if spot is None or (type(spot) is int and 0 <= spot < len(tables.items)):
+            return tables.type_numbers.get(item.type, NOTHING), NOTHING if spot is None else spot
+        return NOTHING, NOTHING
 
-    def shun(self, item: Item) -> None:
-        self.version += 1
-        if item.spot is not None:
-            self.shunned_until[item.spot] = self.percept.time + _SHUNNED
-        self._forget([id for id, each in self._loose.items() if each == item])
+    def gain(self, type: str) -> float:
+        """What a type of item would add just now: points, or else a share of 1."""
+        number = self.tables.type_numbers.get(type)
+        return 0.0 if number is None else self._gains[number]
 
-    def needs(self) -> tuple[dict[str, float], int]:
-        """What each type of item would add just now, and the spots of the types that would add anything."""
-        me = self.percept.me
-        state = (me.health, me.armor, me.weapons, me.ammo, me.adrenaline)
-        if state != self._needs_for:
-            self._needs_for, self._needs = state, self._judge.of(me, self.owned_once)
-        return self._needs
+    def find(
+        self, types: int, parts: int, available: bool, reach: float, most: int
+    ) -> list[tuple[float, Item]]:
+        """With their distances, the nearest first."""
+        find, answers, distances, numbers = self._search
+        if not (count := find(answers, types, parts, available, reach, most)):
+            return []
+        items = self.tables.items
+        found = [items[each] if each < MAX_SPOTS else self._loose(each) for each in numbers[:count]]
+        return list(zip(distances[:count], found))  # noqa: B905
 
-    def _observe_loose(self, seen: Sequence[LooseItem], now: float) -> None:
-        forget_at = self._forget_at
-        if forget_at and min(forget_at.values()) <= now:
-            self._forget([id for id, time in forget_at.items() if time <= now])
-        for each in seen:
-            forget_at[each.id] = now + _LOOSE_SECONDS
-            known = self._loose.get(each.id)
-            if known is None or known.position != each.position or known.type != each.type:
-                category = self.tables.rules.items[each.type].category
-                self._loose[each.id] = Item(each.type, category, each.position, None)
-                self.loose = list(self._loose.values())
+    @cached_property
+    def _search(self) -> tuple[Callable[..., int], list[Found], list[float], list[int]]:
+        answers = allocate(Found)
+        return bind(find_items, self._minds), share(answers), answers[0].distances, answers[0].items
 
-    def _forget(self, ids: list[int]) -> None:
-        for id in ids:
-            del self._loose[id], self._forget_at[id]
-        self.loose = list(self._loose.values())
+    def _loose(self, number: int) -> Item:
+        item = self._item(self.record.loose[number - MAX_SPOTS].item)
+        assert item is not None
+        return item
 
-    def _hear(self, position: Vec, now: float) -> None:
-        for _, _, place, spot in self._prizes:
-            near = math.dist(place, position) < _HEARD_WITHIN * self.tables.speed
-            if near and spot is not None and self.returns_at[spot] <= now + _EARLY:
-                self.taken(spot, now + self._respawn[spot])
+    def _item(self, record: ItemRecord) -> Item | None:
+        type, spot, *position = _read_item(record)
+        if type == NOTHING or spot != NOTHING:
+            return None if type == NOTHING else self.tables.items[spot]
+        name = self.tables.type_names[type]
+        return Item(name, self.tables.rules.items[name].category, Vec(*position), None)
 
 
 class Items:
@@ -106,111 +81,79 @@ class Items:
     Distances run along routes. Items that cannot be reached are left out.
     """
 
-    __slots__ = ("_available", "_loose", "_memory", "_reach", "_spots")
+    __slots__ = ("_available", "_memory", "_parts", "_reach", "_types")
 
     def __init__(
-        self, memory: ItemMemory, spots: int, loose: list[Item], available: bool, reach: float
+        self,
+        memory: ItemMemory,
+        types: int = -1,
+        parts: int = 0,
+        available: bool = False,
+        reach: float = math.inf,
     ) -> None:
-        self._memory, self._spots, self._loose, self._available, self._reach = (
-            memory,
-            spots,
-            loose,
-            available,
-            reach,
-        )
+        self._memory = memory
+        self._types = types
+        self._parts = parts
+        self._available = available
+        self._reach = reach
 
     @property
     def available(self) -> "Items":
         """The items that should be there by the time that the bot could arrive."""
-        return Items(self._memory, self._spots, self._loose, True, self._reach)
+        return Items(self._memory, self._types, self._parts, True, self._reach)
 
     @property
     def useful(self) -> "Items":
         """The available items that would give the bot something."""
-        types, spots = self._memory.needs()
-        loose = self._loose and [item for item in self._loose if item.type in types]
-        return Items(self._memory, self._spots & spots, loose, True, self._reach)
+        return Items(self._memory, self._types & self._memory.record.useful, self._parts, True, self._reach)
 
     def of(self, *kinds: str) -> "Items":
         """Those of any of these categories (weapon, ammo, health, armor, powerup, adrenaline) or types."""
-        tables, spots = self._memory.tables, 0
+        known, types = self._memory.tables.types_of, 0
         for kind in kinds:
-            found = tables.of_category.get(kind, tables.of_type.get(kind))
-            if found is None:
-                return self.of(
-                    *(choose("kind of item", each, tables.of_category | tables.of_type) for each in kinds)
-                )
-            spots |= found
-        loose = self._loose and [item for item in self._loose if item.type in kinds or item.category in kinds]
-        return Items(self._memory, self._spots & spots, loose, self._available, self._reach)
+            types |= known[kind if kind in known else choose("kind of item", kind, known)]
+        return Items(self._memory, self._types & types, self._parts, self._available, self._reach)
 
     def in_part(self, part: str) -> "Items":
         """Those in a region of the map: "our", "middle", "enemy" or "any"."""
-        if part == "any":
+        number = PARTS.index(part if part in PARTS else choose("part of the map", part, PARTS))
+        if not number:
             return self
-        tables = self._memory.tables
-        part = part if part in PARTS else choose("part of the map", part, PARTS)
-        loose = self._loose and [
-            item
-            for item in self._loose
-            if tables.level.anchor(item.position).node in tables.nodes_of_part[part]
-        ]
-        return Items(self._memory, self._spots & tables.of_part[part], loose, self._available, self._reach)
+        return Items(self._memory, self._types, self._parts | 1 << number, self._available, self._reach)
 
     def within(self, distance: float) -> "Items":
         """The items no further than this along a route."""
-        return Items(self._memory, self._spots, self._loose, self._available, min(distance, self._reach))
+        return Items(self._memory, self._types, self._parts, self._available, min(distance, self._reach))
 
     def nearest(self) -> Item | None:
         """The nearest item along a route, or None."""
-        for _, item in self.with_distances():
-            return item
-        return None
+        found = self._memory.find(self._types, self._parts, self._available, self._reach, 1)
+        return found[0][1] if found else None
 
     def best(self, worth: Callable[[Item], float]) -> Item | None:
         """The item with the highest `worth` for the time that it takes to reach."""
+        if not (found := self._all()):
+            return None
         second, errand = self._memory.tables.speed, self._memory.errand
         best, most = None, 0.0
-        for distance, item in self.with_distances():
-            rate = worth(item) * (_RESOLVE if item == errand else 1.0) / (distance + second)
+        for distance, item in found:
+            rate = worth(item) * (RESOLVE if item == errand else 1.0) / (distance + second)
             if rate > most:
                 best, most = item, rate
         return best
 
     def with_distances(self) -> Iterator[tuple[float, Item]]:
         """Each item with its distance, nearest first."""
-        memory, spots, reach = self._memory, self._spots, self._reach
-        tables, now, here = memory.tables, memory.percept.time, memory.percept.me.position
-        loose = []  # the nearest last
-        for item in self._loose:
-            loose.append((math.dist(here, item.position), item))
-        loose.sort(key=_DISTANCE, reverse=True)
-        if spots:
-            order, distances = tables.spots_by_distance(memory.where())
-            bits = tables.bits
-            end = bisect.bisect(distances, reach * _RESOLVE + tables.speed)
-            for index, spot in enumerate(order[:end]):
-                if not spots & bits[spot]:
-                    continue
-                distance = distances[index]
-                if distance > reach and memory.errand is not tables.items[spot]:
-                    continue
-                if self._available:
-                    travel = distance / tables.speed
-                    arrival = now + _EARLY + (travel if travel < _FORESIGHT else _FORESIGHT)
-                    if memory.returns_at[spot] > arrival or memory.shunned_until[spot] > now:
-                        continue
-                while loose and loose[-1][0] < distance:
-                    yield loose.pop()
-                yield distance, tables.items[spot]
-        while loose and loose[-1][0] <= reach:
-            yield loose.pop()
+        return iter(self._all())
+
+    def _all(self) -> list[tuple[float, Item]]:
+        return self._memory.find(self._types, self._parts, self._available, self._reach, ALL_FOUND)
 
     def __iter__(self) -> Iterator[Item]:
-        return (item for _, item in self.with_distances())
+        return (item for _, item in self._all())
 
     def __bool__(self) -> bool:
         return self.nearest() is not None
 
     def __len__(self) -> int:
-        return sum(1 for _ in self.with_distances())
+        return len(self._all())

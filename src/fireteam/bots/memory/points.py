@@ -3,8 +3,12 @@
 import math
 from collections.abc import Callable, Iterable
 
-from fireteam.game.percept import Percept
+from fireteam.bots.kernels.state import MindRecord, PointBeliefRecord
+from fireteam.game.flat.names import Names
+from fireteam.game.flat.reading import Rows, bytes_of
 from fireteam.geometry.vec import Vec
+
+_POINTS = Rows(MindRecord, "points", PointBeliefRecord)
 
 
 class PointBelief:
@@ -61,15 +65,18 @@ class Points(list[PointBelief]):
         return best
 
 
-def observe_points(beliefs: dict[str, PointBelief], percept: Percept) -> list[PointBelief]:
-    """Bring the beliefs up to date, and give those whose place the bot has just found."""
-    found = []
-    for name, point in percept.points.items():
-        belief = beliefs.get(name) or beliefs.setdefault(name, PointBelief(name))
-        if point.owner != belief.owner:
-            belief.owner, belief.since = point.owner, percept.time
-        belief.visible, belief.resting = point.visible, point.resting
-        if belief.position is None and point.position is not None:
-            belief.position = point.position
-            found.append(belief)
-    return found
+class PointMemory:
+    def __init__(self, mind: MindRecord, names: Names) -> None:
+        self.beliefs: dict[str, PointBelief] = {}
+        self._mind, self._names, self._memory, self._rows = mind, names, bytes_of(mind), list[object]()
+
+    def refresh(self) -> None:
+        """Bring the beliefs up to date with the bot's record."""
+        names, rows = self._names, list(_POINTS.of(self._memory, self._mind.point_count))
+        if rows == self._rows:
+            return
+        self._rows = list(rows)
+        for name, (owner, since, visible, resting, located, *place) in zip(names.points, rows, strict=False):
+            belief = self.beliefs.get(name) or self.beliefs.setdefault(name, PointBelief(name))
+            belief.owner, belief.position = names.sides.word(owner), Vec(*place) if located else None
+            belief.since, belief.visible, belief.resting = since, visible, resting

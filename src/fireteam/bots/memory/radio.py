@@ -1,7 +1,13 @@
 """The messages of the yaPOSH thesis. Bots act on these by themselves; anything else can be sent too."""
 
+from operator import itemgetter
+
 from msgspec import Struct
 
+from fireteam.bots.kernels.state import RadioRecord
+from fireteam.common.records import allocate
+from fireteam.game.flat.records import MAX_PLAYERS
+from fireteam.game.orders import Say
 from fireteam.game.percept import Flag, Player
 from fireteam.geometry.vec import Vec
 
@@ -46,28 +52,26 @@ class RoleRequest(Message, frozen=True):
     role: str
 
 
-Letter = tuple[int, object]  # the sender's id, and a message
+class Radio:
+    """What the bots of one side share. The automatic reports go through its record."""
 
+    def __init__(self) -> None:
+        self.record = allocate(RadioRecord)[0]
+        self.record.tick = 1
+        self.roles = [""] * MAX_PLAYERS  # as each player last told it
+        self.new_roles: dict[int, str] = {}  # told on this tick
+        self.sent: list[tuple[int, Say]] = []  # on this tick, with the sender
+        self.inboxes: dict[int, list[tuple[int, object]]] = {}  # by player: each message with its sender
+        self.has_listeners = False  # who want the automatic reports as messages too
 
-class Bulletin:
-    """What a team said in one tick, sorted once for all its listeners. Each skips what it said itself."""
-
-    __slots__ = ("letters", "others", "sightings", "whereabouts")
-
-    def __init__(self, letters: list[Letter]) -> None:
-        self.letters = letters
-        self.whereabouts: list[tuple[int, float, Player, str]] = []  # sender, time, look and role
-        self.others: list[Letter] = []
-        latest: dict[int, tuple[int, float, Player]] = {}  # by enemy: sender, time and look
-        for letter in letters:
-            sender, message = letter
-            if type(message) is Whereabouts:
-                self.whereabouts.append((sender, message.time, message.player, message.role))
-            elif type(message) is EnemiesSeen:
-                time = message.time
-                for look in message.enemies:
-                    if look.id not in latest or time >= latest[look.id][1]:
-                        latest[look.id] = sender, time, look
-            else:
-                self.others.append(letter)
-        self.sightings = latest.values()
+    def carry(self) -> None:
+        """End the tick. What was sent arrives on the next."""
+        self.record.tick += 1
+        while self.new_roles:
+            player, self.roles[player] = self.new_roles.popitem()
+        if self.sent:
+            for sender, say in sorted(self.sent, key=itemgetter(0)):
+                for player, inbox in self.inboxes.items():
+                    if player != sender and say.to in (None, player):
+                        inbox.append((sender, say.message))
+            self.sent = []

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from fireteam.bots.bot import Bot
 from fireteam.game.events import Kill
+from fireteam.game.flat.records import KILL
 from fireteam.game.settings import other_side
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
@@ -57,7 +58,7 @@ class Pathfinder:
     def observe(self) -> None:
         """Call on each tick."""
         bot = self._bot
-        for event in bot.percept.events:
+        for event in bot._mind.now.reader.events(1 << KILL) if bot._mind.record.event_kinds else ():
             if type(event) is Kill and (victim := bot._mind.players.all[event.victim]).side == bot.side:
                 self._deaths.append((bot.time, self._here if victim.id == bot.id else victim.position))
         self._here = bot.position

@@ -5,7 +5,7 @@ import math
 from collections.abc import Collection
 
 from fireteam.bots.bot import Bot
-from fireteam.bots.memory.contacts import NEVER
+from fireteam.bots.kernels.state import NEVER
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
 

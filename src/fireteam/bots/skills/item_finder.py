@@ -53,30 +53,24 @@ class ItemFinder:
 
     def _fresh_answers(self) -> dict[tuple[object, ...], Item | None]:
         bot = self._bot
-        if bot.time >= self._until or self._version != bot._mind.items.version:
+        if bot.time >= self._until or self._version != bot._mind.items.record.version:
             self._answers.clear()
-            self._until, self._version = bot.time + _RETHINK, bot._mind.items.version
+            self._until, self._version = bot.time + _RETHINK, bot._mind.items.record.version
         return self._answers
 
     def _nearest(self, kinds: tuple[str, ...] | None, part: str, reach: float) -> Item | None:
-        bot = self._bot
-        if kinds is None:
-            return bot.items.useful.in_part(part).within(reach).nearest()
-        # Most often none is near, and then the bot's needs do not have to be worked out.
-        for _, item in bot.items.of(*kinds).available.in_part(part).within(reach).with_distances():
-            if bot.gain(item):
-                return item
-        return None
+        useful = self._bot.items.useful
+        return (useful if kinds is None else useful.of(*kinds)).in_part(part).within(reach).nearest()
 
     def _search(self, goal: Vec, detour: float) -> Item | None:
         bot, mind = self._bot, self._bot._mind
         level, routes = bot.level, mind.tables.routes
         end = level.anchor(goal).node
-        to_goal, spot_nodes = routes.table(end), level.spot_nodes
-        direct = to_goal[mind.navigator.node()]
+        spot_nodes = level.spot_nodes
+        direct = routes.distance(mind.navigator.node(), end)
         for distance, item in bot.items.useful.within(_LOOK_AHEAD * mind.tables.speed).with_distances():
             node = level.anchor(item.position).node if item.spot is None else spot_nodes[item.spot]
-            if distance + to_goal[node] - direct <= detour * item_worth(bot, item):
+            if distance + routes.distance(node, end) - direct <= detour * item_worth(bot, item):
                 return item
         return None
 

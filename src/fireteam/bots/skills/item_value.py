@@ -37,8 +37,9 @@ class ItemValues:
         bot, firepower = self._bot, self.firepower
         rules, me, best = bot.rules, bot.me, max(firepower.best(), 1.0)
         found = {}
-        for name, gain in bot._mind.items.needs()[0].items():
-            item = rules.items[name]
+        for name, item in rules.items.items():
+            if not (gain := bot._mind.items.gain(name)):
+                continue
             if item.category in ("health", "armor"):
                 worth = gain / (me.health + me.armor)
             elif item.category == "powerup":
@@ -60,9 +61,9 @@ class ItemValues:
         An item that doubles the bot's strength is worth `seconds`. The answer holds for a moment.
         """
         bot = self._bot
-        if bot.time >= self._until or self._version != bot._mind.items.version:
+        if bot.time >= self._until or self._version != bot._mind.items.record.version:
             self._offers = sorted(self._survey(goal), key=lambda offer: -offer.rate)
-            self._until, self._version = bot.time + _RETHINK, bot._mind.items.version
+            self._until, self._version = bot.time + _RETHINK, bot._mind.items.record.version
         for offer in self._offers:
             if offer.price <= seconds:
                 return offer.item
@@ -71,10 +72,11 @@ class ItemValues:
     def _survey(self, goal: Vec | None) -> Iterator[_Offer]:
         bot, mind, worths = self._bot, self._bot._mind, self.worths()
         level, routes, speed = bot.level, mind.tables.routes, mind.tables.speed
+        errand = mind.items.errand
         end = None if goal is None else level.anchor(goal).node
         direct = 0.0 if end is None else routes.distance(mind.navigator.node(), end)
         for distance, item in bot.items.useful.within(_LOOK_AHEAD * speed).with_distances():
-            if not (worth := worths.get(item.type, 0.0) * (_RESOLVE if item == mind.items.errand else 1.0)):
+            if not (worth := worths.get(item.type, 0.0) * (_RESOLVE if item == errand else 1.0)):
                 continue
             seconds = max(distance / speed, bot.seconds_until(item))
             node = level.anchor(item.position).node if item.spot is None else level.spot_nodes[item.spot]

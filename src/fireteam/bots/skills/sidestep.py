@@ -25,7 +25,7 @@ class _Threat(NamedTuple):
 def sidestep(bot: Bot) -> bool:
     """Run out of the way of the projectiles in view, for this tick. False if no other course is safer."""
     navigator, here, speed = bot._mind.navigator, bot.position, bot._mind.tables.speed
-    if not navigator.is_walking or not (threats := _threats(bot)):
+    if not (threats := _threats(bot)) or not navigator.is_walking:
         return False
     link, present = navigator.link, bot.me.velocity
     course = (link.end - here).flat().unit() if link else Vec(0.0, 0.0, 0.0)
@@ -48,7 +48,7 @@ def sidestep(bot: Bot) -> bool:
 
 def _threats(bot: Bot) -> list[_Threat]:
     rules, here, found = bot.rules, bot.position, []
-    for each in bot.percept.projectiles:
+    for each in bot._mind.now.reader.projectiles():
         offset = each.position - here
         if not each.own and 0.0 < -offset.dot(each.velocity) < _HORIZON * each.velocity.dot(each.velocity):
             mode = rules.weapons[each.weapon].modes[each.secondary]

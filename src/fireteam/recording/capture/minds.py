@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 from fireteam.bots.bot import Bot, mind_of
+from fireteam.bots.kernels.state import ENEMIES, EVERYTHING, FLAGS, POSITION, RECENT
 from fireteam.bots.memory import radio
-from fireteam.bots.memory.contacts import RECENT, Contact
+from fireteam.bots.memory.contacts import Contact
 from fireteam.bots.plans.plan_bot import PlanBot
-from fireteam.game.events import Spawned
+from fireteam.game.flat.records import SPAWNED
 from fireteam.game.orders import Face, Move, Order, Say, Shoot, StartCombo, Switch
 from fireteam.geometry.vec import Vec
 from fireteam.match.match import Match
@@ -19,17 +20,16 @@ from fireteam.recording.head import Xyz
 MAX_MESSAGES = 32  # from one bot in one tick; as many of its orders are kept
 
 _PATH = itemgetter(1)  # of a plan's name and path
-_ROUTINE: dict[type, str] = {
-    radio.Whereabouts: "position",
-    radio.EnemiesSeen: "enemies",
-    radio.FlagSeen: "flag",
-}
+_ROUTINE = [  # by the bits of the automatic reports
+    tuple(name for bit, name in ((POSITION, "position"), (ENEMIES, "enemies"), (FLAGS, "flag")) if bits & bit)
+    for bits in range(EVERYTHING + 1)
+]
 
 
 class MindWatch:
     def __init__(self, bot: Bot, match: Match) -> None:
         self.bot, self.id = bot, bot.id
-        self._world, self._squad = match.world, match.squads[bot.side]
+        self._world, self._state = match.world, mind_of(bot)
         self._navigator, self._gunner = mind_of(bot).navigator, mind_of(bot).gunner
         self._paths = bot.engine.active_paths if isinstance(bot, PlanBot) else list
         self._tasks = task_reader(match.commanders.get(bot.side), bot)
@@ -41,13 +41,12 @@ class MindWatch:
 
     def mind(self, now: float, given: Sequence[Order], messages: list[records.Message]) -> records.Mind:
         """After the bot has decided. What it has said is added to `messages`."""
-        bot, standing = self.bot, self._standing
+        bot, mind, standing = self.bot, self._state, self._standing
         me, role = bot.me, bot.role
         done, texts = me.links_done, []
-        for event in bot.percept.events:
-            if type(event) is Spawned:
-                self._route = ()
-                standing.clear()
+        if mind.record.event_kinds >> SPAWNED & 1:
+            self._route = ()
+            standing.clear()
         for order in given:
             if type(order) is Move:
                 self._route, done = self._route_of(order), 0
@@ -58,15 +57,7 @@ class MindWatch:
                 standing[type(order)] = text
                 if order.target is None:
                     del standing[type(order)]
-        reports: tuple[str, ...] = ()
-        others = []
-        for each in self._squad.said.get(self.id, ()):
-            routine = _ROUTINE.get(type(each.message if type(each) is Say else each))
-            if routine is None:
-                others.append(each if type(each) is Say else Say(each))
-            elif routine not in reports:
-                reports += (routine,)
-        if others:
+        if others := [*mind.said(), *map(Say, mind.news())]:
             messages += self._messages(now, others)
         destination, target = self._navigator.target, self._gunner.target
         return records.Mind(
@@ -80,7 +71,7 @@ class MindWatch:
             tuple(texts[:MAX_MESSAGES]),
             tuple(standing.values()),
             self._tasks(),
-            reports,
+            _ROUTINE[mind.record.to_report],
             me.weapons,
             dict(me.ammo),
         )
@@ -89,9 +80,11 @@ class MindWatch:
         """A move holds only the next few links, so the rest is looked up as the navigator will."""
         navigator, nodes = self._navigator, self._nodes
         route = [nodes.get(link.end) or xyz(link.end) for link in move.links]
-        if route and navigator.target is not None and not navigator.course.complete:
+        if route and navigator.target is not None and not navigator.record.course.complete:
             last = self.bot.level.anchor(move.links[-1].end).node
-            route += map(self._link_ends.__getitem__, navigator.fixer.routes.links(last, navigator.goal.node))
+            route += map(
+                self._link_ends.__getitem__, navigator.fixer.routes.links(last, navigator.record.goal)
+            )
         return tuple(route)
 
     def _messages(self, now: float, said: Sequence[Say]) -> Iterator[records.Message]:
@@ -147,7 +140,10 @@ def beliefs_of(bot: Bot, now: float) -> records.Beliefs:
             if each.known_at > now - RECENT and each.id != bot.id
         ],
         [records.Flag(it.side, it.state, maybe_xyz(it.position), it.holder) for it in mind.flags.values()],
-        [records.Point(it.name, it.owner, maybe_xyz(it.position), it.resting) for it in mind.points.values()],
-        [(spot, time) for spot, time in enumerate(mind.items.returns_at) if time > now],
+        [
+            records.Point(it.name, it.owner, maybe_xyz(it.position), it.resting)
+            for it in mind.points.beliefs.values()
+        ],
+        [(spot, time) for spot, time in enumerate(mind.items.returns_at.tolist()) if time > now],
         [(it.weapon, it.secondary, float(f"{score:.4g}")) for it, score in scores.items()],
     )

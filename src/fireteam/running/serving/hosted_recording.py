@@ -7,6 +7,7 @@ from typing import cast
 
 import msgspec
 
+from fireteam.game.flat.records import TeamRecords
 from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
 from fireteam.game.world import Briefing
@@ -38,6 +39,7 @@ class _View:
         self.observers: list[Observer] = []
         self._seats = len(match.world.briefing.roster) - len(match.world.vacancies())
         self._stuck = StuckMeter(2 * match.world.briefing.rules.movement.radius)
+        self._everybody = TeamRecords(range(len(match.world.briefing.roster)))
         self._began = time.process_time()
 
     @property
@@ -55,7 +57,8 @@ class _View:
 
     def observe(self, overview: Overview, orders: Mapping[int, Sequence[Order]]) -> None:
         self._seats = max([self._seats, *(player.id + 1 for player in overview.players)])
-        self._stuck.observe(self._world.percepts())
+        self._world.perceive(self._everybody)
+        self._stuck.observe(self._everybody)
         for observer in self.observers:
             observer.observe(msgspec.structs.replace(overview, scores=self._scores()), orders)
 

@@ -1,16 +1,20 @@
 """The matches that a server hosts: the arena, with our teams in it and seats to spare."""
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import msgspec
 
 from fireteam.bots.bot import Bot
+from fireteam.bots.memory.radio import Radio
 from fireteam.bots.squad import Lineup, Squad
+from fireteam.game.flat.reading import GivenOrders
+from fireteam.game.flat.records import TeamRecords
+from fireteam.game.flat.writing import write_percept
 from fireteam.game.joinable_world import JoinableWorld
 from fireteam.game.orders import Order
 from fireteam.game.overview import Happening
-from fireteam.game.percept import Percept
 from fireteam.game.settings import Settings
 from fireteam.game.world import Seat
 from fireteam.isolation.namespace import Namespace
@@ -21,19 +25,6 @@ from fireteam.teams.stock import Stock
 from fireteam.worlds.arena.joinable_world import JoinableArena
 
 
-class OpenSquad(Squad):
-    """A squad whose bots come and go."""
-
-    def absorb(self, other: "OpenSquad") -> None:
-        """They share one radio from now on."""
-        self.bots += other.bots
-        self.drivers += other.drivers
-
-    def dismiss(self, player: int) -> None:
-        self.bots = [bot for bot in self.bots if bot.id != player]
-        self.drivers = [driver for driver in self.drivers if driver.bot.id != player]
-
-
 class _Latecomer(Stock):
     """One bot, with the role that it would have behind so many others."""
 
@@ -42,13 +33,6 @@ class _Latecomer(Stock):
 
     def create_bot(self, number: int, role: str) -> Bot:
         return super().create_bot(self._number, role)
-
-
-class _OneSkill(Settings, frozen=True):
-    """For a latecomer, whose skill is not its side's."""
-
-    def skill(self, side: str) -> int:
-        return self.red_skill
 
 
 class HostedMatch:
@@ -70,26 +54,36 @@ class HostedMatch:
                 with process_state[side]:
                     teams[side] = load_team(entrant, variables[side], namespace, settings.mode)
             self.world: JoinableWorld = cleanup.enter_context(contextlib.closing(JoinableArena(settings)))
-            self.squads: dict[str, OpenSquad] = {}
+            self.squads: dict[str, Squad] = {}
             for side, team in teams.items():
                 if team:
                     with process_state[side]:
-                        self.squads[side] = OpenSquad(team, side, self.world.briefing)
+                        self.squads[side] = Squad(team, side, self.world.briefing, self.world.names)
             self.cleanup = cleanup.pop_all()
         # The script that started the server runs meanwhile, and what it changes is not to pass for a team's.
         self._process_states = {
             squad: process_state[side] for side, squad in self.squads.items() if process_state[side].changed
         }
         self._happenings: list[Happening] = []  # since the last tick
-        self._added: dict[str, OpenSquad] = {}  # by side
+        self._added: dict[int, Squad] = {}  # by player: a squad for each latecomer
+        self._radios: defaultdict[str, Radio] = defaultdict(Radio)  # which they share, by side
         self._steps, self._steps_a_tick = 0, max(1, round(settings.tick / self.world.step_seconds))
 
     def step(self) -> None:
-        orders: dict[int, list[Order]] = {}
+        orders: dict[int, Sequence[Order]] = {}
         if self._steps % self._steps_a_tick == 0:
-            for squad in self._all_squads():
+            added = [*self._added.values()]
+            squads = [*self.squads.values(), *added]
+            for squad in squads:
+                self._perceive(squad.records)
+            for squad in self.squads.values():
                 with self._process_states.get(squad) or contextlib.nullcontext():
-                    squad.decide(self._percepts_for(squad), orders)
+                    squad.decide()
+            for squad in added:
+                squad.think()
+            for radio in self._radios.values():
+                radio.carry()
+            orders = dict(GivenOrders([squad.records for squad in squads], self.world.names))
             self._show(orders)
         self._steps += 1
         self.world.step(orders)
@@ -99,22 +93,19 @@ class HostedMatch:
                 self._show({})
 
     def add_bot(self, seat: Seat) -> None:
-        briefing, squad = self.world.briefing, self._added.get(seat.side)
+        briefing, radio = self.world.briefing, self._radios[seat.side]
         roster = tuple(
             each if each.id == seat.id else each._replace(driver="person") for each in briefing.roster
         )
-        settings = msgspec.structs.replace(
-            _OneSkill(**msgspec.structs.asdict(briefing.settings)), red_skill=seat.skill
+        lineup = Lineup(_Latecomer(sum(squad.radio is radio for squad in self._added.values())))
+        self._added[seat.id] = Squad(
+            lineup, seat.side, briefing._replace(roster=roster), self.world.names, radio=radio
         )
-        team = _Latecomer(len(squad.bots) if squad else 0)
-        newcomer = OpenSquad(Lineup(team), seat.side, briefing._replace(settings=settings, roster=roster))
-        if squad:
-            squad.absorb(newcomer)
-        else:
-            self._added[seat.side] = newcomer
 
     def remove_bot(self, player: int) -> None:
-        for squad in self._all_squads():
+        if squad := self._added.pop(player, None):
+            del squad.radio.inboxes[player]
+        for squad in self.squads.values():
             squad.dismiss(player)
 
     def close(self) -> None:
@@ -126,15 +117,11 @@ class HostedMatch:
         for observer in self.observers:
             observer.observe(msgspec.structs.replace(self.world.overview(), happenings=happenings), orders)
 
-    def _all_squads(self) -> Sequence[OpenSquad]:
-        return [*self.squads.values(), *self._added.values()]
-
-    def _percepts_for(self, squad: OpenSquad) -> dict[int, Percept]:
+    def _perceive(self, team: TeamRecords) -> None:
+        """The world steps several times in a tick, so events and sounds are gathered over those."""
         world, now = self.world, self.world.percepts()
-        return {
-            bot.id: msgspec.structs.replace(
-                now[bot.id], events=world.take_events(bot.id), sounds=world.take_sounds(bot.id)
-            )
-            for bot in squad.bots
-            if bot.id in now
-        }
+        for record in team.percepts:
+            record.alive = False
+            if percept := now.get(id := record.player):
+                gathered = {"events": world.take_events(id), "sounds": world.take_sounds(id)}
+                write_percept(record, msgspec.structs.replace(percept, **gathered), world.names)

@@ -44,7 +44,7 @@ class ArenaCheats(Cheats):
         if armor is not None:
             actor.life.armor, actor.life.small_armor = armor, 0.0
         if adrenaline is not None:
-            actor.adrenaline = adrenaline
+            actor.fighter.adrenaline = adrenaline
         self._changed()
 
     def place_flag(self, side: str, where: Vec | int | None) -> None:

@@ -7,8 +7,9 @@ import msgspec
 
 from fireteam.common.records import clear
 from fireteam.game.events import Event, PickedUp
+from fireteam.game.flat.records import TeamRecords
 from fireteam.game.joinable_world import Collision, Handling, JoinableWorld, Lift, Obstacle
-from fireteam.game.orders import Dodge, Jump, Order, Respawn
+from fireteam.game.orders import Jump, Order, Respawn
 from fireteam.game.percept import Percept, Self, Sound
 from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import MAX_TEAM_SIZE, SIDES, Settings
@@ -17,8 +18,6 @@ from fireteam.game.world import Seat, make_roster
 from fireteam.geometry.vec import Vec
 from fireteam.physics.devices import lift_height
 from fireteam.physics.state import MAX_BODIES, NOTHING, STEP
-from fireteam.worlds.arena.obey import obey
-from fireteam.worlds.arena.percepts import describe
 from fireteam.worlds.arena.state import Actor
 from fireteam.worlds.arena.straight_runs import Runner, trace
 from fireteam.worlds.arena.world import ArenaWorld
@@ -41,9 +40,6 @@ class JoinableArena(ArenaWorld, JoinableWorld):
     def percepts(self) -> Mapping[int, Percept]:
         if self._percepts is None:
             for id, percept in super().percepts().items():
-                assert isinstance(percept.events, list)
-                self._state.actors[id].events += percept.events
-                percept.events.clear()
                 if percept.sounds:
                     self._sounds[id].update({(sound.player, sound.kind): sound for sound in percept.sounds})
         return super().percepts()
@@ -63,6 +59,9 @@ class JoinableArena(ArenaWorld, JoinableWorld):
         self._read_reports()
         self._finish_tick()
         self._told = len(state.scoreboard.happenings)
+
+    def _tell_events(self, team: TeamRecords) -> None:
+        """They wait for `take_events`."""
 
     def vacancies(self) -> list[Seat]:
         return [actor.seat for actor in self._state.actors if actor.vacant]
@@ -86,7 +85,7 @@ class JoinableArena(ArenaWorld, JoinableWorld):
         for other in state.actors:
             if other.life.last_attacker == player:
                 other.life.last_attacker = NOTHING
-        self._percepts = None
+        self._forget_percepts()
 
     def change_settings(self, settings: Settings) -> None:
         names = ("minutes", "score_limit", "weapons_stay", "weapon_throwing")
@@ -108,8 +107,7 @@ class JoinableArena(ArenaWorld, JoinableWorld):
         return [collisions.popleft() for _ in range(len(collisions))] if collisions else []
 
     def body(self, player: int) -> Self | None:
-        actor = self._living(player)
-        return describe(self._state, actor, self.time) if actor else None
+        return next((me for me in self._selves() if me.id == player), None)
 
     def small_armor(self, player: int) -> int:
         return int(self._state.actors[player].life.small_armor)
@@ -149,16 +147,16 @@ class JoinableArena(ArenaWorld, JoinableWorld):
         elif place := self._room_at(position):
             self._lives.spawn(actor, place, yaw)
             actor.body.on_ground = state.terrain.floor_below(actor.position, 1.0) is not None
-        self._percepts = None
+        self._forget_percepts()
 
-    def obey(self, player: int, order: Order) -> None:
-        if actor := self._living(player):
-            obey(self._state, self._pickups, actor, order)
+    def order(self, player: int, order: Order) -> None:
+        if self._living(player):
+            self._obey({player: [order]})
             if isinstance(order, Respawn):
                 if player in self._runners:
                     self._runners[player].run(())
                 self._read_reports()
-                self._percepts = None
+                self._forget_percepts()
 
     def run(self, player: int, points: Sequence[Vec]) -> None:
         if self._living(player):
@@ -166,7 +164,7 @@ class JoinableArena(ArenaWorld, JoinableWorld):
 
     def hop(self, player: int, strength: float, second: float, delay: float) -> None:
         if (actor := self._living(player)) and actor.body.on_ground:
-            self.obey(player, Jump())
+            self.order(player, Jump())
             self._runner(player).shape_jump(strength, second, delay)
 
     def pick_up(self, player: int, spot: int | None, loose_item: int | None) -> None:
@@ -194,9 +192,9 @@ class JoinableArena(ArenaWorld, JoinableWorld):
 
     def _load_kernels(self) -> None:
         """Now, and not while clients wait. None of these calls changes anything."""
-        state, level, here = self._state, self._state.level, self._state.level.spawns[0].position
+        level, here = self._state.level, self._state.level.spawns[0].position
         self._advance(0)
-        obey(state, self._pickups, state.actors[0], Dodge(Vec(0.0, 0.0, 0.0)))
+        self._selves()
         self._room_at(here)
         level.can_see(here, here)
         level.can_walk(here, here)

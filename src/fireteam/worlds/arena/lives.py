@@ -69,7 +69,7 @@ class Lives:
         by = killer.id if killer else None
         state.scoreboard.died(Died(state.now, victim.id, by, state.name_cause(cause), victim.position))
         if victim.combo:
-            victim.adrenaline = 0.0
+            victim.fighter.adrenaline = 0.0
             state.set_combo(victim, None)
         if killer is None or killer is victim:
             reward(state, victim, "suicide")

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from fireteam.game.flags import unseen_flag
+from fireteam.game.flat.reading import FLAGS, POINTS, bytes_of
+from fireteam.game.flat.writing import flag_row, point_row
 from fireteam.game.modes.mode import Participant
 from fireteam.game.percept import Flag, Point
 from fireteam.game.sides import SIDES
@@ -27,10 +29,9 @@ class ModeHost:
         self.players: Sequence[Participant] = state.actors
         self.flags: dict[str, Flag] = {}
         self.points: dict[str, Point] = {}
-        # As told to a player who has none of them in view.
-        self.unseen_flags: dict[str, Flag] = {}
-        self.unseen_points: dict[str, Point] = {}
         names = (*SIDES, *state.settings.traits.points_in_play(level))
+        for name in names[len(SIDES) :]:
+            state.names.points.number(name)  # in the order of their pickups
         self.by_pickup = dict(enumerate(names, len(level.spots)))  # a flag's side, or a point's name
         self._pickups = {name: state.arena.pickups[index] for index, name in self.by_pickup.items()}
 
@@ -50,7 +51,9 @@ class ModeHost:
             life = actors[flag.holder].life
             life.has_flag, life.protected_until = True, 0.0
         self.flags[flag.side] = flag
-        self.unseen_flags[flag.side] = unseen_flag(flag.side, flag.state, self.level.bases[flag.side])
+        told = replace(unseen_flag(flag.side, flag.state, self.level.bases[flag.side]), holder=flag.holder)
+        FLAGS.layout.pack_into(bytes_of(self._state.arena.flags[SIDES.index(flag.side)]), 0, *flag_row(told))
+        self._state.arena.flag_count = len(self.flags)
         radius = detail.flag_radius if flag.state == "home" else detail.dropped_flag_radius
         self._lay(flag.side, flag.position, radius, detail.flag_half_height)
 
@@ -58,7 +61,11 @@ class ModeHost:
         detail = self._state.detail
         self.points[point.name] = point
         told = replace(point, position=self._state.level.points.get(point.name), visible=False)
-        self.unseen_points = self.unseen_points | {point.name: told}  # a new one, as percepts keep the old
+        arena, names = self._state.arena, self._state.names
+        POINTS.layout.pack_into(
+            bytes_of(arena.points[names.points.number(point.name)]), 0, *point_row(told, names)
+        )
+        arena.point_count = len(self.points)
         self._lay(point.name, point.position, detail.point_radius, detail.point_half_height)
 
     def reward(self, player: Participant, deed: str) -> None:

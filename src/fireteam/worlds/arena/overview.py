@@ -1,11 +1,9 @@
 """The arena as a spectator sees it."""
 
-from collections.abc import Mapping
-
 from fireteam.common.records import reader
 from fireteam.game.flags import flags_as_seen
 from fireteam.game.overview import Fired, Hurt, Missile, Overview
-from fireteam.game.percept import Percept
+from fireteam.game.percept import Self
 from fireteam.geometry.vec import Vec
 from fireteam.physics.state import NOTHING
 from fireteam.worlds.arena.kernels.state import FIRED, NO_SHOT
@@ -47,10 +45,7 @@ def _missiles(state: ArenaState) -> list[Missile]:
     return found
 
 
-def build_overview(
-    state: ArenaState, percepts: Mapping[int, Percept], pickups: Pickups, host: ModeHost
-) -> Overview:
-    players = [percept.me for percept in percepts.values()]
+def build_overview(state: ArenaState, players: list[Self], pickups: Pickups, host: ModeHost) -> Overview:
     return Overview(
         state.now,
         players,

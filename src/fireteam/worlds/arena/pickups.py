@@ -93,7 +93,7 @@ class Pickups:
         if item.category == "powerup":
             life.powerup_until = state.arena.time + item.amount
         elif item.category == "adrenaline":
-            actor.adrenaline = min(state.rules.max_adrenaline, actor.adrenaline + item.amount)
+            actor.fighter.adrenaline = min(state.rules.max_adrenaline, actor.fighter.adrenaline + item.amount)
         elif item.category == "weapon" and kind not in actor.weapons:
             actor.weapons += (kind,)
         elif kind == state.detail.dual_wield:
@@ -127,6 +127,7 @@ class Pickups:
         self._made += 1
         self.loose[index] = _Loose(LooseItem(self._made, kind, position), ammo, arena.time + seconds)
         self._lay(index, kind, position)
+        arena.pickups[index].id, arena.pickups[index].type = self._made, self.state.names.items.number(kind)
         arena.pickup_count = max(arena.pickup_count, index + 1)
         return index
 

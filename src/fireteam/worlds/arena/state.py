@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from fireteam.common.records import copy_fields, memory_of, share
+from fireteam.common.records import allocate, copy_fields, refer, share
 from fireteam.game.events import Event
+from fireteam.game.flat.names import Names, Words
+from fireteam.game.flat.records import MAX_WEAPONS
 from fireteam.game.rules import Combo, FireMode
 from fireteam.game.scoreboard import Scoreboard, Tally
 from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.vec import Vec
 from fireteam.levels.terrain import Terrain
-from fireteam.physics.state import MOVING, STEP, WAITING, Body
+from fireteam.physics.state import MOVING, NOTHING, STEP, WAITING, Body
 from fireteam.worlds.arena.kernels.state import (
     FALL,
     HAZARD,
@@ -31,14 +33,6 @@ _STEPS_A_SECOND = round(1 / STEP)
 _CAUSES = {FALL: "fall", HAZARD: "hazard", TELEFRAG: "telefrag", SUICIDE: "suicide"}
 
 
-class ViewLists:
-    """The arrays of a `View`. Reaching one through the record would make a new object each time."""
-
-    def __init__(self, view: View) -> None:
-        self.players, self.heard, self.projectiles = view.players, view.heard, view.projectiles
-        self.stocked, self.empty, self.loose = view.stocked, view.empty, view.loose
-
-
 @dataclass(slots=True, eq=False)
 class Actor:
     seat: Seat
@@ -49,12 +43,8 @@ class Actor:
     fighter: Fighter
     life: Life
     outlook: View
-    view: ViewLists
-    magazines: "memoryview[float]"  # of `life.ammo`
-    weapons: tuple[str, ...] = ()
-    rounds: bytes = b""  # the magazines, when `ammo` was last made
-    ammo: dict[str, int] = field(default_factory=dict)
-    adrenaline: float = 0.0
+    weapon_names: Words
+    _weapons: tuple[str, ...] = ()
     combo: str | None = None
     next_heal: float = 0.0
     spree: int = 0
@@ -65,6 +55,15 @@ class Actor:
     waits: bool = False  # to be spawned
     picks_up: bool = True
     pace: float = 1.0  # factor on its speed
+
+    @property
+    def weapons(self) -> tuple[str, ...]:
+        return self._weapons
+
+    @weapons.setter
+    def weapons(self, names: tuple[str, ...]) -> None:
+        self._weapons, numbers = names, self.weapon_names.numbers
+        self.life.weapons[:] = [numbers[name] for name in names] + [NOTHING] * (MAX_WEAPONS - len(names))
 
     @property
     def alive(self) -> bool:
@@ -84,16 +83,17 @@ class Actor:
 
 
 class ArenaState:
-    def __init__(self, briefing: Briefing, detail: Detail, terrain: Terrain) -> None:
+    def __init__(self, briefing: Briefing, names: Names, detail: Detail, terrain: Terrain) -> None:
         self.settings, self.rules, self.level, roster = briefing
-        self.detail, self.terrain = detail, terrain
+        self.names, self.detail, self.terrain = names, detail, terrain
         self.random = random.Random(f"arena {self.settings.seed}")
-        self.weapon_names = list(self.rules.weapons)
-        self.ammo_names = list(self.rules.max_ammo)
+        self.weapon_names = names.weapons
+        self.ammo_names = names.ammo
         side_of = [seat.side for seat in roster]
         self.scoreboard = Scoreboard((*self.settings.sides, *side_of), side_of, self._announce)
-        self.arena = Arena()
-        self.arrays = (*terrain.stage.solid, share(self.arena))
+        self.arena = allocate(Arena)[0]
+        self.shared = share(self.arena)  # for kernels
+        refer(self.arena.terrain, terrain.record)
         terrain.stage.set_up(self.arena.scene).body_count = len(roster)
         self.arena.turns[: len(roster)] = range(len(roster))
         self._write_rules()
@@ -108,7 +108,7 @@ class ArenaState:
 
     def set_combo(self, actor: Actor, name: str | None) -> None:
         combo = self.rules.combos[name] if name else Combo(seconds=0.0)
-        actor.combo, life = name, actor.life
+        actor.combo, actor.fighter.combo, life = name, self.names.combos.number(name), actor.life
         actor.body.speed_scale = self.rules.skills[actor.seat.skill].speed * combo.speed * actor.pace
         actor.body.jump_scale = combo.jump
         life.refire_scale, life.rapid_damage_scale = combo.refire, combo.rapid_damage
@@ -118,13 +118,11 @@ class ArenaState:
     def seat(self, seat: Seat) -> Actor:
         fighter = self.arena.fighters[seat.id]
         copy_fields(self.rules.skills[seat.skill], fighter)
-        fighter.side, fighter.skill = list(self.scoreboard.scores).index(seat.side), seat.skill
+        fighter.side, fighter.skill = self.names.sides.number(seat.side), seat.skill
         body, life, outlook = self.arena.scene.bodies[seat.id], fighter.life, fighter.outlook
-        magazines = memory_of(life.ammo, len(self.ammo_names)).cast("d")
+        fighter.combo = NOTHING
         tally = self.scoreboard.tallies[seat.id]
-        return Actor(
-            seat, seat.id, seat.side, tally, body, fighter, life, outlook, ViewLists(outlook), magazines
-        )
+        return Actor(seat, seat.id, seat.side, tally, body, fighter, life, outlook, self.names.weapons)
 
     def _announce(self, event: Event) -> None:
         for actor in self.actors:

@@ -21,7 +21,7 @@ def trace(
     state: ArenaState, start: Vec, end: Vec, radius: float, players: bool, spared: int
 ) -> Obstacle | None:
     a, b = (start[0] + 0.0, start[1] + 0.0, start[2] + 0.0), (end[0] + 0.0, end[1] + 0.0, end[2] + 0.0)
-    fraction, normal, actor = probe(*state.arrays, a, b, radius, players, spared)
+    fraction, normal, actor = probe(state.shared, a, b, radius, players, spared)
     if fraction == 1.0:
         return None
     return Obstacle(start + (end - start) * fraction, Vec(*normal), None if actor == NOTHING else actor)

@@ -2,15 +2,20 @@
 
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 import msgspec
 
 from fireteam.common.errors import InputError, Place
+from fireteam.common.kernel import bind, entry_point
 from fireteam.common.records import memory_of
 from fireteam.game.events import Damaged, Hit
+from fireteam.game.flat.reading import PerceptReader, SelfReader
+from fireteam.game.flat.records import TeamRecords
+from fireteam.game.flat.writing import write_events, write_orders
 from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
-from fireteam.game.percept import Percept
+from fireteam.game.percept import Percept, Self
 from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import Settings
 from fireteam.game.world import Briefing, Cheats, Seat, World, level_as_told, make_roster
@@ -19,13 +24,15 @@ from fireteam.levels.catalogue import load_map
 from fireteam.physics.state import NOTHING, STEP
 from fireteam.worlds.arena.adrenaline import run_combo
 from fireteam.worlds.arena.cheats import ArenaCheats
+from fireteam.worlds.arena.kernels.orders import obey as obey_kernel
+from fireteam.worlds.arena.kernels.percepts import describe_everybody, write_percepts
+from fireteam.worlds.arena.kernels.senses import sense
 from fireteam.worlds.arena.kernels.state import HURT, KILLED, Report
 from fireteam.worlds.arena.kernels.step import advance
 from fireteam.worlds.arena.lives import Lives
 from fireteam.worlds.arena.mode_host import ModeHost
 from fireteam.worlds.arena.obey import obey
 from fireteam.worlds.arena.overview import build_overview, read_notes
-from fireteam.worlds.arena.percepts import build_percepts
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.rules import load_rules
 from fireteam.worlds.arena.state import ArenaState
@@ -50,7 +57,7 @@ class ArenaWorld(World):
         assert level.terrain is not None
         roster = (*make_roster(settings), *spare_seats)
         self.briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
-        self._state = state = ArenaState(self.briefing, detail, level.terrain)
+        self._state = state = ArenaState(self.briefing, self.names, detail, level.terrain)
         for seat in spare_seats:
             state.actors[seat.id].vacant = state.actors[seat.id].waits = True
         self._host = ModeHost(state, level)
@@ -59,22 +66,42 @@ class ArenaWorld(World):
         self._lives = Lives(state, self._pickups, self._mode)
         self._drilling = False
         self._digest, self._bodies = hashlib.sha256(), memory_of(state.arena.scene.bodies, len(roster))
+        self._sense, self._write_percepts, self._play_until = (
+            bind(each, state.shared) for each in (sense, write_percepts, advance)
+        )
+        entry_point(obey_kernel)  # compiled now, like those, and not during play
+        self._has_sensed = self._is_stepping = False
         self._percepts: dict[int, Percept] | None = None
+        self._scores_told: object = None
         self._last_step = max(1, round(settings.seconds / STEP + 0.499))
         self._mode.on_start()
         self.time, self.scores = 0.0, state.scoreboard.scores
         self._lives.spawn_the_dead()
 
+    def perceive(self, team: TeamRecords) -> None:
+        self._look()
+        self._write_percepts(team.shared_percepts, self.time)
+        self._tell_events(team)
+
+    def obey(self, team: TeamRecords) -> None:
+        self._begin_step()
+        obey(self._state, self._pickups, team)
+
     def percepts(self) -> Mapping[int, Percept]:
         if self._percepts is None:
-            self._percepts = build_percepts(self._state, self._pickups, self._host)
+            team, readers = self._everybody
+            self.perceive(team)
+            self._percepts = {each.record.player: each.read() for each in readers if each.record.alive}
         return self._percepts
 
     def step(self, orders: Mapping[int, Sequence[Order]]) -> None:
-        state, arena = self._state, self._state.arena
-        self.percepts()  # aiming goes by what each player sees, whether or not anybody asked
-        state.scoreboard.happenings = []
+        self._begin_step()
         self._obey(orders)
+        self.advance()
+
+    def advance(self) -> None:
+        state, arena = self._state, self._state.arena
+        self._begin_step()
         until = arena.step + round(state.settings.tick / STEP)
         if arena.step < self._last_step:
             until = min(until, self._last_step)
@@ -94,7 +121,8 @@ class ArenaWorld(World):
 
     def overview(self) -> Overview:
         self._state.arena.watched = True
-        return build_overview(self._state, self.percepts(), self._pickups, self._host)
+        self._look()
+        return build_overview(self._state, self._selves(), self._pickups, self._host)
 
     def drill(self, player: int) -> None:
         self._state.actors[player].fighter.drilled = self._drilling = True
@@ -107,14 +135,58 @@ class ArenaWorld(World):
     def cheats(self) -> Cheats:
         return ArenaCheats(self._lives, self._mode, self._forget_percepts)
 
+    @cached_property
+    def _everybody(self) -> tuple[TeamRecords, list[PerceptReader]]:
+        """For those who deal in objects."""
+        team = TeamRecords(range(len(self._state.actors)))
+        return team, [PerceptReader(each, self.names) for each in team.percepts]
+
+    @cached_property
+    def _self_readers(self) -> list[SelfReader]:
+        return [SelfReader(actor.fighter.me, self.names) for actor in self._state.actors]
+
+    def _selves(self) -> list[Self]:
+        entry_point(describe_everybody)(self._state.shared, self.time)
+        return [self._self_readers[actor.id].read() for actor in self._state.actors if actor.body.present]
+
+    def _look(self) -> None:
+        """Once a tick, unless a cheat changes things."""
+        if not self._has_sensed:
+            self._has_sensed = True
+            self._sense()
+            if (scores := self._state.scoreboard.scores) is not self._scores_told:
+                arena, self._scores_told = self._state.arena, scores
+                for row, (side, score) in zip(arena.scores, scores.items(), strict=False):
+                    row.side, row.score = self.names.sides.number(side), score
+                arena.score_count = min(len(scores), len(arena.scores))
+
+    def _tell_events(self, team: TeamRecords) -> None:
+        actors = self._state.actors
+        for number, player in enumerate(team.players):
+            if actors[player].events and team.percepts[number].alive:
+                write_events(team.percepts[number], actors[player].events, self.names)
+
+    def _begin_step(self) -> None:
+        if not self._is_stepping:
+            self._is_stepping = True
+            self._look()  # aiming goes by what each player sees, whether or not anybody asked
+            self._state.scoreboard.happenings = []
+            for actor in self._state.actors:
+                if actor.events and actor.body.present:  # the dead are told when they are back
+                    actor.events = []
+
+    @cached_property
+    def _one_player(self) -> TeamRecords:
+        return TeamRecords([0])
+
     def _obey(self, orders: Mapping[int, Sequence[Order]]) -> None:
-        for id, given in orders.items():
-            for order in given:
-                if (actor := self._state.actors[id]).body.present:
-                    obey(self._state, self._pickups, actor, order)
+        team = self._one_player
+        for team.orders[0].player, given in orders.items():
+            write_orders(team.orders[0], given, self.names)
+            obey(self._state, self._pickups, team)
 
     def _advance(self, until_step: int) -> None:
-        advance(*self._state.arrays, until_step)
+        self._play_until(until_step)
         if self._state.arena.note_count:
             read_notes(self._state)
 
@@ -131,13 +203,11 @@ class ArenaWorld(World):
             self._lives.rearm_the_drilled()
         self._digest.update(self._bodies)
         self._digest.update(state.arena.random.to_bytes(8))
-        self.time, self.scores, self._percepts = now, state.scoreboard.scores, None
+        self.time, self.scores, self._is_stepping = now, state.scoreboard.scores, False
+        self._forget_percepts()
 
     def _forget_percepts(self) -> None:
-        """After a cheat. Events that were put into percepts are kept for the new ones."""
-        for id, percept in (self._percepts or {}).items():
-            self._state.actors[id].events[:0] = percept.events
-        self._percepts = None
+        self._has_sensed, self._percepts = False, None
 
     def _read_reports(self) -> None:
         state, arena = self._state, self._state.arena

@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from fireteam.bots.memory.contacts import Contact, nearest_of
+from fireteam.bots.memory.contacts import Contact
 from fireteam.bots.plans.library.arguments import FAILED, RUNNING, once_if, running_if
 from fireteam.bots.plans.plan_bot import PlanBot
 from fireteam.posh.primitives import Result, action, sense
@@ -15,14 +15,20 @@ _POUNCE = (0.6, 1.25)  # shares of a dodge's length at which a pickup is worth d
 @action(channel="hands")
 def shoot(bot: PlanBot, target: Literal["nearest", "carrier"] = "nearest") -> Result:
     """Fire at an enemy in view with the best weapon for the range. Fails if there is no such enemy."""
-    mind, here = bot._mind, bot.me.position
-    visible, present = mind.players.visible_enemies, mind.gunner.target
-    enemy = nearest_of(bot.enemies.visible.with_flag if target == "carrier" else visible, here)
+    mind = bot._mind
+    if target == "carrier":
+        enemy = bot.enemies.visible.with_flag.nearest()
+    else:
+        enemy, distance = mind.players.nearest(mind.record.visible & mind.players.enemy_set)
+        if (
+            enemy
+            and (present := mind.gunner.target) is not enemy
+            and type(present) is Contact
+            and present.visible
+        ):
+            enemy = enemy if distance * _LOYALTY < math.dist(bot.me.position, present.position) else present
     if enemy is None:
         return FAILED
-    if target == "nearest" and present is not enemy and type(present) is Contact and present.visible:
-        is_much_nearer = math.dist(here, enemy.position) * _LOYALTY < math.dist(here, present.position)
-        enemy = enemy if is_much_nearer else present
     bot.shoot(enemy)
     return RUNNING
 
@@ -61,7 +67,7 @@ def can_dodge(bot: PlanBot) -> bool:
 @sense
 def see_projectile(bot: PlanBot) -> bool:
     """Whether a projectile is in view."""
-    return bool(bot.percept.projectiles)
+    return bot._mind.now.record.projectile_count > 0
 
 
 @sense

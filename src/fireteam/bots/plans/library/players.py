@@ -1,8 +1,7 @@
 """Senses of other players. One that finds somebody makes that player the subject of `follow_player`."""
 
-import math
-
-from fireteam.bots.memory.contacts import RECENT, Contact, Contacts, nearest_of
+from fireteam.bots.kernels.state import RECENT
+from fireteam.bots.memory.contacts import Contact, Contacts
 from fireteam.bots.plans.library.arguments import Whose
 from fireteam.bots.plans.plan_bot import PlanBot
 from fireteam.posh.primitives import sense
@@ -21,8 +20,9 @@ def _found(bot: PlanBot, contact: Contact | None) -> bool:
 @sense
 def see_player(bot: PlanBot, team: Whose) -> bool:
     """Whether a player of this team is in view."""
-    in_view = bot._mind.players.visible_enemies if team == "enemy" else bot.teammates.visible
-    return _found(bot, nearest_of(in_view, bot.me.position)) if in_view else False
+    players = bot._mind.players
+    in_view = bot._mind.record.visible & (players.enemy_set if team == "enemy" else players.teammate_set)
+    return _found(bot, players.nearest(in_view)[0]) if in_view else False
 
 
 @sense
@@ -37,11 +37,8 @@ def see_flag_holder(bot: PlanBot, team: Whose) -> bool:
 @sense
 def enemy_distance(bot: PlanBot, news: float = RECENT) -> float:
     """Seconds of running straight to the nearest enemy seen, heard or reported in the last `news` seconds."""
-    here, since, least = bot.me.position, bot.time - news, math.inf
-    found = None
-    for enemy in bot._mind.players.enemies:
-        if enemy.known_at > since and (distance := math.dist(here, enemy.position)) < least:
-            found, least = enemy, distance
+    players = bot._mind.players
+    found, least = players.nearest(players.enemy_set, bot.time - news)
     if found is not bot.subject:
         _found(bot, found)
     return least / bot.rules.movement.run_speed

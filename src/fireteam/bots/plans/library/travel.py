@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fireteam.bots.memory.contacts import RECENT
+from fireteam.bots.kernels.state import RECENT
 from fireteam.bots.plans.library.arguments import FAILED, RUNNING, Part, Whose, base_of, flag_of, running_if
 from fireteam.bots.plans.plan_bot import PlanBot
 from fireteam.posh.primitives import Result, action

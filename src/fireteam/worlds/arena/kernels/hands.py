@@ -3,6 +3,7 @@
 import math
 
 from fireteam.common.kernel import routine
+from fireteam.game.flat.records import AT_PLAYER, AT_POINT, AT_PROJECTILE, Target
 from fireteam.game.senses import SHOT
 from fireteam.geometry.solid import Solid
 from fireteam.geometry.trace import is_clear
@@ -12,19 +13,7 @@ from fireteam.physics.state import MOVING, NOTHING, STEP
 from fireteam.worlds.arena.kernels.aim import aim_point, eye, shot_direction, yaw_error
 from fireteam.worlds.arena.kernels.senses import in_sight
 from fireteam.worlds.arena.kernels.shots import fire_instant, fire_melee, fire_missiles, launch_speed
-from fireteam.worlds.arena.kernels.state import (
-    AT_PLAYER,
-    AT_POINT,
-    AT_PROJECTILE,
-    INSTANT,
-    MELEE,
-    SHIELD,
-    ZOOM,
-    Arena,
-    FireModeRecord,
-    Life,
-    Target,
-)
+from fireteam.worlds.arena.kernels.state import INSTANT, MELEE, SHIELD, ZOOM, Arena, FireModeRecord, Life
 
 _FIRE_ANGLE = math.radians(21.6)  # off the target, within which a bot opens fire
 _SURPRISE, _SURPRISED_TURN = 0.5, 0.75  # seconds after finding an enemy, and the share of the turn rate then

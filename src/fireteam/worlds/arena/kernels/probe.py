@@ -1,10 +1,10 @@
 """A trace for a server's clients."""
 
 from fireteam.common.kernel import kernel
-from fireteam.geometry.grid import Grid
-from fireteam.geometry.solid import Solid, Table
+from fireteam.common.refs import record_at
 from fireteam.geometry.triples import along, flat_unit, load, sub
 from fireteam.geometry.vec import Triple
+from fireteam.levels.terrain import solid_of
 from fireteam.physics.body import sweep
 from fireteam.physics.state import NOTHING
 from fireteam.worlds.arena.kernels.missiles import first_body
@@ -13,9 +13,6 @@ from fireteam.worlds.arena.kernels.state import Arena
 
 @kernel
 def probe(
-    tree: Table,
-    planes: Table,
-    grid: Grid,
     arenas: list[Arena],
     start: Triple,
     end: Triple,
@@ -25,7 +22,7 @@ def probe(
 ) -> tuple[float, Triple, int]:
     """How far a flat disc gets, the normal of what it meets, and the player if it is one."""
     arena = arenas[0]
-    fraction, normal, _ = sweep(Solid(tree, planes, grid), arena.scene, start, end, radius, 0.0)
+    fraction, normal, _ = sweep(solid_of(record_at(arenas[0].terrain)), arena.scene, start, end, radius, 0.0)
     if players:
         met, player = first_body(arena, start, end, radius, spared, spared)
         if met < fraction:

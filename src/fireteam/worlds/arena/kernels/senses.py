@@ -3,12 +3,13 @@
 import math
 
 from fireteam.common.kernel import kernel, routine
+from fireteam.common.refs import record_at
 from fireteam.game.senses import QUIET, STEPS, in_cone, loudness
-from fireteam.geometry.grid import Grid
-from fireteam.geometry.solid import Solid, Table
+from fireteam.geometry.solid import Solid
 from fireteam.geometry.trace import NO_OBSTACLE, is_clear, obstacle
 from fireteam.geometry.triples import length, load, raised, store, sub
 from fireteam.geometry.vec import Triple
+from fireteam.levels.terrain import solid_of
 from fireteam.worlds.arena.kernels.aim import HEAD_HEIGHT, eye
 from fireteam.worlds.arena.kernels.state import MAX_SEEN_PROJECTILES, Arena
 
@@ -16,9 +17,9 @@ _SNEAKING = 0.5  # share of the run speed under which steps make no sound
 
 
 @kernel
-def perceive(tree: Table, planes: Table, grid: Grid, arenas: list[Arena]) -> None:
+def sense(arenas: list[Arena]) -> None:
     """Fill in every living player's view."""
-    solid, arena = Solid(tree, planes, grid), arenas[0]
+    solid, arena = solid_of(record_at(arenas[0].terrain)), arenas[0]
     for index in range(arena.scene.body_count):
         fighter, body = arena.fighters[index], arena.scene.bodies[index]
         running = body.on_ground and length(load(body.velocity)) > _SNEAKING * arena.scene.rules.run_speed

@@ -2,13 +2,22 @@
 
 from typing import Annotated
 
-from fireteam.common.records import Record, Xyz, record
+from fireteam.common.records import Record, Ref, Xyz, record
+from fireteam.game.flat.records import (
+    MAX_AMMO_KINDS,
+    MAX_POINTS,
+    MAX_WEAPONS,
+    FlagRecord,
+    PointRecord,
+    ScoreRecord,
+    SelfRecord,
+    Target,
+)
+from fireteam.levels.terrain import TerrainRecord
 from fireteam.physics.state import MAX_BODIES, Scene
 
-MAX_WEAPONS = 16
-MAX_AMMO_KINDS = 16
 MAX_PROJECTILES = 1024  # in flight; a shot beyond that fizzles
-MAX_PICKUPS = 640  # item spots, then flags and loose items
+MAX_PICKUPS = 640  # item spots, then both flags, then points, then loose items
 MAX_REPORTS = 8192
 MAX_NOTES = 4096
 MAX_SEEN_PROJECTILES = 16
@@ -17,7 +26,6 @@ NO_SHOT = 0  # in place of a shot's number, for damage that no shot of the attac
 
 MELEE, INSTANT, PROJECTILE, SHIELD, ZOOM = range(5)  # kinds of fire mode
 BURST, BOUNCE, STICK, RICOCHET = range(4)  # what a projectile does at a wall
-NOWHERE, AT_PLAYER, AT_POINT, AT_PROJECTILE = range(4)  # kinds of target
 HURT, KILLED, TOUCHED, FIRED = range(4)  # kinds of report and of note
 FALL, HAZARD, TELEFRAG, SUICIDE = range(-1, -5, -1)  # causes of damage other than a fire mode's index
 
@@ -85,13 +93,6 @@ class FireModeRecord(Record):
 
 
 @record
-class Target(Record):
-    kind: int
-    id: int
-    point: Xyz
-
-
-@record
 class Life(Record):
     """The part of a player that starts afresh, as zeros, at each spawn."""
 
@@ -99,6 +100,7 @@ class Life(Record):
     armor: float
     small_armor: float  # the part of the armour that came from a small pack
     ammo: Annotated[list[float], MAX_AMMO_KINDS]
+    weapons: Annotated[list[int], MAX_WEAPONS]  # in the order of getting them, and then NOTHING
     weapon: int
     next_weapon: int
     dual: bool
@@ -173,11 +175,14 @@ class Fighter(Record):
     shots: int
     hits: int
     counted: Annotated[list[int], SHOT_MEMORY]  # the last shots that hit, by number modulo the size
+    adrenaline: float
+    combo: int
     drilled: bool  # takes no harm and no items
     made_noise: int  # during the last tick
     clearing: Xyz  # a place with no item spot in reach
     clearing_radius: float  # on the flat, within which that holds
     life: Life
+    me: SelfRecord  # as last described
     outlook: View  # numba reserves the name "view"
 
 
@@ -203,6 +208,8 @@ class Missile(Record):
 class Pickup(Record):
     active: bool
     is_flag: bool
+    id: int  # of a loose item
+    type: int  # likewise
     position: Xyz
     radius: float
     half_height: float
@@ -238,6 +245,7 @@ class Note(Record):
 
 @record
 class Arena(Record):
+    terrain: Ref[TerrainRecord]
     scene: Scene
     step: int
     time: float
@@ -266,6 +274,13 @@ class Arena(Record):
     spot_count: int
     pickup_count: int
     pickups: Annotated[list[Pickup], MAX_PICKUPS]
+    # What everybody is told, whether or not it is in view.
+    flag_count: int
+    flags: Annotated[list[FlagRecord], 2]  # but for the holder
+    point_count: int
+    points: Annotated[list[PointRecord], MAX_POINTS]
+    score_count: int
+    scores: Annotated[list[ScoreRecord], MAX_BODIES]
     urgent: bool  # a report cannot wait for the end of the tick
     report_count: int
     reports: Annotated[list[Report], MAX_REPORTS]

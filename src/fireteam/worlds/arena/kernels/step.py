@@ -1,14 +1,13 @@
-"""The arena's main loop, and the orders that need compiled code."""
+"""The arena's main loop."""
 
 import math
 
 from fireteam.common.kernel import kernel, routine
-from fireteam.geometry.grid import Grid
-from fireteam.geometry.solid import Solid, Table
+from fireteam.common.refs import record_at
+from fireteam.geometry.solid import Solid
 from fireteam.geometry.trace import is_clear
 from fireteam.geometry.triples import ZERO, flat_length, length, load, store, sub
-from fireteam.geometry.vec import Triple
-from fireteam.physics.body import dodge
+from fireteam.levels.terrain import solid_of
 from fireteam.physics.devices import move_lifts
 from fireteam.physics.legs import step_body
 from fireteam.physics.state import NOTHING, STEP, TELEPORT
@@ -22,9 +21,9 @@ _TOUCH_AGAIN = 0.25  # seconds before a player who stays on a pickup touches it 
 
 
 @kernel
-def advance(tree: Table, planes: Table, grid: Grid, arenas: list[Arena], until_step: int) -> None:
+def advance(arenas: list[Arena], until_step: int) -> None:
     """Play up to a step, or stop early for a death or a touch, which Python deals with."""
-    solid, arena = Solid(tree, planes, grid), arenas[0]
+    solid, arena = solid_of(record_at(arenas[0].terrain)), arenas[0]
     scene = arena.scene
     while arena.step < until_step and not arena.urgent:
         _shuffle_turns(arena)
@@ -42,13 +41,6 @@ def advance(tree: Table, planes: Table, grid: Grid, arenas: list[Arena], until_s
                 _touch_pickups(solid, arena, arena.turns[turn])
         arena.step += 1
         arena.time = arena.step * STEP
-
-
-@kernel
-def start_dodge(
-    tree: Table, planes: Table, grid: Grid, arenas: list[Arena], player: int, direction: Triple, double: bool
-) -> None:
-    dodge(Solid(tree, planes, grid), arenas[0].scene, arenas[0].scene.bodies[player], direction, double)
 
 
 @routine

@@ -53,7 +53,7 @@ def act(body: ClientBody, reporter: Reporter, me: Self, command: Command) -> lis
         case c.CHANGEWEAPON():
             return list(_change_weapon(body, reporter, me, command.id or ""))
         case c.THROW():
-            world.obey(me.id, Throw())
+            world.order(me.id, Throw())
             if (after := body.state) and me.weapon not in after.weapons:
                 body.cease_fire()
                 return [m.THROWN(id=reporter.forget(me.weapon))]
@@ -63,7 +63,7 @@ def act(body: ClientBody, reporter: Reporter, me: Self, command: Command) -> lis
             )
             world.pick_up(me.id, served.nav_graph.spot_of_item.get(command.id or ""), next(loose, None))
         case c.COMBO():
-            world.obey(me.id, StartCombo(combo_of(command.type)))
+            world.order(me.id, StartCombo(combo_of(command.type)))
         case c.CHECKREACH():
             goal = served.locate(command.target) if command.target else command.location
             if goal is not None:
@@ -118,7 +118,7 @@ def _dodge(body: ClientBody, me: Self, way: Vec, command: c.DODGE) -> None:
     body.dodged_at = served.time
     if me.on_ground != bool(command.wall):
         double = bool(command.double and not command.wall)
-        served.world.obey(me.id, Dodge(ahead * way.x + ahead.sideways() * way.y, double))
+        served.world.order(me.id, Dodge(ahead * way.x + ahead.sideways() * way.y, double))
     if command.focus_point:
         body.face(Target(command.focus_point))
 
@@ -136,4 +136,4 @@ def _change_weapon(body: ClientBody, reporter: Reporter, me: Self, id: str) -> I
         yield reporter.put_away(me)
     if named or id.lower() == "best":
         body.cease_fire()
-        served.world.obey(me.id, Switch(max(named or me.weapons, key=worth)))
+        served.world.order(me.id, Switch(max(named or me.weapons, key=worth)))

@@ -175,4 +175,4 @@ class ClientBody:
     def _stand(self, order: Order) -> None:
         if self._standing.get(type(order)) != order:
             self._standing[type(order)] = order
-            self.served.world.obey(self.seat, order)
+            self.served.world.order(self.seat, order)

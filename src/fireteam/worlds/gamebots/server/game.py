@@ -143,7 +143,7 @@ class ServedGame:
         self._dismiss(player)
 
     def kill(self, player: ServedPlayer) -> None:
-        self.served.world.obey(player.seat.id, Respawn())
+        self.served.world.order(player.seat.id, Respawn())
         self._tell_news(player)
 
     def respawn(self, player: ServedPlayer, position: Vec | None, rotation: Rotator | None) -> None:
