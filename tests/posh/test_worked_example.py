@@ -3,7 +3,7 @@ import types
 from support.generated_code import examples_in, tidied, watch_compiling
 
 from fireteam import posh
-from fireteam.posh.run import triggers
+from fireteam.posh.run import steps, triggers
 
 PRIMITIVES = """
 from fireteam.posh import action, sense
@@ -13,13 +13,11 @@ def armed(host): return True
 def health(host): return 10
 @action
 def heal(host): pass
-@action
-def roam(host): pass
 """
 
 
-def test_triggers_are_written_as_the_docstring_shows(monkeypatch):
-    plan, shown = examples_in(triggers)
+def test_a_step_is_written_as_the_docstring_shows(monkeypatch):
+    plan, shown = examples_in(steps)
     exec(PRIMITIVES, vars(primitives := types.ModuleType("primitives")))
     triggers._compiled.cache_clear()
     written = watch_compiling(triggers, monkeypatch)

@@ -61,9 +61,7 @@ class Block(NamedTuple):
     options: tuple[Option, ...]
     members: tuple["Element", ...]
     path: Path
-    written: dict[
-        str, FunctionType
-    ]  # its triggers as code that agents share, filled in by the first to link it
+    written: dict[str, FunctionType]  # its goal and its step as code that agents share; the first fills it
 
 
 Element = Act | Block | Finding

@@ -77,12 +77,12 @@ class Fork:
     def __init__(self, outer: "Branch", on_stop: Callable[[], None]) -> None:
         self.outer = outer
         self.branches: list[Branch] = []
-        self._on_stop = on_stop
+        self.done = on_stop
 
     def stop(self) -> None:
         for branch in self.branches:
             branch.stop()
-        self._on_stop()
+        self.done()
 
 
 class Branch:
@@ -95,18 +95,18 @@ class Branch:
         "agent",
         "blocked",
         "current",
-        "is_alone",
         "path",
+        "running",
         "used",
     )
 
     def __init__(self, agent: Agent, everyone: list["Branch"], fork: Fork | None = None) -> None:
         self.agent = agent
         self.current: Activity | Fork | None = None
+        self.running: Path | None = None  # of the call that last ran `current`
         self.blocked = 0  # channels that higher branches have used in this tick
         self.used = 0  # channels that this one has used in this tick
         self.path: Path = ()  # to the action that has ended its tick
-        self.is_alone = False  # no other branch has to be told when it takes up an action
         self._fork = fork
         self._everyone = everyone
         self._wanted = 0  # channels of all its activities
@@ -131,21 +131,24 @@ class Branch:
             self._rivals = [
                 each for each in self._everyone if each._wanted & self._wanted and each is not self
             ]
-        self.is_alone = self._fork is None and not self._rivals
 
     def make_current(self, successor: Activity | Fork) -> None:
         """Stop whatever is in the way, so that its `done` cannot undo the successor's work."""
-        if self.current is not None:
-            self.stop()
+        current = self.current
+        self.current = self.running = None
+        if current is not None and current.done is not None:
+            current.stop()
         fork = self._fork
         if fork is not None and fork.outer.current is not fork:
             fork.outer.make_current(fork)
-        for other in self._rivals:
-            if other.current is not None and other.current.mask & successor.mask:
-                other.stop()
+        if successor.mask:
+            for other in self._rivals:
+                if other.current is not None and other.current.mask & successor.mask:
+                    other.stop()
         self.current = successor
 
     def stop(self) -> None:
-        current, self.current = self.current, None
+        current = self.current
+        self.current = self.running = None
         if current is not None:
             current.stop()

@@ -148,38 +148,40 @@ class Parallel(Node):
         self._outer = outer
         self._fork = outer.fork(len(block.members), self._reset_followers)
         self._members = [link(*pair) for pair in zip(block.members, self._fork.branches, strict=True)]
-        self._pairs = list(zip(self._members, self._fork.branches, strict=True))
+        steps = [member.step for member in self._members]
+        self._leader, *self._followers = zip(steps, self._fork.branches, strict=True)
 
     def step(self) -> Status:
-        outer, leader = self._outer, self._members[0]
-        taken = outer.blocked
-        status: Status = UNREADY
-        for member, branch in self._pairs:
-            branch.blocked, branch.used, branch.path = taken, 0, ()
-            answer = member.step()
-            if member is leader:
-                status, self.live = answer, leader.live
-            elif (answer is RUNNING or self._follow(member, answer)) and status is not RUNNING_ONCE:
-                status = RUNNING
-            if branch.used:
-                taken |= branch.used
-                outer.used |= branch.used
-            if not outer.path:
-                outer.path = branch.path
-            if status is FINISHED or status is SATISFIED:
-                break
+        outer = self._outer
+        step, branch = self._leader
+        branch.blocked, branch.used, branch.path = outer.blocked, 0, ()
+        status = step()
+        self.live = self._members[0].live
+        used, path = branch.used, outer.path or branch.path
+        if status is not FINISHED and status is not SATISFIED:
+            for step, branch in self._followers:
+                branch.blocked, branch.used, branch.path = outer.blocked | used, 0, ()
+                answer = step()
+                if (answer is RUNNING or self._follow(step, answer)) and status is not RUNNING_ONCE:
+                    status = RUNNING
+                if branch.used:
+                    used |= branch.used
+                if not path:
+                    path = branch.path
+        outer.used |= used
+        outer.path = path
         if status is FINISHED and not self.live and outer.current is self._fork:
             outer.stop()
         return status
 
-    def _follow(self, member: Node, status: Status) -> bool:
+    def _follow(self, step: Callable[[], Status], status: Status) -> bool:
         """Go on with a follower's tick, as if it were a drive. Says whether it has an action under way."""
         agent = self._outer.agent
         while status is FINISHED:
             agent.steps_left -= 1
             if agent.steps_left <= 0:
                 return True
-            status = member.step()
+            status = step()
         return status is RUNNING or status is RUNNING_ONCE
 
     def _reset_followers(self) -> None:

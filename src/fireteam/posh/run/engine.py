@@ -8,7 +8,7 @@ from fireteam.posh.compile.program import Path, Program
 from fireteam.posh.run.agent import Agent
 from fireteam.posh.run.branch import Branch
 from fireteam.posh.run.linker import link_drives, link_goal
-from fireteam.posh.run.nodes import FINISHED, UNREADY
+from fireteam.posh.run.nodes import FINISHED, RUNNING, RUNNING_ONCE, SATISFIED, UNREADY, Status
 from fireteam.posh.run.trace import Decision, End
 
 MAX_STEPS = 100  # walks from the drives to an action, for one plan in one tick
@@ -19,13 +19,15 @@ _log = logging.getLogger("fireteam.posh")
 class _Running:
     """One program, as one agent runs it."""
 
-    __slots__ = ("branch", "drives", "goal_holds", "plan")
+    __slots__ = ("branch", "drives", "plan", "step")
 
     def __init__(self, program: Program, branch: Branch) -> None:
         self.plan = program.plan
         self.branch = branch
-        self.goal_holds = link_goal(program.root, branch.agent)
+        goal_holds = link_goal(program.root, branch.agent)
         self.drives = link_drives(program.root, branch)
+        step = self.drives.step
+        self.step = step if goal_holds is None else lambda: SATISFIED if goal_holds() else step()
 
 
 class Engine:
@@ -62,32 +64,17 @@ class Engine:
         if agent.needs_clock:
             agent.now = round(self._clock() * 1000)
         ends: list[End] = []
-        taken = 0
+        taken, untraced = 0, self._trace is None
+        agent.steps_left = all_steps = self._max_steps
         for running in self._plans:
-            branch = running.branch
+            branch, step = running.branch, running.step
             branch.blocked, branch.used, branch.path = taken, 0, ()
-            agent.steps_left = self._max_steps
-            end: End = "livelock"
-            while agent.steps_left > 0:
-                if running.goal_holds is not None and running.goal_holds():
-                    end = "goal"
-                    break
-                status = running.drives.step()
-                if status is not FINISHED:
-                    end = "idle" if status is UNREADY else "yield"
-                    break
-                agent.steps_left -= 1
-            if agent.steps_left <= 0:
-                end = "livelock"
-                self._name_loop(running)
-            if agent.finished:
-                agent.finished.clear()
-            if agent.events is not None and self._trace is not None:
-                events = agent.events.copy()
-                agent.events.clear()
-                self._trace(Decision(running.plan.name, agent.now / 1000, end, events))
+            status = step()
+            if (status is RUNNING or status is RUNNING_ONCE) and agent.steps_left == all_steps and untraced:
+                ends.append("yield")
+            else:
+                ends.append(self._complete(running, status))
             taken |= branch.used
-            ends.append(end)
         return ends
 
     def active_paths(self) -> list[tuple[str, Path]]:
@@ -101,6 +88,26 @@ class Engine:
             running.drives.reset()
             running.branch.stop()
             running.branch.path = ()
+
+    def _complete(self, running: _Running, status: Status) -> End:
+        """The rest of a plan's tick, after its first step."""
+        agent = self._agent
+        while status is FINISHED:
+            agent.steps_left -= 1
+            if agent.steps_left <= 0:
+                break
+            status = running.step()
+        end: End = "goal" if status is SATISFIED else "idle" if status is UNREADY else "yield"
+        if agent.steps_left <= 0:
+            end = "livelock"
+            self._name_loop(running)
+        agent.steps_left = self._max_steps
+        agent.finished.clear()
+        if agent.events is not None and self._trace is not None:
+            events = agent.events.copy()
+            agent.events.clear()
+            self._trace(Decision(running.plan.name, agent.now / 1000, end, events))
+        return end
 
     def _take_up(self, programs: Iterable[Program]) -> None:
         """Between ticks, end the current actions and start on these programs. Class instances go on."""

@@ -9,7 +9,8 @@ from fireteam.posh.run.branch import Branch
 from fireteam.posh.run.composites import Adopt, Classic, Parallel, Pattern
 from fireteam.posh.run.nodes import Action, Broken, Node
 from fireteam.posh.run.selectors import Candidate, Competence, Drives, Periodic
-from fireteam.posh.run.triggers import Probe, link_goal_test, link_search
+from fireteam.posh.run.steps import link_step
+from fireteam.posh.run.triggers import Probe, link_goal_test
 from fireteam.posh.syntax.structure import is_classic
 
 
@@ -17,7 +18,7 @@ def link_drives(root: Block, branch: Branch) -> Drives:
     agent = branch.agent
     drives = [Candidate(option, _drive(option, branch)) for option in root.options]
     gates = {index: each.node.due for index, each in enumerate(drives) if isinstance(each.node, Periodic)}
-    return Drives(drives, link_search(root, gates, agent), agent)
+    return Drives(drives, link_step(root, gates, agent), branch)
 
 
 def link_goal(block: Block, agent: Agent) -> Probe | None:
@@ -52,7 +53,7 @@ def _link(element: Element, branch: Branch, pace: Agent | Periodic) -> Node:
             node = Pattern([_link(member, branch, pace) for member in element.members])
         case _:
             choices = [Candidate(option, _link(option.body, branch, pace)) for option in element.options]
-            node = Competence(choices, link_search(element, {}, agent), agent, pace)
+            node = Competence(choices, link_step(element, {}, agent), branch, pace)
     if not is_classic(element.source):
         return node
     agent.needs_clock = True

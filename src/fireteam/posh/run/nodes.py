@@ -82,12 +82,10 @@ class Action(Node):
         if mask and mask & branch.blocked:
             return self._give_way()
         if branch.current is not activity:
-            if branch.current is None and branch.is_alone:
-                branch.current = activity
-            else:
-                branch.make_current(activity)
+            branch.make_current(activity)
             if activity.init is not None:
                 activity.start()
+        branch.running = self._path
         run = self._run  # called as `self._run()`, it would be looked for among the methods first
         try:
             result: Result | None = run()
@@ -98,18 +96,25 @@ class Action(Node):
                 branch.used |= mask
             branch.path = self._path
             return RUNNING
+        self.end(result)
+        return result
+
+    def end(self, result: object) -> None:
+        """The action has answered that it is over."""
+        branch, activity = self._branch, self._activity
         if type(result) is not Result:
             raise failure(self._act.use, TypeError(f"an action must return a Result or None, not {result!r}"))
-        branch.current = None
-        if activity.done is not None:
-            activity.stop()
+        # With nothing to begin or end, an action that is done may as well stay current, to run again quickly.
+        if result is FAILED or activity.init is not None or activity.done is not None:
+            branch.current = branch.running = None
+            if activity.done is not None:
+                activity.stop()
         if result is not FAILED:
-            branch.used |= mask
+            branch.used |= activity.mask
             if result is FINISHED:
                 branch.agent.finished.append(self._mark)
             else:
                 branch.path = self._path
-        return result
 
     def _give_way(self) -> Status:
         agent = self._branch.agent

@@ -1,11 +1,14 @@
 """The nodes that choose: the drive collection and competences."""
 
 import sys
+from collections.abc import Callable
+from types import MethodType
 
 from fireteam.posh.compile.program import Option
 from fireteam.posh.run.agent import Agent
+from fireteam.posh.run.branch import Branch
 from fireteam.posh.run.nodes import FAILED, RUNNING, SATISFIED, UNREADY, Node, Pass, Status
-from fireteam.posh.run.triggers import NONE_READY, Search
+from fireteam.posh.run.steps import Step
 from fireteam.posh.syntax.tree import NEVER
 
 _SPENT = sys.maxsize  # a tick that never comes
@@ -14,11 +17,12 @@ _SPENT = sys.maxsize  # a tick that never comes
 class Candidate:
     """A drive or a choice, as one agent runs it."""
 
-    __slots__ = ("node", "option", "rests_through", "tries")
+    __slots__ = ("node", "option", "rests_through", "step", "tries")
 
     def __init__(self, option: Option, node: Node) -> None:
         self.option = option
         self.node = node
+        self.step = node.step
         self.renew()
 
     def renew(self) -> None:
@@ -79,109 +83,88 @@ class Periodic(Node):
         self.turn += 1  # as if a turn were missed, which renews the tries below
 
 
-class Drives:
+class Selector(Node):
+    """Its `step` is written out by `steps`, and asks it whether each answer stands."""
+
+    __slots__ = ("agent", "branch", "choices", "context", "step")
+    step: Callable[[], Status]
+
+    def __init__(self, choices: list[Candidate], step: Step, branch: Branch) -> None:
+        super().__init__()
+        self.choices = choices
+        self.branch, self.agent, self.context = branch, branch.agent, branch.agent.context
+        self.step = MethodType(step, self)
+
+    def stands(self, choice: Candidate, answer: Status | None) -> bool:
+        """Whether the choice's answer is the selector's too. It is None from one that is sitting out."""
+        raise NotImplementedError
+
+
+class Drives(Selector):
     """Every step goes to the first drive that is ready and does something."""
 
-    __slots__ = ("_agent", "_drives", "_last", "_search")
+    __slots__ = ("_last",)
 
-    def __init__(self, drives: list[Candidate], search: Search, agent: Agent) -> None:
-        self._drives = drives
-        self._search = search
-        self._agent = agent
+    def __init__(self, choices: list[Candidate], step: Step, branch: Branch) -> None:
+        super().__init__(choices, step, branch)
         self._last: Node | None = None
 
-    def step(self) -> Status:
-        agent, search = self._agent, self._search
-        index = search(0)
-        while index != NONE_READY:
-            drive = self._drives[index]
-            node = drive.node
-            status = node.step() if drive.rests_through < agent.turn else None
-            if status is None or status is FAILED or status is UNREADY or status is SATISFIED:
-                drive.gave_way(status, agent)
-                index = search(index + 1)
-                continue
-            last = self._last
-            if last is not node:
-                if last is not None and last.live:
-                    last.interrupt()
-                self._last = node
-            return status
-        return UNREADY
+    def stands(self, choice: Candidate, answer: Status | None) -> bool:
+        if answer is None or answer is FAILED or answer is UNREADY or answer is SATISFIED:
+            choice.gave_way(answer, self.agent)
+            return False
+        last = self._last
+        if last is not choice.node:
+            if last is not None and last.live:
+                last.interrupt()
+            self._last = choice.node
+        return True
 
     def reset(self) -> None:
-        for drive in self._drives:
+        for drive in self.choices:
             drive.node.reset()
 
 
-class Competence(Node):
+class Competence(Selector):
     """Picks its first ready choice afresh on every step, unless a choice is live."""
 
-    __slots__ = ("_agent", "_choices", "_counted", "_held", "_pace", "_search", "_seen_in")
+    __slots__ = ("_counted", "_held", "_pace", "_seen_in")
 
-    def __init__(
-        self, choices: list[Candidate], search: Search, agent: Agent, pace: Agent | Periodic
-    ) -> None:
-        super().__init__()
-        self._choices = choices
-        self._search = search
-        self._agent = agent
+    def __init__(self, choices: list[Candidate], step: Step, branch: Branch, pace: Agent | Periodic) -> None:
+        super().__init__(choices, step, branch)
         self._held: Candidate | None = None
         self._counted = any(choice.tries > 0 for choice in choices)
         self._pace = pace  # counts the turns in which the competence could have been reached
         self._seen_in = -1
 
-    def step(self) -> Status:
+    def resume(self) -> Candidate | None:
+        """Begin a step. Returns the live choice, which goes first whatever its trigger says."""
         if self._counted:
-            self._renew_after_absence()
-        outcome: Status = UNREADY
-        if (held := self._held) is not None:
-            status = self._settle(held, held.node.step())
-            if status is not None:
-                return status
-            outcome = FAILED
-        search = self._search
-        index = search(0)
-        while index != NONE_READY:
-            choice = self._choices[index]
-            if choice.rests_through >= self._agent.turn:
-                choice.gave_way(None, self._agent)
-            else:
-                node = choice.node
-                answer = node.step()
-                if answer is RUNNING and not node.live:
-                    return answer
-                status = self._settle(choice, answer)
-                if status is not None:
-                    return status
-                if answer is FAILED:
-                    outcome = FAILED
-            index = search(index + 1)
-        return outcome
+            if self._pace.turn - self._seen_in > 1:
+                self.renew()
+            self._seen_in = self._pace.turn
+        return self._held
 
-    def _settle(self, choice: Candidate, status: Status) -> Status | None:
-        """What the competence answers after its choice did, or None if the next choice gets a turn."""
-        self.live = choice.node.live
-        self._held = choice if self.live else None
-        if self.live or status is RUNNING:
-            return status
-        if choice.tries > 0 and not isinstance(status, Pass):
-            choice.tries -= 1
-            if not choice.tries:
-                choice.rests_through = _SPENT
-        if status is FAILED or status is UNREADY or status is SATISFIED:
-            choice.gave_way(status, self._agent)
-            return None
-        return status
-
-    def _renew_after_absence(self) -> None:
-        if self._pace.turn - self._seen_in > 1:
-            self.renew()
-        self._seen_in = self._pace.turn
+    def stands(self, choice: Candidate, answer: Status | None) -> bool:
+        if answer is not None:
+            if choice.node.live:
+                self.live, self._held = True, choice
+                return True
+            self.live, self._held = False, None
+            if answer is RUNNING:
+                return True
+            if choice.tries > 0 and not isinstance(answer, Pass):
+                choice.tries -= 1
+                if not choice.tries:
+                    choice.rests_through = _SPENT
+        if answer is None or answer is FAILED or answer is UNREADY or answer is SATISFIED:
+            choice.gave_way(answer, self.agent)
+            return False
+        return True
 
     def renew(self) -> None:
         """Give the choices all their tries again."""
-        for choice in self._choices:
+        for choice in self.choices:
             if choice.option.source.retries > 0:
                 choice.renew()
 

@@ -1,30 +1,9 @@
 """Turn a program's tests into functions that one agent can call.
 
-Reading triggers is most of a tick, so those of one selector are written out as a single Python function.
-No text from a plan goes into its source: every sense and value is handed over as an object, named by number.
+Reading triggers is most of a tick, so they are written out as the source of a Python function.
+No text from a plan goes into that source: every sense and value is handed over as an object, named by number.
 Agents share the function unless it refers to something of their own: a period, a class instance or a trace.
-This plan:
-
-    ((DC life (drives ((mend (trigger ((armed) (health 50 <))) heal)) ((wander roam)))))
-
-becomes:
-
-    def triggers(start, context):
-        try:
-            if start <= 0:                                  # mend
-                holds = True if _1(context) else False      # (armed)
-                if holds:
-                    value = _3(context)                     # (health 50 <)
-                    holds = True if value < _4 else False
-                if holds: return 0
-                pass                                        # with a trace, the refusal is noted here
-            if start <= 1:                                  # wander
-                holds = True
-                if holds: return 1
-                pass
-            return -1
-        except Exception as error:
-            explain(error, locals())                        # the line that raised tells which test failed
+`steps` shows an example.
 """
 
 import functools
@@ -32,7 +11,7 @@ import inspect
 import operator
 from collections.abc import Callable, Mapping
 from types import CodeType, FunctionType
-from typing import Any, NoReturn
+from typing import Any
 
 from fireteam.common.errors import Finding, InputError
 from fireteam.posh.compile.program import Block, Check, Junction, Option, Path, Use
@@ -41,9 +20,6 @@ from fireteam.posh.run.trace import Reading
 from fireteam.posh.values import spell
 
 Probe = Callable[[], bool]
-Search = Callable[[int], int]  # the first option from this one on that is ready, or NONE_READY
-
-NONE_READY = -1
 
 OPERATORS: dict[str | None, Callable[[Any, Any], Any]] = {
     None: lambda value, _: value,
@@ -60,49 +36,27 @@ _SPELT |= {"<=": "{0} == {1} or {0} < {1}", ">=": "{0} == {1} or {0} > {1}"}
 
 def link_goal_test(block: Block, agent: Agent) -> Probe:
     """A probe for whether all the tests of its goal hold. It stops at the first that does not."""
-    if shared := _shared(block, "goal", agent):
-        return shared
-    writer = _Writer(agent, "context")
-    writer.junction(Junction("and", block.goal), block.path, 0)
-    return writer.finish("holds", block, "goal")
+    if not (test := shared(block, "goal", agent)):
+        writer = Writer(agent, "context")
+        writer.junction(Junction("and", block.goal), block.path, 0)
+        test = writer.finish("holds", block, "goal")
+    return FunctionType(test.__code__, test.__globals__, argdefs=(agent.context,))
 
 
-def link_search(block: Block, gates: Mapping[int, Probe], agent: Agent) -> Search:
-    """`gates` say, for the options that have a period, whether it has passed."""
-    if shared := _shared(block, "search", agent):
-        return shared
-    writer = _Writer(agent, "start, context")
-    for index, option in enumerate(block.options):
-        writer.write(0, f"if start <= {index}:")
-        depth = 1
-        if index in gates:
-            writer.is_personal = True
-            writer.write(1, f"if not {writer.name(gates[index])}():")
-            writer.write(2, writer.refusal(option, "its period has not passed"))
-            writer.write(1, "else:")
-            depth = 2
-        writer.junction(Junction("and", option.trigger), option.path, depth)
-        writer.write(depth, f"if holds: return {index}")
-        writer.write(depth, writer.refusal(option, "its trigger does not hold"))
-    return writer.finish(str(NONE_READY), block, "search")
+def shared(block: Block, part: str, agent: Agent) -> FunctionType | None:
+    """The function that another agent has written, if this one can use it."""
+    return block.written.get(part) if agent.events is None else None
 
 
-def _shared(block: Block, part: str, agent: Agent) -> Callable[..., Any] | None:
-    if agent.events is not None or part not in block.written:
-        return None
-    function = block.written[part]
-    return FunctionType(function.__code__, function.__globals__, argdefs=(agent.context,))
+class Writer:
+    """Writes a function that has `context` among its variables. A junction leaves its answer in `holds`."""
 
-
-class _Writer:
-    """Writes a function in which each test leaves its answer in `holds`."""
-
-    def __init__(self, agent: Agent, parameters: str) -> None:
+    def __init__(self, agent: Agent, parameter: str, **names: object) -> None:
         self._agent = agent
-        self.is_personal = agent.events is not None
-        self._lines = [f"def triggers({parameters}):", " try:"]
-        self._culprits: dict[int, Use | Check] = {}  # by line: the sense read or the comparison made there
-        self._names: dict[str, object] = {"explain": functools.partial(_explain, self._culprits)}
+        self._is_personal = agent.events is not None
+        self._lines = [f"def written({parameter}):", " try:"]
+        self._culprits: dict[int, Use | Check] = {}  # by line: the call or the comparison made there
+        self._names = names | {"explain": functools.partial(_explain, self._culprits)}
 
     def name(self, value: object) -> str:
         name = f"_{len(self._names)}"
@@ -114,11 +68,22 @@ class _Writer:
         if culprit:
             self._culprits[len(self._lines)] = culprit
 
-    def refusal(self, option: Option, reason: str) -> str:
-        if self._agent.events is None:
-            return "pass"
-        refuse = functools.partial(self._agent.refuse, option.path, option.source.place, reason)
-        return f"{self.name(refuse)}()"
+    def gate(self, is_due: Probe, option: Option, depth: int) -> None:
+        """Break unless the option's period has passed."""
+        self._is_personal = True
+        self.write(
+            depth, f"if not {self.name(is_due)}(): {self._refusal(option, 'its period has not passed')}"
+        )
+
+    def trigger(self, option: Option, depth: int) -> None:
+        """Break at the first test of the option's trigger that does not hold."""
+        refusal = self._refusal(option, "its trigger does not hold")
+        for test in option.trigger:
+            if isinstance(test, Check) and self._agent.events is None:
+                self._compare(test, depth, f"if not ({{}}): {refusal}")
+            else:
+                self.junction(Junction("and", (test,)), option.path, depth)
+                self.write(depth, f"if not holds: {refusal}")
 
     def junction(self, junction: Junction, path: Path, depth: int) -> None:
         if not junction.parts:
@@ -136,34 +101,44 @@ class _Writer:
         if junction.operator == "not":
             self.write(depth, "holds = not holds")
 
-    def finish(self, answer: str, block: Block, part: str) -> Callable[..., Any]:
-        ending = [f"  return {answer}", " except Exception as error:", "  explain(error, locals())"]
-        # A copy of the code, since the interpreter tunes it to the globals that it meets.
-        code = _compiled("\n".join(self._lines + ending)).replace()
-        if not self.is_personal:
-            block.written[part] = FunctionType(code, self._names)
-        return FunctionType(code, self._names, argdefs=(self._agent.context,))
-
-    def _check(self, check: Check, path: Path, depth: int) -> None:
-        source, use, events = check.source, check.use, self._agent.events
-        read = self._query(use) if use else self.name(check.value)
-        test, operand = f"holds = True if {_SPELT[source.operator]} else False", self.name(check.operand)
-        if source.operator in (None, "==") and events is None:
-            self.write(depth, test.format(read, operand), use)
-            return
-        self.write(depth, f"value = {read}", use)
-        self.write(depth, test.format("value", operand), check)
-        if events is not None:
-            reading = functools.partial(Reading, path, source.place, str(source))
-            self.write(depth, f"{self.name(events.append)}({self.name(reading)}(value, holds))")
-
-    def _query(self, use: Use) -> str:
-        self.is_personal |= inspect.isclass(use.primitive.code)
+    def call(self, use: Use) -> str:
+        """A sense, or an action that is a plain function."""
+        self._is_personal |= inspect.isclass(use.primitive.code)
         call = self._agent.bind(use, "query")
         arguments = ["context", *map(self.name, call.args[1:])]
         if call.keywords:
             arguments.append(f"**{self.name(call.keywords)}")
         return f"{self.name(call.func)}({', '.join(arguments)})"
+
+    def finish(self, answer: str, block: Block, part: str) -> FunctionType:
+        ending = [f"  return {answer}", " except Exception as error:", "  explain(error, locals()); raise"]
+        # A copy of the code, since the interpreter tunes it to the globals that it meets.
+        function = FunctionType(_compiled("\n".join(self._lines + ending)).replace(), self._names)
+        if not self._is_personal:
+            block.written[part] = function
+        return function
+
+    def _refusal(self, option: Option, reason: str) -> str:
+        if self._agent.events is None:
+            return "break"
+        refuse = functools.partial(self._agent.refuse, option.path, option.source.place, reason)
+        return f"{self.name(refuse)}(); break"
+
+    def _check(self, check: Check, path: Path, depth: int) -> None:
+        self._compare(check, depth, "holds = True if {} else False")
+        if (events := self._agent.events) is not None:
+            reading = functools.partial(Reading, path, check.source.place, str(check.source))
+            self.write(depth, f"{self.name(events.append)}({self.name(reading)}(value, holds))")
+
+    def _compare(self, check: Check, depth: int, statement: str) -> None:
+        """Write the statement, with the comparison in place of its `{}`."""
+        read = self.call(check.use) if check.use else self.name(check.value)
+        line, operand = statement.format(_SPELT[check.source.operator]), self.name(check.operand)
+        if check.source.operator in (None, "==") and self._agent.events is None:
+            self.write(depth, line.format(read, operand), check.use)
+        else:
+            self.write(depth, f"value = {read}", check.use)
+            self.write(depth, line.format("value", operand), check)
 
 
 @functools.lru_cache(maxsize=512)
@@ -171,13 +146,13 @@ def _compiled(source: str) -> CodeType:
     return next(each for each in compile(source, "<plan>", "exec").co_consts if isinstance(each, CodeType))
 
 
-def _explain(culprits: Mapping[int, Use | Check], error: Exception, local: Mapping[str, object]) -> NoReturn:
-    """Raise what went wrong, in the plan's terms."""
+def _explain(culprits: Mapping[int, Use | Check], error: Exception, local: Mapping[str, object]) -> None:
+    """Raise what went wrong in the plan's terms, unless it comes from further down and so is in them."""
     culprit = culprits.get(error.__traceback__.tb_lineno) if error.__traceback__ else None
     if isinstance(culprit, Use):
         raise failure(culprit, error) from error
     if culprit is None:
-        raise error
+        return
     source = culprit.source
     cause = f"{source} cannot be decided, because {source.call.name} is {spell(local['value'])[:80]}"
     cure = "Order numbers against numbers, and strings against strings"
