@@ -102,7 +102,7 @@ def test_a_taboo_covers_only_its_own_place():
 
 def test_a_team_copes_with_a_level_that_has_no_geometry(monkeypatch):
     scene = yard("posh", "stock", size=3, seed=2)
-    monkeypatch.setattr(scene.level, "terrain", None)
+    monkeypatch.setitem(vars(scene.level), "terrain", None)
     assert scene.level.can_see((0, 0, 0), (1, 1, 1)) is None
     scene.run(120)
     assert sum(player.flags_taken for player in scene.result().players) > 2

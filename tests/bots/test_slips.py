@@ -54,8 +54,8 @@ class Clones(ft.Team):
         (bot_with(choose_weapon=lambda bot, distance: "minigun"), "choose_weapon must return an ft.Choice"),
         (bot_with(choose_weapon=lambda bot, distance: ft.Choice("minigan")), "Did you mean 'minigun'"),
         (bot_with(weapon_preferences={500: ["minigun"]}), "must be an ft.WeaponPreferences"),
-        (bot_with(think=lambda bot: bot.rules.weapons.pop("minigun")), "no attribute 'pop'"),
-        (bot_with(think=lambda bot: bot.level.bases.pop("red")), "no attribute 'pop'"),
+        (bot_with(think=lambda bot: bot.rules.weapons.pop("minigun")), "Make a copy with dict"),
+        (bot_with(think=lambda bot: bot.level.bases.pop("red")), "Make a copy with dict"),
     ],
 )
 def test_a_slip_is_named(team, complaint):

@@ -155,7 +155,7 @@ def test_the_level_can_be_drawn(played):
 def test_a_level_without_terrain_has_a_graph_and_no_faces(file, monkeypatch):
     with Match(ft.Bot, ft.Bot, DUEL) as match:
         assert match.world.briefing.level.regions  # worked out once for the process, so with the terrain
-        monkeypatch.setattr(match.world.briefing.level, "terrain", None)
+        monkeypatch.setitem(vars(match.world.briefing.level), "terrain", None)
         with Recorder(match, file):
             match.tick()
     level = Archive(file).level

@@ -64,7 +64,7 @@ def compile_tables(source: LevelTables) -> tuple[Tables, object]:
             distances[:, item.spot] = source.routes.distances_to(node)
     nearest = distances.argsort(axis=1, kind="stable")
     arrays = {
-        "ground": level.ground,
+        "ground": level._ground,
         "is_safe": np.array(source.is_safe, bool),
         "node_parts": parts,
         "spots": spots,

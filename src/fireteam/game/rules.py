@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from types import MappingProxyType
 from typing import Literal
 
 from msgspec import Struct, structs
 
+from fireteam.common.read_only import ReadOnlyDict, explain_frozen
 from fireteam.physics.movement import Movement
 
 Category = Literal["weapon", "ammo", "health", "armor", "powerup", "adrenaline"]
@@ -18,7 +18,7 @@ class Frozen(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """Tables are read-only too, since every team in every match of a process gets the same rules."""
         for name in self.__struct_fields__:
             if isinstance(value := getattr(self, name), dict):
-                structs.force_setattr(self, name, MappingProxyType(value))
+                structs.force_setattr(self, name, ReadOnlyDict(value))
 
 
 class FireMode(Frozen, frozen=True, kw_only=True):
@@ -96,6 +96,7 @@ class Skill(Frozen, frozen=True, kw_only=True):
     turn_rate: float  # radians per second
 
 
+@explain_frozen
 class Rules(Frozen, frozen=True, kw_only=True, dict=True):
     name: str
     movement: Movement
@@ -124,12 +125,14 @@ class Rules(Frozen, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def weapon_for_ammo(self) -> dict[str, str]:
-        return {mode.ammo: name for name, weapon in self.weapons.items() for mode in weapon.modes}
+        return ReadOnlyDict((mode.ammo, name) for name, each in self.weapons.items() for mode in each.modes)
 
     @cached_property
     def first_mode_costs(self) -> dict[str, tuple[str, int]]:
         """For each weapon, the kind of ammunition that its first mode takes, and how much."""
-        return {name: (each.modes[0].ammo, each.modes[0].ammo_cost) for name, each in self.weapons.items()}
+        return ReadOnlyDict(
+            (name, (each.modes[0].ammo, each.modes[0].ammo_cost)) for name, each in self.weapons.items()
+        )
 
     @cached_property
     def prizes(self) -> tuple[str, ...]:

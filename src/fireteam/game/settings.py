@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from fireteam.common.errors import InputError, choose
+from fireteam.common.read_only import explain_frozen
 from fireteam.game.modes.catalogue import GAME_MODES, modes_with
 from fireteam.game.modes.mode import GameMode
 from fireteam.game.sides import FURTHER_SIDES
@@ -25,6 +26,7 @@ SkillLevel = Annotated[int, Meta(ge=0, le=7)]
 _WORDS = {"yes": True, "on": True, "no": False, "off": False}
 
 
+@explain_frozen
 class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The defaults are those of the yaPOSH thesis. Times are in game seconds unless named otherwise."""
 

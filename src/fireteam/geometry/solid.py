@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fireteam.common.read_only import read_only
 from fireteam.geometry.brushes import Box, Brush, Plane
 from fireteam.geometry.grid import Grid, make_grid
 
@@ -48,7 +49,8 @@ def pack(brushes: Sequence[Brush]) -> Solid:
     add(np.arange(len(brushes)))
     tree = np.array(rows, dtype=np.float64)
     leaves = np.flatnonzero(tree[:, KIND] != BRANCH)
-    return Solid(tree, np.array(planes, dtype=np.float64).reshape(-1, 4), make_grid(tree[leaves], leaves))
+    faces = np.array(planes, dtype=np.float64).reshape(-1, 4)
+    return Solid(read_only(tree), read_only(faces), read_only(make_grid(tree[leaves], leaves)))
 
 
 def _split(boxes: Table, members: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from fireteam.common.read_only import ReadOnly, ReadOnlyList, read_only
 from fireteam.geometry.solid import Table
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Link, LinkKind
@@ -14,8 +15,8 @@ from fireteam.physics.movement import Link, LinkKind
 Indices = NDArray[np.int64]
 
 
-@dataclass(frozen=True, eq=False)
-class Graph:
+@dataclass(eq=False)
+class Graph(ReadOnly):
     """Every array but `points` has a row for each link."""
 
     points: Table
@@ -26,27 +27,32 @@ class Graph:
     costs: Table  # the distance that could be run in the time it takes, and more for a risk
     speeds: Table  # the least share of the run speed at which it was proved
 
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            setattr(self, field.name, read_only(getattr(self, field.name)))
+        self._freeze()
+
     @cached_property
     def nodes(self) -> list[Vec]:
-        return [Vec(*point) for point in self.points.tolist()]
+        return ReadOnlyList(Vec(*point) for point in self.points.tolist())
 
     @cached_property
     def links(self) -> list[Link]:
         nodes, kinds = self.nodes, list(LinkKind)
         rows = zip(self.kinds.tolist(), self.starts.tolist(), self.end_nodes, self.vias.tolist(), strict=True)
-        return [Link(kinds[kind], nodes[start], nodes[end], Vec(*via)) for kind, start, end, via in rows]
+        return ReadOnlyList(Link(kinds[kind], nodes[start], nodes[end], Vec(*via)) for kind, start, end, via in rows)
 
     @cached_property
     def end_nodes(self) -> list[int]:
         """`ends`, for looking up one at a time."""
-        ends: list[int] = self.ends.tolist()
-        return ends
+        return ReadOnlyList(self.ends.tolist())
 
     @cached_property
     def arrivals(self) -> tuple[Indices, Indices]:
         """Link numbers in order of their end node, and where each node's run of them begins."""
         order = np.argsort(self.ends, kind="stable").astype(np.int64)
-        return order, np.searchsorted(self.ends[order], np.arange(len(self.points) + 1)).astype(np.int64)
+        first = np.searchsorted(self.ends[order], np.arange(len(self.points) + 1)).astype(np.int64)
+        return read_only(order), read_only(first)
 
     def reversed(self) -> "Graph":
         return Graph(self.points, self.ends, self.starts, self.kinds, self.vias, self.costs, self.speeds)

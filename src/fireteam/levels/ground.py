@@ -59,7 +59,7 @@ def make_ground(graph: Graph, terrain: Terrain | None) -> Ground:
         refer(getattr(ground, name), getattr(graph, name))
     if terrain:
         ground.has_terrain = True
-        refer(ground.terrain, terrain.record)
+        refer(ground.terrain, terrain._record)
     return ground
 
 

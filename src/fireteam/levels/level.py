@@ -3,12 +3,12 @@
 import copy
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
 from fireteam.common.kernel import bind
+from fireteam.common.read_only import ReadOnly, ReadOnlyDict, ReadOnlyList
 from fireteam.common.records import share
 from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Triple, Vec
@@ -31,7 +31,7 @@ class Anchor(NamedTuple):
     floor: Vec  # the point, let down to where a body would stand
 
 
-class Level:
+class Level(ReadOnly):
     """Every position is that of a body's centre. Without `terrain`, what the graph cannot tell is None."""
 
     def __init__(
@@ -49,16 +49,16 @@ class Level:
         self.graph = graph
         self.spawns = tuple(spawns)
         self.spots = tuple(spots)
-        # Read-only, since every team in every match of a process gets the same level.
-        self.bases = MappingProxyType(dict(bases))  # each side's flag stand
-        self.posts = MappingProxyType({side: tuple(each) for side, each in posts.items()})  # for defenders
+        self.bases = ReadOnlyDict(bases)  # each side's flag stand
+        self.posts = ReadOnlyDict({side: tuple(each) for side, each in posts.items()})  # for defenders
         self.terrain = terrain
-        self.points = MappingProxyType({f"point{number}": place for number, place in enumerate(points, 1)})
-        self.ground = make_ground(graph, terrain)  # for kernels
-        self._find_anchor = bind(find_anchor, share(self.ground))
-        self._try_walk = bind(try_walk, share(self.ground))
+        self.points = ReadOnlyDict({f"point{number}": place for number, place in enumerate(points, 1)})
+        self._ground = make_ground(graph, terrain)  # for kernels
+        self._find_anchor = bind(find_anchor, share(self._ground))
+        self._try_walk = bind(try_walk, share(self._ground))
         self._routes: dict[float, Routes] = {}
         self._variants: dict[tuple[str, ...], Level] = {}  # by the names of their points
+        self._freeze()
 
     def can_see(self, start: Triple, end: Triple) -> bool | None:
         """Whether nothing solid lies between two points."""
@@ -98,17 +98,19 @@ class Level:
             return self
         if names not in self._variants:
             level = self._variants[names] = copy.copy(self)
-            level.points = MappingProxyType(dict(points))
+            level.points = ReadOnlyDict(points)
+            level._freeze()
         return self._variants[names]
 
     @cached_property
     def spot_nodes(self) -> list[int]:
-        return [self.anchor(spot.position).node for spot in self.spots]
+        return ReadOnlyList(self.anchor(spot.position).node for spot in self.spots)
 
     @cached_property
     def regions(self) -> dict[str, frozenset[int]]:
         """The nodes of each side's region and of the "middle". Empty for a level with no bases."""
-        return divide(self.graph, {side: self.anchor(base).node for side, base in self.bases.items()})
+        bases = {side: self.anchor(base).node for side, base in self.bases.items()}
+        return ReadOnlyDict(divide(self.graph, bases))
 
 
 class Map(NamedTuple):

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam.common.kernel import bind, kernel, routine
+from fireteam.common.read_only import ReadOnly, read_only
 from fireteam.common.records import Record, Ref, record, refer, share
 from fireteam.common.refs import array_at, table_at
 from fireteam.geometry.solid import Table
@@ -32,15 +33,14 @@ class RoutesRecord(Record):
     made: int  # tables so far
 
 
-class Routes:
+class Routes(ReadOnly):
     """The routes of a graph, at the costs given. An infinite cost closes a link."""
 
     def __init__(self, graph: Graph, costs: Table | None = None) -> None:
         self.graph = graph
-        self.costs = graph.costs if costs is None else np.array(costs, np.float64)
+        self.costs = graph.costs if costs is None else read_only(np.array(costs, np.float64))
         if self.costs.shape != graph.costs.shape or not (self.costs >= 0).all():
             raise ValueError(f"routes need a cost of 0 or more for each of the {len(graph.costs)} links")
-        self.costs.flags.writeable = False
         count = len(graph.points)
         rows = max(2, min(count, _TABLE_BYTES // (8 * count or 1)))
         arrays: dict[str, NDArray[Any]] = {
@@ -53,14 +53,15 @@ class Routes:
             "row_of": np.full(count, _UNMADE),
             "goal_of": np.full(rows, _UNMADE),
         }
-        self.record, self._arrays = RoutesRecord(), arrays
+        self._record, self._arrays = RoutesRecord(), arrays
         for name, array in arrays.items():
-            refer(getattr(self.record, name), array)
-        self._make_table = bind(_make_table, share(self.record))
+            refer(getattr(self._record, name), array)
+        self._make_table = bind(_make_table, share(self._record))
         # A memoryview is quickest to index, and refuses a node that the graph lacks.
         self._row_of: Any = arrays["row_of"].data
         self._distances: Any = arrays["distances"].data
         self._next_links: Any = arrays["next_links"].data
+        self._freeze()
 
     def without(self, links: Iterable[int]) -> "Routes":
         costs = self.costs.copy()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from fireteam.common.kernel import entry_point, kernel, routine
+from fireteam.common.read_only import ReadOnly
 from fireteam.common.records import Record, Ref, record, refer, share
 from fireteam.common.refs import array_at, record_at, table_at
 from fireteam.geometry.brushes import Box, Brush
@@ -25,16 +26,17 @@ class TerrainRecord(Record):
     scene: Ref[Scene]  # with no bodies, and its lifts at rest
 
 
-class Terrain:
+class Terrain(ReadOnly):
     """A level's geometry. Positions are those of a body's centre."""
 
     def __init__(self, stage: Stage, waters: Sequence[Brush] = ()) -> None:
         self.stage, self._waters = stage, waters
-        self._scene, self.record = stage.set_up(Scene()), TerrainRecord()
-        refer(self.record.scene, self._scene)
+        self._scene, self._record = stage.set_up(Scene()), TerrainRecord()
+        refer(self._record.scene, self._scene)
         for name, array in stage.solid._asdict().items():
-            refer(getattr(self.record, name), array)
-        self._records = share(self.record)
+            refer(getattr(self._record, name), array)
+        self._records = share(self._record)
+        self._freeze()
 
     def can_see(self, start: Triple, end: Triple) -> bool:
         return bool(entry_point(_can_see)(self._records, start, end))

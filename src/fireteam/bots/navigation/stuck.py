@@ -67,4 +67,4 @@ class GraphFixer:
 
     def _use(self, routes: Routes) -> None:
         self.routes, self._record.ban_ends = routes, min(self.banned.values(), default=math.inf)
-        refer(self._record.routes, routes.record)
+        refer(self._record.routes, routes._record)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_text
+from fireteam.common.read_only import read_only
 from fireteam.geometry.brushes import box_around
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Landmark, Layout, Spawn, Spot
@@ -92,7 +93,9 @@ def _make_headroom(layout: Layout, places: list[Vec]) -> None:
     solid, movement = layout.stage.solid, layout.stage.movement
     terrain, top = Terrain(layout.stage), solid.bounds.high[2] + 2 * movement.half_height
     if len(solid.tree) > 1 and any(terrain.can_see(place, (place.x, place.y, top)) for place in places):
-        solid.tree[0, 5] = top  # the root is a branch, so its box stops nothing
+        tree = solid.tree.copy()
+        tree[0, 5] = top  # the root is a branch, so its box stops nothing
+        layout.stage = layout.stage._replace(solid=solid._replace(tree=read_only(tree)))
 
 
 class _LayoutBuilder:

@@ -93,7 +93,7 @@ class ArenaState:
         self.scoreboard = Scoreboard((*self.settings.sides, *side_of), side_of, self._announce)
         self.arena = allocate(Arena)[0]
         self.shared = share(self.arena)  # for kernels
-        refer(self.arena.terrain, terrain.record)
+        refer(self.arena.terrain, terrain._record)
         terrain.stage.set_up(self.arena.scene).body_count = len(roster)
         self.arena.turns[: len(roster)] = range(len(roster))
         self._write_rules()
