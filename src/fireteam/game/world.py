@@ -11,7 +11,7 @@ from fireteam.game.flat.reading import read_orders
 from fireteam.game.flat.records import TeamRecords
 from fireteam.game.flat.writing import write_percept
 from fireteam.game.orders import Order
-from fireteam.game.overview import Overview
+from fireteam.game.overview import Happening, Overview
 from fireteam.game.percept import Percept
 from fireteam.game.rules import Rules
 from fireteam.game.scoreboard import Tally
@@ -132,6 +132,10 @@ class World(abc.ABC):
         Shots and damage are among its happenings only from the first call on.
         """
         raise NotImplementedError
+
+    def happenings(self) -> Sequence[Happening]:
+        """Those of the overview, which may be quicker to get alone."""
+        return self.overview().happenings
 
     def drill(self, player: int) -> None:
         """For weapon practice: from now on the bot has every weapon, endless ammunition and no power-up.

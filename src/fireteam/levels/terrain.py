@@ -38,6 +38,12 @@ class Terrain(ReadOnly):
         self._records = share(self._record)
         self._freeze()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Terrain, (
+            self.stage,
+            self._waters,
+        )  # a copy of the record would refer to the original's memory
+
     def can_see(self, start: Triple, end: Triple) -> bool:
         return bool(entry_point(_can_see)(self._records, start, end))
 

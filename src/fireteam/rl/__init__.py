@@ -4,18 +4,18 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from fireteam.common.errors import install_extra
-from fireteam.rl.actions import ACTIONS
-from fireteam.rl.observation import OBSERVATION
+from fireteam.rl.layout import ACTIONS, OBSERVATION
 from fireteam.rl.policy import PolicyBot
 
 if TYPE_CHECKING:
+    from fireteam.rl.batch import batch_env
     from fireteam.rl.parallel import parallel_env
     from fireteam.rl.single import single_env
 
-__all__ = ["ACTIONS", "OBSERVATION", "PolicyBot", "parallel_env", "single_env"]
+__all__ = ["ACTIONS", "OBSERVATION", "PolicyBot", "batch_env", "parallel_env", "single_env"]
 
 # Loaded on first use, so that a trained policy plays without the extra.
-_HOMES = {"parallel_env": "parallel", "single_env": "single"}
+_HOMES = {"batch_env": "batch", "parallel_env": "parallel", "single_env": "single"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,4 +1,4 @@
-"""Bots that play by observations and actions. Training and play share all but where the action comes from."""
+"""Play a trained policy as a team."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,24 +7,10 @@ from typing import Any
 from msgspec import structs
 from numpy.typing import NDArray
 
-from fireteam.bots.bot import Bot
-from fireteam.bots.combat.weapons import Choice, WeaponPreferences
-from fireteam.rl.actions import CARRY_ON, Action, Controls, Mask, as_action
-from fireteam.rl.focus import Focus
-from fireteam.rl.observation import Eyes, Observation
-
-_WITHIN_KIND = WeaponPreferences()
-
-
-class _Harness:
-    def __init__(self, bot: Bot) -> None:
-        self.focus = Focus(bot)
-        self.eyes, self.controls = Eyes(self.focus), Controls(self.focus)
-        self.given: Action = CARRY_ON  # from outside
-
-    def look(self) -> tuple[Observation, Mask]:
-        self.focus.update()
-        return self.eyes.observe(), self.controls.offer()
+from fireteam.bots.bot import Bot, mind_of
+from fireteam.bots.combat.weapons import USUAL_PREFERENCES, Choice
+from fireteam.rl.layout import Mask, Observation, as_action, split_mask
+from fireteam.rl.learners import Arrays, Learners
 
 
 class PolicyBot(Bot):
@@ -37,23 +23,19 @@ class PolicyBot(Bot):
         raise NotImplementedError(f"{type(self).__name__} needs a method act(self, observation, mask)")
 
     def think(self) -> None:
-        harness = self._harness
-        harness.controls.carry_out(as_action(self.act(*harness.look()), self.name))
+        learner = self._harness
+        observations, masks, actions = learner.arrays
+        learner.observe()
+        actions[0] = as_action(self.act(observations[0].copy(), split_mask(masks[0].copy())), self.name)
+        learner.records[0].legs_are_taken = mind_of(self).legs_are_taken
+        learner.act()
 
     def choose_weapon(self, distance: float) -> Choice:
-        harness = self._harness
-        if weapons := harness.focus.weapons.get(harness.controls.weapon_kind):
-            return _WITHIN_KIND(self.rules, structs.replace(self.me, weapons=tuple(weapons)), distance)
+        if favoured := mind_of(self).gunner.record.favoured:
+            weapons = tuple(name for number, name in enumerate(self.rules.weapons) if favoured >> number & 1)
+            return USUAL_PREFERENCES(self.rules, structs.replace(self.me, weapons=weapons), distance)
         return super().choose_weapon(distance)
 
     @cached_property
-    def _harness(self) -> _Harness:
-        return _Harness(self)
-
-
-class Agent(PolicyBot):
-    """One that an environment drives: that has looked for it, and been given its action, before the tick."""
-
-    def think(self) -> None:
-        harness = self._harness
-        harness.controls.carry_out(harness.given)
+    def _harness(self) -> Learners:
+        return Learners([self], Arrays.of(1))

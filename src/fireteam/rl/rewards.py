@@ -19,24 +19,26 @@ COUNTS = (
 )
 
 
-class Paymaster:
+class RewardCounter:
     def __init__(self, rewards: Rewards | None) -> None:
         self._function = rewards if callable(rewards) else None
         self._weights = {} if callable(rewards) else _checked({"lead": 1.0} if rewards is None else rewards)
-        # An overview takes time, so it is asked for only where it can matter.
+        # Noting shots and damage takes time, so it is asked for only where it can matter.
         self._watches = callable(rewards) or any(name not in _OF_THE_SIDE for name in self._weights)
         self._scores: Mapping[str, int] = {}
 
     def begin(self, world: World) -> None:
-        self._scores = dict(world.scores)
+        self._scores = world.scores
         if self._watches:
-            world.overview()  # from now on it tells of damage
+            world.happenings()  # from now on it tells of damage
 
-    def pay(self, world: World, seats: Sequence[Seat]) -> dict[str, float]:
-        """For the step that was just played, by name."""
-        before, self._scores = self._scores, dict(world.scores)
+    def rewards(self, world: World, seats: Sequence[Seat]) -> list[float] | None:
+        """For the step that was just played. None where it was worth nothing to anybody."""
+        before, self._scores, over = self._scores, world.scores, world.over
+        if not (self._watches or over or before != self._scores):
+            return None
         counts: defaultdict[int, dict[str, float]] = defaultdict(dict)
-        if (over := world.over) or before != self._scores:
+        if over or before != self._scores:
             for id, _, side, *_ in seats:
                 lead = _lead(self._scores, side)
                 counts[id] = {
@@ -45,10 +47,10 @@ class Paymaster:
                     "win": int(over and lead > 0),
                     "loss": int(over and lead < 0),
                 }
-        for happening in world.overview().happenings if self._watches else ():
+        for happening in world.happenings() if self._watches else ():
             for id, name, amount in _credits(happening, world.briefing.roster):
                 counts[id][name] = counts[id].get(name, 0) + amount
-        return {seat.name: self._worth(seat.name, counts.get(seat.id, {})) for seat in seats}
+        return [self._worth(seat.name, counts.get(seat.id, {})) for seat in seats]
 
     def _worth(self, agent: str, counts: dict[str, float]) -> float:
         if self._function:

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from fireteam.common.errors import InputError
 from fireteam.loading.lineup import TeamSource
-from fireteam.rl.actions import as_mask
-from fireteam.rl.observation import Observation
+from fireteam.rl.layout import SIZES, Observation
 from fireteam.rl.parallel import ArenaEnv, parallel_env
 
 
@@ -37,7 +36,7 @@ class SingleEnv(gymnasium.Env[Observation, NDArray[np.integer[Any]]]):
         self.metadata = {"render_modes": []}
         self.observation_space = env.observation_space(self._agent)
         self.action_space = env.action_space(self._agent)
-        self._mask = as_mask()
+        self._mask = tuple(np.eye(1, size, dtype=np.int8)[0] for size in SIZES)  # that of the dead
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

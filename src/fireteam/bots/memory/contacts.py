@@ -1,5 +1,6 @@
 """What a bot knows of other players."""
 
+import copy
 import math
 from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
@@ -64,6 +65,9 @@ class Contact:
     @property
     def has_flag(self) -> bool:
         return self._look.has_flag
+
+    def __copy__(self) -> "Contact":
+        return copy.deepcopy(self)  # so that it stays as it is now
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.position}>"

@@ -1,5 +1,7 @@
 """What a bot believes about the flags."""
 
+import copy
+
 from fireteam.bots.kernels.state import NEVER, FlagBeliefRecord
 from fireteam.common.records import reader
 from fireteam.game.flat.names import FLAG_STATES
@@ -47,6 +49,9 @@ class FlagBelief:
     @property
     def visible(self) -> bool:
         return self._record.visible
+
+    def __copy__(self) -> "FlagBelief":
+        return copy.deepcopy(self)  # so that it stays as it is now
 
     def __repr__(self) -> str:
         return f"<{self.side} flag, {self.state}, at {self.position or 'an unknown place'}>"

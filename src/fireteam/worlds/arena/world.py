@@ -14,7 +14,7 @@ from fireteam.game.flat.reading import PerceptReader, SelfReader
 from fireteam.game.flat.records import TeamRecords
 from fireteam.game.flat.writing import write_events, write_orders
 from fireteam.game.orders import Order
-from fireteam.game.overview import Overview
+from fireteam.game.overview import Happening, Overview
 from fireteam.game.percept import Percept, Self
 from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import Settings
@@ -123,6 +123,10 @@ class ArenaWorld(World):
         self._state.arena.watched = True
         self._look()
         return build_overview(self._state, self._selves(), self._pickups, self._host)
+
+    def happenings(self) -> Sequence[Happening]:
+        self._state.arena.watched = True
+        return self._state.scoreboard.happenings
 
     def drill(self, player: int) -> None:
         self._state.actors[player].fighter.drilled = self._drilling = True

@@ -1,0 +1,82 @@
+"""Bots that play by observations and actions, in training and as a team alike."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fireteam.bots.bot import Bot, mind_of
+from fireteam.bots.kernels.state import Found
+from fireteam.common.kernel import bind
+from fireteam.common.records import allocate, refer, share
+from fireteam.geometry.vec import Vec
+from fireteam.physics.state import NOTHING
+from fireteam.rl.kernels.actions import STRAFE, act
+from fireteam.rl.kernels.focus import Learner
+from fireteam.rl.kernels.observation import observe
+from fireteam.rl.layout import COMBOS, MASK_SIZE, OBSERVATION, SIZES, Observation
+
+
+class Arrays(NamedTuple):
+    """A row for each learner."""
+
+    observations: Observation
+    masks: NDArray[np.int8]
+    actions: NDArray[np.int64]
+
+    @staticmethod
+    def of(count: int) -> "Arrays":
+        masks, actions = np.zeros((count, MASK_SIZE), np.int8), np.zeros((count, len(SIZES)), np.int64)
+        return Arrays(np.zeros((count, len(OBSERVATION)), np.float32), masks, actions)
+
+    def rows(self, start: int, end: int) -> "Arrays":
+        return Arrays(self.observations[start:end], self.masks[start:end], self.actions[start:end])
+
+
+class Learners:
+    """Bots of one match. `observe` fills in their observations and masks, and `act` reads their actions."""
+
+    def __init__(self, bots: Sequence[Bot], arrays: Arrays) -> None:
+        self.arrays, self._minds, self._found = arrays, [mind_of(bot) for bot in bots], allocate(Found)
+        records = allocate(Learner, len(bots))
+        self.records = list(records)
+        self.observe, self._act = bind(observe, share(records)), bind(act, share(records))
+        # Not the bots' own dice, so that a policy which rolls those plays as it does from outside.
+        self._dice = [random.Random(f"roam {bot.settings.seed} {bot.name}") for bot in bots]
+        nodes, margin = bots[0].level.graph.points, bots[0].rules.movement.run_speed / 2
+        low, high = nodes.min(axis=0) - margin, nodes.max(axis=0) + margin
+        centre, reach = ((low + high) / 2).tolist(), ((high - low) / 2).tolist()
+        for row, (bot, mind, learner) in enumerate(zip(bots, self._minds, self.records, strict=True)):
+            refer(learner.mind, mind.record)
+            refer(learner.found, self._found)
+            refer(learner.observation, arrays.observations[row])
+            refer(learner.mask, arrays.masks[row])
+            refer(learner.action, arrays.actions[row])
+            learner.centre[:], learner.reach[:], learner.items_version = centre, reach, NOTHING
+            learner.rank, learner.seconds = (
+                bot.number / max(bot.settings.size(bot.side) - 1, 1),
+                bot.settings.seconds,
+            )
+            learner.combos[:] = [
+                mind.names.combos.number(name) if name in bot.rules.combos else NOTHING for name in COMBOS
+            ]
+
+    def act(self) -> None:
+        left = self._act() & (1 << len(self.records)) - 1
+        while left:
+            row = left.bit_length() - 1
+            left ^= 1 << row
+            self._strafe(row) if self.arrays.actions[row, 0] == STRAFE else self._roam(row)
+
+    def _strafe(self, row: int) -> None:
+        mind, enemy = self._minds[row], self.records[row].enemies[0]
+        here, now = Vec(*mind.now.record.me.look.position[:]), mind.now.record.time
+        if place := mind.footwork.strafe_to(here, now, mind.players.all[enemy].position, None):
+            mind.navigator.head_for(place, NOTHING, NOTHING)
+
+    def _roam(self, row: int) -> None:
+        mind, learner = self._minds[row], self.records[row]
+        learner.roam_to[:] = place = self._dice[row].choice(mind.tables.places_of_part["any"])
+        learner.roams = mind.navigator.head_for(place, NOTHING, NOTHING) == 1
