@@ -4,7 +4,7 @@ import pytest
 from support.scenes import once, yard
 
 import fireteam as ft
-from fireteam.bots.navigation.stuck import Detectors, GraphFixer, Taboos
+from fireteam.levels.level import Level
 from fireteam.physics.movement import LinkKind
 
 
@@ -56,6 +56,7 @@ def test_a_place_inside_a_wall_becomes_taboo_for_a_while():
     bot.script = lambda bot: answers.append(bot.go_to((0, 0, 44)))
     assert scene.run(15, until=lambda: not answers[-1])
     assert "stuck" in bot.told
+    assert bot.go_to((0, -100, 44))  # the taboo covers only its own place
     assert scene.run(16, until=lambda: answers[-1])
 
 
@@ -71,8 +72,8 @@ def test_a_bot_in_a_shaft_respawns_as_the_last_resort_and_its_time_there_is_coun
 
 
 def test_bad_links_are_given_up_but_never_the_last_way_to_a_base_or_spawn():
-    tables = yard().red[0]._mind.tables
-    fixer = GraphFixer(tables)
+    mind = yard().red[0]._mind
+    tables, fixer = mind.tables, mind.navigator.fixer
     links = range(len(tables.level.graph.links))
     for link in links:
         fixer.blame(link, 0.0)
@@ -81,28 +82,32 @@ def test_bad_links_are_given_up_but_never_the_last_way_to_a_base_or_spawn():
         fixer.blame(link, 0.0)
     assert len(links) / 2 < len(fixer.banned) < len(links)
     assert all(fixer.routes.distance(a, b) < math.inf for a in tables.vital_nodes for b in tables.vital_nodes)
-    fixer.update(1000.0)
+    fixer.lift_bans(1000.0)
     assert fixer.routes is tables.routes
 
 
-def test_detectors_notice_standing_still_and_running_in_circles():
-    here, there = ft.Vec(0, 0, 0), ft.Vec(300, 0, 0)
-    detectors = Detectors(50)
-    assert [detectors.alarm(here, 900, time) for time in (0.5, 1.0, 1.25)] == [False, False, True]
-    detectors.reset(here, 0.0)
-    alarms = [detectors.alarm((here, there)[time % 2], 900, time) for time in range(1, 13)]
-    assert alarms == [False] * 11 + [True]
+@pytest.mark.parametrize(("sway", "seconds"), [(0, (1, 3)), (100, (10, 23))])
+def test_a_bot_notices_standing_still_and_getting_no_nearer(sway, seconds):
+    """The first alarm plans afresh, and the second tells the bot."""
+    scene = yard(size="1:0", tick=0.05)
+    bot = scene.red[0]
+    bot.script = lambda bot: bot.go_to((0, -300, 44))
 
+    def is_told():
+        scene._world._state.actors[bot.id].body.position[:2] = sway * (round(scene.time * 2) % 2), -1900
+        scene._world._state.actors[bot.id].body.stalled = 0.0  # or the world would report the failure
+        return "stuck" in bot.told
 
-def test_a_taboo_covers_only_its_own_place():
-    taboos = Taboos(75)
-    taboos.add(ft.Vec(0, 0, 0), 0.0)
-    assert [taboos.forbid(ft.Vec(x, 0, 0), 1.0) for x in (50, 100)] == [True, False]
+    assert scene.run(30, until=is_told)
+    assert seconds[0] < scene.time < seconds[1]
 
 
 def test_a_team_copes_with_a_level_that_has_no_geometry(monkeypatch):
+    def bare(level, settings):
+        return Level(level.name, level.graph, level.spawns, level.spots, level.bases, level.posts, None)
+
+    monkeypatch.setattr("fireteam.worlds.arena.world.level_as_told", bare)
     scene = yard("posh", "stock", size=3, seed=2)
-    monkeypatch.setitem(vars(scene.level), "terrain", None)
     assert scene.level.can_see((0, 0, 0), (1, 1, 1)) is None
     scene.run(120)
     assert sum(player.flags_taken for player in scene.result().players) > 2

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from fireteam.geometry import triples
+from fireteam.geometry.triples import hypot
 from fireteam.geometry.vec import Vec
 
 numbers = st.integers(-(10**6), 10**6).map(lambda value: value / 100)
@@ -40,3 +41,8 @@ def test_wrapping_keeps_an_angle_and_brings_it_within_half_a_turn(angle):
 
 def test_zero_has_no_direction():
     assert Vec(0, 0, 0).unit() == triples.unit((0, 0, 0)) == triples.flat_unit((0, 0, 5)) == (0, 0, 0)
+
+
+@given(st.floats(-1e6, 1e6), st.floats(1e-3, 1e6))
+def test_the_kernels_hypot_is_pythons_to_the_bit(x, y):
+    assert hypot(x, y) == math.hypot(x, y)

@@ -1,9 +1,12 @@
-"""Plays in any world with nothing but the `World` interface and the world's own rules and level."""
+"""Plays in any world with nothing but the flat records and the world's own rules and level."""
 
 import math
 from collections import defaultdict
 
 from fireteam.game import orders
+from fireteam.game.flat.reading import PerceptReader
+from fireteam.game.flat.records import TeamRecords
+from fireteam.game.flat.writing import write_orders
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Link, LinkKind, Motion
 from fireteam.physics.state import MAX_LEGS
@@ -26,6 +29,7 @@ class Pilot:
         self.red, self.blue = (next(s.id for s in self.roster if s.side == side) for side in ("red", "blue"))
         self.log = defaultdict(list)  # each bot's events
         self._goals = {}
+        self._team = TeamRecords([seat.id for seat in self.roster if seat.driver == "team"])  # of both sides
         self._look()
 
     def me(self, id):
@@ -38,7 +42,10 @@ class Pilot:
         return [event for event in self.log[id] if isinstance(event, kind)]
 
     def step(self, given=None):
-        self.world.step(given or {})
+        for record in self._team.orders:
+            write_orders(record, (given or {}).get(record.player, ()), self.world.names)
+        self.world.obey(self._team)
+        self.world.advance()
         self._look()
 
     def order(self, id, *given):
@@ -112,7 +119,9 @@ class Pilot:
         return len(self.percepts) == len(self.roster)
 
     def _look(self):
-        self.percepts = self.world.percepts()
+        self.world.perceive(self._team)
+        living = (record for record in self._team.percepts if record.alive)
+        self.percepts = {record.player: PerceptReader(record, self.world.names).read() for record in living}
         for id, percept in self.percepts.items():
             self.log[id] += percept.events
 

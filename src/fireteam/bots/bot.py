@@ -171,7 +171,7 @@ class Bot(Knowledge):
 
     def shoot(self, target: Where, *, secondary: bool | None = None, charge: float = 0.0) -> None:
         """Fire at a player until it dies or is lost from view, or at a place until `cease_fire`."""
-        if not 0 <= as_number(charge, "charge") < 1e6:
+        if (charge or type(charge) is not float) and not 0 <= as_number(charge, "charge") < 1e6:
             raise ValueError(f"charge must be a number of seconds, not {charge!r}")
         self._mind.gunner.shoot(target, NOTHING if secondary is None else bool(secondary), charge)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fireteam.bots.bot import Bot, mind_of
 from fireteam.bots.combat.weapons import USUAL_PREFERENCES
-from fireteam.bots.kernels.state import POSITION
+from fireteam.bots.kernels.state import EVERYTHING
 from fireteam.bots.memory.radio import RoleRequest
 from fireteam.game import events
 from fireteam.game.flat import records
@@ -32,7 +32,8 @@ class Driver:
     def __init__(self, bot: Bot, obey: Callable[[], None] | None = None) -> None:
         """`obey` is called in place of the bot's `think`."""
         self.bot, self.mind, self._obey = bot, mind_of(bot), obey
-        self._started = False
+        self._started = self._has_own_chooser = False
+        self._navigator = self.mind.navigator.record
         self._listens = type(bot).on_message is not Bot.on_message
         self._inbox = self.mind.radio.inboxes[bot.id] = []
         self.mind.radio.has_listeners |= self._listens
@@ -47,16 +48,17 @@ class Driver:
         _set(bot, "time", now.time)
         if self._has_points:
             mind.points.refresh()
-        if record.event_kinds or self._inbox or mind.navigator.record.was_stuck or not self._started:
+        if record.event_kinds or self._inbox or self._navigator.was_stuck or not self._started:
             self._call_hooks(record.event_kinds)
         (self._obey or bot.think)()
-        if reports := bot.reports:
-            mind.report(POSITION, bot.role)
-        record.reports = reports
-        mind.gunner.record.has_own_chooser = (
-            getattr(bot.choose_weapon, "__func__", None) is not _USUAL_CHOICE
-            or bot.weapon_preferences is not USUAL_PREFERENCES
-        )
+        if bot.reports:
+            mind.report(EVERYTHING, bot.role)
+        # The kernel chooses by itself, until the bot has some other way.
+        if not self._has_own_chooser and (
+            bot.weapon_preferences is not USUAL_PREFERENCES
+            or getattr(bot.choose_weapon, "__func__", None) is not _USUAL_CHOICE
+        ):
+            self._has_own_chooser = mind.gunner.record.has_own_chooser = True
 
     def _call_hooks(self, kinds: int) -> None:
         """A hook sees this tick's beliefs, and its orders are for this life."""
@@ -81,6 +83,6 @@ class Driver:
                 (bot.on_death if event.victim == mind.id else bot.on_kill)(event)
         for sender, message in letters if self._listens else ():
             bot.on_message(mind.players.all[sender], message)
-        if mind.navigator.record.was_stuck:
-            mind.navigator.record.was_stuck = False
+        if self._navigator.was_stuck:
+            self._navigator.was_stuck = False
             bot.on_stuck()

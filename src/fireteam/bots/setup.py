@@ -27,7 +27,7 @@ def start_mind(mind: MindRecord, seat: Seat, briefing: Briefing, names: Names) -
     settings, _, level, roster = briefing
     mind.id, mind.side, mind.player_count = seat.id, names.sides.number(seat.side), len(roster)
     mind.enemies = sum(1 << each.id for each in roster if each.side != seat.side)
-    mind.reports, mind.tells_of_points = True, not settings.points_known
+    mind.tells_of_points = not settings.points_known
     for each in roster:
         contact = mind.contacts[each.id]
         contact.known_at, contact.look.weapon, contact.look.side = (

@@ -86,6 +86,8 @@ class Squad:
         ]
         # Bots take their turn together. A commander's go one by one, since its orders look at teammates.
         self.runs_bots = bool(own)
+        for record in minds:
+            record.always_reports = not own
         runs = list(zip(self._drivers, self.records.percepts, strict=True)) if own else []
         self._turns = [(1 << at, [run]) for at, run in enumerate(runs)] if duties else [(EVERYBODY, runs)]
         self.deciding: int | None = None  # the player whose code is running, for observers

@@ -85,13 +85,21 @@ def share(records: R | list[R]) -> list[R]:
 
 def refer(ref: Ref[Any], target: Any) -> None:
     """Point `ref` at an array or a record. Whoever owns `ref` must keep `target` alive."""
-    array: Any = target if isinstance(target, np.ndarray) else share(target)
     field: Any = ref
     name = field._fields_[0][0]
-    if array.dtype != REFERRED[name] or not array.flags.c_contiguous:
-        raise TypeError(f"expected an unbroken array of {REFERRED[name]}, not one of {array.dtype}")
-    setattr(field, name, array.__array_interface__["data"][0])
-    field.rows, field.columns = len(array), array.shape[-1]
+    if isinstance(target, np.ndarray):
+        kind, address, shape = (
+            target.dtype,
+            target.ctypes.data if target.flags.c_contiguous else 0,
+            target.shape,
+        )
+    else:
+        kind = _dtype_of(getattr(target, "_type_", type(target)))
+        address, shape = ctypes.addressof(target), (ctypes.sizeof(target) // kind.itemsize,)
+    if (kind is not REFERRED[name] and kind != REFERRED[name]) or not address:
+        raise TypeError(f"expected an unbroken array of {REFERRED[name]}, not one of {kind}")
+    setattr(field, name, address)
+    field.rows, field.columns = shape[0], shape[-1]
 
 
 def copy_fields(source: object, target: Record) -> None:

@@ -14,7 +14,8 @@ _CUNNING = 2  # skill from which a bot hides with the flag
 
 class StockBot(StockFighter):
     def on_start(self) -> None:
-        if self.settings.traits.objectives == "flags":
+        self.has_flags = self.settings.traits.objectives == "flags"
+        if self.has_flags:
             self.crossings = ft.crossings(self.level)
             self.posts = self.level.posts.get(self.side) or (self.our_flag.base,)
         else:
@@ -35,7 +36,7 @@ class StockBot(StockFighter):
         self.fight()
         if self.point_play:
             self.point_play.think()
-        elif self.settings.traits.objectives != "flags":
+        elif not self.has_flags:
             self.deathmatch()
         elif self.me.has_flag:
             self.run_home()

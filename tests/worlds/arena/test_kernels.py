@@ -15,9 +15,10 @@ from fireteam.common import cache
 from fireteam.common.kernel import KERNELS
 from fireteam.game.orders import Shoot
 from fireteam.game.settings import Settings
-from fireteam.worlds.arena.kernels.senses import perceive
+from fireteam.worlds.arena.kernels.orders import obey
+from fireteam.worlds.arena.kernels.senses import sense
 from fireteam.worlds.arena.kernels.state import MAX_PICKUPS, MAX_PROJECTILES
-from fireteam.worlds.arena.kernels.step import advance, start_dodge
+from fireteam.worlds.arena.kernels.step import advance
 from fireteam.worlds.arena.world import ArenaWorld
 
 
@@ -92,7 +93,7 @@ def test_another_process_plays_the_same_match():
 
 def test_each_kernel_has_one_signature_after_a_match():
     final_digest(0)
-    assert [len(kernel.signatures) for kernel in (advance, perceive, start_dodge)] == [1, 1, 1]
+    assert [len(kernel.signatures) for kernel in (advance, sense, obey)] == [1, 1, 1]
     assert [kernel.__name__ for kernel in KERNELS if len(kernel.signatures) > 1] == []
 
 

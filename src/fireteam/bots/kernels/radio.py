@@ -7,6 +7,7 @@ from fireteam.bots.kernels.state import (
     FLAGS,
     ITEMS,
     MAX_TAKEN,
+    POINTS,
     POSITION,
     MindRecord,
     News,
@@ -29,7 +30,7 @@ def add_taken(taken: TakenList, sender: int, spot: int, returns_at: float) -> No
 @routine
 def send_reports(mind: MindRecord, percept: PerceptRecord) -> None:
     """Afterwards `to_report` has only those that had something to tell."""
-    radio, wanted, sent = record_at(mind.radio), EVERYTHING if mind.reports else mind.to_report, 0
+    radio, wanted, sent = record_at(mind.radio), EVERYTHING if mind.always_reports else mind.to_report, 0
     news = radio.news[radio.tick & 1]
     if news.tick != radio.tick:
         news.tick, news.players, news.points, news.flag_count, news.taken.count = radio.tick, 0, 0, 0, 0
@@ -52,7 +53,7 @@ def send_reports(mind: MindRecord, percept: PerceptRecord) -> None:
         taken = mind.picked_up.reports[index]
         add_taken(news.taken, mind.id, taken.spot, taken.returns_at)
     mind.to_report = sent
-    mind.points_found = mind.points_found if mind.reports and mind.tells_of_points else 0
+    mind.points_found = mind.points_found if wanted & POINTS and mind.tells_of_points else 0
     news.points |= mind.points_found
     for index in range(MAX_POINTS if mind.points_found else 0):
         if mind.points_found >> index & 1:

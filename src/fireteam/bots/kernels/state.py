@@ -30,8 +30,8 @@ MAX_TABOOS = 16  # the newest
 MAX_ONCE = 24  # orders that happen once, in one tick; the legs and hands need room for theirs
 MAX_TAKEN = 128  # reports of taken items that wait to be sent or heard
 
-POSITION, ENEMIES, FLAGS, ITEMS = 1, 2, 4, 8  # the automatic reports, as bits
-EVERYTHING = POSITION | ENEMIES | FLAGS | ITEMS
+POSITION, ENEMIES, FLAGS, ITEMS, POINTS = 1, 2, 4, 8, 16  # the automatic reports, as bits
+EVERYTHING = POSITION | ENEMIES | FLAGS | ITEMS | POINTS
 
 
 @record
@@ -235,9 +235,9 @@ class MindRecord(Record):
     recent: int  # seen, heard or reported lately
     visible: int
     # The automatic reports.
-    reports: bool  # it sends them all
+    always_reports: bool  # for a bot with no code to ask for that
     tells_of_points: bool
-    to_report: int  # and these on this tick
+    to_report: int  # on this tick
     points_found: int  # on this tick
     flag_count: int
     flags: Annotated[list[FlagBeliefRecord], 2]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam.bots.kernels.search import ALL_FOUND, RESOLVE, find_items
-from fireteam.bots.kernels.state import Found, ItemRecord, MindRecord, SpotMemory
+from fireteam.bots.kernels.state import Found, ItemRecord, MindRecord
 from fireteam.bots.memory.level_tables import PARTS, Item, LevelTables
 from fireteam.common.errors import choose
 from fireteam.common.kernel import bind
@@ -24,9 +24,8 @@ class ItemMemory:
     def __init__(self, mind: MindRecord, tables: LevelTables) -> None:
         self.tables, self.record, self._minds = tables, mind.items, share(mind)
         self._gains = self.record.gains
-        self._spots = np.zeros(len(tables.items), SpotMemory)
+        self._spots = tables.first_memory.copy()
         self.returns_at: NDArray[np.float64] = self._spots["returns_at"]  # game time, for each spot
-        self.returns_at[:] = [tables.rules.items[item.type].first_appears for item in tables.items]
         refer(self.record.spots, self._spots)
 
     @property

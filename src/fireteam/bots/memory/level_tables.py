@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fireteam.bots.kernels.state import SpotMemory
 from fireteam.game.rules import Rules
 from fireteam.game.settings import other_side
 from fireteam.geometry.vec import Vec
@@ -41,6 +42,8 @@ class LevelTables:
         self.items = [
             Item(spot.type, rules.items[spot.type].category, spot.position, spot.id) for spot in level.spots
         ]
+        self.first_memory = np.zeros(len(self.items), SpotMemory)  # what a bot believes of them at first
+        self.first_memory["returns_at"] = [rules.items[item.type].first_appears for item in self.items]
         self.type_names = list(rules.items)
         self.type_numbers = {name: number for number, name in enumerate(rules.items)}
         of_category: dict[str, int] = {item.category: 0 for item in rules.items.values()} | {"powerup": 0}

@@ -1,6 +1,6 @@
 """Actions of the radio. Each sends one of the thesis's messages if there is anything to tell."""
 
-from fireteam.bots.kernels.state import ENEMIES, EVERYTHING, FLAGS, ITEMS, POSITION
+from fireteam.bots.kernels.state import ENEMIES, FLAGS, ITEMS, POSITION
 from fireteam.bots.plans.library.arguments import FINISHED, RUNNING_ONCE
 from fireteam.bots.plans.plan_bot import PlanBot
 from fireteam.posh.primitives import Result, action
@@ -9,7 +9,7 @@ from fireteam.posh.primitives import Result, action
 @action(channel="radio")
 def report_everything(bot: PlanBot) -> Result:
     """The four other reports in one step, which is quicker than a pattern of them."""
-    bot._mind.report(EVERYTHING, bot.role)
+    bot._mind.report(POSITION | ENEMIES | FLAGS | ITEMS, bot.role)
     return RUNNING_ONCE
 
 
