@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fireteam as ft
+from fireteam.common.records import bytes_of
 from fireteam.game import events, orders
 from fireteam.game.flat.names import Names
-from fireteam.game.flat.reading import PerceptReader, bytes_of, read_orders
+from fireteam.game.flat.reading import PerceptReader, read_orders
 from fireteam.game.flat.records import MAX_EVENTS, MAX_ORDERS, TeamRecords
 from fireteam.game.flat.writing import write_orders, write_percept
 from fireteam.game.percept import Flag, LooseItem, Percept, Player, Point, Projectile, Self, Sound

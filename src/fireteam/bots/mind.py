@@ -38,14 +38,14 @@ class Mind:
         names: Names,
         team_radio: radio.Radio,
     ) -> None:
-        record, percept, orders = self._records = records
+        record, percept, self.orders = records
         self.record, self.seat, self.id, self.names, self.radio = record, seat, seat.id, names, team_radio
         self.settings, self.rules, self.level, roster = briefing
         self.tables = tables_for(self.level, self.rules, seat.side, seat.skill)
         self._compiled_tables = compile_tables(self.tables)
         start_mind(record, seat, briefing, names)
         refer(record.percept, percept)
-        refer(record.orders, orders)
+        refer(record.orders, self.orders)
         refer(record.radio, team_radio.record)
         refer(record.tables, self._compiled_tables[0])
         # The platform rolls its own dice, so that its needs do not shift an author's random numbers.
@@ -67,7 +67,7 @@ class Mind:
         self.gunner = Gunner(record, briefing, seat, self.now, self.players.all)
         self.order_once, self.try_dodge = bind(order_once, share(record)), bind(try_dodge, share(record))
         self.legs_are_taken = False
-        self._said: tuple[int, list[Say]] = 0, []  # and on which tick of the radio
+        self._said: tuple[int, list[Say]] = -1, []  # and on which tick of the radio
         self._told_role = ""
 
     def look_for_flags(self) -> None:
@@ -98,6 +98,12 @@ class Mind:
         if self._said[0] != self.record.tick:
             self._said = self.record.tick, []
         self._said[1].append(say)
+
+    @property
+    def has_messages(self) -> bool:
+        """Whether `said` or `news` has any."""
+        record = self.record
+        return bool(self._said[0] == record.tick or record.to_report & state.ITEMS or record.points_found)
 
     def said(self) -> list[Say]:
         """The bot's own messages of its last tick."""

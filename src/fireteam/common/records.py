@@ -9,7 +9,7 @@ import functools
 import mmap
 import struct
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
 import numpy as np
@@ -138,3 +138,28 @@ def layout_of(kind: type[Record], *names: str) -> struct.Struct:
         count = getattr(layout, "_length_", 0)
         codes += f"{gap}x{count or 1}{_CODES[layout._type_ if count else layout]}"
     return struct.Struct(codes)
+
+
+def bytes_of(record: Any) -> memoryview:
+    return memoryview(record).cast("B")
+
+
+class Rows:
+    """One of a record's lists, as tuples of numbers."""
+
+    def __init__(self, owner: Any, field: str, kind: Any, *names: str) -> None:
+        fields = layout_of(kind, *(names or kind.__annotations__))
+        self.layout = struct.Struct(f"{fields.format}{ctypes.sizeof(kind) - fields.size}x")
+        self.start = getattr(owner, field).offset
+
+    def of(self, memory: memoryview, count: int) -> Iterator[tuple[Any, ...]]:
+        """The first `count`, from the `bytes_of` the owner."""
+        return self.layout.iter_unpack(memory[self.start : self.start + count * self.layout.size])
+
+    def write(self, owner: Any, values: Sequence[tuple[Any, ...]], first: int = 0) -> int:
+        """Gives their count."""
+        at, layout = self.start + first * self.layout.size, self.layout
+        for row in values:
+            layout.pack_into(owner, at, *row)
+            at += layout.size
+        return len(values)

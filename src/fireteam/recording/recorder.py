@@ -74,8 +74,8 @@ class Recorder:
             chunk[streams.REPLANS] += commander.replans(now)
         minds, radio = chunk[streams.MINDS], chunk[streams.RADIO]
         for watch in self._minds:
-            if (given := orders.get(watch.id)) is not None:
-                minds.append(watch.mind(now, given, radio))
+            if watch.id in orders:
+                minds.append(watch.mind(now, radio))
                 if self._decisions:
                     chunk[streams.BELIEFS].append(beliefs_of(watch.bot, now))
         frames = chunk[streams.FRAMES]

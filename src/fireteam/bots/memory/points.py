@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterable
 
 from fireteam.bots.kernels.state import MindRecord, PointBeliefRecord
+from fireteam.common.records import Rows, bytes_of
 from fireteam.game.flat.names import Names
-from fireteam.game.flat.reading import Rows, bytes_of
 from fireteam.geometry.vec import Vec
 
 _POINTS = Rows(MindRecord, "points", PointBeliefRecord)

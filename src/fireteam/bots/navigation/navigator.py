@@ -10,8 +10,8 @@ from fireteam.bots.memory.level_tables import LevelTables
 from fireteam.bots.memory.now import Now
 from fireteam.bots.navigation.stuck import GraphFixer, Trouble
 from fireteam.common.kernel import bind
-from fireteam.common.records import reader, share
-from fireteam.game.flat.reading import LEGS, bytes_of, read_link
+from fireteam.common.records import bytes_of, reader, share
+from fireteam.game.flat.reading import LEGS, read_link
 from fireteam.geometry.vec import Vec
 from fireteam.levels.routes import Routes
 from fireteam.physics.movement import Link, LinkKind

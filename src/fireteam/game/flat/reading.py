@@ -1,11 +1,10 @@
 """Make objects of records. The objects are copies, so they do not change when the records do."""
 
-import ctypes
 import struct
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from fireteam.common.records import layout_of
+from fireteam.common.records import Rows, bytes_of, layout_of
 from fireteam.game import events, orders
 from fireteam.game.events import Event
 from fireteam.game.flat import records
@@ -28,18 +27,6 @@ _read_self = struct.Struct(
 ).unpack_from
 
 
-class Rows:
-    """One of a record's lists, as tuples of numbers."""
-
-    def __init__(self, owner: Any, field: str, kind: Any, *names: str) -> None:
-        fields = layout_of(kind, *(names or kind.__annotations__))
-        self.layout = struct.Struct(f"{fields.format}{ctypes.sizeof(kind) - fields.size}x")
-        self.start = getattr(owner, field).offset
-
-    def of(self, memory: memoryview, count: int) -> Iterator[tuple[Any, ...]]:
-        return self.layout.iter_unpack(memory[self.start : self.start + count * self.layout.size])
-
-
 PLAYERS = Rows(PerceptRecord, "players", records.PlayerRecord)
 PROJECTILES = Rows(PerceptRecord, "projectiles", records.ProjectileRecord)
 LOOSE = Rows(PerceptRecord, "loose", records.LooseRecord)
@@ -51,10 +38,6 @@ EVENTS = Rows(PerceptRecord, "events", records.EventRecord)
 LEGS = Rows(OrdersRecord, "legs", Leg)
 _ORDER = ("kind", "name", "second", "charge", "target.kind", "target.id", "target.point")
 ORDERS = Rows(OrdersRecord, "orders", records.OrderRecord, *_ORDER)
-
-
-def bytes_of(record: Any) -> memoryview:
-    return memoryview(record).cast("B")
 
 
 class SelfReader:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from fireteam.common.records import bytes_of
 from fireteam.game import events, orders
 from fireteam.game.flat import reading, records
 from fireteam.game.flat.names import FLAG_CHANGES, FLAG_STATES, Names
-from fireteam.game.flat.reading import Rows, bytes_of
 from fireteam.game.flat.records import MAX_EVENTS, OrdersRecord, PerceptRecord, SelfRecord
 from fireteam.game.percept import Flag, Percept, Player, Point, Self
 from fireteam.game.senses import SOUND_OF_NOISE, STEPS
@@ -57,31 +57,20 @@ def write_percept(record: PerceptRecord, percept: Percept, names: Names) -> None
         point_row(percept.points.get(name) or Point(name, None, None, False), names) for name in names.points
     ]
     scores = [(names.sides.number(side), score) for side, score in percept.scores.items()]
-    record.player_count = write_rows(record, reading.PLAYERS, players[: records.MAX_PLAYERS])
-    record.projectile_count = write_rows(
-        record, reading.PROJECTILES, projectiles[: records.MAX_SEEN_PROJECTILES]
-    )
-    record.loose_count = write_rows(record, reading.LOOSE, loose[: records.MAX_SEEN_LOOSE])
-    record.sound_count = write_rows(record, reading.SOUNDS, sounds[: records.MAX_SOUNDS])
-    record.flag_count = write_rows(record, reading.FLAGS, flags)
-    record.point_count = write_rows(record, reading.POINTS, points[: records.MAX_POINTS])
-    record.score_count = write_rows(record, reading.SCORES, scores[: records.MAX_PLAYERS])
+    record.player_count = reading.PLAYERS.write(record, players[: records.MAX_PLAYERS])
+    record.projectile_count = reading.PROJECTILES.write(record, projectiles[: records.MAX_SEEN_PROJECTILES])
+    record.loose_count = reading.LOOSE.write(record, loose[: records.MAX_SEEN_LOOSE])
+    record.sound_count = reading.SOUNDS.write(record, sounds[: records.MAX_SOUNDS])
+    record.flag_count = reading.FLAGS.write(record, flags)
+    record.point_count = reading.POINTS.write(record, points[: records.MAX_POINTS])
+    record.score_count = reading.SCORES.write(record, scores[: records.MAX_PLAYERS])
     write_events(record, [event for event in percept.events if _is_in_range(event, names)], names)
-
-
-def write_rows(record: Any, rows: Rows, values: Sequence[_Row]) -> int:
-    """Gives their count."""
-    at, layout = rows.start, rows.layout
-    for row in values:
-        layout.pack_into(record, at, *row)
-        at += layout.size
-    return len(values)
 
 
 def write_events(record: PerceptRecord, told: Sequence[events.Event], names: Names) -> None:
     if len(told) > MAX_EVENTS:  # a new life must not go unnoticed
         told = sorted(told, key=lambda event: type(event) is events.Spawned)[-MAX_EVENTS:]
-    record.event_count = write_rows(record, reading.EVENTS, [_event_row(event, names) for event in told])
+    record.event_count = reading.EVENTS.write(record, [_event_row(event, names) for event in told])
 
 
 def flag_row(flag: Flag) -> _Row:
@@ -166,9 +155,9 @@ def write_orders(record: OrdersRecord, given: Sequence[orders.Order], names: Nam
     move = next((order for order in reversed(given) if type(order) is orders.Move), None)
     if move is not None:
         legs = [(link.kind, *link.start, *link.end, *link.via) for link in move.links]
-        record.leg_count = write_rows(record, reading.LEGS, legs)
+        record.leg_count = reading.LEGS.write(record, legs)
     rows = [_order_row(order, names) for order in given if order is move or type(order) is not orders.Move]
-    record.count = write_rows(record, reading.ORDERS, [row for row in rows if row][: records.MAX_ORDERS])
+    record.count = reading.ORDERS.write(record, [row for row in rows if row][: records.MAX_ORDERS])
 
 
 def _order_row(order: orders.Order, names: Names) -> _Row | None:

@@ -8,8 +8,10 @@ from fireteam.bots.kernels.state import ENEMIES, EVERYTHING, FLAGS, POSITION, RE
 from fireteam.bots.memory import radio
 from fireteam.bots.memory.contacts import Contact
 from fireteam.bots.plans.plan_bot import PlanBot
-from fireteam.game.flat.records import SPAWNED
-from fireteam.game.orders import Face, Move, Order, Say, Shoot, StartCombo, Switch
+from fireteam.common.records import bytes_of
+from fireteam.game.flat import records as flat
+from fireteam.game.flat.reading import LEGS, ORDERS
+from fireteam.game.orders import Say
 from fireteam.geometry.vec import Vec
 from fireteam.match.match import Match
 from fireteam.recording import records
@@ -17,8 +19,9 @@ from fireteam.recording.capture.commanders import task_reader
 from fireteam.recording.capture.plain import MAX_TEXT, as_text, maybe_xyz, xyz
 from fireteam.recording.head import Xyz
 
-MAX_MESSAGES = 32  # from one bot in one tick; as many of its orders are kept
+MAX_MESSAGES = 32  # from one bot in one tick
 
+_VERBS = {flat.JUMP: "jump", flat.DODGE: "dodge", flat.RESPAWN: "respawn", flat.THROW: "throw"}
 _PATH = itemgetter(1)  # of a plan's name and path
 _ROUTINE = [  # by the bits of the automatic reports
     tuple(name for bit, name in ((POSITION, "position"), (ENEMIES, "enemies"), (FLAGS, "flag")) if bits & bit)
@@ -34,31 +37,33 @@ class MindWatch:
         self._paths = bot.engine.active_paths if isinstance(bot, PlanBot) else list
         self._tasks = task_reader(match.commanders.get(bot.side), bot)
         graph = bot.level.graph
-        self._nodes = {node: xyz(node) for node in graph.nodes}
-        self._link_ends = [self._nodes[graph.nodes[end]] for end in graph.ends.tolist()]
+        self._nodes: dict[tuple[float, ...], Xyz] = {node: xyz(node) for node in graph.nodes}
+        self._link_ends = [self._nodes[link.end] for link in graph.links]
         self._route: tuple[Xyz, ...] = ()  # from the start of the standing move
-        self._standing: dict[type, str] = {}
+        self._standing: dict[int, str] = {}  # by kind of order
+        self._orders = self._state.orders
+        self._memory = bytes_of(self._orders)
 
-    def mind(self, now: float, given: Sequence[Order], messages: list[records.Message]) -> records.Mind:
+    def mind(self, now: float, messages: list[records.Message]) -> records.Mind:
         """After the bot has decided. What it has said is added to `messages`."""
         bot, mind, standing = self.bot, self._state, self._standing
         me, role = bot.me, bot.role
         done, texts = me.links_done, []
-        if mind.record.event_kinds >> SPAWNED & 1:
+        if mind.record.event_kinds >> flat.SPAWNED & 1:
             self._route = ()
             standing.clear()
-        for order in given:
-            if type(order) is Move:
-                self._route, done = self._route_of(order), 0
-                texts.append("move" if order.links else "stop")
+        for row in ORDERS.of(self._memory, self._orders.count):
+            if (kind := row[0]) == flat.MOVE:
+                self._route, done = self._route_of_move(), 0
+                texts.append("move" if self._route else "stop")
                 continue
-            texts.append(text := self._describe(order))
-            if type(order) is Shoot or type(order) is Face:
-                standing[type(order)] = text
-                if order.target is None:
-                    del standing[type(order)]
-        if others := [*mind.said(), *map(Say, mind.news())]:
-            messages += self._messages(now, others)
+            texts.append(text := self._describe(*row))
+            if kind in (flat.SHOOT, flat.FACE):
+                standing[kind] = text
+                if row[4] == flat.NOWHERE:
+                    del standing[kind]
+        if mind.has_messages:
+            messages += self._messages(now, [*mind.said(), *map(Say, mind.news())])
         destination, target = self._navigator.target, self._gunner.target
         return records.Mind(
             now,
@@ -68,7 +73,7 @@ class MindWatch:
             None if destination is None else xyz(destination),
             () if destination is None else self._route[done:],
             target.id if type(target) is Contact else None,
-            tuple(texts[:MAX_MESSAGES]),
+            tuple(texts),
             tuple(standing.values()),
             self._tasks(),
             _ROUTINE[mind.record.to_report],
@@ -76,12 +81,13 @@ class MindWatch:
             dict(me.ammo),
         )
 
-    def _route_of(self, move: Move) -> tuple[Xyz, ...]:
+    def _route_of_move(self) -> tuple[Xyz, ...]:
         """A move holds only the next few links, so the rest is looked up as the navigator will."""
         navigator, nodes = self._navigator, self._nodes
-        route = [nodes.get(link.end) or xyz(link.end) for link in move.links]
-        if route and navigator.target is not None and not navigator.record.course.complete:
-            last = self.bot.level.anchor(move.links[-1].end).node
+        ends = [row[4:7] for row in LEGS.of(self._memory, self._orders.leg_count)]
+        route = [nodes.get(end) or xyz(end) for end in ends]
+        if route and navigator.record.has_target and not navigator.record.course.complete:
+            last = self.bot.level.anchor(Vec(*ends[-1])).node
             route += map(
                 self._link_ends.__getitem__, navigator.fixer.routes.links(last, navigator.record.goal)
             )
@@ -105,27 +111,30 @@ class MindWatch:
             return "role", f"take the role {as_text(message.role)}"
         return "user", as_text(message)
 
-    def _describe(self, order: Order) -> str:
-        if type(order) is Face:
-            return f"face {self._name(order.target)}"
-        if type(order) is Shoot:
-            if order.target is None:
-                return "cease fire"
-            target = "a projectile" if order.at_projectile else self._name(order.target)
-            return f"shoot at {target}{', secondary' * order.secondary}"
-        if type(order) is Switch:
-            return f"switch to {order.weapon}"
-        if type(order) is StartCombo:
-            return f"combo {order.combo}"
-        return "double " * getattr(order, "double", False) + type(order).__name__.lower()
+    def _describe(
+        self, kind: int, name: int, second: bool, _: float, aim: int, id: int, *point: float
+    ) -> str:
+        if kind == flat.FACE:
+            return f"face {self._name(aim, id, point)}"
+        if kind == flat.SHOOT:
+            return (
+                "cease fire"
+                if aim == flat.NOWHERE
+                else f"shoot at {self._name(aim, id, point)}{', secondary' * second}"
+            )
+        if kind == flat.SWITCH:
+            return f"switch to {self._state.names.weapons[name]}"
+        if kind == flat.START_COMBO:
+            return f"combo {self._state.names.combos[name]}"
+        return "double " * second + _VERBS[kind]
 
-    def _name(self, target: int | Vec | None) -> str:
-        if target is None:
-            return "ahead"
-        if isinstance(target, int):
+    def _name(self, aim: int, id: int, point: Sequence[float]) -> str:
+        if aim == flat.AT_PLAYER:
             roster = self._world.briefing.roster
-            return roster[target].name if target < len(roster) else f"player-{target}"
-        return "({}, {}, {})".format(*xyz(target))
+            return roster[id].name if id < len(roster) else f"player-{id}"
+        if aim == flat.AT_POINT:
+            return "({}, {}, {})".format(*xyz(point))
+        return "a projectile" if aim == flat.AT_PROJECTILE else "ahead"
 
 
 def beliefs_of(bot: Bot, now: float) -> records.Beliefs:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from fireteam.common.records import Rows
 from fireteam.game.flags import unseen_flag
-from fireteam.game.flat.reading import FLAGS, POINTS, bytes_of
+from fireteam.game.flat.records import FlagRecord, PointRecord
 from fireteam.game.flat.writing import flag_row, point_row
 from fireteam.game.modes.mode import Participant
 from fireteam.game.percept import Flag, Point
@@ -13,9 +14,11 @@ from fireteam.game.sides import SIDES
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
 from fireteam.worlds.arena.adrenaline import reward
+from fireteam.worlds.arena.kernels.state import Arena
 from fireteam.worlds.arena.pickups import landing_place
 from fireteam.worlds.arena.state import ArenaState
 
+_FLAGS, _POINTS = Rows(Arena, "flags", FlagRecord), Rows(Arena, "points", PointRecord)
 _TOSS_SECONDS = 0.3  # of the carrier's speed, at the most, that a dropped flag travels
 _TOSS_KICK = 40.0  # units, at the most, along each axis
 
@@ -52,7 +55,7 @@ class ModeHost:
             life.has_flag, life.protected_until = True, 0.0
         self.flags[flag.side] = flag
         told = replace(unseen_flag(flag.side, flag.state, self.level.bases[flag.side]), holder=flag.holder)
-        FLAGS.layout.pack_into(bytes_of(self._state.arena.flags[SIDES.index(flag.side)]), 0, *flag_row(told))
+        _FLAGS.write(self._state.arena, [flag_row(told)], SIDES.index(flag.side))
         self._state.arena.flag_count = len(self.flags)
         radius = detail.flag_radius if flag.state == "home" else detail.dropped_flag_radius
         self._lay(flag.side, flag.position, radius, detail.flag_half_height)
@@ -62,9 +65,7 @@ class ModeHost:
         self.points[point.name] = point
         told = replace(point, position=self._state.level.points.get(point.name), visible=False)
         arena, names = self._state.arena, self._state.names
-        POINTS.layout.pack_into(
-            bytes_of(arena.points[names.points.number(point.name)]), 0, *point_row(told, names)
-        )
+        _POINTS.write(arena, [point_row(told, names)], names.points.number(point.name))
         arena.point_count = len(self.points)
         self._lay(point.name, point.position, detail.point_radius, detail.point_half_height)
 

@@ -1,48 +1,48 @@
 """The arena as a spectator sees it."""
 
-from fireteam.common.records import reader
+from fireteam.common.records import Rows
 from fireteam.game.flags import flags_as_seen
 from fireteam.game.overview import Fired, Hurt, Missile, Overview
 from fireteam.game.percept import Self
 from fireteam.geometry.vec import Vec
 from fireteam.physics.state import NOTHING
-from fireteam.worlds.arena.kernels.state import FIRED, NO_SHOT
+from fireteam.worlds.arena.kernels.state import FIRED, NO_SHOT, Arena, Note
 from fireteam.worlds.arena.kernels.state import Missile as MissileRecord
 from fireteam.worlds.arena.mode_host import ModeHost
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.state import ArenaState
 
-_read_missile = reader(MissileRecord, "active", "id", "mode", "owner", "position", "velocity")
+_MISSILES = Rows(Arena, "missiles", MissileRecord, "active", "id", "mode", "owner", "position", "velocity")
+_NOTES = Rows(Arena, "notes", Note)
+_new = tuple.__new__  # makes a Vec without the cost of its own constructor
 
 
 def read_notes(state: ArenaState) -> None:
     """Turn what the kernels noted into happenings."""
-    arena = state.arena
-    for note in arena.notes[: arena.note_count]:
-        time, player, name = round(note.time, 6), note.player, state.name_cause(note.cause)
-        if note.kind == FIRED:
-            start, end = Vec(*note.start[:]), Vec(*note.end[:])
-            shot = Fired(
-                time, player, note.shot, name, note.cause % 2 == 1, start, None if end == start else end
+    happenings = state.scoreboard.happenings
+    for kind, time, player, cause, shot, victim, damage, *line in _NOTES.of(
+        state.memory, state.arena.note_count
+    ):
+        time, name = round(time, 6), state.name_cause(cause)
+        if kind == FIRED:
+            start, end = _new(Vec, line[:3]), _new(Vec, line[3:])
+            happenings.append(
+                Fired(time, player, shot, name, cause % 2 == 1, start, None if end == start else end)
             )
-            state.scoreboard.happenings.append(shot)
         else:
-            attacker, number = (
-                None if player == NOTHING else player,
-                None if note.shot == NO_SHOT else note.shot,
-            )
-            state.scoreboard.happenings.append(Hurt(time, note.victim, attacker, number, name, note.damage))
-    arena.note_count = 0
+            attacker = None if player == NOTHING else player
+            happenings.append(Hurt(time, victim, attacker, None if shot == NO_SHOT else shot, name, damage))
+    state.arena.note_count = 0
 
 
 def _missiles(state: ArenaState) -> list[Missile]:
-    found = []
-    for each in state.arena.missiles[: state.arena.missile_count]:
-        active, id, mode, owner, x, y, z, speed_x, speed_y, speed_z = _read_missile(each)
-        if active:
-            position, velocity = Vec(x, y, z), Vec(speed_x, speed_y, speed_z)
-            found.append(Missile(id, owner, state.name_cause(mode), mode % 2 == 1, position, velocity))
-    return found
+    return [
+        Missile(
+            id, owner, state.name_cause(mode), mode % 2 == 1, _new(Vec, motion[:3]), _new(Vec, motion[3:])
+        )
+        for active, id, mode, owner, *motion in _MISSILES.of(state.memory, state.arena.missile_count)
+        if active
+    ]
 
 
 def build_overview(state: ArenaState, players: list[Self], pickups: Pickups, host: ModeHost) -> Overview:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from fireteam.common.records import allocate, copy_fields, refer, share
+from fireteam.common.records import allocate, bytes_of, copy_fields, refer, share
 from fireteam.game.events import Event
 from fireteam.game.flat.names import Names, Words
 from fireteam.game.flat.records import MAX_WEAPONS
@@ -93,6 +93,7 @@ class ArenaState:
         self.scoreboard = Scoreboard((*self.settings.sides, *side_of), side_of, self._announce)
         self.arena = allocate(Arena)[0]
         self.shared = share(self.arena)  # for kernels
+        self.memory = bytes_of(self.arena)
         refer(self.arena.terrain, terrain._record)
         terrain.stage.set_up(self.arena.scene).body_count = len(roster)
         self.arena.turns[: len(roster)] = range(len(roster))

@@ -8,7 +8,7 @@ import msgspec
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.kernel import bind, entry_point
-from fireteam.common.records import memory_of
+from fireteam.common.records import Rows, memory_of
 from fireteam.game.events import Damaged, Hit
 from fireteam.game.flat.reading import PerceptReader, SelfReader
 from fireteam.game.flat.records import TeamRecords
@@ -27,7 +27,7 @@ from fireteam.worlds.arena.cheats import ArenaCheats
 from fireteam.worlds.arena.kernels.orders import obey as obey_kernel
 from fireteam.worlds.arena.kernels.percepts import describe_everybody, write_percepts
 from fireteam.worlds.arena.kernels.senses import sense
-from fireteam.worlds.arena.kernels.state import HURT, KILLED, Report
+from fireteam.worlds.arena.kernels.state import HURT, KILLED, Arena, Report
 from fireteam.worlds.arena.kernels.step import advance
 from fireteam.worlds.arena.lives import Lives
 from fireteam.worlds.arena.mode_host import ModeHost
@@ -35,8 +35,10 @@ from fireteam.worlds.arena.obey import obey
 from fireteam.worlds.arena.overview import build_overview, read_notes
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.rules import load_rules
-from fireteam.worlds.arena.state import ArenaState
+from fireteam.worlds.arena.state import Actor, ArenaState
 from fireteam.worlds.catalogue import WORLDS
+
+_REPORTS = Rows(Arena, "reports", Report)
 
 
 class ArenaWorld(World):
@@ -215,29 +217,24 @@ class ArenaWorld(World):
 
     def _read_reports(self) -> None:
         state, arena = self._state, self._state.arena
-        for report in arena.reports[: arena.report_count]:
-            actor = state.actors[report.player]
-            if report.kind == HURT:
-                self._tell_of_damage(report)
-            elif report.kind == KILLED:
-                self._lives.died(
-                    actor, None if report.other == NOTHING else state.actors[report.other], report.cause
-                )
-            elif objective := self._host.by_pickup.get(report.other):
+        for kind, player, other, cause, amount, x, y, z in _REPORTS.of(state.memory, arena.report_count):
+            actor = state.actors[player]
+            if kind == HURT:
+                self._tell_of_damage(actor, other, amount, Vec(-x, -y, -z))
+            elif kind == KILLED:
+                self._lives.died(actor, None if other == NOTHING else state.actors[other], cause)
+            elif objective := self._host.by_pickup.get(other):
                 self._mode.on_touch(actor, objective)
             elif actor.picks_up:
-                self._pickups.touch(actor, report.other)
+                self._pickups.touch(actor, other)
         arena.report_count, arena.urgent = 0, False
 
-    def _tell_of_damage(self, report: Report) -> None:
-        victim, attacker = self._state.actors[report.player], report.other
-        if attacker in (NOTHING, report.player):
-            victim.events.append(Damaged(report.amount, None, None))
+    def _tell_of_damage(self, victim: Actor, attacker: int, amount: int, source: Vec) -> None:
+        if attacker in (NOTHING, victim.id):
+            victim.events.append(Damaged(amount, None, None))
             return
-        x, y, z = report.direction[:]
-        seen = attacker if victim.outlook.sees[attacker] else None
-        victim.events.append(Damaged(report.amount, seen, Vec(-x, -y, -z)))
-        self._state.actors[attacker].events.append(Hit(report.player, report.amount))
+        victim.events.append(Damaged(amount, attacker if victim.outlook.sees[attacker] else None, source))
+        self._state.actors[attacker].events.append(Hit(victim.id, amount))
 
 
 def _refuse_what_needs_a_real_game(settings: Settings, native_sides: Collection[str]) -> None:
