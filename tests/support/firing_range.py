@@ -134,7 +134,8 @@ class Range:
     def _log_events(self):
         for id, percept in self.world.percepts().items():
             self.log[id] += [(self.time, event) for event in percept.events]
-            percept.events.clear()  # or a cheat would have them told again
+            percept.events.clear()
+            self.world._state.actors[id].events.clear()  # or a cheat would have them told again
 
     def _mend_dummies(self):
         for id, (position, yaw) in self.dummies.items():

@@ -40,7 +40,9 @@ class Graph(ReadOnly):
     def links(self) -> list[Link]:
         nodes, kinds = self.nodes, list(LinkKind)
         rows = zip(self.kinds.tolist(), self.starts.tolist(), self.end_nodes, self.vias.tolist(), strict=True)
-        return ReadOnlyList(Link(kinds[kind], nodes[start], nodes[end], Vec(*via)) for kind, start, end, via in rows)
+        return ReadOnlyList(
+            Link(kinds[kind], nodes[start], nodes[end], Vec(*via)) for kind, start, end, via in rows
+        )
 
     @cached_property
     def end_nodes(self) -> list[int]:

@@ -9,9 +9,11 @@ from fireteam.bots.kernels.contacts import nearest_player
 from fireteam.bots.kernels.state import NEVER, ContactRecord, MindRecord
 from fireteam.common.kernel import bind
 from fireteam.common.records import reader, share
-from fireteam.game.flat.names import Names
+from fireteam.game.flat.names import Names, Words
 from fireteam.game.world import Seat
+from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Vec
+from fireteam.physics.state import NOTHING
 
 _MOST_SETS = 256  # of players, kept as lists
 _IS_VISIBLE, _HAS_FLAG = attrgetter("_record.visible"), attrgetter("_look.has_flag")
@@ -24,27 +26,47 @@ class Contact:
 
     __slots__ = ("_look", "_record", "_roles", "_weapons", "id", "name", "side")
 
-    def __init__(self, seat: Seat, record: ContactRecord, names: Names, roles: Sequence[str]) -> None:
+    def __init__(self, seat: Seat) -> None:
         self.id, self.name, self.side = seat.id, seat.name, seat.side
-        self._record, self._look, self._weapons, self._roles = record, record.look, names.weapons, roles
+        self._attach(ContactRecord(), Words(), [""] * (seat.id + 1))
+        self._record.known_at, self._look.weapon = NEVER, NOTHING
+
+    def _attach(self, record: ContactRecord, weapons: Words, roles: list[str]) -> None:
+        self._record, self._look, self._weapons, self._roles = record, record.look, weapons, roles
 
     @property
     def position(self) -> Vec:
         return _new(Vec, _read_position(self._record))
+
+    @position.setter
+    def position(self, position: Vec) -> None:
+        self._look.position[:] = as_point(position)
 
     @property
     def known_at(self) -> float:
         """The game time of the latest news of it; minus infinity if there is none since it last died."""
         return self._record.known_at
 
+    @known_at.setter
+    def known_at(self, time: float) -> None:
+        self._record.known_at = time
+
     @property
     def visible(self) -> bool:
         return self._record.visible
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        self._record.visible = visible
 
     @property
     def role(self) -> str:
         """That of a teammate, as it last said."""
         return self._roles[self.id]
+
+    @role.setter
+    def role(self, role: str) -> None:
+        self._roles[self.id] = role
 
     @property
     def velocity(self) -> Vec:
@@ -121,9 +143,11 @@ def nearest_of(contacts: Sequence[Contact], origin: Vec) -> Contact | None:
 class PlayerMemory:
     """A set of players has a bit for each id."""
 
-    def __init__(self, mind: MindRecord, roster: Sequence[Seat], names: Names, roles: Sequence[str]) -> None:
+    def __init__(self, mind: MindRecord, roster: Sequence[Seat], names: Names, roles: list[str]) -> None:
         self._mind, self._nearest = mind, bind(nearest_player, share(mind))
-        self.all = [Contact(seat, mind.contacts[seat.id], names, roles) for seat in roster]  # by id
+        self.all = [Contact(seat) for seat in roster]  # by id
+        for contact in self.all:
+            contact._attach(mind.contacts[contact.id], names.weapons, roles)
         self.enemy_set, self.teammate_set = mind.enemies, ~mind.enemies
         self._sets: dict[int, tuple[Contact, ...]] = {}
         self.enemies = self.of(self.enemy_set)
