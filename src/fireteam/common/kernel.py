@@ -5,6 +5,7 @@ A routine is still a plain function when Python calls it.
 """
 
 import functools
+import gc
 import hashlib
 import pickle
 import sys
@@ -14,8 +15,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, compiler, event, serialize
-from numba.extending import register_jitable
+from numba.core import caching, codegen, compiler, event, serialize
+from numba.core.typing import templates
 
 from fireteam.common.cache import cache_folder, keep, recall, source_key
 from fireteam.common.progress import explain_wait
@@ -34,7 +35,7 @@ KERNELS: list[Any] = []  # every dispatcher made, so that a test can hold each t
 
 def kernel(function: F) -> F:
     """Compile `function` at its first call, and keep the result on disk."""
-    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher = numba.njit(**_OPTIONS, pipeline_class=_KernelCompiler)(function)
     dispatcher._cache = _MachineCode(function)
     KERNELS.append(dispatcher)
     return cast(F, dispatcher)
@@ -42,7 +43,9 @@ def kernel(function: F) -> F:
 
 def routine(function: F) -> F:
     """Let kernels call `function`."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    template = type("Routine", (_Routine,), {"key": staticmethod(function)})
+    templates.infer_global(function, numba.types.Function(template))
+    return function
 
 
 def bind(function: Callable[..., T], records: list[Any]) -> Callable[..., T]:
@@ -65,6 +68,81 @@ def _type_of(hint: Any) -> Any:
     if origin is list:
         return numba.typeof(np.empty(0, parts[0]))
     return numba.types.UniTuple(_NUMBERS[parts[0]], len(parts)) if origin is tuple else _NUMBERS[hint]
+
+
+class _Routine(templates.AbstractTemplate):  # type: ignore[misc]
+    """In place of `register_jitable`, which compiles once for kernels and again for other routines."""
+
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        parameters, arguments = _compiler_of(self.key).fold_argument_types(arguments, keywords)
+        return _lowered(self.key, tuple(arguments)).signature.replace(pysig=parameters)
+
+    def get_impl_key(self, signature: Any) -> Any:
+        return _lowered(self.key, signature.args).library
+
+
+@functools.cache
+def _compiler_of(function: Callable[..., Any]) -> Any:
+    return numba.njit(**_OPTIONS, no_cpython_wrapper=True, pipeline_class=_RoutineCompiler)(
+        function
+    )._compiler
+
+
+@functools.cache
+def _lowered(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    result = _compiler_of(function).compile(arguments, None)
+    result.target_context.insert_user_function(result.library, result.fndesc, [result.library])
+    return result
+
+
+class _RoutineCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _RoutineLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.flags.no_compile = True
+        return super().compile_extra(function)
+
+
+class _KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        usual = gc.get_threshold()
+        gc.set_threshold(200_000)  # or a tenth of the time goes on looking for garbage
+        try:
+            return super().compile_extra(function)
+        finally:
+            gc.set_threshold(*usual)
+
+
+class _RoutineLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """One routine's LLVM code. numba would optimise it with all that it calls, and make machine code."""
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        return self._final_module
+
+
+class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A kernel and every routine that it reaches, optimised together."""
+
+    def add_linking_library(self, library: Any) -> None:
+        if library not in self._linking_libraries:
+            super().add_linking_library(library)
+            if isinstance(library, _RoutineLibrary):
+                for callee in library._linking_libraries:
+                    self.add_linking_library(callee)
+
+    def finalize(self) -> None:
+        self._exported = {function.name for function in self.get_defined_functions()}
+        super().finalize()
+
+    def _optimize_final_module(self) -> None:
+        for function in self.get_defined_functions():
+            if function.name not in self._exported:
+                function.linkage = "internal"  # so that none is kept that has been inlined everywhere
+        super()._optimize_final_module()
 
 
 class _MachineCode(caching.NullCache):  # type: ignore[misc]
@@ -108,3 +186,5 @@ class _Herald(event.Listener):  # type: ignore[misc]
 
 
 event.register("numba:compile", _Herald())
+# numba spells out the arguments' types before each of its passes, and ours are long.
+numba.types.Record.__repr__ = functools.cache(numba.types.Record.__repr__)
