@@ -7,7 +7,7 @@ import pytest
 from fireteam.common import cache, kernel
 from fireteam.common.cache import keep, recall
 from fireteam.common.files import write_file
-from fireteam.common.progress import explain_wait
+from fireteam.common.progress import EXPLAINED
 from fireteam.geometry.triples import flat_length
 
 DAMAGE = {
@@ -22,7 +22,7 @@ DAMAGE = {
 def temporary(tmp_path, monkeypatch):
     (folder := tmp_path / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    explain_wait.cache_clear()
+    EXPLAINED.clear()
     return folder
 
 

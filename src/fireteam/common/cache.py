@@ -6,7 +6,9 @@ import hashlib
 import os
 import re
 import stat
+import sys
 import tempfile
+import time
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +18,9 @@ import platformdirs
 from fireteam.common.errors import InputError
 from fireteam.common.files import write_file
 from fireteam.common.progress import explain_wait
+
+if sys.platform != "win32":
+    import fcntl
 
 _SOURCE_ROOT = Path(__file__).parent.parent.parent
 # A module and what is taken from it. Parsing with `ast` would slow every start; a test holds the two alike.
@@ -41,7 +46,7 @@ def recall(folder: Path, name: str) -> bytes | None:
 
 
 def keep(folder: Path, name: str, data: bytes) -> None:
-    """The file appears whole, so processes need no lock. A failure costs only time."""
+    """The file appears whole, so readers need no lock. A failure costs only time."""
     for each in _with_spare(folder, make=True):
         with contextlib.suppress(InputError):
             write_file(each / name, data + _check(data))
@@ -49,6 +54,38 @@ def keep(folder: Path, name: str, data: bytes) -> None:
                 explain_wait(f"Cannot write to the cache {folder}; using {each}. Set FIRETEAM_CACHE.")
             return
     explain_wait(f"Cannot write to the cache {folder}, so every run starts slowly. Set FIRETEAM_CACHE.")
+
+
+@contextlib.contextmanager
+def claim(folder: Path, job: str, patience: float = 0.0) -> Iterator[bool | None]:
+    """Tell the processes that share the cache that this one does a job, so that they need not.
+
+    False if another's claim outlasts `patience` seconds, and None where none can be made. A claim ends
+    with its process. It only saves time: now and then two may hold the same one.
+    """
+    deadline = time.monotonic() + patience
+    for each in _with_spare(folder, make=True) if sys.platform != "win32" else ():
+        path = each / f"{job}.claim"
+        with contextlib.ExitStack() as cleanup:
+            try:
+                each.mkdir(parents=True, exist_ok=True)
+                file = cleanup.enter_context(path.open("ab"))
+                while not (is_ours := _lock(file.fileno())) and time.monotonic() < deadline:
+                    time.sleep(0.02)
+            except OSError:
+                continue
+            if is_ours:
+                cleanup.callback(path.unlink, missing_ok=True)
+            yield is_ours
+            return
+    yield None
+
+
+def _lock(descriptor: int) -> bool:
+    with contextlib.suppress(BlockingIOError):
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
 
 
 def _check(data: bytes) -> bytes:

@@ -11,14 +11,15 @@ import pickle
 import sys
 import typing
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, codegen, compiler, event, serialize
+from numba.core import caching, codegen, compiler, serialize
 from numba.core.typing import templates
 
-from fireteam.common.cache import cache_folder, keep, recall, source_key
+from fireteam.common.cache import cache_folder, claim, keep, recall, source_key
 from fireteam.common.progress import explain_wait
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -29,14 +30,17 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _SHARED = "".join(source_key(f"fireteam.common.{name}")[:4] for name in ("kernel", "records", "refs"))
 _TOOLING = f"{numba.__version__}-{_SHARED}"
 _NUMBERS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+_PATIENCE = 60.0  # seconds to wait for another process that compiles a kernel; it may have been suspended
 
-KERNELS: list[Any] = []  # every dispatcher made, so that a test can hold each to one signature
+COMPILING = "Compiling the simulation for this machine. It takes about half a minute, and happens once."
+KERNELS: list[Any] = []  # every dispatcher made
 
 
 def kernel(function: F) -> F:
     """Compile `function` at its first call, and keep the result on disk."""
     dispatcher = numba.njit(**_OPTIONS, pipeline_class=_KernelCompiler)(function)
-    dispatcher._cache = _MachineCode(function)
+    dispatcher._cache = _MachineCode(dispatcher)
+    dispatcher._compiler.compile = functools.partial(dispatcher._cache.make, dispatcher._compiler.compile)
     KERNELS.append(dispatcher)
     return cast(F, dispatcher)
 
@@ -58,8 +62,23 @@ def bind(function: Callable[..., T], records: list[Any]) -> Callable[..., T]:
 
 @functools.cache
 def entry_point(function: Any) -> Callable[..., Any]:
+    return function.compile(_declared(function))  # type: ignore[no-any-return]
+
+
+def is_compiled(function: Any) -> bool:
+    """Whether a kernel's `entry_point` is loaded, or in the cache."""
+    signature = _declared(function)
+    return signature in function.overloads or function._cache.read(signature) is not None
+
+
+def is_being_compiled(function: Any) -> bool:
+    with function._cache.claim() as is_free:
+        return is_free is False
+
+
+def _declared(function: Any) -> tuple[Any, ...]:
     hints = typing.get_type_hints(function.py_func)
-    return function.compile(tuple(_type_of(hint) for name, hint in hints.items() if name != "return"))  # type: ignore[no-any-return]
+    return tuple(_type_of(hint) for name, hint in hints.items() if name != "return")
 
 
 def _type_of(hint: Any) -> Any:
@@ -148,43 +167,44 @@ class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
 class _MachineCode(caching.NullCache):  # type: ignore[misc]
     """In place of numba's own cache, which trusts a damaged file and fails where it cannot write."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        checked = "-checked" if numba.config.BOUNDSCHECK else ""
+    def __init__(self, dispatcher: Any) -> None:
+        function, checked = dispatcher.py_func, "-checked" if numba.config.BOUNDSCHECK else ""
         self._folder = f"kernels/{_TOOLING}-{source_key(function.__module__)}{checked}"
-        self._cache, self._name = cache_folder(), function.__name__
+        self._cache, self._name, self._context = cache_folder(), function.__name__, dispatcher.targetctx
 
     @property
     def cache_path(self) -> str:
         return str(self._cache / self._folder)
 
+    def read(self, signature: Any) -> bytes | None:
+        return recall(self._cache, self._file(signature))
+
+    def claim(self, patience: float = 0.0) -> AbstractContextManager[bool | None]:
+        return claim(self._cache, f"{self._folder}/{self._name}".replace("/", "-"), patience)
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba's own cache would refresh the context here. That loads its whole compiler, and scipy with it.
-        data = recall(self._cache, self._file(signature, context.codegen()))
+        data = self.read(signature)
         return compiler.CompileResult._rebuild(context, *pickle.loads(data)) if data else None
 
-    def save_overload(self, signature: Any, result: Any) -> None:
-        if not result.library.has_dynamic_globals:  # addresses, which hold in this process alone
-            keep(self._cache, self._file(signature, result.codegen), serialize.dumps(result._reduce()))
+    def make(self, compile: Callable[..., Any], signature: Any, return_type: Any) -> Any:
+        """Compile and keep what was not in the cache, unless another process is already doing so."""
+        explain_wait(COMPILING)
+        with self.claim(_PATIENCE):
+            if result := self.load_overload(signature, self._context):
+                self._context.insert_user_function(result.entry_point, result.fndesc, [result.library])
+                return result
+            result = compile(signature, return_type)
+            if not result.library.has_dynamic_globals:  # addresses, which hold in this process alone
+                keep(self._cache, self._file(signature), serialize.dumps(result._reduce()))
+            return result
 
-    def _file(self, signature: Any, codegen: Any) -> str:
+    def _file(self, signature: Any) -> str:
         """Machines with different processors or Pythons may share a home folder."""
-        key = repr((signature, codegen.magic_tuple(), sys.version_info[:2], getattr(sys, "abiflags", "")))
+        machine = self._context.codegen().magic_tuple()
+        key = repr((signature, machine, sys.version_info[:2], getattr(sys, "abiflags", "")))
         return f"{self._folder}/{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
 
 
-class _Herald(event.Listener):  # type: ignore[misc]
-    """Explains the wait when one of our kernels is not in the cache."""
-
-    def on_start(self, compilation: Any) -> None:
-        if compilation.data["dispatcher"] in KERNELS:
-            explain_wait(
-                "Compiling the simulation for this machine. It takes about a minute, and happens once."
-            )
-
-    def on_end(self, compilation: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Herald())
 # numba spells out the arguments' types before each of its passes, and ours are long.
 numba.types.Record.__repr__ = functools.cache(numba.types.Record.__repr__)

@@ -5,7 +5,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import perf_counter
+from time import perf_counter, process_time, thread_time
 from types import FrameType
 from typing import Any, Protocol, TypeVar
 
@@ -105,9 +105,15 @@ def user_stack(frame: FrameType | None) -> str:
     return "".join(["Traceback (most recent call last):\n", *traceback.format_list(shown)]) if shown else ""
 
 
+def playing_time() -> float:
+    """The process's CPU seconds, less those spent in compiling and loading kernels."""
+    return process_time() - _compiler.seconds
+
+
 class _Running(threading.local):
     stopwatch: Stopwatch | None = None
     compilations = 0  # they nest
+    compiling_since = 0.0  # the thread's CPU seconds
 
 
 _running = _Running()
@@ -116,15 +122,22 @@ _running = _Running()
 class _Compiler(event.Listener):  # type: ignore[misc]
     """A kernel is compiled or read from the cache at its first call, which is no fault of the caller's."""
 
+    seconds = 0.0  # of CPU time
+
     def on_start(self, _: object) -> None:
         _running.compilations += 1
-        if _running.compilations == 1 and _running.stopwatch:
-            _running.stopwatch.pause()
+        if _running.compilations == 1:
+            _running.compiling_since = thread_time()
+            if _running.stopwatch:
+                _running.stopwatch.pause()
 
     def on_end(self, _: object) -> None:
         _running.compilations -= 1
-        if not _running.compilations and _running.stopwatch:
-            _running.stopwatch.resume()
+        if not _running.compilations:
+            self.seconds += thread_time() - _running.compiling_since
+            if _running.stopwatch:
+                _running.stopwatch.resume()
 
 
-event.register("numba:compiler_lock", _Compiler())
+_compiler = _Compiler()
+event.register("numba:compiler_lock", _compiler)

@@ -12,6 +12,7 @@ from fireteam.common.progress import explain_wait
 from fireteam.common.read_only import read_only
 from fireteam.geometry.brushes import Brush
 from fireteam.geometry.solid import Solid, pack
+from fireteam.isolation.precompile import compile_meanwhile
 from fireteam.levels.graph import Graph
 
 T = TypeVar("T")
@@ -37,7 +38,8 @@ def cached_solid(file: str, inputs: object, make: Callable[[], list[Brush]]) -> 
 
 def cached_graph(name: str, inputs: object, make: Callable[[], Graph]) -> Graph:
     def made() -> bytes:
-        explain_wait(f"Making the navigation graph of {name}. It is kept until the map changes.")
+        if not compile_meanwhile():
+            explain_wait(f"Making the navigation graph of {name}. It is kept until the map changes.")
         return make().to_bytes()
 
     return cached("graphs/{}.npz", inputs, made, Graph.from_bytes)

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import time
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar
@@ -16,16 +15,26 @@ from fireteam.game.settings import SIDES, Settings
 from fireteam.game.sides import FURTHER_SIDES
 from fireteam.game.world import World
 from fireteam.isolation.namespace import Namespace
+from fireteam.isolation.precompile import precompiling
 from fireteam.isolation.process_state import ProcessState
-from fireteam.isolation.stopwatch import Board, Stopwatch
+from fireteam.isolation.stopwatch import Board, Stopwatch, playing_time
 from fireteam.isolation.watchdog import watching
 from fireteam.loading.lineup import Entrant, TeamSource, identify, load_team
 from fireteam.match import commander_summary
 from fireteam.match.result import MatchResult, player_result, winner_of
 from fireteam.match.stuck_meter import StuckMeter
-from fireteam.worlds.catalogue import open_world
+from fireteam.worlds.catalogue import WORLDS, open_world, world_name
 
 T = TypeVar("T")
+
+_KERNELS = (  # that a match needs in any world
+    "fireteam.bots.kernels.tick",
+    "fireteam.bots.kernels",
+    "fireteam.levels.ground",
+    "fireteam.levels.routes",
+    "fireteam.levels.terrain",
+    "fireteam.match.stuck_meter",
+)
 
 
 class Observer(Protocol):
@@ -61,7 +70,8 @@ class Match:
             side: ProcessState(needed=not each.is_shipped) for side, each in self.entrants.items()
         }
         with contextlib.ExitStack() as cleanup:
-            with watching(self.stopwatch):
+            kernels = WORLDS[world_name(self.settings.world)].kernels
+            with precompiling(*kernels, *_KERNELS), watching(self.stopwatch):
                 teams = {}
                 for side, entrant in self.entrants.items():
                     namespace = cleanup.enter_context(contextlib.closing(Namespace()))
@@ -78,7 +88,7 @@ class Match:
         self.commanders = {side: squad.commander for side, squad in self.squads.items() if squad.commander}
         self._records, self._has_perceived = [squad.records for squad in self.squads.values()], False
         self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)
-        self._began = time.process_time() + self.world.other_cpu_seconds()
+        self._began = playing_time() + self.world.other_cpu_seconds()
 
     def _load(self, side: str, work: Callable[..., T], *arguments: Any) -> T:
         with self._process_states[side]:
@@ -143,7 +153,7 @@ class Match:
             seed=self.settings.seed,
             teams={side: entrant.name for side, entrant in self.entrants.items()},
             game_seconds=world.time,
-            cpu_seconds=round(time.process_time() + world.other_cpu_seconds() - self._began, 3),
+            cpu_seconds=round(playing_time() + world.other_cpu_seconds() - self._began, 3),
             digest=world.digest(),
             score=score,
             winner=winner_of(score),

@@ -9,6 +9,7 @@ from msgspec import structs
 from fireteam.common.errors import InputError, choose
 from fireteam.game.settings import Settings
 from fireteam.game.sides import FURTHER_SIDES, SIDES
+from fireteam.isolation.precompile import precompiling
 from fireteam.loading.lineup import TeamSource
 from fireteam.match.match import Match
 from fireteam.match.result import MatchResult
@@ -47,7 +48,7 @@ def make_task(
         cure = "Train in the arena, and play the policy as a team in any world"
         raise InputError(f"an environment cannot run in the world {base.world}", cure=cure)
     task = Task([team or "stock" for team in teams], [], rewards, dict(variables or {}), dict(settings))
-    with task.open(base.seed) as match:
+    with precompiling("fireteam.rl.kernels"), task.open(base.seed) as match:
         sides = {side for side, team in zip(SIDES + FURTHER_SIDES, teams, strict=False) if team}
         return task._replace(agents=_choose_agents(agents, match, sides))
 

@@ -21,6 +21,7 @@ class WorldType(NamedTuple):
     game: str = ""  # whose weapons it has; empty where only a server can tell
     rules: str = ""  # its `load_rules`, likewise
     default_maps: Mapping[str, str] = {}  # by mode, where a mode's own default is no map of the world's
+    kernels: tuple[str, ...] = ()  # modules and packages for `precompiling`
 
 
 WORLDS = {
@@ -30,6 +31,7 @@ WORLDS = {
         Capabilities(repeatable=True, geometry=True, cheats=True),
         "ut2004",
         "fireteam.worlds.arena.rules:load_rules",
+        kernels=("fireteam.worlds.arena.kernels.step", "fireteam.worlds.arena.kernels"),
     ),
     "openarena": WorldType(
         "OpenArena",

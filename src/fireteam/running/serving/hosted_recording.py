@@ -1,6 +1,5 @@
 """Record a hosted match."""
 
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import cast
@@ -11,6 +10,7 @@ from fireteam.game.flat.records import TeamRecords
 from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
 from fireteam.game.world import Briefing
+from fireteam.isolation.stopwatch import playing_time
 from fireteam.match.match import Match, Observer
 from fireteam.match.result import MatchResult, player_result, winner_of
 from fireteam.match.stuck_meter import StuckMeter
@@ -40,7 +40,7 @@ class _View:
         self._seats = len(match.world.briefing.roster) - len(match.world.vacancies())
         self._stuck = StuckMeter(2 * match.world.briefing.rules.movement.radius)
         self._everybody = TeamRecords(range(len(match.world.briefing.roster)))
-        self._began = time.process_time()
+        self._began = playing_time()
 
     @property
     def briefing(self) -> Briefing:
@@ -75,7 +75,7 @@ class _View:
             seed=settings.seed,
             teams={side: self.entrants[side].name if side in self.entrants else "clients" for side in score},
             game_seconds=self.time,
-            cpu_seconds=round(time.process_time() - self._began, 3),
+            cpu_seconds=round(playing_time() - self._began, 3),
             digest=None,
             score=score,
             winner=winner_of(score),
