@@ -15,18 +15,16 @@ import fireteam as ft
 
 # Each pattern is looked for in a frame's file, function and line of code, joined by spaces.
 PARTS = {
-    "Compiled: moving, shooting and projectiles": r"arena/world.py \S+ +advance\(",
-    "Compiled: sight and hearing": r"arena/percepts.py \S+ +perceive\(",
-    "Compiled: bots' questions about walks and routes": r"levels/(terrain.py|routes.py Routes._table)",
-    "Making percepts": r"arena/percepts.py",
-    "Carrying out orders; pickups, deaths, flags and the digest": r"worlds/arena/",
+    "Compiled: moving, shooting and projectiles": r"arena/world.py \S+ .*_play_until\(",
+    "Compiled: sight, hearing and percepts": r"arena/world.py \S+ .*(_sense|_write_percepts)\(",
+    "Compiled: bots' memory, radio, routes and hands": r"bots/squad.py \S+ .*(_take_in|_give_orders)\(",
+    "Views of the records, for bots' own code": r"game/flat/reading|bots/(memory/|knowledge)",
+    "Orders, events, pickups, deaths, flags and the digest": r"worlds/arena/|game/",
     "The plan engine": r"fireteam/posh/|^<plan>",
     "`posh`'s senses and actions": r"bots/(plans|skills)/",
     "`stock`'s decisions": r"teams/stock",
-    "Choosing items": r"memory/(needs|level_tables)|memory/items.py (Items\.|ItemMemory.needs)",
-    "Navigation and footwork": r"bots/navigation/",
-    "Choosing weapons and targets for the hands": r"bots/combat/",
-    "Memory and radio": r"fireteam/bots/",
+    "Bots' commands, such as `go_to` and `shoot`": r"bots/(navigation/|combat/|bot.py)",
+    "Running each bot and its hooks": r"fireteam/bots/",
     "The match loop, timing the teams and measuring stuck time": r"fireteam/(match|isolation)/",
 }
 

@@ -31,6 +31,7 @@ NOTICE = "<!-- Written by docs/generate.py from the source and docs/introduction
 
 # Members that are not promised to users, by class. Whatever only they lead to is left out too.
 INTERNAL = {
+    "BatchEnv": "close_extras metadata",
     "Contact": "__init__",
     "Domain": "__init__ program",
     "Finding": "as_error",

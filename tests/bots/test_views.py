@@ -1,8 +1,12 @@
 """A bot's objects are views of records. Those of an earlier tick stay as they were, and none is shared."""
 
 import copy
+import math
+
+import pytest
 
 import fireteam as ft
+from fireteam.game.world import Seat
 
 MATCH = {"size": 3, "minutes": 1, "mode": "tdm", "seed": 2}
 
@@ -73,3 +77,23 @@ def test_a_hook_that_is_assigned_in_play_is_called():
     with ft.Scenario(Late, **MATCH) as scene:
         scene.run(10)
         assert scene.red[0].taken[0].type in scene.rules.items
+
+
+def test_a_bot_may_correct_its_own_beliefs():
+    with ft.Scenario(Fighter, "stock", **MATCH) as scene:
+        scene.step(2)
+        bot, other = scene.red[:2]
+        mate, flag = bot.teammates[0], bot.enemy_flag
+        mate.position, mate.known_at, mate.visible = (1, 2, 3), 0.125, True
+        flag.state, flag.position, flag.holder = "taken", None, other.id
+        assert (mate.position, mate.known_at, mate.visible) == (ft.Vec(1, 2, 3), 0.125, True)
+        assert (flag.state, flag.position, flag.holder) == ("taken", None, other.id)
+        assert other.enemy_flag.state == "home"
+        with pytest.raises(ValueError, match="finite"):
+            flag.position = (math.nan, 0, 0)
+
+
+def test_beliefs_can_be_made_outside_a_match():
+    contact, flag = ft.Contact(Seat(3, "red-2", "red", 4)), ft.FlagBelief("red", ft.Vec(1, 2, 3))
+    assert (contact.known_at, contact.weapon, contact.role, contact.visible) == (-math.inf, None, "", False)
+    assert (flag.state, flag.position, flag.holder) == ("home", (1, 2, 3), None)

@@ -56,6 +56,10 @@ ROWS = {
     "AAS areas": "levels.quake.aas: MAX_AREAS MAX_REACHES _MAX_CORNERS",
     "AAS floor": "levels.quake.mesh: MAX_POINTS MAX_EXTENT",
     "Rows of any other table": "levels.quake.bsp: _MAX_ROWS levels.quake.aas: _MAX_ROWS",
+    "In a game": "game.flat.records: MAX_PLAYERS MAX_SPOTS MAX_POINTS",
+    "In its rules": "game.flat.records: MAX_WEAPONS MAX_AMMO_KINDS game.flat.names: MAX_ITEM_TYPES",
+    "In one percept": "game.flat.records: MAX_SEEN_PROJECTILES MAX_SEEN_LOOSE MAX_SOUNDS MAX_EVENTS",
+    "Orders of one bot in one tick": "game.flat.records: MAX_ORDERS",
     "A recording": "recording.blocks: MAX_BYTES MAX_BLOCKS",
     "A block, unpacked": "recording.blocks: MAX_UNPACKED MAX_RATIO",
     "A file of samples": (

@@ -34,15 +34,14 @@ class Knowledge(Guarded):
     level: Level
     settings: Settings
     random: random.Random  # seeded by the match
-    # Fresh on every tick.
-    time: float
-    me: Self
+    time: float  # game seconds since the match began
+    me: Self  # its own body
 
     _mind: Mind
 
     @property
     def percept(self) -> Percept:
-        """All that the world told the bot on this tick."""
+        """What it sees and hears on this tick, including projectiles and sounds."""
         return self._mind.now.percept
 
     @property

@@ -44,7 +44,7 @@ class Contact:
 
     @property
     def known_at(self) -> float:
-        """The game time of the latest news of it; minus infinity if there is none since it last died."""
+        """Game time of the latest information; minus infinity if there is none since it died."""
         return self._record.known_at
 
     @known_at.setter
@@ -61,7 +61,7 @@ class Contact:
 
     @property
     def role(self) -> str:
-        """That of a teammate, as it last said."""
+        """A teammate's, as it last reported it."""
         return self._roles[self.id]
 
     @role.setter

@@ -17,7 +17,7 @@ _new = tuple.__new__  # makes a Vec without the cost of its own constructor
 
 
 class FlagBelief:
-    """The same object stands for a flag all through a match."""
+    """What a bot believes about a flag. The same object is used all through a match."""
 
     __slots__ = ("_record", "base", "side")
 

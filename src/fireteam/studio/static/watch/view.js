@@ -81,7 +81,7 @@ async function openWhenWritten(root, file, signal) {
     if (tries === 1)
       fill(
         root,
-        emptyState("clock", "The match is starting", "The first on a machine takes about a minute."),
+        emptyState("clock", "The match is starting", "The first on a machine takes about half a minute."),
       );
     await new Promise((wake) => setTimeout(wake, WAIT.milliseconds));
   }
