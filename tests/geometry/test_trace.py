@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from fireteam.geometry.brushes import Box, Brush, prism, wedge
-from fireteam.geometry.solid import pack
-from fireteam.geometry.trace import NO_OBSTACLE, SKIN, is_clear, meet_cylinder, obstacle, trace
+from fireteam.geometry.solid import PARENT, pack
+from fireteam.geometry.trace import NO_OBSTACLE, SKIN, clip, is_clear, meet_cylinder, obstacle, trace
+from fireteam.geometry.vec import Vec
+from fireteam.levels.rays import cast
 
 SHARES = np.linspace(0, 1, 2001)
 CUBE = Box((0, 0, 0), (100, 100, 100))
@@ -98,6 +100,49 @@ def test_the_tree_finds_what_trying_every_brush_finds(seed):
     brushes, start, end = clutter(dice), point(dice), point(dice)
     alone = [trace(pack([brush]), start, end, 25.0, 44.0)[0] for brush in brushes]
     assert trace(pack(brushes), start, end, 25.0, 44.0)[0] == min(alone)
+
+
+def nested(dice):
+    """Each a little larger than the last, which makes a deep tree."""
+    return [Brush(Box((1.05**n, 0, 0), (1.05**n * 1.01, 1.05**n, 1.05**n))) for n in range(400)]
+
+
+def scattered(dice, shift=0.0):
+    corners = (np.add(point(dice), shift) for _ in range(400))
+    return [Brush(Box(tuple(low), tuple(low + dice.uniform(0, 80)))) for low in corners]
+
+
+@pytest.mark.parametrize(
+    "make", [nested, scattered, lambda dice: scattered(dice, 3e7)], ids=["deep", "near", "far"]
+)
+def test_a_ray_that_grazes_brushes_finds_what_trying_every_brush_finds(make):
+    dice = random.Random(0)
+    brushes = make(dice)
+    solid, hits = pack(brushes), 0
+    assert solid.nodes[:, PARENT].any()
+
+    def by_a_corner():
+        sides = zip(*dice.choice(brushes).bounds, strict=True)
+        return Vec(*(float(dice.choice(pair)) + dice.choice((0, 0, 0.01, -0.01, 40)) for pair in sides))
+
+    for _ in range(150):
+        start, end = by_a_corner(), by_a_corner()
+        least = min(clip(*each.bounds, solid.planes, (0, 0), start, end, 0.0, 0.0)[0] for each in brushes)
+        assert trace(solid, start, end, 0.0, 0.0)[0] == least
+        assert cast(solid, start, end).end == (
+            end if least == 1 else start + (end - start) * least
+        )  # compiled
+        assert is_clear(solid, start, end) == (least == 1)
+        hits += least < 1
+    assert 0 < hits < 150
+
+
+def test_a_tree_with_more_levels_than_a_trace_keeps_track_of(monkeypatch):
+    monkeypatch.setattr("fireteam.geometry.solid._split", lambda _, members: (members[:-1], members[-1:]))
+    solid = pack([Brush(Box((10 * n, 0, 0), (10 * n + 5, 5, 5))) for n in range(120)])
+    assert len(solid.nodes) > 6
+    for n in range(120):
+        assert cast(solid, Vec(10 * n + 7, 2, 2), Vec(-100, 2, 2)).distance == approx(2 - SKIN)
 
 
 @pytest.mark.parametrize("axis", range(3))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fireteam.common.kernel import routine
 
-Grid = NDArray[np.int64]
+Grid = NDArray[np.int32]
 
 _SIDE, _LEFT, _BOTTOM, _COLUMNS, _ROWS, _HEADER = range(6)
 _LEAST_SIDE = 96  # units: a little more than a body and its longest stride
@@ -34,7 +34,7 @@ def make_grid(boxes: NDArray[np.float64], numbers: NDArray[np.intp]) -> Grid:
     squares = (first[box, 1] + up) * columns + first[box, 0] + across
     begins = _HEADER + columns * rows + 1 + np.bincount(squares + 1, minlength=columns * rows + 1).cumsum()
     lists = numbers[box[np.argsort(squares, kind="stable")]]
-    return np.concatenate([[side, *corner, columns, rows], begins, lists]).astype(np.int64)
+    return np.concatenate([[side, *corner, columns, rows], begins, lists]).astype(np.int32)
 
 
 @routine

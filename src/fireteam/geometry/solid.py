@@ -9,11 +9,18 @@ from numpy.typing import NDArray
 from fireteam.common.read_only import read_only
 from fireteam.geometry.brushes import Box, Brush, Plane
 from fireteam.geometry.grid import Grid, make_grid
+from fireteam.geometry.lanes import LANES, Nodes, aligned
 
 # A row of the tree is its box (low x y z, high x y z) and then these columns. Rows are in depth-first
-# order, so a trace needs no stack: it goes to the next row, or to SKIP if it misses the box.
+# order: a branch's first child is the next row, and SKIP is the first row that is not under it.
 SKIP, KIND, FIRST_PLANE, END_PLANE = 6, 7, 8, 9
 BRANCH, OPAQUE, CLEAR = 0.0, 1.0, 2.0
+
+# Long traces walk the same tree with up to LANES children to a node. A node is their boxes, as `lanes_met`
+# takes them, and then these columns. A link is a child's node, or for a brush minus its row of the tree.
+# USED has a bit for each child, and LATER one for each of the PARENT's children after this one.
+LINKS = 6 * LANES
+USED, PARENT, LATER = range(7 * LANES, 7 * LANES + 3)
 
 Table = NDArray[np.float64]
 
@@ -22,6 +29,7 @@ class Solid(NamedTuple):
     tree: Table
     planes: Table
     grid: Grid  # of the rows that are brushes
+    nodes: Nodes
 
     @property
     def bounds(self) -> Box:
@@ -50,7 +58,37 @@ def pack(brushes: Sequence[Brush]) -> Solid:
     tree = np.array(rows, dtype=np.float64)
     leaves = np.flatnonzero(tree[:, KIND] != BRANCH)
     faces = np.array(planes, dtype=np.float64).reshape(-1, 4)
-    return Solid(read_only(tree), read_only(faces), read_only(make_grid(tree[leaves], leaves)))
+    return make_solid(tree, faces, make_grid(tree[leaves], leaves), _widen(tree))
+
+
+def make_solid(tree: Table, planes: Table, grid: Grid, nodes: Nodes) -> Solid:
+    return Solid(read_only(tree), read_only(planes), read_only(grid), read_only(aligned(nodes)))
+
+
+def _widen(tree: Table) -> Nodes:
+    skips = tree[:, SKIP].astype(int).tolist()
+    boxes = np.nextafter(tree[:, :6].astype(np.float32), np.array([-np.inf] * 3 + [np.inf] * 3, np.float32))
+    nodes: list[Nodes] = []
+
+    def add(row: int, parent: int, later: int) -> int:
+        children = [row]
+        while len(children) < LANES:
+            largest = max(children, key=lambda child: skips[child] - child)
+            if skips[largest] == largest + 1:
+                break
+            children = sorted({*children, largest + 1, skips[largest + 1]} - {largest})
+        number, node, used = len(nodes), np.zeros(8 * LANES, np.int32), (1 << len(children)) - 1
+        nodes.append(node)
+        node[:LINKS].reshape(6, LANES)[:, : len(children)] = boxes[children].T.view(np.int32)
+        node[USED], node[PARENT], node[LATER] = used, parent, later
+        for lane, child in enumerate(children):
+            node[LINKS + lane] = (
+                -child if skips[child] == child + 1 else add(child, number, used & -2 << lane)
+            )
+        return number
+
+    add(0, 0, 0)
+    return np.array(nodes)
 
 
 def _split(boxes: Table, members: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

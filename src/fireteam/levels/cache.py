@@ -11,7 +11,7 @@ from fireteam.common.cache import cache_folder, keep, recall, source_key
 from fireteam.common.progress import explain_wait
 from fireteam.common.read_only import read_only
 from fireteam.geometry.brushes import Brush
-from fireteam.geometry.solid import Solid, pack
+from fireteam.geometry.solid import Solid, make_solid, pack
 from fireteam.isolation.precompile import compile_meanwhile
 from fireteam.levels.graph import Graph
 
@@ -33,7 +33,7 @@ def cached_solid(file: str, inputs: object, make: Callable[[], list[Brush]]) -> 
         return buffer.getvalue()
 
     with np.load(io.BytesIO(cached(file, (source_key(__name__), inputs), packed, bytes))) as arrays:
-        return Solid(*(read_only(arrays[name]) for name in Solid._fields))
+        return make_solid(**arrays)
 
 
 def cached_graph(name: str, inputs: object, make: Callable[[], Graph]) -> Graph:

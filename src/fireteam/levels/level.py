@@ -32,7 +32,7 @@ class Anchor(NamedTuple):
 
 
 class Level(ReadOnly):
-    """Every position is that of a body's centre. Without `terrain`, questions that need geometry answer None."""
+    """Every position is that of a body's centre. Without `terrain`, questions of geometry answer None."""
 
     def __init__(
         self,

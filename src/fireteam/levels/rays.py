@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from fireteam.common.kernel import kernel
 from fireteam.geometry.grid import Grid
+from fireteam.geometry.lanes import Nodes
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import trace
 from fireteam.geometry.vec import Triple, Vec
@@ -24,5 +25,7 @@ def cast(solid: Solid, start: Vec, end: Vec) -> Ray:
 
 
 @kernel
-def _cast(tree: Table, planes: Table, grid: Grid, start: Triple, end: Triple) -> tuple[float, Triple]:
-    return trace(Solid(tree, planes, grid), start, end, 0.0, 0.0)
+def _cast(
+    tree: Table, planes: Table, grid: Grid, nodes: Nodes, start: Triple, end: Triple
+) -> tuple[float, Triple]:
+    return trace(Solid(tree, planes, grid, nodes), start, end, 0.0, 0.0)

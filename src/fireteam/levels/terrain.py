@@ -1,5 +1,6 @@
 """Questions about a level's geometry, cheap enough to ask on every decision."""
 
+import ctypes
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +23,8 @@ from fireteam.physics.state import Scene
 class TerrainRecord(Record):
     tree: Ref[float]
     planes: Ref[float]
-    grid: Ref[int]
+    grid: Ref[ctypes.c_int32]
+    nodes: Ref[ctypes.c_int32]
     scene: Ref[Scene]  # with no bodies, and its lifts at rest
 
 
@@ -97,7 +99,7 @@ def _floor_below(terrains: list[TerrainRecord], point: Triple, depth: float) -> 
 @routine
 def solid_of(terrain: TerrainRecord) -> Solid:
     grid: Any = array_at(terrain.grid)
-    return Solid(table_at(terrain.tree), table_at(terrain.planes), grid)
+    return Solid(table_at(terrain.tree), table_at(terrain.planes), grid, table_at(terrain.nodes))
 
 
 @routine
@@ -112,9 +114,9 @@ def walks(terrain: TerrainRecord, start: Triple, end: Triple) -> bool:
     solid, scene = solid_of(terrain), record_at(terrain.scene)
     rules, offset = scene.rules, sub(end, start)
     strides = int(flat_length(offset) / rules.step_height) + 1  # short enough for the steepest ramp
-    stride, here = flat_length(offset) / strides, start
+    stride, heading, here = flat_length(offset) / strides, flat_unit(offset), start
     for _ in range(strides):
-        above = raised(along(here, flat_unit(offset), stride), rules.step_height)
+        above = raised(along(here, heading, stride), rules.step_height)
         if trace(solid, above, above, rules.radius, rules.half_height)[0] == 0.0:
             above = raised(above, 1.0 - rules.step_height)  # under a low lintel, if not in a wall
         here = above[0], above[1], floor_under(solid, scene, above, 2 * rules.step_height + 1.0)

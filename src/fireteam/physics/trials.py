@@ -5,6 +5,7 @@ import math
 from fireteam.common.kernel import kernel, routine
 from fireteam.geometry import triples
 from fireteam.geometry.grid import Grid
+from fireteam.geometry.lanes import Nodes
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import trace
 from fireteam.geometry.vec import Triple
@@ -23,8 +24,10 @@ _WALK_DRIFT = 0.4  # body radii that a wall may push a walk off its line
 
 
 @kernel
-def run_trials(tree: Table, planes: Table, grid: Grid, scenes: list[Scene], trials: Table) -> None:
-    solid, scene = Solid(tree, planes, grid), scenes[0]
+def run_trials(
+    tree: Table, planes: Table, grid: Grid, nodes: Nodes, scenes: list[Scene], trials: Table
+) -> None:
+    solid, scene = Solid(tree, planes, grid, nodes), scenes[0]
     body = scene.bodies[0]
     leg = body.legs[0]
     scene.body_count, body.present, body.leg_count, body.jump_scale = 1, True, 1, 1.0
@@ -67,9 +70,11 @@ def _try_leg(solid: Solid, scene: Scene, entry: float) -> float:
 
 
 @kernel
-def find_landings(tree: Table, planes: Table, grid: Grid, scenes: list[Scene], points: Table) -> None:
+def find_landings(
+    tree: Table, planes: Table, grid: Grid, nodes: Nodes, scenes: list[Scene], points: Table
+) -> None:
     """Replace each point by where a body let go there comes down, after any devices; NaN if it dies."""
-    solid, scene = Solid(tree, planes, grid), scenes[0]
+    solid, scene = Solid(tree, planes, grid, nodes), scenes[0]
     body = scene.bodies[0]
     scene.body_count, body.present, body.speed_scale, body.motion = 1, True, 1.0, IDLE
     for row in range(len(points)):
@@ -84,10 +89,10 @@ def find_landings(tree: Table, planes: Table, grid: Grid, scenes: list[Scene], p
 
 @kernel
 def find_floors(
-    tree: Table, planes: Table, grid: Grid, scenes: list[Scene], columns: Table, floors: Table
+    tree: Table, planes: Table, grid: Grid, nodes: Nodes, scenes: list[Scene], columns: Table, floors: Table
 ) -> int:
     """Fill `floors` with every place to stand in `columns` (x, y, top, bottom), and return their count."""
-    solid, scene, count = Solid(tree, planes, grid), scenes[0], 0
+    solid, scene, count = Solid(tree, planes, grid, nodes), scenes[0], 0
     rules = scene.rules
     for row in range(len(columns)):
         x, y, z, bottom = columns[row, 0], columns[row, 1], columns[row, 2], columns[row, 3]
@@ -116,9 +121,11 @@ def _is_safe(solid: Solid, scene: Scene, position: Triple) -> bool:
 
 
 @kernel
-def find_take_offs(tree: Table, planes: Table, grid: Grid, scenes: list[Scene], trials: Table) -> None:
+def find_take_offs(
+    tree: Table, planes: Table, grid: Grid, nodes: Nodes, scenes: list[Scene], trials: Table
+) -> None:
     """Set each trial's VIA to where a straight run from its start meets a ledge or an obstacle."""
-    solid, rules = Solid(tree, planes, grid), scenes[0].rules
+    solid, rules = Solid(tree, planes, grid, nodes), scenes[0].rules
     stride = rules.radius / 2
     for row in range(len(trials)):
         here = (trials[row, START], trials[row, START + 1], trials[row, START + 2])

@@ -7,6 +7,7 @@ from fireteam.common.kernel import kernel, routine
 from fireteam.common.records import Record, Xyz, record
 from fireteam.game.senses import PICKUP, QUIET, SHOT, STEPS, in_cone, loudness
 from fireteam.geometry.grid import Grid
+from fireteam.geometry.lanes import Nodes
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.trace import is_clear
 from fireteam.geometry.triples import along, flat_length, length, load, raised, store, sub
@@ -87,6 +88,7 @@ def sense(
     tree: Table,
     planes: Table,
     grid: Grid,
+    nodes: Nodes,
     spots: Table,
     all_senses: list[Senses],
     inboxes: list[Inbox],
@@ -95,7 +97,7 @@ def sense(
     everything: bool,
 ) -> None:
     """Between ticks, sight is traced to the `watched` slot only. A spot is a place and an item number."""
-    solid, senses, state = Solid(tree, planes, grid), all_senses[0], inboxes[0].state
+    solid, senses, state = Solid(tree, planes, grid, nodes), all_senses[0], inboxes[0].state
     eye = state[f.X], state[f.Y], state[f.Z] + CENTRE + senses.eye_height
     facing = math.cos(math.radians(state[f.YAW])), math.sin(math.radians(state[f.YAW]))
     senses.near_count = senses.seen_count = senses.heard_count = 0
