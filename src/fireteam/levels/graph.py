@@ -56,6 +56,12 @@ class Graph(ReadOnly):
         first = np.searchsorted(self.ends[order], np.arange(len(self.points) + 1)).astype(np.int64)
         return read_only(order), read_only(first)
 
+    @cached_property
+    def lengthwise(self) -> tuple[int, Indices]:
+        """The axis along which the nodes are most spread out, and the nodes in order along it."""
+        axis = int(np.argmax(np.ptp(self.points, axis=0))) if len(self.points) else 0
+        return axis, read_only(np.argsort(self.points[:, axis], kind="stable").astype(np.int64))
+
     def reversed(self) -> "Graph":
         return Graph(self.points, self.ends, self.starts, self.kinds, self.vias, self.costs, self.speeds)
 

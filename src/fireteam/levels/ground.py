@@ -45,6 +45,8 @@ class Ground(Record):
     has_terrain: bool
     terrain: Ref[TerrainRecord]
     nodes: Ref[float]
+    axis: int
+    order: Ref[int]  # of the nodes, along that axis
     starts: Ref[int]  # these four have a row for each link
     ends: Ref[int]
     kinds: Ref[int]
@@ -55,6 +57,8 @@ class Ground(Record):
 def make_ground(graph: Graph, terrain: Terrain | None) -> Ground:
     ground = Ground()
     refer(ground.nodes, graph.points)
+    ground.axis, order = graph.lengthwise
+    refer(ground.order, order)
     for name in ("starts", "ends", "kinds", "vias"):
         refer(getattr(ground, name), getattr(graph, name))
     if terrain:
@@ -115,11 +119,19 @@ def _remoteness(place: Triple, point: Triple) -> float:
 
 @routine
 def _next_nearest(ground: Ground, point: Triple, after: _Rank) -> _Rank:
+    """Look both ways along the axis from the point, until that distance alone rules the rest out."""
+    nodes, order, axis = table_at(ground.nodes), array_at(ground.order), ground.axis
+    middle, count, here = 0, len(order), point[axis]
+    while count > 1:
+        middle += count // 2 if nodes[order[middle + count // 2], axis] <= here else 0
+        count -= count // 2
     best = (math.inf, 0)
-    for node in range(len(table_at(ground.nodes))):
-        remoteness = _remoteness(node_at(ground, node), point)
-        if remoteness < best[0] and (remoteness, node) > after:
-            best = (remoteness, node)
+    for at, step in ((middle + 1, 1), (middle, -1)):
+        while 0 <= at < len(order) and (nodes[order[at], axis] - here) ** 2 <= best[0]:
+            rank = _remoteness(node_at(ground, order[at]), point), order[at]
+            if rank < best and rank > after:
+                best = rank
+            at += step
     return best
 
 
