@@ -104,10 +104,11 @@ def _steer_in_air(scene: Scene, body: Body, wish: Triple) -> Triple:
 def _yield_to_bodies(scene: Scene, index: int, velocity: Triple) -> Triple:
     """Take out the part of the velocity that would carry the body into another."""
     here, rules = load(scene.bodies[index].position), scene.rules
+    far = 2 * rules.radius + rules.terminal_speed * STEP + 1.0
     for other in range(scene.body_count):
-        if other == index or not scene.bodies[other].present:
-            continue
         offset = sub(load(scene.bodies[other].position), here)
+        if offset[0] ** 2 + offset[1] ** 2 > far**2 or other == index or not scene.bodies[other].present:
+            continue
         gap = flat_length(offset) - 2 * rules.radius
         if gap > rules.terminal_speed * STEP or abs(offset[2]) >= 2 * rules.half_height:
             continue

@@ -77,13 +77,20 @@ def _follow(solid: Solid, scene: Scene, index: int) -> Triple:
         return heading
     swerved = _around_bodies(scene, index, heading, distance)
     ahead = min(_LOOK_AHEAD * rules.radius * max(body.speed_scale, 1.0), distance)
+    if _has_floor(solid, scene, here, swerved, ahead):
+        return swerved
     back_to_line = flat_unit(sub(_nearest_on(leg, here), here))
-    for wish in (swerved, heading, flat_unit(along(heading, back_to_line, 1.5)), back_to_line):
-        probe = along(here, wish, ahead)
-        depth = rules.half_height + rules.step_height + ahead + rules.radius
-        if sweep(solid, scene, probe, raised(probe, -depth), rules.radius / 3, 0.0)[0] < 1.0:
+    for wish in (heading, flat_unit(along(heading, back_to_line, 1.5)), back_to_line):
+        if _has_floor(solid, scene, here, wish, ahead):
             return wish
     return ZERO  # a walk never goes over a ledge
+
+
+@routine
+def _has_floor(solid: Solid, scene: Scene, here: Triple, heading: Triple, ahead: float) -> bool:
+    rules, probe = scene.rules, along(here, heading, ahead)
+    depth = rules.half_height + rules.step_height + ahead + rules.radius
+    return sweep(solid, scene, probe, raised(probe, -depth), rules.radius / 3, 0.0)[0] < 1.0
 
 
 @routine
@@ -189,6 +196,8 @@ def _around_bodies(scene: Scene, index: int, heading: Triple, distance: float) -
     side = (-heading[1], heading[0], 0.0)
     for other in range(scene.body_count):
         offset = sub(load(scene.bodies[other].position), here)
+        if offset[0] ** 2 + offset[1] ** 2 > (6 * radius) ** 2:  # outside both tests below
+            continue
         if other == index or not scene.bodies[other].present or abs(offset[2]) > 2 * scene.rules.half_height:
             continue
         if heading == ZERO and flat_length(offset) < 2.4 * radius:
