@@ -5,12 +5,13 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from fireteam.common.records import clear
 from fireteam.game.events import PickedUp
 from fireteam.game.overview import Took
 from fireteam.game.percept import LooseItem
 from fireteam.game.senses import PICKUP
 from fireteam.geometry.vec import Vec
-from fireteam.physics.state import HAZARD, MAX_BODIES
+from fireteam.physics.state import HAZARD
 from fireteam.worlds.arena.kernels.state import MAX_PICKUPS
 from fireteam.worlds.arena.state import Actor, ArenaState
 
@@ -111,7 +112,7 @@ class Pickups:
         position = landing_place(state, actor.position, toss)
         if position and any(ammo.values()):
             index = self.add_loose(name, position, ammo, state.detail.dropped_weapon_seconds)
-            state.arena.pickups[index].ignore_until[actor.id] = state.arena.time + _THROWER_WAITS
+            state.arena.touches[index].ignore_until[actor.id] = state.arena.time + _THROWER_WAITS
 
     def hand_over(self, giver: Actor, taker: Actor, name: str) -> bool:
         state, life = self.state, giver.life
@@ -157,7 +158,7 @@ class Pickups:
         pickup, item = self.state.arena.pickups[index], self.state.rules.items[kind]
         pickup.active, pickup.radius, pickup.half_height = True, item.radius, item.half_height
         pickup.position[:] = position
-        pickup.ignore_until[:] = [0.0] * MAX_BODIES  # the slot may have held another loose item
+        clear(self.state.arena.touches[index])  # the slot may have held another loose item
 
     def _remove(self, index: int, seconds: float) -> None:
         self.state.arena.pickups[index].active = False

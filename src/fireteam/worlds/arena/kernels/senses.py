@@ -27,8 +27,10 @@ def sense(arenas: list[Arena]) -> None:
         store(fighter.life.old_velocity, load(body.velocity))
     for index in range(arena.scene.body_count):
         if arena.scene.bodies[index].present:
-            _notice_players(solid, arena, index)
-            _notice_things(solid, arena, index)
+            yaw = arena.fighters[index].life.yaw
+            facing = math.cos(yaw), math.sin(yaw)
+            _notice_players(solid, arena, index, facing)
+            _notice_things(solid, arena, index, facing)
 
 
 @routine
@@ -49,9 +51,9 @@ def _shows(solid: Solid, start: Triple, point: Triple, hidden_by: list[int], ind
 
 
 @routine
-def _notice_players(solid: Solid, arena: Arena, viewer: int) -> None:
+def _notice_players(solid: Solid, arena: Arena, viewer: int, facing: tuple[float, float]) -> None:
     fighter, start = arena.fighters[viewer], eye(arena, viewer)
-    view, facing = fighter.outlook, (math.cos(fighter.life.yaw), math.sin(fighter.life.yaw))
+    view = fighter.outlook
     view.player_count = view.heard_count = 0
     for index in range(arena.scene.body_count):
         view.sees[index] = 0
@@ -79,11 +81,26 @@ def _catches_the_eye(arena: Arena, offset: Triple, facing: tuple[float, float]) 
 
 
 @routine
-def _notice_things(solid: Solid, arena: Arena, viewer: int) -> None:
-    fighter, start = arena.fighters[viewer], eye(arena, viewer)
-    view, facing = fighter.outlook, (math.cos(fighter.life.yaw), math.sin(fighter.life.yaw))
-    view.stocked_count = view.empty_count = view.loose_count = view.projectile_count = 0
+def _glimpse(arena: Arena, start: Triple, facing: tuple[float, float]) -> int:
+    """List the pickups but for spots well out of view, with no roots and no branches. Gives their count."""
+    count, near, far = 0, (arena.item_near + 1.0) ** 2, (arena.item_sight_range + 1.0) ** 2
+    cone = arena.item_view_cosine * abs(arena.item_view_cosine) - 1e-6
     for index in range(arena.pickup_count):
+        x, y, _ = sub(load(arena.pickups[index].position), start)
+        ahead, square = x * facing[0] + y * facing[1], x * x + y * y
+        in_view = (square < near) | ((square < far) & (ahead * abs(ahead) >= cone * square))
+        arena.glimpsed[count] = index
+        count += in_view | (index >= arena.spot_count)
+    return count
+
+
+@routine
+def _notice_things(solid: Solid, arena: Arena, viewer: int, facing: tuple[float, float]) -> None:
+    fighter, start = arena.fighters[viewer], eye(arena, viewer)
+    view = fighter.outlook
+    view.stocked_count = view.empty_count = view.loose_count = view.projectile_count = 0
+    for place in range(_glimpse(arena, start, facing)):
+        index = arena.glimpsed[place]
         pickup = arena.pickups[index]
         point = load(pickup.position)
         if index >= arena.spot_count and not pickup.active:

@@ -1,6 +1,7 @@
 """The memory of a match. Times are game seconds on the match's one clock."""
 
-from typing import Annotated
+import ctypes
+from typing import TYPE_CHECKING, Annotated
 
 from fireteam.common.records import Record, Ref, Xyz, record
 from fireteam.game.flat.records import (
@@ -28,6 +29,11 @@ MELEE, INSTANT, PROJECTILE, SHIELD, ZOOM = range(5)  # kinds of fire mode
 BURST, BOUNCE, STICK, RICOCHET = range(4)  # what a projectile does at a wall
 HURT, KILLED, TOUCHED, FIRED = range(4)  # kinds of report and of note
 FALL, HAZARD, TELEFRAG, SUICIDE = range(-1, -5, -1)  # causes of damage other than a fire mode's index
+
+if TYPE_CHECKING:
+    Row = int
+else:
+    Row = ctypes.c_int32  # of a solid's tree
 
 
 @record
@@ -147,23 +153,23 @@ class Life(Record):
 class View(Record):
     """What one player perceived on this tick. The lists hold indices."""
 
-    sees: Annotated[list[int], MAX_BODIES]  # 1 or 0, by player
     player_count: int
-    players: Annotated[list[int], MAX_BODIES]
     heard_count: int
-    heard: Annotated[list[int], MAX_BODIES]
     projectile_count: int
-    projectiles: Annotated[list[int], MAX_SEEN_PROJECTILES]
     stocked_count: int
-    stocked: Annotated[list[int], MAX_PICKUPS]
     empty_count: int
-    empty: Annotated[list[int], MAX_PICKUPS]
     loose_count: int
-    loose: Annotated[list[int], MAX_PICKUPS]
+    sees: Annotated[list[int], MAX_BODIES]  # 1 or 0, by player
+    players: Annotated[list[int], MAX_BODIES]
+    heard: Annotated[list[int], MAX_BODIES]
+    projectiles: Annotated[list[int], MAX_SEEN_PROJECTILES]
     # What hid each thing at the last look, and most likely still does.
-    head_hidden_by: Annotated[list[int], MAX_BODIES]
-    centre_hidden_by: Annotated[list[int], MAX_BODIES]
-    pickup_hidden_by: Annotated[list[int], MAX_PICKUPS]
+    head_hidden_by: Annotated[list[Row], MAX_BODIES]
+    centre_hidden_by: Annotated[list[Row], MAX_BODIES]
+    pickup_hidden_by: Annotated[list[Row], MAX_PICKUPS]
+    stocked: Annotated[list[int], MAX_PICKUPS]
+    empty: Annotated[list[int], MAX_PICKUPS]
+    loose: Annotated[list[int], MAX_PICKUPS]
 
 
 @record
@@ -174,16 +180,18 @@ class Fighter(Record):
     turn_rate: float
     shots: int
     hits: int
-    counted: Annotated[list[int], SHOT_MEMORY]  # the last shots that hit, by number modulo the size
     adrenaline: float
     combo: int
     drilled: bool  # takes no harm and no items
     made_noise: int  # during the last tick
-    clearing: Xyz  # a place with no item spot in reach
-    clearing_radius: float  # on the flat, within which that holds
+    has_listed: bool  # the spots that are `near`
+    listed_at: Xyz
+    near_count: int
     life: Life
     me: SelfRecord  # as last described
     outlook: View  # numba reserves the name "view"
+    counted: Annotated[list[int], SHOT_MEMORY]  # the last shots that hit, by number modulo the size
+    near: Annotated[list[int], MAX_PICKUPS]  # the item spots that it can reach without going far
 
 
 @record
@@ -213,6 +221,12 @@ class Pickup(Record):
     position: Xyz
     radius: float
     half_height: float
+
+
+@record
+class Touches(Record):
+    """Of one pickup. It is kept apart so that a look at all pickups reads little memory."""
+
     ignore_until: Annotated[list[float], MAX_BODIES]  # so that standing on it is reported once a tick
 
 
@@ -274,6 +288,8 @@ class Arena(Record):
     spot_count: int
     pickup_count: int
     pickups: Annotated[list[Pickup], MAX_PICKUPS]
+    touches: Annotated[list[Touches], MAX_PICKUPS]
+    glimpsed: Annotated[list[int], MAX_PICKUPS]  # room for the pickups that one player might see
     # What everybody is told, whether or not it is in view.
     flag_count: int
     flags: Annotated[list[FlagRecord], 2]  # but for the holder

@@ -1,12 +1,11 @@
 """The arena's main loop."""
 
-import math
-
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.refs import record_at
 from fireteam.geometry.solid import Solid
 from fireteam.geometry.trace import is_clear
 from fireteam.geometry.triples import ZERO, flat_length, length, load, store, sub
+from fireteam.geometry.vec import Triple
 from fireteam.levels.terrain import solid_of
 from fireteam.physics.devices import move_lifts
 from fireteam.physics.legs import step_body
@@ -15,9 +14,10 @@ from fireteam.worlds.arena.kernels.damage import hurt, kill, report
 from fireteam.worlds.arena.kernels.dice import uniform
 from fireteam.worlds.arena.kernels.hands import work_hands
 from fireteam.worlds.arena.kernels.missiles import fly_missiles
-from fireteam.worlds.arena.kernels.state import FALL, HAZARD, NO_SHOT, TELEFRAG, TOUCHED, Arena
+from fireteam.worlds.arena.kernels.state import FALL, HAZARD, NO_SHOT, TELEFRAG, TOUCHED, Arena, Fighter
 
 _TOUCH_AGAIN = 0.25  # seconds before a player who stays on a pickup touches it again
+_ROAM = 300.0  # units that a player runs before the spots near it are listed again
 
 
 @kernel
@@ -74,26 +74,28 @@ def _suffer_the_move(arena: Arena, player: int) -> None:
 
 
 @routine
-def _is_clear_of_spots(arena: Arena, player: int) -> bool:
-    """Spots stay put, so one look at them all holds until the player has run as far as the nearest."""
-    fighter, here = arena.fighters[player], load(arena.scene.bodies[player].position)
-    if flat_length(sub(here, load(fighter.clearing))) < fighter.clearing_radius:
-        return True
-    room = math.inf
+def _list_near_spots(arena: Arena, fighter: Fighter, here: Triple) -> None:
+    count = 0
     for index in range(arena.spot_count):
-        pickup = arena.pickups[index]
-        gap = flat_length(sub(load(pickup.position), here)) - pickup.radius
-        room = gap if gap < room else room
-    store(fighter.clearing, here)
-    fighter.clearing_radius = room - arena.scene.rules.radius - 1.0
-    return fighter.clearing_radius > 0.0
+        x, y, _ = sub(load(arena.pickups[index].position), here)
+        reach = _ROAM + arena.scene.rules.radius + arena.pickups[index].radius + 1.0
+        fighter.near[count] = index
+        count += x * x + y * y < reach * reach
+    fighter.has_listed, fighter.near_count = True, count
+    store(fighter.listed_at, here)
 
 
 @routine
 def _touch_pickups(solid: Solid, arena: Arena, player: int) -> None:
-    rules, here = arena.scene.rules, load(arena.scene.bodies[player].position)
-    first = arena.spot_count if _is_clear_of_spots(arena, player) else 0
-    for index in range(first, arena.pickup_count):
+    rules, fighter, here = (
+        arena.scene.rules,
+        arena.fighters[player],
+        load(arena.scene.bodies[player].position),
+    )
+    if not fighter.has_listed or flat_length(sub(here, load(fighter.listed_at))) > _ROAM:
+        _list_near_spots(arena, fighter, here)
+    for place in range(-fighter.near_count, arena.pickup_count - arena.spot_count):  # and then all but spots
+        index = fighter.near[fighter.near_count + place] if place < 0 else arena.spot_count + place
         pickup = arena.pickups[index]
         offset, reach = sub(load(pickup.position), here), rules.radius + pickup.radius
         if offset[0] * offset[0] + offset[1] * offset[1] > reach * reach or not pickup.active:
@@ -101,8 +103,8 @@ def _touch_pickups(solid: Solid, arena: Arena, player: int) -> None:
         level = abs(offset[2]) < rules.half_height + pickup.half_height
         if (
             level
-            and pickup.ignore_until[player] <= arena.time
+            and arena.touches[index].ignore_until[player] <= arena.time
             and is_clear(solid, here, load(pickup.position))
         ):
-            pickup.ignore_until[player] = arena.time + _TOUCH_AGAIN
+            arena.touches[index].ignore_until[player] = arena.time + _TOUCH_AGAIN
             report(arena, TOUCHED, player, index, 0, 0, ZERO)
