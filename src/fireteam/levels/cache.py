@@ -9,7 +9,6 @@ import numpy as np
 
 from fireteam.common.cache import cache_folder, keep, recall, source_key
 from fireteam.common.progress import explain_wait
-from fireteam.common.read_only import read_only
 from fireteam.geometry.brushes import Brush
 from fireteam.geometry.solid import Solid, make_solid, pack
 from fireteam.isolation.precompile import compile_meanwhile
