@@ -81,6 +81,7 @@ def _declared(function: Any) -> tuple[Any, ...]:
     return tuple(_type_of(hint) for name, hint in hints.items() if name != "return")
 
 
+@functools.cache
 def _type_of(hint: Any) -> Any:
     """A list is an array of records, and a tuple's parts are all of one kind."""
     origin, parts = typing.get_origin(hint), typing.get_args(hint)

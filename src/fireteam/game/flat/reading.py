@@ -25,7 +25,7 @@ _read_self = struct.Struct(
     layout_of(SelfRecord, *(f"look.{name}" for name in _LOOK), *_VITALS).format
     + f"{8 * records.MAX_WEAPONS}s{8 * records.MAX_AMMO_KINDS}s"
 ).unpack_from
-
+_read_rounds = struct.Struct(f"{records.MAX_AMMO_KINDS}q").unpack
 
 PLAYERS = Rows(PerceptRecord, "players", records.PlayerRecord)
 PROJECTILES = Rows(PerceptRecord, "projectiles", records.ProjectileRecord)
@@ -57,7 +57,7 @@ class SelfReader:
             self._held = held
             self._weapons = tuple([names.weapons[each] for each in memoryview(held).cast("q") if each >= 0])
         if rounds != self._rounds:
-            self._rounds, self._ammo = rounds, dict(zip(names.ammo, memoryview(rounds).cast("q")))  # noqa: B905
+            self._rounds, self._ammo = rounds, dict(zip(names.ammo, _read_rounds(rounds)))  # noqa: B905
         return Self(
             id, names.sides[side], _new(Vec, (x, y, z)), _new(Vec, (speed_x, speed_y, speed_z)), yaw,
             names.weapons[weapon], firing, has_flag, health, armor, adrenaline, on_ground, self._weapons,
