@@ -113,7 +113,7 @@ def test_every_strategy_has_orders_for_a_large_team_in_a_fight(team):
     assert commander.share_under_orders > 0.9
 
 
-def test_the_default_match_is_the_thesis_s_and_repeats():
+def test_the_default_match_is_the_commander_against_its_own_bots_and_repeats():
     first, again = (ft.play(mode="dom", size=2, minutes=1, points_known=False) for _ in range(2))
     assert first.teams == {"red": "htn-dynamic", "blue": "dom-improved"}
     assert (first.digest, first.commanders) == (again.digest, again.commanders)

@@ -31,6 +31,8 @@ def warning(team: str, side: str, result: CommanderResult, mode: str, seconds: f
     """So that a broken strategy does not pass for a weak one."""
     if result.share_under_orders >= 0.5 or seconds < _SETTLED:
         return None
+    if result.orders_done > result.orders_failed and not (result.no_plan or result.over_budget):
+        return None  # it works, and leaves its bots alone between orders, as Hoang's does
     return (
         f"{team}'s bots ({side}) decided for themselves {1 - result.share_under_orders:.0%} of the time, "
         f"so the score says little about its strategy for {mode}. {result.no_plan + result.over_budget} of "

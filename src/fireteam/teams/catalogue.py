@@ -28,17 +28,29 @@ SHIPPED = {
         _FOLDER / "posh" / "team.toml", ("flags",), "The yaPOSH thesis's team: roles, radio, three plans"
     ),
     "loners": Entry(_FOLDER / "loners.py", ("flags",), "Strong individual fighters with no radio"),
+    "javabot": Entry(_FOLDER / "javabot.py", ("points",), "Hoang's opponent: CMU_JBot with its bugs mended"),
+    "hoang-half": Entry(
+        _FOLDER / "hoang" / "half.toml", ("points",), "javabot under Hoang's Control Half Plus One Points"
+    ),
+    "hoang-all": Entry(
+        _FOLDER / "hoang" / "all.toml", ("points",), "javabot under Hoang's Control All Points"
+    ),
+    "hoang-dynamic": Entry(
+        _FOLDER / "hoang" / "dynamic.toml", ("points",), "javabot under Hoang's Dynamic Domination"
+    ),
     "dom-standard": Entry(
-        _FOLDER / "dom_standard.py", ("points",), "Hoang's plain state machine, with no radio"
+        _FOLDER / "dom_standard.py", ("points",), "Our own plain state machine, far stronger than javabot"
     ),
     "dom-improved": Entry(
-        _FOLDER / "dom_improved.py", ("points",), "Hoang's better state machine, with no radio"
+        _FOLDER / "dom_improved.py", ("points",), "Our own better state machine, far stronger than javabot"
     ),
     "htn-half": Entry(
-        DOMAINS["half"], ("points",), "dom-improved, commanded to Control Half Plus One Points"
+        DOMAINS["half"], ("points",), "dom-improved, on endless patrol of just over half the points"
     ),
-    "htn-all": Entry(DOMAINS["all"], ("points",), "dom-improved, commanded to Control All Points"),
-    "htn-dynamic": Entry(DOMAINS["dynamic"], ("points",), "dom-improved, commanded by Dynamic Domination"),
+    "htn-all": Entry(DOMAINS["all"], ("points",), "dom-improved, on endless patrol of all the points"),
+    "htn-dynamic": Entry(
+        DOMAINS["dynamic"], ("points",), "dom-improved, commanded to retake and guard points"
+    ),
     "random-weapon": Entry(
         _FOLDER / "random_weapon.py", (None,), "The weapon paper's test bot, choosing weapons by lot"
     ),

@@ -1,4 +1,4 @@
-"""`dom-improved`: the better state machine of Hoang's thesis. Each bot decides alone, with no radio."""
+"""`dom-improved`: the better of our own two state machines. Each bot decides alone, with no radio."""
 
 import fireteam as ft
 

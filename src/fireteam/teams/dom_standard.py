@@ -1,4 +1,4 @@
-"""`dom-standard`: the plain state machine of Hoang's thesis. It explores, dominates or fights."""
+"""`dom-standard`: the plainer of our own two state machines. It explores, dominates or fights."""
 
 import fireteam as ft
 

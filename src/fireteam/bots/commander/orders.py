@@ -20,12 +20,13 @@ _FRESH = 2.0  # seconds for which news of an enemy is worth a chase
 
 @order
 def go_to(bot: Bot, team: TeamState, place: str) -> Iterator[None]:
-    """Go to the place. The order is done on arrival."""
+    """Go to the place. The order is done on arrival, and a bot with no further order decides for itself."""
     while True:
         team.headings[bot.name] = place
         if not bot.go_to(team.locate(place)):
             raise CannotObey(f"there is no way to {place}")
         if bot.destination is None:
+            team.arrivals[bot.name, place] = bot.time
             return
         yield
 

@@ -37,6 +37,7 @@ class TeamState:
         self.flags: dict[str, FlagBelief] = {}  # "our" and "enemy"
         self.orders: dict[str, tuple[object, ...]] = {}  # by bot: the name and arguments of the one under way
         self.headings: dict[str, str] = {}  # by bot: the place that its order is taking it to
+        self.arrivals: dict[tuple[str, str], float] = {}  # by bot and place: when it last got there by order
         self.outcomes: list[tuple[str, str, bool]] = []  # since the last plan: bot, order, and if it was done
         self._tables = first._mind.tables
         self._anchors: dict[str, tuple[Vec, int]] = {}

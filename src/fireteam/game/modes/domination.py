@@ -35,7 +35,7 @@ class Domination(PointMode):
     """Each point pays its owner at each whole second of the clock."""
 
     title = "Domination"
-    usual_teams = ("htn-dynamic", "dom-improved")  # as in Hoang's thesis
+    usual_teams = ("htn-dynamic", "dom-improved")  # the same bots with and without a commander
 
     def on_start(self) -> None:
         super().on_start()
