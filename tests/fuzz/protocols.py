@@ -8,23 +8,29 @@ from fireteam.worlds.openarena.protocol.client import Client, Controls
 from fireteam.worlds.openarena.protocol.huffman import BitWriter
 
 
-def gamebots_seeds():
-    """Every line that the codec knows, with every attribute."""
+def gamebots_seeds(dialect):
+    """Every line that the dialect knows, with every attribute."""
     samples = {"Vec": "1.5,-2,3", "Rotator": "0,16384,0", "bool": "True", "int": "7", "float": "0.25"}
-    for name, (line, _) in (*codec._MESSAGES.items(), *codec._COMMANDS.items()):
-        pairs = ((it.key, samples.get(type(it.kind.zero).__name__, "a.b")) for it in codec._fields(line))
-        yield " ".join([name, *(f"{{{key} {value}}}" for key, value in pairs)]).encode() + b"\r\n"
+    for (_, name), form in dialect.forms.items():
+        pairs = {it.key: samples.get(type(it.kind.zero).__name__, "a.b") for it in form.fields}
+        pairs |= {key: "{a.b 1} {0 255}" for key in pairs if key.endswith(("Scores", "Points"))}
+        if pairs.pop(codec.NUMBERED, None):
+            pairs |= {"0": "a.b 1,2,3", "1": "a.c 4,5,6"}
+        yield " ".join([name, *(f"{{{key} {value}}}" for key, value in pairs.items())]).encode() + b"\r\n"
 
 
-def use_gamebots(path):
-    data, splitter = path.read_bytes(), codec.Splitter()
-    with contextlib.suppress(codec.LineTooLong):
-        for text in (*splitter.feed(data[:9]), *splitter.feed(data[9:])):
-            for read in (codec.read_message, codec.read_command):
-                if (line := read(text)) is not None:
-                    sent = codec.encode([line])
-                    assert sent.count(b"\r") == sent.count(b"\n") == 1
-                    assert type(read(sent.decode("latin-1").rstrip())) is type(line)
+def gamebots_user(dialect):
+    def use(path):
+        data, splitter = path.read_bytes(), codec.Splitter()
+        with contextlib.suppress(codec.LineTooLong):
+            for text in (*splitter.feed(data[:9]), *splitter.feed(data[9:])):
+                for read in (dialect.read_message, dialect.read_command):
+                    if (line := read(text)) is not None:
+                        sent = dialect.encode([line])
+                        assert sent.count(b"\r") == sent.count(b"\n") == 1
+                        assert type(read(sent.decode("latin-1").rstrip())) is type(line)
+
+    return use
 
 
 _NEXT = b"\n----\n"  # between packets, each led by a letter for its kind

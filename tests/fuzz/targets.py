@@ -5,7 +5,7 @@ import json
 from fuzz import mutations
 from fuzz.languages import SCRIPT, domain_seeds, use_domain, use_plan, use_script
 from fuzz.maps import DRAWN, FURNISHED, QUAKE_DRAWN, SMALL, map_user, pk3_seeds, translated, use_aas, use_pk3
-from fuzz.protocols import gamebots_seeds, openarena_seeds, use_gamebots, use_openarena
+from fuzz.protocols import gamebots_seeds, gamebots_user, openarena_seeds, use_openarena
 from fuzz.records import at_home, recording_seeds, use_blocks, use_model, use_team, use_trace
 from fuzz.target import Target, files
 from support.map_making import RULES, SAMPLE
@@ -15,8 +15,11 @@ from fireteam.lab.tournament.file import read_tournament
 from fireteam.levels.mapfile.reader import read_map
 from fireteam.levels.trenchbroom.reader import read_drawn_map
 from fireteam.training.weapons.samples import read_samples
+from fireteam.worlds.gamebots.protocol.codec import UT2004
+from fireteam.worlds.gamebots.protocol.ut99.dialect import UT99
 
 _TOML = ("common.toml", "common.toml_places")
+_GAMEBOTS = ("worlds.gamebots.protocol",)
 TARGETS = {
     "plan": Target(
         use_plan,
@@ -58,7 +61,8 @@ TARGETS = {
         files("tests/promises/samples/tournament-*.toml"),
         (*_TOML, "lab.tournament", "game"),
     ),
-    "gamebots": Target(use_gamebots, ".txt", lambda: list(gamebots_seeds()), ("worlds.gamebots.protocol",)),
+    "gamebots": Target(gamebots_user(UT2004), ".txt", lambda: list(gamebots_seeds(UT2004)), _GAMEBOTS),
+    "gamebots99": Target(gamebots_user(UT99), ".txt", lambda: list(gamebots_seeds(UT99)), _GAMEBOTS),
     "openarena": Target(
         use_openarena, ".bin", openarena_seeds, ("worlds.openarena.protocol.client",), mutations.either
     ),

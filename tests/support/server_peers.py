@@ -7,7 +7,9 @@ import socket
 import time
 from pathlib import Path
 
+from fireteam.geometry.vec import Vec
 from fireteam.running.serving.serve import open_listener
+from fireteam.worlds.gamebots.protocol.values import Rotator
 
 YARD = str(Path(__file__).with_name("yard.toml"))
 LINE = re.compile(r"[A-Z_]+( \{[A-Za-z0-9]+ [ -z|~]*\})*")
@@ -26,6 +28,17 @@ class Line(dict):
         return tuple(map(float, self[key].split(",")))
 
 
+class Ut99Line(Line):
+    """As Javabot needs it: with a space after its type. A list within an attribute becomes a dictionary."""
+
+    def __init__(self, text):
+        pair = r"\{([\w.-]+) ([ -z|~]*)\}"
+        assert re.fullmatch(rf"[A-Z]+( |( {pair}| \{{\w+( {pair})+\}})+)", text), text
+        for key, value in re.findall(r"\{(\w+) ((?:[^{}]|\{[^{}]*\})*)\}", text):
+            self[key] = dict(re.findall(pair, value)) if "{" in value else value
+        self.name = text.partition(" ")[0]
+
+
 class Lines(list):
     @property
     def names(self):
@@ -39,12 +52,12 @@ class Lines(list):
 
 
 class Peer:
-    def __init__(self, port, turn=lambda: time.sleep(0.001)):
+    def __init__(self, port, turn=lambda: time.sleep(0.001), line=Line):
         self.socket = socket.create_connection(("127.0.0.1", port), timeout=30)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.socket.setblocking(False)
         self.closed, self.history, self.id = False, Lines(), None
-        self._turn, self._rest, self._taken = turn, b"", 0
+        self._turn, self._rest, self._taken, self._line = turn, b"", 0, line
 
     def send(self, *commands):
         self.socket.sendall("".join(command + "\r\n" for command in commands).encode("latin-1"))
@@ -57,7 +70,7 @@ class Peer:
                 except ConnectionError:
                     data = b""
                 *lines, self._rest = (self._rest + data).split(b"\r\n")
-                self.history += (Line(line.decode("ascii")) for line in lines)
+                self.history += (self._line(line.decode("ascii")) for line in lines)
                 self.closed = not data
 
     def until(self, name=None):
@@ -135,6 +148,25 @@ class Site:
         self.listener.close()
         for peer in self.peers:
             peer.socket.close()
+
+
+class Ut99Site(Site):
+    def __init__(self, *teams, **settings):
+        super().__init__(*teams, protocol="ut99", **settings)
+
+    def connect(self):
+        self.peers.append(Peer(self.listener.port, self.listener.attend, Ut99Line))
+        return self.peers[-1]
+
+    def bot(self, name="Ann", at=None, yaw=0, team=0):
+        """The dialect cannot ask for a place, so the server is told directly."""
+        peer, game = self.connect(), self.listener.game
+        peer.say(f"Init  {{Name {name}}}  {{Team {team}}}")
+        peer.id, player = [*game.served.players.items()][-1]
+        if at:
+            game.respawn(player, Vec(*map(float, at)), Rotator(0, yaw))
+        self.after(peer, 0.2)
+        return peer
 
 
 def graph_of(lines):

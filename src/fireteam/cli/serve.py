@@ -15,14 +15,16 @@ from fireteam.common.errors import InputError
 from fireteam.common.files import refuse_to_replace
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES
+from fireteam.worlds.gamebots.protocol.ut99.classes import GAME_TYPES as UT99_GAME_TYPES
 
+_MODES = [mode for mode in GAME_MODES if mode in GAME_TYPES | UT99_GAME_TYPES]
 _TEAM_HELP = (
     "Our bots on this side: a built-in team or a team's file. Add @K to set its skill. [default: none]"
 )
 
 
 def serve(
-    mode: Annotated[str, Option(help=one_of(mode for mode in GAME_MODES if mode in GAME_TYPES))] = "ctf",
+    mode: Annotated[str, Option(help=one_of(_MODES))] = "ctf",
     map: Map = None,
     red: Annotated[str | None, Option(metavar="TEAM", help=_TEAM_HELP)] = None,
     blue: Annotated[str | None, Option(metavar="TEAM", help="The blue team, as for --red.")] = None,
@@ -56,15 +58,27 @@ def serve(
     ] = None,
     force: Annotated[bool, Option("--force", help="Replace the recording if it exists.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print the ports as one JSON object.")] = False,
+    protocol: Annotated[
+        str, Option(metavar="NAME", help="ut2004, which has no mode dom, or ut99, which has no ddom.")
+    ] = "ut2004",
+    wait_for: Annotated[
+        int, Option(metavar="N", help="Begin each match once N clients' bots have joined.")
+    ] = 0,
 ) -> None:
-    """Serve the arena to GameBots2004 clients, such as Pogamut's bots, until Ctrl+C."""
+    """Serve the arena to GameBots clients, such as Pogamut's bots or Javabot, until Ctrl+C."""
     options: dict[str, object] = {"mode": mode, "map": map, "size": size, "skill": skill}
     options |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
     settings = match_settings(options, changes)
     if "port" in settings:
         raise InputError("a server has no use for the setting port", cure="Use --port")
     own: dict[str, Any] = {"host": host, "port": port, "control_port": control_port, "speed": speed}
-    own |= {"password": password, "cheats": cheats, "record": record}
+    own |= {
+        "password": password,
+        "cheats": cheats,
+        "record": record,
+        "protocol": protocol,
+        "wait_for": wait_for,
+    }
     own |= {"variables": pairs("--var", variables), "log": tell}
     refuse_to_replace(record, force=force)
     from fireteam.running.serving.serve import serve
@@ -77,6 +91,7 @@ def serve(
         serve(red, blue, **settings, **own) as server,
     ):
         ports = {"host": server.host, "port": server.port, "control_port": server.control_port}
-        words = f"Serving bots on {host}:{server.port} and control on {host}:{server.control_port}."
+        control = f" and control on {host}:{server.control_port}" if server.control_port else ""
+        words = f"Serving bots on {host}:{server.port}{control}."
         print(json.dumps(ports) if as_json else f"{words} Stop with Ctrl+C.", file=output, flush=True)
         server.wait()

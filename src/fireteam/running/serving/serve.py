@@ -1,4 +1,4 @@
-"""`ft.serve`: the arena as a GameBots2004 server."""
+"""`ft.serve`: the arena as a GameBots server."""
 
 import contextlib
 import functools
@@ -10,28 +10,28 @@ from typing import Any
 
 import msgspec
 
-from fireteam.common.errors import InputError
-from fireteam.game.settings import SIDES, Settings
+from fireteam.common.errors import InputError, choose
+from fireteam.game.settings import PASSWORD_VARIABLE, SIDES, Settings
 from fireteam.levels.lookup import read_shipped, shipped_maps, suits
 from fireteam.loading.lineup import TeamSource, identify
 from fireteam.match.match import split_by_side
 from fireteam.running.serving.hosting import HostedMatch
-from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES
 from fireteam.worlds.gamebots.protocol.ports import BOT_PORT, CONTROL_PORT
 from fireteam.worlds.gamebots.protocol.units import FASTEST, SLOWEST
 from fireteam.worlds.gamebots.protocol.values import clean_text
-from fireteam.worlds.gamebots.server.game import ServedGame
+from fireteam.worlds.gamebots.server.game import MOST_BOTS, ServedGame
 from fireteam.worlds.gamebots.server.lists import ENDLESS
+from fireteam.worlds.gamebots.server.protocols import PROTOCOLS, Protocol
 from fireteam.worlds.gamebots.server.server import Listener, Server
 
 _NOT_FOR_SERVING = (
     "world",
     "further_skills",
-    "points_known",
     "timeout_seconds",
     "realtime",
     "demo",
     "log_wire",
+    "port",
 )
 
 
@@ -39,12 +39,14 @@ def serve(
     red: TeamSource | None = None,
     blue: TeamSource | None = None,
     *,
+    protocol: str = "ut2004",
     host: str = "127.0.0.1",
     port: int = BOT_PORT,
     control_port: int = CONTROL_PORT,
     speed: float = 1.0,
     password: str = "",
     cheats: bool = True,
+    wait_for: int = 0,
     variables: Mapping[str, object] | None = None,
     record: str | os.PathLike[str] | None = None,
     log: Callable[[str], object] | None = None,
@@ -55,35 +57,67 @@ def serve(
     A side has bots of ours only if its team is given. Further keywords are the match's settings, as for
     `play`; with no `minutes` it has no time limit. A port of 0 takes any free one. `log` gets a line for
     each player who comes or goes. `record` is a file for the first match; later ones go beside it.
+    `protocol` is "ut2004", or "ut99", which has no control port. A match begins once `wait_for` clients'
+    bots have joined.
     """
-    matches = _Host(red, blue, settings, variables or {}, None if record is None else Path(record))
-    game = functools.partial(_game, matches, speed, password, cheats, log)
-    return Server(Listener(game, host, port, control_port))
+    spoken = _protocol(protocol, password, control_port)
+    matches = _Host(
+        red,
+        blue,
+        _checked(settings, spoken),
+        settings,
+        variables or {},
+        None if record is None else Path(record),
+    )
+    game = functools.partial(_game, matches, speed, password, cheats, log, wait_for)
+    return Server(Listener(game, spoken, host, port, control_port))
 
 
 def open_listener(
     red: TeamSource | None = None,
     blue: TeamSource | None = None,
     *,
+    protocol: str = "ut2004",
     password: str = "",
     cheats: bool = True,
+    wait_for: int = 0,
     record: Path | None = None,
     log: Callable[[str], object] | None = None,
     **settings: Any,
 ) -> Listener:
     """A server on free ports of loopback that its caller turns by hand, as tests and benchmarks do."""
-    game = functools.partial(_game, _Host(red, blue, settings, {}, record), 1.0, password, cheats, log)
-    return Listener(game, "127.0.0.1", 0, 0)
+    spoken = _protocol(protocol, password, 0)
+    matches = _Host(red, blue, _checked(settings, spoken), settings, {}, record)
+    game = functools.partial(_game, matches, 1.0, password, cheats, log, wait_for)
+    return Listener(game, spoken, "127.0.0.1", 0, 0)
+
+
+def _protocol(name: str, password: str, control_port: int) -> Protocol:
+    protocol = PROTOCOLS[choose("protocol", name, PROTOCOLS)]
+    if not protocol.has_control and password:
+        cure = f"Leave out --password, and unset {PASSWORD_VARIABLE}"
+        raise InputError(f"{protocol.dialect.name} has no password", cure=cure)
+    if not protocol.has_control and control_port not in (0, CONTROL_PORT):
+        raise InputError(f"{protocol.dialect.name} has no control port", cure="Leave out --control-port")
+    return protocol
 
 
 def _game(
-    host: "_Host", speed: float, password: str, cheats: bool, log: Callable[[str], object] | None
+    host: "_Host",
+    speed: float,
+    password: str,
+    cheats: bool,
+    log: Callable[[str], object] | None,
+    wait_for: int,
 ) -> ServedGame:
+    if wait_for not in range(MOST_BOTS + 1):
+        cure = f"Give a whole number from 0 to {MOST_BOTS}"
+        raise InputError(f"a server cannot wait for {wait_for!r} clients", cure=cure)
     if not SLOWEST <= speed <= FASTEST:
         raise InputError(f"speed cannot be {speed!r}", cure=f"Give a number from {SLOWEST} to {FASTEST:g}")
     if clean_text(password) != password:
         raise InputError("no client could send this password", cure="Use printable ASCII, with no braces")
-    return ServedGame(host, speed, password, cheats, log or (lambda _: None))
+    return ServedGame(host, speed, password, cheats, log or (lambda _: None), wait_for)
 
 
 class _Host:
@@ -91,12 +125,12 @@ class _Host:
         self,
         red: TeamSource | None,
         blue: TeamSource | None,
+        settings: Settings,
         changes: Mapping[str, Any],
         variables: Mapping[str, object],
         record: Path | None,
     ) -> None:
         self._recordings = _numbered(record) if record else None
-        settings = _checked(changes)
         sources = {side: source for side, source in zip(SIDES, (red, blue), strict=True) if source}
         self._entrants = {side: identify(source, settings.mode) for side, source in sources.items()}
         for side, entrant in self._entrants.items():
@@ -140,13 +174,13 @@ def _numbered(path: Path) -> Iterator[Path]:
             yield other
 
 
-def _checked(changes: Mapping[str, Any]) -> Settings:
+def _checked(changes: Mapping[str, Any], protocol: Protocol) -> Settings:
     settings, usual = Settings(minutes=ENDLESS).changed(changes), Settings()
-    if settings.mode not in GAME_TYPES:
-        raise InputError(
-            f"GameBots2004 has no mode {settings.mode}", cure=f"Choose from: {', '.join(GAME_TYPES)}"
-        )
-    for name in (*_NOT_FOR_SERVING, "port"):
+    if settings.mode not in protocol.modes:
+        others = [f"--protocol {name}" for name, each in PROTOCOLS.items() if settings.mode in each.modes]
+        cure = ", or use ".join([f"Choose from: {', '.join(protocol.modes)}", *others])
+        raise InputError(f"{protocol.dialect.name} has no mode {settings.mode}", cure=cure)
+    for name in (*_NOT_FOR_SERVING, *["points_known"] * protocol.sends_points):
         if getattr(settings, name) != getattr(usual, name):
             raise InputError(f"a server has no use for the setting {name}", cure="Leave it out")
     return settings

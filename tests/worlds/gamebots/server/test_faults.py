@@ -8,12 +8,13 @@ import typing
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.server_peers import Site
+from support.server_peers import Site, Ut99Site
 
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import commands
 from fireteam.worlds.gamebots.protocol.classes import COMBOS, PICKUPS
 from fireteam.worlds.gamebots.protocol.codec import LONGEST_LINE
+from fireteam.worlds.gamebots.protocol.ut99.dialect import UT99
 from fireteam.worlds.gamebots.protocol.values import Command, Rotator
 from fireteam.worlds.gamebots.server import session, wire
 
@@ -179,3 +180,39 @@ def test_no_commands_crash_the_server(script):
 @settings(max_examples=25)
 def test_no_bytes_crash_the_server(script):
     withstand(script)
+
+
+UT99_LINES = st.one_of(lines_of(form.line) for form in UT99.forms.values() if not form.line.from_server).map(
+    lambda line: line.replace("RemoteBot5", "RemoteBot7").encode("latin-1") + b"\r\n"
+)
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), UT99_LINES | LINES), min_size=40, max_size=60), st.binary())
+@settings(max_examples=15)
+def test_nothing_crashes_the_server_of_ut99(script, rubbish):
+    with Ut99Site("stock", "stock", mode="ctf", size=1) as site:
+        peers = [site.bot(at=(0, -800, 45)), site.bot("Bob", at=(300, -800, 45), team=1), site.connect()]
+        for who, data in [*script, (0, rubbish)]:
+            with contextlib.suppress(ConnectionError):
+                peers[who].socket.sendall(data)
+            site.play(0.05)
+        for peer in peers:
+            peer.read()  # all that was sent is well formed
+        assert site.bot("Late").me["Name"] == "Late"
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (b"RunTo {Target " + b"x" * 20_000, "a line is longer"),
+        (b"GET / HTTP/1.1\r\n" * 20, "does not speak Gamebots for UT99"),
+    ],
+    ids=["endless", "rubbish"],
+)
+def test_a_client_of_ut99_that_breaks_the_protocol_is_dropped(data, reason):
+    with Ut99Site() as site:
+        good, bad = site.bot("Good"), site.bot("a {Team 1\nFIN")
+        bad.socket.sendall(data)
+        bad.until()
+        assert [*site.after(good, 0.2).last("GAM")["PlayerScores"]] == [good.id]
+        assert any(reason in line for line in site.log)

@@ -1,1 +1,1 @@
-"""The GameBots2004 protocol, for both ends of a connection."""
+"""The GameBots2004 protocol and its UT99 dialect, for both ends of a connection."""

@@ -114,13 +114,13 @@ class Lookup:
         return unreal.rpartition(".")[2].lower()
 
 
-def _back(classes: Mapping[str, str]) -> Lookup:
+def way_back(classes: Mapping[str, str]) -> Lookup:
     return Lookup({unreal: name for name, unreal in classes.items()})
 
 
-mode_of = _back(GAME_TYPES)
-weapon_of = _back(WEAPONS)
-item_of = _back(PICKUPS)
-combo_of = _back(COMBOS)
+mode_of = way_back(GAME_TYPES)
+weapon_of = way_back(WEAPONS)
+item_of = way_back(PICKUPS)
+combo_of = way_back(COMBOS)
 cause_of = Lookup({unreal: cause for cause, types in DAMAGE_TYPES.items() for unreal in types})
 weapon_of_projectile = Lookup({unreal: weapon for (weapon, _), unreal in PROJECTILES.items()})

@@ -21,6 +21,11 @@ class Rotator(NamedTuple):
     roll: int = 0
 
 
+class Waypoint(NamedTuple):
+    id: str
+    location: Vec
+
+
 class Line(Struct, rename="pascal", gc=False):
     """A class is named as its line is on the wire. An attribute that is None is absent from the line."""
 
@@ -45,6 +50,7 @@ _TRUTHS = {"True": True, "False": False, "true": True, "false": False, "1": True
 _NOT_IN_TEXT = re.compile(r"[^ -z|~]")
 _NOT_IN_ID = re.compile(r"[^A-Za-z0-9_.-]")
 _FRAMING = re.compile(r"[{}\x00-\x1f]")
+_PAIR = re.compile(r"\{([^ {}]++) ([^{}]*+)\}")
 _new = tuple.__new__  # a third of the cost of a named tuple's own constructor
 
 
@@ -122,6 +128,25 @@ def _echo_id(text: str) -> str:
     return _FRAMING.sub("_", text)
 
 
+def _read_waypoint(text: str) -> Waypoint:
+    id, _, location = text.partition(" ")
+    return Waypoint(id, _read_vector(location))
+
+
+def _write_waypoint(point: Waypoint) -> str:
+    return f"{clean_id(point.id)} {_write_vector(point.location)}"
+
+
+def _table_of(read: Callable[[str], Any], write: Callable[[Any], str]) -> Kind:
+    """Attributes within an attribute, by id."""
+    return Kind(
+        lambda text: {id: read(value) for id, value in _PAIR.findall(text)},
+        lambda table: " ".join(f"{{{clean_id(id)} {write(value)}}}" for id, value in table.items()),
+        None,
+    )
+
+
+DIGIT = Kind(_read_bool, lambda truth: "1" if truth else "0", False)
 MESSAGE_KINDS: dict[Any, Kind] = {
     str: Kind(str, clean_text, ""),
     Id: Kind(_read_id, clean_id, None),
@@ -130,5 +155,8 @@ MESSAGE_KINDS: dict[Any, Kind] = {
     bool: Kind(_read_bool, lambda truth: "True" if truth else "False", False),
     Vec: Kind(_read_vector, _write_vector, Vec(0.0, 0.0, 0.0)),
     Rotator: Kind(_read_rotator, _write_rotator, Rotator(0, 0, 0)),
+    dict[str, float]: _table_of(_read_float, _write_float),
+    dict[str, int]: _table_of(_read_int, _write_int),
+    list[Waypoint]: Kind(_read_waypoint, _write_waypoint, None),  # of each entry
 }
 COMMAND_KINDS = MESSAGE_KINDS | {Id: Kind(_read_id, _echo_id, None)}

@@ -6,7 +6,7 @@ from fireteam.game.percept import Flag, Percept, Player, Point, Projectile, Self
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.classes import COMBOS, PICKUPS, PROJECTILES, WEAPONS
-from fireteam.worlds.gamebots.protocol.codec import encode
+from fireteam.worlds.gamebots.protocol.codec import UT2004, Dialect, encode
 from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, ZERO, direction, rotator, rotator_along
 from fireteam.worlds.gamebots.protocol.values import NOBODY, Message, Rotator
 from fireteam.worlds.gamebots.server import lists
@@ -14,7 +14,7 @@ from fireteam.worlds.gamebots.server.client_body import ClientBody, ahead_of
 from fireteam.worlds.gamebots.server.item_classes import rounds
 from fireteam.worlds.gamebots.server.served_match import ServedMatch, ServedPlayer
 
-_STATES = {"home": "home", "taken": "Held", "dropped": "Dropped"}
+STATES = {"home": "home", "taken": "Held", "dropped": "Dropped"}
 _SCORES_EVERY = 5  # batches
 _MUTED_SECONDS = 1.0  # before the same sound is told again
 _FLOOR_DEPTH = 1000.0  # units under the body's centre within which the floor is looked for
@@ -90,12 +90,12 @@ class Viewer:
 
     def _spot_item(self, spot: int) -> bytes:
         served = self._served
-        return _kept(served.lasting_lines, spot, lambda: [lists.spot_item(served, spot, visible=True)])
+        return kept(served.lasting_lines, spot, lambda: [lists.spot_item(served, spot, visible=True)])
 
     def _spot(self, spot: int, stocked: bool) -> bytes:
         id = self._served.nav_graph.spots[spot].id
         lines = self._served.lasting_lines
-        return _kept(lines, (id, stocked), lambda: [m.NAV(id=id, visible=True, item_spawned=stocked)])
+        return kept(lines, (id, stocked), lambda: [m.NAV(id=id, visible=True, item_spawned=stocked)])
 
     def _lifts(self, me: Self) -> Iterator[tuple[m.MOV, m.NAV]]:
         served, nav_graph = self._served, self._served.nav_graph
@@ -126,12 +126,16 @@ class Viewer:
             type=kind,
         )
 
+    def _fresh(self, sounds: Iterable[Sound]) -> Iterator[Sound]:
+        now = self._served.time
+        for sound in sorted(sounds, key=lambda sound: sound.kind == "pickup"):
+            if now >= self._told_at.get((sound.player, sound.kind), -_MUTED_SECONDS) + _MUTED_SECONDS:
+                self._told_at[sound.player, sound.kind] = now
+                yield sound
+
     def _sounds(self, me: Self, sounds: Iterable[Sound]) -> Iterator[m.HRN | m.HRP]:
         served = self._served
-        for sound in sorted(sounds, key=lambda sound: sound.kind == "pickup"):
-            if served.time < self._told_at.get((sound.player, sound.kind), -_MUTED_SECONDS) + _MUTED_SECONDS:
-                continue
-            self._told_at[sound.player, sound.kind] = served.time
+        for sound in self._fresh(sounds):
             offset = sound.position - me.position
             bearing, distance = rotator_along(offset), offset.length
             if sound.kind != "pickup":
@@ -179,34 +183,40 @@ def control_batch(served: ServedMatch, shows: Callable[[ServedPlayer], bool]) ->
     )
 
 
+def player_scores(served: ServedMatch) -> Iterator[tuple[ServedPlayer, int]]:
+    tallies, by_side = served.world.tallies(), served.world.scores
+    for player in served.players.values():
+        yield player, tallies[player.seat.id].frags if served.has_teams else by_side[player.seat.side]
+
+
 def scores(served: ServedMatch) -> bytes:
     def write() -> Iterator[Message]:
         tallies, by_side = served.world.tallies(), served.world.scores
-        for player in served.players.values():
-            tally = tallies[player.seat.id]
-            score = tally.frags if served.has_teams else by_side[player.seat.side]
-            yield m.PLS(id=player.id, score=score, deaths=tally.deaths)
+        for player, score in player_scores(served):
+            yield m.PLS(id=player.id, score=score, deaths=tallies[player.seat.id].deaths)
         for side, team in TEAMS.items() if served.has_teams else ():
             yield m.TES(id=str(team), team=team, score=by_side[side])
 
     # The mod sends none in Double Domination.
-    return b"" if served.settings.traits.objectives == "points" else _kept(served.lines, "scores", write)
+    return b"" if served.settings.traits.objectives == "points" else kept(served.lines, "scores", write)
 
 
 def player_line(served: ServedMatch, look: Player) -> bytes:
-    return _kept(served.lines, look.id, lambda: [lists.player(served, served.seated[look.id], look)])
+    return kept(served.lines, look.id, lambda: [lists.player(served, served.seated[look.id], look)])
 
 
-def _kept(lines: dict[object, bytes], key: object, write: Callable[[], Iterable[Message]]) -> bytes:
+def kept(
+    lines: dict[object, bytes], key: object, write: Callable[[], Iterable[Message]], dialect: Dialect = UT2004
+) -> bytes:
     if key not in lines:
-        lines[key] = encode(write())
+        lines[key] = dialect.encode(write())
     return lines[key]
 
 
 def _flag(served: ServedMatch, flag: Flag, visible: bool | None) -> m.FLG:
     """`visible` is None for the control port, which is told all."""
     id = served.flag_id(flag.side)
-    line = m.FLG(id=id, team=TEAMS[flag.side], state=_STATES[flag.state], visible=visible)
+    line = m.FLG(id=id, team=TEAMS[flag.side], state=STATES[flag.state], visible=visible)
     if visible is not False:
         line.location, line.holder = flag.position, served.id_of(flag.holder)
     return line

@@ -28,64 +28,24 @@ _SWITCHES = (
 )
 
 
-class BotSession(Session):
-    bot: "RemoteBot | None" = None  # until INIT
-
-    def after_step(self) -> None:
-        if self.bot:
-            self.bot.after_step()
-
-    def _shake_hands(self) -> None:
-        if not self.bot:
-            game = self.game
-            self.wire.send_bytes(lists.handshake(self.served, game.info(), game.ports, for_control=False))
-
-    def _obey(self, command: Command) -> None:
-        game, bot = self.game, self.bot
-        match command:
-            case c.PING():
-                self.wire.send(m.PONG(time=self.served.time))
-            case c.DISCONNECT():
-                self.wire.close()
-            case c.INIT() if not bot:
-                self._join(command)
-            case c.TRACE() | c.FTRACE():
-                me = bot.body.state if bot else None
-                self._trace(command, command.from_ or (me.position if me else None), me.id if me else None)
-            case c.PAUSE() if game.cheats:
-                game.pause(command)
-            case c.SENDCTRLMSG():
-                game.offer_to_controls(control_message(command))
-            case _:
-                super()._obey(command)
-                if bot:
-                    bot.obey(command)
-
-    def _join(self, command: c.INIT) -> None:
-        wished = command.desired_skill or 0
-        skill = wished if 0 < wished <= _BEST_SKILL else _BEST_SKILL
-        player = self.game.admit(command.name, command.team, skill, self.wire.address)
-        if player is None:
-            self.wire.send(m.FIN())
-            self.wire.close("the match is full. Kick a bot, or lower --size")
-        else:
-            self.bot = RemoteBot(self, player, command)
-
-
 class RemoteBot:
     """A client's player."""
 
-    def __init__(self, session: BotSession, player: ServedPlayer, init: c.INIT) -> None:
+    _viewer_class = Viewer
+    _vision_time = Configuration.vision_time
+
+    def __init__(self, session: Session, player: ServedPlayer, init: c.INIT) -> None:
         self.player, self._wire = player, session.wire
         self._game = session.game
         self._served = served = session.served
         self._configuration = Configuration(
+            vision_time=self._vision_time,
             auto_trace=bool(init.auto_trace),
             manual_spawn=bool(init.manual_spawn),
             auto_pickup_off=bool(init.auto_pickup_off),
         )
         self.body = ClientBody(served, player, self._configuration)
-        self._reporter, self._viewer = Reporter(self.body), Viewer(self.body)
+        self._reporter, self._viewer = Reporter(self.body), self._viewer_class(self.body)
         self._beat, self._update_at = 0, 0.0
         if init.auto_trace:
             self._add_ray(c.ADDRAY(id="Default"))
@@ -95,10 +55,10 @@ class RemoteBot:
         self.tell_news()
 
     def send(self, messages: Iterable[Message]) -> None:
-        self._wire.send_bytes(encode(messages))
+        self._wire.send(*messages)
 
-    def offer(self, data: bytes) -> None:
-        self._wire.offer(data)
+    def offer(self, message: Message) -> None:
+        self._wire.offer(self._wire.dialect.encode([message]))
 
     def tell_news(self) -> None:
         self.send(self._reporter.news())
@@ -234,3 +194,50 @@ class RemoteBot:
             dodge_speed_z=movement.dodge_lift,
             air_control=movement.air_control,
         )
+
+
+class BotSession(Session):
+    bot: RemoteBot | None = None  # until INIT
+    _bot_class = RemoteBot
+
+    def after_step(self) -> None:
+        if self.bot:
+            self.bot.after_step()
+
+    def _shake_hands(self) -> None:
+        if not self.bot:
+            game = self.game
+            self.wire.send_bytes(lists.handshake(self.served, game.info(), game.ports, for_control=False))
+
+    def _obey(self, command: Command) -> None:
+        game, bot = self.game, self.bot
+        match command:
+            case c.PING():
+                self.wire.send(m.PONG(time=self.served.time))
+            case c.DISCONNECT():
+                self.wire.close()
+            case c.INIT() if not bot:
+                self._join(command)
+            case c.TRACE() | c.FTRACE():
+                me = bot.body.state if bot else None
+                self._trace(command, command.from_ or (me.position if me else None), me.id if me else None)
+            case c.PAUSE() if game.cheats:
+                game.pause(command)
+            case c.SENDCTRLMSG():
+                game.offer_to_controls(control_message(command))
+            case _:
+                super()._obey(command)
+                if bot:
+                    bot.obey(command)
+
+    def _skill_for(self, command: c.INIT) -> int | None:
+        wished = command.desired_skill or 0
+        return wished if 0 < wished <= _BEST_SKILL else _BEST_SKILL
+
+    def _join(self, command: c.INIT) -> None:
+        player = self.game.admit(command.name, command.team, self._skill_for(command), self.wire.address)
+        if player is None:
+            self.wire.send(m.FIN())
+            self.wire.close("the match is full. Kick a bot, or lower --size")
+        else:
+            self.bot = self._bot_class(self, player, command)

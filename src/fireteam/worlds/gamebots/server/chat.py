@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol import messages as m
-from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.values import NOBODY
 from fireteam.worlds.gamebots.server.clients import ClientBot
 from fireteam.worlds.gamebots.server.served_match import ServedMatch, ServedPlayer
@@ -26,6 +25,6 @@ def relay(
         listeners = [bot for bot in listeners if served.has_teams and served.team_of(bot.player) == team]
     kind = m.VMS if command.global_ and not command.id else m.VMT
     id, name = (sender.id, sender.name) if sender else (NOBODY, "ControlServer")
-    data = encode([kind(id=id, name=name, control_server=sender is None, text=text[:LONGEST_TEXT])])
+    message = kind(id=id, name=name, control_server=sender is None, text=text[:LONGEST_TEXT])
     for bot in listeners:
-        bot.offer(data)
+        bot.offer(message)

@@ -43,9 +43,10 @@ class ServedGame:
         password: str = "",
         cheats: bool = True,
         log: Callable[[str], object] = lambda _: None,
+        wait_for: int = 0,
     ) -> None:
         self.speed, self.password, self.cheats, self._log = speed, password, cheats, log
-        self._host = host
+        self._host, self._wait_for = host, wait_for
         self.ports = Ports(BOT_PORT, CONTROL_PORT)  # as told in the handshake
         self.served = ServedMatch(host.open, host.settings)
         # A name from the wire is only ever a key of this table.
@@ -60,6 +61,11 @@ class ServedGame:
     @property
     def paused(self) -> bool:
         return self._all_paused or self._bots_paused
+
+    @property
+    def waiting(self) -> bool:
+        """For enough clients to begin the match."""
+        return not self.served.time and sum(1 for _ in self._bots()) < self._wait_for
 
     def connect_bot(self, open_session: Callable[[Self, Wire], Client], wire: Wire) -> None:
         if self.bots_locked:
@@ -124,7 +130,7 @@ class ServedGame:
                 session.wire.offer(data)
 
     def admit(
-        self, name: str | None, team: int | None, skill: int, address: str | None
+        self, name: str | None, team: int | None, skill: int | None, address: str | None
     ) -> ServedPlayer | None:
         """A client from `address`, or with None one of the host's own bots."""
         player = self.served.admit(name, team, skill, is_client=address is not None)

@@ -3,15 +3,18 @@
 A link of ours may pass over a take-off point or a device. Theirs are straight, so those become points too.
 """
 
+import itertools
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from fireteam.game.joinable_world import Lift
+from fireteam.game.percept import Point
 from fireteam.game.world import Briefing
 from fireteam.geometry.vec import Vec
+from fireteam.levels.routes import Routes
 from fireteam.physics.movement import Link, LinkKind
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.classes import PICKUPS
@@ -19,7 +22,9 @@ from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.units import NO_TEAM, TEAMS, Reach
 from fireteam.worlds.gamebots.protocol.values import clean_id
 
-_PREFIXES = {"dm": "DM", "tdm": "DM", "ctf": "CTF", "ddom": "DOM"}
+_PREFIXES = {"dm": "DM", "tdm": "DM", "ctf": "CTF", "dom": "DOM", "ddom": "DOM"}
+_POINT_CLASSES = {"ddom": ("xDomPointA", "xDomPointB")}
+_JUMPS = (LinkKind.JUMP, LinkKind.DOUBLE_JUMP)
 _NEIGHBOURHOOD = 600.0  # units within which a point off the graph is linked to nodes
 _LIFT_REACH = 400.0  # units from a lift's centre, beyond which Pogamut gives up waiting for it
 _WIDEST = 120  # units; the size of body that a link is said to fit
@@ -38,7 +43,7 @@ class NavPoint:
 
 
 class NavGraph:
-    def __init__(self, briefing: Briefing, lifts: Sequence[Lift]) -> None:
+    def __init__(self, briefing: Briefing, lifts: Sequence[Lift], points: Mapping[str, Point]) -> None:
         self._level = level = briefing.level
         self._movement = briefing.rules.movement
         self.title = map_title(briefing.settings.mode, level.name)
@@ -49,9 +54,11 @@ class NavGraph:
         bases = level.bases if briefing.settings.traits.objectives == "flags" else {}
         for side, position in bases.items():
             self._mark(position, f"x{side.capitalize()}FlagBase", jump_spot=True)
+        classes = _POINT_CLASSES.get(briefing.settings.mode) or itertools.repeat("ControlPoint")
         self.dom_points = {
-            name: self._mark(position, f"xDomPoint{letter}", dom_point=True, dom_point_controller=NO_TEAM)
-            for letter, (name, position) in zip("AB", level.points.items(), strict=False)
+            name: self._mark(point.position, kind, dom_point=True, dom_point_controller=NO_TEAM)
+            for kind, (name, point) in zip(classes, points.items(), strict=False)
+            if point.position is not None
         }
         self.item_ids = [self._new_id(PICKUPS[spot.type].rpartition(".")[2]) for spot in level.spots]
         self.spots = [
@@ -77,18 +84,29 @@ class NavGraph:
         self.by_id = {point.id: point for point in self.points}
         self.links = {point: _write_links(point) for point in self.points}
         self.spot_of_item = {id: spot for spot, id in enumerate(self.item_ids)}
+        self._jumpless: dict[float, Routes] = {}  # by share of the run speed
 
-    def route(self, start: Vec, goal: Vec, speed_share: float) -> list[NavPoint]:
+    def point_at(self, place: Vec) -> NavPoint | None:
+        nearest = min(self.points, key=lambda point: math.dist(point.position, place))
+        return nearest if math.dist(nearest.position, place) < self._movement.radius else None
+
+    def route(self, start: Vec, goal: Vec, speed_share: float, jumps: bool = True) -> list[NavPoint]:
         """Empty if there is none."""
         level = self._level
         first, last = level.anchor(start).node, level.anchor(goal).node
-        links = level.routes(speed_share).links(first, last)
+        links = (level.routes if jumps else self._routes_without_jumps)(speed_share).links(first, last)
         if not links and first != last:
             return []
         points = [self.nodes[first], *(point for link in links for point in self.stages[link])]
         if len(points) > 1 and not self._leaps(*points[:2]) and level.can_walk(start, points[1].position):
             del points[0]  # no need to go back for it
         return points
+
+    def _routes_without_jumps(self, speed_share: float) -> Routes:
+        if speed_share not in self._jumpless:
+            jumps = (number for number, link in enumerate(self._level.graph.links) if link.kind in _JUMPS)
+            self._jumpless[speed_share] = self._level.routes(speed_share).without(jumps)
+        return self._jumpless[speed_share]
 
     @staticmethod
     def _leaps(start: NavPoint, end: NavPoint) -> bool:

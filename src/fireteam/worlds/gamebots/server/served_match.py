@@ -56,7 +56,7 @@ class ServedMatch:
         self._epoch = 0.0  # game seconds of the matches before a restart
         self._set_up(open_match(settings))
         self.rules, self.level = self.world.briefing.rules, self.world.briefing.level
-        self.nav_graph = NavGraph(self.world.briefing, self.world.lifts())
+        self.nav_graph = NavGraph(self.world.briefing, self.world.lifts(), self.overview.points)
         self.lasting_lines: dict[object, bytes] = {}  # written once, and good for any client
         self.has_teams = not settings.traits.free_for_all
         self.players: dict[str, ServedPlayer] = {}
@@ -87,8 +87,13 @@ class ServedMatch:
             elif isinstance(happening, Took):
                 self.last_taken[happening.player] = happening
 
-    def admit(self, name: str | None, team: int | None, skill: int, is_client: bool) -> ServedPlayer | None:
-        """On the team asked for if it has room, and else on the smaller. None if the match is full."""
+    def admit(
+        self, name: str | None, team: int | None, skill: int | None, is_client: bool
+    ) -> ServedPlayer | None:
+        """On the team asked for if it has room, and else on the smaller. None if the match is full.
+
+        With no `skill` it has that of its team.
+        """
         sizes = {side: sum(each.seat.side == side for each in self.players.values()) for side in SIDES}
         wanted = SIDE_OF_TEAM.get(NO_TEAM if team is None else team)
         seats = self.world.vacancies()
@@ -97,6 +102,8 @@ class ServedMatch:
         if not seats:
             return None
         id, usual_name, side, *_ = seats[0]
+        if skill is None:
+            skill = self.settings.skill(side if self.has_teams else SIDES[0])
         seat = Seat(id, clean_name(name) or usual_name, side, skill, "person" if is_client else "team")
         self._occupy(seat)
         return self._enrol(seat)
@@ -146,6 +153,8 @@ class ServedMatch:
             return body.position if body else None
         if point := self.nav_graph.by_id.get(id or ""):
             return point.position
+        if id in self.nav_graph.mover_ids:
+            return self.nav_graph.lift_centres[self.nav_graph.mover_ids.index(id)].position
         if id in self.nav_graph.spot_of_item:
             return self.level.spots[self.nav_graph.spot_of_item[id]].position
         places = {self.flag_id(side): flag.position for side, flag in self.overview.flags.items()}

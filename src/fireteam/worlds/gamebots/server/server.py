@@ -8,11 +8,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Self
 
+from fireteam.worlds.gamebots.protocol.codec import Dialect
 from fireteam.worlds.gamebots.protocol.ports import Ports
 from fireteam.worlds.gamebots.protocol.units import GAME_SECONDS_PER_SECOND
-from fireteam.worlds.gamebots.server.bot_session import BotSession
 from fireteam.worlds.gamebots.server.control_session import ControlSession
 from fireteam.worlds.gamebots.server.game import ServedGame
+from fireteam.worlds.gamebots.server.protocols import Protocol
 from fireteam.worlds.gamebots.server.wire import Wire, listen
 
 _POLL_SECONDS = 0.005  # the longest that a command waits
@@ -23,28 +24,35 @@ _ACCEPTS_A_TURN = 16
 class Listener:
     """A game on its ports. It has no clock: it does only what it is called to do, and never blocks."""
 
-    def __init__(self, make_game: Callable[[], ServedGame], host: str, port: int, control_port: int) -> None:
+    def __init__(
+        self, make_game: Callable[[], ServedGame], protocol: Protocol, host: str, port: int, control_port: int
+    ) -> None:
+        self._protocol, self._controls = protocol, None
         with contextlib.ExitStack() as cleanup:
             self._bots = cleanup.enter_context(listen(host, port, "--port"))
-            self._controls = cleanup.enter_context(listen(host, control_port, "--control-port"))
+            if protocol.has_control:
+                self._controls = cleanup.enter_context(listen(host, control_port, "--control-port"))
             self.game = make_game()
             cleanup.callback(self.game.close)
             self._cleanup = cleanup.pop_all()
         self.host = host
         self.port: int = self._bots.getsockname()[1]
-        self.control_port: int = self._controls.getsockname()[1]
-        self.game.ports = Ports(self.port, self.control_port)
+        self.control_port: int | None = self._controls.getsockname()[1] if self._controls else None
+        if self.control_port:
+            self.game.ports = Ports(self.port, self.control_port)
 
     def attend(self) -> None:
         """Accept, carry out commands, and answer."""
-        _accept(self._bots, partial(self.game.connect_bot, BotSession))
-        _accept(self._controls, partial(self.game.connect_control, ControlSession))
+        dialect = self._protocol.dialect
+        _accept(self._bots, dialect, partial(self.game.connect_bot, self._protocol.session))
+        if self._controls:
+            _accept(self._controls, dialect, partial(self.game.connect_control, ControlSession))
         self.game.listen()
         self.game.flush()
 
     def step(self) -> None:
-        """Play one step, unless the game is paused, and send what comes of it."""
-        if not self.game.paused:
+        """Play one step, unless the game is paused or has not begun, and send what comes of it."""
+        if not (self.game.paused or self.game.waiting):
             self.game.step()
             self.game.flush()
 
@@ -53,7 +61,7 @@ class Listener:
 
 
 class Server:
-    """A GameBots2004 server that runs in a thread of its own until it is closed."""
+    """A GameBots server that runs in a thread of its own until it is closed."""
 
     def __init__(self, listener: Listener) -> None:
         self.host, self.port, self.control_port = listener.host, listener.port, listener.control_port
@@ -102,10 +110,10 @@ class Server:
             time.sleep(max(0.0, min(stepped_at + interval - time.monotonic(), _POLL_SECONDS)))
 
 
-def _accept(listener: socket.socket, connect: Callable[[Wire], None]) -> None:
+def _accept(listener: socket.socket, dialect: Dialect, connect: Callable[[Wire], None]) -> None:
     for _ in range(_ACCEPTS_A_TURN):
         try:
             connection, address = listener.accept()
         except OSError:  # there is none, or it has gone again
             return
-        connect(Wire(connection, f"{address[0]}:{address[1]}"))
+        connect(Wire(connection, f"{address[0]}:{address[1]}", dialect))

@@ -7,7 +7,7 @@ import time
 from collections import deque
 
 from fireteam.common.errors import InputError
-from fireteam.worlds.gamebots.protocol.codec import LineTooLong, Splitter, encode, read_command
+from fireteam.worlds.gamebots.protocol.codec import Dialect, LineTooLong, Splitter
 from fireteam.worlds.gamebots.protocol.ports import LAST_PORT
 from fireteam.worlds.gamebots.protocol.values import Command, Message
 
@@ -24,8 +24,8 @@ _FORM = re.compile(r"[A-Za-z_]+ *(\{|$)")
 
 
 class Wire:
-    def __init__(self, connection: socket.socket, address: str) -> None:
-        self.address = address
+    def __init__(self, connection: socket.socket, address: str, dialect: Dialect) -> None:
+        self.address, self.dialect = address, dialect
         self.closing = False
         self.fault = ""  # why it was dropped
         self._socket = connection
@@ -63,16 +63,16 @@ class Wire:
     def next_command(self) -> Command | None:
         while self._lines and len(self._unsent) < _CONGESTED:
             line = self._lines.popleft()
-            if (command := read_command(line)) is not None:
+            if (command := self.dialect.read_command(line)) is not None:
                 self._rubbish = 0
                 return command
             self._rubbish = 0 if _FORM.match(line) else self._rubbish + 1
             if self._rubbish >= MOST_RUBBISH:
-                self.drop("it does not speak GameBots2004. Check the port")
+                self.drop(f"it does not speak {self.dialect.name}. Check the port and --protocol")
         return None
 
     def send(self, *messages: Message) -> None:
-        self.send_bytes(encode(messages))
+        self.send_bytes(self.dialect.encode(messages))
 
     def send_bytes(self, data: bytes) -> None:
         if not self.closing:

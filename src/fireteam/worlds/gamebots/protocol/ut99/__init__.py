@@ -1,0 +1,1 @@
+"""Gamebots for UT99, the protocol's older dialect."""

@@ -1,0 +1,1 @@
+"""What the server does differently for clients of UT99's Gamebots."""
