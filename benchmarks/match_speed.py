@@ -14,6 +14,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 DOOM_SECONDS = 600
@@ -108,8 +109,9 @@ def main():
     print(f"--help: {min(cpu_seconds('--help') for _ in range(3)):.2f} CPU s")
     if options.first_run:
         with tempfile.TemporaryDirectory() as cache:
+            began = time.perf_counter()
             seconds = cpu_seconds("match", env=os.environ | {"FIRETEAM_CACHE": cache})
-        print(f"The very first match: {seconds:.0f} CPU s")
+        print(f"The very first match: {time.perf_counter() - began:.0f} s, and {seconds:.0f} CPU s")
     return None
 
 

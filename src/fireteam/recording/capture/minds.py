@@ -1,14 +1,23 @@
 """What a bot means to do, what it says, and what it believes."""
 
 from collections.abc import Iterator, Sequence
+from math import floor
 from operator import itemgetter
 
 from fireteam.bots.bot import Bot, mind_of
-from fireteam.bots.kernels.state import ENEMIES, EVERYTHING, FLAGS, POSITION, RECENT
+from fireteam.bots.kernels.state import (
+    ENEMIES,
+    EVERYTHING,
+    FLAGS,
+    POSITION,
+    RECENT,
+    ContactRecord,
+    MindRecord,
+)
 from fireteam.bots.memory import radio
 from fireteam.bots.memory.contacts import Contact
 from fireteam.bots.plans.plan_bot import PlanBot
-from fireteam.common.records import bytes_of
+from fireteam.common.records import Rows, bytes_of
 from fireteam.game.flat import records as flat
 from fireteam.game.flat.reading import LEGS, ORDERS
 from fireteam.game.orders import Say
@@ -22,6 +31,7 @@ from fireteam.recording.head import Xyz
 MAX_MESSAGES = 32  # from one bot in one tick
 
 _VERBS = {flat.JUMP: "jump", flat.DODGE: "dodge", flat.RESPAWN: "respawn", flat.THROW: "throw"}
+_CONTACTS = Rows(MindRecord, "contacts", ContactRecord, "look.position", "known_at", "visible")
 _PATH = itemgetter(1)  # of a plan's name and path
 _ROUTINE = [  # by the bits of the automatic reports
     tuple(name for bit, name in ((POSITION, "position"), (ENEMIES, "enemies"), (FLAGS, "flag")) if bits & bit)
@@ -140,13 +150,14 @@ class MindWatch:
 def beliefs_of(bot: Bot, now: float) -> records.Beliefs:
     mind = mind_of(bot)
     scores = mind.gunner.scores(bot.weapon_preferences)
+    contacts = _CONTACTS.of(bytes_of(mind.record), len(mind.players.all))
     return records.Beliefs(
         now,
         bot.id,
         [
-            records.Contact(each.id, xyz(each.position), each.known_at, each.visible)
-            for each in mind.players.all
-            if each.known_at > now - RECENT and each.id != bot.id
+            records.Contact(id, (floor(x + 0.5), floor(y + 0.5), floor(z + 0.5)), known_at, visible)
+            for id, (x, y, z, known_at, visible) in enumerate(contacts)
+            if known_at > now - RECENT and id != bot.id
         ],
         [records.Flag(it.side, it.state, maybe_xyz(it.position), it.holder) for it in mind.flags.values()],
         [
