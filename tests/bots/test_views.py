@@ -80,7 +80,7 @@ def test_a_hook_that_is_assigned_in_play_is_called():
 
 
 def test_a_bot_may_correct_its_own_beliefs():
-    with ft.Scenario(Fighter, "stock", **MATCH) as scene:
+    with ft.Scenario(Fighter, "stock", size=3) as scene:
         scene.step(2)
         bot, other = scene.red[:2]
         mate, flag = bot.teammates[0], bot.enemy_flag
