@@ -203,6 +203,7 @@ def test_a_maps_flags_stand_on_the_floor_of_its_sketch(client):
         ({"also": ["../outside.py"]}, 403),
         ({"settings": {"MAP": "../outside.toml"}}, 403),
         ({"settings": {"map": "../outside.pk3/yard"}}, 403),
+        ({"settings": {"world": "gamebots://127.0.0.1?links=../outside.toml"}}, 403),
         ({"record": "../x.ftrec"}, 400),
         ({"variables": {"red.keen": "1"}}, 400),
         ({"settings": {"demo": "x.dm_71"}}, 400),

@@ -21,6 +21,8 @@ from fireteam.studio.run import catalogue
 from fireteam.studio.run.map_preview import sketch
 from fireteam.studio.run.matches import Showing, matches_of
 from fireteam.studio.web import folder_of, get, post
+from fireteam.worlds.catalogue import capabilities_of
+from fireteam.worlds.gamebots.client.connection.address import parse_address
 
 _TELL = 0.2  # real seconds between a page's updates
 _REPORT_HEADERS = {
@@ -97,7 +99,8 @@ def _start(request: Request, asked: _Start) -> object:
     settings = Settings().changed(asked.settings)
     if settings.demo or settings.log_wire:
         raise InputError("the studio writes no demo or wire log", cure="Use `fireteam match --watch`")
-    for name in filter(None, (asked.red, asked.blue, *asked.also, settings.map)):
+    links = parse_address(settings.world).links if capabilities_of(settings.world).remote else ""
+    for name in filter(None, (asked.red, asked.blue, *asked.also, settings.map, links)):
         _check_inside(folder, name)
     wanted = MatchRequest(
         folder=str(folder.root),

@@ -3,6 +3,7 @@
 from fireteam.common.errors import InputError, unknown
 from fireteam.game.world import Seat
 from fireteam.worlds.gamebots.client.connection.batch import Batch, Batcher
+from fireteam.worlds.gamebots.client.connection.handshake import is_map
 from fireteam.worlds.gamebots.client.connection.link import Hub, Link
 from fireteam.worlds.gamebots.client.game import RemoteGame
 from fireteam.worlds.gamebots.protocol import commands, messages
@@ -10,11 +11,6 @@ from fireteam.worlds.gamebots.protocol.values import Message
 
 _UPDATE_SECONDS = 0.1
 _NO_LIMIT = 99_999  # points, and minutes; the mod ignores a limit of 0
-
-
-def is_map(wanted: str, name: str) -> bool:
-    """Whatever the case, and with or without the game type's prefix."""
-    return wanted.casefold() in (name.casefold(), name.casefold().partition("-")[2])
 
 
 class Control:

@@ -10,9 +10,9 @@ from fireteam.game.settings import Settings
 from fireteam.levels.level import Level
 from fireteam.levels.variant import Objectives
 from fireteam.worlds.gamebots.client.connection.address import Address
-from fireteam.worlds.gamebots.client.connection.handshake import Handshake
+from fireteam.worlds.gamebots.client.connection.handshake import Handshake, is_map
 from fireteam.worlds.gamebots.client.connection.link import Hub, Link
-from fireteam.worlds.gamebots.client.control import Control, is_map
+from fireteam.worlds.gamebots.client.control import Control
 from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES, mode_of
 from fireteam.worlds.gamebots.protocol.values import clean_text
 

@@ -23,6 +23,7 @@ from fireteam.worlds.gamebots.client.connection.batch import Batch
 from fireteam.worlds.gamebots.client.connection.link import Hub
 from fireteam.worlds.gamebots.client.connection.wire import WireLog
 from fireteam.worlds.gamebots.client.game import RemoteGame
+from fireteam.worlds.gamebots.client.level.link_file import LinkFile
 from fireteam.worlds.gamebots.client.objectives import Flags, Points
 from fireteam.worlds.gamebots.client.overview import Spectator
 from fireteam.worlds.gamebots.client.referee import Referee
@@ -45,6 +46,7 @@ class GameBotsWorld(World):
         self._playing = False
         self._percepts: dict[int, Percept] = {}
         settings, password = opening.settle(settings), read_password()
+        link_file = LinkFile(address.links) if address.links else None
         with contextlib.ExitStack() as cleanup:
             if log := WireLog(settings.log_wire) if settings.log_wire else None:
                 cleanup.callback(log.close)
@@ -57,6 +59,8 @@ class GameBotsWorld(World):
                 settings = replace(settings, weapons_stay=handshake.game.weapon_stay)
             seating = Seating(settings, native_sides, handshake.players, address.guests)
             rules = with_item_classes(load_rules()[0], handshake)
+            if link_file and handshake.points:
+                link_file.edit(handshake, rules.movement)
             self._game = game = RemoteGame(settings, rules, handshake, seating)
             opening.check_level(game.map.level, settings.traits.objectives, self._first)
             self._referee = Referee(game)

@@ -21,6 +21,7 @@ class Address(NamedTuple):
     speed: float | None = None  # None leaves the server's
     guests: int = 8  # seats on each side for players who join later
     pause: bool = False  # the game stands still while the teams think
+    links: str = ""  # a file of links to add and remove
 
 
 def parse_address(world: str) -> Address:
@@ -34,7 +35,7 @@ def parse_address(world: str) -> Address:
         raise InputError(f"{world!r} is not the address of a server", cure=_FORM)
     address = Address(host, port, port + 1 if port < LAST_PORT else None)
     for given, text in parse_qsl(parts.query, keep_blank_values=True):
-        match choose("option of the address", given, ["control", "speed", "guests", "pause"]):
+        match choose("option of the address", given, ["control", "speed", "guests", "pause", "links"]):
             case "control" if text.lower() == "none":
                 address = address._replace(control=None)
             case "control":
@@ -46,6 +47,10 @@ def parse_address(world: str) -> Address:
                 address = address._replace(guests=int(_number(given, text, 0, 16)))
             case "pause":
                 address = address._replace(pause=choose("value of pause", text, ["true", "false"]) == "true")
+            case "links" if not text:
+                raise InputError("the address's links is empty", cure="Give the path of a TOML file")
+            case "links":
+                address = address._replace(links=text)
     return address
 
 

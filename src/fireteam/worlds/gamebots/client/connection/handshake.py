@@ -7,6 +7,11 @@ from fireteam.worlds.gamebots.protocol.ports import Ports, read_ports
 from fireteam.worlds.gamebots.protocol.values import Message
 
 
+def is_map(wanted: str, name: str) -> bool:
+    """Whatever the case, and with or without the game type's prefix."""
+    return wanted.casefold() in (name.casefold(), name.casefold().partition("-")[2])
+
+
 class Handshake:
     def __init__(self, lines: Iterable[Message]) -> None:
         self.game = messages.NFO()

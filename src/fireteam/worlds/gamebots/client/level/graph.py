@@ -101,7 +101,7 @@ class _Reader:
             if to in self.devices:
                 for exit, length in self._exits(to, arrived=False, depth=1):
                     yield _Row(exit, self.devices[to], end, start.distance(end) + length)
-            elif way := self._way(start, end, link):
+            elif way := way_of(start, end, link, self._body):
                 yield _Row(to, *way, start.distance(end))
 
     def _is_open(self, link: INGP) -> bool:
@@ -126,32 +126,33 @@ class _Reader:
                 for exit, further in self._exits(to, arrived=sent, depth=depth + 1):
                     yield exit, length + further
 
-    def _way(self, start: Vec, end: Vec, link: INGP) -> tuple[LinkKind, Vec] | None:
-        """The kind of a plain link and its take-off point; None if it takes more than a double jump."""
-        body, launch = self._body, link.needed_jump.z if link.needed_jump else 0.0
-        if not ((link.flags or 0) & Reach.JUMP or launch > 0):
-            return LinkKind.WALK, start
-        rise, way = end.z - start.z, (end - start).flat()
-        double = bool(link.force_double_jump) or launch > body.jump_speed
-        if launch > 0:  # the game worked the leap out from the link's start
-            kind = LinkKind.DOUBLE_JUMP if double else LinkKind.JUMP
-            return (kind, start) if launch <= 2 * body.jump_speed else None
-        if rise < -body.step_height and not double:
-            if 2 * body.gravity * -rise > body.safe_fall_speed**2 * 2:
-                return None
-            if way.length <= 2 * body.radius + body.run_speed * math.sqrt(2 * -rise / body.gravity):
-                return LinkKind.DROP, start
-        # Where the edge lies is unknown, so take off as early as still carries to the end.
-        for kind in (LinkKind.JUMP, LinkKind.DOUBLE_JUMP)[double:]:
-            if reach := _SURE * self._range(rise, kind is LinkKind.DOUBLE_JUMP):
-                return kind, start + way.unit() * max(0.0, way.length - reach)
-        return None
 
-    def _range(self, rise: float, double: bool) -> float:
-        """Of a jump at full speed; 0 if it cannot get so high."""
-        body = self._body
-        impulses = (body.jump_speed, body.double_jump_speed)[: 1 + double]
-        spare = sum(speed**2 for speed in impulses) / (2 * body.gravity) - rise
-        if spare < (-body.step_height if double else 0.0):  # a point may hang above its floor
-            return 0.0
-        return body.run_speed * (sum(impulses) / body.gravity + math.sqrt(2 * max(spare, 0.0) / body.gravity))
+def way_of(start: Vec, end: Vec, link: INGP, body: Movement) -> tuple[LinkKind, Vec] | None:
+    """The kind of a plain link and its take-off point; None if it takes more than a double jump."""
+    launch = link.needed_jump.z if link.needed_jump else 0.0
+    if not ((link.flags or 0) & Reach.JUMP or launch > 0):
+        return LinkKind.WALK, start
+    rise, way = end.z - start.z, (end - start).flat()
+    double = bool(link.force_double_jump) or launch > body.jump_speed
+    if launch > 0:  # the game worked the leap out from the link's start
+        kind = LinkKind.DOUBLE_JUMP if double else LinkKind.JUMP
+        return (kind, start) if launch <= 2 * body.jump_speed else None
+    if rise < -body.step_height and not double:
+        if 2 * body.gravity * -rise > body.safe_fall_speed**2 * 2:
+            return None
+        if way.length <= 2 * body.radius + body.run_speed * math.sqrt(2 * -rise / body.gravity):
+            return LinkKind.DROP, start
+    # Where the edge lies is unknown, so take off as early as still carries to the end.
+    for kind in (LinkKind.JUMP, LinkKind.DOUBLE_JUMP)[double:]:
+        if reach := _SURE * _range(rise, kind is LinkKind.DOUBLE_JUMP, body):
+            return kind, start + way.unit() * max(0.0, way.length - reach)
+    return None
+
+
+def _range(rise: float, double: bool, body: Movement) -> float:
+    """Of a jump at full speed; 0 if it cannot get so high."""
+    impulses = (body.jump_speed, body.double_jump_speed)[: 1 + double]
+    spare = sum(speed**2 for speed in impulses) / (2 * body.gravity) - rise
+    if spare < (-body.step_height if double else 0.0):  # a point may hang above its floor
+        return 0.0
+    return body.run_speed * (sum(impulses) / body.gravity + math.sqrt(2 * max(spare, 0.0) / body.gravity))
