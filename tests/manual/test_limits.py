@@ -74,6 +74,8 @@ ROWS = {
         "worlds.gamebots.client.connection.link: _MOST_HANDSHAKE_LINES "
         "worlds.gamebots.client.connection.batch: _MOST_LINES"
     ),
+    "The chart of a UT99 level": "worlds.gamebots.client.ut99.chart: MAX_NAV_POINTS MAX_LINKS MAX_BYTES",
+    "Charting it, after which the chart is used as it is": "worlds.gamebots.client.ut99.survey: MAX_SECONDS",
     "An OpenArena message": "worlds.openarena.protocol.decoder: MAX_MESSAGE MAX_ENTITIES",
     "A request to the studio": "studio.web: MAX_BODY",
     "Entries that the studio looks at to list files": "studio.folder: MAX_ENTRIES",

@@ -36,13 +36,18 @@ def _serve_then_wait(hub, seconds):
 def served_arena(control=True, options="", **settings):
     """Gives the address. The server's settings are as for `ft.serve`."""
     with contextlib.closing(open_listener(**settings)) as listener:
-        _listeners.update({listener.port: listener, listener.control_port: listener})
+        ports = {listener.port, listener.control_port} - {None}
+        _listeners.update(dict.fromkeys(ports, listener))
         Hub._wait, Hub.now = _serve_then_wait, _waited
         try:
             control_port = listener.control_port if control else "none"
-            yield f"gamebots://127.0.0.1:{listener.port}?control={control_port}{options}"
+            if settings.get("protocol") == "ut99":
+                yield f"gamebots99://127.0.0.1:{listener.port}?{options}"
+            else:
+                yield f"gamebots://127.0.0.1:{listener.port}?control={control_port}{options}"
         finally:
-            del _listeners[listener.port], _listeners[listener.control_port]
+            for port in ports:
+                del _listeners[port]
             if not _listeners:
                 Hub._wait, Hub.now = _wait, _now
 

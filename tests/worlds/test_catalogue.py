@@ -9,7 +9,12 @@ from fireteam.worlds.catalogue import world_name
 
 @pytest.mark.parametrize(
     ("given", "name"),
-    [(" Arena ", "arena"), ("openarena", "openarena"), ("GameBots://127.0.0.1:3000?guests=0", "gamebots")],
+    [
+        (" Arena ", "arena"),
+        ("openarena", "openarena"),
+        ("GameBots://127.0.0.1:3000?guests=0", "gamebots"),
+        ("gamebots99://127.0.0.1", "gamebots99"),
+    ],
 )
 def test_a_setting_names_its_world(given, name):
     assert world_name(given) == name

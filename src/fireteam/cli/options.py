@@ -21,7 +21,7 @@ Strict = Annotated[bool, Option("--strict", help="Exit with 1 on warnings too.")
 Jobs = Annotated[int | None, Option(metavar="N", help="Processes to use. [default: one a core]")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
 
-World = Annotated[str, Option(help="arena, openarena or gamebots://HOST[:PORT].")]
+World = Annotated[str, Option(help="arena, openarena, gamebots://HOST[:PORT] or gamebots99://HOST[:PORT].")]
 Mode = Annotated[str, Option(help=one_of(GAME_MODES))]
 Map = Annotated[str | None, Option(metavar="NAME|FILE", help="A map; see `fireteam maps`.")]
 Maps = Annotated[

@@ -46,6 +46,11 @@ WORLDS = {
         "fireteam.worlds.gamebots.client.world:GameBotsWorld",
         Capabilities(real_game=True, remote=True),
     ),
+    "gamebots99": WorldType(
+        "UT99 server",
+        "fireteam.worlds.gamebots.client.ut99.world:Gamebots99World",
+        Capabilities(real_game=True, remote=True),
+    ),
 }
 _SPELT = {name + "://HOST[:PORT]" * each.capabilities.remote: name for name, each in WORLDS.items()}
 

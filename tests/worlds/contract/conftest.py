@@ -13,6 +13,7 @@ from fireteam.game.settings import Settings
 from fireteam.levels.quake.install import find_game
 from fireteam.worlds.arena.world import ArenaWorld
 from fireteam.worlds.catalogue import open_world
+from fireteam.worlds.gamebots.client.ut99.world import Gamebots99World
 from fireteam.worlds.gamebots.client.world import GameBotsWorld
 from fireteam.worlds.openarena.world import OpenArenaWorld
 
@@ -23,6 +24,7 @@ class Entry(NamedTuple):
     dom_map: str  # with three points, which no spawn sees all of
     missing: str = ""  # why it cannot run on this machine
     point_modes: tuple = ("dom",)
+    lacks: tuple = ()  # what its protocol cannot do or tell, in the words of the mark `uses`
 
 
 def why_openarena_is_missing():
@@ -36,6 +38,12 @@ def why_openarena_is_missing():
 WORLDS = {
     "arena": Entry(ArenaWorld.capabilities, {"map": "boilerworks"}, "depot", point_modes=("dom", "ddom")),
     "gamebots": Entry(GameBotsWorld.capabilities, {"map": "boilerworks"}, "depot", point_modes=("ddom",)),
+    "gamebots99": Entry(
+        Gamebots99World.capabilities,
+        {"map": "boilerworks"},
+        "depot",
+        lacks=("drill", "sounds", "facing a place on the run"),
+    ),
     "openarena": Entry(
         OpenArenaWorld.capabilities, {"map": "oasago1"}, "czest1dm", why_openarena_is_missing()
     ),
@@ -45,6 +53,7 @@ WORLDS = {
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(capability): a contract test for worlds that have it")
     config.addinivalue_line("markers", "plays(mode): a contract test for worlds with that kind of Domination")
+    config.addinivalue_line("markers", "uses(feature): a contract test for worlds that do not lack it")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -57,6 +66,7 @@ def pytest_collection_modifyitems(config, items):
         return name is None or (
             all(getattr(WORLDS[name].capabilities, need) for need in needs)
             and modes <= set(WORLDS[name].point_modes)
+            and not any(mark.args[0] in WORLDS[name].lacks for mark in item.iter_markers("uses"))
         )
 
     config.hook.pytest_deselected(items=[item for item in items if not applies(item)])
@@ -88,10 +98,12 @@ def point_mode(world_name):
 @contextlib.contextmanager
 def reaching(settings):
     """GameBots is played against our own server."""
-    if settings.world != "gamebots":
+    if settings.world not in ("gamebots", "gamebots99"):
         yield settings
         return
     rules = {name: getattr(settings, name) for name in ("mode", "map", "seed", "spawn_protection")}
+    if settings.world == "gamebots99":  # where a client cannot ask for a skill
+        rules |= {"protocol": "ut99", "skill": settings.red_skill}
     with served_arena(options="&guests=0", **rules) as address:
         yield settings.changed({"world": address})
 

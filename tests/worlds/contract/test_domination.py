@@ -58,7 +58,7 @@ def test_holding_both_points_scores_and_then_they_rest(playing, dom_map):
 
 
 @pytest.mark.plays("dom")
-def test_hidden_points_are_not_in_the_level_and_have_a_place_only_while_in_view(playing, dom_map):
+def test_hidden_points_are_not_in_the_level_and_have_a_place_only_while_in_view(playing, dom_map, claimed):
     with playing(mode="dom", map=dom_map, points_known=False) as pilot:
         red, level, seen = pilot.red, pilot.level, {}
         assert level.points == {}
@@ -69,7 +69,7 @@ def test_hidden_points_are_not_in_the_level_and_have_a_place_only_while_in_view(
                 assert point.visible == (point.position is not None)
                 if point.visible:
                     eye = pilot.me(red).position.raised(pilot.rules.movement.eye_height)
-                    assert level.can_see(eye, point.position)
+                    assert level.can_see(eye, point.position) or not claimed.geometry
                     seen[point.name] = point.position
             return seen
 

@@ -6,6 +6,8 @@ from fireteam.game.events import Kill
 from fireteam.game.orders import Shoot, Switch
 from fireteam.game.overview import Fired, Hurt
 
+pytestmark = pytest.mark.uses("drill")
+
 
 @pytest.fixture(scope="module")
 def drilled(playing):

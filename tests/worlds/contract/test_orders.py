@@ -86,6 +86,7 @@ def test_a_jump_happens_once(duel):
         assert duel.me(duel.red).on_ground
 
 
+@pytest.mark.uses("facing a place on the run")
 def test_a_face_order_holds_while_the_legs_run(duel):
     me = duel.me(duel.red)
     behind = -heading(me.yaw)
@@ -173,6 +174,7 @@ def test_shooting_hurts_and_kills_and_both_are_told(duel):
     assert 0 < after[red].hits - before[red].hits <= after[red].shots - before[red].shots
 
 
+@pytest.mark.uses("sounds")
 def test_a_player_behind_is_heard_but_not_seen_or_named(duel):
     red, blue = duel.red, duel.blue
     duel.meet(red, blue)

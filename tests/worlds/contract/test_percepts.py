@@ -123,6 +123,7 @@ def test_a_player_in_view_is_alive_and_where_it_says_it_is(match):
             assert player.position.distance(own.position) < match.rules.movement.run_speed / 4
 
 
+@pytest.mark.uses("sounds")
 def test_sounds_carry_no_further_than_the_rules_say(match):
     distances = [s.position.distance(p.me.position) for p in percepts(match) for s in p.sounds]
     assert 0 < max(distances) < match.rules.hearing_range + 2 * match.rules.movement.half_height

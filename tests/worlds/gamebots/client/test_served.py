@@ -39,6 +39,29 @@ def test_posh_captures_a_flag_with_no_control_connection_and_counts_as_the_serve
             assert (player.shots, player.hits) == pytest.approx((true.shots, true.hits), rel=0.15, abs=3)
 
 
+def test_teams_play_domination_on_a_chart_of_our_ut99_server_and_count_as_it_does():
+    with (
+        served_arena(protocol="ut99", mode="dom", map="depot") as address,
+        Match("htn-dynamic", "dom-improved", {"world": address, "mode": "dom", "size": 2}) as match,
+    ):
+        arena, seats = truth(address)
+        chart, level, before = match.world.briefing.level, arena.briefing.level, dict(arena.scores)
+        assert [chart.points[name].distance(at) < 0.1 for name, at in level.points.items()] == [True] * 3
+        for spawn in level.spawns:
+            for point in level.points.values():
+                way = level.distance(spawn.position, point)
+                assert chart.distance(spawn.position, point) == pytest.approx(way, rel=0.2)
+        while min(match.world.scores.values()) < 2 and match.world.time < 120:
+            match.tick()
+        result = match.result()
+        assert min(result.score.values()) >= 2
+        assert result.score == pytest.approx(
+            {side: arena.scores[side] - before[side] for side in before}, abs=1
+        )
+        for player in result.players:
+            assert player.deaths == arena.tallies()[seats[player.name]].deaths
+
+
 @pytest.mark.parametrize(("mode", "map", "kinds"), [("tdm", "crucible", 5), ("ctf", "boilerworks", 3)])
 def test_every_kind_of_link_is_followed(mode, map, kinds):
     with served_arena(control=False, options="&guests=0", mode=mode, map=map) as address:

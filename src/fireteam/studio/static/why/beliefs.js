@@ -80,7 +80,7 @@ export class BeliefsTab {
       );
     });
     const key = "On the map, a dashed ring is where it believes somebody to be, with a line to the truth.";
-    const remote = /^\s*gamebots:/i.test(this.session.head.settings.world);
+    const remote = /^\s*gamebots(99)?:/i.test(this.session.head.settings.world);
     const doubt = remote && " Over GameBots, the truth is only what our connections were told.";
     return fill(this.element, h("p", { class: "why-hint" }, icon("map"), key, doubt), tables);
   }

@@ -71,7 +71,7 @@ class Avatar:
 
     def act(self) -> None:
         if self.view:
-            self.link.send(*self.pilot.act(self._clock))
+            self._send(self.pilot.act(self._clock))
 
     def supply(self, giver: Link) -> None:
         """Ask through that connection for what a bot under drill lacks."""
@@ -131,6 +131,9 @@ class Avatar:
                 inventory.remove(message.id)
             case _:
                 self._game.hear(message)
+
+    def _send(self, lines: Sequence[Command]) -> None:
+        self.link.send(*lines)
 
     def _end_life(self) -> None:
         self.pilot = Pilot(self._game)

@@ -2,6 +2,7 @@
 
 import itertools
 
+from fireteam.game.modes.double_domination import DoubleDomination
 from fireteam.game.rules import Rules
 from fireteam.game.settings import Settings
 from fireteam.worlds.gamebots.client.connection.batch import Batch
@@ -22,6 +23,7 @@ class RemoteGame:
         self.settings, self.rules, self.seating = settings, rules, seating
         self.traces = Traces()
         self.map = RemoteMap(handshake, rules, settings.traits, self.traces)
+        self.counts_down = issubclass(settings.traits, DoubleDomination)  # its server sends no score
         self.fired_on_release = fired_on_release(rules, handshake)
         self.now = 0.0  # the latest time that the server has told
         self._paused_at: float | None = None

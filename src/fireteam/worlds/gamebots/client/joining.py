@@ -1,24 +1,26 @@
 """Bring a match's players onto the server."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from fireteam.common.errors import InputError
+from fireteam.game.world import Seat
 from fireteam.worlds.gamebots.client.avatar import Avatar
 from fireteam.worlds.gamebots.client.connection.link import Hub, Link
 from fireteam.worlds.gamebots.client.control import Control
 from fireteam.worlds.gamebots.client.game import RemoteGame
-from fireteam.worlds.gamebots.client.referee import Referee
 from fireteam.worlds.gamebots.client.rules import with_bodies
 from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
 
 
-def join(hub: Hub, first: Link, control: Control | None, game: RemoteGame, referee: Referee) -> list[Avatar]:
+def join(
+    hub: Hub, first: Link, control: Control | None, game: RemoteGame, make: Callable[[Seat, Link], Avatar]
+) -> list[Avatar]:
     """`first` has shaken hands already, and goes to the first bot."""
     avatars: list[Avatar] = []
     for seat in game.seating.roster:
         if seat.driver == "team":
             link = Link(hub, first.port, "bot", seat.name).open() if avatars else first
-            avatars.append(Avatar(game, referee, seat, link))
+            avatars.append(make(seat, link))
             link.attach(avatars[-1], seat.name)
     if not avatars:
         first.close()

@@ -94,7 +94,7 @@ class Flags:
 
 
 class Points:
-    """Double Domination, for which the server sends no score."""
+    """Their owners, and the score of Double Domination, which the server does not send."""
 
     def __init__(self, game: RemoteGame, referee: Referee) -> None:
         self._game, self._referee, self._places = game, referee, game.map.level.points
@@ -137,6 +137,8 @@ class Points:
             if owner and owner != before[name]:
                 taker = _nearest(self._game, referee, owner, self._places[name])
                 referee.scoreboard.point_taken(time, name, owner, taker)
+        if not self._game.counts_down:
+            return
         # Only a score takes both points from a side at once. That beats our countdown, which starts late.
         scorer = self._countdown.update(time, self.owners.values())
         if not any(self.owners.values()) and len(set(before.values())) == 1:

@@ -1,6 +1,6 @@
 """Reach a server, and see that it plays what the match asks for."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 
 from msgspec.structs import replace
 
@@ -23,13 +23,17 @@ def settle(settings: Settings) -> Settings:
     """The settings as they will be played. What GameBots cannot do is refused."""
     if settings.mode not in GAME_TYPES:
         raise InputError(f"UT2004 has no mode {settings.mode}", cure="Choose ddom, its Double Domination")
-    if settings.demo or settings.port:
-        cause = f"a GameBots server takes no {'demo' if settings.demo else 'port'} from a match"
-        raise InputError(cause, cure="Leave it out")
+    refuse_hosting(settings)
     if 0 in [settings.skill(side) for side in settings.sides if settings.size(side)]:
         explain_wait("GameBots would turn skill 0 into 7, so it is played as skill 1.")
     red, blue, *further = (max(1, settings.skill(side)) for side in settings.sides)
     return replace(settings, red_skill=red, blue_skill=blue, further_skills=tuple(further), realtime=True)
+
+
+def refuse_hosting(settings: Settings) -> None:
+    if settings.demo or settings.port:
+        cause = f"a GameBots server takes no {'demo' if settings.demo else 'port'} from a match"
+        raise InputError(cause, cure="Leave it out")
 
 
 def reach(
@@ -38,7 +42,7 @@ def reach(
     """A bot's link that has shaken hands on the right map, what it was told, and the control connection."""
     link = Link(hub, address.port, "bot", "bot").open()
     handshake = Handshake(link.handshake)
-    _check_mode(handshake, settings, link)
+    check_mode(handshake, settings, link, GAME_TYPES, mode_of)
     wrong_map = settings.map and not is_map(settings.map, handshake.game.level or "")
     needs = {
         f"change the map from {clean_text(handshake.game.level or 'its own')}": wrong_map,
@@ -66,10 +70,16 @@ def check_level(level: Level, objectives: Objectives, link: Link) -> None:
         raise InputError(cause, link.place, "Choose another mode or map")
 
 
-def _check_mode(handshake: Handshake, settings: Settings, link: Link) -> None:
+def check_mode(
+    handshake: Handshake,
+    settings: Settings,
+    link: Link,
+    game_types: Mapping[str, str],
+    mode_of: Callable[[str], str],
+) -> None:
     played = handshake.game.gametype
     if played and mode_of(played) != settings.mode:
-        restart = f"the server as {GAME_TYPES[settings.mode]}"
+        restart = f"the server as {game_types[settings.mode]}"
         cure = f"Pass --mode {mode_of(played)}, or start {restart}" if mode_of(played) else f"Start {restart}"
         raise InputError(f"the server plays {clean_text(played)}, not {settings.mode}", link.place, cure)
 

@@ -149,7 +149,7 @@ class Referee:
             return
         self._scored_at = batch.time
         for team in batch.all(messages.TES):
-            if team.team in SIDE_OF_TEAM and mode.objectives != "points" and not mode.free_for_all:
+            if team.team in SIDE_OF_TEAM and not (self._game.counts_down or mode.free_for_all):
                 board.score(SIDE_OF_TEAM[team.team], self._gain(f"team {team.team}", team.score, False))
         for standing in batch.all(messages.PLS):
             if (seat := seating.seat_of(standing.id)) is None:

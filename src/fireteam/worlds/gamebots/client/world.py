@@ -1,6 +1,7 @@
 """A GameBots2004 server as a `World`."""
 
 import contextlib
+import functools
 from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from fireteam.game.events import Damaged, Spawned
 from fireteam.game.orders import Order
 from fireteam.game.overview import Happening, Overview
 from fireteam.game.percept import Percept, Player
+from fireteam.game.rules import Rules
 from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import Settings
 from fireteam.game.world import Briefing, World, level_as_told
@@ -20,8 +22,10 @@ from fireteam.worlds.gamebots.client import joining, opening, percepts
 from fireteam.worlds.gamebots.client.avatar import Avatar
 from fireteam.worlds.gamebots.client.connection.address import parse_address, read_password
 from fireteam.worlds.gamebots.client.connection.batch import Batch
-from fireteam.worlds.gamebots.client.connection.link import Hub
+from fireteam.worlds.gamebots.client.connection.handshake import Handshake
+from fireteam.worlds.gamebots.client.connection.link import Hub, Link
 from fireteam.worlds.gamebots.client.connection.wire import WireLog
+from fireteam.worlds.gamebots.client.control import Control
 from fireteam.worlds.gamebots.client.game import RemoteGame
 from fireteam.worlds.gamebots.client.level.link_file import LinkFile
 from fireteam.worlds.gamebots.client.objectives import Flags, Points
@@ -39,26 +43,28 @@ _MOST_DRAINS = 50  # rounds of reading to catch up with a server that has run ah
 
 
 class GameBotsWorld(World):
+    """UT99's subclass replaces `_settle`, `_reach`, `_rules` and `_join`."""
+
     capabilities = WORLDS["gamebots"].capabilities
 
     def __init__(self, settings: Settings, native_sides: Collection[str] = ()) -> None:
         self._address = address = parse_address(settings.world)
         self._playing = False
         self._percepts: dict[int, Percept] = {}
-        settings, password = opening.settle(settings), read_password()
+        settings, password = self._settle(settings), read_password()
         link_file = LinkFile(address.links) if address.links else None
         with contextlib.ExitStack() as cleanup:
             if log := WireLog(settings.log_wire) if settings.log_wire else None:
                 cleanup.callback(log.close)
-            self._hub = Hub(address.host, password, log)
+            self._hub = Hub(address, password, log)
             cleanup.callback(self._hub.close)
-            self._first, handshake, self._control = opening.reach(self._hub, address, settings, native_sides)
+            self._first, handshake, self._control = self._reach(settings, native_sides)
             # A server on which others play is not ours to restart or to pause.
             in_charge = self._control if not handshake.players else None
             if not in_charge and handshake.game.weapon_stay is not None:
                 settings = replace(settings, weapons_stay=handshake.game.weapon_stay)
             seating = Seating(settings, native_sides, handshake.players, address.guests)
-            rules = with_item_classes(load_rules()[0], handshake)
+            rules = self._rules(handshake)
             if link_file and handshake.points:
                 link_file.edit(handshake, rules.movement)
             self._game = game = RemoteGame(settings, rules, handshake, seating)
@@ -69,7 +75,7 @@ class GameBotsWorld(World):
                 cleanup.callback(self._control.tidy)
             if in_charge and (handshake.game.game_paused or handshake.game.bots_paused):
                 in_charge.pause(False)
-            self._avatars = joining.join(self._hub, self._first, self._control, game, self._referee)
+            self._avatars = self._join()
             restarted = bool(in_charge and in_charge.restart())
             joining.await_batches(self._hub, self._control, self._avatars, since=game.now)
             if self._control and address.speed:
@@ -140,6 +146,19 @@ class GameBotsWorld(World):
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _settle(self, settings: Settings) -> Settings:
+        return opening.settle(settings)
+
+    def _reach(self, settings: Settings, natives: Collection[str]) -> tuple[Link, Handshake, Control | None]:
+        return opening.reach(self._hub, self._address, settings, natives)
+
+    def _rules(self, handshake: Handshake) -> Rules:
+        return with_item_classes(load_rules()[0], handshake)
+
+    def _join(self) -> list[Avatar]:
+        make = functools.partial(Avatar, self._game, self._referee)
+        return joining.join(self._hub, self._first, self._control, self._game, make)
 
     @property
     def _ended(self) -> bool:

@@ -1,4 +1,4 @@
-"""`gamebots://HOST[:PORT][?OPTION=VALUE&...]`."""
+"""`gamebots://HOST[:PORT][?OPTION=VALUE&...]`, and the same with `gamebots99`."""
 
 import os
 from typing import NamedTuple
@@ -6,11 +6,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 from fireteam.common.errors import InputError, choose
 from fireteam.game.settings import PASSWORD_VARIABLE
+from fireteam.worlds.gamebots.client.connection.protocols import GAMEBOTS99, GAMEBOTS2004, Protocol
 from fireteam.worlds.gamebots.protocol.ports import BOT_PORT, LAST_PORT
 from fireteam.worlds.gamebots.protocol.units import FASTEST, SLOWEST
 from fireteam.worlds.gamebots.protocol.values import clean_text
-
-_FORM = "Write gamebots://HOST or gamebots://HOST:PORT"
 
 
 class Address(NamedTuple):
@@ -22,9 +21,12 @@ class Address(NamedTuple):
     guests: int = 8  # seats on each side for players who join later
     pause: bool = False  # the game stands still while the teams think
     links: str = ""  # a file of links to add and remove
+    new_chart: bool = False  # the level is charted even if the cache has it
+    protocol: Protocol = GAMEBOTS2004
 
 
 def parse_address(world: str) -> Address:
+    protocol = GAMEBOTS99 if world.strip().lower().startswith(GAMEBOTS99.scheme) else GAMEBOTS2004
     try:
         parts = urlsplit(world.strip())
         host, port = parts.hostname, BOT_PORT if parts.port is None else parts.port
@@ -32,10 +34,12 @@ def parse_address(world: str) -> Address:
     except ValueError:
         host, port = None, 0
     if not host or not port or parts.path.strip("/") or parts.fragment:
-        raise InputError(f"{world!r} is not the address of a server", cure=_FORM)
-    address = Address(host, port, port + 1 if port < LAST_PORT else None)
+        cure = f"Write {protocol.scheme}://HOST or {protocol.scheme}://HOST:PORT"
+        raise InputError(f"{world!r} is not the address of a server", cure=cure)
+    has_control = "control" in protocol.options and port < LAST_PORT
+    address = Address(host, port, port + 1 if has_control else None, protocol=protocol)
     for given, text in parse_qsl(parts.query, keep_blank_values=True):
-        match choose("option of the address", given, ["control", "speed", "guests", "pause", "links"]):
+        match choose("option of the address", given, protocol.options):
             case "control" if text.lower() == "none":
                 address = address._replace(control=None)
             case "control":
@@ -47,6 +51,9 @@ def parse_address(world: str) -> Address:
                 address = address._replace(guests=int(_number(given, text, 0, 16)))
             case "pause":
                 address = address._replace(pause=choose("value of pause", text, ["true", "false"]) == "true")
+            case "chart":
+                is_new = choose("value of chart", text, ["cached", "new"]) == "new"
+                address = address._replace(new_chart=is_new)
             case "links" if not text:
                 raise InputError("the address's links is empty", cure="Give the path of a TOML file")
             case "links":

@@ -9,9 +9,9 @@ from typing import NamedTuple, Protocol
 
 from fireteam.common.errors import InputError, Place
 from fireteam.game.settings import PASSWORD_VARIABLE
+from fireteam.worlds.gamebots.client.connection.address import Address
 from fireteam.worlds.gamebots.client.connection.wire import Lost, Wire, WireLog
 from fireteam.worlds.gamebots.protocol import commands, messages
-from fireteam.worlds.gamebots.protocol.codec import read_message
 from fireteam.worlds.gamebots.protocol.values import Command, Message, clean_text
 
 _MOST_HANDSHAKE_LINES = 300_000
@@ -46,8 +46,9 @@ class LinkHandler(Protocol):
 
 
 class Hub:
-    def __init__(self, host: str, password: str, log: WireLog | None) -> None:
-        self.host, self.password, self.log, self.timeouts = host, password, log, Timeouts()
+    def __init__(self, address: Address, password: str, log: WireLog | None) -> None:
+        self.host, self.protocol = address.host, address.protocol
+        self.password, self.log, self.timeouts = password, log, Timeouts()
         self.links: list[Link] = []
         self.selector = selectors.DefaultSelector()
 
@@ -75,8 +76,8 @@ class Hub:
             self.pump()
         return bool(done())
 
-    def close(self) -> None:
-        """Wait to be shown out, so that the next match finds the server empty."""
+    def leave(self) -> None:
+        """Wait to be shown out, so that whoever comes next finds the server empty."""
         try:
             for link in self.links:
                 link.quit()
@@ -84,7 +85,10 @@ class Hub:
         finally:
             for link in self.links[:]:
                 link.close()
-            self.selector.close()
+
+    def close(self) -> None:
+        with self.selector:
+            self.leave()
 
     def _wait(self, seconds: float) -> list["Link"]:
         if not self.selector.get_map():  # Windows cannot select among none
@@ -97,7 +101,9 @@ class Link:
     def __init__(self, hub: Hub, port: int, kind: str, label: str) -> None:
         """`kind` is "bot" or "control"."""
         self._hub, self.port, self._kind, self.label = hub, port, kind, label
-        self.place = Place(f"gamebots://{f'[{hub.host}]' if ':' in hub.host else hub.host}:{port}")
+        self.place = Place(
+            f"{hub.protocol.scheme}://{f'[{hub.host}]' if ':' in hub.host else hub.host}:{port}"
+        )
         self.handshake: list[Message] = []
         self.ready = False  # the handshake is over
         self.finished = False  # the server said FIN, so there is no coming back
@@ -116,7 +122,7 @@ class Link:
             connection = socket.create_connection((hub.host, self.port), seconds)
             self._peer = connection.family, connection.getpeername()
         except OSError as error:
-            cure = "Start the server (`fireteam serve` is one), and check the host and the port"
+            cure = f"Start the server (`{hub.protocol.serve}` is one), and check the host and the port"
             raise InputError(f"cannot connect ({error.strerror or error})", self.place, cure) from None
         hub.links.append(self)
         self._begin(connection, seconds)
@@ -146,9 +152,9 @@ class Link:
         try:
             for line in self._wire.receive() if self._wire else ():
                 self._heard_at, self._pinged_at = self._hub.now(), None
-                message = read_message(line)
+                message = self._hub.protocol.dialect.read_message(line)
                 if not self.ready:
-                    self._shake_hands(line, message)
+                    (self._shake_hands if self._hub.protocol.greets else self._hear_game)(line, message)
                 elif isinstance(message, messages.FIN):
                     self.finished = True
                 elif message is not None and self._handler:
@@ -174,7 +180,8 @@ class Link:
         elif not self.ready:
             if now - self._heard_at > self._answer_within or now - self._began_at > timeouts.outage:
                 what = "the handshake stopped half way" if self._greeted else "no greeting came"
-                self.drop(Lost(what, f"Check that this is the {self._kind} port of a GameBots2004 server"))
+                cure = f"Check that this is the {self._kind} port of {self._hub.protocol.server}"
+                self.drop(Lost(what, cure))
         elif self._pinged_at is None:
             if now - self._heard_at > timeouts.quiet:
                 self._pinged_at = now
@@ -197,7 +204,15 @@ class Link:
 
     def quit(self) -> None:
         self._handler, self.finished = None, True
-        self.send(commands.QUIT())
+        if self._hub.protocol.greets:
+            self.send(commands.QUIT())
+        elif self._wire:
+            self._wire.stop_sending()
+
+    def start_over(self) -> None:
+        """Hang up, and connect again at once."""
+        self.drop(Lost("the client hung up to join afresh"))
+        self._retry_at, self._retry_after = self._hub.now(), self._hub.timeouts.first_retry
 
     def close(self) -> None:
         if self._wire:
@@ -220,7 +235,7 @@ class Link:
     def _begin(self, connection: socket.socket, seconds: float) -> None:
         with contextlib.suppress(OSError):
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._wire = Wire(connection, self.label, self._hub.log)
+        self._wire = Wire(connection, self.label, self._hub.log, self._hub.protocol)
         self._hub.selector.register(connection, selectors.EVENT_READ, self)
         self._began_at = self._heard_at = self._hub.now()
         self._pinged_at = None
@@ -245,21 +260,40 @@ class Link:
                 self._wire.send([commands.PASSWORD(self._hub.password)])
             case messages.PASSWDWRONG():
                 raise Lost("the server refused the password", f"Check {PASSWORD_VARIABLE}")
+            case messages.NFO() if not self._greeted:
+                raise Lost("this server speaks UT99's protocol", "Begin the address with gamebots99://")
             case _ if not self._greeted:
                 if (kind := _GREETINGS.get(type(message))) != self._kind:
                     what = f"this is a {kind} port" if kind else f"the greeting was {clean_text(line[:40])!r}"
                     raise Lost(what, f"Give the {self._kind} port of a GameBots2004 server")
                 self._wire.send([commands.READY()])
                 self._greeted, self._answer_within = True, self._hub.timeouts.answer
-            case messages.NFO(level=level) if self._level not in (None, level):
+            case messages.EHS():
+                self._end_handshake()
+            case Message():
+                self._note(message)
+
+    def _hear_game(self, line: str, message: Message | None) -> None:
+        """UT99's handshake."""
+        if line.startswith("HELLO"):
+            raise Lost("this server speaks GameBots2004", "Begin the address with gamebots://")
+        if not isinstance(message, messages.NFO):
+            cure = f"Give the bot port of {self._hub.protocol.server}"
+            raise Lost(f"the greeting was {clean_text(line[:40])!r}", cure)
+        self._note(message)
+        self._end_handshake()
+
+    def _note(self, message: Message) -> None:
+        if isinstance(message, messages.NFO):
+            if self._level not in (None, message.level):
                 self.finished = True
                 raise Lost("the server has gone on to another map")
-            case messages.EHS():
-                self.ready = True
-                if self._handler:
-                    self._handler.joined()
-            case Message():
-                self._level = message.level if isinstance(message, messages.NFO) else self._level
-                self.handshake.append(message)
-                if len(self.handshake) > _MOST_HANDSHAKE_LINES:
-                    raise Lost(f"the handshake is longer than {_MOST_HANDSHAKE_LINES:,} lines")
+            self._level = message.level
+        self.handshake.append(message)
+        if len(self.handshake) > _MOST_HANDSHAKE_LINES:
+            raise Lost(f"the handshake is longer than {_MOST_HANDSHAKE_LINES:,} lines")
+
+    def _end_handshake(self) -> None:
+        self.ready = True
+        if self._handler:
+            self._handler.joined()

@@ -1,13 +1,15 @@
 """One socket that never blocks, and the log of what crosses it."""
 
+import contextlib
 import socket
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from fireteam.common.errors import InputError, Place
+from fireteam.worlds.gamebots.client.connection.protocols import Protocol
 from fireteam.worlds.gamebots.protocol import commands
-from fireteam.worlds.gamebots.protocol.codec import LineTooLong, Splitter, encode, write
+from fireteam.worlds.gamebots.protocol.codec import LineTooLong, Splitter
 from fireteam.worlds.gamebots.protocol.values import Command
 
 _CHUNK = 1 << 18  # bytes read at once
@@ -54,9 +56,11 @@ class WireLog:
 
 
 class Wire:
-    def __init__(self, connection: socket.socket, label: str, log: WireLog | None) -> None:
+    def __init__(
+        self, connection: socket.socket, label: str, log: WireLog | None, protocol: Protocol
+    ) -> None:
         connection.setblocking(False)
-        self.socket, self.label, self._log = connection, label, log
+        self.socket, self.label, self._log, self._protocol = connection, label, log, protocol
         self._splitter, self._unsent = Splitter(), b""
 
     def receive(self) -> list[str]:
@@ -68,7 +72,7 @@ class Wire:
         except OSError as error:
             raise Lost(f"the connection broke ({error.strerror})") from None
         except LineTooLong as error:
-            raise Lost(str(error), "Check that this is the port of a GameBots2004 server") from None
+            raise Lost(str(error), f"Check that this is the port of {self._protocol.server}") from None
         if not data:
             raise Lost("the server closed the connection")
         if self._log and lines:
@@ -77,10 +81,18 @@ class Wire:
 
     def send(self, lines: Sequence[Command]) -> None:
         """They leave on the next `flush`."""
-        self._unsent += encode(lines)
+        dialect = self._protocol.dialect
+        self._unsent += dialect.encode(lines)
         if self._log and lines:
             hidden = commands.PASSWORD("(hidden)")
-            self._log.add(self.label, ">", [write(hidden if type(x) is type(hidden) else x) for x in lines])
+            texts = (dialect.write(hidden if type(each) is type(hidden) else each) for each in lines)
+            self._log.add(self.label, ">", [text for text in texts if text])
+
+    def stop_sending(self) -> None:
+        """The other end reads this as a goodbye."""
+        self._unsent = b""
+        with contextlib.suppress(OSError):
+            self.socket.shutdown(socket.SHUT_WR)
 
     def flush(self) -> None:
         try:

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
+from fireteam.game.modes.double_domination import DoubleDomination
 from fireteam.game.modes.mode import GameMode
 from fireteam.game.rules import Rules
 from fireteam.game.settings import SIDES
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Spawn, Spot
+from fireteam.levels.limits import MAX_POINTS
 from fireteam.levels.regions import BASE_SHARE
 from fireteam.worlds.gamebots.client.connection.handshake import Handshake
 from fireteam.worlds.gamebots.client.level.graph import make_graph, place
@@ -26,7 +28,8 @@ class RemoteMap:
         has_points = mode.objectives == "points"
         marked = {id: place(point) for id, point in points.items() if point.dom_point and has_points}
         first = game.first_dom_point_location
-        held = sorted(marked, key=lambda id: marked[id].distance(first) if first else 0.0)[:2]
+        held = sorted(marked, key=lambda id: marked[id].distance(first) if first else 0.0)
+        held = held[: 2 if issubclass(mode, DoubleDomination) else MAX_POINTS]
         self.point_of = {id: f"point{number}" for number, id in enumerate(held, 1)}
         bases = _bases(handshake) if mode.objectives == "flags" else {}
         graph = make_graph(handshake, rules.movement)
