@@ -105,11 +105,11 @@ def test_a_variant_that_never_finished_is_not_said_to_be_missing_from_the_game()
 
 
 def test_beating_a_team_is_winning_matches_and_not_a_few_routs():
-    routs = against("dom-improved", [(-1, -1)] * 12 + [(50, 50)] * 3)
+    routs = against("javabot", [(-1, -1)] * 12 + [(50, 50)] * 3)
     first = dict.fromkeys(domination._FIRST, routs)
-    found = domination._verdicts(first, domination.THESIS, whole=True)
+    found = list(domination._verdicts(first, domination.THESIS, whole=True))
     assert routs.lead.estimate.value > 0
-    assert [verdict.outcome for verdict in found[:4]] == ["does not hold"] * 4
+    assert [verdict.outcome for verdict in found[:4]] == ["not tested", "does not hold"] * 2
 
 
 @pytest.mark.parametrize(

@@ -46,29 +46,27 @@ def test_the_ctf_study_plans_the_thesiss_108_matches_and_the_rest_only_when_aske
 
 def test_the_domination_study_plans_both_phases(tmp_path, planned):
     ft.run_study("Domination", tmp_path)
-    assert sizes(planned) == {"first": 150, "second": 60}
-    commanded = [each for part in planned.values() for each in part.entries if each.source.startswith("htn")]
-    assert [each.variables.get("replan_on") for each in commanded] == [
-        "",
-        "",
-        "",
-        None,
-    ]  # the last as shipped
+    assert sizes(planned) == {"first": 390, "second": 150}
+    assert planned["first"].pairs[:2] == [("hoang-half", "javabot"), ("hoang-all", "javabot")]
+    assert planned["second"].pairs[0] == ("hoang-dynamic", "javabot")
+    ours = [each for part in planned.values() for each in part.entries if each.source.startswith("htn")]
+    assert [each.variables.get("replan_on") for each in ours] == ["", "", "", None]  # the last as shipped
     assert [each.settings["score_limit"] for each in planned.values()] == [50, 100]
 
 
 def test_a_study_is_played_once_and_its_findings_are_those_of_its_rows(tmp_path):
-    command = ["study", "domination", "--out", str(tmp_path), "--seeds", "1", "--jobs", "1", "--json"]
+    command = ["study", "domination", "--out", str(tmp_path), "--quick", "--jobs", "1", "--json"]
     printed = json.loads(CliRunner().invoke(app, command, catch_exceptions=False).stdout)
     assert printed == json.loads((tmp_path / "study.json").read_text())
     with (tmp_path / "second" / "results.csv").open(newline="") as file:
-        rows = [row for row in csv.DictReader(file) if "htn-dynamic" in (row["red"], row["blue"])]
-    as_red, as_blue = (int(row["red_score"]) - int(row["blue_score"]) for row in rows)
-    assert f"lead {(as_red - as_blue) / 2:+.1f}" in printed["findings"][-1]["ours"]
+        rows = list(csv.DictReader(file))
+    sign = {"hoang-dynamic": 1, "javabot": -1}
+    lead = sum(sign[row[side]] * int(row[f"{side}_score"]) for row in rows for side in ("red", "blue")) / 4
+    assert f"lead {lead:+.1f}" in printed["findings"][-1]["ours"]
     assert "The paper&#x27;s numbers are missing" in (tmp_path / "report.html").read_text(encoding="utf-8")
     lacking = []
     again = ft.run_study(
-        "domination", tmp_path, seeds=1, on_progress=lambda _, done, size: lacking.append(size - done)
+        "domination", tmp_path, quick=True, on_progress=lambda _, done, size: lacking.append(size - done)
     )
     assert (again.as_dict(), any(lacking)) == (printed, False)
 
