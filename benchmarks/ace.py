@@ -1,6 +1,7 @@
 """`ace` against the best team of each study and against OpenArena's bots, and what each of its methods adds.
 
     python benchmarks/ace.py arena|openarena|hoang [--mode ctf|dom|tdm] [--jobs N]
+    python benchmarks/ace.py openarena --team rush [--seeds N]
 
 Every match is five a side at skill 5, and every seed is played from both sides.
 Tuning used seeds from 100 up. The held-out maps were drawn by lot before it began, among those
@@ -146,7 +147,8 @@ def take_out(series, trial, options, mode, folder):
 
 def openarena(options, folder):
     for mode, trial in chosen(OPENARENA, options):
-        report(play("ace", trial, options, mode, world="openarena"), trial)
+        seeds = options.seeds or trial.seeds
+        report(play(options.team, trial, options, mode, world="openarena", seeds=seeds), trial)
 
 
 def hoang(options, folder):
@@ -169,6 +171,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", choices=parts)
     parser.add_argument("--mode", choices=ARENA, action="append", help="only these")
+    parser.add_argument("--team", default="ace", help="in OpenArena")
+    parser.add_argument("--seeds", type=int, help="in OpenArena, counted from 0")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -2,7 +2,7 @@
 
     python benchmarks/arena_teams.py [yardstick] [skill] [printed=FILE.lap]
 
-`fireteam study ctf` plays `posh`.
+`fireteam study ctf` plays `posh` and `posh-thesis`.
 Teams were tuned on seeds from 100 up. Everything here uses seeds below 100.
 """
 

@@ -113,6 +113,23 @@ def test_there_is_a_way_back_from_every_piece_of_floor(map):
     assert [a.floor for a in anchors if not a.walkable or math.isinf(routes.distance(a.node, home))] == []
 
 
+def test_on_gorge_the_ways_home_are_equally_long_and_only_reds_is_covered():
+    map = arena_map("gorge")
+    level, bases = map.level, map.level.bases
+    assert map_problems(map) == []
+    reds, blues = (bases["blue"], bases["red"]), (bases["red"], bases["blue"])
+    assert level.distance(*reds) == pytest.approx(level.distance(*blues), rel=0.01)
+
+    def on_the_bridge(ends):
+        return [link.end for link in route(level, *ends) if abs(link.end.y) < 1000]
+
+    def exposure(places):
+        return np.mean([level.can_see(Vec(*eye), place) for eye in level.graph.points for place in places])
+
+    assert max(place.x for place in on_the_bridge(reds)) < 0 < min(place.x for place in on_the_bridge(blues))
+    assert exposure(on_the_bridge(reds)) < 0.5 * exposure(on_the_bridge(blues))
+
+
 def test_boilerworks_has_every_weapon_and_power_up():
     present = {spot.type for spot in arena_map("boilerworks").level.spots}
     assert set(RULES.items) - present == {"shield_gun"}  # nobody is ever without it

@@ -12,7 +12,7 @@ from fireteam.studies.ctf.setting import WORLDS
 from fireteam.studies.evidence import beats, win_share
 from fireteam.studies.study import above_zero
 
-FINDINGS = ("beats natives", "beats Tuma", "unbeaten", "harder", "skill", "skill against Tuma", "red", "pace")
+FINDINGS = ("beats natives", "beats Tuma", "unbeaten", "harder", "skill", "skill against Tuma", "pace")
 
 
 def as_ours(setting, change=lambda game: game):
@@ -48,10 +48,9 @@ def against(opponent, leads):
     )
 
 
-def test_the_thesiss_own_scores_bear_out_all_that_a_mirrored_map_can_test():
+def test_the_thesiss_own_scores_bear_out_its_findings():
     found = verdicts()
-    assert having("holds", found) == [name for name in FINDINGS if name != "red"]
-    assert having("not tested", found) == ["red"]
+    assert having("holds", found) == list(FINDINGS)
     assert all(verdict.departure and "§" in verdict.paper for verdict in found.values())
 
 
@@ -84,7 +83,23 @@ def test_a_few_or_short_matches_do_not_show_that_it_never_loses():
 def test_what_was_not_played_is_not_tested():
     unplayed = ctf_findings.on_matches(Record(), WORLDS["arena"], whole=True)
     assert {verdict.outcome for verdict in unplayed} == {"not tested"}
-    assert having("not tested", verdicts(world="openarena")) == ["skill", "red", "pace"]
+    assert having("not tested", verdicts(world="openarena")) == ["skill", "pace"]
+
+
+def test_the_finding_on_sides_follows_the_colour_and_not_the_stronger_team():
+    def outcome(record):
+        return ctf_findings.on_sides(record, WORLDS["arena"], whole=True).outcome
+
+    assert outcome(ctf_thesis.MATCHES.where(map="Citadel")) == "holds"
+    assert outcome(against("stock", [(2, 9), (3, 8), (2, 8), (4, 9)])) == "does not hold"
+    assert outcome(against("stock", [(9, 8), (8, 9)] * 3)) == "does not hold"
+    assert outcome(against("stock", [(19, 1), (1, 15)] * 2)) == "undecided"
+    assert outcome(Record()) == "not tested"
+
+
+def test_a_gain_compares_the_same_seeds():
+    gain = ctf_findings.gain(against("stock", [(5, 3), (1, 1), (9, 9)]), against("stock", [(1, 1), (0, 0)]))
+    assert (gain.samples, gain.estimate.value) == (2, 2.0)
 
 
 def test_the_thesiss_six_long_matches_are_enough_for_its_own_finding():

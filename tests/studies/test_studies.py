@@ -34,14 +34,18 @@ def sizes(planned):
     return {part: len(Schedule(tournament)) for part, tournament in planned.items()}
 
 
-def test_the_ctf_study_plans_the_thesiss_108_matches_and_the_rest_only_when_asked(tmp_path, planned):
+def test_the_ctf_study_plans_the_thesiss_108_matches_for_each_team_and_the_rest_only_when_asked(
+    tmp_path, planned
+):
     result = ft.run_study("ctf", tmp_path)
-    assert sizes(planned) == {"matches": 108}
+    assert sizes(planned) == {"matches": 108, "plan": 108, "sides": 36}
+    assert [each.entries[0].source for each in planned.values()] == ["posh", "posh-thesis", "posh-thesis"]
+    assert planned["matches"].title == "The thesis's matches"  # by which a released folder is known
     assert {finding.outcome for finding in result.findings} == {"not tested"}
     assert not [finding for finding in result.findings if "nan" in finding.ours]
     ft.run_study("ctf", tmp_path, long=True, extras=True)
-    assert sizes(planned) == {"matches": 108, "long": 6, "extras": 72}
-    assert [each.settings["minutes"] for each in planned.values()] == [20, 480, 20]
+    assert sizes(planned) == {"matches": 108, "plan": 108, "sides": 36, "long": 6, "extras": 72}
+    assert [each.settings["minutes"] for each in planned.values()] == [20, 20, 20, 480, 20]
 
 
 def test_the_domination_study_plans_both_phases(tmp_path, planned):
@@ -78,7 +82,7 @@ def test_every_part_of_the_ctf_study_plays(tmp_path, monkeypatch):
 
     monkeypatch.setattr(shape, "run_tournament", briefly)
     result = ft.run_study("ctf", tmp_path, quick=True, long=True, extras=True, jobs=1)
-    assert [each.ours for each in result.findings].count("Not played") == 2  # those on skill
+    assert [each.ours for each in result.findings].count("Not played") == 4  # on skill, two for each team
     assert not [each for each in result.findings if each.ours.startswith("Add --")]
     assert result.findings[0].ours.startswith("0-6-0")
     assert result.findings[0].departure in str(result)

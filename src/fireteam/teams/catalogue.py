@@ -25,9 +25,15 @@ DOMAINS = {name: _FOLDER / "htn" / f"{name}.shop" for name in ("half", "all", "d
 SHIPPED = {
     "stock": Entry(_FOLDER / "stock.py", _ANY, "Plays as UT2004's own bots do. The yardstick"),
     "posh": Entry(
-        _FOLDER / "posh" / "team.toml", ("flags",), "The yaPOSH thesis's team: roles, radio, three plans"
+        _FOLDER / "posh" / "team.toml",
+        ("flags",),
+        "The yaPOSH thesis's roles and radio, with tactics of our own",
     ),
-    "loners": Entry(_FOLDER / "loners.py", ("flags",), "Strong individual fighters with no radio"),
+    "loners": Entry(_FOLDER / "loners.py", ("flags",), "Individual fighters with no radio"),
+    "posh-thesis": Entry(
+        _FOLDER / "posh_thesis" / "team.toml", ("flags",), "The decisions of that thesis's plan, and no more"
+    ),
+    "rush": Entry(_FOLDER / "rush.py", _ANY, "Runs for the objective and shoots what it sees. The floor"),
     "javabot": Entry(_FOLDER / "javabot.py", ("points",), "Hoang's opponent: CMU_JBot with its bugs mended"),
     "hoang-half": Entry(
         _FOLDER / "hoang" / "half.toml", ("points",), "javabot under Hoang's Control Half Plus One Points"

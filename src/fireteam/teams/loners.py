@@ -1,4 +1,4 @@
-"""`loners`: strong individual fighters who never use the radio."""
+"""`loners`: individual fighters who never use the radio."""
 
 import fireteam as ft
 

@@ -9,12 +9,12 @@ from fireteam.lab.report.charts import COLOURS, RULE, finish, new_axes
 from fireteam.lab.report.formatting import RECORD_COLUMNS, mean_score, record_cells, spell_p, tally
 from fireteam.lab.report.page import Block, Cell, Gallery, Heading, Note, Picture, Section, Table
 from fireteam.lab.results.rows import Entry, Row, Tournament
-from fireteam.lab.results.team_records import Record
+from fireteam.lab.results.team_records import Record, as_red
 from fireteam.studies.ctf import findings
 from fireteam.studies.ctf import thesis_scores as thesis
-from fireteam.studies.ctf.setting import SETTINGS, TEAM, WORLDS, Setting
+from fireteam.studies.ctf.setting import SETTINGS, TEAM, THESIS_TEAM, WORLDS, Setting
 from fireteam.studies.evidence import mean_lead, record_of, singly
-from fireteam.studies.study import Request, Study
+from fireteam.studies.study import Request, Study, Verdict
 from fireteam.worlds.catalogue import capabilities_of
 
 OPTIONS = ("seeds", "long", "extras")
@@ -38,39 +38,90 @@ def run(request: Request) -> Study:
     settings = SETTINGS | {"world": request.world, "minutes": minutes}
     usual = Tournament(title="", entries=[], maps=maps, skills=skills, seeds=seeds, settings=settings)
 
-    def play(part: str, field: Sequence[Entry], **changes: object) -> list[Row]:
-        pairs = [(TEAM.name, each.name) for each in field]
-        return request.play(part, structs.replace(usual, entries=[TEAM, *field], pairs=pairs, **changes))
+    def play(part: str, team: Entry, field: Sequence[Entry], **changes: object) -> list[Row]:
+        pairs = [(team.name, each.name) for each in field]
+        return request.play(part, structs.replace(usual, entries=[team, *field], pairs=pairs, **changes))
 
-    rows = play("matches", setting.opponents, title="The thesis's matches")
-    ours, long, variants = record_of(TEAM.name, rows), None, None
-    sections = [_against(ours, setting, number) for number in range(len(setting.opponents))]
+    rows = play("matches", TEAM, setting.opponents, title="The thesis's matches")
+    plain_rows = play("plan", THESIS_TEAM, setting.opponents, title="The same, with the thesis's own plan")
+    ours, plain = record_of(TEAM.name, rows), record_of(THESIS_TEAM.name, plain_rows)
+    uneven, long, variants, whole = Record(), None, None, not request.quick
+    sections = [_added(ours, plain, setting)]
+    for team, record in ((TEAM, ours), (THESIS_TEAM, plain)):
+        sections += [_against(team, record, setting, number) for number in range(len(setting.opponents))]
+    if setting.uneven:
+        played = play("sides", THESIS_TEAM, setting.opponents, title="An uneven map", maps=[setting.uneven])
+        uneven = record_of(THESIS_TEAM.name, played)
+        sections.append(_sides({setting.uneven: uneven, maps[0]: plain.where(map=maps[0])}))
     length = 2 * minutes if request.quick else thesis.LONG_MINUTES
     if request.long:
         changes = {"maps": maps[-1:], "seeds": [0], "settings": settings | {"minutes": length}}
-        long = record_of(TEAM.name, play("long", setting.opponents[1:], title="The long matches", **changes))
+        played = play("long", TEAM, setting.opponents[1:], title="The long matches", **changes)
+        long = record_of(TEAM.name, played)
         sections.append(_long(long, setting, maps[-1], length))
     field = [each for each in _VARIANTS if not (real and "combos" in each.variables)]
     if request.extras:
         changes = {"skills": skills[:1], "maps": maps[:1] if request.quick else maps}
-        variants = record_of(TEAM.name, play("extras", field, title="Radio, adrenaline and roles", **changes))
+        played = play("extras", TEAM, field, title="Radio, adrenaline and roles", **changes)
+        variants = record_of(TEAM.name, played)
         sections.append(_extras(variants))
     verdicts = [
-        *findings.on_matches(ours, setting, whole=not request.quick),
-        findings.on_fighting(rows, setting.opponents[1].name),
-        findings.on_long_matches(long, setting, whole=not request.quick),
-        *findings.on_variants(variants, [each.name for each in field]),
+        *_of(
+            TEAM,
+            *findings.on_matches(ours, setting, whole=whole),
+            findings.on_fighting(rows, setting.opponents[1].name),
+            findings.on_long_matches(long, setting, whole=whole),
+            *findings.on_variants(variants, [each.name for each in field]),
+        ),
+        *_of(
+            THESIS_TEAM,
+            *findings.on_matches(plain, setting, whole=whole),
+            findings.on_fighting(plain_rows, setting.opponents[1].name),
+            findings.on_sides(uneven, setting, whole=whole),
+        ),
     ]
+    count = len(rows) + len(plain_rows) + len(uneven)
     return Study(
         "Capture the flag with reactive plans",
-        f"After the yaPOSH thesis · {len(rows)} matches of {minutes:g} minutes, 5v5, in {request.world}",
+        f"After the yaPOSH thesis · {count} matches of {minutes:g} minutes, 5v5, in {request.world}",
         setting.on_maps,
         verdicts,
         sections,
     )
 
 
-def _against(ours: Record, setting: Setting, number: int) -> Section:
+def _of(team: Entry, *verdicts: Verdict) -> list[Verdict]:
+    return [structs.replace(each, claim=f"{each.claim} ({team.name})") for each in verdicts]
+
+
+def _added(ours: Record, plain: Record, setting: Setting) -> Section:
+    rows: list[list[str | Cell]] = []
+    for name in (each.name for each in setting.opponents):
+        before, after = plain.where(opponent=name), ours.where(opponent=name)
+        gain = Cell.of(findings.gain(after, before).estimate, "+.1f")
+        rows.append([f"{THESIS_TEAM.name} against {name}", *record_cells(before), ""])
+        rows.append([f"{TEAM.name} against {name}", *record_cells(after), gain])
+    blocks: list[Block] = [
+        f"{THESIS_TEAM.name} makes the decisions of the plan that the thesis prints. The gain is how much "
+        f"more {TEAM.name} leads by, on the same maps, skills and seeds.",
+        Table(["", *RECORD_COLUMNS, "Gain"], rows),
+    ]
+    return Section(f"What {TEAM.name} adds to the thesis", blocks)
+
+
+def _sides(by_map: dict[str, Record]) -> Section:
+    citadel = {f"{thesis.MAPS[0]}, in the thesis": thesis.MATCHES.where(map=thesis.MAPS[0])}
+    rows = [[name, *record_cells(as_red(each.games))] for name, each in (by_map | citadel).items()]
+    blocks: list[Block] = [
+        f"{THESIS_TEAM.name} plays both opponents in both colours, and each match is counted for red. On the "
+        "first map, the shortest way to red's base is covered and the one to blue's is open. The second is "
+        "mirrored, and serves as a control.",
+        Table(["Red on", *RECORD_COLUMNS], rows),
+    ]
+    return Section("The sides", blocks)
+
+
+def _against(team: Entry, ours: Record, setting: Setting, number: int) -> Section:
     name, opponent = setting.opponents[number].name, thesis.OPPONENTS[number]
     ours, theirs = ours.where(opponent=name), thesis.MATCHES.where(opponent=opponent)
     maps = [
@@ -89,10 +140,10 @@ def _against(ours: Record, setting: Setting, number: int) -> Section:
         Table(["", *RECORD_COLUMNS, "Thesis: won-drawn-lost", "Its score", "Its lead"], rows),
         Gallery([_lead_by_skill(here, paper, label, scale) for _, label, here, paper in maps], 3),
         Heading("Every match"),
-        f"Captures, {TEAM.name}'s first. The thesis's are in small print under ours.",
+        f"Captures, {team.name}'s first. The thesis's are in small print under ours.",
         *(_scores(here, paper, f"{label}, as table 6.{table}") for table, label, here, paper in maps),
     ]
-    return Section(f"Against {name}", blocks)
+    return Section(f"{team.name} against {name}", blocks)
 
 
 def _beside(ours: Record, theirs: Record) -> list[str | Cell]:

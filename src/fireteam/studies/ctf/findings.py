@@ -46,7 +46,6 @@ def on_matches(ours: Record, setting: Setting, *, whole: bool) -> Iterator[Verdi
         whole,
     )
     yield from _on_skill(theirs, mine, setting, whole)
-    yield _on_sides(ours, setting)
     yield _on_pace(ours, setting)
 
 
@@ -98,19 +97,23 @@ def _on_skill(
     )
 
 
-def _on_sides(ours: Record, setting: Setting) -> Verdict:
-    """No map of ours can test this, so its figure is only shown."""
-    small = setting.maps[0]
-    paper = as_red(thesis.MATCHES.where(map=thesis.MAPS[0]).games).lead
-    here = as_red(ours.where(map=small).games).lead
-    mirrored = f"The thesis puts it down to Citadel's asymmetry, and {small} is mirrored."
-    return Verdict(
-        "Red has the advantage on Citadel",
-        "not tested",
-        f"§6.1.1. Red's lead: {paper.estimate.value:+.1f}",
-        f"On {small}: {tested(here)}" if here.samples else "Not played",
-        mirrored if setting.alike else _UNLIKE,
+def on_sides(ours: Record, setting: Setting, *, whole: bool) -> Verdict:
+    """`ours` was played on the setting's uneven map."""
+    return _compared(
+        "Red has the advantage on a small map where the way to its base is better covered",
+        "§6.1.1. Red's lead on Citadel",
+        as_red(thesis.MATCHES.where(map=thesis.MAPS[0]).games).lead,
+        as_red(ours.games).lead,
+        f"{setting.uneven} is not Citadel. It has only the asymmetry that the thesis gives as the cause."
+        if setting.uneven
+        else _UNLIKE,
+        whole,
     )
+
+
+def gain(one: Record, other: Record) -> Tested:
+    """How much more one team leads by than another, against the same opponents in the same settings."""
+    return contrast(one, other, attrgetter("opponent", "map", "skill", "seed"), _LEAD)
 
 
 def _on_pace(ours: Record, setting: Setting) -> Verdict:

@@ -161,7 +161,7 @@ def test_only_a_listed_map_can_be_changed_to():
     with Site(mode="ctf") as site:
         control, bot = site.control(), site.bot()
         maps = {it["Name"] for it in control.say("GETMAPS").all("IMAP")}
-        assert maps == {"CTF-yard", "CTF-ramparts", "CTF-boilerworks", "CTF-badlands"}
+        assert maps == {"CTF-yard", "CTF-ramparts", "CTF-boilerworks", "CTF-badlands", "CTF-gorge"}
         control.say(*(f"CHANGEMAP {{MapName {name}}}" for name in (YARD, "ramparts", "DM-crucible", "")))
         assert bot.say() == []
         control.send("CHANGEMAP {MapName CTF-boilerworks}")
