@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 from support.paths import DOCS, SAMPLES
+from support.scenes import yard
 
 import fireteam as ft
 from fireteam.bots.combat.choosers import SHIPPED_MODELS, model_for
@@ -60,8 +61,23 @@ def test_in_a_fight_a_change_must_pay_for_its_time():
     assert bot.choose_weapon(200) == MINIGUN, "a change is not taken back at once"
 
 
+def test_the_papers_method_takes_the_plain_maximum_and_only_when_an_enemy_is_close(tmp_path):
+    (tmp_path / "m.json").write_text(MODEL.read_text().replace('"expected"', '"paper"'))
+    scene = yard(type("Armed", (ft.Bot,), {"weapon_preferences": ft.WeaponModel(tmp_path / "m.json")}))
+    (bot,), (enemy,) = scene.red, scene.blue
+    scene.place(bot, (-200, -1900, 0), facing=(-200, 0, 0))
+    scene.place(enemy, (-200, -1400, 0))
+    for weapon in ("minigun", "flak_cannon"):
+        scene.give(bot, weapon)
+        scene.run(2)
+    assert bot.choose_weapon(200) == MINIGUN, "it does not get ready between fights"
+    bot.shoot(bot.enemies.visible.nearest())
+    assert [bot.choose_weapon(far) for far in (990, 1010, 990)] == [FLAK, MINIGUN, FLAK]
+    assert [bot.choose_weapon(far) for far in (1510, 1490)] == [FLAK, MINIGUN]
+
+
 @pytest.mark.parametrize("team", ["random-weapon", "neural-paper", "neural"])
-def test_a_shipped_team_picks_only_what_can_fire_and_does_not_flutter(team):
+def test_a_shipped_team_picks_only_what_can_fire_and_ours_do_not_flutter(team):
     class Witness:
         def observe(self, overview, orders):
             for order in orders.get(bot.id, ()):
@@ -77,7 +93,8 @@ def test_a_shipped_team_picks_only_what_can_fire_and_does_not_flutter(team):
         assert match.play().players[0].hits > 10
     assert len({weapon for _, weapon in switches}) >= 3
     threes = zip(switches, switches[1:], switches[2:], strict=False)
-    assert not [then for (_, first), (then, _), (now, third) in threes if first == third and now - then < 1]
+    undone = [then for (_, first), (then, _), (now, third) in threes if first == third and now - then < 1]
+    assert not undone or team == "neural-paper", "the paper's plain maximum may"
     assert type(bot).think is Roamer.think
 
 

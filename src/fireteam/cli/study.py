@@ -22,6 +22,9 @@ def study(
     extras: Annotated[
         bool, Option("--extras", help="For ctf: add radio and adrenaline off, and other role ratios.")
     ] = False,
+    hits: Annotated[
+        int | None, Option(metavar="N", help="For weapons: learn from this many hits a weapon.")
+    ] = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
     force: Annotated[bool, Option("--force", help="Use a folder that holds something else.")] = False,
@@ -52,6 +55,7 @@ def study(
             seeds=seeds,
             long=long,
             extras=extras,
+            hits=hits,
             jobs=jobs,
             cluster=cluster,
             force=force,

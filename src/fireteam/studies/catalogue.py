@@ -13,7 +13,8 @@ from fireteam.common.progress import Progress
 from fireteam.studies import page
 from fireteam.studies.study import Request, Study, Verdict
 
-STUDIES = {"ctf": "ctf.experiment", "domination": "domination", "weapons": "weapons"}  # and their modules
+# With their modules.
+STUDIES = {"ctf": "ctf.experiment", "domination": "domination", "weapons": "weapons.experiment"}
 WORLDS = ("arena", "openarena")
 VERSION = 1  # of study.json
 
@@ -52,6 +53,7 @@ def run_study(
     seeds: int | None = None,
     long: bool = False,
     extras: bool = False,
+    hits: int | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     force: bool = False,
@@ -60,11 +62,14 @@ def run_study(
     """Play what the folder `out` lacks of a paper's experiment, and write `report.html` there."""
     name, world, folder = choose("study", name, STUDIES), choose("world", world, WORLDS), Path(out)
     module = importlib.import_module(f"fireteam.studies.{STUDIES[name]}")
-    for option, given in (("seeds", seeds is not None), ("long", long), ("extras", extras)):
+    asked = {"seeds": seeds is not None, "long": long, "extras": extras, "hits": hits is not None}
+    for option, given in asked.items():
         if given and option not in module.OPTIONS:
             raise InputError(f"the {name} study has no --{option}", cure="Leave it out")
     if seeds is not None and not (isinstance(seeds, int) and 1 <= seeds <= _MOST_SEEDS):
         raise InputError(f"seeds cannot be {seeds!r}", cure=f"Give a number from 1 to {_MOST_SEEDS:,}")
+    if hits is not None:
+        module.check_hits(hits)
     result = StudyResult(study=name, world=world, quick=bool(quick))
     _claim(folder, result, force)
     request = Request(
@@ -74,6 +79,7 @@ def run_study(
         seeds=seeds,
         long=long,
         extras=extras,
+        hits=hits,
         jobs=jobs,
         cluster=cluster,
         force=force,

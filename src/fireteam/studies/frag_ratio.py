@@ -29,11 +29,6 @@ def frag_record(team: str, rows: Iterable[Row]) -> Record:
     return Record(games)
 
 
-def ratio_of(record: Record) -> Estimate:
-    totals = [(sum(it.scored for it in each), sum(it.conceded for it in each)) for each in record.samples]
-    return frag_ratio(totals)
-
-
 def frag_ratio(samples: Sequence[tuple[int, int]]) -> Estimate:
     """Of independent samples of frags for and against, such as a seed's two matches.
 

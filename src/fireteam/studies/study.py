@@ -1,7 +1,7 @@
 """What every study is given, and what it gives back.
 
-A study is a module that `catalogue.py` names. It has `OPTIONS`, those of a request's `seeds`, `long` and
-`extras` that it takes, and `run(request) -> Study`. `page.py` makes the page of that.
+A study is a module that `catalogue.py` names. It has `OPTIONS`, those of a request's `seeds`, `long`,
+`extras` and `hits` that it takes, and `run(request) -> Study`. `page.py` makes the page of that.
 """
 
 import math
@@ -56,6 +56,7 @@ class Request:
     seeds: int | None = None  # how many, in place of the study's own number
     long: bool = False
     extras: bool = False
+    hits: int | None = None  # that each weapon's network learns from, in place of the study's own number
     jobs: int | None = None
     cluster: str | None = None
     force: bool = False

@@ -61,7 +61,7 @@ SHIPPED = {
         _FOLDER / "random_weapon.py", (None,), "The weapon paper's test bot, choosing weapons by lot"
     ),
     "neural-paper": Entry(
-        _FOLDER / "neural_paper.py", (None,), "The same bot, choosing by the paper's networks"
+        _FOLDER / "neural_paper.py", (None,), "The same bot, choosing by damage a hit, as the paper does"
     ),
     "neural": Entry(_FOLDER / "neural.py", (None,), "The same bot, choosing by expected damage a second"),
     "ace": Entry(

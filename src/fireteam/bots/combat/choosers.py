@@ -35,6 +35,7 @@ _FIGHT = 0.6  # seconds in which the chance that an enemy is still there to be s
 _NEXT_RANGES = (0.25, 0.45, 0.65, 0.9, 1.3)  # shares of the distance at which an enemy is expected to appear
 _MARGIN = 1.1  # how much better another weapon or mode must be, apart from the time that changing takes
 _SETTLE = 1.5  # seconds after a change in which a weapon that can fire is not changed again
+_CLOSE = 1500.0  # units. The paper does not say what "close by" is, but ends its scale of distance here
 _DISTANCE, _SKILL = INPUTS.index("distance"), INPUTS.index("skill")
 
 
@@ -88,7 +89,8 @@ class WeaponModel(PickerMaker):
         self._models = {path: read_model(path) for path in paths}
 
     def picker(self, gunner: Gunner) -> Picker:
-        return _ModelPicker(gunner, model_for(gunner.rules, self._models))
+        model = model_for(gunner.rules, self._models)
+        return (_PaperPicker if model.method == "paper" else _ExpectedPicker)(gunner, model)
 
 
 def model_for(rules: Rules, models: Mapping[Path, Model]) -> Model:
@@ -115,6 +117,8 @@ def model_paths(model: str | os.PathLike[str], beside: Path) -> list[Path]:
 
 
 class _ModelPicker(Picker):
+    """Asks a model's networks. A subclass decides what to do with their answers."""
+
     def __init__(self, gunner: Gunner, model: Model) -> None:
         self._gunner, self._model, weapons = gunner, model, gunner.rules.weapons
         networks = [model.network(entry) for entry in model.networks]
@@ -125,6 +129,57 @@ class _ModelPicker(Picker):
         self._modes: dict[str, list[tuple[int, Choice, str, int]]] = {name: [] for name in weapons}
         for index, (entry, mode) in enumerate(zip(model.networks, modes, strict=True)):
             self._modes[entry.weapon].append((index, entry.choice, mode.ammo, mode.ammo_cost))
+        self._fallback = WeaponPreferences()
+        self._choice = Choice("")
+        self._last: tuple[Self, float, list[float]] | None = None
+
+    def scores(self) -> dict[Choice, float]:
+        if self._last is None:
+            return {}
+        me, distance, answers = self._last
+        return {
+            choice: self._model.unit * answers[index] if distance <= self._reaches[index] else 0.0
+            for weapon in me.weapons
+            for index, choice, _, _ in self._modes[weapon]
+            if is_loaded(self._gunner.rules, me, choice)
+        }
+
+    def damage_rates(self, distance: float) -> dict[Choice, float]:
+        answers = zip(self._model.networks, self._usual(distance), strict=True)
+        return {entry.choice: self._model.unit * answer for entry, answer in answers}
+
+    def _against(self, enemy: Contact, distance: float) -> list[float]:
+        return self._panel((distance, *situation(self._gunner.now.me, enemy, self._gunner.seat.skill)[1:]))
+
+    def _usual(self, distance: float) -> list[float]:
+        usual = self._model.usual_situation()
+        usual[_DISTANCE], usual[_SKILL] = distance, self._gunner.seat.skill
+        answers = zip(self._panel(usual), self._reaches, strict=True)
+        return [answer if distance <= reach else 0.0 for answer, reach in answers]
+
+
+class _PaperPicker(_ModelPicker):
+    """The plain maximum while an enemy is in sight and close. Otherwise it keeps a weapon that can fire."""
+
+    def __call__(self, distance: float) -> Choice:
+        gunner = self._gunner
+        me, target = gunner.now.me, gunner.target
+        enemy = target if type(target) is Contact and target.visible else None
+        answers = self._against(enemy, distance) if enemy else self._usual(distance)
+        self._last = me, 0.0, answers  # the paper knows nothing of a weapon's range
+        if not (scores := self.scores()):
+            return self._fallback(gunner.rules, me, distance)
+        if (enemy and distance <= _CLOSE) or self._choice not in scores:
+            self._choice = max(scores, key=scores.__getitem__)
+        return self._choice
+
+
+class _ExpectedPicker(_ModelPicker):
+    """Weighs the time that a change of weapon takes, and gets ready between fights."""
+
+    def __init__(self, gunner: Gunner, model: Model) -> None:
+        super().__init__(gunner, model)
+        weapons = gunner.rules.weapons
         # The chance that the enemy is still there after changing from one weapon to another.
         self._chance = {
             old: {
@@ -135,15 +190,13 @@ class _ModelPicker(Picker):
             for old in weapons
         }
         self._ready: tuple[float, list[float]] = math.nan, []
-        self._fallback = WeaponPreferences()
-        self._choice, self._changed_at = Choice(""), NEVER
-        self._last: tuple[Self, float, list[float]] | None = None
+        self._changed_at = NEVER
 
     def __call__(self, distance: float) -> Choice:
         gunner = self._gunner
         me, target, held = gunner.now.me, gunner.target, self._choice
         if type(target) is Contact:
-            answers, gap = self._panel((distance, *situation(me, target, gunner.seat.skill)[1:])), distance
+            answers, gap = self._against(target, distance), distance
         else:  # these already allow for range
             answers, gap = self._for_next_fight(distance) if target is None else self._usual(distance), 0.0
         self._last = me, gap, answers
@@ -169,27 +222,6 @@ class _ModelPicker(Picker):
             self._changed_at = gunner.now.time
         self._choice = best
         return best
-
-    def scores(self) -> dict[Choice, float]:
-        if self._last is None:
-            return {}
-        me, distance, answers = self._last
-        return {
-            choice: self._model.unit * answers[index] if distance <= self._reaches[index] else 0.0
-            for weapon in me.weapons
-            for index, choice, _, _ in self._modes[weapon]
-            if is_loaded(self._gunner.rules, me, choice)
-        }
-
-    def damage_rates(self, distance: float) -> dict[Choice, float]:
-        answers = zip(self._model.networks, self._usual(distance), strict=True)
-        return {entry.choice: self._model.unit * answer for entry, answer in answers}
-
-    def _usual(self, distance: float) -> list[float]:
-        usual = self._model.usual_situation()
-        usual[_DISTANCE], usual[_SKILL] = distance, self._gunner.seat.skill
-        answers = zip(self._panel(usual), self._reaches, strict=True)
-        return [answer if distance <= reach else 0.0 for answer, reach in answers]
 
     def _for_next_fight(self, distance: float) -> list[float]:
         """Means over the ranges at which it may be fought, since there is seldom time to change then."""

@@ -19,7 +19,7 @@ from fireteam.training.weapons.sample_log import SampleLog
 from fireteam.worlds.catalogue import capabilities_of
 
 _ARENA_SHOTS, _REAL_GAME_SHOTS = 30_000, 3_000
-_MOST_SHOTS = 100_000  # of a fire mode, which keeps the file within what training reads
+MOST_SHOTS = 100_000  # of a fire mode, which keeps the file within what training reads
 _MATCH_MINUTES = 4
 _FIRST_ROUND = 16  # matches, which show how long each weapon takes over a sample
 _GROWTH = 6  # a later round is at most this many times all before it, since the plan rests on those
@@ -56,8 +56,8 @@ def collect_samples(
     """
     can = capabilities_of(world)
     wanted = (_REAL_GAME_SHOTS if can.real_game else _ARENA_SHOTS) if shots is None else shots
-    if not 1 <= wanted <= _MOST_SHOTS:
-        raise InputError(f"cannot collect {wanted} samples a weapon", cure=f"Ask for 1 to {_MOST_SHOTS:,}")
+    if not 1 <= wanted <= MOST_SHOTS:
+        raise InputError(f"cannot collect {wanted} samples a weapon", cure=f"Ask for 1 to {MOST_SHOTS:,}")
     maps = [maps] if isinstance(maps, str | os.PathLike) else list(maps) or [""]
     skills = _SKILLS if skill is None else [skill]
     base = dict(world=world, mode="dm", minutes=_MATCH_MINUTES, spawn_protection=0, adrenaline=False)

@@ -78,7 +78,7 @@ def best_weapons(model: Model, rules: Rules) -> Figure:
     for name, values in (("distance", distance), ("speed", speed), ("sideways", across * speed)):
         grid[:, INPUTS.index(name)] = values
     worths = np.array([_predict(model, entry, grid) for entry in model.networks])
-    for index, entry in enumerate(model.networks):
+    for index, entry in enumerate(model.networks if model.method == "expected" else ()):
         worths[index, distance > (rules.weapons[entry.weapon].modes[entry.secondary].range or math.inf)] = 0
     ranks, colours = np.argsort(-worths, axis=0), _colours(model)
     figure = Figure(figsize=(10, 4), layout="constrained")

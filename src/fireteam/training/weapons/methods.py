@@ -17,7 +17,7 @@ from fireteam.training.weapons.samples import Samples, Shots
 
 PAPER_SCALES = (Scale(0, 0.0, 1500.0), Scale(1, 0.0, 2.0), Scale(2, 0.0, 500.0))  # distance, angle, speed
 PAPER_UNITS, PAPER_RATE, PAPER_FIRST_PASS, PAPER_EPOCHS, PAPER_DAMAGE = 50, 0.5, 5_000, 1_000, 100.0
-_LEAST_HITS = 20
+LEAST_HITS = 20
 
 EXPECTED_INPUTS = ("distance", "angle", "speed", "sideways", "skill")  # height and own speed add nothing
 EXPECTED_EPOCHS = 300  # at the most
@@ -49,7 +49,7 @@ def paper_lessons(samples: Samples, epochs: int, seed: int) -> dict[Choice, Less
     hits = {
         choice: each.where(each.damage > 0) for choice, each in samples.shots.items() if not choice.secondary
     }
-    _refuse_too_few(samples, hits, _LEAST_HITS, "hits")
+    _refuse_too_few(samples, hits, LEAST_HITS, "hits")
     return {
         choice: paper_lesson(*paper_data(each), epochs, _dice(seed, choice)) for choice, each in hits.items()
     }

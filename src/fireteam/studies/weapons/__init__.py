@@ -1,0 +1,1 @@
+"""The study of weapon selection by neural networks."""
