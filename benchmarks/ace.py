@@ -51,7 +51,7 @@ OPENARENA = {  # capture the flag was also tuned on oa_ctf4ish and ctf_gate1
     "ctf": Trial("native@5", ("ps37ctf", "oasago1", "oa_bases3"), HELD_OUT["ctf"][:3], 3, 5),
     "dom": Trial("native@5", ("czest1dm", "am_lavaarena", "mlca1"), HELD_OUT["dom"], 2, 2),
 }
-HOANG_SEEDS = {"ctf": 2, "dom": 4, "tdm": 4}
+HOANG_SEEDS = {"ctf": 1, "dom": 4, "tdm": 2}
 
 
 def tell(match):

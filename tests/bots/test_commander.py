@@ -75,7 +75,7 @@ def test_a_bot_of_any_kind_fights_while_it_keeps_to_its_order(write, bot):
         scene.place("red-1", place, facing=place + ft.Vec(500, 0, 0))
         scene.place("blue-1", place + ft.Vec(500, 0, 0), health=20)
         assert scene.run(10, until=lambda: scene.result().players[0].frags)
-        scene.run(5)
+        scene.run(15 if bot == "stock" else 5)  # which first fetches a weapon
         assert scene.state("red-1").position.distance(place) < 60
 
 

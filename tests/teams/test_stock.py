@@ -1,5 +1,5 @@
 import pytest
-from support.scenes import yard
+from support.scenes import Puppet, yard
 
 import fireteam as ft
 
@@ -43,3 +43,43 @@ def test_it_plays_deathmatch(mode):
     assert all(
         sum(player.frags for player in result.players if player.side == side) for side in ("red", "blue")
     )
+
+
+def ordered(folder, mode):
+    """red-1 is ordered to the far end of a long hall. A minigun lies beside its way."""
+    (folder / "hall.toml").write_text(
+        "rooms = [{ min = [-3000, -600, 0], max = [3000, 600, 300] }]\n"
+        "spawns = [{ at = [-2600, 0, 0], side = 'red' }, { at = [2600, 0, 0], side = 'blue' }]\n"
+        "flags = [{ at = [-2800, 0, 0], side = 'red' }, { at = [2800, 0, 0], side = 'blue' }]\n"
+        "points = [{ at = [2800, 400, 0] }]\n"
+        "items = [{ type = 'minigun', at = [-2300, 450, 0] }]"
+    )
+    (folder / "a.py").write_text(
+        "import fireteam as ft\n@ft.fact('place')\ndef end(team): team.places['end'] = ft.Vec(2500, 0, 44)"
+    )
+    (folder / "a.shop").write_text(
+        "(defdomain a ((:operator (!go-to ?bot ?place) () () ()) (:method (win) () ((!go-to red-1 end)))))"
+    )
+    (folder / "team.toml").write_text('[commander]\ndomain = "a.shop"\nbot = "stock"')
+    scene = ft.Scenario(folder / "team.toml", Puppet, mode=mode, size=1, map=folder / "hall.toml")
+    scene.place("red-1", (-2600, 0, 0), facing=(0, 0, 0))
+    scene.place("blue-1", (-2950, -550, 0))
+    return scene
+
+
+@pytest.mark.parametrize("mode", ["ctf", "dom", "tdm"])
+def test_under_orders_it_steps_aside_for_a_weapon_and_then_goes_on(tmp_path, mode):
+    with ordered(tmp_path, mode) as scene:
+        assert scene.run(20, until=lambda: scene.state("red-1").position.x > 2000)
+        assert "minigun" in scene.state("red-1").weapons
+
+
+@pytest.mark.parametrize("mode", ["ctf", "dom", "tdm"])
+def test_under_orders_it_strafes_in_a_fight_and_then_goes_on(tmp_path, mode):
+    with ordered(tmp_path, mode) as scene:
+        scene.give("red-1", "minigun")
+        scene.place("blue-1", (-1900, 0, 0), health=199, armor=150)
+        assert scene.run(4, until=lambda: abs(scene.state("red-1").position.y) > 150)
+        assert scene.state("red-1").position.x < -1900
+        assert scene.run(15, until=lambda: scene.result().players[0].frags)
+        assert scene.run(8, until=lambda: scene.state("red-1").position.x > -1000)

@@ -43,9 +43,29 @@ class StockBot(StockFighter):
         elif not (self.recover_our_flag() or self.fetch_dropped_flag()):
             self.defend() if self.defends() else self.attack()
 
+    def react(self) -> bool:
+        """An order replaces its choice of objective. It fights and collects on the way as it always does."""
+        self.fight()
+        if self.point_play:
+            return self.point_play.react()
+        if not self.has_flags:
+            return self.skirmish()
+        if self.me.has_flag:
+            self.boost()
+            return self.detour_with_flag()
+        if self.our_flag.state != "home":
+            return not self.our_flag.visible and self.detour_in_chase()
+        flag = self.enemy_flag
+        if flag.state == "dropped" and flag.visible:
+            return False
+        if self.enemy and (self.can_hold_base() or self.is_with_carrier()):
+            self.engage(self.enemy)
+            return True
+        return not self.is_at_their_base() and self.detour_in_attack()
+
     def run_home(self) -> None:
         self.crossing = None
-        self.combo("booster" if self.health < 40 else "speed")
+        self.boost()
         home = self.our_flag
         is_near = self.hiding or self.distance_to(home.base) < thousands(self, 2)
         self.hiding = home.state != "home" and self.skill >= _CUNNING and is_near
@@ -54,8 +74,31 @@ class StockBot(StockFighter):
         elif self.hiding:
             if not self.collect(1.0, "our"):
                 self.hold_post()
-        elif self.skill < NIMBLE or not self.collect(0.8, least=1.0):
+        elif not self.detour_with_flag():
             self.go_to(home.base)
+
+    def boost(self) -> None:
+        self.combo("booster" if self.health < 40 else "speed")
+
+    def detour_with_flag(self) -> bool:
+        return self.skill >= NIMBLE and self.collect(0.8, least=1.0)
+
+    def detour_in_chase(self) -> bool:
+        return self.collect(0.6, least=0.9)
+
+    def detour_in_attack(self) -> bool:
+        return self.collect(0.5 if self.well_armed else 5.0)
+
+    def is_at_their_base(self) -> bool:
+        return self.distance_to(self.enemy_flag.base) < thousands(self, 1.5)
+
+    def is_with_carrier(self) -> bool:
+        flag = self.enemy_flag
+        carrier = flag.position if flag.state == "taken" else None
+        return carrier is not None and self.distance_to(carrier) <= thousands(self, 0.6)
+
+    def can_hold_base(self) -> bool:
+        return self.well_armed and self.distance_to(self.our_flag.base) < thousands(self, 2)
 
     def recover_our_flag(self) -> bool:
         """Those who see it, have respawned since it was taken, or are near home give chase."""
@@ -67,7 +110,7 @@ class StockBot(StockFighter):
         if not self.chasing:
             near_home = self.distance_to(flag.base) < self.distance_to(self.enemy_flag.base)
             self.chasing = flag.visible or self.defends() or self.spawned_at > flag.since or near_home
-        if self.chasing and not (flag.visible and self.go_to(flag)) and not self.collect(0.6, least=0.9):
+        if self.chasing and not (flag.visible and self.go_to(flag)) and not self.detour_in_chase():
             self.go_to(flag) or self.go_to(self.enemy_flag.base)
         return self.chasing
 
@@ -79,9 +122,9 @@ class StockBot(StockFighter):
         flag = self.enemy_flag
         if flag.state == "taken":
             self.escort()
-        elif self.distance_to(flag.base) < thousands(self, 1.5):
+        elif self.is_at_their_base():
             self.go_to(flag.base)
-        elif not self.collect(0.5 if self.well_armed else 5.0):
+        elif not self.detour_in_attack():
             self.advance()
 
     def advance(self) -> None:
@@ -104,7 +147,7 @@ class StockBot(StockFighter):
         carrier = self.enemy_flag.position
         if carrier is None:
             self.go_to(self.our_flag.base)
-        elif self.distance_to(carrier) > thousands(self, 0.6):
+        elif not self.is_with_carrier():
             self.go_to(carrier)
         elif self.enemy:
             self.engage(self.enemy)
@@ -115,7 +158,7 @@ class StockBot(StockFighter):
         base = self.our_flag.base
         recent = self.enemies.where(lambda enemy: self.time - enemy.known_at < _DEFENDER_MEMORY)
         intruder = recent.where(lambda enemy: enemy.position.distance(base) < thousands(self, 2)).nearest()
-        if self.enemy and self.distance_to(base) < thousands(self, 2) and self.well_armed:
+        if self.enemy and self.can_hold_base():
             self.engage(self.enemy)
         elif intruder and self.well_armed:
             self.go_to(intruder)

@@ -30,13 +30,21 @@ class PointPlay:
         if searching := len(points.known) < len(points):
             self._explorer.look(bot)
         self._choose_goal(points.known.not_ours.where(lambda point: not point.resting))
-        in_a_bad_way = bot.health < _HURT or not bot.well_armed or bot.enemy
-        if in_a_bad_way and (self._take_point_in_view() or self._recover()):
-            return
-        if self._defend() or bot.collect(0.5, least=0.3) or (self._goal and bot.go_to(self._goal)):
+        if self._cope() or self._defend() or self._detour() or (self._goal and bot.go_to(self._goal)):
             return
         if not (searching and self._explorer.search(bot)):
             bot.deathmatch()
+
+    def react(self) -> bool:
+        return self._cope() or self._detour()
+
+    def _cope(self) -> bool:
+        bot = self._bot
+        in_a_bad_way = bot.health < _HURT or not bot.well_armed or bot.enemy is not None
+        return in_a_bad_way and (self._take_point_in_view() or self._recover())
+
+    def _detour(self) -> bool:
+        return self._bot.collect(0.5, least=0.3)
 
     def _choose_goal(self, wanted: list[ft.PointBelief]) -> None:
         bot, goal, near = self._bot, self._goal, thousands(self._bot, 0.3)

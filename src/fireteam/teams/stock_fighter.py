@@ -51,12 +51,17 @@ class StockFighter(ft.Bot):
 
     def deathmatch(self) -> None:
         """Take what lies near, fight what appears, hunt what was lost from view, collect, and else roam."""
+        if not (self.skirmish() or self.hunt() or self.collect(10.0) or self.destination):
+            self.go_to(self.random.choice(self.posts))
+
+    def skirmish(self) -> bool:
+        """Deal with the items and the enemy at hand. False if there are none."""
         if self.collect(0.7, least=0.2) or (not self.well_armed and self.collect(3.0, least=0.6)):
-            return
+            return True
         if self.enemy:
             self.engage(self.enemy)
-        elif not (self.collect(1.5, least=0.5) or self.hunt() or self.collect(10.0) or self.destination):
-            self.go_to(self.random.choice(self.posts))
+            return True
+        return self.collect(1.5, least=0.5)
 
     def hunt(self) -> bool:
         quarry = self.enemies.nearest()
