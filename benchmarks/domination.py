@@ -1,18 +1,29 @@
-"""Hoang's best strategy against OpenArena's own bots, and the time that a replan takes.
+"""What Hoang's findings depend on, `htn-dynamic` against OpenArena's own bots, and the time of a replan.
 
-python benchmarks/domination.py openarena|replan [--seeds N] [--jobs N] [--team TEAM] [--points-known]
+python benchmarks/domination.py depends|openarena|replan [--seeds N] [--jobs N] [--team TEAM] [--points-known]
 """
 
 import argparse
+import shutil
 import statistics
+import tempfile
 import time
+import tomllib
+from pathlib import Path
 
 import fireteam as ft
 from fireteam.match.match import Match
 from fireteam.stats.intervals import spell
+from fireteam.teams.catalogue import SHIPPED
 
 STRATEGIES = ("htn-half", "htn-all", "htn-dynamic")
 OPENARENA_MAPS = ("am_lavaarena", "czest1dm", "mlca1")
+CHANGES = {  # the strategies that each is tried with, and the arguments of `changed`
+    "A patrol sends the nearest bot": (["half"], {"edit": ("(last-visit ?bot", "(distance ?bot")}),
+    "Our orders": (["half", "all"], {"his_orders": False}),
+    "Points known": (["all"], {"points_known": True}),
+    "dom-improved on both sides": (["half", "all"], {"bot": "dom-improved"}),
+}
 
 
 def row(team, map, series):
@@ -30,6 +41,32 @@ def row(team, map, series):
         under_orders or "",
     )
     print(f"| {' | '.join(cells)} |", *series.warnings[:1], flush=True)
+
+
+def depends(options):
+    """The study's first phase with one thing changed. Each row has the record and the mean lead."""
+    print("| Change | Strategy | Record | Mean lead |\n|---|---|---|---|")
+    for name, (strategies, change) in CHANGES.items():
+        for strategy in strategies:
+            with tempfile.TemporaryDirectory() as folder:
+                series = changed(strategy, Path(folder), options, **change)
+            record = f"{series.wins}-{series.draws}-{series.losses}"
+            print(f"| {name} | {strategy} | {record} | {spell(series.mean_lead, '+.1f')} |", flush=True)
+
+
+def changed(strategy, folder, options, *, edit=None, his_orders=True, bot="javabot", **change):
+    """`edit` is a piece of his domain, and what replaces it."""
+    shutil.copytree(SHIPPED[f"hoang-{strategy}"].path.parent, folder, dirs_exist_ok=True)
+    team, domain = folder / f"{strategy}.toml", folder / "strategies.shop"
+    keys = tomllib.loads(team.read_text())["commander"] | {"bot": bot}
+    if not his_orders:
+        keys |= {"domain": strategy, "task": "win"}
+    team.write_text("[commander]\n" + "\n".join(f"{key} = {value!r}" for key, value in keys.items()))
+    if edit:
+        assert edit[0] in domain.read_text()
+        domain.write_text(domain.read_text().replace(*edit))
+    settings = {"mode": "dom", "size": 2, "score_limit": 50, "points_known": False} | change
+    return ft.play_series(team, bot, seeds=options.seeds or 15, jobs=options.jobs, **settings)
 
 
 def openarena(options):
@@ -74,7 +111,7 @@ def timed(function, milliseconds):
 
 
 def main():
-    parts = {part.__name__: part for part in (openarena, replan)}
+    parts = {part.__name__: part for part in (depends, openarena, replan)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", choices=parts)
     parser.add_argument("--seeds", type=int, help="counted from 0; a series plays each from both sides")
