@@ -36,7 +36,7 @@ INTERNAL = {
     "Domain": "__init__ program",
     "Finding": "as_error",
     "FlagBelief": "__init__",
-    "Graph": "arrivals end_nodes ends from_bytes kinds speeds starts to_bytes vias",
+    "Graph": "arrivals end_nodes ends from_bytes kinds lengthwise speeds starts to_bytes vias",
     "Level": "__init__ with_points",
     "Plan": "collection comments declarations definitions documentation marks parts written",
     "PlanBot": "on_spawn on_start own_role reports take_up think",
