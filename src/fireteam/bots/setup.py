@@ -30,11 +30,8 @@ def start_mind(mind: MindRecord, seat: Seat, briefing: Briefing, names: Names) -
     mind.tells_of_points = not settings.points_known
     for each in roster:
         contact = mind.contacts[each.id]
-        contact.known_at, contact.look.weapon, contact.look.side = (
-            NEVER,
-            NOTHING,
-            names.sides.number(each.side),
-        )
+        contact.known_at = NEVER
+        contact.look.weapon, contact.look.side = NOTHING, names.sides.number(each.side)
     if settings.traits.objectives == "flags":
         mind.flag_count = len(SIDES)
         for flag, side in zip(mind.flags, SIDES, strict=True):

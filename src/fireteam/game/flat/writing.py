@@ -162,19 +162,12 @@ def write_orders(record: OrdersRecord, given: Sequence[orders.Order], names: Nam
 
 def _order_row(order: orders.Order, names: Names) -> _Row | None:
     """None for one that means nothing to a world."""
-    name, second, charge, target = (
-        NOTHING,
-        getattr(order, "double", False),
-        0.0,
-        getattr(order, "target", None),
-    )
-    aim = (
-        records.AT_POINT
-        if isinstance(target, Vec)
-        else records.NOWHERE
-        if target is None
-        else records.AT_PLAYER
-    )
+    name, charge = NOTHING, 0.0
+    second, target = getattr(order, "double", False), getattr(order, "target", None)
+    if target is None:
+        aim = records.NOWHERE
+    else:
+        aim = records.AT_POINT if isinstance(target, Vec) else records.AT_PLAYER
     if type(order) is orders.Shoot:
         second, charge = order.secondary, order.charge
         aim = records.AT_PROJECTILE if aim == records.AT_PLAYER and order.at_projectile else aim

@@ -1,7 +1,6 @@
 """What a bot means to do, what it says, and what it believes."""
 
 from collections.abc import Iterator, Sequence
-from math import floor
 from operator import itemgetter
 
 from fireteam.bots.bot import Bot, mind_of
@@ -155,7 +154,7 @@ def beliefs_of(bot: Bot, now: float) -> records.Beliefs:
         now,
         bot.id,
         [
-            records.Contact(id, (floor(x + 0.5), floor(y + 0.5), floor(z + 0.5)), known_at, visible)
+            records.Contact(id, xyz((x, y, z)), known_at, visible)
             for id, (x, y, z, known_at, visible) in enumerate(contacts)
             if known_at > now - RECENT and id != bot.id
         ],
