@@ -179,3 +179,25 @@ def test_a_map_over_a_limit_is_refused_before_its_graph_is_made(tmp_path, cause,
     with pytest.raises(InputError, match=re.escape(cause) + ".* the limit of") as caught:
         load(tmp_path, text)
     assert caught.value.place.file.endswith("test.toml")
+
+
+def test_marks_are_mirrored_keep_their_values_and_become_nodes(tmp_path, graph_cache):
+    rows = """mirror = "x"
+        marks = [{ kind = "goal", at = [410, 130, 0], yaw = 30, values = { name = "well", worth = 2 } }]"""
+    level = load(tmp_path, ROOM + SPAWN + rows).level
+    assert [(mark.kind, feet(mark.position), round(math.degrees(mark.yaw))) for mark in level.marks] == [
+        ("goal", (410, 130, 0), 30),
+        ("goal", (-410, 130, 0), 150),
+    ]
+    assert all(mark.values == {"name": "well", "worth": 2} for mark in level.marks)
+    assert {mark.position for mark in level.marks} <= set(level.graph.nodes)
+
+
+@pytest.mark.parametrize("values", ["{ worth = nan }", "{ worth = [1] }", "3"])
+def test_a_mark_with_a_bad_value_names_its_line(tmp_path, values):
+    with pytest.raises(InputError, match=r"test\.toml:3"):
+        read(
+            write_map(
+                tmp_path, ROOM + SPAWN + f'marks = [{{ kind = "a", at = [0, 0, 0], values = {values} }}]'
+            )
+        )

@@ -85,6 +85,10 @@ def draw_map(map: Map, categories: Mapping[str, str]) -> Axes:
     _scatter(axes, points, s=420, marker="h", color="gold", edgecolors="black", label="point")
     for name, point in level.points.items():
         axes.annotate(name, point[:2], (12, 12), textcoords="offset points")
+    _scatter(axes, [mark.position for mark in level.marks], s=90, marker="X", color="#e8590c", label="mark")
+    for mark in level.marks:
+        label = str(mark.values.get("name", mark.kind))
+        axes.annotate(label, mark.position[:2], (6, -10), textcoords="offset points", fontsize=7)
     axes.figure.legend(loc="outside right upper")
     return axes
 

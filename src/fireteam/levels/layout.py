@@ -1,5 +1,6 @@
 """A map as its source describes it, before any navigation graph."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -21,6 +22,15 @@ class Spot(NamedTuple):
     id: int
     type: str  # a key of the rules' items
     position: Vec
+
+
+class Mark(NamedTuple):
+    """A place that the map names for a mode, such as an objective of Assault."""
+
+    kind: str
+    position: Vec
+    yaw: float  # radians
+    values: Mapping[str, str | float]  # whatever else the map says of it
 
 
 class LinkEdit(NamedTuple):
@@ -53,6 +63,7 @@ class Layout:
     posts: dict[str, list[Vec]] = field(default_factory=dict)
     # Of Domination. They are no landmarks, since a node at each would give a hidden point away.
     points: list[Landmark] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
     spots: list[Spot] = field(default_factory=list)
     landmarks: list[Landmark] = field(default_factory=list)
     device_places: list[Place] = field(default_factory=list)  # of each of the stage's devices

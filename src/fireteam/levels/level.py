@@ -14,7 +14,7 @@ from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.graph import Graph
 from fireteam.levels.ground import find_anchor, make_ground, try_walk
-from fireteam.levels.layout import Layout, Spawn, Spot
+from fireteam.levels.layout import Layout, Mark, Spawn, Spot
 from fireteam.levels.rays import Ray, cast
 from fireteam.levels.regions import divide
 from fireteam.levels.routes import Routes
@@ -44,6 +44,7 @@ class Level(ReadOnly):
         posts: Mapping[str, Sequence[Vec]],
         terrain: Terrain | None,
         points: Sequence[Vec] = (),
+        marks: Sequence[Mark] = (),
     ) -> None:
         self.name = name
         self.graph = graph
@@ -53,6 +54,7 @@ class Level(ReadOnly):
         self.posts = ReadOnlyDict({side: tuple(each) for side, each in posts.items()})  # for defenders
         self.terrain = terrain
         self.points = ReadOnlyDict({f"point{number}": place for number, place in enumerate(points, 1)})
+        self.marks = tuple(marks)  # the places that the map names for modes
         self._ground = make_ground(graph, terrain)  # for kernels
         self._find_anchor = bind(find_anchor, share(self._ground))
         self._try_walk = bind(try_walk, share(self._ground))
@@ -120,4 +122,14 @@ class Map(NamedTuple):
 
 def make_level(layout: Layout, graph: Graph, terrain: Terrain) -> Level:
     points = [point.position for point in layout.points]
-    return Level(layout.name, graph, layout.spawns, layout.spots, layout.bases, layout.posts, terrain, points)
+    return Level(
+        layout.name,
+        graph,
+        layout.spawns,
+        layout.spots,
+        layout.bases,
+        layout.posts,
+        terrain,
+        points,
+        layout.marks,
+    )

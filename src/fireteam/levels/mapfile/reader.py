@@ -9,12 +9,13 @@ from typing import Any
 import msgspec
 
 from fireteam.common.errors import InputError, Place, choose
+from fireteam.common.read_only import ReadOnlyDict
 from fireteam.common.toml import TomlFile
 from fireteam.geometry.brushes import Box, Brush, box_around, carve, prism, steps, wedge
 from fireteam.geometry.solid import pack
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.devices import pad_between, trigger_at
-from fireteam.levels.layout import Landmark, Layout, LinkEdit, Spawn, Spot
+from fireteam.levels.layout import Landmark, Layout, LinkEdit, Mark, Spawn, Spot
 from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, POINTS_APART, VOID
 from fireteam.levels.mapfile.mirror import SIGNS, with_image
 from fireteam.levels.mapfile.schema import MAX_ROWS, VERSION, Item, MapFile, Volume
@@ -66,6 +67,7 @@ class _Reader:
         )
         self._add_spawns(layout)
         self._add_objectives(layout)
+        self._add_marks(layout)
         self._add_items(layout, item_types)
         _refuse_lost_landmarks(layout)
         return layout
@@ -185,6 +187,11 @@ class _Reader:
                 raise InputError(cause, place, "A mirrored map lists one of each pair")
             layout.points.append(Landmark("point", position, place))
             self._limit(len(layout.points), MAX_POINTS, "points", "points")
+
+    def _add_marks(self, layout: Layout) -> None:
+        for row, place in self._rows("marks"):
+            position = self._stand(row.at, f"{row.kind} mark", place)
+            layout.marks.append(Mark(row.kind, position, math.radians(row.yaw), ReadOnlyDict(row.values)))
 
     def _add_items(self, layout: Layout, item_types: Collection[str]) -> None:
         placed = set()  # a row that crosses the mirror line meets its own image

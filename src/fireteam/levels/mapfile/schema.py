@@ -72,6 +72,13 @@ class ControlPoint(Row):
     at: Point
 
 
+class Mark(Row):
+    kind: str
+    at: Point
+    yaw: Number = 0.0  # degrees
+    values: dict[str, str | bool | int | Number] = {}
+
+
 class Item(Row):
     type: str
     at: Point
@@ -107,6 +114,7 @@ class MapFile(Struct, forbid_unknown_fields=True):
     flags: list[Owned] = []
     posts: list[Owned] = []
     points: list[ControlPoint] = []
+    marks: list[Mark] = []
     items: list[Item] = []
     add_links: list[AddedLink] = []
     remove_links: list[RemovedLink] = []
