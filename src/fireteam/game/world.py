@@ -1,7 +1,7 @@
 """What every world does. tests/worlds/contract holds each of them to it."""
 
 import abc
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -125,6 +125,10 @@ class World(abc.ABC):
     @abc.abstractmethod
     def tallies(self) -> Sequence[Tally]:
         """In the order of the roster."""
+
+    def unused_seats(self) -> Collection[int]:
+        """Those kept for players who never came. A result leaves them out."""
+        return ()
 
     def overview(self) -> Overview:
         """The truth just now, for recordings and figures. It has no effect on play.

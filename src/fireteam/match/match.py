@@ -138,6 +138,7 @@ class Match:
         players = [
             player_result(seat, tally, stuck[seat.id])
             for seat, tally in zip(world.briefing.roster, world.tallies(), strict=True)
+            if seat.id not in world.unused_seats()
         ]
         commanded = {
             side: commander_summary.summarise(commander) for side, commander in self.commanders.items()

@@ -37,7 +37,7 @@ class _View:
         )
         self.commanders = {side: squad.commander for side, squad in match.squads.items() if squad.commander}
         self.observers: list[Observer] = []
-        self._seats = len(match.world.briefing.roster) - len(match.world.vacancies())
+        self._used = set(range(len(match.world.briefing.roster) - len(match.world.vacancies())))  # seats
         self._stuck = StuckMeter(2 * match.world.briefing.rules.movement.radius)
         self._everybody = TeamRecords(range(len(match.world.briefing.roster)))
         self._began = playing_time()
@@ -45,7 +45,7 @@ class _View:
     @property
     def briefing(self) -> Briefing:
         briefing = self._world.briefing
-        return briefing._replace(roster=briefing.roster[: self._seats])
+        return briefing._replace(roster=briefing.roster[: max(self._used, default=-1) + 1])
 
     @property
     def time(self) -> float:
@@ -56,7 +56,7 @@ class _View:
         return self._world.over
 
     def observe(self, overview: Overview, orders: Mapping[int, Sequence[Order]]) -> None:
-        self._seats = max([self._seats, *(player.id + 1 for player in overview.players)])
+        self._used.update(player.id for player in overview.players)
         self._world.perceive(self._everybody)
         self._stuck.observe(self._everybody)
         for observer in self.observers:
@@ -67,6 +67,7 @@ class _View:
         players = [
             player_result(seat, tally, self._stuck.seconds[seat.id])
             for seat, tally in zip(self.briefing.roster, self._world.tallies(), strict=False)
+            if seat.id in self._used
         ]
         return MatchResult(
             world=settings.world,

@@ -324,19 +324,20 @@ def test_sight_is_unknown_until_answered_and_a_stale_or_stray_reply_is_dropped(s
     assert (level.can_see(HERE, there), level.ray(HERE, there).distance) == (False, 200)
 
 
-def test_strangers_come_and_go_and_only_those_who_played_are_in_the_result(server):
+@pytest.mark.parametrize(("team", "side"), [(0, "red"), (1, "blue")])
+def test_strangers_come_and_go_and_only_those_who_played_are_in_the_result(server, team, side):
     def visit():
         if server.bots:
             ann = ANN.replace("Human0", f"Human{int(server.time)}")
             server.bots[0].say(f"LEFT {{Id M.Human{int(server.time) - 1}}}")
             server.bots[0].sees = [
-                ann.replace("Team 1", "Team 0"),
+                ann.replace("Team 1", f"Team {team}"),
                 "PLR {Id M.Cam} {Spectator True} {Team 1}",
             ]
 
     server.on_beat = visit
     result = ft.play("posh", "stock", world=server.address(), size="1:0", minutes=0.5)
-    assert [(player.name, player.side) for player in result.players] == [("red-1", "red"), ("Ann", "red")]
+    assert [(player.name, player.side) for player in result.players] == [("red-1", "red"), ("Ann", side)]
     assert result.game_seconds == 30
 
 

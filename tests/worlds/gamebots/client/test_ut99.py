@@ -9,6 +9,7 @@ from support.contract_pilot import walk
 from support.paths import SAMPLES
 from support.scripted_gamebots99 import LINKS, POINTS, Script99, nearest
 
+from fireteam.common import progress
 from fireteam.common.cache import keep
 from fireteam.common.errors import InputError
 from fireteam.game.events import Damaged, FlagChanged, Kill, PickedUp, PointTaken, Spawned
@@ -102,6 +103,25 @@ def test_a_chart_that_cannot_be_used_is_made_again(server, damage):
 def test_a_level_that_has_changed_under_its_name_is_charted_again(charted):
     charted.shift = 30
     assert charted.open().briefing.level.points["point2"] == (1230, 1400, 0)
+
+
+@pytest.mark.parametrize("missed", [{}, {"ControlPoint2": 255}])
+def test_a_point_that_the_cached_chart_lacks_is_reported(charted, monkeypatch, capsys, missed):
+    monkeypatch.setattr(progress, "EXPLAINED", set())
+    charted.owners |= missed
+    play(charted.open())
+    assert ("The chart lacks a point" in capsys.readouterr().err) == bool(missed)
+
+
+@pytest.mark.parametrize("options", ["", "chart=new"])
+def test_bots_and_scouts_wait_for_a_server_that_waits_for_more_players(charted, options):
+    def hold():
+        for bot in charted.bots:
+            bot.gets_batches = charted.clock > 45
+
+    charted.on_beat = hold
+    assert 0 in charted.open(options).percepts()
+    assert charted.clock > 45
 
 
 def test_an_item_that_the_scouts_missed_is_on_the_next_matchs_chart(server):

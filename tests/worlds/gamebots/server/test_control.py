@@ -157,6 +157,14 @@ def test_each_match_is_recorded_with_those_who_played(tmp_path):
     )
 
 
+def test_a_recorded_result_leaves_out_the_seats_that_nobody_took(tmp_path):
+    with Site(mode="tdm", record=tmp_path / "game.rec", minutes=0.01) as site:
+        for name in ("Ann", "Bob"):
+            site.bot(name, more="{Team 1}")
+        site.play(1)
+    assert [it["name"] for it in ft.Recording(tmp_path / "game.rec").result["players"]] == ["Ann", "Bob"]
+
+
 def test_only_a_listed_map_can_be_changed_to():
     with Site(mode="ctf") as site:
         control, bot = site.control(), site.bot()

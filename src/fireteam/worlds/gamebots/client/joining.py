@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from fireteam.common.errors import InputError
+from fireteam.common.progress import explain_wait
 from fireteam.game.world import Seat
 from fireteam.worlds.gamebots.client.avatar import Avatar
 from fireteam.worlds.gamebots.client.connection.link import Hub, Link
@@ -10,6 +11,8 @@ from fireteam.worlds.gamebots.client.control import Control
 from fireteam.worlds.gamebots.client.game import RemoteGame
 from fireteam.worlds.gamebots.client.rules import with_bodies
 from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM
+
+CHECK_THE_GAME = "Check that the game is not paused, over, full or waiting for more players"
 
 
 def join(
@@ -48,9 +51,16 @@ def await_batches(hub: Hub, control: Control | None, avatars: Sequence[Avatar], 
             return bool(control and control.view and control.view.time > since)
         return not late() or any(each.link.trouble or each.link.finished for each in late())
 
-    hub.until(settled, hub.timeouts.answer)
+    await_play(hub, settled)
     for avatar in late():
         if avatar.link.trouble or avatar.link.finished:
             raise avatar.link.error()
-        cure = "Check that the game is neither paused, over nor full"
-        raise InputError(f"the server did not spawn {avatar.seat.name}", avatar.link.place, cure)
+        raise InputError(f"the server did not spawn {avatar.seat.name}", avatar.link.place, CHECK_THE_GAME)
+
+
+def await_play(hub: Hub, done: Callable[[], object]) -> bool:
+    """A server may hold the game until more players have joined, and does not say so."""
+    if hub.until(done, hub.timeouts.answer):
+        return True
+    explain_wait("The game is not running. The server may be waiting for more players.")
+    return hub.until(done, hub.timeouts.outage - hub.timeouts.answer)

@@ -26,7 +26,7 @@ class Seating:
         self._seats: dict[str, int] = {}  # by the server's id, also of those who have left
         self._ids: dict[int, str] = {}  # by seat, while it is taken
         self._names: dict[str, str] = {}
-        self._used = len(self.roster)
+        self._had: set[int] = set()  # the spare seats that have been taken
         present = list(present)
         if settings.traits.free_for_all:
             free = [side for side in SIDES + FURTHER_SIDES if all(s.side != side for s in self.roster)]
@@ -55,7 +55,7 @@ class Seating:
     def claim(self, id: str, seat: int) -> None:
         if (other := self._seats.get(id)) not in (None, seat):
             self.leave(id)
-            self._used -= other == self._used - 1 and self.roster[other].driver == "person"
+            self._had.discard(other)  # it was taken for a stranger
         self._seats[id], self._ids[seat] = seat, id
         self.expected.pop(self.roster[seat].name, None)
 
@@ -88,8 +88,14 @@ class Seating:
             del self._ids[self._seats[id or ""]]
 
     def played(self) -> tuple[Seat, ...]:
-        """The roster for a result: without the spare seats at its end, or sides that are not the match's."""
-        return tuple(seat for seat in self.roster[: self._used] if seat.side in self._settings.sides)
+        """The roster without the unused seats at its end, or sides that are not the match's."""
+        last = max((seat.id for seat in self.roster if seat.driver != "person"), default=-1)
+        seats = self.roster[: max([last, *self._had]) + 1]
+        return tuple(seat for seat in seats if seat.side in self._settings.sides)
+
+    def unused(self) -> set[int]:
+        """The spare seats that no stranger has had."""
+        return {seat.id for seat in self.roster if seat.driver == "person"} - self._had
 
     def _seat_guest(self, id: str, name: str, side: str | None) -> None:
         vacant = (seat for seat in self.roster if seat.driver == "person" and seat.id not in self._ids)
@@ -99,4 +105,4 @@ class Seating:
             if name and all(each.name != name for each in self.roster):
                 self.roster[seat.id] = seat._replace(name=name)
             self._seats[id], self._ids[seat.id] = seat.id, id
-            self._used = max(self._used, seat.id + 1)
+            self._had.add(seat.id)

@@ -125,6 +125,9 @@ class GameBotsWorld(World):
             tally.shots, tally.hits = avatar.shots.count, avatar.shots.hits
         return [tallies[seat.id] for seat in self.briefing.roster]
 
+    def unused_seats(self) -> Collection[int]:
+        return self._game.seating.unused()
+
     def overview(self) -> Overview:
         view = self._control.view if self._control else None
         # The control connection lists the dead too, but with no weapon.

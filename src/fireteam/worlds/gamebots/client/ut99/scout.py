@@ -38,7 +38,6 @@ class Progress:
         self.passed: set[str] = set()  # a path leads on from them
         self.stops: set[str] = set()
         self.failures = Counter[str]()
-        self.listed_points: set[str] = set()  # of Domination, whether found or not
         self.scouts: list[Scout] = []
         self.overflow: Lost | None = None
 
@@ -112,8 +111,6 @@ class Scout:
             case messages.DIE():
                 self._progress.failures.update(filter(None, [self.goal]))
                 self.lost()
-            case lines.GAM(dom_points=dict() as owners):
-                self._progress.listed_points = set(owners)
             case (
                 lines.NAV(id=str() as id, location=Vec() as at)
                 | lines.DOM(id=str() as id, location=Vec() as at)

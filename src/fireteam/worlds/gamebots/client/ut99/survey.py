@@ -6,6 +6,7 @@ from fireteam.common.errors import InputError
 from fireteam.common.progress import explain_wait
 from fireteam.physics.movement import Movement
 from fireteam.worlds.gamebots.client.connection.link import Hub, Link
+from fireteam.worlds.gamebots.client.joining import CHECK_THE_GAME, await_play
 from fireteam.worlds.gamebots.client.ut99.chart import Chart
 from fireteam.worlds.gamebots.client.ut99.scout import Progress, Scout
 from fireteam.worlds.gamebots.client.ut99.translator import BATCH_SECONDS
@@ -31,8 +32,6 @@ def survey(hub: Hub, first: Link, body: Movement) -> Chart:
             explain_wait(f"The chart is still not whole after {MAX_SECONDS} s, and is used as it is.")
             break
     hub.leave()
-    if missing := progress.listed_points - set(progress.chart.dom_points):
-        explain_wait(f"The scouts did not find {len(missing)} of the points, so the bots will ignore them.")
     return progress.chart
 
 
@@ -49,13 +48,11 @@ def _await_batch(hub: Hub, scouts: list[Scout]) -> None:
         return all(scout.link.finished for scout in scouts)
 
     before, link = count(), scouts[0].link
-    if not hub.until(
-        lambda: count() > before or ended(), hub.timeouts.outage if before else hub.timeouts.answer
-    ):
+    if not await_play(hub, lambda: count() > before or ended()):
         if link.trouble:
             raise link.error()
         cause = "the game's clock has stopped" if before else "the server did not spawn a scout"
-        raise InputError(cause, link.place, "Check that the game is neither paused, over nor full")
+        raise InputError(cause, link.place, CHECK_THE_GAME)
     if ended():
         cure = "Start the server with no limit of time or score"
         raise InputError("the server ended the game before the level was charted", link.place, cure)

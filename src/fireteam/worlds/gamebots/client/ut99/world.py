@@ -111,3 +111,8 @@ class Gamebots99World(GameBotsWorld):
             self._is_outdated |= self._chart.contradicts(line)
         elif isinstance(line, lines.INV) and line.id not in self._game.map.spot_of:
             self._chart.add_item(line)
+        elif isinstance(line, lines.GAM) and set(line.dom_points or ()).difference(self._chart.dom_points):
+            explain_wait(
+                "The chart lacks a point of Domination, which the bots will ignore. "
+                "Add ?chart=new to the address to chart the level again."
+            )
