@@ -15,6 +15,7 @@ from fireteam.bots.memory.flags import FlagBelief as FlagBelief
 from fireteam.bots.memory.level_tables import Item as Item
 from fireteam.bots.memory.points import PointBelief as PointBelief
 from fireteam.bots.navigation.base_routes import crossings as crossings
+from fireteam.bots.navigation.refusal import Refusal as Refusal
 from fireteam.bots.skills.explorer import Explorer as Explorer
 from fireteam.bots.skills.guard import guard as guard
 from fireteam.bots.skills.item_finder import ItemFinder as ItemFinder

@@ -136,3 +136,37 @@ def test_a_dropped_flag_that_is_not_where_it_was_thought_to_be_is_unknown():
 def test_an_unknown_kind_of_item_is_named():
     with pytest.raises(ft.InputError, match="Did you mean 'health'"):
         yard().red[0].items.of("helth")
+
+
+def test_players_are_measured_from_any_place():
+    scene = yard(size="3:0")
+    bot, near, far = scene.red
+    for each, y in ((bot, -1800), (near, -1400), (far, -400)):
+        scene.place(each, (500, y, 0))
+    scene.step(3)
+    mates, wall = bot.teammates, (500, -100, 44)
+    assert (mates.nearest().id, mates.nearest(to=wall).id) == (near.id, far.id)
+    assert [each.id for each in mates.within(400, of=wall)] == [far.id]
+    assert mates.within(2000, of=wall).nearest().id == near.id  # a later filter measures from the bot again
+
+
+def test_items_are_measured_along_routes_from_any_place():
+    bot = yard().red[0]
+    ours, theirs = packs = bot.items.of("health")
+    beyond = (0, 100, 44)  # of the wall, and 300 units from our pack in a straight line
+    assert (packs.nearest(), packs.nearest(to=beyond)) == (ours, theirs)
+    assert (
+        list(packs.within(500, of=beyond).available) == [theirs] == [packs.within(500, of=beyond).nearest()]
+    )
+    assert not packs.within(500, of=beyond).within(500, of=ours)
+    assert not packs.within(2000).within(500, of=beyond)
+    assert [item for _, item in packs.with_distances(bot.enemy_flag)] == [theirs, ours]
+
+
+def test_points_are_measured_from_any_place():
+    scene = ft.Scenario(mode="dom", map="depot")
+    scene.step()
+    points = scene.red[0].points
+    assert [points.nearest(to=each) for each in points] == points
+    assert [points.within(300, of=each) for each in points] == [[each] for each in points]
+    assert points.within(1e6) == points

@@ -121,3 +121,33 @@ def test_weaving_leaves_the_line_only_when_it_runs_along_the_line_of_fire(threat
     bot.script = lambda bot: (bot.go_to(goal), bot.weave(threat))
     assert scene.run(7, until=lambda: sideways.append(bot.me.velocity.x) or bot.distance_to(goal) < 60)
     assert (min(sideways) < -250 and max(sideways) > 250) == zigzags
+
+
+def test_go_to_gives_a_plain_bool_and_says_why_it_refused():
+    scene = yard(size="1:1")
+    bot = scene.red[0]
+    assert (bot.go_to(bot.our_flag) is True, bot.why_refused) == (True, None)
+    bot.tactics.weigh_links(lambda link: math.inf)
+    assert (bot.go_to(bot.enemy_flag) is False, bot.why_refused) == (True, ft.Refusal.NO_ROUTE)
+    bot.tactics.weigh_links(None)
+    scene.place_flag("red", "blue-1")
+    assert scene.run(10, until=lambda: bot.our_flag.position is None)
+    assert (bot.go_to(bot.our_flag), bot.why_refused) == (False, ft.Refusal.UNKNOWN_PLACE)
+    bot.script = lambda bot: bot.go_to((0, 0, 44))  # inside the wall
+    assert scene.run(20, until=lambda: bot.why_refused is ft.Refusal.GIVEN_UP)
+    bot.react()
+    assert f"{bot.why_refused}" == "a commander's order has the legs"
+
+
+def test_the_edges_of_the_nodes_are_the_links_and_a_slow_body_has_fewer():
+    graph = ft.Scenario(map="ramparts").level.graph
+    edges = [(node, edge) for node in range(len(graph.nodes)) for edge in graph.edges_from(node)]
+    assert sorted(edge.link for _, edge in edges) == sorted(graph.links)
+    assert all((graph.nodes[node], graph.nodes[edge.node]) == edge.link[1:3] for node, edge in edges)
+    assert sum(len(graph.edges_from(node, 0.6)) for node in range(len(graph.nodes))) < len(edges)
+    graph.edges_from(0).clear()
+    assert graph.edges_from(0)
+    with pytest.raises(IndexError, match="numbered from 0"):
+        graph.edges_from(-1)
+    with pytest.raises(TypeError, match="anchor"):
+        graph.edges_from(graph.nodes[0])

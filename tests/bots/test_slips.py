@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.scenes import Puppet, once, yard
+from support.scenes import YARD, Puppet, once, yard
 
 import fireteam as ft
 from fireteam.bots.plans.library import shooter_registry
@@ -104,3 +104,46 @@ def test_every_primitive_works_in_a_mode_without_flags(tmp_path, mode):
         f"((DC life (drives ((all (trigger ({tests} (Fail))) DoNothing)) {choices} ((on go_to_map_part)))))"
     )
     assert any(player.shots for player in ft.play(plan, plan, mode=mode, minutes=1).players)
+
+
+@pytest.mark.parametrize("name", ["why_refused", "steer", "turn_to", "turn_by", "shoot_ahead"])
+def test_an_author_may_take_over_a_name_that_is_newer_than_the_bot(name):
+    def think(bot):
+        setattr(bot, name, "mine")
+        bot.go_to(bot.enemy_flag)
+
+    scene = yard(bot_with(think=think), size="1:0")
+    assert scene.run(15, until=lambda: scene.flag_state("blue") == "taken")
+    assert getattr(scene.red[0], name) == "mine"
+
+
+def warnings_of(tmp_path, method, body="pass"):
+    text = (
+        f"import fireteam as ft\nclass Mine(ft.Bot):\n  def think(self): {body}\n  def {method}(self): pass"
+    )
+    (tmp_path / "mine.py").write_text(text)
+    return ft.play(ft.Bot, tmp_path / "mine.py", map=YARD, size=2, minutes=0.01).warnings
+
+
+@pytest.mark.parametrize(
+    ("slip", "meant"),
+    [
+        ("on_killed", "on_kill"),
+        ("onDeath", "on_death"),
+        ("on_respawn", "on_spawn"),
+        ("on_picked_up", "on_pickup"),
+        ("choose_wepon", "choose_weapon"),
+    ],
+)
+def test_a_misspelt_hook_gets_one_warning_with_its_line_and_the_nearest_name(tmp_path, caplog, slip, meant):
+    [warning] = warnings_of(tmp_path, slip)
+    assert f"(blue): mine.py:4: {slip} is not a hook" in warning and warning.endswith(f"mean {meant}?")
+    assert warning in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("method", "body"),
+    [("on_ground", "self.on_ground()"), ("on_duty", "getattr(self, 'on_duty')"), ("only_once", "pass")],
+)
+def test_a_helper_is_not_taken_for_a_hook(tmp_path, method, body):
+    assert warnings_of(tmp_path, method, body) == []

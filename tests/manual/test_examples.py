@@ -1,10 +1,13 @@
 """The numbered examples run as the Guide says, in short matches."""
 
+import math
+import random
 import re
 import runpy
 import shlex
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 from support.paths import DOCS, EXAMPLES, ROOT
@@ -53,6 +56,24 @@ def test_each_command_of_the_guide_on_an_example_runs_with_no_warning(line):
 @pytest.mark.parametrize("name", ["1_bot.py", "2_plan.lap"])
 def test_the_bot_and_the_plan_capture(name):
     assert ft.play(EXAMPLES / name, map=YARD, size="2:0", minutes=1).score["red"] > 0
+
+
+@pytest.mark.parametrize("map", ["boilerworks", "ramparts"])
+def test_the_examples_own_search_finds_the_cheapest_paths(map):
+    find_path, level = (
+        runpy.run_path(str(EXAMPLES / "more/astar.py"))["find_path"],
+        ft.Scenario(map=map).level,
+    )
+    graph, dice = level.graph, random.Random(1)
+    for _ in range(15):
+        start, goal = dice.sample(range(len(graph.nodes)), 2)
+        path, least = find_path(graph, start, goal), level.routes().distance(start, goal)
+        steps = (edge for a, b in pairwise(path) for edge in graph.edges_from(a) if edge.node == b)
+        assert (sum(edge.cost for edge in steps) if path else math.inf) == pytest.approx(least, rel=1e-4)
+
+
+def test_the_bot_with_its_own_search_captures():
+    assert ft.play(EXAMPLES / "more/astar.py", map="boilerworks", size="1:0", minutes=2).score["red"] > 0
 
 
 def test_the_plans_own_sense_is_read_and_counts_both_sides():

@@ -161,6 +161,9 @@ class Pilot:
 
         makers = [
             lambda: orders.Move(tuple(link() for _ in range(dice.randrange(MAX_LEGS + 1)))),
+            lambda: orders.Steer(point()),
+            lambda: orders.Turn(dice.uniform(-1e8, 1e8), dice.choice([0, 1, -1]) * math.pi / 2),
+            lambda: orders.Fire(coin(), dice.choice([0, 0.5, 1e6])),
             lambda: orders.Jump(coin()),
             lambda: orders.Dodge(point(), coin()),
             lambda: orders.Face(target()),

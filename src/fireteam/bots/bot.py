@@ -1,11 +1,13 @@
 """`Bot`: the class that an author subclasses."""
 
+import math
 from functools import cached_property
 from typing import Any
 
 from fireteam.bots.combat.gunner import PickerMaker
 from fireteam.bots.combat.weapons import USUAL_PREFERENCES, Choice, Chooser
 from fireteam.bots.kernels import dodging
+from fireteam.bots.kernels.navigation import GIVEN_UP, GOING, NO_ROUTE
 from fireteam.bots.knowledge import Knowledge
 from fireteam.bots.knowledge import Where as Where
 from fireteam.bots.memory.contacts import Contact
@@ -13,6 +15,8 @@ from fireteam.bots.memory.flags import FlagBelief
 from fireteam.bots.memory.level_tables import Item
 from fireteam.bots.memory.points import PointBelief
 from fireteam.bots.mind import Mind
+from fireteam.bots.navigation.refusal import Refusal
+from fireteam.bots.reserved_names import yielding
 from fireteam.bots.tactics import Tactics
 from fireteam.common.errors import InputError, UserCodeError, choose
 from fireteam.game.events import Damaged, FlagChanged, Hit, Kill, PickedUp, PointTaken
@@ -24,6 +28,7 @@ from fireteam.geometry.vec import Triple, Vec
 from fireteam.physics.state import NOTHING
 
 _MAYBE_LOST = FlagBelief, PointBelief
+_REFUSALS = {NO_ROUTE: Refusal.NO_ROUTE, GIVEN_UP: Refusal.GIVEN_UP}
 
 
 class Bot(Knowledge):
@@ -106,21 +111,42 @@ class Bot(Knowledge):
     # Legs.
 
     def go_to(self, place: Where) -> bool:
-        """Follow a route to a place. If there is none, return False and keep the previous order."""
+        """Follow a route to a place. Or else return False, set `why_refused` and keep the previous order."""
         mind = self._mind
         if mind.legs_are_taken:
+            mind.refusal = Refusal.UNDER_ORDERS
             return False
         point: Any = place
         kind = spot = NOTHING
         if type(place) is not Vec:
             if isinstance(place, _MAYBE_LOST) and place.position is None:
+                mind.refusal = Refusal.UNKNOWN_PLACE
                 return False
             point = as_point(place)
             if type(place) is Item:
                 kind, spot = mind.items.numbers_of(place)
-        if (going := mind.navigator.head_for(point, kind, spot)) == NOTHING:
+        if (answer := mind.navigator.head_for(point, kind, spot)) == NOTHING:
             as_point(point)  # which says what is wrong with it
-        return going == 1
+        mind.refusal = _REFUSALS.get(answer)
+        return answer == GOING
+
+    @yielding
+    def why_refused(self) -> Refusal | None:
+        """Why the last `go_to` returned False; None if it returned True."""
+        return self._mind.refusal
+
+    def steer(self, direction: Triple, pace: float = 1.0) -> None:
+        """Run in a direction, even into a wall or off a ledge. `pace` is a share of the full speed."""
+        if hasattr(direction, "position"):
+            raise TypeError(
+                f"steer takes a direction, such as its position minus the bot's, not {direction!r}"
+            )
+        if not 0 <= as_number(pace, "pace") <= 1:
+            raise ValueError(f"pace must be from 0 to 1, not {pace!r}")
+        x, y, _ = as_point(direction)
+        if not self._mind.legs_are_taken:
+            size = math.hypot(x, y) or 1.0
+            self._mind.navigator.steer((x / size * pace, y / size * pace, 0.0))
 
     def stop(self) -> None:
         """Stop moving."""
@@ -171,9 +197,14 @@ class Bot(Knowledge):
 
     def shoot(self, target: Where, *, secondary: bool | None = None, charge: float = 0.0) -> None:
         """Fire at a player until it dies or is lost from view, or at a place until `cease_fire`."""
-        if (charge or type(charge) is not float) and not 0 <= as_number(charge, "charge") < 1e6:
-            raise ValueError(f"charge must be a number of seconds, not {charge!r}")
+        if charge or type(charge) is not float:
+            _check_charge(charge)
         self._mind.gunner.shoot(target, NOTHING if secondary is None else bool(secondary), charge)
+
+    def shoot_ahead(self, *, secondary: bool = False, charge: float = 0.0) -> None:
+        """Fire along the bot's view, wherever that turns, until `cease_fire`."""
+        _check_charge(charge)
+        self._mind.gunner.shoot_ahead(bool(secondary), charge)
 
     def cease_fire(self) -> None:
         """Stop shooting."""
@@ -182,6 +213,14 @@ class Bot(Knowledge):
     def face(self, target: Where | None) -> None:
         """Look there whenever not shooting. With None, look where the legs go."""
         self._mind.gunner.face(target)
+
+    def turn_to(self, yaw: float, pitch: float = 0.0) -> None:
+        """`face` a direction. Angles are in radians: yaw from +x towards +y, and pitch upwards."""
+        self._mind.gunner.turn(yaw, pitch)
+
+    def turn_by(self, angle: float, pitch: float = 0.0) -> None:
+        """`turn_to` so many radians from the present yaw, by the shorter way. Left is positive."""
+        self._mind.gunner.turn(self.me.yaw + as_number(angle, "angle"), pitch)
 
     def glance(self, target: Where) -> None:
         """Look there for a second, unless the bot is shooting or was told to face something."""
@@ -211,6 +250,11 @@ class Bot(Knowledge):
         if to is not None and not (isinstance(to, Contact) and to.side == self.side):
             raise TypeError(f"a message goes to a teammate, not to {to!r}")
         self._mind.say(Say(message, None if to is None else to.id))
+
+
+def _check_charge(charge: float) -> None:
+    if not 0 <= as_number(charge, "charge") < 1e6:
+        raise ValueError(f"charge must be a number of seconds, not {charge!r}")
 
 
 def mind_of(bot: Bot) -> Mind:

@@ -84,7 +84,8 @@ class Knowledge(Guarded):
     @property
     def points(self) -> Points:
         """The control points of Domination, whether found or not. Empty in other modes."""
-        return Points(self._mind.points.beliefs.values(), self.side, self._mind.navigator.distance)
+        mind = self._mind
+        return Points(mind.points.beliefs.values(), self.side, mind.navigator.distance, mind.tables.distance)
 
     @property
     def lead(self) -> int:

@@ -18,6 +18,7 @@ from fireteam.bots.memory.now import Now
 from fireteam.bots.memory.points import PointMemory
 from fireteam.bots.navigation.footwork import Footwork
 from fireteam.bots.navigation.navigator import Navigator
+from fireteam.bots.navigation.refusal import Refusal
 from fireteam.bots.setup import compile_tables, start_mind
 from fireteam.common.kernel import bind
 from fireteam.common.records import refer, share
@@ -67,6 +68,7 @@ class Mind:
         self.gunner = Gunner(record, briefing, seat, self.now, self.players.all)
         self.order_once, self.try_dodge = bind(order_once, share(record)), bind(try_dodge, share(record))
         self.legs_are_taken = False
+        self.refusal: Refusal | None = None  # of the last `go_to`
         self._said: tuple[int, list[Say]] = -1, []  # and on which tick of the radio
         self._told_role = ""
 

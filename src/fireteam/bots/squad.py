@@ -17,6 +17,7 @@ from fireteam.bots.mind import Mind
 from fireteam.bots.team import Team, deal_roles
 from fireteam.common.blame import blame
 from fireteam.common.errors import nearest
+from fireteam.common.hooks import misspelt_hooks
 from fireteam.common.kernel import bind
 from fireteam.common.records import allocate, share
 from fireteam.game.flat.names import Names
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 
 EVERYBODY = -1  # as a set of a squad's bots, which has a bit for the number of each
+_HOOKS = ["think", "react", "choose_weapon", *(name for name in vars(Bot) if name.startswith("on_"))]
 
 
 class Lineup(NamedTuple):
@@ -69,6 +71,8 @@ class Squad:
                 raise blame(f"{seat.name} could not be created", error) from error
             self.bots.append(bot)
         own = [bot for bot in self.bots if bot.name not in guests]
+        kinds = dict.fromkeys(map(type, own))
+        self.warnings = list(dict.fromkeys(text for kind in kinds for text in misspelt_hooks(kind, _HOOKS)))
         for bot in own:
             if lineup.chooser:
                 usual = functools.partial(Bot.choose_weapon, bot)  # whatever its class makes of it

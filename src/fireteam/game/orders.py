@@ -1,7 +1,7 @@
 """What a bot can tell its body to do. An order checks itself when it is made.
 
-Move, Face and Shoot stand until they are replaced or the bot dies. The others happen once
-and leave standing orders alone.
+Three pairs stand until one of the same pair replaces them or the bot dies: Move and Steer, Face and Turn,
+Shoot and Fire. The others happen once and leave standing orders alone.
 """
 
 import math
@@ -42,6 +42,15 @@ class Move(Order, frozen=True):
                     _check_point(point)
 
 
+class Steer(Order, frozen=True):
+    """Legs: run this way, whatever lies ahead. A horizontal length under 1 is a share of the full speed."""
+
+    direction: Vec
+
+    def __post_init__(self) -> None:
+        _check_point(self.direction)
+
+
 class Jump(Order, frozen=True):
     """Legs."""
 
@@ -75,6 +84,16 @@ class Face(Order, frozen=True):
         _check_target(self.target)
 
 
+class Turn(Order, frozen=True):
+    """Hands: look along these angles, in radians, while not shooting. A positive pitch looks up."""
+
+    yaw: float
+    pitch: float = 0.0
+
+    def __post_init__(self) -> None:
+        check_angles(self.yaw, self.pitch)
+
+
 class Shoot(Order, frozen=True):
     """Hands: fire at a player whenever it is in view, or at a point. With None, cease fire."""
 
@@ -87,8 +106,18 @@ class Shoot(Order, frozen=True):
         _check_target(self.target)
         _check_type(self.secondary, bool, "secondary")
         _check_type(self.at_projectile, bool, "at_projectile")
-        if not 0.0 <= as_number(self.charge, "charge") < FAR:
-            raise ValueError(f"charge must be a number of seconds, not {self.charge!r}")
+        _check_charge(self.charge)
+
+
+class Fire(Order, frozen=True):
+    """Hands: fire along the view. While a Face holds that on something, this is a Shoot at it."""
+
+    secondary: bool = False
+    charge: float = 0.0
+
+    def __post_init__(self) -> None:
+        _check_type(self.secondary, bool, "secondary")
+        _check_charge(self.charge)
 
 
 class Switch(Order, frozen=True):
@@ -122,6 +151,18 @@ class Say(Order, frozen=True):
     def __post_init__(self) -> None:
         if self.to is not None:
             _check_type(self.to, int, "to")
+
+
+def check_angles(yaw: float, pitch: float) -> None:
+    if not abs(as_number(yaw, "yaw")) < FAR:
+        raise ValueError(f"yaw must be a finite number of radians, not {yaw!r}")
+    if not abs(as_number(pitch, "pitch")) <= math.pi / 2:
+        raise ValueError(f"pitch must be in radians, from -pi/2 to pi/2, not {pitch!r}")
+
+
+def _check_charge(charge: float) -> None:
+    if not 0.0 <= as_number(charge, "charge") < FAR:
+        raise ValueError(f"charge must be a number of seconds, not {charge!r}")
 
 
 def _check_point(point: Vec) -> None:

@@ -3,6 +3,8 @@
 import io
 from dataclasses import dataclass, fields
 from functools import cached_property
+from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +17,17 @@ from fireteam.physics.movement import Link, LinkKind
 Indices = NDArray[np.int64]
 
 
+class Edge(NamedTuple):
+    """A link of the graph, as a search needs it."""
+
+    node: int  # where it leads, as an index into `nodes`
+    cost: float  # the distance that could be run in the time it takes, and more for a risk
+    link: Link
+
+
 @dataclass(eq=False)
 class Graph(ReadOnly):
-    """Every array but `points` has a row for each link."""
+    """Places to stand, and one-way links between them. Every array but `points` has a row for each link."""
 
     points: Table
     starts: Indices
@@ -43,6 +53,22 @@ class Graph(ReadOnly):
         return ReadOnlyList(
             Link(kinds[kind], nodes[start], nodes[end], Vec(*via)) for kind, start, end, via in rows
         )
+
+    def edges_from(self, node: int, speed_share: float = 1.0) -> list[Edge]:
+        """The ways out of a node, for a body with this share of the full run speed."""
+        if isinstance(node, bool) or not isinstance(node, Integral):
+            raise TypeError(f"expected a node's number, such as level.anchor(place).node, not {node!r}")
+        if not 0 <= node < len(self.points):
+            raise IndexError(f"the nodes are numbered from 0 to {len(self.points) - 1}, not {node}")
+        return [edge for edge, speed in self._departures[node] if speed <= speed_share + 1e-6]
+
+    @cached_property
+    def _departures(self) -> list[list[tuple[Edge, float]]]:
+        found: list[list[tuple[Edge, float]]] = [[] for _ in self.nodes]
+        edges = map(Edge, self.end_nodes, self.costs.tolist(), self.links)
+        for start, edge, speed in zip(self.starts.tolist(), edges, self.speeds.tolist(), strict=True):
+            found[start].append((edge, speed))
+        return found
 
     @cached_property
     def end_nodes(self) -> list[int]:

@@ -75,7 +75,9 @@ class Level(ReadOnly):
         return cast(self.terrain.stage.solid, as_point(start), as_point(end)) if self.terrain else None
 
     def anchor(self, point: Vec) -> Anchor:
-        node, walkable, floor = self._find_anchor(point if type(point) is Vec else as_point(point))
+        """How a place is tied to the graph. Its `node` is where a route to or from there ends."""
+        point = point if type(point) is Vec else as_point(point)
+        node, walkable, floor = self._find_anchor(point)
         return _new(Anchor, (node, walkable, _new(Vec, (point[0], point[1], floor))))
 
     def routes(self, speed_share: float = 1.0) -> Routes:
@@ -85,14 +87,14 @@ class Level(ReadOnly):
             self._routes[speed_share] = Routes(self.graph, costs)
         return self._routes[speed_share]
 
-    def distance(self, start: Vec, end: Vec) -> float:
-        """Along the shortest route; infinite if there is none."""
+    def distance(self, start: Vec, end: Vec, speed_share: float = 1.0) -> float:
+        """Along the shortest route for a body with this share of the run speed; infinite if there is none."""
         start, end = as_point(start), as_point(end)
         a, b = self.anchor(start).node, self.anchor(end).node
         if a == b:
             return start.distance(end)
         nodes = self.graph.nodes
-        return start.distance(nodes[a]) + self.routes().distance(a, b) + nodes[b].distance(end)
+        return start.distance(nodes[a]) + self.routes(speed_share).distance(a, b) + nodes[b].distance(end)
 
     def with_points(self, points: Mapping[str, Vec]) -> "Level":
         """For a match in which fewer are in play, or bots must find them."""

@@ -85,6 +85,11 @@ class Match:
                     if team
                 }
             self._cleanup = cleanup.pop_all()
+        self.warnings = [  # of what looks wrong before play begins
+            f"{self.entrants[side].name} ({side}): {text}"
+            for side, squad in self.squads.items()
+            for text in squad.warnings
+        ]
         self.commanders = {side: squad.commander for side, squad in self.squads.items() if squad.commander}
         self._records, self._has_perceived = [squad.records for squad in self.squads.values()], False
         self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)
@@ -160,7 +165,7 @@ class Match:
             winner=winner_of(score),
             players=sorted(players, key=lambda player: self.settings.sides.index(player.side)),
             commanders=commanded,
-            warnings=list(filter(None, warnings)),
+            warnings=[*self.warnings, *filter(None, warnings)],
         )
 
     @contextlib.contextmanager

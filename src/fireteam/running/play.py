@@ -1,5 +1,6 @@
 """`ft.play`: one match from a script."""
 
+import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -31,7 +32,14 @@ def play(
     `record` is a file for a recording, to which `decisions` adds traces, beliefs and weapon scores.
     """
     with Match(red, blue, settings, variables, also) as match, match.tracing(trace):
+        log_warnings(match)
         return play_out(match, on_tick, record, decisions)
+
+
+def log_warnings(match: Match) -> None:
+    """The result has them too, but a script seldom looks there."""
+    for warning in match.warnings:
+        logging.getLogger("fireteam").warning("Warning: %s", warning)
 
 
 def play_out(

@@ -13,6 +13,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.loading.lineup import TeamSource
 from fireteam.match.match import Match
 from fireteam.match.result import MatchResult
+from fireteam.running.play import log_warnings
 
 if TYPE_CHECKING:
     from fireteam.bots.commander.record import Decision
@@ -35,6 +36,7 @@ class Scenario:
         **settings: Any,
     ) -> None:
         self._match = Match(red, blue, {"size": 1, "spawn_protection": 0} | settings, variables)
+        log_warnings(self._match)
         self._world = self._match.world
         squads = self._match.squads
         self.red, self.blue = (squads[side].bots if side in squads else [] for side in SIDES)

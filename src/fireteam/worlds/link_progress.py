@@ -1,16 +1,26 @@
 """How far a body in a real game has got with its move order."""
 
+import abc
 from collections.abc import Sequence
 
+from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Link, Motion
 
 
-class LinkProgress:
+class LinkProgress(abc.ABC):
     """A subclass does the walking, and sets `motion` when the body waits or fails."""
 
     motion = Motion.IDLE
     links_done = 0
+    course: Vec | None = None  # the level direction in which it steers, instead of following links
     _links: Sequence[Link] = ()
+
+    @abc.abstractmethod
+    def follow(self, links: Sequence[Link]) -> None: ...
+
+    def steer(self, direction: Vec) -> None:
+        self.follow(())
+        self.course = direction.flat() if direction.x or direction.y else None
 
     @property
     def under_way(self) -> bool:
@@ -27,7 +37,7 @@ class LinkProgress:
     def _take_order(self, links: Sequence[Link]) -> bool:
         """Whether its first link must be started. One that is under way goes on, even in mid-jump."""
         current = self._link if self.under_way else None
-        self._links, self.links_done = links, 0
+        self._links, self.links_done, self.course = links, 0, None
         if links and current and (current.kind, current.end) == (links[0].kind, links[0].end):
             return False
         self.motion = Motion.MOVING if links else Motion.IDLE

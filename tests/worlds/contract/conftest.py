@@ -37,12 +37,14 @@ def why_openarena_is_missing():
 
 WORLDS = {
     "arena": Entry(ArenaWorld.capabilities, {"map": "boilerworks"}, "depot", point_modes=("dom", "ddom")),
-    "gamebots": Entry(GameBotsWorld.capabilities, {"map": "boilerworks"}, "depot", point_modes=("ddom",)),
+    "gamebots": Entry(
+        GameBotsWorld.capabilities, {"map": "boilerworks"}, "depot", point_modes=("ddom",), lacks=("pace",)
+    ),
     "gamebots99": Entry(
         Gamebots99World.capabilities,
         {"map": "boilerworks"},
         "depot",
-        lacks=("drill", "sounds", "facing a place on the run"),
+        lacks=("drill", "sounds", "facing a place on the run", "pace"),
     ),
     "openarena": Entry(
         OpenArenaWorld.capabilities, {"map": "oasago1"}, "czest1dm", why_openarena_is_missing()

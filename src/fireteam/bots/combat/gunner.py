@@ -1,6 +1,7 @@
 """Tell the compiled gunner what to shoot at, and ask a bot's own chooser for it which weapon to use."""
 
 import abc
+import math
 from collections.abc import Callable, Sequence
 
 from fireteam.bots.combat.weapons import Choice, WeaponPreferences, options_of
@@ -11,7 +12,8 @@ from fireteam.bots.memory.now import Now
 from fireteam.common.errors import unknown
 from fireteam.common.kernel import bind
 from fireteam.common.records import share
-from fireteam.game.flat.records import AT_PLAYER, AT_POINT, AT_PROJECTILE, NOWHERE
+from fireteam.game.flat.records import ALONG_VIEW, AT_ANGLES, AT_PLAYER, AT_POINT, AT_PROJECTILE, NOWHERE
+from fireteam.game.orders import check_angles
 from fireteam.game.percept import Projectile, Self
 from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.places import as_point
@@ -59,7 +61,7 @@ class Gunner:
         """What the bot is shooting at. A projectile counts as the place where it was."""
         if (kind := self._target.kind) == AT_PLAYER:
             return self._contacts[self._target.id]
-        return None if kind == NOWHERE else Vec(*self._target.point)
+        return None if kind in (NOWHERE, ALONG_VIEW) else Vec(*self._target.point)
 
     def shoot(self, target: object, secondary: int, charge: float) -> None:
         if type(target) is Contact:
@@ -68,6 +70,15 @@ class Gunner:
             self._take_target(TO_SHOOT, AT_PROJECTILE, target.id, as_point(target), secondary, charge)
         else:
             self._take_target(TO_SHOOT, AT_POINT, NOTHING, as_point(target), secondary, charge)
+
+    def shoot_ahead(self, secondary: int, charge: float) -> None:
+        self._take_target(TO_SHOOT, ALONG_VIEW, NOTHING, ZERO, secondary, charge)
+
+    def turn(self, yaw: float, pitch: float) -> None:
+        check_angles(yaw, pitch)
+        self._take_target(
+            TO_FACE, AT_ANGLES, NOTHING, (float(yaw) % math.tau, float(pitch), 0.0), NOTHING, 0.0
+        )
 
     def cease_fire(self) -> None:
         self._target.kind = NOWHERE

@@ -8,6 +8,7 @@ from fireteam.bots.kernels.tables import RANGES, loaded, owned
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.refs import copy_record, record_at
 from fireteam.game.flat.records import (
+    ALONG_VIEW,
     AT_PLAYER,
     AT_POINT,
     AT_PROJECTILE,
@@ -88,10 +89,14 @@ def choose_weapon(mind: MindRecord, percept: PerceptRecord) -> bool:
     gunner, tables, me, now = mind.gunner, record_at(mind.tables), percept.me, percept.time
     target, distance, gunner.choice = gunner.target, _READY_RANGE * tables.body.run_speed, NOTHING
     _keep_track(mind, percept)
-    if target.kind != NOWHERE:
+    if target.kind not in (NOWHERE, ALONG_VIEW):
         place = mind.contacts[target.id].look.position if target.kind == AT_PLAYER else target.point
         distance = length(sub(load(place), load(me.look.position)))
-    elif now - gunner.chosen_at < _IDLE_CHOICE and gunner.weapon in (NOTHING, gunner.asked_for):
+    elif (
+        target.kind == NOWHERE
+        and now - gunner.chosen_at < _IDLE_CHOICE
+        and gunner.weapon in (NOTHING, gunner.asked_for)
+    ):
         return True
     weapons, gunner.chosen_at = owned(me), now
     options, own_choice = loaded(tables, me, weapons), 2 * gunner.weapon + (gunner.secondary == 1)
@@ -146,7 +151,7 @@ def work_hands(mind: MindRecord, percept: PerceptRecord) -> None:
         copy_record(shooting, order)
     look = target if target.kind == AT_PLAYER else gunner.facing
     kind, id, point = look.kind, look.id, load(look.point)
-    if kind == NOWHERE and percept.time < gunner.glance_until:
+    if kind == NOWHERE and percept.time < gunner.glance_until and target.kind != ALONG_VIEW:
         kind, id, point = AT_POINT, NOTHING, load(gunner.glance)
     elif kind == AT_PLAYER and not mind.contacts[id].visible:
         kind, id, point = AT_POINT, NOTHING, load(mind.contacts[id].look.position)

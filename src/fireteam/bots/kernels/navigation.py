@@ -16,7 +16,7 @@ from fireteam.bots.kernels.orders import new_order
 from fireteam.bots.kernels.state import MAX_TABOOS, OFF_GRAPH, MindRecord, NavigatorRecord
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.refs import array_at, copy_record, record_at
-from fireteam.game.flat.records import MOVE, SelfRecord
+from fireteam.game.flat.records import MOVE, STEER, SelfRecord
 from fireteam.geometry.places import FAR
 from fireteam.geometry.triples import ZERO, flat_length, length, load, store, sub
 from fireteam.geometry.vec import Triple
@@ -25,6 +25,7 @@ from fireteam.levels.routes import distance
 from fireteam.physics.state import ARRIVED, FAILED, MOVING, NOTHING, WAITING, WALK
 
 SHAKEN = 1.5  # seconds after a hit or a dodge in which a failure is not the link's fault
+GOING, NO_ROUTE, GIVEN_UP = range(3)  # answers to "go there"
 _REFILL_AT = 2  # links left
 _STILL_SECONDS = 1.0  # within one body's width
 _LOST_SECONDS = 10.0  # without the way to the target getting any shorter
@@ -32,8 +33,12 @@ _LOST_SECONDS = 10.0  # without the way to the target getting any shorter
 
 @kernel
 def head_for(minds: list[MindRecord], place: Triple, type: int, spot: int) -> int:
-    """`go_to`, or NOTHING if `place` is not finite."""
-    return int(go_to(minds[0], place, type, spot)) if length(place) < FAR else NOTHING
+    """`go_to` with one of the answers, or NOTHING if `place` is not finite."""
+    if not length(place) < FAR:
+        return NOTHING
+    return (
+        GOING if go_to(minds[0], place, type, spot) else GIVEN_UP if _is_taboo(minds[0], place) else NO_ROUTE
+    )
 
 
 @kernel
@@ -80,6 +85,7 @@ def go_to(mind: MindRecord, place: Triple, type: int, spot: int) -> bool:
     """
     if _aim_for(mind, place):
         set_item(mind.items.errand, type, spot, place)
+        store(mind.navigator.wish, ZERO)
         return True
     if type != NOTHING:
         shun(mind.items, type, spot, place, record_at(mind.percept).time)
@@ -91,10 +97,8 @@ def _aim_for(mind: MindRecord, place: Triple) -> bool:
     navigator, tables, now = mind.navigator, record_at(mind.tables), record_at(mind.percept).time
     if navigator.has_target and length(sub(place, load(navigator.target))) < tables.body.radius:
         return True
-    for index in range(min(navigator.taboo_count, MAX_TABOOS)):
-        taboo = navigator.taboos[index]
-        if taboo.until > now and length(sub(place, load(taboo.place))) < 3 * tables.body.radius:
-            return False
+    if _is_taboo(mind, place):
+        return False
     if is_at(mind, place):
         navigator.has_target = False
         return True
@@ -110,6 +114,16 @@ def _aim_for(mind: MindRecord, place: Triple) -> bool:
 
 
 @routine
+def _is_taboo(mind: MindRecord, place: Triple) -> bool:
+    now, reach = record_at(mind.percept).time, 3 * record_at(mind.tables).body.radius
+    for index in range(min(mind.navigator.taboo_count, MAX_TABOOS)):
+        taboo = mind.navigator.taboos[index]
+        if taboo.until > now and length(sub(place, load(taboo.place))) < reach:
+            return True
+    return False
+
+
+@routine
 def reset_navigator(navigator: NavigatorRecord) -> None:
     """For a new life."""
     navigator.has_target = navigator.replan = navigator.escaping = navigator.weaves = navigator.swerves = (
@@ -117,6 +131,8 @@ def reset_navigator(navigator: NavigatorRecord) -> None:
     )
     navigator.course.count, navigator.course.complete, navigator.alarms, navigator.tack = 0, False, 0, 1.0
     navigator.link, navigator.number, navigator.shortcut = NOTHING, OFF_GRAPH, NOTHING
+    store(navigator.wish, ZERO)
+    store(navigator.wish_sent, ZERO)
 
 
 @routine
@@ -142,6 +158,9 @@ def steer(mind: MindRecord) -> bool:
     navigator.weaves, navigator.swerves, navigator.shortcut = False, False, NOTHING
     under_way, leg = navigator.link != NOTHING, course.legs[max(navigator.link, 0)]
     first = straight(WALK, ZERO, ZERO, OFF_GRAPH)
+    if not (navigator.has_target or swerves) and load(navigator.wish) != ZERO:
+        reset_detectors(navigator, here, now)
+        return _send_wish(mind)
     if under_way and leg.kind != WALK and (not me.on_ground or me.motion == WAITING):
         reset_detectors(navigator, here, now)  # in the air or on a lift, a change of plan would do harm
         return True
@@ -150,7 +169,7 @@ def steer(mind: MindRecord) -> bool:
         return send(mind)
     if not navigator.has_target:
         reset_detectors(navigator, here, now)
-        if under_way or me.motion == FAILED:
+        if under_way or me.motion == FAILED or load(navigator.wish_sent) != ZERO:
             course.count, course.complete = 0, False
             return send(mind)
         return True
@@ -186,9 +205,21 @@ def send(mind: MindRecord) -> bool:
     course, orders = mind.navigator.course, record_at(mind.orders)
     find_link(mind.navigator, record_at(mind.percept).me)
     new_order(mind, MOVE)
+    store(mind.navigator.wish_sent, ZERO)
     orders.leg_count = course.count
     for index in range(course.count):
         copy_record(orders.legs[index], course.legs[index])
+    return True
+
+
+@routine
+def _send_wish(mind: MindRecord) -> bool:
+    navigator = mind.navigator
+    if load(navigator.wish) != load(navigator.wish_sent):
+        store(navigator.wish_sent, load(navigator.wish))
+        store(new_order(mind, STEER).target.point, load(navigator.wish))
+        navigator.course.count, navigator.course.complete = 0, False
+        navigator.link, navigator.number = NOTHING, OFF_GRAPH
     return True
 
 

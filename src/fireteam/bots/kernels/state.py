@@ -141,6 +141,8 @@ class NavigatorRecord(Record):
     tack: float  # the side of the last zigzag
     shaken_at: float
     dodged_at: float
+    wish: Xyz  # the direction that the bot steers in, instead of having a target; or zero
+    wish_sent: Xyz  # that of the standing order
     # For this tick alone.
     weaves: bool
     threat: Xyz

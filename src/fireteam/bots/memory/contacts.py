@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from fireteam.bots.kernels.contacts import nearest_player
 from fireteam.bots.kernels.state import NEVER, ContactRecord, MindRecord
+from fireteam.bots.memory.located import Located
 from fireteam.common.kernel import bind
 from fireteam.common.records import reader, share
 from fireteam.game.flat.names import Names, Words
@@ -96,7 +97,7 @@ class Contact:
 
 
 class Contacts(list[Contact]):
-    """A list of players that answers questions about them. Distances are straight lines from the bot."""
+    """A list of players that answers questions about them. Distances are straight lines."""
 
     __slots__ = ("_origin",)
     _origin: Vec
@@ -113,14 +114,14 @@ class Contacts(list[Contact]):
     def with_flag(self) -> "Contacts":
         return gather(filter(_HAS_FLAG, self), self._origin)
 
-    def within(self, distance: float) -> "Contacts":
-        """The players no further away than this."""
-        origin = self._origin
-        return gather([each for each in self if math.dist(origin, each.position) <= distance], origin)
+    def within(self, distance: float, of: Located | None = None) -> "Contacts":
+        """The players no further than this from the bot, or from the place `of`."""
+        origin = self._origin if of is None else as_point(of)
+        return gather([each for each in self if math.dist(origin, each.position) <= distance], self._origin)
 
-    def nearest(self) -> Contact | None:
-        """The nearest player, or None."""
-        return nearest_of(self, self._origin)
+    def nearest(self, to: Located | None = None) -> Contact | None:
+        """The player nearest to the bot, or to the place `to`. None if there is none."""
+        return nearest_of(self, self._origin if to is None else as_point(to))
 
 
 def gather(contacts: Iterable[Contact], origin: Vec) -> Contacts:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +11,12 @@ from numpy.typing import NDArray
 from fireteam.bots.kernels.search import ALL_FOUND, RESOLVE, find_items
 from fireteam.bots.kernels.state import Found, ItemRecord, MindRecord
 from fireteam.bots.memory.level_tables import PARTS, Item, LevelTables
+from fireteam.bots.memory.located import Located
 from fireteam.common.errors import choose
 from fireteam.common.kernel import bind
 from fireteam.common.records import allocate, reader, refer, share
 from fireteam.game.flat.records import MAX_SPOTS
+from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Vec
 from fireteam.physics.state import NOTHING
 
@@ -80,7 +83,7 @@ class Items:
     Distances run along routes. Items that cannot be reached are left out.
     """
 
-    __slots__ = ("_available", "_memory", "_parts", "_reach", "_types")
+    __slots__ = ("_available", "_memory", "_near", "_parts", "_reach", "_types")
 
     def __init__(
         self,
@@ -89,43 +92,55 @@ class Items:
         parts: int = 0,
         available: bool = False,
         reach: float = math.inf,
+        near: tuple[tuple[Vec, float], ...] = (),
     ) -> None:
         self._memory = memory
         self._types = types
         self._parts = parts
         self._available = available
         self._reach = reach
+        self._near = near  # other places than the bot's, each with its reach
 
     @property
     def available(self) -> "Items":
         """The items that should be there by the time that the bot could arrive."""
-        return Items(self._memory, self._types, self._parts, True, self._reach)
+        return Items(self._memory, self._types, self._parts, True, self._reach, self._near)
 
     @property
     def useful(self) -> "Items":
         """The available items that would give the bot something."""
-        return Items(self._memory, self._types & self._memory.record.useful, self._parts, True, self._reach)
+        return Items(
+            self._memory, self._types & self._memory.record.useful, self._parts, True, self._reach, self._near
+        )
 
     def of(self, *kinds: str) -> "Items":
         """Those of any of these categories (weapon, ammo, health, armor, powerup, adrenaline) or types."""
         known, types = self._memory.tables.types_of, 0
         for kind in kinds:
             types |= known[kind if kind in known else choose("kind of item", kind, known)]
-        return Items(self._memory, self._types & types, self._parts, self._available, self._reach)
+        return Items(self._memory, self._types & types, self._parts, self._available, self._reach, self._near)
 
     def in_part(self, part: str) -> "Items":
         """Those in a region of the map: "our", "middle", "enemy" or "any"."""
         number = PARTS.index(part if part in PARTS else choose("part of the map", part, PARTS))
         if not number:
             return self
-        return Items(self._memory, self._types, self._parts | 1 << number, self._available, self._reach)
+        return Items(
+            self._memory, self._types, self._parts | 1 << number, self._available, self._reach, self._near
+        )
 
-    def within(self, distance: float) -> "Items":
-        """The items no further than this along a route."""
-        return Items(self._memory, self._types, self._parts, self._available, min(distance, self._reach))
+    def within(self, distance: float, of: Located | None = None) -> "Items":
+        """The items no further than this along a route from the bot, or from the place `of`."""
+        if of is None:
+            reach, near = min(distance, self._reach), self._near
+        else:
+            reach, near = self._reach, (*self._near, (as_point(of), distance))
+        return Items(self._memory, self._types, self._parts, self._available, reach, near)
 
-    def nearest(self) -> Item | None:
-        """The nearest item along a route, or None."""
+    def nearest(self, to: Located | None = None) -> Item | None:
+        """The item that is nearest along a route from the bot, or from the place `to`; or None."""
+        if to is not None or self._near:
+            return next((item for _, item in self.with_distances(to)), None)
         found = self._memory.find(self._types, self._parts, self._available, self._reach, 1)
         return found[0][1] if found else None
 
@@ -141,12 +156,19 @@ class Items:
                 best, most = item, rate
         return best
 
-    def with_distances(self) -> Iterator[tuple[float, Item]]:
-        """Each item with its distance, nearest first."""
-        return iter(self._all())
+    def with_distances(self, start: Located | None = None) -> Iterator[tuple[float, Item]]:
+        """Each item with its distance from the bot, or from the place `start`, nearest first."""
+        if start is None:
+            return iter(self._all())
+        origin, between = as_point(start), self._memory.tables.distance
+        found = [(between(origin, item.position), item) for _, item in self._all()]
+        return iter(sorted((each for each in found if each[0] < math.inf), key=itemgetter(0)))
 
     def _all(self) -> list[tuple[float, Item]]:
-        return self._memory.find(self._types, self._parts, self._available, self._reach, ALL_FOUND)
+        found = self._memory.find(self._types, self._parts, self._available, self._reach, ALL_FOUND)
+        for place, reach in self._near:
+            found = [each for each in found if self._memory.tables.distance(place, each[1].position) <= reach]
+        return found
 
     def __iter__(self) -> Iterator[Item]:
         return (item for _, item in self._all())

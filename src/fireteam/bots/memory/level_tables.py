@@ -36,7 +36,7 @@ class LevelTables:
 
     def __init__(self, level: Level, rules: Rules, side: str, skill: int) -> None:
         self.level, self.rules, self.side = level, rules, side
-        share = rules.skills[skill].speed
+        share = self._speed_share = rules.skills[skill].speed
         self.speed = rules.movement.run_speed * share
         self.routes = level.routes(share)
         self.items = [
@@ -50,6 +50,10 @@ class LevelTables:
         for name, number in self.type_numbers.items():
             of_category[rules.items[name].category] |= 1 << number
         self.types_of = {name: 1 << number for name, number in self.type_numbers.items()} | of_category
+
+    def distance(self, start: Vec, end: Vec) -> float:
+        """Along the routes that these bots can take."""
+        return self.level.distance(start, end, self._speed_share)
 
     @cached_property
     def nodes_of_part(self) -> dict[str, frozenset[int]]:

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from fireteam.bots.kernels.state import MindRecord, PointBeliefRecord
+from fireteam.bots.memory.located import Located
 from fireteam.common.records import Rows, bytes_of
 from fireteam.game.flat.names import Names
+from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Vec
 
 _POINTS = Rows(MindRecord, "points", PointBeliefRecord)
@@ -31,17 +34,21 @@ class PointBelief:
 class Points(list[PointBelief]):
     """A list of points that answers questions about them."""
 
-    __slots__ = ("_route_length", "_side")
+    __slots__ = ("_between", "_route_length", "_side")
 
     def __init__(
-        self, points: Iterable[PointBelief], side: str, route_length: Callable[[Vec], float]
+        self,
+        points: Iterable[PointBelief],
+        side: str,
+        route_length: Callable[[Vec], float],
+        between: Callable[[Vec, Vec], float],
     ) -> None:
         self += points
-        self._side, self._route_length = side, route_length
+        self._side, self._route_length, self._between = side, route_length, between
 
     def where(self, test: Callable[[PointBelief], object]) -> "Points":
         """The points for which `test` is true."""
-        return Points(filter(test, self), self._side, self._route_length)
+        return Points(filter(test, self), self._side, self._route_length, self._between)
 
     @property
     def known(self) -> "Points":
@@ -56,13 +63,21 @@ class Points(list[PointBelief]):
     def not_ours(self) -> "Points":
         return self.where(lambda point: point.owner != self._side)
 
-    def nearest(self) -> PointBelief | None:
-        """The nearest known point along a route, or None."""
-        best, least = None, math.inf
+    def within(self, distance: float, of: Located | None = None) -> "Points":
+        """The known points no further than this along a route from the bot, or from the place `of`."""
+        measure = self._measure_from(of)
+        return self.where(lambda point: point.position is not None and measure(point.position) <= distance)
+
+    def nearest(self, to: Located | None = None) -> PointBelief | None:
+        """The known point that is nearest along a route from the bot, or from the place `to`; or None."""
+        best, least, measure = None, math.inf, self._measure_from(to)
         for point in self:
-            if point.position is not None and (length := self._route_length(point.position)) < least:
+            if point.position is not None and (length := measure(point.position)) < least:
                 best, least = point, length
         return best
+
+    def _measure_from(self, place: Located | None) -> Callable[[Vec], float]:
+        return self._route_length if place is None else partial(self._between, as_point(place))
 
 
 class PointMemory:

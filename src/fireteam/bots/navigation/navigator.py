@@ -12,7 +12,8 @@ from fireteam.bots.navigation.stuck import GraphFixer, Trouble
 from fireteam.common.kernel import bind
 from fireteam.common.records import bytes_of, reader, share
 from fireteam.game.flat.reading import LEGS, read_link
-from fireteam.geometry.vec import Vec
+from fireteam.geometry.triples import ZERO
+from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.routes import Routes
 from fireteam.physics.movement import Link, LinkKind
 from fireteam.physics.state import NOTHING
@@ -57,8 +58,11 @@ class Navigator:
             return [number, *routes.links(self._level.graph.end_nodes[number], goal, most)]
         return routes.links(self._level.anchor(self._now.me.position).node, goal, most)
 
+    def steer(self, wish: Triple) -> None:
+        self.record.has_target, self.record.wish[:] = False, wish
+
     def stop(self) -> None:
-        self.record.has_target = False
+        self.steer(ZERO)
 
     def use_routes(self, routes: Routes) -> None:
         record = self.record

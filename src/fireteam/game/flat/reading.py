@@ -177,6 +177,12 @@ def read_orders(record: OrdersRecord, names: Names) -> list[orders.Order]:
         match kind:
             case records.MOVE:
                 found.append(orders.Move(tuple(map(read_link, LEGS.of(memory, record.leg_count)))))
+            case records.STEER:
+                found.append(orders.Steer(Vec(*point)))
+            case records.FACE if aim == records.AT_ANGLES:
+                found.append(orders.Turn(*point[:2]))
+            case records.SHOOT if aim == records.ALONG_VIEW:
+                found.append(orders.Fire(second, charge))
             case records.FACE:
                 found.append(orders.Face(target))
             case records.SHOOT:

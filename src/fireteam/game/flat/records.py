@@ -25,8 +25,10 @@ MAX_ORDERS = 32  # from one bot in one tick
 HOME, TAKEN, DROPPED = range(3)  # states of a flag
 FLAG_TAKEN = 0  # the first of a flag's changes
 SPAWNED, KILL, DAMAGED, HIT, PICKED_UP, FLAG_CHANGED, POINT_TAKEN = range(7)  # kinds of event
-MOVE, JUMP, DODGE, RESPAWN, FACE, SHOOT, SWITCH, THROW, START_COMBO = range(9)  # kinds of order
-NOWHERE, AT_PLAYER, AT_POINT, AT_PROJECTILE = range(4)  # kinds of target
+MOVE, JUMP, DODGE, RESPAWN, FACE, SHOOT, SWITCH, THROW, START_COMBO, STEER = range(10)  # kinds of order
+# Kinds of target. A Turn is a FACE that is AT_ANGLES, with yaw, pitch and 0 as its point. A Fire is a SHOOT
+# that is ALONG_VIEW.
+NOWHERE, AT_PLAYER, AT_POINT, AT_PROJECTILE, AT_ANGLES, ALONG_VIEW = range(6)
 
 
 @record
@@ -155,7 +157,7 @@ class OrderRecord(Record):
     name: int  # of a weapon or a combo
     second: bool  # a second jump, or the secondary mode
     charge: float
-    target: Target  # a dodge's point is its direction
+    target: Target  # the point of a DODGE or a STEER is its direction
 
 
 @record

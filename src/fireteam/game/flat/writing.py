@@ -171,7 +171,11 @@ def _order_row(order: orders.Order, names: Names) -> _Row | None:
     if type(order) is orders.Shoot:
         second, charge = order.secondary, order.charge
         aim = records.AT_PROJECTILE if aim == records.AT_PLAYER and order.at_projectile else aim
-    elif type(order) is orders.Dodge:
+    elif type(order) is orders.Fire:
+        aim, second, charge = records.ALONG_VIEW, order.secondary, order.charge
+    elif type(order) is orders.Turn:
+        aim, target = records.AT_ANGLES, Vec(order.yaw, order.pitch, 0.0)
+    elif type(order) is orders.Dodge or type(order) is orders.Steer:
         target = order.direction
     elif type(order) is orders.Switch:
         name = names.weapons.numbers.get(order.weapon, NOTHING)
@@ -190,6 +194,9 @@ def _order_row(order: orders.Order, names: Names) -> _Row | None:
 
 _KINDS: dict[type, int] = {
     orders.Move: records.MOVE,
+    orders.Steer: records.STEER,
+    orders.Turn: records.FACE,
+    orders.Fire: records.SHOOT,
     orders.Jump: records.JUMP,
     orders.Dodge: records.DODGE,
     orders.Respawn: records.RESPAWN,

@@ -1,5 +1,6 @@
 """What a bot means to do, what it says, and what it believes."""
 
+import math
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
@@ -64,12 +65,13 @@ class MindWatch:
         for row in ORDERS.of(self._memory, self._orders.count):
             if (kind := row[0]) == flat.MOVE:
                 self._route, done = self._route_of_move(), 0
+                standing.pop(flat.STEER, None)
                 texts.append("move" if self._route else "stop")
                 continue
             texts.append(text := self._describe(*row))
-            if kind in (flat.SHOOT, flat.FACE):
+            if kind in (flat.SHOOT, flat.FACE, flat.STEER):
                 standing[kind] = text
-                if row[4] == flat.NOWHERE:
+                if row[4] == flat.NOWHERE and kind != flat.STEER:
                     del standing[kind]
         if mind.has_messages:
             messages += self._messages(now, [*mind.said(), *map(Say, mind.news())])
@@ -123,6 +125,12 @@ class MindWatch:
     def _describe(
         self, kind: int, name: int, second: bool, _: float, aim: int, id: int, *point: float
     ) -> str:
+        if kind == flat.STEER:
+            return f"steer to {math.degrees(math.atan2(point[1], point[0])) % 360:.0f}°"
+        if aim == flat.AT_ANGLES:
+            return f"turn to {math.degrees(point[0]):.0f}°, pitch {math.degrees(point[1]):.0f}°"
+        if aim == flat.ALONG_VIEW:
+            return f"shoot ahead{', secondary' * second}"
         if kind == flat.FACE:
             return f"face {self._name(aim, id, point)}"
         if kind == flat.SHOOT:

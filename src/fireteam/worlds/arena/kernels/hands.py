@@ -3,11 +3,11 @@
 import math
 
 from fireteam.common.kernel import routine
-from fireteam.game.flat.records import AT_PLAYER, AT_POINT, AT_PROJECTILE, Target
+from fireteam.game.flat.records import ALONG_VIEW, AT_ANGLES, AT_PLAYER, AT_POINT, AT_PROJECTILE, Target
 from fireteam.game.senses import SHOT
 from fireteam.geometry.solid import Solid
 from fireteam.geometry.trace import is_clear
-from fireteam.geometry.triples import ZERO, clamp, flat_length, length, load, sub, wrap
+from fireteam.geometry.triples import ZERO, along, clamp, flat_length, from_angles, length, load, sub, wrap
 from fireteam.geometry.vec import Triple
 from fireteam.physics.state import MOVING, NOTHING, STEP
 from fireteam.worlds.arena.kernels.aim import aim_point, eye, shot_direction, yaw_error
@@ -20,6 +20,7 @@ _SURPRISE, _SURPRISED_TURN = 0.5, 0.75  # seconds after finding an enemy, and th
 _FORGET = 7.0  # seconds out of sight after which an enemy counts as newly found
 _OVERHOLD = 0.4  # seconds past a full load after which a volley leaves by itself
 _COMBO_REACH = 0.6  # share of a combo's radius within which an enemy makes it worth setting off
+_VIEW_RANGE = 1000.0  # units away that a shot along the view counts as aimed, for its error
 _SOON = 1e-6  # seconds; sums of steps are not exact
 
 
@@ -27,12 +28,19 @@ _SOON = 1e-6  # seconds; sums of steps are not exact
 def work_hands(solid: Solid, arena: Arena, player: int) -> None:
     fighter = arena.fighters[player]
     life = fighter.life
-    has_target, point = _locate(arena, player, life.shoot)
-    if has_target and life.shoot.kind == AT_PLAYER:
-        if life.quarry != life.shoot.id or arena.time - life.quarry_seen_at > _FORGET:
-            life.quarry, life.quarry_found_at = life.shoot.id, arena.time
+    # Following a player with the view is aiming, and must bring the errors of that.
+    aim = life.face if life.shoot.kind == ALONG_VIEW else life.shoot
+    has_target, point = _locate(arena, player, aim)
+    target = aim.id if has_target and aim.kind == AT_PLAYER else NOTHING
+    if target != NOTHING:
+        if life.quarry != target or arena.time - life.quarry_seen_at > _FORGET:
+            life.quarry, life.quarry_found_at = target, arena.time
         life.quarry_seen_at = arena.time
     off_target = _turn(arena, player, has_target, point)
+    is_unaimed = life.shoot.kind == ALONG_VIEW and not has_target
+    if is_unaimed:
+        has_target, off_target = True, 0.0
+        point = along(eye(arena, player), from_angles(life.yaw, life.pitch), _VIEW_RANGE)
     if not life.shield_up:
         charge = life.ammo[arena.recharging_ammo] + arena.recharge_rate * STEP
         life.ammo[arena.recharging_ammo] = min(charge, arena.recharge_limit)
@@ -47,7 +55,10 @@ def work_hands(solid: Solid, arena: Arena, player: int) -> None:
         life.trigger_down = life.shield_up = False
     else:
         life.shield_up = False
-        _work_trigger(solid, arena, player, index, has_target and off_target < _FIRE_ANGLE, point)
+        on_target = has_target and off_target < _FIRE_ANGLE
+        _work_trigger(
+            solid, arena, player, index, on_target, target if on_target else NOTHING, point, is_unaimed
+        )
 
 
 @routine
@@ -69,10 +80,18 @@ def _turn(arena: Arena, player: int, has_target: bool, point: Triple) -> float:
     """Turn to the target, or to what the bot was told to face, or the way it runs. Gives the angle left."""
     fighter, body = arena.fighters[player], arena.scene.bodies[player]
     life, found = fighter.life, has_target
+    pitch = 0.0
+    if not found and life.face.kind == AT_ANGLES:
+        found, pitch = True, life.face.point[1]
+        point = along(load(body.position), from_angles(life.face.point[0], 0.0), _VIEW_RANGE)
+    if pitch != life.pitch:
+        life.pitch += clamp(pitch - life.pitch, -fighter.turn_rate * STEP, fighter.turn_rate * STEP)
     if not found:
         found, point = _locate(arena, player, life.face)
     if not found and body.motion == MOVING:
         found, point = True, load(body.legs[body.leg].end)
+    elif not found and life.steers:
+        found, point = True, along(load(body.position), load(life.wish), _VIEW_RANGE)
     offset = sub(point, load(body.position))
     if not found or flat_length(offset) < 1.0:
         return 0.0
@@ -106,8 +125,16 @@ def _hold_shield(arena: Arena, life: Life, mode: FireModeRecord, wanted: bool) -
 
 @routine
 def _work_trigger(
-    solid: Solid, arena: Arena, player: int, index: int, on_target: bool, point: Triple
+    solid: Solid,
+    arena: Arena,
+    player: int,
+    index: int,
+    on_target: bool,
+    target: int,
+    point: Triple,
+    is_unaimed: bool,
 ) -> None:
+    """`target` is a player, or NOTHING. A shot that `is_unaimed` follows the view, and is not lobbed."""
     life, mode = arena.fighters[player].life, arena.fire_modes[index]
     if not on_target:
         if not (life.trigger_down and mode.load_time > 0.0 and _overheld(arena, life, mode)):
@@ -121,7 +148,6 @@ def _work_trigger(
         life.trigger_down, life.trigger_since = True, arena.time
         life.ready_at = max(life.ready_at, arena.time + mode.spin_up)
     held = (arena.time - life.trigger_since) / life.refire_scale + _SOON
-    target = life.shoot.id if on_target and life.shoot.kind == AT_PLAYER else NOTHING
     if arena.time < life.ready_at - _SOON or not _is_the_moment(
         solid, arena, player, mode, target, point, held
     ):
@@ -134,7 +160,10 @@ def _work_trigger(
         point = aim_point(solid, arena, player, mode, target)
     if mode.kind == MELEE:  # it comes from the body's centre, not from the eye
         point = point[0], point[1], point[2] + arena.scene.rules.eye_height
-    direction = shot_direction(arena, player, mode, point, launch_speed(arena, index, rounds), error)
+    if is_unaimed:
+        direction = from_angles(life.yaw + error, life.pitch)
+    else:
+        direction = shot_direction(arena, player, mode, point, launch_speed(arena, index, rounds), error)
     arena.fighters[player].shots += 1
     life.ammo[mode.ammo] -= mode.ammo_cost * rounds
     if mode.kind == MELEE:

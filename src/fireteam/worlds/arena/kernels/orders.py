@@ -1,11 +1,13 @@
 """Carry bots' orders into the arena's memory. Records come from teams, so every number in them is checked."""
 
+import math
+
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.refs import copy_record, record_at
 from fireteam.game.flat import records
 from fireteam.game.flat.records import MAX_ORDERS, MAX_WEAPONS, OrderRecord, OrdersRecord, Target
 from fireteam.geometry.places import FAR
-from fireteam.geometry.triples import length, load, store
+from fireteam.geometry.triples import flat_length, length, load, scale, store
 from fireteam.levels.terrain import solid_of
 from fireteam.physics.body import dodge
 from fireteam.physics.devices import jump
@@ -38,11 +40,21 @@ def _obey(arena: Arena, given: OrdersRecord, order: OrderRecord) -> None:
     player = given.player
     life, body = arena.fighters[player].life, arena.scene.bodies[player]
     if order.kind == records.MOVE:
+        life.steers = False
         _move(body, given)
+    elif order.kind == records.STEER and length(load(order.target.point)) < FAR:
+        x, y, _ = load(order.target.point)
+        store(life.wish, scale((x, y, 0.0), 1.0 / max(1.0, flat_length((x, y, 0.0)))))
+        life.steers, body.motion, body.leg = True, IDLE, 0
+    elif order.kind == records.FACE and order.target.kind == records.AT_ANGLES:
+        if length(load(order.target.point)) < FAR and abs(order.target.point[1]) <= math.pi / 2:
+            copy_record(life.face, order.target)
     elif order.kind == records.FACE:
         _point_at(arena, player, life.face, order.target)
     elif order.kind == records.SHOOT:
         _point_at(arena, player, life.shoot, order.target)
+        if order.target.kind == records.ALONG_VIEW:
+            life.shoot.kind = records.ALONG_VIEW
         if order.second != life.secondary:
             life.secondary, life.trigger_down = order.second, False
         life.charge = order.charge if 0.0 <= order.charge < FAR else 0.0

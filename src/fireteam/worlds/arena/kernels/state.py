@@ -119,7 +119,10 @@ class Life(Record):
     aim_error_against: float
     seen_within: float
     yaw: float
+    pitch: float  # level, but for an order to turn
     # Standing orders.
+    steers: bool
+    wish: Xyz  # the velocity that it steers for, as a share of a run
     face: Target
     shoot: Target
     secondary: bool

@@ -7,7 +7,8 @@ from fireteam.geometry.trace import is_clear
 from fireteam.geometry.triples import ZERO, flat_length, length, load, store, sub
 from fireteam.geometry.vec import Triple
 from fireteam.levels.terrain import solid_of
-from fireteam.physics.devices import move_lifts
+from fireteam.physics.body import move
+from fireteam.physics.devices import move_lifts, touch_devices
 from fireteam.physics.legs import step_body
 from fireteam.physics.state import NOTHING, STEP, TELEPORT
 from fireteam.worlds.arena.kernels.damage import hurt, kill, report
@@ -30,7 +31,7 @@ def advance(arenas: list[Arena], until_step: int) -> None:
         move_lifts(scene)
         for turn in range(scene.body_count):
             if scene.bodies[arena.turns[turn]].present:
-                step_body(solid, scene, arena.turns[turn])
+                _step_legs(solid, arena, arena.turns[turn])
                 _suffer_the_move(arena, arena.turns[turn])
         for turn in range(scene.body_count):  # only after all have moved, so that nobody aims at the past
             if scene.bodies[arena.turns[turn]].present:
@@ -48,6 +49,16 @@ def _shuffle_turns(arena: Arena) -> None:
     for last in range(arena.scene.body_count - 1, 0, -1):
         other = int(uniform(arena) * (last + 1))
         arena.turns[last], arena.turns[other] = arena.turns[other], arena.turns[last]
+
+
+@routine
+def _step_legs(solid: Solid, arena: Arena, player: int) -> None:
+    life, scene = arena.fighters[player].life, arena.scene
+    if life.steers:
+        move(solid, scene, player, load(life.wish))
+        touch_devices(scene, scene.bodies[player])
+    else:
+        step_body(solid, scene, player)
 
 
 @routine

@@ -85,7 +85,7 @@ class Avatar:
             wanted.append(commands.CONF(id, invulnerable=True))
             if giver is not self.link:  # the mod's shipped ini allows this cheat on the bot port only
                 self.link.send(wanted[-1])
-        lacking = self.pilot.inventory.wants(firing=self.pilot.hands.order.target is not None)
+        lacking = self.pilot.inventory.wants(firing=self.pilot.hands.is_told_to_fire)
         wanted += [commands.ADDINV(id, PICKUPS[kind]) for kind in lacking]
         self._supplied_at = self._clock if wanted else self._supplied_at
         giver.send(*wanted)

@@ -4,6 +4,7 @@ import math
 import random
 from typing import NamedTuple
 
+from fireteam.game.orders import Turn
 from fireteam.game.rules import FireMode, Rules
 from fireteam.geometry.triples import clamp, wrap
 from fireteam.geometry.vec import Triple, Vec
@@ -44,12 +45,14 @@ class Hands:
         self._found_at = self._seen_at = -math.inf
         self._error = dice.gauss(), dice.gauss()  # in standard deviations
 
-    def look(self, eye: Triple, yaw: float, pitch: float, point: Triple | None) -> tuple[float, float]:
-        """The new yaw and pitch. The view stays level, since running and swimming follow it."""
-        wanted = yaw
-        if point and math.hypot(x := point[0] - eye[0], y := point[1] - eye[1]) > 1.0:
-            wanted = math.atan2(y, x)
-        return self._turned(yaw, pitch, wanted, 0.0)
+    def look(
+        self, yaw: float, pitch: float, wanted: Turn | None, firing: FireMode | None
+    ) -> tuple[float, float]:
+        """The new yaw and pitch. A view that is being aimed and fired along wanders with the aim's error."""
+        if wanted is None:
+            return self._turned(yaw, pitch, yaw, 0.0)
+        across, up = self._stray(firing, math.inf) if firing else (0.0, 0.0)
+        return self._turned(yaw, pitch, wanted.yaw + across, clamp(wanted.pitch + up, -_STEEPEST, _STEEPEST))
 
     def aim(
         self, now: float, eye: Triple, yaw: float, pitch: float, target: Target, mode: FireMode
@@ -64,17 +67,23 @@ class Hands:
             ready = in_range and now - self._found_at >= self._reaction - 1e-6
             point = self._aim_point(eye, target, mode)
         x, y, z = point[0] - eye[0], point[1] - eye[1], point[2] - eye[2]
-        reach, fresh, dice = math.hypot(x, y), math.sqrt(1 - _KEPT**2), self._dice
+        reach = math.hypot(x, y)
+        across, up = self._stray(mode, math.hypot(reach, z))
+        wanted_yaw = math.atan2(y, x) + across
+        rise = self._lob(reach, z, mode.speed) if mode.falls else math.atan2(z, reach)
+        wanted_pitch = clamp(rise + up, -_STEEPEST, _STEEPEST)
+        yaw, pitch = self._turned(yaw, pitch, wanted_yaw, wanted_pitch)
+        return yaw, pitch, ready and math.hypot(wrap(wanted_yaw - yaw), wanted_pitch - pitch) < _ON_TARGET
+
+    def _stray(self, mode: FireMode, distance: float) -> tuple[float, float]:
+        """This frame's error in yaw and in pitch."""
+        fresh, dice = math.sqrt(1 - _KEPT**2), self._dice
         across, up = self._error = (
             _KEPT * self._error[0] + fresh * dice.gauss(),
             _KEPT * self._error[1] + fresh * dice.gauss(),
         )
-        spread = mode.aim_error * self._aim_scale * (1 + _CLOSE_UP / max(math.hypot(reach, z), 50.0))
-        wanted_yaw = math.atan2(y, x) + across * spread
-        rise = self._lob(reach, z, mode.speed) if mode.falls else math.atan2(z, reach)
-        wanted_pitch = clamp(rise + up * spread * _UPRIGHT, -_STEEPEST, _STEEPEST)
-        yaw, pitch = self._turned(yaw, pitch, wanted_yaw, wanted_pitch)
-        return yaw, pitch, ready and math.hypot(wrap(wanted_yaw - yaw), wanted_pitch - pitch) < _ON_TARGET
+        spread = mode.aim_error * self._aim_scale * (1 + _CLOSE_UP / max(distance, 50.0))
+        return across * spread, up * spread * _UPRIGHT
 
     def _turned(self, yaw: float, pitch: float, to_yaw: float, to_pitch: float) -> tuple[float, float]:
         most = self._turn

@@ -84,7 +84,10 @@ class Legs(LinkProgress):
 
     def step(self, body: Body) -> Stride:
         self._swimming = self._terrain.in_water(body.position)
-        stride = self._follow(body) if self.under_way else self._halt(body)
+        if self.course:
+            stride = Stride(self.course.x, self.course.y, up=self._swimming)
+        else:
+            stride = self._follow(body) if self.under_way else self._halt(body)
         self._jumped = self._wants_jump and body.on_ground and not self._jumped
         self._wants_jump, self._velocity = False, body.velocity
         return stride._replace(up=1) if self._jumped else stride

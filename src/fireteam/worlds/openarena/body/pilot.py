@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 
 from fireteam.common.records import copy_fields, share
-from fireteam.game.orders import Face, Jump, Move, Order, Respawn, Shoot, Switch
+from fireteam.game.orders import Face, Fire, Jump, Move, Order, Respawn, Shoot, Steer, Switch, Turn
 from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.solid import Table
 from fireteam.geometry.vec import Triple, Vec
@@ -53,6 +53,8 @@ class Pilot:
         self._hands = Hands(self._rules, self._game, self.seat.skill, self._terrain, self._dice)
         self._shoot: int | Vec | None = None
         self._face: int | Vec | None = None
+        self._turn: Turn | None = None
+        self._fires_along_view = False
         self._weapon = self._game.weapon_numbers[self._rules.start_weapons[-1]]
         self._teleport_bit = int(self.tracker.state[f.FLAGS]) & TELEPORTED
 
@@ -61,10 +63,16 @@ class Pilot:
         match order:
             case Move():
                 self.legs.follow(order.links)
+            case Steer():
+                self.legs.steer(order.direction)
             case Shoot():
-                self._shoot = None if order.at_projectile else order.target
+                self._shoot, self._fires_along_view = None if order.at_projectile else order.target, False
+            case Fire():
+                self._shoot, self._fires_along_view = None, True
             case Face():
-                self._face = order.target
+                self._face, self._turn = order.target, None
+            case Turn():
+                self._face, self._turn = None, order
             case Switch() if order.weapon in self._game.weapon_numbers:
                 number = self._game.weapon_numbers[order.weapon]
                 self._weapon = number if int(self.tracker.state[f.WEAPONS]) >> number & 1 else self._weapon
@@ -100,12 +108,14 @@ class Pilot:
         # A shot leaves after the frame's move.
         eye = here[0] + velocity[0] * FRAME, here[1] + velocity[1] * FRAME, here[2] + senses.eye_height
         yaw, pitch, fire = math.radians(state[f.YAW]), -math.radians(state[f.PITCH]), False
-        if self._shoot is not None and (target := self._locate(self._shoot)):
+        aim = self._face if self._fires_along_view else self._shoot
+        if aim is not None and (target := self._locate(aim)):
             mode = self._modes[int(state[f.WEAPON])]
             yaw, pitch, fire = self._hands.aim(time / 1000, eye, yaw, pitch, target, mode)
         else:
-            faced = self._locate(self._face) if self._face is not None else None
-            yaw, pitch = self._hands.look(here, yaw, pitch, faced.position if faced else self.legs.goal)
+            fire = self._fires_along_view
+            firing = self._modes[int(state[f.WEAPON])] if fire else None
+            yaw, pitch = self._hands.look(yaw, pitch, self._turn or self._level_view(here), firing)
         forward = right = 0
         if x or y:
             cosine, sine = math.cos(yaw), math.sin(yaw)
@@ -123,6 +133,14 @@ class Pilot:
             _ATTACK * fire,
             self._weapon,
         )
+
+    def _level_view(self, here: Triple) -> Turn | None:
+        """Towards what the bot faces, or else the way that it runs. Running and swimming follow the pitch."""
+        faced = self._locate(self._face) if self._face is not None else None
+        if point := faced.position if faced else self.legs.goal:
+            x, y = point[0] - here[0], point[1] - here[1]
+            return Turn(math.atan2(y, x)) if math.hypot(x, y) > 1.0 else None
+        return Turn(self.legs.course.yaw) if self.legs.course else None
 
     def _slot(self, target: int | Vec | None) -> int:
         slot = self._slots[target] if type(target) is int and 0 <= target < len(self._slots) else None

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Container
 
-from fireteam.game.orders import Shoot
+from fireteam.game.orders import Fire, Shoot
 from fireteam.game.rules import FireMode, Rules
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.client.body.inventory import Inventory
@@ -20,12 +20,16 @@ _REPEAT = 0.5  # seconds after which SHOOT is repeated if the server is not firi
 class Hands:
     def __init__(self, rules: Rules, inventory: Inventory, on_release: Container[tuple[str, bool]]) -> None:
         self._rules, self._inventory, self._on_release = rules, inventory, on_release
-        self.order = Shoot()
+        self.order: Shoot | Fire = Shoot()
         self.secondary = False  # of the last pull
         self.released: list[tuple[str, bool, float]] = []  # charged shots, with their time, for the taking
         self._pulled: commands.SHOOT | None = None
         self._pulled_at = self._sent_at = self._free_at = self._asked_at = -math.inf
         self._chosen = self._wanted = self._charging = ""  # `_wanted` is `_chosen` until that is in hand
+
+    @property
+    def is_told_to_fire(self) -> bool:
+        return isinstance(self.order, Fire) or self.order.target is not None
 
     def switch(self, weapon: str, now: float) -> list[Command]:
         """Naming the held weapon would stop its fire, so that is done only to call off a change."""

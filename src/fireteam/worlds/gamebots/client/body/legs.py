@@ -1,10 +1,11 @@
 """Follow a move order's links, with a server that only runs straight and never says how that went."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from fireteam.geometry.vec import Vec
 from fireteam.physics.movement import Link, LinkKind, Motion, Movement
+from fireteam.worlds.gamebots.client.body.horizon import Horizon
 from fireteam.worlds.gamebots.protocol import commands
 from fireteam.worlds.link_progress import LinkProgress
 
@@ -27,9 +28,10 @@ class Legs(LinkProgress):
         self.on_ground = True
         self.leap: commands.JUMP | None = None  # to be sent now
         self._stride = 0.0  # uu between the last two reports
+        self._horizon = Horizon()
         self._start_link()
 
-    def follow(self, links: tuple[Link, ...]) -> None:
+    def follow(self, links: Sequence[Link]) -> None:
         if self._take_order(links):
             self._stride = 0.0
             self._start_link()
@@ -47,6 +49,8 @@ class Legs(LinkProgress):
 
     def goals(self) -> tuple[Vec, Vec | None] | None:
         """Where to run, and where next, so as not to halt between two reports."""
+        if self.course:
+            return self._horizon.point(self.position, self.course), None
         if not self.under_way:
             return None
         link, onward = self._link, self._onward

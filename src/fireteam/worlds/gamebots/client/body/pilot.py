@@ -4,8 +4,10 @@ import math
 from collections.abc import Mapping
 
 from fireteam.game import orders
+from fireteam.geometry.triples import from_angles
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.client.body.hands import Aim, Hands
+from fireteam.worlds.gamebots.client.body.horizon import Horizon
 from fireteam.worlds.gamebots.client.body.inventory import Inventory
 from fireteam.worlds.gamebots.client.body.legs import Legs, jump
 from fireteam.worlds.gamebots.client.game import RemoteGame
@@ -27,6 +29,8 @@ class Pilot:
         self.players: Mapping[int, str] = {}  # in view: the server's id by ours
         self.projectiles: Mapping[int, str] = {}
         self._face: int | Vec | None = None
+        self._view: Vec | None = None  # the direction that it was told to turn to
+        self._horizon = Horizon()
         self._once: list[Command] = []
         self._goals: tuple[Vec, Vec | None] | None = None  # as last sent
         self._focus: Aim = None
@@ -38,10 +42,14 @@ class Pilot:
         match order:
             case orders.Move():
                 self.legs.follow(order.links)
-            case orders.Shoot():
+            case orders.Steer():
+                self.legs.steer(order.direction)
+            case orders.Shoot() | orders.Fire():
                 self.hands.order = order
             case orders.Face():
-                self._face = order.target
+                self._face, self._view = order.target, None
+            case orders.Turn():
+                self._face, self._view = None, Vec(*from_angles(order.yaw, order.pitch))
             case orders.Switch():
                 self._once += self.hands.switch(order.weapon, now)
             case orders.Jump():
@@ -65,14 +73,25 @@ class Pilot:
 
     def act(self, now: float) -> list[Command]:
         shoot, once, self._once = self.hands.order, self._once, []
-        aim = self._aim(shoot.target, self.projectiles if shoot.at_projectile else self.players)
+        here = self.legs.position
+        focus = self._horizon.point(here, self._view) if self._view else self._aim(self._face, self.players)
+        if isinstance(shoot, orders.Fire):
+            aim: Aim = focus or self._horizon.point(here, self._ahead())
+        else:
+            aim = self._aim(shoot.target, self.projectiles if shoot.at_projectile else self.players)
         trigger = self.hands.work(aim, now)
         stops = [command for command in trigger if isinstance(command, commands.STOPSHOOT)]
-        sent = [*stops, *self._move(aim or self._aim(self._face, self.players), now)]
+        sent = [*stops, *self._move(aim or focus, now)]
         if leap := self.legs.leap:
             self.legs.leap = None
             sent.append(leap)
         return [*sent, *once, *(command for command in trigger if command not in stops)]
+
+    def _ahead(self) -> Vec:
+        """Where a bot looks that has nothing to face."""
+        goals = self.legs.goals()
+        way = (goals[0] - self.legs.position).flat() if goals else None
+        return way if way and way.length else Vec(*from_angles(self.yaw, 0.0))
 
     @staticmethod
     def _aim(target: int | Vec | None, in_view: Mapping[int, str]) -> Aim:
