@@ -247,3 +247,12 @@ def test_the_manuals_scripts_run(code, capsys):
         pytest.importorskip("pettingzoo", reason="PettingZoo needs a Python before 3.15")
     exec(code.replace("minutes=2", "minutes=0.05"), {"__name__": "script"})
     assert capsys.readouterr().out
+
+
+def test_a_roaming_bot_keeps_to_one_destination():
+    scene, bot = scene_with()
+    bot.told = {"legs": "roam"}
+    scene.step()
+    first = bot.destination
+    scene.step(2)
+    assert bot.destination == first is not None

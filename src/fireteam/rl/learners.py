@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam.bots.bot import Bot, mind_of
+from fireteam.bots.kernels.navigation import GOING
 from fireteam.bots.kernels.state import Found
 from fireteam.common.kernel import bind
 from fireteam.common.records import allocate, refer, share
@@ -79,4 +80,4 @@ class Learners:
     def _roam(self, row: int) -> None:
         mind, learner = self._minds[row], self.records[row]
         learner.roam_to[:] = place = self._dice[row].choice(mind.tables.places_of_part["any"])
-        learner.roams = mind.navigator.head_for(place, NOTHING, NOTHING) == 1
+        learner.roams = mind.navigator.head_for(place, NOTHING, NOTHING) == GOING
