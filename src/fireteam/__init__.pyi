@@ -25,6 +25,9 @@ from fireteam.bots.skills.sidestep import sidestep as sidestep
 from fireteam.bots.team import Team as Team
 from fireteam.common.errors import InputError as InputError
 from fireteam.common.errors import UserCodeError as UserCodeError
+from fireteam.game.modes.markers import Marker as Marker
+from fireteam.game.modes.mode import GameMode as GameMode
+from fireteam.game.modes.participant import Participant as Participant
 from fireteam.game.settings import other_side as other_side
 from fireteam.geometry.vec import Vec as Vec
 from fireteam.lab.comparison import compare as compare

@@ -2,6 +2,8 @@
 
 import math
 import random
+from collections.abc import Mapping
+from typing import Any
 
 from fireteam.bots.memory.contacts import Contact, Contacts
 from fireteam.bots.memory.flags import NO_FLAG, FlagBelief
@@ -96,6 +98,11 @@ class Knowledge(Guarded):
     @property
     def time_left(self) -> float:
         return self.settings.seconds - self.time
+
+    @yielding
+    def published(self) -> Mapping[str, Any]:
+        """The values that the mode has published to this bot, by name."""
+        return self._mind.team_records.published[self.number]
 
     @yielding
     def destination(self) -> Vec | None:

@@ -23,7 +23,7 @@ from fireteam.bots.setup import compile_tables, start_mind
 from fireteam.common.kernel import bind
 from fireteam.common.records import refer, share
 from fireteam.game.flat.names import Names
-from fireteam.game.flat.records import OrdersRecord, PerceptRecord
+from fireteam.game.flat.records import OrdersRecord, PerceptRecord, TeamRecords
 from fireteam.game.orders import Say
 from fireteam.game.sides import SIDES, other_side
 from fireteam.game.world import Briefing, Seat
@@ -31,6 +31,8 @@ from fireteam.geometry.vec import Vec
 
 
 class Mind:
+    team_records: TeamRecords  # set by its squad
+
     def __init__(
         self,
         records: tuple[MindRecord, PerceptRecord, OrdersRecord],

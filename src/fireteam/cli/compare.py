@@ -24,9 +24,11 @@ def compare(
     mode: options.Mode = "ctf",
     maps: options.Maps = None,
     size: Annotated[str | None, Option(metavar="N|A:B", help="Bots on a side. [default: 5]")] = None,
-    skill: Annotated[str, Option(metavar="K", help="From 0 to 7, for both teams.")] = "5",
-    minutes: Annotated[float, Option(metavar="M", help="Each match's length in game time.")] = 20,
-    score_limit: options.ScoreLimit = 0,
+    skill: Annotated[
+        str | None, Option(metavar="K", help="From 0 to 7, for both teams. [default: 5]")
+    ] = None,
+    minutes: options.Minutes = None,
+    score_limit: options.ScoreLimit = None,
     seed: Annotated[int, Option(metavar="S", help="The first seed.")] = 0,
     changes: options.Changes = None,
     variables: Annotated[

@@ -16,13 +16,17 @@ from fireteam.cli.options import TEAM_HELP, match_settings, pairs
 from fireteam.cli.output import output_to_stderr, warn
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace
-from fireteam.game.modes.catalogue import GAME_MODES
+from fireteam.game.modes.lookup import traits_of
 
 if TYPE_CHECKING:
     from fireteam.match.match import Match
     from fireteam.match.result import MatchResult
 
-_FLAG_COLUMNS = ("flags_taken", "flags_returned", "flags_captured")
+_OBJECTIVE_COLUMNS: dict[str | None, tuple[str, ...]] = {
+    "flags": ("flags_taken", "flags_returned", "flags_captured"),
+    "points": ("points_taken",),
+    None: (),
+}
 
 
 def match(
@@ -37,9 +41,11 @@ def match(
         list[str] | None, Option(metavar="TEAM", help="One more player, for a free-for-all in dm.")
     ] = None,
     size: Annotated[str | None, Option(metavar="N|RED:BLUE", help="Bots on a side. [default: 5]")] = None,
-    skill: Annotated[str, Option(metavar="K", help="From 0 to 7, for both sides.")] = "5",
-    minutes: Annotated[float, Option(metavar="M", help="The match's length in game time.")] = 20,
-    score_limit: options.ScoreLimit = 0,
+    skill: Annotated[
+        str | None, Option(metavar="K", help="From 0 to 7, for both sides. [default: 5]")
+    ] = None,
+    minutes: options.Minutes = None,
+    score_limit: options.ScoreLimit = None,
     seed: Annotated[int, Option(metavar="S", help="The same seed gives the same match.")] = 0,
     changes: options.Changes = None,
     variables: options.SideVariables = None,
@@ -157,7 +163,8 @@ def _print_scoreboard(result: "MatchResult") -> None:
     from rich.text import Text
 
     table = Table("bot", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    objectives = ("points_taken",) if GAME_MODES[result.mode].objectives == "points" else _FLAG_COLUMNS
+    objectives = _OBJECTIVE_COLUMNS[traits_of(result.mode).objectives]
+    objectives += ("score",) * any(player.score for player in result.players)
     columns = ("frags", "deaths", "shots", "hits", *objectives, "stuck_seconds")
     for column in columns:
         table.add_column(column.replace("_", "\n"), justify="right")

@@ -22,13 +22,16 @@ Jobs = Annotated[int | None, Option(metavar="N", help="Processes to use. [defaul
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
 
 World = Annotated[str, Option(help="arena, openarena, gamebots://HOST[:PORT] or gamebots99://HOST[:PORT].")]
-Mode = Annotated[str, Option(help=one_of(GAME_MODES))]
+Mode = Annotated[str, Option(metavar="NAME|FILE", help=one_of([*GAME_MODES, "a mode's .py file"]))]
 Map = Annotated[str | None, Option(metavar="NAME|FILE", help="A map; see `fireteam maps`.")]
 Maps = Annotated[
     list[str] | None,
     Option("--map", metavar="NAME|FILE", help="One or more maps; see `fireteam maps`."),
 ]
-ScoreLimit = Annotated[int, Option(metavar="N", help="The score that ends a match; 0 for none.")]
+Minutes = Annotated[
+    float | None, Option(metavar="M", help="A match's length in game time. [default: the mode's, or 20]")
+]
+ScoreLimit = Annotated[int | None, Option(metavar="N", help="The score that ends a match; 0 for none.")]
 Changes = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any match setting.")]
 SideVariables = Annotated[
     list[str] | None,

@@ -35,9 +35,9 @@ def tune(
     mode: options.Mode = "ctf",
     maps: options.Maps = None,
     size: Annotated[str | None, Option(metavar="N", help="Bots on a side. [default: 5]")] = None,
-    skill: Annotated[str, Option(metavar="K", help="From 0 to 7, for all teams.")] = "5",
-    minutes: Annotated[float, Option(metavar="M", help="Each match's length in game time.")] = 20,
-    score_limit: options.ScoreLimit = 0,
+    skill: Annotated[str | None, Option(metavar="K", help="From 0 to 7, for all teams. [default: 5]")] = None,
+    minutes: options.Minutes = None,
+    score_limit: options.ScoreLimit = None,
     seed: Annotated[int, Option(metavar="S", help="The first test seed. It seeds the search too.")] = 0,
     changes: options.Changes = None,
     variables: Annotated[

@@ -22,7 +22,7 @@ class Kill(Event, frozen=True):
 
     victim: int
     killer: int | None  # None for a fall that nobody caused
-    cause: str  # a weapon, or "fall", "hazard", "telefrag" or "suicide"
+    cause: str  # a weapon, or "fall", "hazard", "telefrag", "suicide" or "mode"
 
 
 class Damaged(Event, frozen=True):

@@ -55,6 +55,23 @@ class PointWon(Happening, frozen=True):
     player: int | None
 
 
+class Announced(Happening, frozen=True):
+    text: str  # the mode's
+
+
+class Drawn(Struct, frozen=True, gc=False):
+    """One of a mode's markers."""
+
+    name: str
+    kind: str  # "zone", "target" or "marker"
+    position: Vec
+    radius: float
+    side: str | None
+    label: str
+    progress: float | None  # from 0 to 1
+    player: int | None  # whom it follows
+
+
 class Missile(Struct, frozen=True, gc=False):
     id: int
     owner: int | None
@@ -76,3 +93,6 @@ class Overview(Struct, frozen=True, gc=False):
     points: Mapping[str, Point]
     scores: Mapping[str, int]
     happenings: Sequence[Happening]  # during the last step, in order
+    markers: Sequence[Drawn] = ()
+    published: Sequence[Mapping[str, object]] = ()  # by player; the same object until something changes
+    player_scores: Sequence[int] = ()  # by player; empty while the mode has given none

@@ -1,6 +1,6 @@
 """The scores and tallies of a match, and the news that everybody in it gets. Each world keeps one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
 
@@ -19,6 +19,7 @@ class Tally(Struct):
     flags_returned: int = 0
     flags_captured: int = 0
     points_taken: int = 0
+    score: int = 0  # its own, in a mode that gives one
 
 
 class Scoreboard:
@@ -55,3 +56,9 @@ class Scoreboard:
         self.happenings.append(PointWon(time, point, side, player))
         if player is not None:
             self.tallies[player].points_taken += 1
+
+
+def winner_of(scores: Mapping[str, int]) -> str | None:
+    """A shared first place is a draw."""
+    leaders = [side for side, points in scores.items() if points == max(scores.values())]
+    return leaders[0] if len(leaders) == 1 else None

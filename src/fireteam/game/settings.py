@@ -2,6 +2,7 @@
 
 import functools
 import math
+import os
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -11,7 +12,9 @@ from msgspec import Meta
 from fireteam.common.errors import InputError, choose
 from fireteam.common.read_only import explain_frozen
 from fireteam.game.modes.catalogue import GAME_MODES, modes_with
+from fireteam.game.modes.lookup import Traits, learn_traits, name_mode, traits_as_data, traits_of
 from fireteam.game.modes.mode import GameMode
+from fireteam.game.modes.mode_file import place_of
 from fireteam.game.sides import FURTHER_SIDES
 from fireteam.game.sides import SIDES as SIDES
 from fireteam.game.sides import other_side as other_side
@@ -31,7 +34,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     """The defaults are those of the yaPOSH thesis. Times are in game seconds unless named otherwise."""
 
     world: str = "arena"
-    mode: str = "ctf"
+    mode: str = "ctf"  # a name, or a .py file
     map: str = ""  # by default, the world chooses one for the mode
     red_size: Size = 5
     blue_size: Size = 5
@@ -58,7 +61,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     @property
     def traits(self) -> type[GameMode]:
         """What the mode is like. Ask these, and not its name."""
-        return GAME_MODES[self.mode]
+        return traits_of(self.mode)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the traits of a user's mode, since a team's process cannot read the file."""
+        return _unpickle, (msgspec.structs.asdict(self), traits_as_data(self.mode))
 
     @property
     def seconds(self) -> float:
@@ -78,35 +85,59 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """A checked copy. Values may be text. `size` and `skill` set both sides, or each as "red:blue"."""
-        fields = _types_of_settings()
-        values: dict[str, Any] = {}
-        for given, value in changes.items():
-            key = choose("setting", given.replace("-", "_"), [*fields, "size", "skill"])
-            if key in fields:
-                values[key] = _convert(key, value, fields[key])
-                continue
-            parts = value.split(":") if isinstance(value, str) else value
-            parts = list(parts) if isinstance(parts, list | tuple) else [parts]
-            if len(parts) not in (1, 2):
-                raise InputError(f"{key} cannot be {value!r}", cure="Give one number, or two as RED:BLUE")
-            for side, part in zip(SIDES, parts * 2, strict=False):
-                values[f"{side}_{key}"] = _convert(key, part, fields[f"{side}_{key}"])
+        values = _checked(changes)
         if "@" in (world := values.get("world", "")) or "password" in world.lower():
             # Settings are copied into results and recordings, and an error may end up in a report.
             cure = f"Put it in {PASSWORD_VARIABLE}"
             raise InputError("a world's address cannot hold a password", cure=cure)
-        values["mode"] = choose("mode", values.get("mode", self.mode), GAME_MODES)
-        if GAME_MODES[values["mode"]].free_for_all and values["mode"] != self.mode:
-            values = {"red_size": 1, "blue_size": 1} | values
+        if values.get("mode", self.mode) != self.mode:
+            values = _defaults_of(values["mode"]) | values
         settings = msgspec.structs.replace(self, **values)
         if settings.traits.free_for_all and max(settings.red_size, settings.blue_size) > 1:
             cure = "For teams, use the mode tdm; for a free-for-all, add players with --also"
-            raise InputError("in deathmatch a side is one player", cure=cure)
-        if settings.further_skills and not settings.traits.free_for_all:
+            name = "deathmatch" if settings.mode == "dm" else settings.mode
+            raise InputError(f"in {name} a side is one player", cure=cure)
+        if settings.further_skills and not (settings.traits.free_for_all or settings.traits.further_sides):
             raise InputError(f"{settings.mode} has two sides", cure="For a free-for-all, use the mode dm")
         if not settings.red_size + settings.blue_size:
             raise InputError("a match needs at least one bot", cure="Raise the size")
         return settings
+
+
+def _unpickle(values: dict[str, Any], traits: Traits | None) -> Settings:
+    if traits:
+        learn_traits(values["mode"], traits)
+    return Settings(**values)
+
+
+def _checked(changes: Mapping[str, Any]) -> dict[str, Any]:
+    fields = _types_of_settings()
+    values: dict[str, Any] = {}
+    for given, value in changes.items():
+        key = choose("setting", given.replace("-", "_"), [*fields, "size", "skill"])
+        if key == "mode":
+            values[key] = name_mode(os.fspath(value) if isinstance(value, os.PathLike) else value)
+            continue
+        if key in fields:
+            values[key] = _convert(key, value, fields[key])
+            continue
+        parts = value.split(":") if isinstance(value, str) else value
+        parts = list(parts) if isinstance(parts, list | tuple) else [parts]
+        if len(parts) not in (1, 2):
+            raise InputError(f"{key} cannot be {value!r}", cure="Give one number, or two as RED:BLUE")
+        for side, part in zip(SIDES, parts * 2, strict=False):
+            values[f"{side}_{key}"] = _convert(key, part, fields[f"{side}_{key}"])
+    return values
+
+
+def _defaults_of(mode: str) -> dict[str, Any]:
+    traits = traits_of(mode)
+    try:
+        if barred := [key for key in traits.defaults if key.strip().casefold() in ("mode", "world", "map")]:
+            raise InputError(f"a mode cannot choose the {barred[0]} here", cure="For a map, set default_map")
+        return _checked({"size": 1} if traits.free_for_all else {}) | _checked(traits.defaults)
+    except InputError as error:
+        raise InputError(error.cause, place_of(mode, "defaults"), error.cure) from None
 
 
 @functools.cache

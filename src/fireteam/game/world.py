@@ -10,11 +10,12 @@ from fireteam.game.flat.names import Names
 from fireteam.game.flat.reading import read_orders
 from fireteam.game.flat.records import TeamRecords
 from fireteam.game.flat.writing import write_percept
+from fireteam.game.modes.mode import GameMode
 from fireteam.game.orders import Order
 from fireteam.game.overview import Happening, Overview
 from fireteam.game.percept import Percept
 from fireteam.game.rules import Rules
-from fireteam.game.scoreboard import Tally
+from fireteam.game.scoreboard import Tally, winner_of
 from fireteam.game.settings import MAX_TEAM_SIZE, Settings
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
@@ -70,6 +71,10 @@ class Cheats(abc.ABC):
     def place_item(self, item_type: str, position: Vec) -> None:
         """Lay down an item that stays until it is taken, and does not come back."""
 
+    @abc.abstractmethod
+    def mode(self) -> GameMode:
+        """The object that runs the rules."""
+
 
 class World(abc.ABC):
     """One match. On each tick, teams `perceive`, then `obey` takes their orders, and it is made to `advance`.
@@ -82,6 +87,8 @@ class World(abc.ABC):
     capabilities: Capabilities
     time: float  # game seconds played
     scores: Mapping[str, int]
+    warnings: Sequence[str] = ()  # of what looks wrong before play begins
+    ended = False  # by the mode, before the limits of time and score
 
     @abc.abstractmethod
     def percepts(self) -> Mapping[int, Percept]:
@@ -164,8 +171,16 @@ class World(abc.ABC):
 
     @property
     def over(self) -> bool:
-        settings = self.briefing.settings
-        return self.time >= settings.seconds - 1e-6 or 0 < settings.score_limit <= max(self.scores.values())
+        return self.ended or self.time >= self.briefing.settings.seconds - 1e-6 or self.at_score_limit
+
+    @property
+    def at_score_limit(self) -> bool:
+        return 0 < self.briefing.settings.score_limit <= max(self.scores.values())
+
+    @property
+    def winner(self) -> str | None:
+        """The side that has won, or would if the match ended now. None for a draw."""
+        return winner_of(self.scores)
 
 
 def level_as_told(level: Level, settings: Settings) -> Level:

@@ -31,7 +31,10 @@ class Played(NamedTuple):
 
     @property
     def points(self) -> float:
-        return 0.5 if not self.lead else float(self.lead > 0)
+        """By the winner, whom a mode may name whatever the score. If a third side won, by the lead."""
+        if self.result.winner in SIDES:
+            return float(self.result.winner == self.side)
+        return 0.5 if not self.lead or len(self.result.score) == 2 else float(self.lead > 0)
 
 
 @dataclass(frozen=True)
@@ -45,20 +48,20 @@ class Series:
 
     @property
     def wins(self) -> int:
-        return sum(match.lead > 0 for match in self.matches)
+        return sum(match.points == 1 for match in self.matches)
 
     @property
     def draws(self) -> int:
-        return sum(match.lead == 0 for match in self.matches)
+        return sum(match.points == 0.5 for match in self.matches)
 
     @property
     def losses(self) -> int:
-        return sum(match.lead < 0 for match in self.matches)
+        return sum(match.points == 0 for match in self.matches)
 
     @property
     def win_rate(self) -> Estimate:
         """The share of all matches that were won, so a draw counts against it."""
-        return grouped_share([[match.lead > 0 for match in pair] for pair in self._pairs()])
+        return grouped_share([[match.points == 1 for match in pair] for pair in self._pairs()])
 
     @property
     def mean_lead(self) -> Estimate:

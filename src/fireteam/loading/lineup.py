@@ -11,7 +11,7 @@ from fireteam.bots.team import Team
 from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, Place, choose, unknown
 from fireteam.common.toml import TomlFile
-from fireteam.game.modes.catalogue import GAME_MODES
+from fireteam.game.modes.lookup import traits_of
 from fireteam.isolation.namespace import Namespace
 from fireteam.loading.team_file import CommanderTable, Variables, beside, read_team_file
 from fireteam.loading.weapon_settings import MODEL_SUFFIX, chooser_in
@@ -66,8 +66,8 @@ def identify(source: TeamSource, mode: str) -> Entrant:
             cure = "Choose from native@1 to native@5"
             raise InputError(f"a game's own bots have no skill {skill}", cure=cure)
         return Entrant(name, None, skill)
-    if mode not in SHIPPED[name].modes:
-        fit = ", ".join(other for other, entry in SHIPPED.items() if mode in entry.modes)
+    if not SHIPPED[name].plays(mode):
+        fit = ", ".join(other for other, entry in SHIPPED.items() if entry.plays(mode))
         raise InputError(f"the team {name} does not play {mode}", cure=f"Choose from: {fit}")
     return Entrant(name, SHIPPED[name].path, skill)
 
@@ -103,7 +103,7 @@ def _commander_in(path: Path, mode: str) -> tuple[TomlFile | None, CommanderTabl
 def _base_team(path: Path, file: TomlFile | None, name: str, mode: str) -> Entrant:
     """The team whose bots a commander leads."""
     if not (file and name):
-        return identify("dom-improved" if GAME_MODES[mode].objectives == "points" else "stock", mode)
+        return identify("dom-improved" if traits_of(mode).objectives == "points" else "stock", mode)
     place = file.place("commander", "bot")
     try:
         base = identify(beside(path, name) if Path(name).suffix else name, mode)

@@ -21,7 +21,7 @@ from fireteam.isolation.stopwatch import Board, Stopwatch, playing_time
 from fireteam.isolation.watchdog import watching
 from fireteam.loading.lineup import Entrant, TeamSource, identify, load_team
 from fireteam.match import commander_summary
-from fireteam.match.result import MatchResult, player_result, winner_of
+from fireteam.match.result import MatchResult, player_result
 from fireteam.match.stuck_meter import StuckMeter
 from fireteam.worlds.catalogue import WORLDS, open_world, world_name
 
@@ -90,6 +90,7 @@ class Match:
             for side, squad in self.squads.items()
             for text in squad.warnings
         ]
+        self.warnings += self.world.warnings
         self.commanders = {side: squad.commander for side, squad in self.squads.items() if squad.commander}
         self._records, self._has_perceived = [squad.records for squad in self.squads.values()], False
         self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)
@@ -162,7 +163,7 @@ class Match:
             cpu_seconds=round(playing_time() + world.other_cpu_seconds() - self._began, 3),
             digest=world.digest(),
             score=score,
-            winner=winner_of(score),
+            winner=world.winner,
             players=sorted(players, key=lambda player: self.settings.sides.index(player.side)),
             commanders=commanded,
             warnings=[*self.warnings, *filter(None, warnings)],

@@ -1,6 +1,5 @@
 """The outcome of a match."""
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -22,6 +21,7 @@ class PlayerResult(msgspec.Struct, frozen=True, kw_only=True):
     flags_captured: int
     points_taken: int
     stuck_seconds: float
+    score: int = 0  # its own, in a mode that gives one
 
 
 class CommanderResult(msgspec.Struct, frozen=True, kw_only=True):
@@ -60,9 +60,3 @@ class MatchResult(msgspec.Struct, frozen=True, kw_only=True):
 def player_result(seat: "Seat", tally: "Tally", stuck_seconds: float) -> PlayerResult:
     seconds, counts = round(float(stuck_seconds), 2), msgspec.structs.asdict(tally)
     return PlayerResult(name=seat.name, side=seat.side, stuck_seconds=seconds, **counts)
-
-
-def winner_of(score: Mapping[str, int]) -> str | None:
-    """A shared first place is a draw."""
-    leaders = [side for side, points in score.items() if points == max(score.values())]
-    return leaders[0] if len(leaders) == 1 else None

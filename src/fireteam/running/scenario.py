@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from fireteam.bots.bot import Bot, Where
 from fireteam.common.errors import InputError, choose
+from fireteam.game.modes.mode import GameMode
 from fireteam.game.percept import Self as State
 from fireteam.game.settings import SIDES
 from fireteam.geometry.places import as_number, as_point
 from fireteam.geometry.vec import Vec
+from fireteam.levels.standing import standing_at
 from fireteam.loading.lineup import TeamSource
 from fireteam.match.match import Match
 from fireteam.match.result import MatchResult
@@ -17,8 +19,6 @@ from fireteam.running.play import log_warnings
 
 if TYPE_CHECKING:
     from fireteam.bots.commander.record import Decision
-
-_SETTLE = 4.0  # body half-heights by which a place may be above its floor
 
 
 class Scenario:
@@ -49,6 +49,15 @@ class Scenario:
     @property
     def score(self) -> dict[str, int]:
         return dict(self._world.scores)
+
+    @property
+    def mode(self) -> GameMode:
+        """The object that runs the rules, for a test of a mode."""
+        return self._world.cheats().mode()
+
+    @property
+    def over(self) -> bool:
+        return self._world.over
 
     def state(self, bot: Bot | str) -> State | None:
         """A bot's body just now; None while it is dead."""
@@ -160,10 +169,4 @@ class Scenario:
         return bot.id if isinstance(bot, Bot) else ids[choose("bot", bot, ids)]
 
     def _standing(self, place: object) -> Vec:
-        point, body, terrain = as_point(place), self.rules.movement, self.level.terrain
-        if terrain is None:
-            return point
-        for lift in (0.5, body.half_height + 1.0, body.half_height + body.step_height):
-            if position := terrain.floor_below(point.raised(lift), _SETTLE * body.half_height + lift):
-                return position
-        raise InputError(f"nobody can stand at {point} on {self.level.name}", cure="See `fireteam maps show`")
+        return standing_at(self.level, self.rules.movement, place)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fireteam.game.modes.catalogue import Objectives, modes_with
+from fireteam.game.modes.lookup import traits_of
 
 _FOLDER = Path(__file__).parent
 _ANY: tuple[Objectives, ...] = ("flags", "points", None)
@@ -17,6 +18,9 @@ class Entry(NamedTuple):
     @property
     def modes(self) -> tuple[str, ...]:
         return modes_with(*self.objectives)
+
+    def plays(self, mode: str) -> bool:
+        return traits_of(mode).objectives in self.objectives
 
 
 # Strategies that a team file can name in place of its own.

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from fireteam.common.records import Record, Xyz, allocate, record, share
+from fireteam.game.published import UNPUBLISHED
 from fireteam.physics.state import MAX_BODIES, MAX_LEGS, Leg
 
 MAX_PLAYERS = MAX_BODIES
@@ -176,6 +177,8 @@ class TeamRecords:
 
     def __init__(self, players: Sequence[int]) -> None:
         self.players = tuple(players)
+        # What the mode has told each bot. A world replaces the tuple when there is news, and only then.
+        self.published = (UNPUBLISHED,) * len(players)
         percepts, orders = allocate(PerceptRecord, len(players)), allocate(OrdersRecord, len(players))
         self.percepts, self.orders = list(percepts), list(orders)
         self.shared_percepts, self.shared_orders = share(percepts), share(orders)  # for kernels

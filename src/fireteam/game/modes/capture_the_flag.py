@@ -21,11 +21,18 @@ class CaptureTheFlag(GameMode):
         for side in SIDES:
             self._move(side, "home", self.level.bases[side])
 
+    def on_round(self) -> None:
+        for side, flag in self.host.flags.items():
+            if flag.state != "home":
+                self.send_home(side)
+
     def on_tick(self, seconds: float) -> None:
         host, wait = self.host, self.rules.flag_return_seconds
         for side, flag in host.flags.items():
             if flag.state == "dropped" and self._moved_at[side] + wait <= host.now + SOON:
                 self.send_home(side)
+            elif flag.holder is not None and not (holder := self.players[flag.holder]).alive:
+                self.on_leave(holder)  # a subclass took it out
 
     def on_touch(self, player: Participant, side: str) -> None:
         if self._moved_at[side] == self.host.now:

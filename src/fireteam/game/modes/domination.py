@@ -58,6 +58,6 @@ class Domination(PointMode):
         for side in sorted(SIDES, key=owners.count, reverse=True):
             before = host.scoreboard.scores[side]
             self.score(side, paid.count(side) * self.rules.point_rate)
-            reached = before < host.score_limit <= host.scoreboard.scores[side]
+            reached = before < self.settings.score_limit <= host.scoreboard.scores[side]
             if reached and owners.count("red") != owners.count("blue"):
                 return

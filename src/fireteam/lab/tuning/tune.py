@@ -120,10 +120,12 @@ def _outline(
     others = [_entry(each, base) for each in opponents]
     if len({each.name for each in others}) < len(others):
         raise InputError("an opponent is given twice")
+    usual = Settings().changed({"mode": base.mode})
     changed = {
         name: value
         for name, value in msgspec.structs.asdict(base).items()
-        if value != getattr(Settings(), name) and name not in ("map", "seed", "red_skill", "blue_skill")
+        if value != getattr(Settings() if name == "mode" else usual, name)
+        and name not in ("map", "seed", "red_skill", "blue_skill")
     }
     tournament = Tournament(
         title="tuning",

@@ -9,10 +9,11 @@ import msgspec
 from fireteam.game.flat.records import TeamRecords
 from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
+from fireteam.game.scoreboard import winner_of
 from fireteam.game.world import Briefing
 from fireteam.isolation.stopwatch import playing_time
 from fireteam.match.match import Match, Observer
-from fireteam.match.result import MatchResult, player_result, winner_of
+from fireteam.match.result import MatchResult, player_result
 from fireteam.match.stuck_meter import StuckMeter
 from fireteam.recording.recorder import Recorder
 from fireteam.running.serving.hosting import HostedMatch

@@ -1,6 +1,5 @@
 """Setting a scene in the arena."""
 
-import math
 from collections.abc import Callable, Mapping
 
 from fireteam.common.errors import InputError, choose
@@ -10,8 +9,6 @@ from fireteam.game.modes.domination import PointMode
 from fireteam.game.modes.mode import GameMode
 from fireteam.game.world import Cheats
 from fireteam.geometry.vec import Vec
-from fireteam.physics.body import place
-from fireteam.physics.state import FAILED
 from fireteam.worlds.arena.lives import Lives
 
 
@@ -24,11 +21,7 @@ class ArenaCheats(Cheats):
         actor = self._state.actors[player]
         if not actor.body.present:
             self._lives.spawn(actor, position, 0.0)
-        place(actor.body, position)
-        actor.body.on_ground = self._state.terrain.floor_below(position, 1.0) is not None
-        if actor.is_under_way:
-            actor.body.motion = FAILED
-        actor.life.yaw = actor.life.yaw if yaw is None else yaw
+        self._lives.move(actor, position, yaw)
         self._changed()
 
     def give(self, player: int, item_type: str) -> None:
@@ -57,7 +50,7 @@ class ArenaCheats(Cheats):
         elif (holder := self._state.actors[where]).side == side or not holder.alive:
             raise InputError(f"{holder.seat.name} cannot carry the {side} flag", cure="Choose a living enemy")
         else:
-            mode.hand_to(side, holder)
+            mode.hand_to(side, mode.players[holder.id])
         self._changed()
 
     def point_places(self) -> Mapping[str, Vec]:
@@ -74,7 +67,9 @@ class ArenaCheats(Cheats):
         self._changed()
 
     def place_item(self, item_type: str, position: Vec) -> None:
-        items = self._state.rules.items
-        kind = choose("item", item_type, items)
-        self._lives.pickups.add_loose(kind, position, items[kind].ammo, math.inf)
+        self._mode.host.place_item(item_type, position)
         self._changed()
+
+    def mode(self) -> GameMode:
+        self._changed()  # by whoever asks, most likely
+        return self._mode

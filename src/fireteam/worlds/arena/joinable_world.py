@@ -76,7 +76,7 @@ class JoinableArena(ArenaWorld, JoinableWorld):
 
     def vacate(self, player: int) -> None:
         state, actor = self._state, self._state.actors[player]
-        self._mode.on_leave(actor)
+        self._mode.on_leave(self._host.players[player])
         actor.body.present, actor.vacant, actor.waits, actor.combo = False, True, True, None
         self._runners.pop(player, None)
         # Whoever takes the seat next inherits nothing.

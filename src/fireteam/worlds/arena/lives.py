@@ -1,14 +1,23 @@
 """Spawning and dying."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from fireteam.common.errors import choose
 from fireteam.common.records import clear
 from fireteam.game.events import Spawned
-from fireteam.game.modes.mode import GameMode
+from fireteam.game.modes.markers import within
+from fireteam.game.modes.mode_file import place_of
 from fireteam.game.overview import Died
+from fireteam.geometry.places import FAR, as_point
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Spawn
+from fireteam.levels.standing import standing_at
 from fireteam.physics.body import place
-from fireteam.physics.state import IDLE, NOTHING
+from fireteam.physics.state import FAILED, IDLE, NOTHING
 from fireteam.worlds.arena.adrenaline import reward
+from fireteam.worlds.arena.kernels.state import BY_MODE
+from fireteam.worlds.arena.mode_calls import ModeCalls
 from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.state import Actor, ArenaState
 
@@ -19,8 +28,10 @@ _LUCK, _JUST_USED, _WATCHED, _WATCHED_WITHIN, _OCCUPIED_WITHIN = 3000.0, -10_000
 
 
 class Lives:
-    def __init__(self, state: ArenaState, pickups: Pickups, mode: GameMode) -> None:
-        self.state, self.pickups, self._mode = state, pickups, mode
+    def __init__(self, state: ArenaState, pickups: Pickups, calls: ModeCalls) -> None:
+        self.state, self.pickups, self.calls, self._mode = state, pickups, calls, calls.mode
+        self._equipment = _equipment_of(state)
+        self._given_spawns: dict[tuple[Vec, float], Spawn] = {}  # by the mode
         self._last_used: dict[str, Spawn] = {}
         self._first_blood = True
 
@@ -34,10 +45,11 @@ class Lives:
         if len(due) > 1:
             state.random.shuffle(due)  # who chooses first sees fewer players about
         for actor in due:
-            self.spawn_anywhere(actor)
+            if actor.lives != 0 and self.calls.run(self._may_spawn, actor):
+                self.spawn_anywhere(actor)
 
     def spawn_anywhere(self, actor: Actor) -> None:
-        if spawn := self._choose_spawn(actor.side):
+        if spawn := self._choose_spawn(actor.side, self.calls.run(self._spawns_for, actor)):
             self.spawn(actor, spawn.position, spawn.yaw)
 
     def spawn(self, actor: Actor, position: Vec, yaw: float) -> None:
@@ -51,18 +63,40 @@ class Lives:
         life.hurt_at = life.fired_at = life.quarry_found_at = _LONG_AGO
         life.moved_at = state.arena.time
         actor.weapons = ()
-        for name in state.rules.start_weapons:
+        for name in self._equipment:
             self.pickups.give(actor, name)
-        life.weapon = life.next_weapon = state.weapon_names.index(state.rules.start_weapons[-1])
+        if actor.weapons:
+            life.weapon = life.next_weapon = state.weapon_names.index(actor.weapons[-1])
         state.set_combo(actor, None)
         actor.events.append(Spawned())
+        self.calls.run(self._mode.on_spawn, self.calls.players[actor.id])
+
+    def move(self, actor: Actor, position: Vec, yaw: float | None) -> None:
+        place(actor.body, position)
+        actor.body.on_ground = self.state.terrain.floor_below(position, 1.0) is not None
+        if actor.is_under_way:
+            actor.body.motion = FAILED
+        actor.life.yaw = actor.life.yaw if yaw is None else yaw
+
+    def kill(self, actor: Actor) -> None:
+        if actor.body.present:
+            actor.body.present, actor.life.health = False, 0
+            self.died(actor, None, BY_MODE)
+
+    def remove(self, actor: Actor) -> None:
+        """Off the map with no death, and due to spawn at once."""
+        actor.body.present, actor.respawn_at, actor.spree = False, 0.0, 0
+        self.state.set_combo(actor, None)
+
+    def fill_ammo(self, actor: Actor) -> None:
+        actor.life.ammo[: len(self.state.ammo_names)] = list(self.state.rules.max_ammo.values())
 
     def rearm_the_drilled(self) -> None:
         state = self.state
         for actor in state.actors:
             if actor.fighter.drilled and actor.body.present:
                 actor.weapons = tuple(state.weapon_names)
-                actor.life.ammo[: len(state.ammo_names)] = list(state.rules.max_ammo.values())
+                self.fill_ammo(actor)
 
     def died(self, victim: Actor, killer: Actor | None, cause: int) -> None:
         state = self.state
@@ -79,7 +113,9 @@ class Lives:
             self._credit(killer, victim)
         victim.spree, victim.life.powerup_until = 0, 0.0
         victim.respawn_at = state.arena.time + state.random.uniform(*state.detail.respawn_delay)
-        self._mode.on_kill(victim, killer)
+        victim.lives = victim.lives and victim.lives - 1
+        players = self.calls.players
+        self.calls.run(self._mode.on_kill, players[victim.id], players[killer.id] if killer else None)
         self.pickups.drop_weapon(victim, thrown=False)
 
     def _credit(self, killer: Actor, victim: Actor) -> None:
@@ -94,15 +130,38 @@ class Lives:
         for deed in deeds:
             reward(self.state, killer, deed)
 
-    def _choose_spawn(self, side: str) -> Spawn | None:
+    def _may_spawn(self, actor: Actor) -> bool:
+        if (answer := self._mode.may_spawn(self.calls.players[actor.id])) is None:
+            raise TypeError("may_spawn must return True or False, and returned nothing")
+        return bool(answer)
+
+    def _spawns_for(self, actor: Actor) -> Sequence[Spawn]:
+        spawns, places = self.state.level.spawns, self._mode.spawn_places(self.calls.players[actor.id])
+        if places is not None:
+            return [self._as_spawn(each) for each in ([places] if isinstance(places, Vec) else places)]
+        return (
+            [each for each in spawns if each.side in (actor.side, None)] if self._mode.own_spawns else spawns
+        )
+
+    def _as_spawn(self, place: Any) -> Spawn:
+        """The same object each time, since the one just used is known by that."""
+        state, point = self.state, as_point(place)
+        has_yaw = hasattr(place, "yaw") and not isinstance(place, Vec)
+        # Facing the origin is fair on a mirrored map.
+        key = point, within(place.yaw, "yaw", -FAR, FAR) if has_yaw else (point * -1.0).yaw
+        if key not in self._given_spawns:
+            self._given_spawns[key] = Spawn(
+                standing_at(state.level, state.rules.movement, key[0]), key[1], None
+            )
+        return self._given_spawns[key]
+
+    def _choose_spawn(self, side: str, spawns: Sequence[Spawn]) -> Spawn | None:
         """None while somebody stands on every one."""
         state = self.state
         living = [actor.position for actor in state.actors if actor.body.present]
         is_duel = sum(not actor.vacant for actor in state.actors) == 2
         best, best_score = None, -float("inf")
-        for spawn in state.level.spawns:
-            if spawn.side not in (side, None) and self._mode.own_spawns:
-                continue
+        for spawn in spawns:
             score = _JUST_USED if spawn is self._last_used.get(side) else _LUCK * state.random.random()
             for position in living:
                 distance = position.distance(spawn.position)
@@ -117,3 +176,10 @@ class Lives:
         if best:
             self._last_used[side] = best
         return best
+
+
+def _equipment_of(state: ArenaState) -> Sequence[str]:
+    if (names := state.settings.traits.equipment) is None:
+        return state.rules.start_weapons
+    place = place_of(state.settings.mode, "equipment")
+    return [choose("item", name, state.rules.items, place) for name in names]

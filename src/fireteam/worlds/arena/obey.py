@@ -23,7 +23,7 @@ def obey(state: ArenaState, pickups: Pickups, team: TeamRecords) -> None:
 def _throw(state: ArenaState, pickups: Pickups, actor: Actor) -> None:
     life = actor.life
     pickups.drop_weapon(actor, thrown=True)
-    if state.weapon_names[life.weapon] not in actor.weapons:
+    if actor.weapons and state.weapon_names[life.weapon] not in actor.weapons:
         life.weapon = life.next_weapon = state.weapon_names.index(actor.weapons[-1])
         life.lowering = life.trigger_down = False
         life.ready_at = state.arena.time + state.rules.weapons[actor.weapons[-1]].raise_time

@@ -46,6 +46,7 @@ def _missiles(state: ArenaState) -> list[Missile]:
 
 
 def build_overview(state: ArenaState, players: list[Self], pickups: Pickups, host: ModeHost) -> Overview:
+    scores = [tally.score for tally in state.scoreboard.tallies]
     return Overview(
         state.now,
         players,
@@ -56,4 +57,7 @@ def build_overview(state: ArenaState, players: list[Self], pickups: Pickups, hos
         host.points.copy(),
         state.scoreboard.scores,
         state.scoreboard.happenings,
+        [each.drawn() for each in host.declared.markers.values() if each.is_present],
+        host.declared.publications.by_player,
+        scores if any(scores) else (),
     )

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from fireteam.common.records import clear
@@ -37,13 +37,28 @@ class Pickups:
         arena, spots = state.arena, state.level.spots
         arena.spot_count = len(spots)
         self._first_loose = arena.pickup_count = len(spots) + reserved
-        for spot in spots:
+        self._can_deny = state.settings.traits.free_for_all  # alone, it pays to take what others need
+        self.on_take: Callable[[Actor, str, int | None], None] | None = None
+        self.reset()
+
+    def reset(self) -> None:
+        """As at the start of a match."""
+        state, allowed = self.state, self.state.settings.traits.pickups
+        self._returns.clear()
+        for index in list(self.loose):
+            self._discard(index)
+        for spot in state.level.spots:
             item = state.rules.items[spot.type]
             self._lay(spot.id, spot.type, spot.position)
-            if item.first_appears:
-                self._remove(spot.id, item.first_appears)
-            if item.category == "adrenaline" and not state.settings.adrenaline:
+            is_off = item.category == "adrenaline" and not state.settings.adrenaline
+            if is_off or (allowed is not None and item.category not in allowed):
                 self._remove(spot.id, math.inf)
+            elif item.first_appears:
+                self._remove(spot.id, item.first_appears)
+
+    def remove_for_good(self, spot: int) -> None:
+        self._returns = sorted(each for each in self._returns if each[1] != spot)  # and so still a heap
+        self._remove(spot, math.inf)
 
     def update(self) -> None:
         arena = self.state.arena
@@ -74,12 +89,13 @@ class Pickups:
             self._discard(index)
         elif not stays:
             self._remove(index, state.rules.items[kind].respawn)
+        if self.on_take:
+            self.on_take(actor, kind, spot)
 
     def give(self, actor: Actor, kind: str, ammo: Mapping[str, int] | None = None) -> bool:
         """Whether the player takes it. What would add nothing is left lying, but for pills and weapons."""
         state, life = self.state, actor.life
-        item = state.rules.items[kind]
-        can_deny = state.settings.traits.free_for_all  # with no teammates, it pays to take what others need
+        item, can_deny = state.rules.items[kind], self._can_deny
         if item.category == "health":
             gain = int(min(item.amount, item.cap - life.health))
             life.health += max(gain, 0)
@@ -96,6 +112,8 @@ class Pickups:
         elif item.category == "adrenaline":
             actor.fighter.adrenaline = min(state.rules.max_adrenaline, actor.fighter.adrenaline + item.amount)
         elif item.category == "weapon" and kind not in actor.weapons:
+            if not actor.weapons:
+                life.weapon = life.next_weapon = state.weapon_names.index(kind)
             actor.weapons += (kind,)
         elif kind == state.detail.dual_wield:
             life.dual = True
@@ -105,7 +123,7 @@ class Pickups:
         """Let go of the weapon in hand, with its ammunition."""
         state, life = self.state, actor.life
         name = state.weapon_names[life.weapon]
-        if name == state.detail.never_dropped:
+        if name == state.detail.never_dropped or name not in actor.weapons:
             return
         ammo = self._take_away(actor, name)
         toss = Vec(math.cos(life.yaw), math.sin(life.yaw), 0.0) * (_THROW_DISTANCE if thrown else 0.0)

@@ -17,6 +17,7 @@ from fireteam.geometry.vec import Vec
 from fireteam.levels.terrain import Terrain
 from fireteam.physics.state import MOVING, NOTHING, STEP, WAITING, Body
 from fireteam.worlds.arena.kernels.state import (
+    BY_MODE,
     FALL,
     HAZARD,
     SUICIDE,
@@ -30,7 +31,7 @@ from fireteam.worlds.arena.kernels.state import (
 from fireteam.worlds.arena.rules import Detail, FireModeDetail
 
 _STEPS_A_SECOND = round(1 / STEP)
-_CAUSES = {FALL: "fall", HAZARD: "hazard", TELEFRAG: "telefrag", SUICIDE: "suicide"}
+_CAUSES = {FALL: "fall", HAZARD: "hazard", TELEFRAG: "telefrag", SUICIDE: "suicide", BY_MODE: "mode"}
 
 
 @dataclass(slots=True, eq=False)
@@ -49,12 +50,13 @@ class Actor:
     next_heal: float = 0.0
     spree: int = 0
     respawn_at: float = 0.0
+    lives: int | None = None  # left, the present one included
+    pace: float = 1.0  # factor on its speed
     events: list[Event] = field(default_factory=list)  # not yet told
     # For a server's clients.
     vacant: bool = False
     waits: bool = False  # to be spawned
     picks_up: bool = True
-    pace: float = 1.0  # factor on its speed
 
     @property
     def weapons(self) -> tuple[str, ...]:

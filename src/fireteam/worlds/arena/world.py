@@ -1,18 +1,23 @@
 """The arena as a `World`."""
 
 import hashlib
+import operator
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 import msgspec
 
 from fireteam.common.errors import InputError, Place
+from fireteam.common.hooks import misspelt_hooks
 from fireteam.common.kernel import bind, entry_point
 from fireteam.common.records import Rows, memory_of
 from fireteam.game.events import Damaged, Hit
 from fireteam.game.flat.reading import PerceptReader, SelfReader
 from fireteam.game.flat.records import TeamRecords
 from fireteam.game.flat.writing import write_events, write_orders
+from fireteam.game.modes.lookup import class_of
+from fireteam.game.modes.mode import DRAW, GameMode
+from fireteam.game.modes.mode_file import HOOKS, mode_failure
 from fireteam.game.orders import Order
 from fireteam.game.overview import Happening, Overview
 from fireteam.game.percept import Percept, Self
@@ -21,19 +26,18 @@ from fireteam.game.settings import Settings
 from fireteam.game.world import Briefing, Cheats, Seat, World, level_as_told, make_roster
 from fireteam.geometry.vec import Vec
 from fireteam.levels.catalogue import load_map
+from fireteam.levels.level import Level
 from fireteam.physics.state import NOTHING, STEP
 from fireteam.worlds.arena.adrenaline import run_combo
 from fireteam.worlds.arena.cheats import ArenaCheats
 from fireteam.worlds.arena.kernels.orders import obey as obey_kernel
 from fireteam.worlds.arena.kernels.percepts import describe_everybody, write_percepts
 from fireteam.worlds.arena.kernels.senses import sense
-from fireteam.worlds.arena.kernels.state import HURT, KILLED, Arena, Report
+from fireteam.worlds.arena.kernels.state import HURT, KILLED, STRUCK, Arena, Report
 from fireteam.worlds.arena.kernels.step import advance
-from fireteam.worlds.arena.lives import Lives
 from fireteam.worlds.arena.mode_host import ModeHost
 from fireteam.worlds.arena.obey import obey
 from fireteam.worlds.arena.overview import build_overview, read_notes
-from fireteam.worlds.arena.pickups import Pickups
 from fireteam.worlds.arena.rules import load_rules
 from fireteam.worlds.arena.state import Actor, ArenaState
 from fireteam.worlds.catalogue import WORLDS
@@ -51,21 +55,27 @@ class ArenaWorld(World):
         rules, detail = load_rules()
         if not settings.adrenaline:
             rules = msgspec.structs.replace(rules, combos={}, max_adrenaline=0)
-        mode = settings.traits
+        mode = class_of(settings.mode)
         level = load_map(settings.map or mode.default_map, rules.movement, rules.items, mode.variant()).level
-        if fault := mode.fault_of(level):
+        if fault := _fault_of(mode, level, settings):
             cure = f"Add some, or choose {mode.default_map}"
-            raise InputError(f"the map has {fault}", Place(settings.map), cure)
+            raise InputError(f"the map has {fault}", Place(settings.map or mode.default_map), cure)
         assert level.terrain is not None
         roster = (*make_roster(settings), *spare_seats)
         self.briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
         self._state = state = ArenaState(self.briefing, self.names, detail, level.terrain)
         for seat in spare_seats:
             state.actors[seat.id].vacant = state.actors[seat.id].waits = True
-        self._host = ModeHost(state, level)
-        self._pickups = Pickups(state, reserved=len(self._host.by_pickup))
-        self._mode = mode(self._host)
-        self._lives = Lives(state, self._pickups, self._mode)
+        self._host = host = ModeHost(state, level, mode)
+        self._pickups, self._mode, self._lives, self._declared = (
+            host.pickups,
+            host.mode,
+            host.lives,
+            host.declared,
+        )
+        self._first_published = self._declared.publications.by_player
+        self._tells_of_damage, self._awaits_end = host.calls.has("on_damage"), host.calls.has("on_end")
+        self.warnings = misspelt_hooks(mode, HOOKS)
         self._drilling = False
         self._digest, self._bodies = hashlib.sha256(), memory_of(state.arena.scene.bodies, len(roster))
         self._sense, self._write_percepts, self._play_until = (
@@ -76,14 +86,23 @@ class ArenaWorld(World):
         self._percepts: dict[int, Percept] | None = None
         self._scores_told: object = None
         self._last_step = max(1, round(settings.seconds / STEP + 0.499))
-        self._mode.on_start()
-        self.time, self.scores = 0.0, state.scoreboard.scores
+        host.start()
         self._lives.spawn_the_dead()
+        self._settle(0.0)
+
+    @property
+    def winner(self) -> str | None:
+        named = self._declared.winner
+        return None if named == DRAW else named or super().winner
 
     def perceive(self, team: TeamRecords) -> None:
         self._look()
         self._write_percepts(team.shared_percepts, self.time)
         self._tell_events(team)
+        if (by_player := self._declared.publications.by_player) is not self._first_published:
+            told = tuple(by_player[player] for player in team.players)
+            if not all(map(operator.is_, told, team.published)):
+                team.published = told
 
     def obey(self, team: TeamRecords) -> None:
         self._begin_step()
@@ -107,11 +126,14 @@ class ArenaWorld(World):
         until = arena.step + round(state.settings.tick / STEP)
         if arena.step < self._last_step:
             until = min(until, self._last_step)
+        if self._declared.markers or arena.target_count:
+            self._host.markers.begin_tick()
         while arena.step < until:
             self._advance(until)
             if arena.report_count or arena.urgent:
                 self._read_reports()
-                if 0 < state.settings.score_limit <= max(state.scoreboard.scores.values()):
+                at_limit = 0 < state.settings.score_limit <= max(state.scoreboard.scores.values())
+                if at_limit or self._declared.ended:
                     break
         self._finish_tick()
 
@@ -203,31 +225,45 @@ class ArenaWorld(World):
             if actor.combo:
                 run_combo(state, actor, actor.combo, now - self.time)
         self._pickups.update()
-        self._mode.on_tick(now - self.time)
+        self._host.finish_tick(now - self.time)
         self._lives.spawn_the_dead()
         if self._drilling:
             self._lives.rearm_the_drilled()
         self._digest.update(self._bodies)
         self._digest.update(state.arena.random.to_bytes(8))
-        self.time, self.scores, self._is_stepping = now, state.scoreboard.scores, False
+        self._settle(now)
+        self._is_stepping = False
         self._forget_percepts()
+
+    def _settle(self, now: float) -> None:
+        self.time, self.scores, self.ended = now, self._state.scoreboard.scores, self._declared.ended
+        if self._awaits_end and self.over:
+            self._awaits_end, self.ended = False, self.ended or self.at_score_limit
+            self._host.calls.run(self._mode.on_end)
+            self.scores = self._state.scoreboard.scores
 
     def _forget_percepts(self) -> None:
         self._has_sensed, self._percepts = False, None
 
     def _read_reports(self) -> None:
-        state, arena = self._state, self._state.arena
+        state, arena, host, calls = self._state, self._state.arena, self._host, self._host.calls
         for kind, player, other, cause, amount, x, y, z in _REPORTS.of(state.memory, arena.report_count):
             actor = state.actors[player]
             if kind == HURT:
                 self._tell_of_damage(actor, other, amount, Vec(-x, -y, -z))
+                if self._tells_of_damage:
+                    calls.run(self._mode.on_damage, host.players[player], calls.player(other), amount)
             elif kind == KILLED:
                 self._lives.died(actor, None if other == NOTHING else state.actors[other], cause)
-            elif objective := self._host.by_pickup.get(other):
-                self._mode.on_touch(actor, objective)
+            elif kind == STRUCK:
+                host.markers.strike(actor, other, cause, amount)
+            elif objective := host.by_pickup.get(other):
+                calls.run(self._mode.on_touch, host.players[player], objective)
             elif actor.picks_up:
                 self._pickups.touch(actor, other)
         arena.report_count, arena.urgent = 0, False
+        if self._declared.markers or arena.target_count:
+            host.markers.lay_targets()
 
     def _tell_of_damage(self, victim: Actor, attacker: int, amount: int, source: Vec) -> None:
         if attacker in (NOTHING, victim.id):
@@ -235,6 +271,13 @@ class ArenaWorld(World):
             return
         victim.events.append(Damaged(amount, attacker if victim.outlook.sees[attacker] else None, source))
         self._state.actors[attacker].events.append(Hit(victim.id, amount))
+
+
+def _fault_of(mode: type[GameMode], level: Level, settings: Settings) -> str | None:
+    try:
+        return mode.fault_of(level)
+    except (Exception, SystemExit) as error:
+        raise mode_failure(settings.mode, 0.0, error) from error
 
 
 def _refuse_what_needs_a_real_game(settings: Settings, native_sides: Collection[str]) -> None:

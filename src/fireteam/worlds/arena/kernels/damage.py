@@ -25,7 +25,7 @@ _FAST_RISE = 380.0  # units per second, above which an upward push is halved
 _SHIELD_COSINE = math.cos(math.radians(68))
 _SHIELD_MOST, _SHIELD_MOST_OF_FALL = 100.0, 20.0  # points that a raised shield cancels
 _FULL_BAND = 100.0  # armour above this absorbs everything
-_POWERUP_FACTOR = 2.0
+POWERUP_FACTOR = 2.0
 
 
 @routine
@@ -91,7 +91,7 @@ def hurt(
     by_enemy = False
     if attacker != NOTHING:
         if arena.fighters[attacker].life.powerup_until > arena.time:
-            damage *= _POWERUP_FACTOR
+            damage *= POWERUP_FACTOR
         by_enemy = arena.fighters[attacker].side != fighter.side
         if attacker != victim and not by_enemy:
             damage, push = damage * arena.friendly_fire, scale(push, _TEAM_PUSH)

@@ -37,6 +37,8 @@ def work_hands(solid: Solid, arena: Arena, player: int) -> None:
             life.quarry, life.quarry_found_at = target, arena.time
         life.quarry_seen_at = arena.time
     off_target = _turn(arena, player, has_target, point)
+    if life.weapons[0] == NOTHING:
+        return
     is_unaimed = life.shoot.kind == ALONG_VIEW and not has_target
     if is_unaimed:
         has_target, off_target = True, 0.0

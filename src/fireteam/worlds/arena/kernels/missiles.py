@@ -25,6 +25,7 @@ from fireteam.physics.state import NOTHING, STEP
 from fireteam.worlds.arena.kernels.damage import hurt, shields
 from fireteam.worlds.arena.kernels.dice import any_direction, either_way, uniform
 from fireteam.worlds.arena.kernels.state import BOUNCE, BURST, MAX_PROJECTILES, NO_SHOT, STICK, Arena, Missile
+from fireteam.worlds.arena.kernels.targets import blast_targets, first_target, strike
 
 _REST_SPEED = 50.0  # units per second under which a bouncing thing lies still; one step of gravity is 47
 _DIRECT_SHARE = 0.36  # of the full damage, the least that a direct hit does
@@ -68,6 +69,7 @@ def first_body(
 def blast(solid: Solid, arena: Arena, missile: Missile, radius: float, force: float, struck: int) -> None:
     scene, centre = arena.scene, load(missile.position)
     missile.active = False
+    blast_targets(solid, arena, missile, radius)
     for index in range(scene.body_count):
         there = load(scene.bodies[index].position)
         share = 1.0 - max(0.0, (length(sub(there, centre)) - scene.rules.radius) / radius)
@@ -115,8 +117,13 @@ def _fly(solid: Solid, arena: Arena, missile: Missile) -> None:
         wall, normal, _ = sweep(solid, arena.scene, start, end, 0.0, 0.0)
     spared = NOTHING if missile.struck_wall and mode.impact != BOUNCE else missile.owner
     met, victim = first_body(arena, start, end, mode.size * math.sqrt(missile.load), spared, spared)
-    store(missile.position, along(start, sub(end, start), min(wall, met)))
-    if met < wall and length(velocity) >= mode.harmless_speed:
+    reached, target = first_target(arena, start, end, min(wall, met))
+    store(missile.position, along(start, sub(end, start), reached))
+    if target != NOTHING:
+        victim = NOTHING
+        if mode.splash == 0.0:
+            strike(arena, target, missile.owner, missile.mode, missile.damage)
+    elif met < wall and length(velocity) >= mode.harmless_speed:
         life = arena.fighters[victim].life
         if mode.reflects and shields(life, velocity):
             life.ammo[arena.recharging_ammo] = max(0.0, life.ammo[arena.recharging_ammo] - missile.damage / 4)

@@ -26,6 +26,7 @@ from fireteam.worlds.arena.kernels.dice import any_direction, either_way, unifor
 from fireteam.worlds.arena.kernels.log import note_shot
 from fireteam.worlds.arena.kernels.missiles import blast, first_body, launch
 from fireteam.worlds.arena.kernels.state import NO_SHOT, Arena
+from fireteam.worlds.arena.kernels.targets import first_target, strike
 
 _SPIRAL = 0.01  # radians between the rockets of a tight volley
 _RECOIL_DAMAGE, _RECOIL_SHARE = 8.0, 0.3  # of a melee hit against the world: points, and share of the hit
@@ -61,6 +62,7 @@ def fire_instant(solid: Solid, arena: Arena, shooter: int, index: int, direction
     links = _linked_teammates(arena, shooter) if mode.link_damage > 0.0 else 0
     end = along(start, direction, mode.range + links * mode.link_range)
     fraction, victim, normal = _ray(solid, arena, start, end, shooter, shooter)
+    fraction, target = first_target(arena, start, end, fraction)
     impact = along(start, sub(end, start), fraction)
     note_shot(arena, shooter, index, start, impact)
     if mode.sets_off_combos and _set_off_combo(solid, arena, shooter, start, impact):
@@ -70,6 +72,9 @@ def fire_instant(solid: Solid, arena: Arena, shooter: int, index: int, direction
         mode.damage + (roll < mode.extra_damage[0] + mode.extra_damage[1]) + (roll < mode.extra_damage[1])
     )
     damage *= (1.0 + links * mode.link_damage) * (life.rapid_damage_scale if mode.rapid else 1.0)
+    if target != NOTHING:
+        strike(arena, target, shooter, index, damage)
+        return
     if victim != NOTHING:
         other = arena.fighters[victim]
         if mode.link_damage > 0.0 and other.side == fighter.side:
@@ -119,8 +124,12 @@ def fire_melee(solid: Solid, arena: Arena, shooter: int, index: int, direction: 
     force = mode.push + (mode.full_push - mode.push) * strength
     start = load(arena.scene.bodies[shooter].position)
     note_shot(arena, shooter, index, start, start)
-    fraction, victim, _ = _ray(solid, arena, start, along(start, direction, mode.range), shooter, shooter)
-    if victim != NOTHING:
+    end = along(start, direction, mode.range)
+    fraction, victim, _ = _ray(solid, arena, start, end, shooter, shooter)
+    target = first_target(arena, start, end, fraction)[1]
+    if target != NOTHING:
+        strike(arena, target, shooter, index, damage)
+    elif victim != NOTHING:
         hurt(arena, victim, shooter, index, fighter.shots, damage, raised(direction, 0.5), force)
     elif fraction < 1.0:
         recoil = _RECOIL_DAMAGE + _RECOIL_SHARE * damage

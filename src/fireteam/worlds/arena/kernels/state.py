@@ -14,6 +14,7 @@ from fireteam.game.flat.records import (
     SelfRecord,
     Target,
 )
+from fireteam.game.limits import MAX_TARGETS
 from fireteam.levels.terrain import TerrainRecord
 from fireteam.physics.state import MAX_BODIES, Scene
 
@@ -27,8 +28,8 @@ NO_SHOT = 0  # in place of a shot's number, for damage that no shot of the attac
 
 MELEE, INSTANT, PROJECTILE, SHIELD, ZOOM = range(5)  # kinds of fire mode
 BURST, BOUNCE, STICK, RICOCHET = range(4)  # what a projectile does at a wall
-HURT, KILLED, TOUCHED, FIRED = range(4)  # kinds of report and of note
-FALL, HAZARD, TELEFRAG, SUICIDE = range(-1, -5, -1)  # causes of damage other than a fire mode's index
+HURT, KILLED, TOUCHED, FIRED, STRUCK = range(5)  # kinds of report and of note
+FALL, HAZARD, TELEFRAG, SUICIDE, BY_MODE = range(-1, -6, -1)  # causes other than a fire mode's index
 
 if TYPE_CHECKING:
     Row = int
@@ -227,6 +228,13 @@ class Pickup(Record):
 
 
 @record
+class TargetRecord(Record):
+    position: Xyz
+    radius: float
+    half_height: float
+
+
+@record
 class Touches(Record):
     """Of one pickup. It is kept apart so that a look at all pickups reads little memory."""
 
@@ -239,7 +247,7 @@ class Report(Record):
 
     kind: int
     player: int
-    other: int  # the attacker, or the pickup touched
+    other: int  # the attacker, the pickup touched, or the target struck
     cause: int
     amount: int
     direction: Xyz
@@ -293,6 +301,8 @@ class Arena(Record):
     pickups: Annotated[list[Pickup], MAX_PICKUPS]
     touches: Annotated[list[Touches], MAX_PICKUPS]
     glimpsed: Annotated[list[int], MAX_PICKUPS]  # room for the pickups that one player might see
+    target_count: int
+    targets: Annotated[list[TargetRecord], MAX_TARGETS]
     # What everybody is told, whether or not it is in view.
     flag_count: int
     flags: Annotated[list[FlagRecord], 2]  # but for the holder

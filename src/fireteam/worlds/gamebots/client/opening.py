@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from fireteam.common.errors import InputError
 from fireteam.common.progress import explain_wait
+from fireteam.game.modes.lookup import require_mode
 from fireteam.game.settings import Settings
 from fireteam.levels.level import Level
 from fireteam.levels.variant import Objectives
@@ -21,8 +22,7 @@ _MAP_RETRY = 0.5  # real seconds between knocks on a server that is loading a ma
 
 def settle(settings: Settings) -> Settings:
     """The settings as they will be played. What GameBots cannot do is refused."""
-    if settings.mode not in GAME_TYPES:
-        raise InputError(f"UT2004 has no mode {settings.mode}", cure="Choose ddom, its Double Domination")
+    require_mode("UT2004", settings.mode, GAME_TYPES)
     refuse_hosting(settings)
     if 0 in [settings.skill(side) for side in settings.sides if settings.size(side)]:
         explain_wait("GameBots would turn skill 0 into 7, so it is played as skill 1.")

@@ -7,6 +7,7 @@ import msgspec
 
 from fireteam.common.errors import InputError
 from fireteam.common.progress import explain_wait
+from fireteam.game.modes.lookup import require_mode
 from fireteam.game.settings import SIDES, Settings
 from fireteam.game.world import Seat, make_roster
 from fireteam.levels.lookup import shipped_maps
@@ -27,10 +28,7 @@ _SETTLE_FRAMES = 20  # for everybody to land
 
 def settle(settings: Settings, native_sides: Collection[str]) -> Settings:
     """The settings as they will be played. What the game cannot do is refused, or else reads as off."""
-    if settings.mode not in _GAME_TYPES:
-        cause = f"Fireteam does not play the mode {settings.mode} in OpenArena"
-        cure = f"Play it with `--world arena`, or choose from {', '.join(_GAME_TYPES)}"
-        raise InputError(cause, cure=cure)
+    require_mode("OpenArena, as Fireteam plays it,", settings.mode, _GAME_TYPES)
     for side in settings.sides:
         if settings.size(side) > _MAX_SIZE:
             raise InputError(f"a side in OpenArena has at most {_MAX_SIZE} bots", cure="Lower the size")

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from fireteam.common.errors import InputError
 from fireteam.common.progress import explain_wait
+from fireteam.game.modes.lookup import require_mode
 from fireteam.game.rules import Rules
 from fireteam.game.settings import Settings
 from fireteam.worlds.arena.rules import load_rules
@@ -49,10 +50,7 @@ class Gamebots99World(GameBotsWorld):
         keep_chart(self._cache_name, Chart() if self._is_outdated else self._chart)
 
     def _settle(self, settings: Settings) -> Settings:
-        if settings.mode not in GAME_TYPES:
-            raise InputError(
-                f"UT99 has no mode {settings.mode}", cure=f"Choose from: {', '.join(GAME_TYPES)}"
-            )
+        require_mode("UT99", settings.mode, GAME_TYPES)
         opening.refuse_hosting(settings)
         tick = round(max(1, round(settings.tick / BATCH_SECONDS)) * BATCH_SECONDS, 3)
         return replace(settings, tick=tick, realtime=True, adrenaline=False, weapon_throwing=False)
