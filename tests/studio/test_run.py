@@ -7,7 +7,8 @@ import time
 import pytest
 from support.paths import SAMPLES
 
-from fireteam.game.settings import MODES, Settings
+from fireteam.game.modes.catalogue import GAME_MODES
+from fireteam.game.settings import Settings
 from fireteam.lab.report.page import Section, render
 from fireteam.match.match import Match
 from fireteam.studio.run.matches import matches_of
@@ -179,7 +180,7 @@ def test_only_teams_and_maps_are_offered_as_such(studio, client):
     assert choices["map_files"] == ["drawn.MAP", "yard.toml"]
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", GAME_MODES)
 def test_the_form_offers_first_what_a_plain_match_plays(client, mode):
     usual = client.get("/api/run/choices").json()["usual"]
     with Match(None, None, {"mode": mode, "size": 1}) as match:

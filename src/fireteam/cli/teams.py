@@ -3,6 +3,7 @@
 import json
 
 from fireteam.cli.options import AsJson
+from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.teams.catalogue import SHIPPED
 
 
@@ -13,4 +14,5 @@ def teams(as_json: AsJson = False) -> None:
         print(json.dumps({"teams": rows}))
         return
     for name, entry in SHIPPED.items():
-        print(f"{name:<14}{', '.join(entry.modes):<25}{entry.about}")
+        modes = "every mode" if len(entry.modes) == len(GAME_MODES) else ", ".join(entry.modes)
+        print(f"{name:<14}{modes:<30}{entry.about}")

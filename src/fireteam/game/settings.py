@@ -19,7 +19,9 @@ from fireteam.game.sides import FURTHER_SIDES
 from fireteam.game.sides import SIDES as SIDES
 from fireteam.game.sides import other_side as other_side
 
-MODES, POINT_MODES = tuple(GAME_MODES), modes_with("points")  # for users' teams
+# For users' teams. MODES leaves out the further modes, which need tactics of their own.
+MODES = tuple(name for name, mode in GAME_MODES.items() if not mode.plays_like)
+POINT_MODES = modes_with("points")
 MAX_TEAM_SIZE = 32
 PASSWORD_VARIABLE = "FIRETEAM_GAMEBOTS_PASSWORD"
 

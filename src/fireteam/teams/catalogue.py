@@ -3,31 +3,35 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from fireteam.game.modes.catalogue import Objectives, modes_with
+from fireteam.game.modes.catalogue import GAME_MODES, Objectives
 from fireteam.game.modes.lookup import traits_of
 
 _FOLDER = Path(__file__).parent
 _ANY: tuple[Objectives, ...] = ("flags", "points", None)
+_FIGHTS = ("", "lms")
+_ALL_TACTICS = (*_FIGHTS, "assault", "tag", "hide-and-seek", "collect")
 
 
 class Entry(NamedTuple):
     path: Path
     objectives: tuple[Objectives, ...]  # of the modes that it plays
     about: str
+    tactics: tuple[str, ...] = ("",)  # the values of `plays_like` in those modes
 
     @property
     def modes(self) -> tuple[str, ...]:
-        return modes_with(*self.objectives)
+        return tuple(filter(self.plays, GAME_MODES))
 
     def plays(self, mode: str) -> bool:
-        return traits_of(mode).objectives in self.objectives
+        traits = traits_of(mode)
+        return traits.objectives in self.objectives and traits.plays_like in self.tactics
 
 
 # Strategies that a team file can name in place of its own.
 DOMAINS = {name: _FOLDER / "htn" / f"{name}.shop" for name in ("half", "all", "dynamic")}
 
 SHIPPED = {
-    "stock": Entry(_FOLDER / "stock.py", _ANY, "Plays as UT2004's own bots do. The yardstick"),
+    "stock": Entry(_FOLDER / "stock.py", _ANY, "Plays as UT2004's own bots do. The yardstick", _ALL_TACTICS),
     "posh": Entry(
         _FOLDER / "posh" / "team.toml",
         ("flags",),
@@ -37,7 +41,9 @@ SHIPPED = {
     "posh-thesis": Entry(
         _FOLDER / "posh_thesis" / "team.toml", ("flags",), "The decisions of that thesis's plan, and no more"
     ),
-    "rush": Entry(_FOLDER / "rush.py", _ANY, "Runs for the objective and shoots what it sees. The floor"),
+    "rush": Entry(
+        _FOLDER / "rush.py", _ANY, "Runs for the objective and shoots what it sees. The floor", _FIGHTS
+    ),
     "javabot": Entry(_FOLDER / "javabot.py", ("points",), "Hoang's opponent: CMU_JBot with its bugs mended"),
     "hoang-half": Entry(
         _FOLDER / "hoang" / "half.toml", ("points",), "javabot under Hoang's Control Half Plus One Points"
@@ -62,12 +68,17 @@ SHIPPED = {
         DOMAINS["dynamic"], ("points",), "dom-improved, commanded to retake and guard points"
     ),
     "random-weapon": Entry(
-        _FOLDER / "random_weapon.py", (None,), "The weapon paper's test bot, choosing weapons by lot"
+        _FOLDER / "random_weapon.py", (None,), "The weapon paper's test bot, choosing weapons by lot", _FIGHTS
     ),
     "neural-paper": Entry(
-        _FOLDER / "neural_paper.py", (None,), "The same bot, choosing by damage a hit, as the paper does"
+        _FOLDER / "neural_paper.py",
+        (None,),
+        "The same bot, choosing by damage a hit, as the paper does",
+        _FIGHTS,
     ),
-    "neural": Entry(_FOLDER / "neural.py", (None,), "The same bot, choosing by expected damage a second"),
+    "neural": Entry(
+        _FOLDER / "neural.py", (None,), "The same bot, choosing by expected damage a second", _FIGHTS
+    ),
     "ace": Entry(
         _FOLDER / "ace" / "team.toml",
         _ANY,

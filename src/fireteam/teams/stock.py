@@ -1,15 +1,38 @@
 """`stock` plays as UT2004's own bots do: choose an enemy, serve the objective, else fight, else collect."""
 
+from collections.abc import Callable
+from typing import Protocol
+
 import fireteam as ft
+from fireteam.teams.stock_assault import AssaultPlay
+from fireteam.teams.stock_collect import CollectPlay
 from fireteam.teams.stock_domination import PointPlay
 from fireteam.teams.stock_fighter import NIMBLE, StockFighter
+from fireteam.teams.stock_hide_and_seek import HideAndSeekPlay
 from fireteam.teams.stock_judgement import thousands
+from fireteam.teams.stock_tag import TagPlay
 
 _ORDERS = ("attack", "defend", "attack", "attack", "attack", "defend", "freelance", "attack")
 _GATHER_SECONDS = 8.0  # the longest that an attacker waits for company
 _POST_SECONDS = 15.0  # at one defence spot
 _DEFENDER_MEMORY = 4.0  # seconds
 _CUNNING = 2  # skill from which a bot hides with the flag
+
+
+class Play(Protocol):
+    """Takes the bot over in one of the further modes."""
+
+    def think(self) -> None: ...
+
+    def react(self) -> bool: ...
+
+
+_PLAYS: dict[str, Callable[[StockFighter], Play]] = {  # by the mode's `plays_like`
+    "assault": AssaultPlay,
+    "collect": CollectPlay,
+    "hide-and-seek": HideAndSeekPlay,
+    "tag": TagPlay,
+}
 
 
 class StockBot(StockFighter):
@@ -22,6 +45,8 @@ class StockBot(StockFighter):
             self.crossings = self.posts = tuple(self.level.graph.nodes)
         self.post, self.post_until = self.posts[0], 0.0
         self.point_play = PointPlay(self) if self.settings.traits.objectives == "points" else None
+        play = _PLAYS.get(self.settings.traits.plays_like)
+        self.play = play(self) if play else None
 
     def on_spawn(self) -> None:
         super().on_spawn()
@@ -33,6 +58,9 @@ class StockBot(StockFighter):
             self.point_play.reset()
 
     def think(self) -> None:
+        if self.play:
+            self.play.think()
+            return
         self.fight()
         if self.point_play:
             self.point_play.think()
@@ -45,6 +73,8 @@ class StockBot(StockFighter):
 
     def react(self) -> bool:
         """An order replaces its choice of objective. It fights and collects on the way as it always does."""
+        if self.play:
+            return self.play.react()
         self.fight()
         if self.point_play:
             return self.point_play.react()

@@ -89,5 +89,7 @@ class StockFighter(ft.Bot):
         if (question := (reach, part, least)) not in self.wanted:
             armed = self.well_armed = judge.own_rating(self) > GOOD_WEAPON
             near = self.items.useful.in_part(part).within(thousands(self, reach))
+            if (categories := self.settings.traits.pickups) is not None:
+                near = near.of(*categories)
             self.wanted[question] = near.best(lambda item: judge.desirability(self, item, armed) - least)
         return (item := self.wanted[question]) is not None and self.go_to(item)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # settings import the modes, and must not wait for numba
 
     from fireteam.game.modes.host import Host
     from fireteam.game.rules import Rules
+    from fireteam.levels.layout import Mark, Spawn
     from fireteam.levels.level import Level
 
 SOON = 1e-6  # seconds; sums of steps are not exact
@@ -57,6 +58,7 @@ class GameMode:
     pickups: ClassVar[tuple[str, ...] | None] = (
         None  # the categories of a map's items that appear; None is all
     )
+    plays_like: ClassVar[str] = ""  # such as "tag": the further mode whose tactics built-in teams should use
     objectives: ClassVar[Objectives] = None  # "flags" or "points" in the modes that are built on those
 
     _declared: ModeState
@@ -136,7 +138,7 @@ class GameMode:
         """Asked on each tick for a player who is due to spawn. False holds it back."""
         return True
 
-    def spawn_places(self, player: Participant) -> Sequence[Triple] | None:
+    def spawn_places(self, player: Participant) -> Sequence[Triple | Spawn | Mark] | None:
         """Where a player may spawn; None for the map's spawns. It gets the safest free one, or else waits."""
         return None
 

@@ -35,6 +35,7 @@ _TRAITS: dict[str, tuple[Any, str]] = {  # the type of each, and how to say it
     "lives": (Annotated[int, msgspec.Meta(ge=1)] | None, "a whole number from 1 up, or None"),
     "equipment": (tuple[str, ...] | None, 'a list of item types, such as ["flak_cannon"], or None'),
     "pickups": (tuple[Category, ...] | None, f"a list of {', '.join(typing.get_args(Category))}, or None"),
+    "plays_like": (str, 'the name of a mode, such as "tag"'),
     "objectives": (Objectives, '"flags", "points" or None'),
 }
 

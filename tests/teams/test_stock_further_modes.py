@@ -1,0 +1,76 @@
+"""What `stock` does in tag, collect, hide-and-seek, lms and assault."""
+
+import pytest
+from support.scenes import YARD
+
+import fireteam as ft
+from fireteam.game.modes.tag import Tag
+
+
+class Patient(Tag):
+    patience = 1000.0
+
+
+def tag_scene(red, blue):
+    """Red is it."""
+    scene = ft.Scenario(red, blue, mode=Patient)
+    scene.mode.make_it(scene.mode.players[scene.red[0].id], None)
+    return scene
+
+
+def test_as_it_it_finds_and_tags_somebody_out_of_sight():
+    scene = tag_scene("stock", ft.Bot)
+    scene.place("red-1", (-1900, 450, 0))
+    scene.place("blue-1", (1900, -450, 0))
+    assert scene.run(30, until=lambda: scene.score["blue"])
+
+
+def test_it_gets_away_from_a_chaser_who_just_runs_at_it():
+    class Chaser(ft.Bot):
+        def think(self):
+            self.go_to(self.enemies.nearest() or self.position)
+
+    scene = tag_scene(Chaser, "stock")
+    scene.place("red-1", (-1200, 0, 0), facing=(0, 0, 0))
+    scene.place("blue-1", (-500, 0, 0), facing=(-1200, 0, 0))
+    assert not scene.run(8, until=lambda: scene.score["blue"])
+
+
+def test_three_collectors_share_the_work():
+    alone, together = (ft.play(mode="collect", size=(size, 0)).game_seconds for size in (1, 3))
+    assert together < 0.7 * alone < 60
+
+
+def test_the_seeker_captures_a_runner_who_stays_put_and_a_runner_gets_home_past_an_idle_seeker():
+    for red, blue, outcome in (("stock", ft.Bot, "captured"), (ft.Bot, "stock", "safe")):
+        scene = ft.Scenario(red, blue, mode="hide-and-seek")
+        if blue is ft.Bot:
+            scene.place("blue-1", (1800, 1800, 0))
+        else:
+            scene.run(8.1)
+            runner = scene.state("blue-1").position
+            assert not scene.level.can_see(scene.mode.base, runner)
+            scene.run(4)
+            scene.place("red-1", runner + (scene.mode.base - runner).unit() * 90)
+        scene.run(60, until=lambda: scene.mode.round == 2)  # noqa: B023
+        assert scene.score["blue"] == {"captured": -10, "safe": 100}[outcome]
+
+
+def test_attackers_take_every_kind_of_objective_and_defenders_slow_them():
+    def seconds(defenders):
+        scene = ft.Scenario("stock", defenders, mode="assault", size=3)
+        scene.run(400, until=lambda: scene.mode.round == 2)
+        return scene.time
+
+    assert seconds(ft.Bot) < min(100, 0.8 * seconds("stock"))
+
+
+@pytest.mark.parametrize("mode", ["tag", "collect", "hide-and-seek", "lms"])
+def test_it_plays_each_for_itself_on_another_map_at_the_lowest_skill(mode):
+    result = ft.play(mode=mode, map=YARD, size=1, skill=0, also=["stock"], minutes=1)
+    assert len(result.score) == 3 and any(result.score.values()) and not result.warnings
+
+
+def test_a_team_with_no_tactics_for_a_mode_is_refused():
+    with pytest.raises(ft.InputError, match=r"ace does not play tag.*stock"):
+        ft.play("ace", mode="tag")
