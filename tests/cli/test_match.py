@@ -150,10 +150,11 @@ def test_the_starters_pass_their_own_tests_and_replace_nothing_unasked(fireteam,
     assert (
         fireteam("new", tmp_path / "my bot")[0] == fireteam("new", tmp_path / "2nd", "--kind", "posh")[0] == 0
     )
+    assert fireteam("new", tmp_path / "game", "--kind", "mode")[0] == 0
     tests = subprocess.run(
         [sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert "3 passed" in tests.stdout
+    assert "5 passed" in tests.stdout
     assert fireteam("plan", "check", tmp_path / "2nd" / "plan.lap", "--strict")[0] == 0
     (tmp_path / "my bot" / "bot.py").write_text("mine")
     assert fireteam("new", tmp_path / "my bot")[0] == 2

@@ -95,6 +95,7 @@ def test_equipment_replaces_the_start_weapons_and_pickups_chooses_the_items():
     me = scene.state("red-1")
     assert (me.weapons, me.armor) == (("minigun", "flak_cannon"), 50)
     assert scene._world.overview().empty_spots == [2, 3, 4, 5, 6]
+    assert [each.spot for each in scene.red[0].items.available] in ([0, 1], [1, 0])
     red.fill_ammo()
     scene.step()
     assert scene.state("red-1").ammo == scene.rules.max_ammo

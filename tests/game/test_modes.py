@@ -191,3 +191,12 @@ def test_released_teams_still_import_these_from_the_settings():
 
     assert (MODES[:5], POINT_MODES) == (("ctf", "dom", "ddom", "tdm", "dm"), ("dom", "ddom"))
     assert (SIDES, other_side("red")) == (("red", "blue"), "blue")
+
+
+def test_a_team_file_has_a_table_for_a_mode_in_a_file(tmp_path):
+    (tmp_path / "go.lap").write_text('((DC life (drives ((go goToPublished("hill"))))))')
+    (tmp_path / "team.toml").write_text('[modes."hill.py"]\nplans = ["go.lap"]\n')
+    scene = ft.Scenario("team.toml", mode=tmp_path / "hill.py", map=YARD)
+    assert scene.run(15, until=lambda: scene.score["red"])
+    with pytest.raises(ft.InputError, match="the team does not play ctf"):
+        ft.Scenario("team.toml", map=YARD)

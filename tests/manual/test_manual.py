@@ -11,7 +11,6 @@ from support.paths import DOCS, ROOT
 from support.scenes import YARD, yard
 
 import fireteam as ft
-from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.settings import Settings
 from fireteam.loading.primitives import primitives_for
 from fireteam.loading.starter import write_starter
@@ -63,12 +62,12 @@ def test_the_team_file_of_the_manual_loads(tmp_path):
     assert [bot.role for bot in yard(tmp_path / "mine" / "team.toml", size="3:0").red].count("Attacker") == 2
 
 
-def test_the_mode_of_the_manual_plays(monkeypatch):
-    exec(blocks("internals/extending", "python")[0], defined := {})
-    monkeypatch.setitem(GAME_MODES, "hill", defined["Hill"])
-    with ft.Scenario(mode="hill") as scene:
-        scene.place("red-1", scene.level.spots[0].position)
-        assert scene.run(3, until=lambda: scene.score == {"red": 2, "blue": 0})
+def test_the_modes_of_the_guide_play(tmp_path):
+    hill, king, race = paths = [tmp_path / name for name in ("hill.py", "king.py", "race.py")]
+    for path, code in zip(paths, blocks("guide/modes", "python"), strict=True):
+        path.write_text(code)
+    assert ft.play(king, ft.Bot, mode=hill, size=1, minutes=0.5).winner == "red"
+    assert ft.play(king, ft.Bot, mode=race).score["red"] == 5
 
 
 def test_every_setting_is_listed():

@@ -47,6 +47,7 @@ def test_the_sample_of_version_1_opens(sample):
     assert len(recording.table("kills")["time"]) == deaths > 0
     assert [name for name in recording.tables if not recording.table(name)["time"]] == [
         "points",
+        *("player_scores", "markers", "announcements", "published"),
         "point_events",
         "log",
     ]

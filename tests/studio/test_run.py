@@ -1,5 +1,6 @@
 """The Run view, and a match that is started from it."""
 
+import os
 import re
 import shutil
 import time
@@ -30,6 +31,28 @@ print("Compiling my bot.", file=sys.stderr)
 numba.njit(lambda: 1)()
 time.sleep(200)
 """
+MODE = """import os, pathlib, fireteam as ft
+
+pathlib.Path(__file__).with_suffix(".ran").write_text(str(os.getpid()))
+
+class Moat(ft.GameMode):
+    title, defaults = "The moat", {"size": 1, "minutes": 0.02}
+
+    def on_start(self):
+        self.add_zone("moat", (0, 0, 0), 1000, label="Moat")
+
+    def on_end(self):
+        self.score(self.players[0], 4)
+        self.announce("<b>Over</b>")
+        self.end("blue")
+"""
+# Pixels of the map in the faint yellow that fills a zone.
+COUNT_ZONE = """(() => {
+  const canvas = document.querySelector('canvas[aria-label="The match from above"]');
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const isZone = (n) => Math.abs(data[n] - 240) < 6 && Math.abs(data[n + 1] - 203) < 6 && data[n + 3] === 41;
+  return data.filter((_, n) => n % 4 === 0 && isZone(n)).length;
+})()"""
 FAILING = """import fireteam as ft
 
 class Clumsy(ft.Bot):
@@ -168,6 +191,24 @@ def test_recordings_and_reports_are_browsed(page, studio):
     expect(opened.value.locator(".lead")).to_have_text("A wins.")
 
 
+def test_a_mode_in_a_file_is_offered_unread_and_then_played_and_drawn(page, studio):
+    (studio.folder.root / "moat.py").write_text(MODE)
+    page.goto(studio.url)
+    page.get_by_role("button", name="moat.py").click()
+    expect(page.locator(".home-command")).to_have_text(
+        "fireteam match --red stock --blue stock --mode moat.py"
+    )
+    assert not (studio.folder.root / "moat.ran").exists()
+    page.get_by_role("button", name="Start match").click()
+    expect(page.locator(".watch-outcome")).to_contain_text("stock (blue) wins")
+    assert (studio.folder.root / "moat.ran").read_text() != str(os.getpid())
+    expect(page.locator(".watch-player")).to_have_count(2)
+    expect(page.locator(".watch-events")).to_contain_text("<b>Over</b>")
+    expect(page.locator('.watch-player[data-name="red-1"]')).to_contain_text("score 4")
+    expect(page.get_by_text("The moat")).to_be_visible()
+    until(page, lambda: page.evaluate(COUNT_ZONE) > 1000)
+
+
 def test_only_teams_and_maps_are_offered_as_such(studio, client):
     files = {"a.py": FAILING, "test_a.py": "import fireteam", "pyproject.toml": "[project]", "b.lap": PLAN}
     files |= {"team.toml": 'plans = ["b.lap"]', "yard.toml": "rooms = []"}
@@ -202,6 +243,7 @@ def test_a_maps_flags_stand_on_the_floor_of_its_sketch(client):
         ({"red": "../outside.py"}, 403),
         ({"blue": "link.py@3"}, 403),
         ({"also": ["../outside.py"]}, 403),
+        ({"settings": {"Mode": "../outside.py"}}, 403),
         ({"settings": {"MAP": "../outside.toml"}}, 403),
         ({"settings": {"map": "../outside.pk3/yard"}}, 403),
         ({"settings": {"world": "gamebots://127.0.0.1?links=../outside.toml"}}, 403),

@@ -102,7 +102,7 @@ class Knowledge(Guarded):
     @yielding
     def published(self) -> Mapping[str, Any]:
         """The values that the mode has published to this bot, by name."""
-        return self._mind.team_records.published[self.number]
+        return self._mind.published
 
     @yielding
     def destination(self) -> Vec | None:

@@ -25,13 +25,17 @@ from fireteam.common.records import refer, share
 from fireteam.game.flat.names import Names
 from fireteam.game.flat.records import OrdersRecord, PerceptRecord, TeamRecords
 from fireteam.game.orders import Say
+from fireteam.game.published import Published
 from fireteam.game.sides import SIDES, other_side
 from fireteam.game.world import Briefing, Seat
 from fireteam.geometry.vec import Vec
 
+_LONG_AFTER = 3600.0  # seconds after the match, at which an item that the mode leaves out is said to return
+
 
 class Mind:
-    team_records: TeamRecords  # set by its squad
+    team_records: TeamRecords  # these two are set by its squad
+    number: int
 
     def __init__(
         self,
@@ -56,6 +60,9 @@ class Mind:
         self.now = Now(percept, names)
         self.players = PlayerMemory(record, roster, names, team_radio.roles)
         self.items = ItemMemory(record, self.tables)
+        if (categories := self.settings.traits.pickups) is not None:
+            absent = [each.spot for each in self.tables.items if each.category not in categories]
+            self.items.returns_at[absent] = self.settings.seconds + _LONG_AFTER
         self.flags = {
             side: FlagBelief(side, self.level.bases[side], flag)
             for side, flag in zip(SIDES, record.flags[: record.flag_count], strict=False)
@@ -73,6 +80,10 @@ class Mind:
         self.refusal: Refusal | None = None  # of the last `go_to`
         self._said: tuple[int, list[Say]] = -1, []  # and on which tick of the radio
         self._told_role = ""
+
+    @property
+    def published(self) -> Published:
+        return self.team_records.published[self.number]
 
     def look_for_flags(self) -> None:
         """Settle the ones that the kernel has missed."""

@@ -63,7 +63,7 @@ class Squad:
         for number, seat in enumerate(seats):
             records = minds[number], self.records.percepts[number], self.records.orders[number]
             mind = Mind(records, seat, briefing, names, self.radio)
-            mind.team_records = self.records
+            mind.team_records, mind.number = self.records, number
             try:
                 role = deal_roles(team.roles, number + 1)[-1]
                 bot = Bot() if seat.name in guests else _checked(team.create_bot(number, role), type(team))

@@ -14,14 +14,16 @@ def new(
     name: Annotated[Path, Argument(metavar="NAME", help="The folder to make.")],
     kind: Annotated[
         str,
-        Option(metavar="bot|posh|htn", help="A bot in Python, a reactive plan, or an HTN strategy."),
+        Option(
+            metavar="bot|posh|htn|mode", help="A bot in Python, a reactive plan, an HTN strategy or a mode."
+        ),
     ] = "bot",
     force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
 ) -> None:
-    """Write a starter team, with a test."""
+    """Write a starter team or mode, with a test."""
     files = write_starter(name, kind, force=force)
     print(f"Wrote {', '.join(map(str, files))}.")
-    mode = "--mode dom " if files[0].suffix == ".shop" else ""
-    print(f"Play it: fireteam match {mode}--red {shlex.quote(str(files[0]))}")
+    flags = {"strategy.shop": "--mode dom --red", "mode.py": "--mode"}.get(files[0].name, "--red")
+    print(f"Play it: fireteam match {flags} {shlex.quote(str(files[0]))}")
     install = "" if importlib.util.find_spec("pytest") else "pip install pytest, then "
     print(f"Test it: {install}python -m pytest {shlex.quote(str(name))}")

@@ -1,4 +1,4 @@
-"""Write a folder with a starter team and its test."""
+"""Write a folder with a starter team or mode, and its test."""
 
 import re
 from pathlib import Path
@@ -11,11 +11,12 @@ _KINDS = {
     "bot": ("bot.py", "test_bot.py"),
     "posh": ("plan.lap", "primitives.py", "test_plan.py"),
     "htn": ("strategy.shop", "strategy.py", "test_strategy.py"),
+    "mode": ("mode.py", "player.py", "test_mode.py"),
 }
 
 
 def write_starter(folder: Path, kind: str, *, force: bool) -> list[Path]:
-    """The files written, the team's first."""
+    """The files written, the team's or the mode's first."""
     words = re.findall(r"[A-Za-z0-9]+", folder.name)
     if not re.fullmatch(r"\w[\w .-]*", folder.name):
         raise InputError(f"{str(folder)!r} cannot name a team", cure="Use letters, digits, - and _")

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, structs
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.toml import TomlFile
 from fireteam.game.modes.catalogue import GAME_MODES
+from fireteam.game.modes.lookup import is_mode_file
 
 VERSION = 1
 MAX_PLANS = 16
@@ -79,8 +80,9 @@ def read_team_file(path: Path, mode: str = "") -> tuple[TomlFile, TeamFile]:
         cause = f"the team file is of version {team.version}, and this Fireteam reads version {VERSION}"
         raise InputError(cause, file.place("version"))
     keys: dict[str, str] = {}
+    mode = Path(mode).name  # of a mode's file, wherever that lies
     for key in team.modes:
-        if keys.setdefault(choose("mode", key, GAME_MODES, file.place("modes", key)), key) != key:
+        if keys.setdefault(_mode_of(key, file.place("modes", key)), key) != key:
             raise InputError(f"the mode {key} is given twice", file.place("modes", key))
     for key, table in team.modes.items():
         file.mode = key, table
@@ -101,7 +103,11 @@ def read_variants(path: Path) -> Iterator[tuple[TomlFile, TeamFile]]:
     file, team = read_team_file(path)
     yield file, team
     for key in team.modes:
-        yield read_team_file(path, choose("mode", key, GAME_MODES))
+        yield read_team_file(path, _mode_of(key, file.place("modes", key)))
+
+
+def _mode_of(key: str, place: Place) -> str:
+    return Path(key).name if is_mode_file(key) else choose("mode", key, GAME_MODES, place)
 
 
 def _check(file: _ModeFile, team: TeamFile) -> None:

@@ -55,6 +55,7 @@ class Head(Part, frozen=True):
     rules: Rules
     commanded: list[str]  # the sides that have a commander
     decisions: bool  # whether traces and beliefs were kept
+    mode_title: str = ""
 
 
 class Face(Struct, frozen=True, array_like=True, gc=False):

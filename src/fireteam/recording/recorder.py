@@ -20,6 +20,7 @@ from fireteam.recording.capture.commanders import CommanderWatch
 from fireteam.recording.capture.frames import events_of, frame_of
 from fireteam.recording.capture.head import head_of, level_of, seats_of
 from fireteam.recording.capture.minds import MindWatch, beliefs_of
+from fireteam.recording.capture.mode import PublishedWatch, announcements_of
 from fireteam.recording.capture.plans import PlanWatch
 from fireteam.recording.capture.printing import PrintWatch
 from fireteam.recording.head import Ending
@@ -55,6 +56,7 @@ class Recorder:
         self._plans = PlanWatch(bots, tracing=decisions)
         self._commanders = [CommanderWatch(commander) for commander in match.commanders.values()]
         self._printing = PrintWatch(match.squads.values())
+        self._published = PublishedWatch()
         self._chunk: dict[Stream[Any], list[Any]] = defaultdict(list)
         self._chunk_seconds = _TRACED_CHUNK_SECONDS if decisions else _CHUNK_SECONDS
         self._flushed_at = time.monotonic()
@@ -69,6 +71,8 @@ class Recorder:
         chunk[streams.PLANS] += self._plans.changes(now)
         chunk[streams.TRACES] += self._plans.traces(now)
         chunk[streams.EVENTS] += events_of(overview)
+        chunk[streams.ANNOUNCEMENTS] += announcements_of(overview)
+        chunk[streams.PUBLISHED] += self._published.changes(overview)
         chunk[streams.LOG] += self._printing.lines(now)
         for commander in self._commanders:
             chunk[streams.REPLANS] += commander.replans(now)

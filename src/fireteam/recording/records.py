@@ -3,6 +3,8 @@
 These are the file's own structs, stored as arrays: a new field goes last, with a default.
 """
 
+from typing import Any
+
 from msgspec import Struct
 
 from fireteam.recording.head import Seat, Xyz
@@ -67,6 +69,17 @@ class Point(Row):
     resting: bool
 
 
+class Marker(Row):
+    name: str
+    kind: str  # "zone", "target" or "marker"
+    position: Xyz
+    radius: float
+    side: str | None
+    label: str
+    progress: float | None  # from 0 to 1
+    player: int | None  # whom it follows
+
+
 class Frame(Timed):
     players: list[Body]  # the living
     missiles: list[Missile]
@@ -75,6 +88,8 @@ class Frame(Timed):
     flags: list[Flag]
     points: list[Point]
     scores: dict[str, int]
+    markers: list[Marker] = []  # the mode's
+    player_scores: list[int] = []  # by id; empty while all are 0
 
 
 class Roster(Timed):
@@ -130,6 +145,21 @@ class PointEvent(Timed, tag="point"):
 
 Event = Shot | Damage | Kill | Pickup | FlagEvent | PointEvent
 Mark = Kill | FlagEvent | PointEvent  # the few that belong on a timeline
+
+
+# What the mode told. Each has a stream of its own, which an earlier release passes over.
+
+
+class Announcement(Timed, tag="announcement"):
+    text: str
+
+
+class Published(Timed):
+    """A new value, and all who were told it."""
+
+    players: list[int]
+    name: str
+    value: Any
 
 
 # What teams' own bots said, meant and knew.

@@ -47,6 +47,8 @@ def _look_up_steps(data: bytes) -> list[Trace]:
 FRAMES = Stream(b"FRAM", Decoder(list[records.Frame]).decode)
 ROSTERS = Stream(b"SEAT", Decoder(list[records.Roster]).decode)
 EVENTS: Stream[records.Event] = Stream(b"EVNT", Decoder(list[records.Event]).decode)
+ANNOUNCEMENTS = Stream(b"ANNC", Decoder(list[records.Announcement]).decode)
+PUBLISHED = Stream(b"PUBL", Decoder(list[records.Published]).decode)
 RADIO = Stream(b"RDIO", Decoder(list[records.Message]).decode)
 LOG = Stream(b"PRNT", Decoder(list[records.Printed]).decode)
 MINDS = Stream(b"MIND", Decoder(list[records.Mind]).decode)

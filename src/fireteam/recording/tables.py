@@ -31,6 +31,11 @@ def _positions(frame: records.Frame) -> _Rows:
         yield it.id, *it.position, *it.velocity, it.yaw, *vitals, it.weapon, it.firing, it.has_flag
 
 
+def _markers(frame: records.Frame) -> _Rows:
+    for it in frame.markers:
+        yield it.name, it.kind, *it.position, it.radius, it.side, it.label, it.progress, it.player
+
+
 def _minds(it: records.Mind) -> _Rows:
     task = it.tasks[0] if it.tasks else None
     yield it.player, it.role, *_at(it.destination), it.target, "; ".join(it.orders), task
@@ -67,6 +72,12 @@ RECIPES = {
         "point owner x y z",
         streams.FRAMES,
         lambda frame: ((it.name, it.owner, *_at(it.position)) for it in frame.points),
+    ),
+    "player_scores": _Recipe("player score", streams.FRAMES, lambda frame: enumerate(frame.player_scores)),
+    "markers": _Recipe("name kind x y z radius side label progress player", streams.FRAMES, _markers),
+    "announcements": _Recipe("text", streams.ANNOUNCEMENTS, lambda it: [(it.text,)]),
+    "published": _Recipe(
+        "player name value", streams.PUBLISHED, lambda it: ((id, it.name, it.value) for id in it.players)
     ),
     "shots": _Recipe(
         "player shot weapon secondary x y z end_x end_y end_z",

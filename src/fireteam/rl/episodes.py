@@ -71,7 +71,8 @@ class Episodes:
         self.close()
         self.match, agents = match, self._task.agents
         bots = {bot.name: bot for squad in match.squads.values() for bot in squad.bots}
-        self._learners = Learners([bots[name] for name in agents], self._arrays)
+        self._bots = [bots[name] for name in agents]
+        self._learners = Learners(self._bots, self._arrays)
         self._seats = [match.world.briefing.roster[bots[name].id] for name in agents]
         self._driven = [  # each squad, with a bit for each of its agents
             (squad, sum(1 << bot.number for bot in squad.bots if bot.name in agents))
@@ -95,11 +96,15 @@ class Episodes:
         return rewards
 
     def ending(self) -> tuple[bool, MatchResult] | None:
-        """None while the match goes on; then whether a side reached the score limit, and the result."""
+        """None while the match goes on; then whether it ended other than by the clock, and the result."""
         if (match := self.match) is None or not match.world.over:
             return None
-        at_limit = 0 < match.settings.score_limit <= max(match.world.scores.values())
+        at_limit = match.world.ended or match.world.at_score_limit
         return at_limit, structs.replace(match.result(), cpu_seconds=0.0)  # so that a seed repeats all
+
+    def published(self) -> list[Mapping[str, Any]]:
+        """To each agent."""
+        return [bot.published for bot in self._bots]
 
     def close(self) -> None:
         if self.match:

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from fireteam.bots.bot import Bot, mind_of
 from fireteam.bots.kernels.navigation import GOING
 from fireteam.bots.kernels.state import Found
+from fireteam.bots.memory.published import positions_in
 from fireteam.common.kernel import bind
 from fireteam.common.records import allocate, refer, share
+from fireteam.game.flat.records import TeamRecords
 from fireteam.geometry.vec import Vec
 from fireteam.physics.state import NOTHING
 from fireteam.rl.kernels.actions import STRAFE, act
@@ -43,7 +45,8 @@ class Learners:
         self.arrays, self._minds, self._found = arrays, [mind_of(bot) for bot in bots], allocate(Found)
         records = allocate(Learner, len(bots))
         self.records = list(records)
-        self.observe, self._act = bind(observe, share(records)), bind(act, share(records))
+        self._told: dict[TeamRecords, object] = dict.fromkeys(mind.team_records for mind in self._minds)
+        self._observe, self._act = bind(observe, share(records)), bind(act, share(records))
         # Not the bots' own dice, so that a policy which rolls those plays as it does from outside.
         self._dice = [random.Random(f"roam {bot.settings.seed} {bot.name}") for bot in bots]
         nodes, margin = bots[0].level.graph.points, bots[0].rules.movement.run_speed / 2
@@ -63,6 +66,20 @@ class Learners:
             learner.combos[:] = [
                 mind.names.combos.number(name) if name in bot.rules.combos else NOTHING for name in COMBOS
             ]
+
+    def observe(self) -> None:
+        for team, told in self._told.items():
+            if team.published is not told:
+                self._told[team] = team.published
+                self._note_places()
+        self._observe()
+
+    def _note_places(self) -> None:
+        for mind, learner in zip(self._minds, self.records, strict=True):
+            places = positions_in(mind.published)[: len(learner.places)]
+            learner.place_count = len(places)
+            for point, (_, _, position) in zip(learner.places, places, strict=False):
+                point.owner, point.located, point.position[:] = NOTHING, True, position
 
     def act(self) -> None:
         left = self._act() & (1 << len(self.records)) - 1

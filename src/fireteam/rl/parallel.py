@@ -104,5 +104,8 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
 
     def _look(self) -> tuple[dict[str, Observation], Infos]:
         names, arrays = self.possible_agents, self._arrays
-        masks = [{"action_mask": split_mask(mask)} for mask in arrays.masks.copy()]
-        return dict(zip(names, arrays.observations.copy(), strict=True)), dict(zip(names, masks, strict=True))
+        infos: list[dict[str, Any]] = [{"action_mask": split_mask(mask)} for mask in arrays.masks.copy()]
+        for info, published in zip(infos, self._episodes.published(), strict=True):
+            if published:
+                info["published"] = dict(published)
+        return dict(zip(names, arrays.observations.copy(), strict=True)), dict(zip(names, infos, strict=True))

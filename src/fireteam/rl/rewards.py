@@ -44,8 +44,10 @@ class RewardCounter:
                 counts[id] = {
                     "lead": lead - _lead(before, side),
                     "score": self._scores[side] - before[side],
-                    "win": int(over and lead > 0),
-                    "loss": int(over and lead < 0),
+                    "win": int(over and world.winner == side),
+                    "loss": int(
+                        over and (world.winner not in (side, None) or (lead < 0 and len(before) > 2))
+                    ),
                 }
         for happening in world.happenings() if self._watches else ():
             for id, name, amount in _credits(happening, world.briefing.roster):

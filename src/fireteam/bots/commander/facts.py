@@ -164,3 +164,27 @@ def flag(team: TeamState) -> Rows:
 def carrier(team: TeamState) -> Rows:
     """The bot is carrying a flag."""
     return [bot.name for bot in team.living if bot.me.has_flag]
+
+
+@fact("name", "value")
+def published(team: TeamState) -> Rows:
+    """The mode has published this value to the whole team, or a list that holds it."""
+    return team._terms.values
+
+
+@fact("name", "key", "value")
+def published_entry(team: TeamState) -> Rows:
+    """An entry of a dict that the mode has published to the whole team."""
+    return team._terms.entries
+
+
+@fact("bot", "name", "value")
+def published_to(team: TeamState) -> Rows:
+    """A value, or a member of a list or dict, that the bot was told and not the whole team."""
+    return team._terms.personal
+
+
+@fact("bot", "id", "side")
+def published_as(team: TeamState) -> Rows:
+    """The id and side by which published values name the bot. It holds once the mode has published any."""
+    return [(bot.name, bot.id, bot.side) for bot in team.bots.values() if bot._mind.published]

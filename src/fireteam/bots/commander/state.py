@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from fireteam.bots.bot import Bot
+from fireteam.bots.commander.published import PublishedTerms
 from fireteam.bots.kernels.state import RECENT
 from fireteam.bots.memory.contacts import Contact
 from fireteam.bots.memory.flags import FlagBelief
@@ -39,12 +40,17 @@ class TeamState:
         self.headings: dict[str, str] = {}  # by bot: the place that its order is taking it to
         self.arrivals: dict[tuple[str, str], float] = {}  # by bot and place: when it last got there by order
         self.outcomes: list[tuple[str, str, bool]] = []  # since the last plan: bot, order, and if it was done
+        self._told = first._mind.team_records.published
+        self._terms = PublishedTerms(bots, ())
         self._tables = first._mind.tables
         self._anchors: dict[str, tuple[Vec, int]] = {}
 
     def hear_from(self, living: list[Bot]) -> None:
         """Take in what the bots know at the end of a tick."""
         self.living, self.time = living, living[0].time
+        if (told := living[0]._mind.team_records.published) is not self._told:
+            self._told = told
+            self._take_in_published()
         for bot in living:
             self._merge_points(bot)
         for name, flag in (("our", "our_flag"), ("enemy", "enemy_flag")) if living[0]._mind.flags else ():
@@ -96,6 +102,13 @@ class TeamState:
             return start.distance(end) / self._tables.speed
         ends = start.distance(nodes[node]) + nodes[goal].distance(end)
         return (ends + self._tables.routes.distance(node, goal)) / self._tables.speed
+
+    def _take_in_published(self) -> None:
+        for name in self._terms.places:
+            self.places.pop(name, None)
+        taken = {*self.level.points, *self.bots, "our-base", "our-flag", "enemy-base", "enemy-flag"}
+        self._terms = PublishedTerms(list(self.bots.values()), taken)
+        self.places.update(self._terms.places)
 
     def _merge_points(self, bot: Bot) -> None:
         searching = False

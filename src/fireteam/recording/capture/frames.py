@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import floor
 
-from fireteam.game.overview import Died, Fired, FlagMoved, Hurt, Overview, PointWon, Took
+from fireteam.game.overview import Died, Drawn, Fired, FlagMoved, Hurt, Overview, PointWon, Took
 from fireteam.recording import records
 from fireteam.recording.capture.plain import maybe_xyz, xyz
 
@@ -41,6 +41,15 @@ def frame_of(overview: Overview) -> records.Frame:
         [records.Flag(it.side, it.state, maybe_xyz(it.position), it.holder) for it in flags],
         [records.Point(it.name, it.owner, maybe_xyz(it.position), it.resting) for it in points],
         dict(overview.scores),
+        [_marker(each) for each in overview.markers],
+        list(overview.player_scores),
+    )
+
+
+def _marker(it: Drawn) -> records.Marker:
+    progress = None if it.progress is None else round(it.progress, 3)
+    return records.Marker(
+        it.name, it.kind, xyz(it.position), it.radius, it.side, it.label, progress, it.player
     )
 
 

@@ -29,6 +29,7 @@ def head_of(match: Match, decisions: bool) -> head.Head:
         rules=_rules(briefing.rules),
         commanded=list(match.commanders),
         decisions=bool(decisions),
+        mode_title=match.settings.traits.title,
     )
 
 

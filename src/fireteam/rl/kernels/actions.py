@@ -15,7 +15,7 @@ from fireteam.geometry.triples import ZERO, load
 from fireteam.geometry.vec import Triple
 from fireteam.levels.ground import NO, can_walk
 from fireteam.physics.state import NOTHING
-from fireteam.rl.kernels.focus import Learner
+from fireteam.rl.kernels.focus import Learner, count_points, point_at
 from fireteam.rl.layout import ENEMIES, FIRST_HAND, FIRST_WEAPON, HANDS, LEGS, MASK_SIZE
 
 _STOP, _FORWARD, ROAM, _JUMP, _DODGE_LEFT, _DODGE_RIGHT, _EVADE, STRAFE = map(
@@ -79,8 +79,8 @@ def _place(learner: Learner, mind: MindRecord, legs: int) -> tuple[bool, Triple]
         is_worth_it = not record_at(mind.percept).me.look.has_flag if whose else flag.state != HOME
         return flag.located and is_worth_it, load(flag.position)
     index = learner.open_point if legs == _TO_OPEN_POINT else legs - _TO_OPEN_POINT - 1
-    point = mind.points[max(index, 0)]
-    return 0 <= index < mind.point_count and point.located, load(point.position)
+    point = point_at(learner, mind, max(index, 0))
+    return 0 <= index < count_points(learner, mind) and point.located, load(point.position)
 
 
 @kernel

@@ -8,12 +8,12 @@ import numpy as np
 from fireteam.bots.kernels import tables as categories
 from fireteam.bots.kernels.items import set_item
 from fireteam.bots.kernels.search import search
-from fireteam.bots.kernels.state import Found, ItemRecord, MindRecord
+from fireteam.bots.kernels.state import Found, ItemRecord, MindRecord, PointBeliefRecord
 from fireteam.bots.kernels.tables import loaded, owned
 from fireteam.common.kernel import routine
 from fireteam.common.records import Record, Ref, Xyz, record
 from fireteam.common.refs import array_at, copy_record, record_at
-from fireteam.game.flat.records import MAX_SPOTS
+from fireteam.game.flat.records import MAX_POINTS, MAX_SPOTS
 from fireteam.geometry.triples import length, load, sub
 from fireteam.geometry.vec import Triple
 from fireteam.physics.state import NOTHING
@@ -37,6 +37,9 @@ class Learner(Record):
     rank: float  # its number in its team, from 0 to 1
     seconds: float  # of the match
     combos: Annotated[list[int], len(COMBOS)]  # NOTHING for one that the game lacks
+    # The positions that its mode has published, which stand in for points in a mode that has none.
+    place_count: int
+    places: Annotated[list[PointBeliefRecord], MAX_POINTS]
     # Its focus. Each list of players ends in NOTHING if there are too few.
     enemies: Annotated[list[int], ENEMIES]  # those in view first, then by distance
     teammates: Annotated[list[int], TEAMMATES]  # by distance
@@ -54,6 +57,16 @@ class Learner(Record):
 
 
 @routine
+def count_points(learner: Learner, mind: MindRecord) -> int:
+    return mind.point_count if mind.point_count else learner.place_count
+
+
+@routine
+def point_at(learner: Learner, mind: MindRecord, index: int) -> PointBeliefRecord:
+    return mind.points[index] if mind.point_count else learner.places[index]
+
+
+@routine
 def update_focus(learner: Learner, mind: MindRecord) -> None:
     percept, tables = record_at(mind.percept), record_at(mind.tables)
     here = load(percept.me.look.position)
@@ -65,8 +78,8 @@ def update_focus(learner: Learner, mind: MindRecord) -> None:
         if distance < least and not percept.projectiles[index].own:
             learner.projectile, least = index, distance
     learner.open_point, least = NOTHING, math.inf
-    for index in range(mind.point_count):
-        point = mind.points[index]
+    for index in range(count_points(learner, mind)):
+        point = point_at(learner, mind, index)
         distance = length(sub(load(point.position), here))
         if distance < least and point.located and point.owner != mind.side:
             learner.open_point, least = index, distance

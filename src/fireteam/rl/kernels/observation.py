@@ -12,7 +12,7 @@ from fireteam.geometry.triples import clamp, dot, length, load, sub, unit
 from fireteam.geometry.vec import Triple
 from fireteam.physics.state import NOTHING
 from fireteam.rl.kernels.actions import write_mask
-from fireteam.rl.kernels.focus import KINDS, Learner, update_focus
+from fireteam.rl.kernels.focus import KINDS, Learner, count_points, point_at, update_focus
 from fireteam.rl.layout import CATEGORIES, ENEMIES, OBSERVATION, POINTS, TEAMMATES
 
 _HALF_NEAR = 2.0  # seconds of running at which `near` is a half
@@ -188,10 +188,10 @@ def _write_things(out: _Out, learner: Learner, mind: MindRecord, eye: _Eye) -> N
             _bearing(out, at + 4, eye, load(flag.position))
         out[at + 8], out[at + 9] = flag.state == TAKEN, flag.state == DROPPED
     if learner.open_point != NOTHING:
-        _bearing(out, _OPEN_POINT, eye, load(mind.points[learner.open_point].position))
+        _bearing(out, _OPEN_POINT, eye, load(point_at(learner, mind, learner.open_point).position))
     out[_OPEN_POINT + 4] = mind.point_count > 0 and mind.points[0].resting
-    for index in range(min(mind.point_count, POINTS)):
-        point, at = mind.points[index], _POINT + 6 * index
+    for index in range(min(count_points(learner, mind), POINTS)):
+        point, at = point_at(learner, mind, index), _POINT + 6 * index
         if point.located:
             _bearing(out, at, eye, load(point.position))
         out[at + 4], out[at + 5] = point.owner == mind.side, point.owner not in (mind.side, NOTHING)

@@ -26,6 +26,7 @@ _TEAMS = {
     ".py": r"^class \w+\(.*(Bot|Team)\b|^(from|import) fireteam\.teams",
     ".toml": r"^[ \t]*(plans\s*=|\[(modes\.\w+\.)?commander\])",
 }
+_MODES: dict[str, str | None] = {".py": r"^class \w+\(.*GameMode\b|^from fireteam\.game\.modes"}
 _MAPS = {".bsp": None, ".pk3": None, ".map": r'"classname"', ".toml": r"^[ \t]*(\[\[)?(rooms|boxes)\b"}
 
 
@@ -34,17 +35,25 @@ def choices(folder: Folder) -> dict[str, object]:
     from fireteam.levels.listing import list_all
 
     names, listing = folder.names([*_TEAMS, *_MAPS]), list_all()
+    mode_files = [name for name in names if _is_one_of(_MODES, folder.path(name))]
     return {
-        "teams": [{"name": name, "modes": each.modes, "about": each.about} for name, each in SHIPPED.items()],
+        "teams": [
+            {
+                "name": name,
+                "modes": [*each.modes, *mode_files * each.plays("tdm")],
+                "about": each.about,
+            }
+            for name, each in SHIPPED.items()
+        ],
         "team_files": [name for name in names if _is_one_of(_TEAMS, folder.path(name))],
         "maps": [each._asdict() for each in listing.maps],
         "map_files": [name for name in names if _is_one_of(_MAPS, folder.path(name))],
         "game_missing": listing.game_missing,
-        "modes": {name: _traits(name) for name in GAME_MODES},
+        "modes": {name: _traits(name) for name in GAME_MODES} | {name: _unread(name) for name in mode_files},
         "worlds": {
             name: {"title": each.title, **each.capabilities._asdict()} for name, each in WORLDS.items()
         },
-        "usual": _usual(),
+        "usual": _usual(mode_files),
     }
 
 
@@ -58,22 +67,42 @@ def _is_one_of(kinds: dict[str, str | None], path: Path) -> bool:
 
 
 def _traits(name: str) -> dict[str, object]:
-    variant = GAME_MODES[name].variant()
-    return {"title": GAME_MODES[name].title or name, "variant": variant.name, **variant._asdict()}
+    mode, usual = GAME_MODES[name], Settings().changed({"mode": name})
+    return {
+        "title": mode.title or name,
+        "variant": mode.variant().name,
+        **mode.variant()._asdict(),
+        "further_sides": mode.free_for_all or mode.further_sides,
+        "is_file": False,
+        "settings": _in_words(Settings() if mode.free_for_all else usual),
+    }
 
 
-def _usual() -> dict[str, object]:
+def _unread(name: str) -> dict[str, object]:
+    """A mode's file is run only by its match, so the form leaves empty whatever the mode may choose."""
+    empty = dict.fromkeys(("minutes", "score_limit"), "") | {"size": ":"}
+    return _traits("tdm") | {"title": name, "further_sides": True, "is_file": True, "settings": empty}
+
+
+def _in_words(settings: Settings) -> dict[str, str]:
+    numbers = {key: f"{getattr(settings, key):g}" for key in ("minutes", "score_limit")}
+    return {"size": f"{settings.red_size}:{settings.blue_size}", **numbers}
+
+
+def _usual(mode_files: list[str]) -> dict[str, object]:
     """What `fireteam match` plays unless it is told otherwise, in the words of its options."""
     usual, own_maps = Settings(), {mode: traits.default_map for mode, traits in GAME_MODES.items()}
+    own_maps |= dict.fromkeys(mode_files, "")
+    teams = {mode: traits.usual_teams for mode, traits in GAME_MODES.items()}
     return {
-        "teams": {mode: traits.usual_teams for mode, traits in GAME_MODES.items()},
+        "teams": teams | dict.fromkeys(mode_files, teams["tdm"]),
         "maps": {name: world.default_maps or own_maps for name, world in WORLDS.items()},
         "settings": {
             "world": usual.world,
             "mode": usual.mode,
-            "size": f"{usual.red_size}:{usual.blue_size}",
             "skill": f"{usual.red_skill}:{usual.blue_skill}",
-            **{key: f"{getattr(usual, key):g}" for key in ("minutes", "score_limit", "seed")},
+            "seed": str(usual.seed),
+            **_in_words(usual),
         },
     }
 
@@ -122,7 +151,7 @@ def _summary(path: Path, *_stamp: float) -> dict[str, object]:
         "map": head.map,
         "mode": head.settings.get("mode"),
         "world": head.settings.get("world"),
-        "caption": caption(head.settings),
+        "caption": caption(head),
         "seconds": archive.seconds,
         "scores": moment.frame.scores if moment else {},
         "decisions": head.decisions,

@@ -14,6 +14,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from fireteam.common.errors import InputError, Place
+from fireteam.game.modes.lookup import is_mode_file
 from fireteam.game.settings import Settings
 from fireteam.running.live.messages import Command, MatchRequest, Pause, Speed
 from fireteam.studio.folder import Folder
@@ -96,11 +97,14 @@ def _describe(connection: HTTPConnection, showing: Showing) -> dict[str, object]
 
 def _start(request: Request, asked: _Start) -> object:
     folder = folder_of(request)
-    settings = Settings().changed(asked.settings)
+    # A mode's file is run by the match's own process, and not by the server.
+    files = {key: str(each) for key, each in asked.settings.items() if key.strip().casefold() == "mode"}
+    files = {key: name for key, name in files.items() if is_mode_file(name)}
+    settings = Settings().changed({key: each for key, each in asked.settings.items() if key not in files})
     if settings.demo or settings.log_wire:
         raise InputError("the studio writes no demo or wire log", cure="Use `fireteam match --watch`")
     links = parse_address(settings.world).links if capabilities_of(settings.world).remote else ""
-    for name in filter(None, (asked.red, asked.blue, *asked.also, settings.map, links)):
+    for name in filter(None, (asked.red, asked.blue, *asked.also, settings.map, links, *files.values())):
         _check_inside(folder, name)
     wanted = MatchRequest(
         folder=str(folder.root),

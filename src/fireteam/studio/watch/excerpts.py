@@ -12,7 +12,7 @@ from msgspec import Struct
 from fireteam.recording import streams
 from fireteam.recording.archive import Archive
 from fireteam.recording.head import Ending, Seat, Xyz
-from fireteam.recording.records import Damage, Frame, Mark, Message, Shot
+from fireteam.recording.records import Announcement, Damage, Frame, Mark, Message, Shot
 
 _QUIET_SECONDS = 10.0  # of real time without a write, after which an unfinished file counts as cut
 _AFTERGLOW = 1.0  # game seconds for which a shot or a blow may still be drawn
@@ -26,7 +26,7 @@ class Progress(Struct):
     growing: bool
     ending: Ending | None
     roster: list[Seat]
-    highlights: list[Mark]
+    highlights: list[Mark | Announcement]
 
 
 class Intent(Struct, array_like=True, gc=False):
@@ -56,13 +56,17 @@ class Heat(Struct):
 
 def progress(archive: Archive, since: float) -> Progress:
     ending, end, file = archive.ending, archive.seconds, archive.path.stat()
+    highlights: list[Mark | Announcement] = [
+        *archive.marks(since),
+        *archive.read(streams.ANNOUNCEMENTS, since),
+    ]
     return Progress(
         edition=_edition(archive),
         end=end,
         growing=ending is None and abs(time.time() - file.st_mtime) < _QUIET_SECONDS,
         ending=ending,
         roster=archive.roster,
-        highlights=sorted(archive.marks(since), key=attrgetter("time")),
+        highlights=sorted(highlights, key=attrgetter("time")),
     )
 
 

@@ -43,7 +43,7 @@ def routes() -> list[BaseRoute]:
 def _opening(request: Request, asked: _File) -> object:
     archive = archive_of(request, asked.file)
     head, progress = archive.head, excerpts.progress(archive, 0.0)
-    return {"head": head, "caption": caption(head.settings), "level": archive.level, "progress": progress}
+    return {"head": head, "caption": caption(head), "level": archive.level, "progress": progress}
 
 
 def _progress(request: Request, asked: _Since) -> object:

@@ -4,7 +4,10 @@ import importlib
 
 from fireteam.posh.registry import Registry
 
-_TOPICS = ("body", "flags", "items", "players", "roles", "travel", "fighting", "radio", "orders", "skirmish")
+_TOPICS = (
+    *("body", "flags", "items", "players", "roles", "travel"),
+    *("fighting", "radio", "orders", "skirmish", "published"),
+)
 
 
 def shooter_registry() -> Registry:

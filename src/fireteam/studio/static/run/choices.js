@@ -6,8 +6,9 @@
  * @typedef {{teams: {name: string, modes: string[], about: string}[], team_files: string[], maps: MapEntry[],
  *   map_files: string[], game_missing: string | null, modes: Record<string, Mode>,
  *   worlds: Record<string, World>, usual: Usual}} Choices
- * @typedef {{title: string, variant: string, objectives: "flags" | "points" | null, free_for_all: boolean}} Mode
- *   Maps are listed by `variant`.
+ * @typedef {{title: string, variant: string, objectives: "flags" | "points" | null, free_for_all: boolean,
+ *   further_sides: boolean, is_file: boolean, settings: Record<string, string>}} Mode
+ *   Maps are listed by `variant`. A file's usual settings are empty, since only its match reads it.
  * @typedef {{title: string, real_game: boolean, remote: boolean}} World
  * @typedef {{teams: Record<string, string[]>, maps: Record<string, Record<string, string>>,
  *   settings: Record<string, string>}} Usual teams by mode, and maps by world and mode
@@ -60,7 +61,7 @@ export function mapFilesFor({ map_files, worlds }, { world }) {
 
 /** @param {Choices} choices @param {Draft} draft */
 export function mapsFor({ maps, modes, usual }, { world, mode }) {
-  if (!usual.maps[world][mode]) return []; // the world lacks the mode
+  if (usual.maps[world][mode] === undefined) return []; // the world lacks the mode
   const { variant } = modes[mode];
   return maps.filter(
     ({ works, unmeasured }) => works[world]?.includes(variant) || unmeasured[world]?.includes(variant),
@@ -73,11 +74,21 @@ export function teamsFor({ teams, worlds }, { world, mode }) {
   return [...teams.filter(({ modes }) => modes.includes(mode)), ...(worlds[world].real_game ? [native] : [])];
 }
 
+/** A field is reset only where the two modes differ. @param {Choices} choices @param {Draft} draft @param {string} mode */
+export function changeMode({ modes }, draft, mode) {
+  const [before, after] = [modes[draft.mode].settings, modes[mode].settings];
+  if (before.size !== after.size) [draft.red.size, draft.blue.size] = after.size.split(":");
+  if (before.minutes !== after.minutes) draft.minutes = after.minutes;
+  if (before.score_limit !== after.score_limit) draft.score_limit = after.score_limit;
+  if (modes[mode].is_file) draft.map = "";
+  draft.mode = mode;
+}
+
 /** Replace what the world or the mode rules out. @param {Choices} choices @param {Draft} draft @param {boolean} newMode */
 export function settle(choices, draft, newMode) {
   const [world, usual] = [choices.worlds[draft.world], choices.usual.settings];
   if (!world || (world.real_game && !world.remote && choices.game_missing)) draft.world = usual.world;
-  if (!choices.modes[draft.mode]) draft.mode = usual.mode;
+  if (!choices.modes[draft.mode]) Object.assign(draft, firstDraft(choices), { world: draft.world });
   const teams = [...teamsFor(choices, draft).map(({ name }) => name), ...choices.team_files];
   [draft.red, draft.blue].forEach((side, n) => {
     const stale = !teams.includes(side.team) || (newMode && !choices.team_files.includes(side.team));
@@ -86,6 +97,7 @@ export function settle(choices, draft, newMode) {
   });
   draft.also = draft.also.filter((team) => teams.includes(team));
   const maps = mapsFor(choices, draft).map(({ name }) => name);
+  if (choices.modes[draft.mode].is_file && !draft.map) return;
   if (!mapFilesFor(choices, draft).includes(draft.map) && (newMode || !maps.includes(draft.map)))
     draft.map = maps.find((name) => name === choices.usual.maps[draft.world]?.[draft.mode]) ?? maps[0] ?? "";
 }
@@ -93,24 +105,21 @@ export function settle(choices, draft, newMode) {
 /** @param {Choices} choices @param {Draft} draft @returns {Order} */
 export function orderOf({ modes, worlds }, draft) {
   const { world, address, mode, map, red, blue, also, minutes, score_limit, seed, speed } = draft;
-  const [{ remote }, { free_for_all }] = [worlds[world], modes[mode]];
+  const [{ remote }, { free_for_all, further_sides }] = [worlds[world], modes[mode]];
   /** @type {Record<string, string>} */
-  const settings = {
-    world: remote ? `${world}://${address.trim()}` : world,
-    mode,
-    minutes,
-    score_limit,
-    seed,
-  };
+  const settings = { world: remote ? `${world}://${address.trim()}` : world, mode };
+  for (const [key, value] of Object.entries({ minutes, score_limit, seed })) if (value) settings[key] = value;
   if (!remote && map) settings.map = map;
-  if (!free_for_all) settings.size = `${red.size}:${blue.size}`;
+  if (!free_for_all && (red.size || blue.size))
+    settings.size = `${red.size || blue.size}:${blue.size || red.size}`;
   settings.skill = `${red.skill}:${blue.skill}`;
-  return { red: red.team, blue: blue.team, also: free_for_all ? also : [], settings, speed: Number(speed) };
+  return { red: red.team, blue: blue.team, also: further_sides ? also : [], settings, speed: Number(speed) };
 }
 
 /** The same match from a terminal. @param {Choices} choices @param {Order} order */
-export function commandOf({ usual }, { red, blue, also, settings }) {
-  const changed = Object.entries(settings).filter(([key, value]) => value !== usual.settings[key]);
+export function commandOf({ usual, modes }, { red, blue, also, settings }) {
+  const implied = { ...usual.settings, ...modes[settings.mode].settings };
+  const changed = Object.entries(settings).filter(([key, value]) => value !== implied[key]);
   const pairs = [["red", red], ["blue", blue], ...also.map((team) => ["also", team]), ...changed];
   /** @param {string} text */
   const quoted = (text) => (/^[\w.:/@][\w.:/@-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);

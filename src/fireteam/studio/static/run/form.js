@@ -4,7 +4,7 @@ import { button, field, fill, h, iconButton, segmented, select } from "../common
 import { icon } from "../common/icons.js";
 import { messageOf } from "../common/notices.js";
 import { keep, recall } from "../common/store.js";
-import { commandOf, firstDraft, NATIVE, orderOf, settle, SKILLS, teamsFor } from "./choices.js";
+import { changeMode, commandOf, firstDraft, NATIVE, orderOf, settle, SKILLS, teamsFor } from "./choices.js";
 import { grouped } from "./grouped.js";
 import { mapPicker } from "./maps.js";
 
@@ -70,9 +70,10 @@ export class MatchForm {
     ];
     const focused = controls().findIndex((each) => each === document.activeElement);
     const modes = segmented(titles(this.choices.modes), draft.mode, (mode) => {
-      draft.mode = mode;
+      changeMode(this.choices, draft, mode);
       this.#draw(true);
     });
+    modes.classList.add("home-modes");
     const speed = select(SPEEDS, draft.speed, this.#bind(draft, "speed"));
     fill(
       this.element,
@@ -88,7 +89,7 @@ export class MatchForm {
         h("span", { class: "home-versus" }, "vs"),
         this.#side("blue"),
       ),
-      this.choices.modes[draft.mode].free_for_all && this.#further(),
+      this.choices.modes[draft.mode].further_sides && this.#further(),
       h(
         "div",
         { class: "home-fields" },
@@ -118,10 +119,12 @@ export class MatchForm {
 
   /** @template {string} Key @param {Record<Key, string>} owner @param {Key} key @param {Record<string, unknown>} [more] */
   #number(owner, key, more = {}) {
+    const isOptional = this.choices.modes[this.#draft.mode].is_file && key !== "seed";
     return h("input", {
       type: "number",
       min: 0,
-      required: true,
+      required: !isOptional,
+      placeholder: isOptional && "the mode's",
       value: owner[key],
       ...this.#bind(owner, key),
       ...more,

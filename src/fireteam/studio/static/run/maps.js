@@ -28,14 +28,15 @@ export function mapPicker(choices, draft, choose, signal) {
     return h("button", { ...look, onclick: () => choose(name) }, parts);
   });
   const groups = {
+    "The mode's own": choices.modes[draft.mode].is_file ? [""] : [],
     Shipped: shipped.map(({ name }) => name),
     "In this folder": mapFilesFor(choices, draft),
     OpenArena: games.map(({ name }) => name),
   };
   const all = grouped(groups, draft.map, { "aria-label": "Map" });
   all.onchange = () => choose(all.value);
-  const about =
-    maps.find(({ name }) => name === draft.map)?.about ?? (draft.map ? "" : "No map here suits this mode");
+  const none = choices.modes[draft.mode].is_file ? "The mode's own" : "No map here suits this mode";
+  const about = maps.find(({ name }) => name === draft.map)?.about ?? (draft.map ? "" : none);
   return h(
     "section",
     { class: "home-maps" },

@@ -32,6 +32,9 @@ export const sideColor = palette({
   coral: "#ffab94",
 });
 
+/** @param {string | null} side */
+export const markerColor = (side) => (side ? sideColor(side) : "#f0cb5a");
+
 export const itemColor = palette({
   weapon: "#f2c98f",
   ammo: "#a8977c",

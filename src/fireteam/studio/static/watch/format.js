@@ -11,6 +11,7 @@ const OWN_DEATHS = new Map([
   ["fall", "fell"],
   ["hazard", "met a hazard"],
   ["suicide", "gave up"],
+  ["mode", "died by the rules"],
 ]);
 
 /** @param {string} name such as "flak_cannon" */
@@ -38,6 +39,7 @@ export function nameOf(session, id) {
 
 /** @param {Session} session @param {Highlight} event @returns {(Node | string)[]} */
 export function tell(session, event) {
+  if (event.type === "announcement") return [event.text];
   if (event.type === "kill") {
     const victim = nameOf(session, event.victim);
     if (event.killer === null || event.killer === event.victim)
@@ -61,6 +63,7 @@ export const isCapture = (event) => event.type === "flag" && event.change === "c
 
 /** The side that an event is good for. @param {Session} session @param {Highlight} event */
 export function gainer(session, event) {
+  if (event.type === "announcement") return undefined;
   if (event.type === "point") return event.side;
   if (event.type === "kill")
     return event.killer === event.victim ? undefined : session.seat(event.killer)?.side;

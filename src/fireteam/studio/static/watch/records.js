@@ -25,8 +25,11 @@
  *   velocity: Xyz}} Missile
  * @typedef {{side: string, state: string, position: Xyz | null, holder: number | null}} Flag
  * @typedef {{name: string, owner: string | null, position: Xyz | null, resting: boolean}} Point
+ * @typedef {{name: string, kind: string, position: Xyz, radius: number, side: string | null, label: string,
+ *   progress: number | null, player: number | null}} Marker
  * @typedef {{time: number, players: Body[], missiles: Missile[], empty_spots: number[], loose_items: Spot[],
- *   flags: Flag[], points: Point[], scores: Record<string, number>}} Frame players are the living
+ *   flags: Flag[], points: Point[], scores: Record<string, number>, markers: Marker[],
+ *   player_scores: number[]}} Frame players are the living
  * @typedef {{time: number, player: number, role: string, destination: Xyz | null, route: Xyz[],
  *   target: number | null}} Intent
  *
@@ -37,7 +40,8 @@
  *   position: Xyz | null}} Kill
  * @typedef {{type: "flag", time: number, side: string, change: string, player: number | null}} FlagEvent
  * @typedef {{type: "point", time: number, point: string, side: string, player: number | null}} PointEvent
- * @typedef {Kill | FlagEvent | PointEvent} Highlight
+ * @typedef {{type: "announcement", time: number, text: string}} Announcement
+ * @typedef {Kill | FlagEvent | PointEvent | Announcement} Highlight
  * @typedef {{time: number, player: number, to: number | null, kind: string, text: string}} Message
  */
 
@@ -59,6 +63,7 @@ const missile = naming("id owner weapon secondary position velocity");
 const item = naming("id type position");
 const flag = naming("side state position holder");
 const point = naming("name owner position resting");
+const marker = naming("name kind position radius side label progress player");
 
 /** @type {Record<string, (row: any[]) => any>} */
 const EVENTS = {
@@ -67,6 +72,7 @@ const EVENTS = {
   kill: naming("type time victim killer cause position"),
   flag: naming("type time side change player"),
   point: naming("type time point side player"),
+  announcement: naming("type time text"),
 };
 
 export const unpackIntent = naming("time player role destination route target");
@@ -78,7 +84,9 @@ export function unpackEvent(row) {
 }
 
 /** @param {any[]} row @returns {Frame} */
-export function unpackFrame([time, players, missiles, empty_spots, loose_items, flags, points, scores]) {
+export function unpackFrame(row) {
+  const [time, players, missiles, empty_spots, loose_items, flags, points, scores, ...more] = row;
+  const [markers = [], player_scores = []] = more;
   return {
     time,
     players: players.map(body),
@@ -88,5 +96,7 @@ export function unpackFrame([time, players, missiles, empty_spots, loose_items, 
     flags: flags.map(flag),
     points: points.map(point),
     scores,
+    markers: markers.map(marker),
+    player_scores,
   };
 }

@@ -89,7 +89,11 @@ export function between(before, after, time, runSpeed) {
     const holder = players.find((each) => each.id === flag.holder);
     return holder ? { ...flag, position: holder.position } : flag;
   });
-  return { ...before, time, players, missiles, flags };
+  const markers = before.markers.map((marker) => {
+    const followed = players.find((each) => each.id === marker.player);
+    return followed ? { ...marker, position: followed.position } : marker;
+  });
+  return { ...before, time, players, missiles, flags, markers };
 }
 
 /** The shorter way round, in radians. @param {number} from @param {number} to */

@@ -61,7 +61,9 @@ function rowOf(session, seat, alone) {
     flag.style.color = toned(carried?.side)["--tone"];
     health.style.width = `${Math.min(body?.health ?? 0, 100)}%`;
     health.style.background = healthColor(body?.health ?? 0);
-    write(role, alone ? (head.teams[seat.side] ?? "") : session.role(seat.id) || plain(body?.weapon ?? ""));
+    const score = frame?.player_scores[seat.id];
+    const about = alone ? (head.teams[seat.side] ?? "") : session.role(seat.id) || plain(body?.weapon ?? "");
+    write(role, score === undefined ? about : `score ${score}`);
     write(kills, tally?.kills ?? 0);
     write(deaths, tally?.deaths ?? 0);
   };

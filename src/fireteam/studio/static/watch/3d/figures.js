@@ -1,6 +1,6 @@
-// What moves, in 3D: bots, their fire, items, flags and points.
+// What moves, in 3D: bots, their fire, items, flags, points and a mode's markers.
 
-import { ACCENT, itemColor, sideColor, WHITE } from "../colors.js";
+import { ACCENT, itemColor, markerColor, sideColor, WHITE } from "../colors.js";
 import { along, clamp, distance, heading, ringOf, sidesOf, UP } from "../level/vectors.js";
 import { Mesh, SHINING, tintOf } from "./mesh.js";
 
@@ -139,19 +139,27 @@ function addItems(mesh, frame, { level, rules }, cut, growth) {
 function addObjectives({ bots, lights }, frame, site, growth) {
   /** @param {Xyz} place */
   const sizesAt = (place) => [site.rules.radius, site.rules.half_height].map((each) => each * growth(place));
-  /** A ring on the floor, with a glow that rises from it. @param {Xyz} place @param {string} color @param {number} strength */
-  const beacon = (place, color, strength) => {
+  /** A ring on the floor, with a glow that rises from it. @param {Xyz} place @param {string} color @param {number} strength
+   * @param {number} [reach] its radius, where that matters to the game */
+  const beacon = (place, color, strength, reach) => {
     const [radius, half] = sizesAt(place);
+    const inner = reach ?? 3.1 * radius;
     /** @type {Xyz} */
     const foot = [place[0], place[1], (site.floorUnder(place) ?? place[2] - site.rules.half_height) + 2];
-    lights.hoop(foot, 3.1 * radius, 3.5 * radius, tintOf(color, 0.9));
-    for (const [a, b] of sidesOf(ringOf(foot, 3.1 * radius, 24)))
+    lights.hoop(foot, inner, inner + 0.4 * radius, tintOf(color, 0.9));
+    for (const [a, b] of sidesOf(ringOf(foot, inner, 24)))
       lights.sheet([a, b, along(b, UP, 4 * half), along(a, UP, 4 * half)], (corner) =>
         tintOf(color, corner[2] > foot[2] + 1 ? 0 : strength),
       );
   };
   for (const { owner, position, resting } of frame.points)
     if (position) beacon(position, sideColor(owner), resting ? 0.05 : 0.4);
+  for (const { kind, position, radius, side } of frame.markers) {
+    const [color, [size, half]] = [markerColor(side), sizesAt(position)];
+    if (kind === "zone") beacon(position, color, 0.3, radius);
+    else if (kind === "target") bots.gem(position, radius, frame.time * 0.5, tintOf(color));
+    else bots.gem(along(position, UP, 3 * half), 0.5 * size, frame.time * 2, tintOf(color), SHINING);
+  }
   for (const flag of frame.flags) {
     const [base, color] = [site.level.bases[flag.side], sideColor(flag.side)];
     if (base) beacon(base, color, flag.state === "home" ? 0.3 : 0.08);

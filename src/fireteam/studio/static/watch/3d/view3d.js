@@ -193,6 +193,11 @@ export class View3D {
       const pixel = position && project(over(position, 5));
       if (pixel) caption(context, name, pixel, WHITE, 12);
     }
+    for (const { label, position, progress } of frame.markers) {
+      const pixel = project(over(position, 5.5));
+      const text = [label, progress && `${Math.round(100 * progress)}%`].filter(Boolean).join(" ");
+      if (pixel && text) caption(context, text, pixel, WHITE, 12);
+    }
     this.figures = frame.players.flatMap((body) => {
       const [centre, crown] = [project(over(body.position, 1)), project(over(body.position, 2.15))];
       if (!centre || !crown) return [];

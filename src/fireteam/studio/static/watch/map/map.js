@@ -10,6 +10,7 @@ import { drawBot, drawCone, drawFire, drawRoutes } from "./bots.js";
 import { drawGround } from "./ground.js";
 import { drawGraph, drawHeat, drawRegions } from "./layers.js";
 import { drawFlags, drawItems, drawPlaces } from "./items.js";
+import { drawMarkers } from "./markers.js";
 import { Viewport } from "./viewport.js";
 
 const SPARE = 256; // pixels of backdrop beyond each edge, for panning
@@ -75,6 +76,7 @@ export class TopDown {
     const pen = { context, at: viewport.projection(), scale: viewport.scale, frame: scene.frame };
     const bodies = scene.frame.players.toSorted((a, b) => a.position[2] - b.position[2]);
     drawPlaces(pen, site);
+    drawMarkers(pen);
     if (layers.has("items")) drawItems(pen, site, cut);
     if (layers.has("cones")) for (const body of bodies) drawCone(pen, body, session, site);
     drawRoutes(pen, scene, session, layers.has("routes"));
