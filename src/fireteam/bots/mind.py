@@ -61,7 +61,7 @@ class Mind:
         self.players = PlayerMemory(record, roster, names, team_radio.roles)
         self.items = ItemMemory(record, self.tables)
         if (categories := self.settings.traits.pickups) is not None:
-            absent = [each.spot for each in self.tables.items if each.category not in categories]
+            absent = [at for at, each in enumerate(self.tables.items) if each.category not in categories]
             self.items.returns_at[absent] = self.settings.seconds + _LONG_AFTER
         self.flags = {
             side: FlagBelief(side, self.level.bases[side], flag)
