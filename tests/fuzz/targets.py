@@ -7,6 +7,7 @@ from fuzz.languages import SCRIPT, domain_seeds, use_domain, use_plan, use_scrip
 from fuzz.maps import DRAWN, FURNISHED, QUAKE_DRAWN, SMALL, map_user, pk3_seeds, translated, use_aas, use_pk3
 from fuzz.protocols import gamebots_seeds, gamebots_user, openarena_seeds, use_openarena
 from fuzz.records import at_home, recording_seeds, use_blocks, use_model, use_team, use_trace
+from fuzz.rules import use_rules
 from fuzz.target import Target, files
 from support.map_making import RULES, SAMPLE
 from support.quake_files import YARD_AREAS, make_aas
@@ -54,6 +55,12 @@ TARGETS = {
     "samples": Target(read_samples, ".csv", files("tests/promises/samples/*.csv"), ("training",)),
     "team": Target(
         at_home(use_team), ".toml", files("tests/promises/samples/team-*.toml"), (*_TOML, "loading")
+    ),
+    "rules": Target(
+        use_rules,
+        ".toml",
+        files("tests/promises/samples/rules-*.toml", "examples/more/instagib.toml"),
+        (*_TOML, "worlds.arena.rules_file"),
     ),
     "tournament": Target(
         at_home(read_tournament),

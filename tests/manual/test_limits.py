@@ -26,7 +26,7 @@ ROWS = {
     "What it holds at once": "htn.limits: MAX_READY MAX_ANSWERS",
     "Its open choices": "htn.limits: MAX_OBJECTS MAX_LIST_ITEMS",
     "Tasks in all the plans that it returns": "htn.limits: MAX_KEPT",
-    "A TOML file: team, tournament, map or links": "common.toml: MAX_BYTES common.toml_places: MAX_DEPTH",
+    "A TOML file of any kind": "common.toml: MAX_BYTES common.toml_places: MAX_DEPTH",
     "A team file": "loading.team_file: MAX_PLANS MAX_MODELS",
     "Players on a side": "game.settings: MAX_TEAM_SIZE worlds.openarena.server.setup: _MAX_SIZE",
     "A tournament": "lab.tournament.file: MAX_ENTRIES lab.tournament.schedule: MAX_MATCHES",

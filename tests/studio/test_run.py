@@ -6,7 +6,7 @@ import shutil
 import time
 
 import pytest
-from support.paths import SAMPLES
+from support.paths import EXAMPLES, SAMPLES
 
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.settings import Settings
@@ -209,16 +209,30 @@ def test_a_mode_in_a_file_is_offered_unread_and_then_played_and_drawn(page, stud
     until(page, lambda: page.evaluate(COUNT_ZONE) > 1000)
 
 
+def test_a_rules_file_is_chosen_and_its_weapon_is_in_hand(page, studio):
+    shutil.copy(EXAMPLES / "more/instagib.toml", studio.folder.root)
+    page.goto(studio.url)
+    page.get_by_label("Rules").select_option("instagib.toml")
+    expect(page.locator(".home-command")).to_contain_text("--rules instagib.toml")
+    page.get_by_role("button", name="Start match").click()
+    expect(page.locator(".watch-player")).to_have_count(10)
+    page.locator('.watch-player[data-name="blue-1"]').click()
+    expect(page.locator(".why-panel")).to_contain_text("super shock")
+
+
 def test_only_teams_and_maps_are_offered_as_such(studio, client):
     files = {"a.py": FAILING, "test_a.py": "import fireteam", "pyproject.toml": "[project]", "b.lap": PLAN}
     files |= {"team.toml": 'plans = ["b.lap"]', "yard.toml": "rooms = []"}
     files["two.toml"] = '[modes.dom.commander]\ndomain = "half"'
     files |= {"drawn.MAP": '{\n"classname" "worldspawn"\n}', "page.js.map": '{"version": 3}'}
+    files |= {"moon.toml": "[movement]", "cheap.toml": "items.adrenaline.amount = 9"}
+    files["yard.toml"] += "\n[[items]]\nremove_links = []"
     for name, text in files.items():
         (studio.folder.root / name).write_text(text)
     choices = client.get("/api/run/choices").json()
     assert choices["team_files"] == ["a.py", "b.lap", "team.toml", "two.toml"]
     assert choices["map_files"] == ["drawn.MAP", "yard.toml"]
+    assert choices["rules_files"] == ["cheap.toml", "moon.toml"]
 
 
 @pytest.mark.parametrize("mode", GAME_MODES)
@@ -245,6 +259,7 @@ def test_a_maps_flags_stand_on_the_floor_of_its_sketch(client):
         ({"also": ["../outside.py"]}, 403),
         ({"settings": {"Mode": "../outside.py"}}, 403),
         ({"settings": {"MAP": "../outside.toml"}}, 403),
+        ({"settings": {"rules": "../outside.toml"}}, 403),
         ({"settings": {"map": "../outside.pk3/yard"}}, 403),
         ({"settings": {"world": "gamebots://127.0.0.1?links=../outside.toml"}}, 403),
         ({"record": "../x.ftrec"}, 400),

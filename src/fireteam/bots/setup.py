@@ -88,9 +88,8 @@ def _write_rules(tables: Tables, rules: Rules) -> None:
             slot.ammo[index] = kinds.index(mode.ammo) if mode.ammo else 0
             slot.cost[index], slot.splash[index] = mode.ammo_cost, mode.splash
     for number, kind in enumerate(kinds):
-        user = rules.weapon_for_ammo.get(kind)
         tables.max_ammo[number] = rules.max_ammo[kind]
-        tables.weapon_for_ammo[number] = weapons.index(user) if user else MAX_WEAPONS
+        tables.ammo_users[number] = sum(1 << weapons.index(user) for user in rules.weapons_for_ammo[kind])
     for ranking, (far, choices, worths) in zip(
         tables.preferences, USUAL_PREFERENCES._rank(rules), strict=True
     ):

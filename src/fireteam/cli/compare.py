@@ -22,6 +22,7 @@ def compare(
     b: Annotated[str, Argument(help="Its opponent.")],
     world: options.World = "arena",
     mode: options.Mode = "ctf",
+    rules: options.Rules = None,
     maps: options.Maps = None,
     size: Annotated[str | None, Option(metavar="N|A:B", help="Bots on a side. [default: 5]")] = None,
     skill: Annotated[
@@ -46,7 +47,7 @@ def compare(
     from fireteam.lab import comparison
 
     given: dict[str, object] = {"world": world, "mode": mode, "size": size, "skill": skill}
-    given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
+    given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed, "rules": rules}
     settings = match_settings(given, changes)
     own, other = _split(pairs("--var", variables))
     with output_to_stderr():

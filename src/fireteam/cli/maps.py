@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
-from fireteam.cli.options import AsJson
+from fireteam.cli.options import AsJson, Rules
 from fireteam.common.files import refuse_to_replace
 from fireteam.lab.text_table import in_columns
 
@@ -43,23 +43,24 @@ def show(
     name: MapName,
     out: Annotated[Path | None, Option(help="A .png, .svg or .pdf file. [default: MAP.png]")] = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    rules: Rules = None,
 ) -> None:
     """Draw a map from above, with its graph, items and regions."""
     out = out or Path(f"{Path(name).stem}.png")
     refuse_to_replace(out, force=force)
     from fireteam.match.arena_maps import save_picture
 
-    save_picture(name, out, force=force)
+    save_picture(name, out, force=force, rules=rules or "")
     print(out)
 
 
 @app.command()
-def check(name: MapName, as_json: AsJson = False) -> None:
+def check(name: MapName, as_json: AsJson = False, rules: Rules = None) -> None:
     """Report what cannot be reached on a map. Exits with 1 if there is any such thing."""
     from fireteam.levels.check import find_left_out, measure
     from fireteam.match.arena_maps import arena_map, map_problems
 
-    map = arena_map(name)
+    map = arena_map(name, rules or "")
     problems, facts = [str(problem) for problem in map_problems(map)], measure(map)
     left_out = find_left_out(map)
     if as_json:

@@ -32,6 +32,7 @@ _OBJECTIVE_COLUMNS: dict[str | None, tuple[str, ...]] = {
 def match(
     world: options.World = "arena",
     mode: options.Mode = "ctf",
+    rules: options.Rules = None,
     map: options.Map = None,
     red: Annotated[str | None, Option(metavar="TEAM", help=f"{TEAM_HELP} [default: posh in ctf]")] = None,
     blue: Annotated[
@@ -72,7 +73,7 @@ def match(
 ) -> None:
     """Play one match."""
     given: dict[str, object] = {"world": world, "mode": mode, "map": map, "size": size, "skill": skill}
-    given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
+    given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed, "rules": rules}
     given |= {"demo": demo, "realtime": realtime, "port": port, "log_wire": log_wire}
     settings = match_settings(given, changes)
     _check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)

@@ -23,6 +23,10 @@ Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler
 
 World = Annotated[str, Option(help="arena, openarena, gamebots://HOST[:PORT] or gamebots99://HOST[:PORT].")]
 Mode = Annotated[str, Option(metavar="NAME|FILE", help=one_of([*GAME_MODES, "a mode's .py file"]))]
+Rules = Annotated[
+    str | None,
+    Option(metavar="FILE", help="A .toml file that changes the arena's weapons, items or movement."),
+]
 Map = Annotated[str | None, Option(metavar="NAME|FILE", help="A map; see `fireteam maps`.")]
 Maps = Annotated[
     list[str] | None,

@@ -33,6 +33,7 @@ def tune(
     ] = None,
     world: options.World = "arena",
     mode: options.Mode = "ctf",
+    rules: options.Rules = None,
     maps: options.Maps = None,
     size: Annotated[str | None, Option(metavar="N", help="Bots on a side. [default: 5]")] = None,
     skill: Annotated[str | None, Option(metavar="K", help="From 0 to 7, for all teams. [default: 5]")] = None,
@@ -51,7 +52,7 @@ def tune(
     from fireteam.lab.tuning import tune as tuning
 
     given: dict[str, object] = {"world": world, "mode": mode, "size": size, "skill": skill}
-    given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
+    given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed, "rules": rules}
     settings = match_settings(given, changes)
     advice = "The same command goes on from here." if out else "With --out DIR, a search can go on later."
     tell = tell_seldom()

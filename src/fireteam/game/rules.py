@@ -128,6 +128,14 @@ class Rules(Frozen, frozen=True, kw_only=True, dict=True):
         return ReadOnlyDict((mode.ammo, name) for name, each in self.weapons.items() for mode in each.modes)
 
     @cached_property
+    def weapons_for_ammo(self) -> dict[str, tuple[str, ...]]:
+        """For each kind of ammunition, all the weapons that use it."""
+        used = {name: {mode.ammo for mode in each.modes} for name, each in self.weapons.items()}
+        return ReadOnlyDict(
+            (kind, tuple(name for name in used if kind in used[name])) for kind in self.max_ammo
+        )
+
+    @cached_property
     def first_mode_costs(self) -> dict[str, tuple[str, int]]:
         """For each weapon, the kind of ammunition that its first mode takes, and how much."""
         return ReadOnlyDict(

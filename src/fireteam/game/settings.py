@@ -38,6 +38,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     world: str = "arena"
     mode: str = "ctf"  # a name, or a .py file
     map: str = ""  # by default, the world chooses one for the mode
+    rules: str = ""  # a .toml file that changes the arena's weapons, items and movement
     red_size: Size = 5
     blue_size: Size = 5
     red_skill: SkillLevel = 5
@@ -72,6 +73,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     @property
     def seconds(self) -> float:
         return self.minutes * 60
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The user's files that a result depends on, by setting. A map is not among them."""
+        return {"rules": self.rules} if self.rules else {}
 
     @property
     def sides(self) -> tuple[str, ...]:

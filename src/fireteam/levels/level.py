@@ -60,6 +60,7 @@ class Level(ReadOnly):
         self._try_walk = bind(try_walk, share(self._ground))
         self._routes: dict[float, Routes] = {}
         self._variants: dict[tuple[str, ...], Level] = {}  # by the names of their points
+        self._restocked: dict[tuple[Spot, ...], Level] = {}
         self._freeze()
 
     def can_see(self, start: Triple, end: Triple) -> bool | None:
@@ -105,6 +106,19 @@ class Level(ReadOnly):
             level.points = ReadOnlyDict(points)
             level._freeze()
         return self._variants[names]
+
+    def with_items(self, swaps: Mapping[str, str | None]) -> "Level":
+        """With other types of item in place of some. Where that is None, the spot is gone."""
+        if not swaps:
+            return self
+        kept = [(kind, spot.position) for spot in self.spots if (kind := swaps.get(spot.type, spot.type))]
+        spots = tuple(Spot(number, *each) for number, each in enumerate(kept))
+        if spots not in self._restocked:
+            level = self._restocked[spots] = copy.copy(self)
+            level.spots, level._variants, level._restocked = spots, {}, {}
+            vars(level).pop("spot_nodes", None)
+            level._freeze()
+        return self._restocked[spots]
 
     @cached_property
     def spot_nodes(self) -> list[int]:

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from fireteam.levels.catalogue import load_map
 from fireteam.levels.check import Problem, find_problems, find_slow_problems
 from fireteam.levels.level import Map
 from fireteam.worlds.arena.rules import load_rules
+from fireteam.worlds.arena.rules_file.maps import map_under
+from fireteam.worlds.arena.rules_file.reader import arena_rules
 
 
-def arena_map(name: str) -> Map:
-    rules = load_rules()[0]
-    return load_map(name, rules.movement, rules.items)
+def arena_map(name: str, rules: str = "") -> Map:
+    return map_under(arena_rules(rules), name)
 
 
 def map_problems(map: Map) -> list[Problem]:
@@ -18,8 +18,8 @@ def map_problems(map: Map) -> list[Problem]:
     return find_problems(map) + find_slow_problems(map, slowest)
 
 
-def save_picture(name: str, out: Path, *, force: bool) -> None:
+def save_picture(name: str, out: Path, *, force: bool, rules: str = "") -> None:
     from fireteam.levels.drawing import draw_map, save
 
-    categories = {kind: item.category for kind, item in load_rules()[0].items.items()}
-    save(draw_map(arena_map(name), categories), out, force=force)
+    categories = {kind: item.category for kind, item in arena_rules(rules).rules.items.items()}
+    save(draw_map(arena_map(name, rules), categories), out, force=force)

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Mapping
 
-_FLAGS = ("world", "mode", "map", "size", "skill", "minutes", "score_limit", "seed")
+_FLAGS = ("world", "mode", "map", "rules", "size", "skill", "minutes", "score_limit", "seed")
 
 
 def match_command(

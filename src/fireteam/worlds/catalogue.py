@@ -71,5 +71,8 @@ def open_world(settings: Settings, native_sides: Collection[str] = ()) -> World:
     entry = WORLDS[name := world_name(settings.world)]
     if settings.log_wire and not entry.capabilities.remote:
         raise InputError(f"the world {name} has no wire to log", cure="Leave it out, or play over GameBots")
+    if settings.rules and entry.capabilities.real_game:
+        cure = "Leave out the rules, or play in the arena"
+        raise InputError(f"the world {name} is a real game, whose rules cannot be changed", cure=cure)
     world: World = resolve_name(entry.opener)(settings, native_sides)
     return world

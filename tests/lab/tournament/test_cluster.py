@@ -62,7 +62,8 @@ def test_losing_a_worker_midway_gives_the_rows_of_a_local_run(desk, dask, tmp_pa
         "    time.sleep(600)",
     )
     desk.bot("entries/b/team.py", "assert self.side == 'red'")
-    path = desk.tournament('["posh", "entries/*/team.py"]', "matches = 3")
+    rules = desk.write("low.toml", "start_health = 5\nmovement.run_speed = 400")
+    path = desk.tournament('["posh", "entries/*/team.py"]', f"matches = 3\nrules = '{rules}'")
     local = ft.run_tournament(path, tmp_path / "local", jobs=2, report=False)
     places.unlink()
     gate.touch()

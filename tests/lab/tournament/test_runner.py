@@ -103,6 +103,21 @@ def test_only_what_is_new_or_changed_is_played_and_nothing_stale_is_shown(desk):
     assert len(run(desk.tournament('["stock", "b.py"]'), desk.out)[0]) == 2
 
 
+def test_results_depend_on_the_rules_file_beside_the_tournaments(desk):
+    desk.bot("a.py", "assert self.rules.start_health == 50 and not self.level.spots")
+    path = desk.tournament('["stock", "a.py"]', 'rules = "own/frail.toml"')
+    with pytest.raises(ft.InputError, match=r"cup.toml:5:1: own/frail.toml: there is no such file"):
+        run(path, desk.out)
+    desk.write("own/frail.toml", "start_health = 500")
+    with pytest.raises(ft.InputError, match=r"frail.toml:1:1: start_health"):
+        run(path, desk.out)
+    desk.write("own/frail.toml", 'start_health = 50\nremove = ["weapon", "ammo", "health", "armor"]')
+    assert [row.status for row in run(path, desk.out)[0]] == ["ok"] * 2
+    assert run(path, desk.out)[1] == []
+    desk.write("own/frail.toml", "start_health = 60")
+    assert [row.status for row in run(path, desk.out)[0]] == ["forfeit"] * 2
+
+
 def test_a_file_that_changes_during_the_run_is_not_mixed_up_with_its_former_self(desk):
     desk.bot("a.py")
     path = desk.tournament('["stock", "a.py"]', "matches = 2")

@@ -114,7 +114,7 @@ class WeaponPreferences:
                 if mode.damage
             }
             written = next((names for end, names in self._written.items() if far <= end), ())
-            top = max(worths.values())
+            top = max(worths.values(), default=1.0)
             for place, name in enumerate(reversed(written), 1):
                 worths[_parse(rules, name)] = top / _NEXT_BEST**place
             ranked = sorted(((worth, choice) for choice, worth in worths.items()), reverse=True)

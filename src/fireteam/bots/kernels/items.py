@@ -124,7 +124,7 @@ def work_out_needs(items: ItemsRecord, tables: Tables, me: SelfRecord) -> None:
         elif kind.category == AMMO or not items.weapons_stay:
             for index in range(kind.ammo_count):  # ammunition counts only for a weapon that the bot owns
                 ammo = kind.ammo[index]
-                if weapons >> tables.weapon_for_ammo[ammo] & 1:
+                if weapons & tables.ammo_users[ammo]:
                     gain = (1.0 - me.ammo[ammo] / tables.max_ammo[ammo]) * (
                         1.0 if kind.category == AMMO else 0.25
                     )

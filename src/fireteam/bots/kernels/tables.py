@@ -66,7 +66,7 @@ class Tables(Record):
     weapon_count: int
     weapons: Annotated[list[WeaponRecord], MAX_WEAPONS]
     max_ammo: Annotated[list[int], MAX_AMMO_KINDS]
-    weapon_for_ammo: Annotated[list[int], MAX_AMMO_KINDS]
+    ammo_users: Annotated[list[int], MAX_AMMO_KINDS]  # a bit for each weapon
     preferences: Annotated[list[Ranking], RANGES]
     type_count: int
     types: Annotated[list[ItemTypeRecord], MAX_ITEM_TYPES]

@@ -46,14 +46,22 @@ class ItemValues:
                 worth = _POWERUP * item.desirability
             elif item.category == "adrenaline":
                 worth = _ADRENALINE * gain / rules.max_adrenaline
-            elif item.ammo:
-                kind, rounds = next(iter(item.ammo.items()))
-                share = firepower.of(rules.weapon_for_ammo[kind], rounds) / best
-                worth = max(0.0, share - 1.0) + _SPARE * gain * min(share, 1.0) ** 2
             else:
-                continue
+                share = self._firepower_with(name) / best
+                worth = max(0.0, share - 1.0) + _SPARE * gain * min(share, 1.0) ** 2
             found[name] = min(worth, _MOST)
         return found
+
+    def _firepower_with(self, name: str) -> float:
+        """Of the weapon that an item is, or of the best one of the bot's that it loads."""
+        rules, most = self._bot.rules, 0.0
+        kind, rounds = next(iter(rules.items[name].ammo.items()), ("", 0))
+        if name in rules.weapons:
+            return self.firepower.of(name, rounds)
+        for weapon in rules.weapons_for_ammo.get(kind, ()):
+            if weapon in self._bot.me.weapons:
+                most = max(most, self.firepower.of(weapon, rounds))
+        return most
 
     def choose(self, goal: Vec | None, seconds: float) -> Item | None:
         """The item that gains most for its time, among those whose detour on the way to `goal` is worth it.

@@ -37,6 +37,7 @@ def _describe(summary: Summary) -> str:
         plural(len(summary.teams), "team"),
         plural(len(listed), "match"),
         f"{settings.red_size}v{settings.blue_size} {settings.mode} in {settings.world}",
+        *([f"rules of {settings.rules}"] if settings.rules else []),
         f"{settings.minutes:g} min" + (f" or to {settings.score_limit}" if settings.score_limit else ""),
         ", ".join(dict.fromkeys(each.map for each in listed)),
         f"skill {', '.join(map(str, skills))}",

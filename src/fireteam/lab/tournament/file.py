@@ -16,7 +16,7 @@ from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.toml import TomlFile
 from fireteam.game.settings import Settings
 from fireteam.lab.results.rows import Entry, Tournament
-from fireteam.lab.tournament.schedule import MAX_MATCHES, check_entry, locate_map
+from fireteam.lab.tournament.schedule import MAX_MATCHES, check_entry, locate_file, locate_map
 from fireteam.lab.validation import check_settings
 from fireteam.loading.lineup import SUFFIXES, split_skill
 from fireteam.loading.weapon_settings import MODEL_SUFFIX
@@ -69,6 +69,9 @@ def read_tournament(path: Path) -> Tournament:
     for name, place in maps:
         with _at(place):
             locate_map(name.replace("\\", "/"), folder, base)
+    for key, name in base.files.items():
+        with _at(file.place(key)):
+            locate_file(name, folder)
     for skill, place in skills:
         with _at(place):
             base.changed({"skill": skill})

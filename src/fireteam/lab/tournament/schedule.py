@@ -32,7 +32,7 @@ class Fixture(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """A team or a map."""
+    """A team; or a map, with the files that the settings name."""
 
     source: str  # as a worker finds it
     files: list[str]
@@ -68,6 +68,13 @@ def _is_path(name: str) -> bool:
     return bool(Path(name).suffix) or len(Path(name).parts) > 1
 
 
+def locate_file(name: str, folder: Path) -> str:
+    """A file that a setting names, as a worker finds it."""
+    if not digest(path := folder / name.replace("\\", "/")):
+        raise InputError("there is no such file", Place(name), "Check the path")
+    return relative(path, folder)
+
+
 class Schedule:
     """It takes each file as it was when first seen."""
 
@@ -81,6 +88,7 @@ class Schedule:
         self._teams: dict[str, _Part] = {}
         for entry in tournament.entries:
             self._teams[entry.name] = self._survey_team(entry)
+        self._named = {key: locate_file(name, self.folder) for key, name in self.base.files.items()}
         self._maps = {name: self._survey_map(name) for name in tournament.maps}
         twins = Counter(part.key for part in self._maps.values())
         if same := [name for name, part in self._maps.items() if twins[part.key] > 1]:
@@ -113,7 +121,7 @@ class Schedule:
             task="play",
             red=msgspec.structs.replace(fixture.red, source=red.source),
             blue=msgspec.structs.replace(fixture.blue, source=blue.source),
-            settings=self.settings(fixture) | {"map": map.source},
+            settings=self.settings(fixture) | self._named | {"map": map.source},
             files=red.files + blue.files + map.files,
             record=self.tournament.record,
         )
@@ -176,7 +184,8 @@ class Schedule:
         for file in files:
             self.digest(file)
         source = relative(self.folder / name, self.folder) if files else name
-        return _Part(source, files, key)
+        named = list(self._named.values())
+        return _Part(source, files + named, fingerprint(key, *map(self.digest, named)))
 
     def _rules_at(self, skill: int) -> str:
         settings = Settings().changed({"skill": skill, **self.tournament.settings})

@@ -180,6 +180,9 @@ def _checked(changes: Mapping[str, Any], protocol: Protocol) -> Settings:
         others = [f"--protocol {name}" for name, each in PROTOCOLS.items() if settings.mode in each.modes]
         cure = ", or use ".join([f"Choose from: {', '.join(protocol.modes)}", *others])
         raise InputError(f"{protocol.dialect.name} has no mode {settings.mode}", cure=cure)
+    if settings.rules:
+        cause = f"a client of {protocol.dialect.name} expects that game's own rules"
+        raise InputError(cause, cure="Leave out the setting rules")
     for name in (*_NOT_FOR_SERVING, *["points_known"] * protocol.sends_points):
         if getattr(settings, name) != getattr(usual, name):
             raise InputError(f"a server has no use for the setting {name}", cure="Leave it out")

@@ -28,6 +28,10 @@ _TEAMS = {
 }
 _MODES: dict[str, str | None] = {".py": r"^class \w+\(.*GameMode\b|^from fireteam\.game\.modes"}
 _MAPS = {".bsp": None, ".pk3": None, ".map": r'"classname"', ".toml": r"^[ \t]*(\[\[)?(rooms|boxes)\b"}
+_RULES: dict[str, str | None] = {
+    ".toml": r"(?i)^[ \t]*(\[ *)?(start_(weapons|health)|max_(health|armor|ammo)|(sight|hearing)_range"
+    r"|remove|replace|movement|weapons(?=[.\]])|items(?=\.))\b"
+}
 
 
 def choices(folder: Folder) -> dict[str, object]:
@@ -48,6 +52,7 @@ def choices(folder: Folder) -> dict[str, object]:
         "team_files": [name for name in names if _is_one_of(_TEAMS, folder.path(name))],
         "maps": [each._asdict() for each in listing.maps],
         "map_files": [name for name in names if _is_one_of(_MAPS, folder.path(name))],
+        "rules_files": [name for name in names if _is_one_of(_RULES, folder.path(name))],
         "game_missing": listing.game_missing,
         "modes": {name: _traits(name) for name in GAME_MODES} | {name: _unread(name) for name in mode_files},
         "worlds": {

@@ -104,7 +104,8 @@ def _start(request: Request, asked: _Start) -> object:
     if settings.demo or settings.log_wire:
         raise InputError("the studio writes no demo or wire log", cure="Use `fireteam match --watch`")
     links = parse_address(settings.world).links if capabilities_of(settings.world).remote else ""
-    for name in filter(None, (asked.red, asked.blue, *asked.also, settings.map, links, *files.values())):
+    named = (settings.map, links, *files.values(), *settings.files.values())
+    for name in filter(None, (asked.red, asked.blue, *asked.also, *named)):
         _check_inside(folder, name)
     wanted = MatchRequest(
         folder=str(folder.root),

@@ -25,7 +25,6 @@ from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import Settings
 from fireteam.game.world import Briefing, Cheats, Seat, World, level_as_told, make_roster
 from fireteam.geometry.vec import Vec
-from fireteam.levels.catalogue import load_map
 from fireteam.levels.level import Level
 from fireteam.physics.state import NOTHING, STEP
 from fireteam.worlds.arena.adrenaline import run_combo
@@ -38,7 +37,8 @@ from fireteam.worlds.arena.kernels.step import advance
 from fireteam.worlds.arena.mode_host import ModeHost
 from fireteam.worlds.arena.obey import obey
 from fireteam.worlds.arena.overview import build_overview, read_notes
-from fireteam.worlds.arena.rules import load_rules
+from fireteam.worlds.arena.rules_file.maps import map_under
+from fireteam.worlds.arena.rules_file.reader import arena_rules
 from fireteam.worlds.arena.state import Actor, ArenaState
 from fireteam.worlds.catalogue import WORLDS
 
@@ -52,11 +52,12 @@ class ArenaWorld(World):
         self, settings: Settings, native_sides: Collection[str] = (), spare_seats: Sequence[Seat] = ()
     ) -> None:
         _refuse_what_needs_a_real_game(settings, native_sides)
-        rules, detail = load_rules()
+        game = arena_rules(settings.rules)
+        rules, detail = game.rules, game.detail
         if not settings.adrenaline:
             rules = msgspec.structs.replace(rules, combos={}, max_adrenaline=0)
         mode = class_of(settings.mode)
-        level = load_map(settings.map or mode.default_map, rules.movement, rules.items, mode.variant()).level
+        level = map_under(game, settings.map or mode.default_map, mode.variant()).level
         if fault := _fault_of(mode, level, settings):
             cure = f"Add some, or choose {mode.default_map}"
             raise InputError(f"the map has {fault}", Place(settings.map or mode.default_map), cure)

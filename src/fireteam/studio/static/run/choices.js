@@ -4,7 +4,7 @@
  * @typedef {{name: string, source: string, works: Record<string, string[]>, unmeasured: Record<string, string[]>,
  *   about: string}} MapEntry
  * @typedef {{teams: {name: string, modes: string[], about: string}[], team_files: string[], maps: MapEntry[],
- *   map_files: string[], game_missing: string | null, modes: Record<string, Mode>,
+ *   map_files: string[], rules_files: string[], game_missing: string | null, modes: Record<string, Mode>,
  *   worlds: Record<string, World>, usual: Usual}} Choices
  * @typedef {{title: string, variant: string, objectives: "flags" | "points" | null, free_for_all: boolean,
  *   further_sides: boolean, is_file: boolean, settings: Record<string, string>}} Mode
@@ -14,7 +14,7 @@
  *   settings: Record<string, string>}} Usual teams by mode, and maps by world and mode
  * @typedef {{team: string, size: string, skill: string}} Side
  * @typedef {{world: string, address: string, mode: string, map: string, red: Side, blue: Side, also: string[],
- *   minutes: string, score_limit: string, seed: string, speed: string}} Draft as the fields hold it
+ *   minutes: string, score_limit: string, seed: string, speed: string, rules: string}} Draft as the fields hold it
  * @typedef {{red: string, blue: string, also: string[], settings: Record<string, string>, speed: number}} Order
  */
 
@@ -51,6 +51,7 @@ export function firstDraft({ usual }) {
     score_limit,
     seed,
     speed: "1",
+    rules: "",
   };
 }
 
@@ -96,6 +97,7 @@ export function settle(choices, draft, newMode) {
     if (side.team === NATIVE) side.skill = String(Math.max(1, Math.min(Number(side.skill), 5)));
   });
   draft.also = draft.also.filter((team) => teams.includes(team));
+  if (choices.worlds[draft.world].real_game || !choices.rules_files.includes(draft.rules)) draft.rules = "";
   const maps = mapsFor(choices, draft).map(({ name }) => name);
   if (choices.modes[draft.mode].is_file && !draft.map) return;
   if (!mapFilesFor(choices, draft).includes(draft.map) && (newMode || !maps.includes(draft.map)))
@@ -110,6 +112,7 @@ export function orderOf({ modes, worlds }, draft) {
   const settings = { world: remote ? `${world}://${address.trim()}` : world, mode };
   for (const [key, value] of Object.entries({ minutes, score_limit, seed })) if (value) settings[key] = value;
   if (!remote && map) settings.map = map;
+  if (draft.rules) settings.rules = draft.rules;
   if (!free_for_all && (red.size || blue.size))
     settings.size = `${red.size || blue.size}:${blue.size || red.size}`;
   settings.skill = `${red.skill}:${blue.skill}`;

@@ -97,6 +97,7 @@ export class MatchForm {
         field("Score limit (0 for none)", this.#number(draft, "score_limit")),
         field("Seed", this.#number(draft, "seed")),
         field("Speed", speed),
+        this.#rules(),
       ),
       this.#problem,
       h("footer", {}, this.#command, this.startButton),
@@ -139,6 +140,14 @@ export class MatchForm {
         fill(this.#problem, `OpenArena cannot be played: ${this.choices.game_missing}`).hidden = false;
     });
     return h("div", { class: "row" }, h("span", { class: "faint" }, "World"), control);
+  }
+
+  /** Only in the arena, and where the folder has some. */
+  #rules() {
+    const { rules_files, worlds } = this.choices;
+    if (worlds[this.#draft.world].real_game || rules_files.length === 0) return false;
+    const attributes = this.#bind(this.#draft, "rules");
+    return field("Rules", select([["", "The usual"], ...rules_files], this.#draft.rules, attributes));
   }
 
   #server() {

@@ -22,6 +22,7 @@ from fireteam.worlds.arena.kernels.state import (
 _LIFT_SHARE = 0.4  # of a push, that at least goes upward for a victim on the ground
 _SELF_PUSH, _TEAM_PUSH, _SHIELD_PUSH = 0.6, 0.3, 1.25  # factors
 _FAST_RISE = 380.0  # units per second, above which an upward push is halved
+_FASTEST = 10_000.0  # units per second to which pushes add up; only changed rules get near it
 _SHIELD_COSINE = math.cos(math.radians(68))
 _SHIELD_MOST, _SHIELD_MOST_OF_FALL = 100.0, 20.0  # points that a raised shield cancels
 _FULL_BAND = 100.0  # armour above this absorbs everything
@@ -113,7 +114,8 @@ def hurt(
     elif push != ZERO:
         if push[2] > 0.0 and body.velocity[2] > _FAST_RISE:
             push = push[0], push[1], push[2] / 2
-        store(body.velocity, along(load(body.velocity), push, 1.0))
+        velocity = along(load(body.velocity), push, 1.0)
+        store(body.velocity, scale(velocity, min(1.0, _FASTEST / max(length(velocity), 1.0))))
         take_off(body)
 
 

@@ -156,7 +156,9 @@ def _work_trigger(
         return
     rounds = 1.0
     if mode.load_time > 0.0:
-        rounds = min(1.0 + int(min(held, mode.full_charge + _SOON) / mode.load_time), life.ammo[mode.ammo])
+        rounds += int(min(held, mode.full_charge + _SOON) / mode.load_time)
+        if mode.ammo_cost > 0:
+            rounds = min(rounds, life.ammo[mode.ammo] // mode.ammo_cost)
     error = 0.0 if mode.kind == MELEE else yaw_error(arena, player, mode, target, point)
     if target != NOTHING:
         point = aim_point(solid, arena, player, mode, target)

@@ -1,0 +1,1 @@
+"""A file that changes the arena's weapons, items and movement."""
