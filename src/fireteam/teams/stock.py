@@ -10,6 +10,7 @@ from fireteam.teams.stock_domination import PointPlay
 from fireteam.teams.stock_fighter import NIMBLE, StockFighter
 from fireteam.teams.stock_hide_and_seek import HideAndSeekPlay
 from fireteam.teams.stock_judgement import thousands
+from fireteam.teams.stock_last_man import LastManPlay
 from fireteam.teams.stock_tag import TagPlay
 
 _ORDERS = ("attack", "defend", "attack", "attack", "attack", "defend", "freelance", "attack")
@@ -31,6 +32,7 @@ _PLAYS: dict[str, Callable[[StockFighter], Play]] = {  # by the mode's `plays_li
     "assault": AssaultPlay,
     "collect": CollectPlay,
     "hide-and-seek": HideAndSeekPlay,
+    "lms": LastManPlay,
     "tag": TagPlay,
 }
 
