@@ -40,6 +40,7 @@ _PLAYS: dict[str, Callable[[StockFighter], Play]] = {  # by the mode's `plays_li
 class StockBot(StockFighter):
     def on_start(self) -> None:
         self.has_flags = self.settings.traits.objectives == "flags"
+        self.can_rearm = any(spot.type in self.rules.weapons for spot in self.level.spots)
         if self.has_flags:
             self.crossings = ft.crossings(self.level)
             self.posts = self.level.posts.get(self.side) or (self.our_flag.base,)
@@ -119,7 +120,7 @@ class StockBot(StockFighter):
         return self.collect(0.6, least=0.9)
 
     def detour_in_attack(self) -> bool:
-        return self.collect(0.5 if self.well_armed else 5.0)
+        return self.collect(5.0 if self.can_rearm and not self.well_armed else 0.5)
 
     def is_at_their_base(self) -> bool:
         return self.distance_to(self.enemy_flag.base) < thousands(self, 1.5)

@@ -145,6 +145,15 @@ def test_the_shipped_teams_play_both_examples(team):
     assert any(each.flags_taken for each in peace if each.side == "red")
 
 
+def test_stock_does_not_search_for_ever_for_a_weapon_that_the_map_lacks():
+    assert ft.play("stock", map="ramparts", size="3:0", rules=NO_GUNS, minutes=1.5).score["red"] > 0
+
+
+def test_a_mode_that_needs_the_removed_items_names_the_rules():
+    with pytest.raises(ft.InputError, match=r"no items. The mode needs what .*instagib.toml removes"):
+        ft.play(mode="collect", rules=INSTAGIB)
+
+
 def test_the_rules_go_to_the_command_line_a_series_and_an_environment():
     short = {"map": PIT, "rules": INSTAGIB, "minutes": 0.2}
     command = [sys.executable, "-m", "fireteam", "match", "--json", *(f"--{k}={v}" for k, v in short.items())]

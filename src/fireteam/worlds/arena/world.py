@@ -57,10 +57,14 @@ class ArenaWorld(World):
         if not settings.adrenaline:
             rules = msgspec.structs.replace(rules, combos={}, max_adrenaline=0)
         mode = class_of(settings.mode)
-        level = map_under(game, settings.map or mode.default_map, mode.variant()).level
+        name, variant = settings.map or mode.default_map, mode.variant()
+        level = map_under(game, name, variant).level
         if fault := _fault_of(mode, level, settings):
             cure = f"Add some, or choose {mode.default_map}"
-            raise InputError(f"the map has {fault}", Place(settings.map or mode.default_map), cure)
+            as_drawn = map_under(game._replace(swaps={}), name, variant).level
+            if not _fault_of(mode, as_drawn, settings):
+                cure = f"The mode needs what {game.file} removes or replaces"
+            raise InputError(f"the map has {fault}", Place(name), cure)
         assert level.terrain is not None
         roster = (*make_roster(settings), *spare_seats)
         self.briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
