@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 EXTRAS = "cluster", "rl", "tune"  # the others are for developers
-TEST_TOOLS = "httpx", "hypothesis", "psutil", "pytest"
+TEST_TOOLS = "httpx", "hypothesis", "pytest"
 TESTS = (
     "tests/common",  # charset-normalizer, msgspec, platformdirs, and numba's private parts
     "tests/cli/test_match.py",  # typer and rich

@@ -46,7 +46,7 @@ def overhead(matches=10_000):
 
     def watch(_, done, total):
         if done and done % (total // 10) == 0:
-            worker = sum(child.memory_info().rss for child in runner.children())
+            worker = sum(child.memory_info().rss for child in runner.children(recursive=True))
             own = runner.memory_info().rss
             print(f"{done:>7,} matches: runner {own / 1e6:.1f} MB, worker {worker / 1e6:.1f} MB", flush=True)
 
@@ -71,7 +71,9 @@ def setup(matches=200):
 
     def watch(_, done, total):
         if done in (10, total):
-            marks.append(sum(sum(each.cpu_times()[:2]) for each in (runner, *runner.children())))
+            marks.append(
+                sum(sum(each.cpu_times()[:2]) for each in (runner, *runner.children(recursive=True)))
+            )
 
     for team in ("stock", "posh"):
         entries, settings = [Entry("one", team), Entry("other", "stock")], {"minutes": 0.004}

@@ -25,3 +25,30 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("FIRETEAM_NO_SKIPS") and "../shared" not in str(report.longrepr):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture
+def desk(tmp_path):
+    from support.desk import Desk
+
+    (tmp_path / "desk").mkdir()
+    return Desk(tmp_path / "desk")
+
+
+@pytest.fixture(scope="session")
+def bubblewrap():
+    from fireteam.common.errors import InputError
+    from fireteam.isolation.children import sandbox
+
+    try:
+        sandbox.require()
+    except InputError as error:
+        pytest.skip(error.cause)
+
+
+@pytest.fixture(params=["process", "sandbox"])
+def apart(request):
+    """Each isolation that gives a team a process of its own."""
+    if request.param == "sandbox":
+        request.getfixturevalue("bubblewrap")
+    return request.param

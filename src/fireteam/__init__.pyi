@@ -33,6 +33,7 @@ from fireteam.geometry.vec import Vec as Vec
 from fireteam.lab.comparison import compare as compare
 from fireteam.lab.series import Series as Series
 from fireteam.lab.series import play_series as play_series
+from fireteam.lab.tournament.reports import report as report
 from fireteam.lab.tournament.runner import run_tournament as run_tournament
 from fireteam.lab.tuning.tune import tune as tune
 from fireteam.levels.level import Level as Level

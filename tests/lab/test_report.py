@@ -134,20 +134,33 @@ def test_the_page_opens_with_the_answer(tmp_path, make, scores, sentence):
     assert f"{sentence}</p>" in page(tmp_path)
 
 
-def test_forfeits_and_errors_stand_apart(tmp_path, make):
+def test_a_forfeit_is_a_loss_and_a_win_and_an_error_is_neither(tmp_path, make):
     rows = both_sides(make, "a", "b", [((2, 0), (1, 1))])
     rows += [
         make("a", "b", "red", 1, traceback="ZeroDivisionError"),
         make("b", "a", None, 1, message="stalled"),
     ]
     first, second = write_report(tmp_path, "", rows)
-    assert (*first[:4], first.forfeits, *second[:4], second.forfeits) == ("a", 1, 1, 0, 1, "b", 0, 1, 1, 0)
+    assert (*first[:4], first.forfeits, *second[:4], second.forfeits) == ("a", 1, 1, 1, 1, "b", 1, 1, 1, 0)
+    assert first.lead.value == 1  # of the pair that was played
     assert [(line["status"], line["winner"], line["red_score"]) for line in lines(tmp_path)[2:]] == [
         ("forfeit", "blue", ""),
         ("error", "", ""),
     ]
     assert all(text in page(tmp_path) for text in ("a forfeited 1 match", "ZeroDivisionError", "stalled"))
-    assert "This leaves out 2 matches that did not end, of which a forfeited 1.</p>" in page(tmp_path)
+    assert "1 ended in a forfeit, 1 by a. This leaves out 1 match that failed through nobody" in page(
+        tmp_path
+    )
+
+
+def test_a_team_that_forfeits_whenever_it_is_losing_gains_nothing(tmp_path, make):
+    rows = both_sides(make, "quitter", "honest", [((5, 0), (4, 0)), ((6, 0), (4, 0))])
+    for seed in range(2, 22):
+        rows += [make("quitter", "honest", "red", seed), make("honest", "quitter", "blue", seed)]
+    first, second = write_report(tmp_path, "", rows)
+    assert (*first[:4], *second[:4]) == ("honest", 40, 0, 4, "quitter", 4, 0, 40)
+    assert first.rating.low > 0 and second.win_rate.high < 0.5
+    assert "counting forfeits. So honest beats quitter (p &lt; 0.001)" in page(tmp_path)
 
 
 def test_one_match_without_a_shot_is_not_put_to_a_test(tmp_path, make):
@@ -173,9 +186,12 @@ def test_a_tie_at_the_top_has_no_leader_and_a_field_is_told_from_a_round_robin(t
 
 
 def test_a_report_is_written_with_no_match_or_none_that_ended(tmp_path, make):
-    for rows in ([], [make("a", "b", "red")]):
+    for rows in ([], [make("a", "b", None)]):
         assert len(write_report(tmp_path, "", rows)) == 2 * len(rows)
         assert "No match was played to its end" in page(tmp_path)
+    write_report(tmp_path, "", [make("a", "b", "red")])
+    assert "b won 1, drew 0 and lost 0 against a" in page(tmp_path)
+    assert not re.search(r"[ >+-](nan|inf)\b", page(tmp_path))
 
 
 def test_a_field_in_two_parts_has_no_single_leader(tmp_path, make):

@@ -8,6 +8,7 @@ from scipy import stats
 from support.scenes import YARD
 
 import fireteam as ft
+from fireteam.game.scoreboard import winner_of
 from fireteam.game.settings import SIDES
 from fireteam.lab.results.team_records import Game, Record
 from fireteam.lab.series import Played
@@ -60,7 +61,7 @@ def test_workers_end_when_their_parent_is_killed(tmp_path):
     script = tmp_path / "run.py"
     script.write_text(
         "import os, time\nfrom fireteam.isolation.workers import run_all\n"
-        "def work(job):\n    print(os.getpid(), flush=True)\n    time.sleep(600)\n"
+        "def work(job):\n    os.write(1, b'%d\\n' % os.getpid())\n    time.sleep(600)\n"
         "if __name__ == '__main__':\n    list(run_all(work, [1, 2], 2))\n"
     )
     with subprocess.Popen(
@@ -104,9 +105,9 @@ def series_of(leads):
         "teams": {"red": "a", "blue": "b"},
         "warnings": [],
     }
-    return ft.Series(
-        [Played("red", 5, ft.MatchResult(**idle | {"score": {"red": lead, "blue": 0}})) for lead in leads]
-    )
+    scores = [{"red": lead, "blue": 0} for lead in leads]
+    results = [ft.MatchResult(**idle | {"score": score, "winner": winner_of(score)}) for score in scores]
+    return ft.Series([Played("red", 5, result) for result in results])
 
 
 @pytest.mark.parametrize("leads", [[3, 1, -1, -2, 0, 4, 2, 2], [1, 3, 2, 2]])

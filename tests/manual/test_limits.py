@@ -30,6 +30,10 @@ ROWS = {
     "A team file": "loading.team_file: MAX_PLANS MAX_MODELS",
     "Players on a side": "game.settings: MAX_TEAM_SIZE worlds.openarena.server.setup: _MAX_SIZE",
     "A tournament": "lab.tournament.file: MAX_ENTRIES lab.tournament.schedule: MAX_MATCHES",
+    "From a team in its own process": (
+        "match.sides.messages: MAX_BYTES MAX_TEXT match.sides.remote: MAX_OPENED"
+    ),
+    "For a team in the sandbox": "isolation.children.sandbox: SCRATCH_BYTES match.sides.launch: MAX_PRINTED",
     "Matches of a comparison": "lab.comparison: MAX_MATCHES",
     "Sent to a cluster": "lab.tournament.cluster: MAX_BYTES MAX_NEARBY_BYTES MAX_NEARBY_FILES",
     "A study's `study.json`": "studies.catalogue: _MAX_BYTES",

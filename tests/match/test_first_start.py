@@ -109,13 +109,13 @@ def test_two_cores_share_the_kernels_and_a_warm_start_says_and_starts_nothing(ma
     until(lambda: len({pid for pid, _ in machine.compiled()}) == 2)
     machine.hold.unlink()
     assert process.wait() == 0
-    machine.run("precompile.subprocess = None" + FEW)
+    machine.run("precompile.Child = None" + FEW)
     assert machine.kernels() == sorted(SMALL)
     assert machine.said() == [COMPILING]
 
 
 def test_one_core_does_it_all(machine):
-    machine.run("precompile.subprocess = None" + FEW, cores=1)
+    machine.run("precompile.Child = None" + FEW, cores=1)
     assert machine.kernels() == sorted(SMALL)
 
 
@@ -135,7 +135,7 @@ def test_a_helper_ends_with_its_parent_and_a_parent_does_without_its_helper(mach
     machine.hold.touch()
     process = machine.start(FEW)
     until(lambda: len(machine.compiled()) == 2)
-    (helper,) = psutil.Process(process.pid).children()
+    _keeper, helper = psutil.Process(process.pid).children(recursive=True)
     if victim == "parent":
         process.kill()
         until(lambda: not helper.is_running() or helper.status() == psutil.STATUS_ZOMBIE)
@@ -149,7 +149,7 @@ def test_a_helper_ends_with_its_parent_and_a_parent_does_without_its_helper(mach
 def test_with_nowhere_to_keep_kernels_no_helper_starts(machine):
     machine.cache.touch()
     (machine.folder / f"fireteam-cache-{os.getuid()}").touch()
-    machine.run("precompile.subprocess = None" + FEW)
+    machine.run("precompile.Child = None" + FEW)
     assert machine.kernels() == sorted(SMALL)
     assert "every run starts slowly" in machine.said()[-1]
 

@@ -17,8 +17,9 @@ from fireteam.match.match import Match
 from fireteam.recording.archive import Archive
 from fireteam.recording.recorder import Recorder
 from fireteam.running.live.controller import Controller
-from fireteam.running.live.messages import Pause, Status, Step
-from fireteam.running.live.plan_reloader import reloaders_for
+from fireteam.running.live.messages import MatchRequest, Pace, Pause, SetVariable, Status, Step
+from fireteam.running.live.plan_reloader import PlanReloader
+from fireteam.running.live.process import LiveMatch
 from fireteam.studio.run.matches import matches_of
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -54,7 +55,7 @@ def drive_after_a_tick(match):
 
 def test_a_saved_plan_is_taken_up_and_recorded(plan, tmp_path):
     with Match(plan, "stock", DUEL) as match, Recorder(match, tmp_path / "a.ftrec"):
-        keeper = reloaders_for(match)["red"]
+        keeper = PlanReloader(match.sides["red"])
         assert (keeper.look(), drive_after_a_tick(match)) == ([], "attack")
         plan.write_text(PLAN.replace("attack", "charge"))
         assert [notice.good for notice in keeper.look()] == [True]
@@ -76,7 +77,7 @@ def test_a_saved_plan_is_taken_up_and_recorded(plan, tmp_path):
 )
 def test_an_invalid_plan_never_replaces_a_good_one(plan, tmp_path, text, cause):
     with Match(plan, "stock", DUEL) as match, Recorder(match, tmp_path / "a.ftrec"):
-        keeper = reloaders_for(match)["red"]
+        keeper = PlanReloader(match.sides["red"])
         match.tick()
         plan.write_text(text)
         [notice] = keeper.look()
@@ -89,7 +90,7 @@ def test_an_invalid_plan_never_replaces_a_good_one(plan, tmp_path, text, cause):
 
 def test_a_variable_outlasts_a_save_until_its_plan_drops_it(plan):
     with Match(plan, "stock", DUEL, {"red.keen": "0"}) as match:
-        keeper = reloaders_for(match)["red"]
+        keeper = PlanReloader(match.sides["red"])
         assert not keeper.set_variable("keen", "very").good
         assert not keeper.set_variable("kean", "1").good
         plan.write_text(PLAN + "; saved\n")
@@ -107,7 +108,7 @@ def test_primitives_that_change_the_current_folder_hide_no_later_save(tmp_path, 
     plan.write_text(PLAN)
     plan.with_suffix(".py").write_text("import os; os.chdir(os.path.dirname(__file__))")
     with Match(plan, "stock", DUEL) as match:
-        keeper = reloaders_for(match)["red"]
+        keeper = PlanReloader(match.sides["red"])
         for drive in ("charge", "storm"):
             (tmp_path / plan).write_text(PLAN.replace("attack", drive))
             assert ([notice.good for notice in keeper.look()], drive_after_a_tick(match)) == ([True], drive)
@@ -118,7 +119,7 @@ def test_a_save_finds_the_primitives_of_a_team_file_and_survives_broken_ones(pla
     (tmp_path / "own.py").write_text(code.format("doze"))
     (tmp_path / "team.toml").write_text('plans = ["plan.lap"]\nprimitives = ["own.py"]\n')
     with Match(tmp_path / "team.toml", "stock", DUEL) as match:
-        keeper = reloaders_for(match)["red"]
+        keeper = PlanReloader(match.sides["red"])
         (tmp_path / "own.py").write_text("1 / 0")
         plan.write_text("((DC life (drives ((nap doze)))))")
         assert not keeper.look()[0].good
@@ -147,6 +148,25 @@ def test_a_pause_takes_single_steps_and_no_time_of_a_teams(tmp_path, monkeypatch
         result = match.play(Controller(match, recorder, commands, status, report))
     assert seen == [0.25, 0.5, 0.75]
     assert result.game_seconds == 6
+
+
+def test_a_team_in_its_own_process_takes_up_saves_and_variables(plan, tmp_path, apart):
+    settings = DUEL | {"isolation": apart, "minutes": 1}
+    match = LiveMatch(
+        MatchRequest(folder=str(tmp_path), record="a.ftrec", red="plan.lap", settings=settings, speed=0.1)
+    )
+    try:
+        until(lambda: match.status.phase != "starting")
+        plan.write_text(PLAN.replace("attack", "charge"))
+        until(lambda: match.status.notices)
+        match.tell(SetVariable("red", "keen", "0"))
+        until(lambda: match.status.variables["red"][0]["keen"] == 0)
+        match.tell(Pace(0))
+        until(match.ended.is_set)
+    finally:
+        match.stop()
+    assert (match.status.phase, [each.good for each in match.status.notices]) == ("finished", [True, True])
+    assert PLAN.replace("attack", "charge") in ft.Recording(tmp_path / "a.ftrec").table("plans")["text"]
 
 
 def test_neither_a_closed_tab_nor_one_that_never_reads_stalls_a_match(studio, client):

@@ -123,7 +123,7 @@ def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(pag
     page.get_by_role("button", name="Stop").click()
     expect(page.locator(".home-entry")).to_contain_text("stopped")
     expect(page.get_by_label("Team of red")).to_have_value("mine.lap")
-    assert not showing.match.process.is_alive()
+    assert showing.match.ended.is_set()
     assert showing.match.request.settings["skill"] == "5:2"
 
 
@@ -145,7 +145,7 @@ def test_a_slow_start_says_what_it_is_waiting_for_and_can_be_stopped(page, studi
     expect(page.locator(".home-detail")).to_contain_text("Compiling my bot.1 function compiled")
     page.get_by_role("button", name="Stop").click()
     expect(page.locator(".home-match")).to_have_count(0)
-    assert not matches_of(studio.app).all()[0].match.process.is_alive()
+    assert matches_of(studio.app).all()[0].match.ended.is_set()
 
 
 def test_the_choices_follow_the_mode(page, studio):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from fireteam.cli import options
+from fireteam.cli.guard import prepare_for
 from fireteam.cli.options import TEAM_HELP, match_settings, pairs
 from fireteam.cli.output import output_to_stderr, warn
 from fireteam.common.errors import InputError
@@ -50,6 +51,7 @@ def compare(
     given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed, "rules": rules}
     settings = match_settings(given, changes)
     own, other = _split(pairs("--var", variables))
+    prepare_for([a, b], settings)
     with output_to_stderr():
         found = comparison.compare(
             a,

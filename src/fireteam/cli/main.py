@@ -8,11 +8,13 @@ from typer import Exit, Option, Typer
 
 from fireteam.cli import (
     compare,
+    guard,
     htn,
     maps,
     match,
     new,
     plan,
+    report,
     serve,
     studio,
     study,
@@ -52,6 +54,7 @@ def _options(
 app.command()(match.match)
 app.command()(compare.compare)
 app.command()(tournament.tournament)
+app.command()(report.report)
 app.command()(tune.tune)
 app.command()(study.study)
 app.command()(studio.studio)
@@ -66,6 +69,7 @@ app.add_typer(weapons.app, name="weapons")
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and no command needs them
+    guard.become_the_command()
     try:
         app(prog_name="fireteam")
     except InputError as error:

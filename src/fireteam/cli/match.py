@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from fireteam.cli import options
+from fireteam.cli.guard import prepare_for
 from fireteam.cli.options import TEAM_HELP, match_settings, pairs
 from fireteam.cli.output import output_to_stderr, warn
 from fireteam.common.errors import InputError, Place
@@ -93,6 +94,7 @@ def match(
         )
         play_in_studio(request, lambda result: _print_result(result, as_json))
         return
+    prepare_for([red, blue, *(also or ())], settings)
     with output_to_stderr():
         with _loading():
             from fireteam.match.match import Match

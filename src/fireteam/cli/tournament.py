@@ -95,8 +95,7 @@ def _print_results(results: "Results", as_json: bool) -> None:
     if as_json:
         summary = {"matches": count.total(), "played": results.played}
         summary |= {status: count[status] for status in ("ok", "forfeit", "error")}
-        shown = ("team", "wins", "draws", "losses", "forfeits")
-        places = [{key: getattr(each, key) for key in shown} for each in results.standings or ()]
+        places = results.standings.as_dicts() if results.standings else []
         print(json.dumps(summary | {"standings": places, "results": str(table), "report": str(report)}))
         return
     print(results.standings, end="\n\n")
@@ -115,6 +114,8 @@ def _print_forecast(forecast: "Forecast", as_json: bool) -> None:
         return
     print(f"{len(forecast.teams)} teams: {', '.join(forecast.teams)}.")
     print(f"{forecast.matches:,} matches, {forecast.to_play:,} of them still to play.")
+    if forecast.notice:
+        print(forecast.notice)
     if forecast.seconds is None:
         print("No trial match came to its end, so there is no estimate of the time.")
     elif forecast.to_play:

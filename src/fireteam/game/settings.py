@@ -4,7 +4,7 @@ import functools
 import math
 import os
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Meta
@@ -55,6 +55,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     spawn_protection: Annotated[float, Meta(ge=0, le=60)] = 2.0
     points_known: bool = True  # false makes bots find the points of Domination
     timeout_seconds: Annotated[float, Meta(gt=0)] | None = None  # real time for one team's own code
+    isolation: Literal["none", "process", "sandbox"] = "none"  # of each user's team
+    memory_mb: Annotated[int, Meta(ge=200, le=10**7)] | None = None  # for one team, in a process of its own
     # For a real game.
     realtime: bool = False
     port: Annotated[int, Meta(ge=0, le=65535)] = 0  # on which people can join; 0 takes any free one
@@ -154,6 +156,8 @@ def _types_of_settings() -> dict[str, Any]:
 
 
 def _convert(key: str, value: Any, kind: Any) -> Any:
+    if get_origin(kind) is Literal:
+        return choose(key, str(value), get_args(kind))
     if key == "further_skills" and isinstance(value, str):
         value = [part.strip() for part in value.replace(",", ":").split(":") if part.strip()]
     elif isinstance(value, str) and kind is not str:

@@ -7,22 +7,24 @@ import contextlib
 import importlib
 import os
 import pkgutil
-import subprocess
-import sys
 import threading
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
 from numba.core import event
 
 from fireteam.common.cache import cache_folder, claim
+from fireteam.common.errors import InputError
 from fireteam.common.kernel import COMPILING, KERNELS, entry_point, is_being_compiled, is_compiled
 from fireteam.common.progress import EXPLAINED, explain_wait
+from fireteam.isolation.children import script
+from fireteam.isolation.children.channel import Channel
+from fireteam.isolation.children.child import Child
+from fireteam.isolation.children.keeper import Terms
 from fireteam.isolation.workers import cores
 
 _MOST_HELPERS = 3  # more would mostly compile the same routines, at 250 MB each
-_START = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as it; it.assist(sys.argv[2:])"
 
 
 @contextlib.contextmanager
@@ -47,7 +49,7 @@ def precompiling(*modules: str) -> Iterator[None]:
 def compile_meanwhile() -> bool:
     """Before other slow work: start on the kernels, if any is missing. True if that wait is explained."""
     batch = _current.batch
-    if batch and not all(map(is_compiled, _kernels_of(batch.modules))):
+    if batch and not all(map(is_compiled, kernels_of(batch.modules))):
         batch.start()
     return bool(batch and batch.kernels)
 
@@ -60,14 +62,14 @@ class _Batch:
     def start(self) -> None:
         if self.kernels:
             return
-        self.kernels = _kernels_of(self.modules)
+        self.kernels = kernels_of(self.modules)
         # Of processes that start together, one speaks for all that share its stderr, and one gets help.
         if self._claim(f"explain-{_stderr_name()}") is False:
             EXPLAINED.add(COMPILING)
         explain_wait(COMPILING)
         if self._claim("precompile"):
             missing = sum(not is_compiled(kernel) for kernel in self.kernels)
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(InputError, EOFError):
                 for _ in range(min(cores() - 1, missing - 1, _MOST_HELPERS)):
                     self._start_helper()
 
@@ -76,26 +78,17 @@ class _Batch:
 
     def _start_helper(self) -> None:
         """If it fails, its claims end, and this process does the work and shows the fault."""
-        helper = subprocess.Popen(  # not multiprocessing, which reruns a user's script
-            [sys.executable, "-P", "-c", _START, Path(__file__).parents[2], *self.modules],
-            stdin=subprocess.PIPE,  # never written: it closes when we end, however we do
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"FIRETEAM_CACHE": str(cache_folder()), "OPENBLAS_NUM_THREADS": "1"},
-        )
-        self.cleanup.enter_context(helper)
-        self.cleanup.callback(helper.kill)
+        usual = script.of_this_process()
+        own = {"FIRETEAM_CACHE": str(cache_folder()), "OPENBLAS_NUM_THREADS": "1"}
+        surroundings = usual._replace(environment=usual.environment | own, search_path=None)
+        helper = Child(Terms(f"{__name__}:assist"), surroundings, output=(DEVNULL, DEVNULL))
+        self.cleanup.callback(helper.close)
+        helper.channel.send_object(self.modules)
 
 
-def assist(modules: Sequence[str]) -> None:
+def assist(channel: Channel) -> None:
     """The life of a helper process."""
-
-    def leave_with_parent() -> None:
-        os.read(0, 1)
-        os._exit(1)
-
-    threading.Thread(target=leave_with_parent, daemon=True).start()
-    _compile_unclaimed(_kernels_of(modules))
+    _compile_unclaimed(kernels_of(channel.receive_object()))
 
 
 def _compile_unclaimed(kernels: Sequence[Any], awaited: Any = None) -> None:
@@ -107,7 +100,7 @@ def _compile_unclaimed(kernels: Sequence[Any], awaited: Any = None) -> None:
             entry_point(kernel)
 
 
-def _kernels_of(modules: Sequence[str]) -> list[Any]:
+def kernels_of(modules: Sequence[str]) -> list[Any]:
     names = []
     for name in modules:
         inside = pkgutil.iter_modules(getattr(importlib.import_module(name), "__path__", []), f"{name}.")

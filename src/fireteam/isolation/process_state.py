@@ -1,6 +1,9 @@
 """Keep one team's `os.chdir` and `sys.path` from the other team, and from whoever runs the match."""
 
+import atexit
 import contextlib
+import gc
+import io
 import os
 import sys
 import threading
@@ -94,3 +97,20 @@ def _current_folder() -> str:
 def _move_to(folder: str) -> None:
     with contextlib.suppress(OSError):
         os.chdir(folder)
+
+
+def open_plain_output() -> None:
+    """In a team's own process: whatever it prints arrives at once, and no letter is refused."""
+    sys.stdout, sys.stderr = (
+        open(number, "w", 1, "utf-8", "backslashreplace", closefd=False)  # noqa: SIM115
+        for number in (1, 2)
+    )
+
+
+def wind_up() -> None:
+    """Do for a team what Python would on leaving, in a process that is about to be ended."""
+    atexit._run_exitfuncs()
+    for each in gc.get_objects():
+        if issubclass(type(each), io.IOBase):
+            with contextlib.suppress(Exception):
+                each.flush()

@@ -7,28 +7,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter, process_time, thread_time
 from types import FrameType
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from numba.core import event
 
 from fireteam.common.blame import is_users
 from fireteam.common.errors import UserCodeError
+from fireteam.isolation import guard
 
 T = TypeVar("T")
 
 # With no `timeout_seconds` a team has all the time it likes, but not in one go.
 PATIENCE = 60.0  # real seconds for one tick
 LOADING_PATIENCE = 300.0  # real seconds
-
-
-class Overrun(UserCodeError):
-    """A team has used up its time."""
-
-
-class Board(Protocol):
-    """Shows another process whose turn it is, so that it can place the blame for a crash or a hang."""
-
-    def show(self, side: str | None, seconds_left: float) -> None: ...
 
 
 @dataclass(slots=True)
@@ -42,57 +33,68 @@ class Turn:
 
 
 class Stopwatch:
-    def __init__(self, allowance: float | None, board: Board | None = None) -> None:
-        self.allowance, self.board = allowance, board
+    def __init__(self, allowance: float | None) -> None:
+        self.allowance = allowance
         self.used: defaultdict[str, float] = defaultdict(float)  # seconds, by side
         self.turn: Turn | None = None
 
+    def seconds_left(self, side: str, loading: bool = False) -> float:
+        """For the side's next turn."""
+        if self.allowance is None:
+            return LOADING_PATIENCE if loading else PATIENCE
+        return self.allowance - self.used[side]
+
     def run(self, side: str, work: Callable[..., T], *arguments: Any, loading: bool = False) -> T:
         """Do `work` on a side's time. Whatever it raises is marked with that `side`."""
-        if self.allowance is None:
-            seconds = LOADING_PATIENCE if loading else PATIENCE
-        else:
-            seconds = self.allowance - self.used[side]
-        if self.board:
-            self.board.show(side, seconds)
         outer = _running.stopwatch  # a bot may play a match of its own
         try:
             _running.stopwatch = self
-            turn = self.turn = Turn(side, seconds, perf_counter())
+            turn = self.turn = Turn(side, self.seconds_left(side, loading), perf_counter())
+            self.show()
             outcome = work(*arguments)
         except BaseException as error:
             vars(error)["side"] = side
             raise
         finally:
             self.turn, _running.stopwatch = None, outer
-            if self.board:
-                self.board.show(None, 0.0)
+            (outer or self).show()
         self.used[side] += perf_counter() - turn.began
         if turn.overdue or (self.allowance is not None and self.used[side] > self.allowance):
-            raise self.overrun(turn)
+            raise self.overrun(side, turn.seconds)
         return outcome
 
-    def overrun(self, turn: Turn, stack: str = "") -> Overrun:
-        return Overrun(overrun_message(turn.side, self.allowance, turn.seconds), stack, turn.side)
+    def overrun(self, side: str, waited: float, stack: str = "") -> UserCodeError:
+        return UserCodeError(self._overrun_message(side, waited), stack, side)
+
+    def _overrun_message(self, side: str, waited: float) -> str:
+        if self.allowance is None:
+            return f"{side} gave no answer for {waited:.0f} s. If it needs longer, set timeout_seconds"
+        return f"{side} ran out of time: its code used more than the {self.allowance:g} s of timeout_seconds"
+
+    def show(self) -> None:
+        """Tell whose turn it is to the process that watches this one, if there is any."""
+        if not guard.board:
+            return
+        if (turn := self.turn) and not turn.paused:
+            seconds = 0.0 if turn.overdue else turn.seconds
+            guard.board.show(turn.side, seconds, self._overrun_message(turn.side, turn.seconds))
+        else:
+            guard.board.show()
 
     def pause(self) -> None:
         if turn := self.turn:
             turn.paused = perf_counter()
-            if self.board:
-                self.board.show(None, 0.0)
+            self.show()
 
     def resume(self) -> None:
         if (turn := self.turn) and turn.paused:
-            spent = turn.paused - turn.began
-            turn.began, turn.paused = perf_counter() - spent, 0.0
-            if self.board:
-                self.board.show(turn.side, turn.seconds - spent)
+            turn.began, turn.paused = turn.began + perf_counter() - turn.paused, 0.0
+            self.show()
 
 
-def overrun_message(side: str, allowance: float | None, waited: float) -> str:
-    if allowance is None:
-        return f"{side} gave no answer for {waited:.0f} s. If it needs longer, set timeout_seconds"
-    return f"{side} ran out of time: its code used more than the {allowance:g} s of timeout_seconds"
+def is_a_teams_turn() -> bool:
+    """In this thread."""
+    return _running.stopwatch is not None
 
 
 def user_stack(frame: FrameType | None) -> str:

@@ -1,7 +1,8 @@
-"""End a team's turn from outside, when it has gone on too long."""
+"""End the turn of a team in this process, when it has gone on too long."""
 
 import contextlib
 import ctypes
+import os
 import signal
 import sys
 import threading
@@ -11,87 +12,82 @@ from time import perf_counter
 from traceback import walk_stack
 from types import FrameType
 
-from fireteam.common.errors import UserCodeError
-from fireteam.isolation import crashes
+from fireteam.common.errors import BOT_FAILED, UserCodeError
+from fireteam.isolation import guard
 from fireteam.isolation.stopwatch import Stopwatch, Turn, user_stack
 
 _POLL = 0.2  # real seconds
-_STARVED = 1.0  # CPU seconds without a poll, which mean that the team's code keeps the interpreter's lock
+_LONGEST_GAP = 2.0  # real seconds between two looks that count; a longer one means a suspended process
 _GRACE = 3.0  # real seconds for which a turn may ignore being interrupted
-# Not SIGALRM, which scripts, bots and test runners have their own uses for.
-_ALARM: int = getattr(signal, "SIGVTALRM", 0)
 _DEBUGGERS = ("bdb", "pdb", "pydevd", "debugpy")
-
-
-class _Interrupt(BaseException):
-    """Not an `Exception`, so that a bot's own error handling lets it through."""
 
 
 @contextlib.contextmanager
 def watching(stopwatch: Stopwatch) -> Iterator[None]:
     """Interrupt a turn of this thread that overruns, and raise the blame for it."""
     dog = _Watchdog(stopwatch)
-    with contextlib.nullcontext() if stopwatch.board else crashes.blaming(stopwatch):
-        try:
-            with dog.on_guard():
+    thread = threading.Thread(target=dog.patrol, name="watchdog", daemon=True)
+    try:
+        with _waking_signal(stopwatch) as dog.signal:
+            try:
+                thread.start()
                 yield
-        except (_Interrupt, UserCodeError):
-            if dog.verdict is None:
-                raise
-            raise dog.verdict from None
+            finally:
+                dog.finished.set()
+                if thread.is_alive():
+                    thread.join()
+    except (KeyboardInterrupt, UserCodeError):
+        if dog.verdict is None:
+            raise
+        raise dog.verdict from None
+
+
+@contextlib.contextmanager
+def _waking_signal(stopwatch: Stopwatch) -> Iterator[int | None]:
+    """One that raises KeyboardInterrupt in this thread, since nothing else ends a sleep.
+
+    Ctrl-C's does, unless the program has changed it. Only then, and for a time limit, is another borrowed.
+    """
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield None
+    elif signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        yield signal.SIGINT
+    elif stopwatch.allowance is None or signal.getsignal(signal.SIGVTALRM) != signal.SIG_DFL:
+        yield None
+    else:
+        signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+        try:
+            yield signal.SIGVTALRM
+        finally:
+            signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
 
 
 class _Watchdog:
     def __init__(self, stopwatch: Stopwatch) -> None:
         self.verdict: UserCodeError | None = None
+        self.signal: int | None = None
+        self.finished = threading.Event()
         self._stopwatch = stopwatch
         self._ward = threading.get_ident()
         self._is_main = threading.current_thread() is threading.main_thread()
-        # Only a signal ends a sleep, and only the main thread gets signals.
-        self._signals = bool(self._is_main and _ALARM and signal.getsignal(_ALARM) == signal.SIG_DFL)
-        self._finished = threading.Event()
         self._looked = self._judged = perf_counter()
 
-    @contextlib.contextmanager
-    def on_guard(self) -> Iterator[None]:
-        with contextlib.ExitStack() as undo:
-            if self._signals:
-                undo.callback(signal.signal, _ALARM, signal.SIG_DFL)
-                undo.callback(self._wind_alarm, 0)
-                signal.signal(_ALARM, self._on_alarm)
-                self._wind_alarm(_STARVED)
-            thread = threading.Thread(target=self._patrol, name="watchdog", daemon=True)
-            undo.callback(self._dismiss, thread)
-            thread.start()
-            yield
-
-    def _dismiss(self, thread: threading.Thread) -> None:
-        self._finished.set()
-        if thread.is_alive():
-            thread.join()
-
-    def _patrol(self) -> None:
-        while not self._finished.wait(_POLL):
-            self._wind_alarm(_STARVED)
+    def patrol(self) -> None:
+        while not self.finished.wait(_POLL):
             if not self._is_overdue(sys._current_frames().get(self._ward)):
                 continue
-            if self._signals:
-                signal.pthread_kill(self._ward, _ALARM)
-            else:
-                thread, error = ctypes.c_ulong(self._ward), ctypes.py_object(_Interrupt)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
+            self._interrupt()
             ignored = perf_counter() - self._judged > _GRACE
-            if ignored and self.verdict and self._is_main and not self._stopwatch.board:
-                crashes.leave(self.verdict)
+            if ignored and self.verdict and self._is_main and not guard.board:
+                os.write(2, f"{self.verdict.user_traceback}error: {self.verdict}\n".encode(errors="replace"))
+                os._exit(BOT_FAILED)
 
-    def _wind_alarm(self, seconds: float) -> None:
-        """It rings only if the patrol is held up, by a long regular expression for one."""
-        if self._signals:
-            signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
-
-    def _on_alarm(self, _: int, frame: FrameType | None) -> None:
-        if self._is_overdue(frame):
-            raise _Interrupt
+    def _interrupt(self) -> None:
+        if self.signal:
+            signal.pthread_kill(self._ward, self.signal)
+        else:
+            thread, error = ctypes.c_ulong(self._ward), ctypes.py_object(KeyboardInterrupt)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
 
     def _is_overdue(self, frame: FrameType | None) -> bool:
         now = perf_counter()
@@ -99,9 +95,11 @@ class _Watchdog:
         turn = self._stopwatch.turn
         if turn is None or turn.paused:
             return False
-        if not turn.overdue and self._length(turn, now, since, frame) > turn.seconds:
-            self.verdict, self._judged = self._stopwatch.overrun(turn, user_stack(frame)), now
-            turn.overdue = True
+        if not turn.overdue:
+            if self._length(turn, now, since, frame) > turn.seconds:
+                self.verdict = self._stopwatch.overrun(turn.side, turn.seconds, user_stack(frame))
+                self._judged, turn.overdue = now, True
+            self._stopwatch.show()  # a sign of life, which a call that keeps Python's lock would stop
         return turn.overdue
 
     def _length(self, turn: Turn, now: float, since: float, frame: FrameType | None) -> float:
@@ -109,7 +107,7 @@ class _Watchdog:
             return now - turn.began
         # Nobody asked for a limit, so time in a debugger or with the process suspended does not count.
         if not _in_debugger(frame):
-            turn.watched += min(since, now - turn.began, 2 * _STARVED)
+            turn.watched += min(since, now - turn.began, _LONGEST_GAP)
         return turn.watched
 
 

@@ -35,6 +35,11 @@ class Entrant(NamedTuple):
     def is_shipped(self) -> bool:
         return self.name in SHIPPED and self.source == SHIPPED[self.name].path
 
+    @property
+    def is_users(self) -> bool:
+        """Whether it can run code that is not ours. A bare `Bot` stands for a side that does nothing."""
+        return self.source not in (None, Bot) and not self.is_shipped
+
 
 def split_skill(team: str) -> tuple[str, str | None]:
     """Take "@K" off. An @ within a path stays."""

@@ -4,9 +4,8 @@ import contextlib
 import os
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self
 
-from fireteam.bots.squad import Squad
 from fireteam.common.errors import InputError, choose
 from fireteam.game.flat.reading import GivenOrders
 from fireteam.game.orders import Order
@@ -14,27 +13,19 @@ from fireteam.game.overview import Overview
 from fireteam.game.settings import SIDES, Settings
 from fireteam.game.sides import FURTHER_SIDES
 from fireteam.game.world import World
-from fireteam.isolation.namespace import Namespace
 from fireteam.isolation.precompile import precompiling
-from fireteam.isolation.process_state import ProcessState
-from fireteam.isolation.stopwatch import Board, Stopwatch, playing_time
+from fireteam.isolation.stopwatch import Stopwatch, playing_time
 from fireteam.isolation.watchdog import watching
-from fireteam.loading.lineup import Entrant, TeamSource, identify, load_team
+from fireteam.loading.lineup import Entrant, TeamSource, identify
 from fireteam.match import commander_summary
 from fireteam.match.result import MatchResult, player_result
+from fireteam.match.sides.local import LocalSide
+from fireteam.match.sides.opening import Access, open_sides
+from fireteam.match.sides.team_kernels import TEAM_KERNELS
 from fireteam.match.stuck_meter import StuckMeter
 from fireteam.worlds.catalogue import WORLDS, open_world, world_name
 
-T = TypeVar("T")
-
-_KERNELS = (  # that a match needs in any world
-    "fireteam.bots.kernels.tick",
-    "fireteam.bots.kernels",
-    "fireteam.levels.ground",
-    "fireteam.levels.routes",
-    "fireteam.levels.terrain",
-    "fireteam.match.stuck_meter",
-)
+_KERNELS = (*TEAM_KERNELS, "fireteam.match.stuck_meter")  # that a match needs in any world
 
 
 class Observer(Protocol):
@@ -51,7 +42,7 @@ class Match:
         variables: Mapping[str, object] | None = None,
         also: Sequence[TeamSource] = (),
         *,
-        board: Board | None = None,
+        access: Access | None = None,
         guests: Container[str] = (),
     ) -> None:
         """`variables` are plan variables, keyed as "red.name". `also` make it a free-for-all.
@@ -65,40 +56,33 @@ class Match:
         self.settings = _with_own_skills(base, self.entrants)
         self.observers: list[Observer] = []
         by_side = split_by_side(variables or {}, self.settings.sides)
-        self.stopwatch = Stopwatch(self.settings.timeout_seconds, board)
-        self._process_states = {
-            side: ProcessState(needed=not each.is_shipped) for side, each in self.entrants.items()
-        }
+        self.stopwatch = Stopwatch(self.settings.timeout_seconds)
         with contextlib.ExitStack() as cleanup:
             kernels = WORLDS[world_name(self.settings.world)].kernels
             with precompiling(*kernels, *_KERNELS), watching(self.stopwatch):
-                teams = {}
-                for side, entrant in self.entrants.items():
-                    namespace = cleanup.enter_context(contextlib.closing(Namespace()))
-                    teams[side] = self._load(side, load_team, entrant, by_side[side], namespace, base.mode)
-                natives = [side for side, team in teams.items() if team is None]
+                self.sides = open_sides(
+                    self.entrants, by_side, self.settings, self.stopwatch, cleanup, access
+                )
+                natives = [side for side in self.entrants if side not in self.sides]
                 self.world: World = open_world(self.settings, natives)
                 cleanup.callback(self.world.close)
-                self.squads = {
-                    side: self._load(side, Squad, team, side, self.world.briefing, self.world.names, guests)
-                    for side, team in teams.items()
-                    if team
-                }
+                briefing, names = self.world.briefing, self.world.names
+                fielded = {side: team.field(briefing, names, guests) for side, team in self.sides.items()}
             self._cleanup = cleanup.pop_all()
         self.warnings = [  # of what looks wrong before play begins
             f"{self.entrants[side].name} ({side}): {text}"
-            for side, squad in self.squads.items()
-            for text in squad.warnings
+            for side, each in fielded.items()
+            for text in each.warnings
         ]
         self.warnings += self.world.warnings
+        self.commanded = [side for side, each in fielded.items() if each.has_commander]
+        # These two are of the teams in this process alone.
+        self.squads = {side: each.squad for side, each in self.sides.items() if isinstance(each, LocalSide)}
         self.commanders = {side: squad.commander for side, squad in self.squads.items() if squad.commander}
-        self._records, self._has_perceived = [squad.records for squad in self.squads.values()], False
+        self._remote = [each for side, each in self.sides.items() if side not in self.squads]
+        self._records, self._has_perceived = [each.records for each in self.sides.values()], False
         self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)
         self._began = playing_time() + self.world.other_cpu_seconds()
-
-    def _load(self, side: str, work: Callable[..., T], *arguments: Any) -> T:
-        with self._process_states[side]:
-            return self.stopwatch.run(side, work, *arguments, loading=True)
 
     def perceive(self) -> None:
         """Give every team this tick's percepts. `tick` does it, unless somebody needed them sooner."""
@@ -111,12 +95,10 @@ class Match:
         world = self.world
         self.perceive()
         self._has_perceived = False
-        for side, squad in self.squads.items():
-            if not squad.runs_bots:
-                squad.decide()
-                continue
-            with self._process_states[side]:
-                self.stopwatch.run(side, squad.decide)
+        for side in self._remote:
+            side.begin_deciding()
+        for side in self.sides.values():
+            side.decide()
         if self.observers:
             self._show(GivenOrders(self._records, world.names))
         for records in self._records:
@@ -146,13 +128,12 @@ class Match:
             for seat, tally in zip(world.briefing.roster, world.tallies(), strict=True)
             if seat.id not in world.unused_seats()
         ]
-        commanded = {
-            side: commander_summary.summarise(commander) for side, commander in self.commanders.items()
-        }
+        commanded = {side: commander_summary.summarise(self.sides[side]) for side in self.commanded}
         warnings = (
             commander_summary.warning(self.entrants[side].name, side, each, self.settings.mode, world.time)
             for side, each in commanded.items()
         )
+        elsewhere = world.other_cpu_seconds() + sum(side.other_cpu_seconds() for side in self._remote)
         return MatchResult(
             world=self.settings.world,
             mode=self.settings.mode,
@@ -160,7 +141,7 @@ class Match:
             seed=self.settings.seed,
             teams={side: entrant.name for side, entrant in self.entrants.items()},
             game_seconds=world.time,
-            cpu_seconds=round(playing_time() + world.other_cpu_seconds() - self._began, 3),
+            cpu_seconds=round(playing_time() + elsewhere - self._began, 3),
             digest=world.digest(),
             score=score,
             winner=world.winner,
@@ -175,13 +156,13 @@ class Match:
         if path is None:
             yield
             return
-        if not self.commanders:
+        if not self.commanded:
             raise InputError("neither team has a commander, so there is no trace", cure="Leave it out")
         commander_summary.save_trace([], Path(path))  # a file that cannot be written shows now
         try:
             yield
         finally:
-            commander_summary.save_trace(self.commanders.values(), Path(path))
+            commander_summary.save_trace([self.sides[side] for side in self.commanded], Path(path))
 
     def close(self) -> None:
         self._cleanup.close()

@@ -2,24 +2,33 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
+from typing import Annotated
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from fireteam.game.orders import Order
 from fireteam.game.overview import Died, Fired, Happening, Hurt, Overview, Took
+from fireteam.game.world import Seat
 from fireteam.geometry.vec import Vec
 from fireteam.match.floor_plan import FloorPlan, floor_plan
 from fireteam.match.match import Match
+from fireteam.match.sides.local import LocalSide
 from fireteam.posh.run.engine import Engine
 
 HEAT_CELL = 2  # cells of the floor plan along a side of one of a heat map
 _LOOK_EVERY = 0.7  # game seconds; out of step with a plan's periods of half or whole seconds
 _BRANCH_DEPTH = 3  # a drive, and two choices under it
 _SCORES_KEPT = 120
+_MAX_NAMES, _MAX_NAME = 200, 300  # of one bot's roles, and of its branches; and characters in each
+
+_Times = Annotated[
+    dict[Annotated[str, Meta(max_length=_MAX_NAME)], Annotated[float, Meta(ge=0, le=1e9)]],
+    Meta(max_length=_MAX_NAMES),
+]
 
 
 class WeaponFigures(Struct, array_like=True, gc=False):
@@ -83,9 +92,44 @@ class _Tally:
         self.seconds = 0.0
         self.weapons: defaultdict[str, WeaponFigures] = defaultdict(WeaponFigures)
         self.items: defaultdict[str, int] = defaultdict(int)
-        self.roles: defaultdict[str, float] = defaultdict(float)
-        self.branches: defaultdict[tuple[str, ...], float] = defaultdict(float)
         self.unanswered: dict[int, WeaponFigures] = {}  # shots that have hurt no enemy yet
+
+
+class _TeamWatch:
+    """In the team's process: the seconds that each bot spends in each role and branch."""
+
+    def __init__(self, side: LocalSide) -> None:
+        self._bots = {bot.id: bot for bot in side.squad.bots}
+        self._roles = {id: defaultdict[str, float](float) for id in self._bots}
+        self._branches = {id: defaultdict[tuple[str, ...], float](float) for id in self._bots}
+
+    def look(self, living: list[int], seconds: float) -> None:
+        for bot in filter(None, map(self._bots.get, living)):
+            if bot.role:
+                self._roles[bot.id][str(bot.role)] += seconds
+            if isinstance(engine := getattr(bot, "engine", None), Engine):
+                for plan, path in engine.active_paths():
+                    if path:
+                        self._branches[bot.id][plan, *path[:_BRANCH_DEPTH]] += seconds
+
+    def times(self) -> dict[int, tuple[_Times, _Times]]:
+        """By player, those of its roles and those of its branches."""
+        found = {}
+        for id, paths in self._branches.items():
+            branches = [
+                (" > ".join([PurePath(plan).stem, *path]), time)
+                for (plan, *path), time in sorted(paths.items())
+            ]
+            found[id] = _summed(sorted(self._roles[id].items())), _summed(branches)
+        return found
+
+
+def _summed(times: Iterable[tuple[str, float]]) -> dict[str, float]:
+    sums: defaultdict[str, float] = defaultdict(float)
+    for name, seconds in times:
+        sums[name[:_MAX_NAME]] += seconds
+    longest = sorted(sums, key=sums.__getitem__)[-_MAX_NAMES:]
+    return {name: round(seconds, 1) for name, seconds in sums.items() if name in longest}
 
 
 class MetricsObserver:
@@ -94,7 +138,7 @@ class MetricsObserver:
     def __init__(self, match: Match) -> None:
         briefing = match.world.briefing
         self._world = match.world
-        self._bots = {bot.id: bot for squad in match.squads.values() for bot in squad.bots}
+        self._teams = {side: each.attach(_TeamWatch) for side, each in match.sides.items()}
         self._floor = floor_plan(briefing.level)
         self._rows, self._columns = heat_shape(self._floor)
         self._tallies: defaultdict[int, _Tally] = defaultdict(_Tally)
@@ -121,8 +165,9 @@ class MetricsObserver:
         changes, sides, roster = self._scores[1:], self._scores[0][1], self._world.briefing.roster
         if len(changes) > _SCORES_KEPT:
             changes = [changes[(n + 1) * len(changes) // _SCORES_KEPT - 1] for n in range(_SCORES_KEPT)]
+        told = {side: team.ask(_TeamWatch.times) for side, team in self._teams.items()}
         return Figures(
-            bots=[_sum_up(self._tallies[seat.id], seat.name, seat.side) for seat in roster],
+            bots=[_sum_up(self._tallies[seat.id], seat, told.get(seat.side, {})) for seat in roster],
             score_times=[time for time, _ in changes],
             scores={side: [scores.get(side, 0) for _, scores in changes] for side in sides},
             floor=self._floor,
@@ -138,13 +183,8 @@ class MetricsObserver:
             tally = self._tallies[player.id]
             tally.seconds += seconds
             self._mark(self._movement[player.side], player.position)
-            if bot := self._bots.get(player.id):
-                if bot.role:
-                    tally.roles[str(bot.role)] += seconds
-                if isinstance(engine := getattr(bot, "engine", None), Engine):
-                    for plan, path in engine.active_paths():
-                        if path:
-                            tally.branches[plan, *path[:_BRANCH_DEPTH]] += seconds
+        for side, team in self._teams.items():
+            team.tell(_TeamWatch.look, [each.id for each in overview.players if each.side == side], seconds)
 
     def _note(self, event: Happening) -> None:
         if isinstance(event, Fired):
@@ -180,16 +220,12 @@ class MetricsObserver:
             counts[row * self._columns + column] += 1
 
 
-def _sum_up(tally: _Tally, name: str, side: str) -> BotFigures:
-    branches: defaultdict[str, float] = defaultdict(float)
-    for (plan, *path), seconds in sorted(tally.branches.items()):
-        branches[" > ".join([PurePath(plan).stem, *path])] += seconds  # a plan is named by its file
+def _sum_up(tally: _Tally, seat: Seat, times: Mapping[int, tuple[_Times, _Times]]) -> BotFigures:
     return BotFigures(
-        name,
-        side,
+        seat.name,
+        seat.side,
         round(tally.seconds, 1),
         {weapon: WeaponFigures(f.shots, f.hits, f.frags) for weapon, f in sorted(tally.weapons.items())},
         dict(sorted(tally.items.items())),
-        {role: round(seconds, 1) for role, seconds in sorted(tally.roles.items())},
-        {branch: round(seconds, 1) for branch, seconds in branches.items()},
+        *times.get(seat.id, ({}, {})),
     )

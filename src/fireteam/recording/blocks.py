@@ -4,9 +4,9 @@ import math
 import struct
 import zlib
 from collections.abc import Iterator
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
-import msgspec
+from fireteam.common.packed import encode as encode
 
 VERSION = 1
 SIGNATURE = b"\x89FTREC\r\n"
@@ -38,21 +38,6 @@ class Block(NamedTuple):
     @property
     def next_offset(self) -> int:
         return self.offset + self.size
-
-
-def encode(content: object) -> bytes:
-    try:
-        return msgspec.msgpack.encode(content)
-    except UnicodeEncodeError:  # Python's strings may hold half a character
-        return msgspec.msgpack.encode(_mended(msgspec.to_builtins(content)))
-
-
-def _mended(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {_mended(key): _mended(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_mended(each) for each in value]
-    return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
 def pack(kind: bytes, data: bytes, start: float = 0.0, end: float = 0.0) -> bytes:

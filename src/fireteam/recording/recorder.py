@@ -16,13 +16,10 @@ from fireteam.game.overview import Overview
 from fireteam.match.match import Match
 from fireteam.match.result import MatchResult
 from fireteam.recording import streams
-from fireteam.recording.capture.commanders import CommanderWatch
 from fireteam.recording.capture.frames import events_of, frame_of
 from fireteam.recording.capture.head import head_of, level_of, seats_of
-from fireteam.recording.capture.minds import MindWatch, beliefs_of
 from fireteam.recording.capture.mode import PublishedWatch, announcements_of
-from fireteam.recording.capture.plans import PlanWatch
-from fireteam.recording.capture.printing import PrintWatch
+from fireteam.recording.capture.team import Notes, TeamWatch, Vetting, add_notes
 from fireteam.recording.head import Ending
 from fireteam.recording.records import Roster
 from fireteam.recording.streams import Stream
@@ -51,13 +48,14 @@ class Recorder:
         self._match, self._decisions, self._flush_seconds = match, decisions, flush_seconds
         self._writer = Writer(Path(path), head_of(match, decisions), level_of(match.world.briefing))
         self._roster = match.world.briefing.roster
-        bots = [bot for squad in match.squads.values() for bot in squad.bots]
-        self._minds = [MindWatch(bot, match) for bot in bots]
-        self._plans = PlanWatch(bots, tracing=decisions)
-        self._commanders = [CommanderWatch(commander) for commander in match.commanders.values()]
-        self._printing = PrintWatch(match.squads.values())
         self._published = PublishedWatch()
-        self._chunk: dict[Stream[Any], list[Any]] = defaultdict(list)
+        self._teams = {
+            side: each.attach(TeamWatch, self._roster, decisions) for side, each in match.sides.items()
+        }
+        self._vetting = {
+            side: Vetting(each) for side, each in match.sides.items() if side not in match.squads
+        }
+        self._chunk: defaultdict[Stream[Any], list[Any]] = defaultdict(list)
         self._chunk_seconds = _TRACED_CHUNK_SECONDS if decisions else _CHUNK_SECONDS
         self._flushed_at = time.monotonic()
         self.result: MatchResult | None = None  # to keep; by default, what the match says on leaving
@@ -68,28 +66,26 @@ class Recorder:
         if (briefing := self._match.world.briefing).roster != self._roster:
             self._roster = briefing.roster
             chunk[streams.ROSTERS].append(Roster(now, seats_of(briefing)))
-        chunk[streams.PLANS] += self._plans.changes(now)
-        chunk[streams.TRACES] += self._plans.traces(now)
+            for team in self._teams.values():
+                team.tell(TeamWatch.seat, self._roster)
         chunk[streams.EVENTS] += events_of(overview)
         chunk[streams.ANNOUNCEMENTS] += announcements_of(overview)
         chunk[streams.PUBLISHED] += self._published.changes(overview)
-        chunk[streams.LOG] += self._printing.lines(now)
-        for commander in self._commanders:
-            chunk[streams.REPLANS] += commander.replans(now)
-        minds, radio = chunk[streams.MINDS], chunk[streams.RADIO]
-        for watch in self._minds:
-            if watch.id in orders:
-                minds.append(watch.mind(now, radio))
-                if self._decisions:
-                    chunk[streams.BELIEFS].append(beliefs_of(watch.bot, now))
+        for side, team in self._teams.items():
+            deciders = [player for player in self._match.sides[side].records.players if player in orders]
+            self._add(side, team.ask(TeamWatch.notes, now, deciders), now)
         frames = chunk[streams.FRAMES]
         frames.append(frame_of(overview))
         if (
             now - frames[0].time >= self._chunk_seconds
-            or len(minds) >= _CHUNK_MINDS
+            or len(chunk[streams.MINDS]) >= _CHUNK_MINDS
             or time.monotonic() - self._flushed_at >= self._flush_seconds
         ):
             self.flush()
+
+    def _add(self, side: str, notes: Notes, now: float) -> None:
+        vet = self._vetting.get(side)
+        add_notes(self._chunk, vet(notes, now, len(self._roster)) if vet else notes)
 
     def flush(self) -> None:
         """Let readers see every tick so far, as before a pause."""
@@ -97,16 +93,19 @@ class Recorder:
         self._flushed_at = time.monotonic()
 
     def __enter__(self) -> Self:
-        self._printing.start()
+        for team in self._teams.values():
+            team.tell(TeamWatch.start)
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        self._printing.stop()
         self._match.observers.remove(self)
+        now = float(self._match.world.time)
+        for side, team in reversed(self._teams.items()):
+            with contextlib.suppress(UserCodeError, InputError):  # its process has gone
+                # What a bot printed just before it failed is what its author wants most.
+                self._add(side, team.ask(TeamWatch.stop, now), now)
         if self._writer.closed:
             return
-        # What a bot printed just before it failed is what its author wants most.
-        self._chunk[streams.LOG] += self._printing.lines(float(self._match.world.time))
         with contextlib.suppress(InputError) if error else contextlib.nullcontext():
             self.flush()
             self._writer.close(self._ending(error))

@@ -141,12 +141,14 @@ class Scenario:
     def trace(self, side: str) -> "list[Decision]":
         """Each run of a side's planner so far."""
         if (commander := self._match.commanders.get(choose("side", side, SIDES))) is None:
+            self._refuse_if_apart(side)
             raise InputError(f"the {side} team has no commander")
         return list(commander.record.trace)
 
     def order(self, bot: Bot | str) -> tuple[object, ...] | None:
         """The order that a bot is under, such as ("go-to", "point1")."""
         seat = self._world.briefing.roster[self._id(bot)]
+        self._refuse_if_apart(seat.side)
         commander = self._match.commanders.get(seat.side)
         return commander.team.orders.get(seat.name) if commander else None
 
@@ -163,6 +165,12 @@ class Scenario:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _refuse_if_apart(self, side: str) -> None:
+        if side in self._match.commanded and side not in self._match.commanders:
+            raise InputError(
+                f"the {side} team's commander is in another process", cure="Leave out `isolation`"
+            )
 
     def _id(self, bot: Bot | str) -> int:
         ids = {seat.name: seat.id for seat in self._world.briefing.roster}

@@ -44,4 +44,6 @@ class LastManPlay:
         loaded = ft.loaded_weapons(bot.rules, bot.me)
         name = max(loaded, key=lambda name: weapons[name].rating(ideal), default=bot.me.weapon)
         near, _, chance = weapons[name].secondary_when
-        return ft.Choice(name, chance > 0.5 and distance > near and ft.is_loaded(bot.rules, bot.me, (name, True)))
+        return ft.Choice(
+            name, chance > 0.5 and distance > near and ft.is_loaded(bot.rules, bot.me, (name, True))
+        )

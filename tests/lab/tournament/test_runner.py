@@ -44,7 +44,7 @@ def test_a_runner_that_is_killed_and_then_interrupted_goes_on_each_time(desk, tm
         "a.py",
         f"gate = pathlib.Path({str(gates)!r}, str(self.settings.seed))",
         "if gate.exists():",
-        "    child = subprocess.Popen(['sleep', '600'])",
+        "    child = subprocess.Popen(['sleep', '600'], start_new_session=True)",
         "    gate.write_text(f'{os.getpid()} {child.pid}')",
         "    sum(itertools.count())",
         "print('noise')",
@@ -68,7 +68,7 @@ def test_a_runner_that_is_killed_and_then_interrupted_goes_on_each_time(desk, tm
             finally:
                 runner.kill()
         desk.wait_for(lambda started=started: all(map(desk.has_ended, started)))
-        assert not list(scratch.glob("fireteam-worker-*"))
+        desk.wait_for(lambda: not list(scratch.glob("fireteam-worker-*")))
         (gates / str(seed)).unlink()
     assert len((desk.out / "results.csv").read_text().splitlines()) == 1 + 4
     summary = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
@@ -201,9 +201,9 @@ def test_the_sample_of_version_1_opens_and_a_newer_one_is_refused(tmp_path):
     assert "ZeroDivisionError" in rows[0].traceback
     assert (rows[1].result.game_seconds, len(rows[1].figures.bots)) == (6, 2)
     with sqlite3.connect(out / store.FILE) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     database.close()
-    with pytest.raises(ft.InputError, match="of version 2, and this Fireteam reads version 1"):
+    with pytest.raises(ft.InputError, match="of version 3, and this Fireteam reads version 2"):
         Store(out)
 
 

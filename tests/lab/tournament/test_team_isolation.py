@@ -1,7 +1,9 @@
 """A team's habits must cost neither its opponent nor later teams a match."""
 
 import contextlib
+import functools
 import os
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -54,10 +56,11 @@ def test_so_has_each_team_of_a_server_in_its_thread(desk, monkeypatch):
     assert (os.getcwd(), sys.path) == before
 
 
-def test_modules_on_a_teams_own_search_path_count_among_its_files(play, desk):
+@pytest.mark.parametrize("isolation", ["process", "none"])
+def test_modules_on_a_teams_own_search_path_count_among_its_files(play, desk, isolation):
     teams = settler(desk, "a"), settler(desk, "b")
     for _ in ("from source", "from __pycache__"):
-        outcome = play(*teams, minutes=0.02)
+        outcome = play(*teams, minutes=0.02, isolation=isolation)
         assert outcome.status == "ok"
         found = {name.partition("desk/")[2] for name, digest in outcome.files.items() if digest}
         assert found >= {f"{team}/lib/{name}" for team in "ab" for name in ("early.py", "late/part.py")}
@@ -84,7 +87,9 @@ def test_notes_that_are_saved_atomically_do_not_count(play, desk):
         pytest.param("import signal; signal.alarm(9000)", marks=posix),
     ],
 )
-def test_what_a_team_leaves_behind_does_not_reach_the_next_match(play, desk, habit):
+@pytest.mark.parametrize("isolation", ["process", "none"])
+def test_what_a_team_leaves_behind_does_not_reach_the_next_match(play, desk, habit, isolation):
+    play = functools.partial(play, isolation=isolation)
     wanderer = desk.bot(
         "wanderer.py",
         "self.go_to(self.position + ft.Vec(900 * random.random(), 0, 0))",
@@ -97,13 +102,11 @@ def test_what_a_team_leaves_behind_does_not_reach_the_next_match(play, desk, hab
     assert play(wanderer).result.digest == clean
 
 
-def test_a_teams_memory_is_freed_before_the_next_match(play, desk):
-    freed = desk.folder / "freed"
-    top = (
-        f"import gc, weakref\nclass Model: pass\nweakref.finalize(model := Model(), os.mkdir, {str(freed)!r})"
-    )
-    assert play(desk.bot("big.py", "gc.collect()", top=top), minutes=0.01).status == "ok"
-    assert freed.exists()
+@pytest.mark.parametrize("isolation", ["process", "none"])
+def test_a_file_that_is_left_open_is_written_and_so_is_one_at_exit(play, desk, isolation):
+    top = f"log = open({str(desk.folder / 'log')!r}, 'w'); import atexit; atexit.register(log.write, 'end')"
+    assert play(desk.bot("a.py", "log.write('.')", top=top), isolation=isolation).status == "ok"
+    assert (desk.folder / "log").read_text() == "." * 24 + "end"
 
 
 def test_output_that_nobody_reads_and_input_that_nobody_types(play, desk):
@@ -118,7 +121,7 @@ def test_a_bots_child_ends_with_its_match_and_never_answers_for_it(play, desk):
     assert play(forker, seed=1).result.seed == 1
     assert play(seed=2).result.seed == 2
     child = desk.folder / "child"
-    start = "import subprocess; pid = subprocess.Popen(['sleep', '600']).pid"
+    start = "import subprocess; pid = subprocess.Popen(['sleep', '600'], start_new_session=True).pid"
     top = f"{start}; pathlib.Path({str(child)!r}).write_text(str(pid))"
     assert play(desk.bot("parent.py", top=top)).status == "ok"
     desk.wait_for(lambda: desk.has_ended(int(child.read_text())))
@@ -145,8 +148,24 @@ def test_plans_are_compiled_once_but_edits_variables_and_primitives_are_fresh(de
     assert digest("posh") != digest("posh", **{"red.attackers": 0})
 
 
-def test_tidy_teams_keep_their_worker(desk):
-    """A new one costs as much as many short matches."""
-    desk.bot("a.py", "print(os.getpid(), file=open('workers.log', 'a'))")
-    ft.run_tournament(desk.tournament(["a.py", "posh"], "matches = 2"), desk.out, jobs=1, report=False)
-    assert len(set((desk.folder / "workers.log").read_text().split())) == 1
+def test_in_a_tournament_each_team_has_a_new_process_for_each_match(desk):
+    for name in "ab":
+        desk.bot(f"{name}.py", top="print(os.getpid(), file=open('processes.log', 'a'))")
+    ft.run_tournament(desk.tournament(["a.py", "b.py"], "matches = 2"), desk.out, jobs=1, report=False)
+    assert len(set((desk.folder / "processes.log").read_text().split())) == 2 + 2 * 4  # a trial of each first
+
+
+def test_the_faults_of_a_class_give_the_right_results(shared, desk, apart):
+    folder = shutil.copytree(shared / "faults/teams-share-state", desk.folder / "class")
+    teams = ["scorer.py", "quitter.py", "prefs.py", "logger.py", "printer.py", "scores.py", "shuffle.py"]
+    settings = f'size = 1\nminutes = 0.05\nisolation = "{apart}"\nchallenger = "lead.py"'
+    path = desk.write("class/all.toml", f"teams = {[*teams, 'lead.py']}\n{settings}")
+    results = ft.run_tournament(path, desk.out, jobs=1)
+    table = {each.team: (each.wins, each.draws, each.losses, each.forfeits) for each in results.standings}
+    assert table.pop("lead.py") == (4, 10, 0, 0)
+    assert table == {
+        name: (0, 0, 2, 2) if name in ("quitter.py", "shuffle.py") else (0, 2, 0, 0) for name in teams
+    }
+    alone = ft.play(folder / "lead.py", folder / "idle.py", size=1, minutes=0.05).digest
+    idlers = ("prefs.py", "logger.py", "printer.py", "scores.py")
+    assert {row.result.digest for row in results if row.blue.name in idlers} >= {alone}

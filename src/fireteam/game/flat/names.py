@@ -57,3 +57,14 @@ class Names:
         self.sides = Words((*SIDES, *sides))
         self.weapons, self.ammo, self.items = Words(rules.weapons), Words(rules.max_ammo), Words(rules.items)
         self.combos, self.causes, self.points = Words(rules.combos), Words(), Words()
+        self._all = self.sides, self.weapons, self.ammo, self.items, self.combos, self.causes, self.points
+
+    def count(self) -> int:
+        """Of all the words, so it changes when one is added."""
+        return sum(map(len, self._all))
+
+    def take_up(self, original: "Names") -> None:
+        """In a copy: add the words that the original has gained."""
+        for own, theirs in zip(self._all, original._all, strict=True):
+            for word in theirs[len(own) :]:
+                own.number(word)

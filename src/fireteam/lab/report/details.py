@@ -31,17 +31,21 @@ def forfeits(summary: Summary) -> Section:
         nobodys = f"{count} ended by nobody's fault; run again to retry"
         label = f"{team} forfeited {count}" if team else nobodys
         blocks.append(Fold(label, inner, open=len(summary.troubles) == 1))
-    text = "These matches count for neither team in any other figure of this page."
+    text = (
+        "A forfeit is a loss for the team to blame and a win for its opponent. It is left out of "
+        "scores, leads, heat maps and bots' figures."
+    )
     return Section("Forfeits", [text, *blocks] if blocks else [])
 
 
 def scores(summary: Summary) -> Section:
-    teams = [team for team in summary.teams if team in summary.records]
+    played = {team: record.played for team, record in summary.records.items() if record.played}
+    teams = [team for team in summary.teams if team in played]
     if len(teams) == 2:
-        by_map = summary.records[teams[0]].by(lambda game: game.map)
+        by_map = played[teams[0]].by(lambda game: game.map)
         parts = [(part, (teams[0], teams[1]), name) for name, part in by_map.items()]
     else:
-        parts = [(summary.records[team], (team, "its opponents"), team) for team in teams]
+        parts = [(played[team], (team, "its opponents"), team) for team in teams]
     highest = max((score for record, *_ in parts for score in record.score), default=0.0)
     charts = [score_over_time(*part, top=max(1.0, 1.2 * highest)) for part in parts[:_MOST_CHARTS]]
     text = "Bands are 95% intervals of the mean at each moment. A match that has ended keeps its last score."

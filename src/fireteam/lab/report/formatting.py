@@ -12,7 +12,7 @@ def record_cells(record: Record) -> list[str | Cell]:
 
 
 def mean_score(record: Record) -> str:
-    return "{:.1f} : {:.1f}".format(*record.score) if record else "-"
+    return "{:.1f} : {:.1f}".format(*record.score) if record.played else "-"
 
 
 def tally(record: Record) -> str:

@@ -1,5 +1,6 @@
 """One pass over a tournament's rows, which keeps only what the report shows."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from fireteam.lab.report.heat_maps import MapHeat
 from fireteam.lab.results.bot_totals import BotTotals, add_side
 from fireteam.lab.results.rows import Row
 from fireteam.lab.results.standings import rank
-from fireteam.lab.results.team_records import Game, games_of, split
+from fireteam.lab.results.team_records import Game, forfeits_of, games_of, split
 
 
 class Listed(NamedTuple):
@@ -20,7 +21,7 @@ class Listed(NamedTuple):
     skill: int
     seed: int
     outcome: str
-    winner: str | None  # by play
+    winner: str | None
     command: str
     recording: str
 
@@ -56,9 +57,10 @@ class Summary:
             self._take_played(row)
         else:
             outcome = f"{row.blamed} forfeits" if row.blamed else "error"
+            self.games += forfeits_of(row)
             self._take_trouble(row)
-        winner, command = result.winner if result else None, results_csv.replay_command(row)
-        listed = Listed(*names, row.map, row.skill, row.seed, outcome, winner, command, row.recording)
+        command = results_csv.replay_command(row)
+        listed = Listed(*names, row.map, row.skill, row.seed, outcome, row.winner, command, row.recording)
         self.listed[frozenset(names)].append(listed)
         return results_csv.as_line(row)
 
@@ -70,7 +72,7 @@ class Summary:
             players = [player for player in row.result.players if player.side == side]
             figures = row.figures.bots if row.figures else ()
             add_side(self.bots[team], players, figures, row.result.game_seconds)
-            self.warnings[team] += [text for text in row.result.warnings if f"({side})" in text]
+            self.warnings[team] += [text for text in row.result.warnings if _side_of(text) == side]
             if row.figures:
                 if row.map not in self.heat:
                     self.heat[row.map] = MapHeat(row.figures)
@@ -82,3 +84,9 @@ class Summary:
         trouble.opponents[(row.blue if row.blamed == "red" else row.red).name] += 1
         if len(trouble.examples) < 3:
             trouble.examples.setdefault(row.traceback or row.message, row)
+
+
+def _side_of(warning: str) -> str | None:
+    """It is named first. What follows may be the team's own words."""
+    found = re.search(r"\((red|blue)\)", warning)
+    return found and found[1]

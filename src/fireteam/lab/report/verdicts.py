@@ -22,22 +22,24 @@ def anchor(summary: Summary, *teams: str) -> str:
 def adjusted_ps(summary: Summary) -> dict[tuple[str, str], float]:
     """For each two teams that met, the better placed first."""
     met = [pair for pair in itertools.combinations(summary.teams, 2) if pair in summary.meetings]
-    return dict(zip(met, holm([summary.meetings[pair].lead.p for pair in met]), strict=True))
+    return dict(zip(met, holm([summary.meetings[pair].test.p for pair in met]), strict=True))
 
 
 def headline(summary: Summary) -> str:
-    unfinished = sum(each.opponents.total() for each in summary.troubles.values())
-    if not summary.games or not unfinished:
-        return _answer(summary)
-    forfeits = summary.standings[0].forfeits
-    own = f", of which {summary.teams[0]} forfeited {forfeits:,}" if forfeits else ""
-    return f"{_answer(summary)} This leaves out {plural(unfinished, 'match')} that did not end{own}."
+    counts = {team: each.opponents.total() for team, each in summary.troubles.items()}
+    errors, text = counts.pop(None, 0), _answer(summary)
+    if counts:
+        own = f", {counts[best]:,} by {best}" if (best := summary.teams[0]) in counts else ""
+        text += f" Of all the matches, {sum(counts.values()):,} ended in a forfeit{own}."
+    if errors and summary.games:
+        text += f" This leaves out {plural(errors, 'match')} that failed through nobody's fault."
+    return text
 
 
 def _answer(summary: Summary) -> str:
     ps = adjusted_ps(summary)
     if not ps:
-        return "No match was played to its end."
+        return "No match was played to its end or forfeited."
     if (groups := summary.standings.groups) > 1:
         return f"The teams fall into {groups} groups that never met, so none heads them all."
     (first, second), p = next(iter(ps.items()))
@@ -48,15 +50,16 @@ def _answer(summary: Summary) -> str:
         best, runner_up = (place.rating.value for place in summary.standings.places[:2] if place.rating)
         top = "shares the best rating" if math.isclose(best, runner_up, abs_tol=0.001) else "heads the table"
         text = f"{first} {top}. It{text.removeprefix(first)}"
-    if lead.samples < 2:
+    if (test := record.test).samples < 2:
         return f"{text}. That is too few matches for a test."
-    text += f", with a mean lead of {spell(lead.estimate, '+.1f')}."
-    if not lead.estimate.value:
-        return f"{text} Neither outscored the other."
+    by_lead = test is lead
+    text += f", with a mean lead of {spell(lead.estimate, '+.1f')}." if by_lead else ", counting forfeits."
+    if not test.estimate.value:
+        return f"{text} Neither {'outscored' if by_lead else 'beat'} the other."
     if p >= LEVEL:
         return f"{text} That could be chance ({p_equals(p)})."
-    ahead, behind = (first, second) if lead.sign > 0 else (second, first)
-    return f"{text} So {ahead} outscores {behind} ({p_equals(p)})."
+    ahead, behind = (first, second) if test.sign > 0 else (second, first)
+    return f"{text} So {ahead} {'outscores' if by_lead else 'beats'} {behind} ({p_equals(p)})."
 
 
 def standings(summary: Summary) -> Section:
@@ -85,7 +88,7 @@ def standings(summary: Summary) -> Section:
         Table(columns, rows, layout="rl"),
         "Small print holds 95% intervals, in which the two matches of a seed count as one sample. Ratings "
         "are Bradley-Terry's on Elo's scale: the mean is 0, and 200 points ahead is about three points of "
-        "every four. Only matches that were played to the end count.",
+        "every four. A forfeit counts as a loss, and as a win for the opponent, but has no score.",
     ]
     if table.groups > 1:
         text = "Places are numbered group.place. Ratings compare only within a group."
@@ -111,10 +114,12 @@ def head_to_head(summary: Summary) -> Section:
         record = summary.meetings[team, opponent]
         names = Cell(team, tone="name"), Cell(opponent, tone="name")
         matches = Cell("matches", link=f"#{anchor(summary, team, opponent)}")
-        verdict = _verdict(record.lead, p, ("ahead", "behind"))
-        rows.append([*names, *record_cells(record), str(record.lead.samples), *verdict, matches])
+        verdict = _verdict(record.test, p, ("ahead", "behind"))
+        rows.append([*names, *record_cells(record), str(record.test.samples), *verdict, matches])
     table = Table(["Team", "Against", *RECORD_COLUMNS, "Pairs", "p", "", ""], rows, layout="llrrrrrrl")
     method = "The test is Student's, on the mean lead of each pair of matches with the sides swapped."
+    if any(summary.troubles):
+        method += " Where either team forfeited, it is on the share of the points instead."
     if (count := len(ps)) > 1:
         method += f" Its p is adjusted by Holm's method for the {count:,} comparisons; the intervals are not."
     blocks: list[Block] = [_matrix(summary, ps)] if len(summary.records) > 2 else []
@@ -168,7 +173,7 @@ def _breakdown(summary: Summary, column: str) -> Block:
 
 
 def sides(summary: Summary) -> Section:
-    red = as_red(summary.games)
+    red = as_red(Record(summary.games).played.games)
     parts = split(red.games, lambda game: game.map)
     tested = list(zip(parts, parts.values(), holm([part.lead.p for part in parts.values()]), strict=True))
     if len(parts) > 1:

@@ -18,12 +18,13 @@ _SECTIONS = (
 )
 
 
-def write_report(folder: Path, title: str, rows: Iterable[Row]) -> Standings:
+def write_report(folder: Path, title: str, rows: Iterable[Row], suffix: str = "") -> Standings:
+    """`suffix` goes at the end of each file's stem."""
     summary = Summary(rows)
-    write_file(folder / "results.csv", summary.csv)
+    write_file(folder / f"results{suffix}.csv", summary.csv)
     sections = [section(summary) for section in _SECTIONS]
     page = render(title, _describe(summary), verdicts.headline(summary), sections)
-    write_file(folder / "report.html", page)
+    write_file(folder / f"report{suffix}.html", page)
     return summary.standings
 
 

@@ -14,7 +14,7 @@ from fireteam.stats.ratings import Meeting, rate
 
 
 class Standing(NamedTuple):
-    """Forfeits count in nothing but themselves."""
+    """A forfeit is a loss for the team to blame, and a win for its opponent. It has no lead."""
 
     team: str
     wins: int
@@ -22,7 +22,7 @@ class Standing(NamedTuple):
     losses: int
     win_rate: Estimate
     lead: Estimate
-    rating: Estimate | None  # None if it finished no match
+    rating: Estimate | None  # None if all its matches failed through nobody's fault
     group: int  # from 1; ratings compare only within one. 0 without a rating
     forfeits: int  # its own
 
@@ -42,6 +42,11 @@ class Standings(Sequence[Standing]):
     @property
     def groups(self) -> int:
         return max((place.group for place in self.places), default=0)
+
+    def as_dicts(self) -> list[dict[str, object]]:
+        """As `--json` prints it."""
+        shown = ("team", "wins", "draws", "losses", "forfeits")
+        return [{key: getattr(each, key) for key in shown} for each in self.places]
 
     def __str__(self) -> str:
         rows = [["team", "won-drawn-lost", "win rate", "mean lead", "rating", "forfeits", "group"]]

@@ -18,7 +18,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 
 class Game(NamedTuple):
-    """A match that was played to its end, as one of its teams saw it."""
+    """A match that was played to its end or forfeited, as one of its teams saw it."""
 
     team: str
     opponent: str
@@ -30,6 +30,7 @@ class Game(NamedTuple):
     conceded: int
     seconds: float = 0.0
     course: Sequence[Sequence[float]] = ((), (), ())  # times, and the two scores at those times
+    forfeiter: str | None = None  # a side; there is then no score
 
     @property
     def lead(self) -> int:
@@ -37,6 +38,8 @@ class Game(NamedTuple):
 
     @property
     def points(self) -> float:
+        if self.forfeiter:
+            return float(self.forfeiter != self.side)
         return 0.5 if not self.lead else float(self.lead > 0)
 
 
@@ -54,9 +57,28 @@ def games_of(row: Row) -> list[Game]:
     return games
 
 
+def forfeits_of(row: Row) -> list[Game]:
+    """Red's and blue's, if the match was forfeited."""
+    return [
+        Game(
+            row.entry(side).name,
+            row.entry(other_side(side)).name,
+            side,
+            row.map,
+            row.skill,
+            row.seed,
+            0,
+            0,
+            forfeiter=row.blamed,
+        )
+        for side in ("red", "blue")
+        if row.blamed
+    ]
+
+
 @dataclass(frozen=True)
 class Record:
-    """Each match is in it at most once."""
+    """Each match is in it at most once. A forfeit counts in wins and losses, but has no score."""
 
     games: Sequence[Game] = ()
 
@@ -70,6 +92,11 @@ class Record:
 
     def by(self, key: Callable[[Game], Key]) -> dict[Key, "Record"]:
         return split(self.games, key)
+
+    @cached_property
+    def played(self) -> "Record":
+        """Without the forfeits."""
+        return Record([game for game in self.games if not game.forfeiter])
 
     @cached_property
     def samples(self) -> list[Sequence[Game]]:
@@ -95,14 +122,25 @@ class Record:
     @cached_property
     def lead(self) -> Tested:
         """The mean lead at the end, over whole pairs, in which any advantage of a side cancels."""
-        return paired([(one.lead + other.lead) / 2 for one, other in self.pairs])
+        return paired([(one.lead + other.lead) / 2 for one, other in self.played.pairs])
+
+    @cached_property
+    def test(self) -> Tested:
+        """Of whether the team is the better.
+
+        It is on the lead, unless there are forfeits. A team may forfeit just the matches that it is losing,
+        so it is then on the share of the points, less a half.
+        """
+        if len(self.played) == len(self):
+            return self.lead
+        return paired([(one.points + other.points - 1) / 2 for one, other in self.pairs])
 
     @property
     def score(self) -> tuple[float, float]:
         """The means for and against."""
-        if not self.games:
+        if not self.played:
             return math.nan, math.nan
-        scored, conceded = zip(*((game.scored, game.conceded) for game in self.games), strict=True)
+        scored, conceded = zip(*((game.scored, game.conceded) for game in self.played.games), strict=True)
         return statistics.fmean(scored), statistics.fmean(conceded)
 
 

@@ -12,6 +12,7 @@ import msgspec
 
 from fireteam.lab.tournament.pools import Pool, run_jobs
 from fireteam.lab.tournament.preflight import check
+from fireteam.lab.tournament.reports import replay_notice
 from fireteam.lab.tournament.runner import Source, open_pool, prepare
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.lab.tournament.store import Store
@@ -27,6 +28,7 @@ class Forecast(msgspec.Struct, frozen=True):
     to_play: int
     workers: int
     seconds: float | None  # if every match runs to its time limit; None if no sample ended
+    notice: str | None = None  # of results that another version of Fireteam stored
 
 
 def forecast(
@@ -45,7 +47,7 @@ def forecast(
         if not force:
             store.check_owner(owner)
         pending = functools.partial(store.pending, schedule, replay_forfeits)
-        to_play = sum(1 for _ in pending())
+        to_play, notice = sum(1 for _ in pending()), replay_notice(store, schedule)
         if not to_play:
             return Forecast(list(schedule.entries), len(schedule), 0, 0, 0.0)
         # Under a name of its own, lest it replace the files of a run that is using the cluster.
@@ -62,7 +64,7 @@ def forecast(
                 chosen = set(random.Random(0).sample(range(count), min(count, _SAMPLES)))
                 lengths = _time(pool, schedule, [each for n, each in enumerate(playable()) if n in chosen])
     seconds = math.ceil(count / workers) * statistics.fmean(lengths) if lengths else None if count else 0.0
-    return Forecast(list(schedule.entries), len(schedule), to_play, workers, seconds)
+    return Forecast(list(schedule.entries), len(schedule), to_play, workers, seconds, notice)
 
 
 def _time(pool: Pool, schedule: Schedule, fixtures: list[Fixture]) -> list[float]:

@@ -1,6 +1,7 @@
 """What a worker is asked to do, and what it answers. Paths are relative to the tournament's folder."""
 
-from typing import IO, Any, Literal
+from pathlib import Path
+from typing import Any, Literal
 
 import msgspec
 
@@ -15,7 +16,19 @@ class Job(msgspec.Struct, frozen=True, kw_only=True):
     blue: Entry
     settings: dict[str, Any]
     files: list[str] = []  # that the teams and the map are known to consist of
+    readable: dict[str, list[str]] = {}  # in a sandbox, by side
     record: bool = False
+
+    @property
+    def shares_a_process(self) -> bool:
+        """Whether a user's code will run beside the world."""
+        is_users = is_path(self.red.source) or is_path(self.blue.source)
+        return is_users and self.settings.get("isolation", "none") == "none"
+
+
+def is_path(name: str) -> bool:
+    """Of a team or a map, as against the name of one of ours."""
+    return bool(Path(name).suffix) or len(Path(name).parts) > 1
 
 
 class Outcome(msgspec.Struct, frozen=True, kw_only=True):
@@ -34,22 +47,12 @@ class Touched(msgspec.Struct, tag=True):
     """A team opened a file. The worker tells at once, since it may not live to tell later."""
 
     name: str
-    digest: str | None  # None if it is written
+    written: bool
+
+
+class Alive(msgspec.Struct, tag=True):
+    """The match goes on."""
 
 
 class Done(msgspec.Struct, tag=True):
     outcome: Outcome
-    spoilt: bool  # the worker is not fit for another match
-
-
-def send(stream: IO[bytes], message: Job | Touched | Done) -> None:
-    data = msgspec.json.encode(message)
-    stream.write(len(data).to_bytes(8) + data)
-    stream.flush()
-
-
-def receive(stream: IO[bytes], kind: Any) -> Any:
-    """None once the other end has gone."""
-    size = int.from_bytes(stream.read(8))
-    data = stream.read(size)
-    return msgspec.json.decode(data, type=kind) if size and len(data) == size else None

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from fireteam.common.errors import InputError, install_extra
+from fireteam.common.errors import InputError, Place, install_extra
 from fireteam.common.files import write_file
 from fireteam.common.progress import Progress
 from fireteam.game.settings import SIDES
@@ -19,6 +20,7 @@ from fireteam.lab.tournament.file import read_tournament
 from fireteam.lab.tournament.job import Job, Outcome
 from fireteam.lab.tournament.pools import LocalPool, Pool, run_jobs
 from fireteam.lab.tournament.preflight import Checked, check
+from fireteam.lab.tournament.reports import begin_run
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.lab.tournament.store import Store, StoredRows, claim, labelled
 from fireteam.worlds.catalogue import capabilities_of
@@ -70,25 +72,41 @@ def run_tournament(
     `on_result` gets each new row.
     """
     schedule, owner = prepare(tournament, jobs, cluster)
+    _refuse_visible(schedule, Path(out))
     with claim(Path(out), owner, force) as store:
         run = Run(schedule, store, replay_forfeits, on_progress, on_result)
         try:
             for _ in range(_PASSES):
-                if next(run.pending(), None):
+                if not next(run.pending(), None):
+                    _begin(store, run.schedule)
+                else:
                     with open_pool(run.schedule, store.folder, jobs, cluster) as pool:
                         checked = check(pool, run.schedule, run.pending(), forfeit_broken)
                         store.set_owner(owner)
+                        _begin(store, run.schedule)
                         run.play(pool, checked)
                 if not run.disturbed:
                     break
                 run.look_again()
             store.set_owner(owner)
+            store.clear_recordings()
         except (KeyboardInterrupt, InputError):
             if run.played:
                 with contextlib.suppress(InputError):  # the disk may be full
                     run.results(report)
             raise
         return run.results(report)
+
+
+def _begin(store: Store, schedule: Schedule) -> None:
+    if notice := begin_run(store, schedule):
+        print(notice, file=sys.stderr, flush=True)
+
+
+def _refuse_visible(schedule: Schedule, out: Path) -> None:
+    for name, paths in schedule.readable.items():
+        if any(out.resolve().is_relative_to((schedule.folder / path).resolve()) for path in paths):
+            raise InputError(f"{name} could read the results here", Place(str(out)), "Choose another folder")
 
 
 def prepare(tournament: Source, jobs: int | None, cluster: str | None) -> tuple[Schedule, Path | str]:

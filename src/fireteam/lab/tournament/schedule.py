@@ -12,10 +12,11 @@ import msgspec
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.game.settings import Settings
 from fireteam.lab.results.rows import Entry, Tournament
-from fireteam.lab.tournament.job import Job
-from fireteam.lab.tournament.team_files import Contents, digest, fingerprint, own_version, relative
+from fireteam.lab.tournament.digests import digest, fingerprint, own_version, relative
+from fireteam.lab.tournament.job import Job, is_path
 from fireteam.lab.validation import check_settings, refuse_repeats
 from fireteam.levels.lookup import find_map
+from fireteam.loading.contents import Contents, own_files
 from fireteam.loading.lineup import identify
 from fireteam.worlds.catalogue import capabilities_of
 
@@ -41,7 +42,7 @@ class _Part(NamedTuple):
 
 def check_entry(entry: Entry, folder: Path, base: Settings) -> Path | str:
     """The team's file, or the name of one of ours."""
-    is_file = _is_path(entry.source)
+    is_file = is_path(entry.source)
     found = identify(str(folder / entry.team) if is_file else entry.team, base.mode)
     if entry.skill is not None:
         base.changed({"skill": entry.skill})
@@ -52,7 +53,7 @@ def locate_map(name: str, folder: Path, base: Settings) -> tuple[list[Path], str
     """The user's files that the map consists of, and a hash of it."""
     if not name or capabilities_of(base.world).remote:
         return [], name
-    found = find_map(str(folder / name) if _is_path(name) else name)
+    found = find_map(str(folder / name) if is_path(name) else name)
     if isinstance(found, Path):
         if not digest(found):
             raise InputError("there is no such file", Place(name), "Check the path")
@@ -61,11 +62,7 @@ def locate_map(name: str, folder: Path, base: Settings) -> tuple[list[Path], str
         sources = [each for each in (found.bsp, found.aas) if each]
         files = [each.path for each in sources]
         key = fingerprint(*(hashlib.sha256(each.read()).hexdigest() for each in sources))
-    return files if _is_path(name) else [], key
-
-
-def _is_path(name: str) -> bool:
-    return bool(Path(name).suffix) or len(Path(name).parts) > 1
+    return files if is_path(name) else [], key
 
 
 def locate_file(name: str, folder: Path) -> str:
@@ -80,7 +77,9 @@ class Schedule:
 
     def __init__(self, tournament: Tournament) -> None:
         self.tournament, self.folder = tournament, tournament.folder.resolve()
-        self.base = check_settings(tournament.settings)
+        has_users = any(is_path(entry.source) for entry in tournament.entries)
+        self._settings = ({"isolation": "process"} if has_users else {}) | tournament.settings
+        self.base = check_settings(self._settings)
         self.entries = {entry.name: entry for entry in tournament.entries}
         self.surroundings: set[Path] = set()  # in which a team may look for more files
         self._digests: dict[str, str] = {}
@@ -89,6 +88,7 @@ class Schedule:
         for entry in tournament.entries:
             self._teams[entry.name] = self._survey_team(entry)
         self._named = {key: locate_file(name, self.folder) for key, name in self.base.files.items()}
+        self.readable = self._survey_sandboxes() if self.base.isolation == "sandbox" else {}
         self._maps = {name: self._survey_map(name) for name in tournament.maps}
         twins = Counter(part.key for part in self._maps.values())
         if same := [name for name, part in self._maps.items() if twins[part.key] > 1]:
@@ -112,17 +112,18 @@ class Schedule:
                         yield Fixture(key, self.entries[red], self.entries[blue], map, skill, int(seed))
 
     def settings(self, fixture: Fixture) -> dict[str, Any]:
-        return {"skill": fixture.skill, **self.tournament.settings, "map": fixture.map, "seed": fixture.seed}
+        return {"skill": fixture.skill, **self._settings, "map": fixture.map, "seed": fixture.seed}
 
     def job(self, fixture: Fixture) -> Job:
         red, blue = self._teams[fixture.red.name], self._teams[fixture.blue.name]
-        map = self._maps[fixture.map]
+        map, names = self._maps[fixture.map], {"red": fixture.red.name, "blue": fixture.blue.name}
         return Job(
             task="play",
             red=msgspec.structs.replace(fixture.red, source=red.source),
             blue=msgspec.structs.replace(fixture.blue, source=blue.source),
             settings=self.settings(fixture) | self._named | {"map": map.source},
             files=red.files + blue.files + map.files,
+            readable={side: self.readable[name] for side, name in names.items() if name in self.readable},
             record=self.tournament.record,
         )
 
@@ -178,6 +179,13 @@ class Schedule:
             key = fingerprint(key, entry.name)
         return _Part(found, files, key)
 
+    def _survey_sandboxes(self) -> dict[str, list[str]]:
+        """What each user's team may read, by its name."""
+        files = {name: self.folder / part.source for name, part in self._teams.items() if part.files}
+        resolved = {each.resolve() for each in files.values()}
+        found = {name: own_files(file, resolved, self.folder) for name, file in files.items()}
+        return {name: [relative(path, self.folder) for path in paths] for name, paths in found.items()}
+
     def _survey_map(self, name: str) -> _Part:
         paths, key = locate_map(name, self.folder, self.base)
         files = [relative(path, self.folder) for path in paths]
@@ -188,5 +196,5 @@ class Schedule:
         return _Part(source, files + named, fingerprint(key, *map(self.digest, named)))
 
     def _rules_at(self, skill: int) -> str:
-        settings = Settings().changed({"skill": skill, **self.tournament.settings})
+        settings = Settings().changed({"skill": skill, **self._settings})
         return fingerprint(own_version(), str(skill), repr(settings))

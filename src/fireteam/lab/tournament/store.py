@@ -3,25 +3,26 @@
 import contextlib
 import json
 import os
+import re
 import sqlite3
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import msgspec
 
 from fireteam.common.errors import InputError, Place
 from fireteam.lab.results.rows import Row
+from fireteam.lab.tournament.digests import relative
 from fireteam.lab.tournament.schedule import Fixture, Schedule
-from fireteam.lab.tournament.team_files import relative
 
-VERSION = 1
+VERSION = 2
 FILE = "tournament.sqlite"
 
 _REPORTS = ("results.csv", "report.html")
-_SCHEMA = f"""
+_VERSION_1 = """
 BEGIN;
 CREATE TABLE owner (name TEXT NOT NULL);
 CREATE TABLE results (
@@ -29,9 +30,36 @@ CREATE TABLE results (
     reads TEXT NOT NULL,  -- JSON: the digest of each file that a team read and the key does not cover
     row BLOB NOT NULL     -- JSON, packed by zlib
 );
-PRAGMA user_version = {VERSION};
+PRAGMA user_version = 1;
 COMMIT;
 """
+# Which rows made up the tournament, under each version of Fireteam that has run it.
+_VERSION_2 = """
+BEGIN;
+CREATE TABLE runs (number INTEGER PRIMARY KEY, fireteam TEXT NOT NULL, title TEXT NOT NULL);
+CREATE TABLE listed (
+    run INTEGER NOT NULL, key TEXT NOT NULL, red TEXT NOT NULL, blue TEXT NOT NULL, map TEXT NOT NULL
+);
+PRAGMA user_version = 2;
+COMMIT;
+"""
+_STORED = "listed JOIN results USING (key)"
+_RECORDING = re.compile(r"[0-9a-f]{32}\.ftrec")  # as a runner names one; any other is the user's
+
+
+class Listed(NamedTuple):
+    """A match of a run, with the names that it had then."""
+
+    key: str
+    red: str
+    blue: str
+    map: str
+
+
+class StoredRun(NamedTuple):
+    number: int
+    fireteam: str  # a hash of its code, or "" if that is not known
+    title: str
 
 
 class Store:
@@ -54,7 +82,8 @@ class Store:
             raise InputError(cause, Place(str(self.folder)), "Upgrade Fireteam")
         self._db.execute("PRAGMA cache_size = -256")  # KiB
         if not version:
-            self._db.executescript(_SCHEMA)
+            self._db.executescript(_VERSION_1)
+        self._is_current = version == VERSION  # it is migrated only when a run is first listed
 
     def __enter__(self) -> Self:
         return self
@@ -64,12 +93,16 @@ class Store:
 
     def check_owner(self, owner: Path | str) -> None:
         """`owner` is the tournament's file, which may have moved along with the folder, or else its title."""
-        with self._explaining():
-            known = [name for (name,) in self._db.execute("SELECT name FROM owner ORDER BY rowid")]
+        known = self.owners()
         if known and not set(known) & set(self._names(owner)):
             cure = "Choose another folder, or pass --force to take it over: no stored result is lost"
             cause = f"the folder belongs to another tournament, {known[0]}"
             raise InputError(cause, Place(str(self.folder)), cure)
+
+    def owners(self) -> list[str]:
+        """The tournament's title, or else its file's whole path and that from this folder."""
+        with self._explaining():
+            return [name for (name,) in self._db.execute("SELECT name FROM owner ORDER BY rowid")]
 
     def set_owner(self, owner: Path | str) -> None:
         with self._explaining(), self._db:
@@ -104,6 +137,47 @@ class Store:
         with self._explaining():
             [(packed,)] = self._db.execute("SELECT row FROM results WHERE key = ?", [key]).fetchall()
             return msgspec.json.decode(zlib.decompress(packed), type=Row)
+
+    def keys(self) -> list[str]:
+        """In the order in which their rows were stored."""
+        with self._explaining():
+            return [key for (key,) in self._db.execute("SELECT key FROM results ORDER BY rowid")]
+
+    def runs(self) -> list[StoredRun]:
+        """Those with any result, the oldest first."""
+        query = f"SELECT * FROM runs WHERE number IN (SELECT run FROM {_STORED}) ORDER BY number"
+        with self._explaining():
+            return [StoredRun(*each) for each in self._db.execute(query)] if self._is_current else []
+
+    def listed(self, run: int) -> list[Listed]:
+        """Those that have a result."""
+        query = f"SELECT key, red, blue, map FROM {_STORED} WHERE run = ? ORDER BY listed.rowid"
+        with self._explaining():
+            return [Listed(*each) for each in self._db.execute(query, [run])]
+
+    def list_run(self, fireteam: str, title: str, matches: Iterable[Listed]) -> None:
+        """In place of any earlier run of that version of Fireteam."""
+        with self._explaining():
+            if not self._is_current:
+                self._db.executescript(_VERSION_2)
+                self._is_current = True
+            with self._db:
+                earlier = "SELECT number FROM runs WHERE fireteam = ?"
+                self._db.execute(f"DELETE FROM listed WHERE run IN ({earlier})", [fireteam])
+                self._db.execute("DELETE FROM runs WHERE fireteam = ?", [fireteam])
+                number = self._db.execute("INSERT INTO runs VALUES (NULL, ?, ?)", [fireteam, title]).lastrowid
+                self._db.executemany(
+                    "INSERT INTO listed VALUES (?, ?, ?, ?, ?)", ((number, *it) for it in matches)
+                )
+
+    def clear_recordings(self) -> None:
+        """Those that no stored row refers to."""
+        with self._explaining():
+            wanted = {name for (name,) in self._db.execute("SELECT recording FROM results")}
+        for path in self.folder.glob("recordings/*.ftrec"):
+            if _RECORDING.fullmatch(path.name) and f"recordings/{path.name}" not in wanted:
+                with contextlib.suppress(OSError):
+                    path.unlink()
 
     @contextlib.contextmanager
     def _explaining(self) -> Iterator[None]:

@@ -1,47 +1,33 @@
-"""Keep worker processes: start them, watch them, and say whose fault it is when one dies or hangs."""
+"""Keep worker processes, and try again a match that fails through nobody's fault."""
 
 import contextlib
+import errno
 import os
-import queue
-import re
 import shutil
-import signal
-import subprocess
-import sys
 import tempfile
 import threading
-import time
-from collections import Counter
 from pathlib import Path
-from typing import IO, NamedTuple
 
 import msgspec
 
 from fireteam.common.errors import InputError
-from fireteam.game.settings import Settings
-from fireteam.isolation.stopwatch import overrun_message
-from fireteam.lab.tournament.job import Done, Job, Outcome, Touched, receive, send
-from fireteam.lab.tournament.shared_status import EMPTY, SharedStatus
-from fireteam.lab.tournament.team_files import PACKAGE, digest
+from fireteam.isolation.children.channel import POLL
+from fireteam.isolation.children.child import ALIKE, Child
+from fireteam.isolation.children.keeper import Terms
+from fireteam.isolation.children.script import Surroundings
+from fireteam.isolation.stopwatch import LOADING_PATIENCE
+from fireteam.lab.tournament.digests import digest
+from fireteam.lab.tournament.job import Alive, Done, Job, Outcome, Touched
 
 ATTEMPTS = 3  # at a match that fails through nobody's fault
-STALL = 600.0  # real seconds with no sign of life outside the teams' turns; compiling takes about 60
-GRACE = 2.0  # real seconds that a worker has to end an overrun by itself
+STALL = 600.0  # real seconds with no sign of life, beyond the teams' own time; compiling takes about 60
 
-_POLL = 0.1  # real seconds
-_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")
-_START = "import sys; sys.path.append(sys.argv[1]); from fireteam.lab.tournament import worker; worker.main()"
-# One thread a worker, since there is one worker a core; and one order of sets in all of them.
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
+_FULL = (errno.ENOSPC, errno.EDQUOT)
+_read = msgspec.json.Decoder(Touched | Alive | Done).decode
 
 
 class Dismissed(Exception):
     """The supervisor was closed during a job."""
-
-
-class _Attempt(NamedTuple):
-    outcome: Outcome
-    proofs: int = 1  # how many attempts must end so before it is believed
 
 
 class Supervisor:
@@ -54,29 +40,29 @@ class Supervisor:
         self._closed = False
 
     def run(self, job: Job) -> Outcome:
-        verdicts: Counter[str | None] = Counter()
         for _ in range(ATTEMPTS):
-            outcome, proofs = self._worker().run(job)
+            outcome = self._worker().run(job)
             if self._closed:
                 raise Dismissed
-            verdicts[outcome.blamed] += 1
-            if verdicts[outcome.blamed] >= proofs:
-                return outcome
-        return msgspec.structs.replace(outcome, status="error", blamed=None)
+            if outcome.blamed and self._met_a_full_disk(job, outcome):
+                outcome = msgspec.structs.replace(outcome, status="error", blamed=None)
+            if outcome.status != "error":
+                break
+        return outcome
+
+    def _met_a_full_disk(self, job: Job, outcome: Outcome) -> bool:
+        """Any team can say so, and one in a sandbox writes only in folders of its own."""
+        says_so = any(f"[Errno {number}]" in outcome.message for number in _FULL)
+        places = self._folder, Path(tempfile.gettempdir())
+        return says_so and job.settings.get("isolation") != "sandbox" and any(map(is_full, places))
 
     def _worker(self) -> "_Worker":
         with self._lock:
             if self._closed:
                 raise Dismissed
             worker = self._workers.get(threading.get_ident())
-            if worker is None or not worker.is_alive():
-                if worker:
-                    self._workers.pop(threading.get_ident()).close()
-                try:
-                    worker = self._workers[threading.get_ident()] = _Worker(self._folder)
-                except OSError as error:
-                    cure = "Check the free memory, and the space in the temporary folder. Then run it again"
-                    raise InputError(f"cannot start a worker ({error.strerror})", cure=cure) from None
+            if worker is None or worker.is_closed:
+                worker = self._workers[threading.get_ident()] = _Worker(self._folder)
             return worker
 
     def close(self) -> None:
@@ -86,135 +72,79 @@ class Supervisor:
                 self._workers.popitem()[1].close()
 
 
+def is_full(folder: Path) -> bool:
+    try:
+        with tempfile.TemporaryFile(dir=folder) as trial:
+            trial.write(bytes(1 << 20))
+    except OSError as error:
+        return error.errno in _FULL
+    return False
+
+
 class _Worker:
     def __init__(self, folder: Path) -> None:
-        with contextlib.ExitStack() as cleanup:
+        try:
             self._folder, self._scratch = folder, Path(tempfile.mkdtemp(prefix="fireteam-worker-"))
-            cleanup.callback(shutil.rmtree, self._scratch, ignore_errors=True)
-            (self._scratch / "board").write_bytes(EMPTY)
-            self._board = cleanup.enter_context(contextlib.closing(SharedStatus(self._scratch / "board")))
-            lifeline, our_end = os.pipe()  # never written: it closes when we end, however we do
-            cleanup.callback(os.close, lifeline)
-            cleanup.callback(os.close, our_end)
-            # Not multiprocessing, which Dask's daemonic workers may not use and which reruns a user's script.
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, PACKAGE.parent, self._scratch, folder, str(lifeline)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                pass_fds=() if sys.platform == "win32" else (lifeline,),
-                env=_ENVIRONMENT | dict(os.environ),
-                start_new_session=True,  # Ctrl-C is the runner's to deal with
-            )
-            self._cleanup = cleanup.pop_all()
-        self._messages: queue.SimpleQueue[Touched | Done | None] = queue.SimpleQueue()
-        self._busy = threading.Lock()
-        self._killed = False
-        threading.Thread(target=self._listen, args=(self._process.stdout,), daemon=True).start()
+        except OSError as error:
+            cure = "Check the space in the temporary folder. Then run it again"
+            raise InputError(f"cannot start a worker ({error.strerror})", cure=cure) from None
+        environment = ALIKE | dict(os.environ)
+        for name in filter(environment.get, ("FIRETEAM_CACHE", "FIRETEAM_OPENARENA")):
+            environment[name] = os.path.abspath(os.path.expanduser(environment[name]))
+        terms = Terms("fireteam.lab.tournament.worker:main", scratch=str(self._scratch))
+        self._child = Child(terms, Surroundings(str(folder), environment, None, {}))
+        self.is_closed, self._silent, self._patience = False, 0.0, STALL
+        self._child.channel.watch(self._wait)
+        with contextlib.suppress(EOFError):  # it has died, as will show
+            self._child.channel.send_object(str(self._scratch))
 
-    def _listen(self, answers: IO[bytes]) -> None:
-        with answers, contextlib.suppress(OSError, msgspec.DecodeError):
-            while message := receive(answers, Touched | Done):
-                self._messages.put(message)
-        self._messages.put(None)
-
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
-    def run(self, job: Job) -> _Attempt:
+    def run(self, job: Job) -> Outcome:
         touched: list[Touched] = []
-        with self._busy:
-            assert self._process.stdin
-            if self._process.stdin.closed:
-                raise Dismissed
-            with contextlib.suppress(OSError):  # it has died, as will show
-                send(self._process.stdin, job)
-            outcome, proofs = self._await(job, touched)
-            if job.record:
-                outcome = msgspec.structs.replace(outcome, recording=self._take_recording())
-        written = {each.name for each in touched if each.digest is None}
-        files = {each.name: each.digest or "" for each in touched}
-        files |= {name: digest(self._folder / name) for name in job.files}
-        files = {name: value for name, value in files.items() if name not in written}
-        return _Attempt(msgspec.structs.replace(outcome, files=files), proofs)
+        outcome = self._await(job, touched)
+        if job.record:
+            outcome = msgspec.structs.replace(outcome, recording=self._take_recording())
+        if outcome.status == "error" or (job.shares_a_process and not hasattr(os, "fork")):
+            self.close()
+        written = {each.name for each in touched if each.written}
+        names = dict.fromkeys([*(each.name for each in touched), *job.files])
+        files = {name: digest(self._folder / name) for name in names if name not in written}
+        return msgspec.structs.replace(outcome, files=files)
+
+    def _await(self, job: Job, touched: list[Touched]) -> Outcome:
+        self._silent = 0.0
+        self._patience = STALL + 2 * float(job.settings.get("timeout_seconds") or LOADING_PATIENCE)
+        try:
+            self._child.channel.send_object(job)
+            while not isinstance(message := _read(self._child.channel.receive()), Done):
+                self._silent = 0.0
+                if isinstance(message, Touched):
+                    touched.append(message)
+            return message.outcome
+        except (EOFError, msgspec.DecodeError):
+            return Outcome(status="error", message=f"the worker ended with {self._child.close(1.0)}")
+        except _Stalled:
+            return Outcome(
+                status="error", message=f"the worker gave no sign of life for {self._silent:.0f} s"
+            )
+
+    def _wait(self) -> None:
+        self._silent += POLL
+        if self._silent > self._patience:
+            raise _Stalled
 
     def _take_recording(self) -> bytes:
-        """One that a crash has cut short is still worth having."""
-        path = self._scratch / "recording"
-        recording = path.read_bytes() if path.exists() else b""
-        path.unlink(missing_ok=True)
-        return recording
-
-    def _await(self, job: Job, touched: list[Touched]) -> _Attempt:
-        last, still = -1, 0.0  # the board's count, and for how many seconds it has been that
-        while True:
-            try:
-                message = self._messages.get(timeout=_POLL)
-            except queue.Empty:
-                if not self.is_alive():
-                    self._kill()  # a child that it forked would hold the pipe open
-                changes, side, seconds_left = self._board.read()
-                last, still = changes, still + _POLL if changes == last else 0.0
-                if still > (seconds_left + GRACE if side else STALL):
-                    return self._hang(job, side, seconds_left)
-                continue
-            if message is None:
-                return self._death()
-            if isinstance(message, Touched):
-                touched.append(message)
-                continue
-            if message.spoilt:
-                self._kill()
-            return _Attempt(message.outcome, ATTEMPTS if message.outcome.status == "error" else 1)
-
-    def _hang(self, job: Job, side: str | None, seconds: float) -> _Attempt:
-        """The machine may have frozen during a team's turn, so it must happen twice."""
-        if sys.platform != "win32":
-            self._process.send_signal(signal.SIGUSR1)
-            time.sleep(3 * _POLL)
-        self._kill()
-        if side is None:
-            message = f"the worker gave no sign of life for {STALL:.0f} s"
-            return _Attempt(Outcome(status="error", message=message, traceback=self._stack()), ATTEMPTS)
-        message = overrun_message(side, Settings().changed(job.settings).timeout_seconds, seconds)
-        return _Attempt(Outcome(status="forfeit", blamed=side, message=message, traceback=self._stack()), 2)
-
-    def _death(self) -> _Attempt:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(GRACE)
-        self._kill()
-        code, side = self._process.returncode, self._board.read()[1]
-        how = {-each.value: each.name for each in signal.Signals}.get(code, f"exit status {code}")
-        if side is None:
-            message = f"the worker ended with {how}"
-            return _Attempt(Outcome(status="error", message=message, traceback=self._stack()), ATTEMPTS)
-        message = f"{side} ended the process with {how}"
-        outcome = Outcome(status="forfeit", blamed=side, message=message, traceback=self._stack())
-        # On Windows, a process that is killed just exits with 1.
-        doubtful = how in _FROM_OUTSIDE or sys.platform == "win32"
-        return _Attempt(outcome, ATTEMPTS if doubtful else 1)
-
-    def _stack(self) -> str:
-        """The team's frames in what faulthandler wrote, which has the innermost first."""
+        """One that a failure has cut short is still worth having."""
         with contextlib.suppress(OSError):
-            text = (self._scratch / "stack").read_text(errors="replace")
-            frames = re.findall(r'^  File ".*', text.partition('stopwatch.py"')[0], re.MULTILINE)[:-1]
-            shown = [each for each in frames if str(PACKAGE) not in each] or frames
-            lines = ["Traceback (most recent call last):", *reversed(shown), ""] if shown else []
-            return "\n".join(lines).replace(os.path.join(self._folder, ""), "")
-        return ""
-
-    def _kill(self) -> None:
-        with contextlib.suppress(OSError):
-            if sys.platform != "win32" and not self._killed:
-                os.killpg(self._process.pid, signal.SIGKILL)  # with whatever a bot has started
-        self._killed = True
-        self._process.kill()
-        self._process.wait()
+            recording = (self._scratch / "recording").read_bytes()
+            (self._scratch / "recording").unlink()
+            return recording
+        return b""
 
     def close(self) -> None:
-        self._kill()
-        with self._busy:
-            assert self._process.stdin
-            with contextlib.suppress(OSError):
-                self._process.stdin.close()
-            self._cleanup.close()
+        self.is_closed = True
+        self._child.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)  # in case its keeper was killed
+
+
+class _Stalled(Exception):
+    pass

@@ -1,126 +1,107 @@
-"""The process that plays matches. Jobs come on its standard input, and answers go to its standard output."""
+"""The process that plays a tournament's matches, one job after another."""
 
-import errno
-import faulthandler
-import importlib
 import os
-import queue
-import signal
-import sys
-import threading
+import random
 import time
 import traceback
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn, TextIO
+from typing import Any
+
+import msgspec
+import numpy as np
 
 from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.game.settings import Settings
-from fireteam.isolation.stopwatch import Overrun
-from fireteam.isolation.workers import tether
+from fireteam.isolation import guard
+from fireteam.isolation.children.channel import Channel
+from fireteam.isolation.opened_files import FileWatch, watch_files
+from fireteam.isolation.process_state import open_plain_output, wind_up
+from fireteam.isolation.stopwatch import is_a_teams_turn
 from fireteam.lab.results.rows import variables_of
-from fireteam.lab.tournament.job import Done, Job, Outcome, Touched, receive, send
-from fireteam.lab.tournament.opened_files import OpenedFiles
-from fireteam.lab.tournament.reset import WorkerReset
-from fireteam.lab.tournament.shared_status import SharedStatus
+from fireteam.lab.tournament.digests import relative
+from fireteam.lab.tournament.job import Alive, Done, Job, Outcome, Touched
 from fireteam.loading.lineup import identify
-from fireteam.loading.trial_load import trial_load
 from fireteam.match.match import Match
 from fireteam.match.metrics import MetricsObserver
+from fireteam.match.sides.opening import Access, loaded_alone
+from fireteam.match.sides.team_process import prepare
 from fireteam.running.play import play_out
 
-# Loaded before any team's time runs.
-_LAZY = ("fireteam.loading.plan_teams", "fireteam.loading.htn_teams")
 _MAX_TEXT = 20_000  # characters kept of a message or a traceback
+_ALIVE_EVERY = 5.0  # real seconds
 
 
-def main() -> None:
-    scratch, folder, lifeline = sys.argv[-3:]
-    del sys.argv[1:]
-    tether(int(lifeline), scratch)
-    jobs_in, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+def main(channel: Channel) -> None:
     os.dup2(2, 1)  # what bots print
-    jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(jobs_in, jobs), daemon=True).start()
-    with open(Path(scratch, "stack"), "w") as stack:
-        _leave_stacks_in(stack)
-        for name in _LAZY:
-            importlib.import_module(name)
-        for name in ("FIRETEAM_CACHE", "FIRETEAM_OPENARENA"):
-            if os.environ.get(name):
-                os.environ[name] = os.path.abspath(os.environ[name])
-        os.chdir(folder)
-        worker = _Worker(Path(scratch), answers)
-        while True:
-            worker.do(jobs.get())
-
-
-def _leave_stacks_in(file: TextIO) -> None:
-    """On a crash, on `os._exit`, and when the supervisor asks."""
-    faulthandler.enable(file, all_threads=False)
-    if sys.platform != "win32":
-        faulthandler.register(signal.SIGUSR1, file, all_threads=False)
-    leave, pid = os._exit, os.getpid()
-
-    def exit_(status: int) -> NoReturn:
-        if os.getpid() == pid:
-            faulthandler.dump_traceback(file, all_threads=False)
-        leave(status)
-
-    os._exit = exit_
-
-
-def _listen(stream: BinaryIO, jobs: "queue.SimpleQueue[Job]") -> None:
-    while job := receive(stream, Job):
-        jobs.put(job)
-    os._exit(0)
-
-
-def _is_from_a_full_disk(error: BaseException) -> bool:
-    causes = [error]
-    while (cause := causes[-1].__cause__) and cause not in causes:
-        causes.append(cause)
-    return any(isinstance(each, OSError) and each.errno in (errno.ENOSPC, errno.EDQUOT) for each in causes)
+    open_plain_output()
+    worker = _Worker(Path(channel.receive_object()), channel)
+    while True:
+        worker.do(channel.receive_object())
 
 
 class _Worker:
-    def __init__(self, scratch: Path, answers: BinaryIO) -> None:
-        self._scratch, self._answers, self._folder = scratch, answers, Path.cwd()
-        self._board = SharedStatus(scratch / "board")
-        self._reset, self._pid = WorkerReset(), os.getpid()
-        self._suspended = False
-        self._telling = threading.RLock()
-        self._opened = OpenedFiles(self._folder, self._board, self._tell)
-        if sys.platform != "win32":
-            signal.signal(signal.SIGCONT, lambda *_: setattr(self, "_suspended", True))
+    def __init__(self, scratch: Path, channel: Channel) -> None:
+        self._scratch, self._channel, self._folder = scratch, channel, Path.cwd()
+        self._told = 0.0
 
     def do(self, job: Job) -> None:
-        self._opened.begin(job.files)
-        self._suspended = troubled = False
-        with self._reset.around_match(job.settings["seed"]):
-            try:
-                outcome = self._load(job) if job.task == "load" else self._play(job)
-            except BaseException as error:
-                outcome = self._failure(error)
-                # Code that was cut off at a random spot may have left a shared table half made.
-                troubled = outcome.status == "error" or isinstance(error, Overrun)
-        if os.getpid() != self._pid:  # a bot forked, and its child must not answer too
+        if not job.shares_a_process:
+            self._tell(Done(self._outcome(job)))
+        elif not hasattr(os, "fork"):  # the supervisor then replaces this worker
+            self._tell(Done(self._share_process(job)))
+        elif (
+            watched := guard.fork_and_watch()
+        ) is None:  # so that nothing of the teams reaches later matches
+            pid, outcome = os.getpid(), self._share_process(job)
+            if os.getpid() == pid:  # a bot's own fork must not answer too
+                self._tell(Done(outcome))
             os._exit(0)
-        self._tell(Done(outcome, troubled or self._reset.spoilt))
+        elif watched.blame:
+            self._tell(Done(self._failure(watched.blame)))
+        elif watched.ending.status:
+            self._tell(Done(Outcome(status="error", message=f"the worker ended with {watched.ending}")))
 
-    def _tell(self, message: Touched | Done) -> None:
-        with self._telling:
-            send(self._answers, message)
+    def _share_process(self, job: Job) -> Outcome:
+        """With no isolation. This process is not fit for another match afterwards."""
+        prepare()  # off the teams' time
+        random.seed(job.settings["seed"])
+        np.random.seed(job.settings["seed"] % 2**32)
+        watch_files(self._file_watch(job), is_a_teams_turn)
+        outcome = self._outcome(job)
+        wind_up()
+        return outcome
 
-    def _load(self, job: Job) -> Outcome:
+    def _outcome(self, job: Job) -> Outcome:
+        readable = {side: [self._path(name) for name in names] for side, names in job.readable.items()}
+        access = Access(readable, self._file_watch(job))
+        try:
+            return self._load(job, access) if job.task == "load" else self._play(job, access)
+        except BaseException as error:
+            return self._failure(error)
+
+    def _path(self, name: str) -> Path:
+        return (self._folder / name).resolve()
+
+    def _file_watch(self, job: Job) -> FileWatch:
+        """Of the tournament's folder, and those of the job's files."""
+        folders = {self._folder, *(self._path(name).parent for name in job.files)}
+        return FileWatch(
+            list(map(str, folders)),
+            lambda path, written: self._tell(Touched(relative(Path(path), self._folder), written)),
+        )
+
+    def _tell(self, message: Touched | Alive | Done) -> None:
+        self._channel.send(msgspec.json.encode(message))
+
+    def _load(self, job: Job, access: Access) -> Outcome:
         settings = Settings().changed(job.settings)
-        trial_load(identify(job.red.team, settings.mode), job.red.variables, settings, self._board)
-        return Outcome(status="ok")
+        with loaded_alone(identify(job.red.team, settings.mode), job.red.variables, settings, access):
+            return Outcome(status="ok")
 
-    def _play(self, job: Job) -> Outcome:
+    def _play(self, job: Job, access: Access) -> Outcome:
         variables = variables_of(job.red, job.blue)
-        with Match(job.red.team, job.blue.team, job.settings, variables, board=self._board) as match:
+        with Match(job.red.team, job.blue.team, job.settings, variables, access=access) as match:
             metrics = MetricsObserver(match)
             match.observers.append(metrics)
             if job.task == "open":
@@ -133,15 +114,12 @@ class _Worker:
             return Outcome(status="ok", result=result, figures=metrics.figures(), seconds=seconds)
 
     def _show_life(self, *_: object) -> None:
-        """A match between a game's own bots has no turns to show."""
-        self._board.show(None, 0.0)
+        if time.monotonic() - self._told > _ALIVE_EVERY:
+            self._told = time.monotonic()
+            self._tell(Alive())
 
     def _failure(self, error: BaseException) -> Outcome:
         side = vars(error).get("side")
-        if isinstance(error, Overrun) and self._suspended:
-            return Outcome(status="error", message="the worker was suspended")
-        if _is_from_a_full_disk(error):
-            side = None  # whoever happened to write
         if isinstance(error, InputError):
             message, stack = str(error), ""
         elif side or isinstance(error, UserCodeError):

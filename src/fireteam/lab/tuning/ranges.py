@@ -9,8 +9,9 @@ from fireteam.bots.plans.plan_bot import PlanTeam
 from fireteam.common.errors import InputError
 from fireteam.game.settings import Settings
 from fireteam.loading.lineup import Entrant
-from fireteam.loading.trial_load import trial_load
 from fireteam.match.command_line import spelt
+from fireteam.match.sides.local import LocalSide
+from fireteam.match.sides.opening import loaded_alone
 from fireteam.posh.values import EnumValue, fold
 
 MAX_CHOICES = 100
@@ -93,13 +94,18 @@ def _offer(known: Values) -> str:
 
 
 def _in_force(entrant: Entrant, variables: Values, settings: Settings) -> Values:
-    lineup = trial_load(entrant, variables, settings)
+    with loaded_alone(entrant, variables, settings) as side:
+        return side.own.ask(_variables_of) if side else {}
+
+
+def _variables_of(side: LocalSide) -> Values:
+    lineup = side.lineup
     found: Values = {}
-    for program in lineup.team.programs if lineup and isinstance(lineup.team, PlanTeam) else ():
+    for program in lineup.team.programs if isinstance(lineup.team, PlanTeam) else ():
         for name, value in program.variables.items():
             if isinstance(plain := value.name if isinstance(value, EnumValue) else value, int | float | str):
                 found.setdefault(name.lstrip("$"), plain)
-    if strategy := lineup and lineup.strategy:
+    if strategy := lineup.strategy:
         found |= {"interval": strategy.interval, "max_nodes": strategy.max_nodes}
     return found
 

@@ -27,7 +27,7 @@ def head_of(match: Match, decisions: bool) -> head.Head:
         teams=teams_of(match),
         roster=seats_of(briefing),
         rules=_rules(briefing.rules),
-        commanded=list(match.commanders),
+        commanded=match.commanded,
         decisions=bool(decisions),
         mode_title=match.settings.traits.title,
     )

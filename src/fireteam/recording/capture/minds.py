@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from fireteam.bots.bot import Bot, mind_of
 from fireteam.bots.kernels.state import (
@@ -21,12 +22,15 @@ from fireteam.common.records import Rows, bytes_of
 from fireteam.game.flat import records as flat
 from fireteam.game.flat.reading import LEGS, ORDERS
 from fireteam.game.orders import Say
+from fireteam.game.world import Seat
 from fireteam.geometry.vec import Vec
-from fireteam.match.match import Match
 from fireteam.recording import records
 from fireteam.recording.capture.commanders import task_reader
 from fireteam.recording.capture.plain import MAX_TEXT, as_text, maybe_xyz, xyz
 from fireteam.recording.head import Xyz
+
+if TYPE_CHECKING:
+    from fireteam.bots.commander.commander import Commander
 
 MAX_MESSAGES = 32  # from one bot in one tick
 
@@ -40,12 +44,12 @@ _ROUTINE = [  # by the bits of the automatic reports
 
 
 class MindWatch:
-    def __init__(self, bot: Bot, match: Match) -> None:
+    def __init__(self, bot: Bot, commander: "Commander | None", roster: Sequence[Seat]) -> None:
         self.bot, self.id = bot, bot.id
-        self._world, self._state = match.world, mind_of(bot)
+        self._roster, self._state = roster, mind_of(bot)
         self._navigator, self._gunner = mind_of(bot).navigator, mind_of(bot).gunner
         self._paths = bot.engine.active_paths if isinstance(bot, PlanBot) else list
-        self._tasks = task_reader(match.commanders.get(bot.side), bot)
+        self._tasks = task_reader(commander, bot)
         graph = bot.level.graph
         self._nodes: dict[tuple[float, ...], Xyz] = {node: xyz(node) for node in graph.nodes}
         self._link_ends = [self._nodes[link.end] for link in graph.links]
@@ -147,8 +151,7 @@ class MindWatch:
 
     def _name(self, aim: int, id: int, point: Sequence[float]) -> str:
         if aim == flat.AT_PLAYER:
-            roster = self._world.briefing.roster
-            return roster[id].name if id < len(roster) else f"player-{id}"
+            return self._roster[id].name if id < len(self._roster) else f"player-{id}"
         if aim == flat.AT_POINT:
             return "({}, {}, {})".format(*xyz(point))
         return "a projectile" if aim == flat.AT_PROJECTILE else "ahead"

@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TextIO
 
 from fireteam.bots.squad import Squad
@@ -31,8 +31,9 @@ class Tee:
 
 
 class PrintWatch:
-    def __init__(self, squads: Iterable[Squad]) -> None:
-        self._squads, self._thread = list(squads), threading.get_ident()
+    def __init__(self, squad: Squad) -> None:
+        self._squad = squad
+        self._thread: int | None = threading.get_ident()
         self._printed: dict[int, str] = {}  # by player
         self._tees: dict[str, Tee] = {}
 
@@ -43,7 +44,7 @@ class PrintWatch:
                 setattr(sys, name, self._tees[name])
 
     def stop(self) -> None:
-        self._squads = []
+        self._thread = None
         for name, tee in self._tees.items():
             if getattr(sys, name) is tee:  # else a match in another thread is writing through it
                 setattr(sys, name, tee._stream)
@@ -57,6 +58,5 @@ class PrintWatch:
             yield from (Printed(now, player, line) for line in kept.splitlines())
 
     def _copy(self, text: str) -> None:
-        for squad in self._squads if threading.get_ident() == self._thread else ():
-            if (player := squad.deciding) is not None:
-                self._printed[player] = (self._printed.get(player, "") + text)[: MAX_PRINTED + 1]
+        if threading.get_ident() == self._thread and (player := self._squad.deciding) is not None:
+            self._printed[player] = (self._printed.get(player, "") + text)[: MAX_PRINTED + 1]

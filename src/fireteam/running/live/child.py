@@ -1,18 +1,17 @@
-"""The process in which a live match is played. It imports the game only once it is tied to its parent."""
+"""The process in which a live match is played."""
 
 import contextlib
 import os
 import queue
-import signal
 import sys
 import threading
-import time
 import traceback
 from collections.abc import Callable
-from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
 from fireteam.common.errors import InputError, UserCodeError
+from fireteam.isolation.children.channel import Channel
+from fireteam.isolation.process_state import wind_up
 from fireteam.running.live.messages import Command, MatchRequest, Status, Stop
 
 if TYPE_CHECKING:
@@ -22,9 +21,9 @@ GRACE = 3.0  # real seconds for a stopped match to close its world and its recor
 _FLUSH_SECONDS = 0.1
 
 
-def run(request: MatchRequest, pipe: Connection) -> None:
+def run(pipe: Channel) -> None:
     """Sends each `Status`, and at last the result, the error, or None if it was stopped."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
+    request: MatchRequest = pipe.receive_object()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.dup2(2, 1)  # the parent's standard output is for its result
     sys.stdout = sys.stderr
@@ -33,8 +32,8 @@ def run(request: MatchRequest, pipe: Connection) -> None:
     status = Status(speed=request.speed)
 
     def send(message: object) -> None:
-        with contextlib.suppress(OSError):  # the listener deals with a parent that has gone
-            pipe.send(message)
+        with contextlib.suppress(EOFError):  # the listener deals with a parent that has gone
+            pipe.send_object(message)
 
     outcome: object
     try:
@@ -46,16 +45,15 @@ def run(request: MatchRequest, pipe: Connection) -> None:
     except Exception as error:
         outcome = UserCodeError(f"the match failed: {error!r}", traceback.format_exc())
     send(status)
+    wind_up()
     send(outcome)
 
 
-def _listen(pipe: Connection, commands: "queue.Queue[Command]") -> None:
-    with contextlib.suppress(EOFError, OSError):
-        while not isinstance(command := pipe.recv(), Stop):
+def _listen(pipe: Channel, commands: "queue.Queue[Command]") -> None:
+    with contextlib.suppress(EOFError):
+        while not isinstance(command := pipe.receive_object(), Stop):
             commands.put(command)
     commands.put(Stop())
-    time.sleep(GRACE)
-    os._exit(1)
 
 
 def _play(

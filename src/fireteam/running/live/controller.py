@@ -9,10 +9,9 @@ import msgspec
 
 from fireteam.match.match import Match
 from fireteam.recording.capture.head import teams_of
-from fireteam.recording.capture.plain import as_value
 from fireteam.recording.recorder import Recorder
 from fireteam.running.live.messages import Command, Notice, Pace, Pause, SetVariable, Status, Step, Stop
-from fireteam.running.live.plan_reloader import reloaders_for
+from fireteam.running.live.plan_reloader import PlanReloader, reloaders_for
 
 _LOOK = 0.2  # real seconds between looks at the plans' files, and between reports
 _MAX_ARREARS = 0.5  # real seconds that a late match makes up for by hurrying
@@ -88,16 +87,15 @@ class Controller:
             case SetVariable(side, name, value):
                 reloader = self._reloaders.get(side)
                 refusal = Notice(False, f"{side} has no plan")
-                self._note(reloader.set_variable(name, value) if reloader else refusal)
+                self._note(reloader.ask(PlanReloader.set_variable, name, value) if reloader else refusal)
                 self._look()
 
     def _look(self) -> None:
         for reloader in self._reloaders.values():
-            for notice in reloader.look():
+            for notice in reloader.ask(PlanReloader.look)[-_KEPT_NOTICES:]:
                 self._note(notice)
         self._status.variables = {
-            side: [{name: as_value(it) for name, it in each.variables.items()} for each in reloader.programs]
-            for side, reloader in self._reloaders.items()
+            side: each.ask(PlanReloader.variables) for side, each in self._reloaders.items()
         }
         self._looked = monotonic()
         self._report()

@@ -10,6 +10,8 @@ from fireteam.common.files import read_text
 from fireteam.loading.primitives import files_beside, registry_apart
 from fireteam.loading.team_file import beside, find_file, read_team_file
 from fireteam.match.match import Match
+from fireteam.match.sides.local import LocalSide
+from fireteam.match.sides.side import Handle
 from fireteam.posh.compile.compiler import compile_plan
 from fireteam.posh.compile.program import Program
 from fireteam.posh.compile.variables import share_out
@@ -17,15 +19,18 @@ from fireteam.posh.limits import MAX_BYTES
 from fireteam.posh.registry import Registry
 from fireteam.posh.syntax.parser import parse_plan
 from fireteam.posh.syntax.tree import Plan
+from fireteam.recording.capture.plain import as_value
+from fireteam.recording.records import Value
 from fireteam.running.live.messages import Notice
 
 
 class PlanReloader:
-    """The bots take up nothing until all their plans have compiled."""
+    """It is in the team's process. The bots take up nothing until all their plans have compiled."""
 
-    def __init__(self, match: Match, side: str, bots: list[PlanBot]) -> None:
-        self._match, self._side, self._bots = match, side, bots
-        self.programs = [_with_text(program) for program in bots[0].engine._programs]
+    def __init__(self, team: LocalSide) -> None:
+        self._team, self._side = team, team.side
+        self._bots = [bot for bot in team.squad.bots if isinstance(bot, PlanBot)]
+        self.programs = [_with_text(program) for bot in self._bots[:1] for program in bot.engine._programs]
         self._seen = [program.plan.text for program in self.programs]  # each file's text, good or bad
         self._overrides = [
             {name: value for name, value in each.variables.items() if value != each.plan.variables.get(name)}
@@ -42,6 +47,10 @@ class PlanReloader:
                 self._seen[index] = text
                 notices.append(self._reload(index, text))
         return notices
+
+    def variables(self) -> list[dict[str, Value]]:
+        """Those in force, for each plan."""
+        return [{name: as_value(it) for name, it in each.variables.items()} for each in self.programs]
 
     def set_variable(self, name: str, value: str) -> Notice:
         plans = [program.plan for program in self.programs]
@@ -71,20 +80,18 @@ class PlanReloader:
     def _take_up(self, programs: list[Program], registry: Registry) -> None:
         self.programs, self._registry = programs, registry
         for bot in self._bots:
-            self._match.stopwatch.run(self._side, bot.take_up, programs)
+            self._team.run(bot.take_up, programs)
 
     def _load_primitives(self) -> Registry:
         files = [file for program in self.programs for file in files_beside(Path(program.plan.name))]
-        named = _named_primitives(self._match.entrants[self._side].source, self._match.settings.mode)
+        named = _named_primitives(self._team.entrant.source, self._team.mode)
         return registry_apart(files + named)
 
 
-def reloaders_for(match: Match) -> dict[str, PlanReloader]:
+def reloaders_for(match: Match) -> dict[str, Handle[PlanReloader]]:
     """For the sides that are run by plans."""
-    sides = {
-        side: [bot for bot in squad.bots if isinstance(bot, PlanBot)] for side, squad in match.squads.items()
-    }
-    return {side: PlanReloader(match, side, bots) for side, bots in sides.items() if bots}
+    reloaders = {side: team.attach(PlanReloader) for side, team in match.sides.items()}
+    return {side: each for side, each in reloaders.items() if each.ask(PlanReloader.variables)}
 
 
 def _compile(plans: list[Plan], registry: Registry, overrides: list[dict[str, object]]) -> list[Program]:

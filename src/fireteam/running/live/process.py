@@ -1,13 +1,14 @@
 """Start a live match in a process of its own, and keep in touch with it."""
 
 import contextlib
-import multiprocessing
 import threading
 from time import monotonic
 
 import msgspec
 
 from fireteam.common.errors import InputError, UserCodeError
+from fireteam.isolation.children.child import Child
+from fireteam.isolation.children.keeper import Terms
 from fireteam.match.result import MatchResult
 from fireteam.running.live import child
 from fireteam.running.live.messages import Command, MatchRequest, Status, Stop
@@ -23,38 +24,35 @@ class LiveMatch:
         self.outcome: MatchResult | InputError | UserCodeError | None = None
         self.ended = threading.Event()
         self._stopping = False
-        self._sending = threading.Lock()
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self.process = context.Process(target=child.run, args=(request, theirs), name="match")
-        self.process.start()
-        theirs.close()
+        self._child = Child(Terms(f"{child.__name__}:run", grace=child.GRACE))
+        self._send(request)
         threading.Thread(target=self._listen, name="live match", daemon=True).start()
 
     def tell(self, command: Command) -> None:
         """A match that is over ignores it."""
         self._stopping |= isinstance(command, Stop)
-        with self._sending, contextlib.suppress(OSError):
-            self._pipe.send(command)
+        self._send(command)
+
+    def _send(self, message: MatchRequest | Command) -> None:
+        with contextlib.suppress(EOFError):
+            self._child.channel.send_object(message)
 
     def stop(self) -> None:
         """Returns when the process has gone."""
         self.tell(Stop())
-        if not self.ended.wait(child.GRACE + 1):
-            self.process.kill()
+        if not self.ended.wait(child.GRACE):
+            self._child.close()
             self.ended.wait(child.GRACE)
 
     def _listen(self) -> None:
         told = False
-        with contextlib.suppress(EOFError, OSError):
-            while isinstance(message := self._pipe.recv(), Status):
+        with contextlib.suppress(EOFError):
+            while isinstance(message := self._child.channel.receive_object(), Status):
                 self.status = message
             self.outcome, told = message, True
-        with self._sending:
-            self._pipe.close()  # which ends a process that a bot's thread would keep alive
-        self.process.join()
+        ending = self._child.close()
         if not told and not self._stopping:
-            cause = f"the match's process ended suddenly, with status {self.process.exitcode}"
+            cause = f"the match's process ended suddenly, with {ending}"
             self.outcome = UserCodeError(f"{cause}. The studio's terminal may say why")
         self.status = self._last_status()
         self.ended.set()

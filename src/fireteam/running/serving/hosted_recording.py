@@ -31,12 +31,8 @@ class _View:
 
     def __init__(self, match: HostedMatch) -> None:
         self.world, self._world = self, match.world
-        self.settings, self.entrants, self.squads = (
-            match.world.briefing.settings,
-            match.entrants,
-            match.squads,
-        )
-        self.commanders = {side: squad.commander for side, squad in match.squads.items() if squad.commander}
+        self.settings, self.entrants = match.world.briefing.settings, match.entrants
+        self.sides, self.squads, self.commanded = match.sides, match.squads, match.commanded
         self.observers: list[Observer] = []
         self._used = set(range(len(match.world.briefing.roster) - len(match.world.vacancies())))  # seats
         self._stuck = StuckMeter(2 * match.world.briefing.rules.movement.radius)

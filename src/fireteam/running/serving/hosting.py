@@ -17,10 +17,12 @@ from fireteam.game.orders import Order
 from fireteam.game.overview import Happening
 from fireteam.game.settings import Settings
 from fireteam.game.world import Seat
-from fireteam.isolation.namespace import Namespace
 from fireteam.isolation.process_state import ProcessState
-from fireteam.loading.lineup import Entrant, load_team
+from fireteam.isolation.stopwatch import Stopwatch
+from fireteam.loading.lineup import Entrant
 from fireteam.match.match import Observer
+from fireteam.match.sides.local import LocalSide
+from fireteam.match.sides.opening import open_sides
 from fireteam.teams.stock import Stock
 from fireteam.worlds.arena.joinable_world import JoinableArena
 
@@ -44,26 +46,19 @@ class HostedMatch:
     ) -> None:
         self.entrants = entrants
         self.observers: list[Observer] = []
-        process_state = {
-            side: ProcessState(any_thread=True) for side in entrants
-        }  # a server has a thread of its own
         with contextlib.ExitStack() as cleanup:
-            teams: dict[str, Lineup | None] = {}
-            for side, entrant in entrants.items():
-                namespace = cleanup.enter_context(contextlib.closing(Namespace()))
-                with process_state[side]:
-                    teams[side] = load_team(entrant, variables[side], namespace, settings.mode)
+            self.sides = open_sides(entrants, variables, settings, Stopwatch(None), cleanup, any_thread=True)
             self.world: JoinableWorld = cleanup.enter_context(contextlib.closing(JoinableArena(settings)))
-            self.squads: dict[str, Squad] = {}
-            for side, team in teams.items():
-                if team:
-                    with process_state[side]:
-                        self.squads[side] = Squad(team, side, self.world.briefing, self.world.names)
+            briefing, names = self.world.briefing, self.world.names
+            self.commanded = [
+                side for side, team in self.sides.items() if team.field(briefing, names).has_commander
+            ]
             self.cleanup = cleanup.pop_all()
+        self.squads = {side: team.squad for side, team in self.sides.items() if isinstance(team, LocalSide)}
         # The script that started the server runs meanwhile, and what it changes is not to pass for a team's.
-        self._process_states = {
-            squad: process_state[side] for side, squad in self.squads.items() if process_state[side].changed
-        }
+        for team in self.sides.values():
+            if isinstance(team, LocalSide) and not team.process_state.changed:
+                team.process_state = ProcessState(needed=False)
         self._happenings: list[Happening] = []  # since the last tick
         self._added: dict[int, Squad] = {}  # by player: a squad for each latecomer
         self._radios: defaultdict[str, Radio] = defaultdict(Radio)  # which they share, by side
@@ -73,17 +68,16 @@ class HostedMatch:
         orders: dict[int, Sequence[Order]] = {}
         if self._steps % self._steps_a_tick == 0:
             added = [*self._added.values()]
-            squads = [*self.squads.values(), *added]
-            for squad in squads:
-                self._perceive(squad.records)
-            for squad in self.squads.values():
-                with self._process_states.get(squad) or contextlib.nullcontext():
-                    squad.decide()
+            records = [each.records for each in self.sides.values()] + [squad.records for squad in added]
+            for each in records:
+                self._perceive(each)
+            for side in self.sides.values():
+                side.decide()
             for squad in added:
                 squad.think()
             for radio in self._radios.values():
                 radio.carry()
-            orders = dict(GivenOrders([squad.records for squad in squads], self.world.names))
+            orders = dict(GivenOrders(records, self.world.names))
             self._show(orders)
         self._steps += 1
         self.world.step(orders)
@@ -105,8 +99,8 @@ class HostedMatch:
     def remove_bot(self, player: int) -> None:
         if squad := self._added.pop(player, None):
             del squad.radio.inboxes[player]
-        for squad in self.squads.values():
-            squad.dismiss(player)
+        for side in self.sides.values():
+            side.dismiss(player)
 
     def close(self) -> None:
         self.cleanup.close()

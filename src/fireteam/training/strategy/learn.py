@@ -15,7 +15,7 @@ from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.modes.domination import Domination
 from fireteam.game.settings import SIDES
-from fireteam.lab.tournament.team_files import digest
+from fireteam.lab.tournament.digests import digest
 from fireteam.recording import streams
 from fireteam.recording.archive import Archive
 from fireteam.training.strategy.induction import Rules, agreement, induce

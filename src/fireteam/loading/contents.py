@@ -1,13 +1,11 @@
-"""Find the files that make up a team, and hash them. None of the team's code is run."""
+"""Find the files that make up a team. None of the team's code is run."""
 
 import ast
 import contextlib
-import functools
-import hashlib
 import itertools
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Set
 from pathlib import Path
 
 from fireteam.common.errors import InputError
@@ -16,9 +14,6 @@ from fireteam.loading.team_file import beside, read_variants
 
 MAX_SOURCE_BYTES = 4_000_000  # a larger Python file is hashed, but not searched for imports
 
-PACKAGE = Path(__file__).resolve().parents[2]
-# These cannot change a result.
-_NOT_PLAYING = ("cli", "lab/report", "stats", "studies", "studio", "training")
 # Libraries open these from C or keep them between matches, so watching a match would miss them.
 _MODELS = (
     *(".bin", ".db", ".dll", ".dylib", ".h5", ".joblib", ".json", ".keras", ".npy", ".npz"),
@@ -26,49 +21,28 @@ _MODELS = (
 )
 
 
-@functools.cache
-def own_version() -> str:
-    """A hash of Fireteam as installed, with its teams, maps and models."""
-    names = (path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("[!.]*.*"))
-    kept = [name for name in names if not name.startswith(_NOT_PLAYING) and "__pycache__" not in name]
-    return fingerprint(*(f"{name} {digest(PACKAGE / name)}" for name in sorted(kept)))
+def own_files(team: Path, others: Set[Path], start: Path) -> list[Path]:
+    """What a team may read in a sandbox: its folder, or if that is not its alone, the files that it needs.
 
-
-def fingerprint(*parts: str) -> str:
-    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()[:32]
-
-
-def digest(path: Path) -> str:
-    """A hash of the file's content, or "" if there is no such file."""
-    try:
-        status = path.stat()
-        stamp = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-        return _digest(path, stamp) if path.is_file() else ""
-    except (OSError, ValueError):
-        return ""
-
-
-@functools.lru_cache(maxsize=4096)
-def _digest(path: Path, _stamp: tuple[int, ...]) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
-
-
-def relative(path: Path, folder: Path) -> str:
-    """A name for the file that holds when the whole folder is moved or copied."""
-    try:
-        return Path(os.path.relpath(path, folder)).as_posix()
-    except ValueError:  # on another drive
-        return path.as_posix()
+    `others` are the resolved files of all the teams, and `start` is the folder in which the match is played.
+    """
+    team = team.resolve()
+    folder, rivals = team.parent, others - {team}
+    kept_out = (*rivals, start.resolve(), Path.home().resolve())
+    if not any(each.parts[: len(folder.parts)] == folder.parts for each in kept_out):
+        return [folder]
+    theirs = {each.parent for each in rivals if not folder.is_relative_to(each.parent)}
+    files = {each.resolve() for each in Contents(team, start, rivals).files} - rivals
+    return sorted(each for each in files if folder in each.parents and theirs.isdisjoint(each.parents))
 
 
 class Contents:
     """A broken file names nothing further: the check before the matches reports it."""
 
-    def __init__(self, team: Path, folder: Path) -> None:
+    def __init__(self, team: Path, folder: Path, leave_out: Container[Path] = ()) -> None:
         self.files: set[Path] = set()  # code, plans, domains and models
         self.mentioned: set[Path] = set()  # other files and folders that its code names, and may only write
-        self._folder = folder
+        self._folder, self._leave_out = folder, leave_out
         self._models: set[str] = set()  # names, whose folder the code may give apart
         self._add(team, team.parent)
         for place, name in itertools.product([team.parent, *self.mentioned], self._models):
@@ -77,7 +51,7 @@ class Contents:
     def _add(self, path: Path, root: Path) -> None:
         """`root` is the folder in which the file's imports are sought."""
         path = Path(os.path.normpath(path))
-        if path in self.files or not os.path.isfile(path):
+        if path in self.files or path in self._leave_out or not os.path.isfile(path):
             return
         self.files.add(path)
         kind = path.suffix.lower()

@@ -1,0 +1,1 @@
+"""The one way of starting a Python process, talking to it, and making sure that it ends."""

@@ -1,0 +1,112 @@
+"""Start a team's process. It imports nothing heavy, so that a command can begin on that early."""
+
+import codecs
+import contextlib
+import functools
+import os
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from fireteam.common.cache import cache_folder
+from fireteam.game.settings import PASSWORD_VARIABLE
+from fireteam.isolation.children import sandbox, script
+from fireteam.isolation.children.child import ALIKE, Child
+from fireteam.isolation.children.ending import Ending, users_stack
+from fireteam.isolation.children.fork_server import ForkServer
+from fireteam.isolation.children.keeper import Terms
+from fireteam.isolation.children.script import Surroundings
+
+MAX_PRINTED = 10_000_000  # bytes that are passed on from a team in a sandbox, in one match
+
+_MODULE = "fireteam.match.sides.team_process"
+_KEPT = (*ALIKE, "FIRETEAM_CACHE", "NUMBA_")  # the variables that a sandbox gets
+_LAST_WORDS = 0.2  # real seconds in which to write its stack
+
+
+def warm_up() -> None:
+    """So that teams' processes start sooner."""
+    if sys.platform == "linux":
+        _fork_server(os.getpid())
+
+
+@functools.cache
+def _fork_server(_owner: int) -> ForkServer:
+    return ForkServer(f"{_MODULE}:prepare", _surroundings()._replace(search_path=None, script={}))
+
+
+def _surroundings() -> Surroundings:
+    usual = script.of_this_process()
+    environment = ALIKE | usual.environment | {"FIRETEAM_CACHE": str(cache_folder())}
+    environment.pop(PASSWORD_VARIABLE, None)  # with which a team could take control of the game
+    return usual._replace(environment=environment)
+
+
+class TeamChild:
+    """What it prints goes to our `sys.stdout`, so it holds no file or terminal of ours."""
+
+    def __init__(self, memory_mb: int | None, readable: Sequence[Path] | None) -> None:
+        """It is in a sandbox, unless `readable` is None."""
+        terms, surroundings = Terms(f"{_MODULE}:main", True, memory_mb), _surroundings()
+        self._is_sandboxed, wrapper, forker = readable is not None, [], None
+        if readable is not None:
+            kernels = cache_folder() / "kernels"
+            with contextlib.suppress(OSError):
+                kernels.mkdir(parents=True, exist_ok=True)
+            wrapper = sandbox.command(surroundings.folder, [kernels, *readable])
+            kept = {name: value for name, value in surroundings.environment.items() if name.startswith(_KEPT)}
+            surroundings = surroundings._replace(environment=sandbox.ENVIRONMENT | kept)
+        elif sys.platform == "linux":
+            forker = _fork_server(os.getpid()).fork
+        (printed, output), (self._stacks, dumps) = os.pipe(), os.pipe()
+        self._relay = threading.Thread(
+            target=self._pass_on, args=(printed,), name="team's output", daemon=True
+        )
+        self._relay.start()
+        try:
+            self._child = Child(terms, surroundings, output=(output, dumps), wrapper=wrapper, forker=forker)
+        except BaseException:
+            os.close(self._stacks)
+            raise
+        finally:
+            os.close(output)
+            os.close(dumps)
+        self.channel = self._child.channel
+        self.last_words = b""  # its stack, or why it could not start
+        self._ending: Ending | None = None
+
+    def _pass_on(self, printed: int) -> None:
+        decoder, total = codecs.getincrementaldecoder("utf-8")("replace"), 0
+        with open(printed, "rb", buffering=0) as stream:
+            while data := stream.read(1 << 16):
+                if self._is_sandboxed and total > MAX_PRINTED:
+                    time.sleep(0.001)  # so that a flood costs the team's time, and not the machine's
+                    continue
+                text, total = decoder.decode(data), total + len(data)
+                if self._is_sandboxed:
+                    text = text.replace("\x1b", "\\x1b")  # or it could give orders to a terminal
+                    text += "\n[The rest of this team's output is left out.]\n" * (total > MAX_PRINTED)
+                with contextlib.suppress(OSError, ValueError, AttributeError):  # nobody reads it
+                    sys.stdout.write(text)
+                    sys.stdout.flush()
+
+    def interrupt(self) -> str:
+        """End it, and give the stack on which it stood."""
+        self._child.ask_for_stack()
+        self.close(_LAST_WORDS)
+        return users_stack(self.last_words)
+
+    def close(self, patience: float = 0.0) -> Ending:
+        if self._ending is None:
+            ending = self._child.close(patience)
+            if self._is_sandboxed and 128 < ending.status < 160:  # as bubblewrap tells of a signal
+                ending = ending._replace(status=128 - ending.status)
+            self._ending = ending
+            self._relay.join(1.0)
+            with open(self._stacks, "rb", buffering=0) as stacks:
+                if sys.platform != "win32":
+                    os.set_blocking(self._stacks, False)
+                self.last_words = stacks.read(1 << 16) or b""
+        return self._ending
