@@ -161,8 +161,26 @@ def test_the_rules_go_to_the_command_line_a_series_and_an_environment():
     assert digest == ft.play(**short).digest != ft.play(**short | {"rules": ""}).digest
     series = ft.play_series("posh", "stock", maps=[PIT], rules=INSTAGIB, minutes=0.2, seeds=1, jobs=1)
     assert digest in [each.result.digest for each in series.matches]
+    pytest.importorskip("gymnasium")
     observations, _ = rl.batch_env(1, map=PIT, rules=NO_GUNS, size=1).reset(seed=0)
     assert (observations[:, rl.OBSERVATION.index("arsenal")] == 0).all()
+
+
+def test_a_team_in_its_own_process_sees_the_rules_and_plays_the_same_match(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import fireteam as ft\n"
+        "class Mine(ft.Bot):\n"
+        "    def think(self):\n"
+        "        assert self.rules.movement.gravity == 600 and self.level.spots[1].type == 'medkit'\n"
+        "        self.steer(self.enemy_flag.base - self.position, 0.5)\n"
+        "        self.turn_by(0.4, -0.1)\n"
+        "        self.shoot_ahead()\n"
+        "    def on_killed(self, event): pass\n"
+    )
+    short = {"map": PIT, "rules": SAMPLES / "rules-v1.toml", "minutes": 0.2, "size": 2}
+    here, apart = (ft.play(tmp_path / "mine.py", isolation=each, **short) for each in ("none", "process"))
+    assert (here.digest, here.warnings) == (apart.digest, apart.warnings)
+    assert apart.players[0].shots and "on_kill?" in apart.warnings[0]
 
 
 def test_a_recording_opens_without_the_file(save, tmp_path):
