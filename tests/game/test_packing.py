@@ -14,6 +14,8 @@ from fireteam.game.flat.names import Names
 from fireteam.game.flat.packing import Packer, mend_orders
 from fireteam.game.flat.reading import PerceptReader, read_orders
 from fireteam.game.flat.records import OrdersRecord, PerceptRecord, TeamRecords
+from fireteam.game.flat.writing import write_orders
+from fireteam.geometry.vec import Vec
 from fireteam.match.match import Match
 
 NAMES = Names(RULES, ["red", "blue"], 0)
@@ -71,3 +73,13 @@ def test_mended_orders_are_the_bots_own_and_any_world_can_read_them(given_orders
     for order in found:
         if type(order) in (orders.Face, orders.Shoot) and not getattr(order, "at_projectile", False):
             assert order.target in (None, 0, 1) or math.isfinite(order.target.x)
+
+
+def test_a_turn_past_the_vertical_is_mended():
+    team = TeamRecords([1])
+    record, team.percepts[0].alive = team.orders[0], True
+    sound = [orders.Turn(1.0, 0.5), orders.Steer(Vec(0.5, 0.0, 0.0)), orders.Fire(True, 1.0)]
+    write_orders(record, [orders.Turn(1.0), *sound], NAMES)
+    record.orders[0].target.point[1] = 2.0
+    mend_orders(team, NAMES)
+    assert read_orders(record, NAMES) == [orders.Face(), *sound]

@@ -1,6 +1,7 @@
 """A team's records as bytes for another process. Only the part of each list that is in use is sent."""
 
 import ctypes
+import math
 from typing import Any
 
 import numpy as np
@@ -134,6 +135,8 @@ def _mend_order(order: OrderRecord, players: int) -> None:
     if not length(load(target.point)) < FAR:
         target.kind = records.NOWHERE
         store(target.point, ZERO)
+    if target.kind == records.AT_ANGLES and abs(target.point[1]) > math.pi / 2:
+        target.kind = records.NOWHERE
     if not 0 <= target.kind < _TARGET_KINDS or (
         target.kind == records.AT_PLAYER and not 0 <= target.id < players
     ):
