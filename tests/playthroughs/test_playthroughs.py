@@ -19,12 +19,18 @@ MATCHES = {
     "ddom": dict(red="ace", blue="dom-standard", mode="ddom", size=3, minutes=1),
     "tdm": dict(red="ace", blue="stock", mode="tdm", size=2, minutes=1),
     "dm": dict(red="neural", blue="stock", also=["random-weapon"], mode="dm", minutes=1),
+    "lms": dict(red="stock", blue="neural", mode="lms", size=2),
+    "assault": dict(red="htn-assault", blue="stock", mode="assault", size=2, minutes=3),
+    "tag": dict(mode="tag", size=2, minutes=2),
+    "hide-and-seek": dict(mode="hide-and-seek", size=2, minutes=2),
+    "collect": dict(mode="collect"),
 }
 SENTENCES = {
     "pickups": "{player} picks up {item}",
     "kills": "{victim} is killed by {killer} ({cause}) at {x:.0f} {y:.0f} {z:.0f}",
     "flag_events": "the {side} flag is {change} by {player}",
     "point_events": "{player} takes {point}",
+    "announcements": "{text}",
 }
 
 

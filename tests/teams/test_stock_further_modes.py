@@ -74,3 +74,31 @@ def test_it_plays_each_for_itself_on_another_map_at_the_lowest_skill(mode):
 def test_a_team_with_no_tactics_for_a_mode_is_refused():
     with pytest.raises(ft.InputError, match=r"ace does not play tag.*stock"):
         ft.play("ace", mode="tag")
+
+
+def test_the_strategy_sends_the_nearest_attacker_to_each_hold():
+    scene = ft.Scenario("htn-assault", mode="assault", size=2)
+    scene.place("red-1", (1500, -2500, 0))
+    scene.place("red-2", (-1500, -2500, 0))
+    scene.step(2)
+    assert [scene.order(bot)[-1] for bot in scene.red] == ["east-winch", "west-winch"]
+    assert scene.run(120, until=lambda: scene.mode.round == 2)
+    assert scene.result().commanders["red"].no_plan == 0
+
+
+def test_the_strategy_reinforces_an_objective_under_attack():
+    scene = ft.Scenario(ft.Bot, "htn-assault", mode="assault", size=2, spawn_protection=60)
+    scene.place("blue-1", (-1350, -600, 0), facing=(-1350, -1200, 0))
+    scene.place("blue-2", (1350, -600, 0))
+    scene.place("red-1", (-1350, -1200, 0))
+    scene.place("red-2", (-1250, -1200, 0))
+    assert scene.run(3, until=lambda: scene.order("blue-2") == ("go-to", "west-winch"))
+
+
+def test_in_last_man_standing_it_keeps_to_the_best_weapon_for_the_range():
+    scene = ft.Scenario("stock", mode="lms", map="playground", spawn_protection=60)
+    for x, weapon in ((2000, "lightning_gun"), (-1300, "flak_cannon")):
+        scene.place("red-1", (-2000, -1150, 0), facing=(0, -1150, 0))
+        scene.place("blue-1", (x, -1150, 0))
+        scene.run(2)
+        assert scene.state("red-1").weapon == weapon

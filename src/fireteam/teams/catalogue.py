@@ -67,6 +67,12 @@ SHIPPED = {
     "htn-dynamic": Entry(
         DOMAINS["dynamic"], ("points",), "dom-improved, commanded to retake and guard points"
     ),
+    "htn-assault": Entry(
+        _FOLDER / "htn" / "assault.toml",
+        (None,),
+        "stock, commanded to share out the objectives",
+        ("assault",),
+    ),
     "random-weapon": Entry(
         _FOLDER / "random_weapon.py", (None,), "The weapon paper's test bot, choosing weapons by lot", _FIGHTS
     ),

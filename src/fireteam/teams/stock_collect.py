@@ -2,6 +2,8 @@
 
 import fireteam as ft
 
+_CLOSE = 1.0  # seconds; reports are a little old, so two bots may each think the other nearer
+
 
 class CollectPlay:
     """A bot takes the name of its item as its role, which the usual reports pass on to its teammates."""
@@ -22,8 +24,12 @@ class CollectPlay:
         return False
 
     def _is_taken(self, name: str) -> bool:
-        """Whether a teammate is going there, and has the shorter way."""
+        """Whether a teammate is going there, and has the shorter way. If it is close, the lower id goes."""
         bot, place = self._bot, self._bot.published["left"][name]
         rivals = bot.teammates.where(lambda mate: mate.role == name)
         ours = bot.level.distance(bot.position, place)
-        return any(bot.level.distance(mate.position, place) < ours for mate in rivals)
+        margin = _CLOSE * bot.rules.movement.run_speed
+        return any(
+            bot.level.distance(mate.position, place) < ours + (margin if mate.id < bot.id else -margin)
+            for mate in rivals
+        )
