@@ -12,7 +12,14 @@ from msgspec import Meta
 from fireteam.common.errors import InputError, choose
 from fireteam.common.read_only import explain_frozen
 from fireteam.game.modes.catalogue import GAME_MODES, modes_with
-from fireteam.game.modes.lookup import Traits, learn_traits, name_mode, traits_as_data, traits_of
+from fireteam.game.modes.lookup import (
+    Traits,
+    is_mode_file,
+    learn_traits,
+    name_mode,
+    traits_as_data,
+    traits_of,
+)
 from fireteam.game.modes.mode import GameMode
 from fireteam.game.modes.mode_file import place_of
 from fireteam.game.sides import FURTHER_SIDES
@@ -79,7 +86,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     @property
     def files(self) -> dict[str, str]:
         """The user's files that a result depends on, by setting. A map is not among them."""
-        return {"rules": self.rules} if self.rules else {}
+        named = {"rules": self.rules, "mode": self.mode if is_mode_file(self.mode) else ""}
+        return {key: name for key, name in named.items() if name}
 
     @property
     def sides(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ import itertools
 import os
 import re
 import sys
+import traceback
 from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -155,6 +156,12 @@ class Namespace:
             if not hasattr(chain[-1], wanted) and (path := _find(folder, wanted)):
                 setattr(chain[-1], wanted, self._load(path, root))
         return chain[-1] if fromlist else chain[0]
+
+
+def is_users_file_running() -> bool:
+    """Whether this call comes from a module of any `Namespace`."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+    return any(_PREFIX.match(str(frame.f_globals.get("__name__"))) for frame in frames)
 
 
 @functools.lru_cache(maxsize=256)

@@ -1,15 +1,20 @@
 """What a series and a tournament both refuse."""
 
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import Any
 
 from fireteam.common.errors import InputError
+from fireteam.game.modes.lookup import is_mode_file
 from fireteam.game.settings import Settings
 
 _FOR_ONE_MATCH = ("demo", "log_wire", "port", "further_skills")
 
 
-def check_settings(settings: Mapping[str, Any]) -> Settings:
+def check_settings(settings: Mapping[str, Any], folder: Path = Path()) -> Settings:
+    """A mode's file is relative to `folder`."""
+    if isinstance(mode := settings.get("mode"), str) and is_mode_file(mode):
+        settings = {**settings, "mode": folder / mode.replace("\\", "/")}
     base = Settings().changed(settings)
     for name in _FOR_ONE_MATCH:
         if getattr(base, name):

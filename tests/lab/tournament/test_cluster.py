@@ -63,7 +63,11 @@ def test_losing_a_worker_midway_gives_the_rows_of_a_local_run(desk, dask, tmp_pa
     )
     desk.bot("entries/b/team.py", "assert self.side == 'red'")
     rules = desk.write("low.toml", "start_health = 5\nmovement.run_speed = 400")
-    path = desk.tournament('["posh", "entries/*/team.py"]', f"matches = 3\nrules = '{rules}'")
+    desk.write(
+        "game/flags.py", "from fireteam.game.modes.capture_the_flag import *\nclass Own(CaptureTheFlag): pass"
+    )
+    more = f"matches = 3\nrules = '{rules}'\nmode = 'game/flags.py'"
+    path = desk.tournament('["posh", "entries/*/team.py"]', more)
     local = ft.run_tournament(path, tmp_path / "local", jobs=2, report=False)
     places.unlink()
     gate.touch()

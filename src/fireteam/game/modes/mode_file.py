@@ -60,6 +60,8 @@ def load_mode(path: str) -> type[GameMode]:
     def beside(name: str) -> str:
         return str(Path(path).parent / name) if Path(name).suffix else name
 
+    if isinstance(rules := kind.defaults.get("rules"), str):
+        kind.defaults = {**kind.defaults, "rules": beside(rules)}
     kind.default_map = beside(kind.default_map)
     kind.usual_teams = beside(kind.usual_teams[0]), beside(kind.usual_teams[1])
     return kind

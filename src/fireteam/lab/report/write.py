@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fireteam.common.files import write_file
+from fireteam.game.modes.lookup import is_mode_file
 from fireteam.game.settings import Settings
 from fireteam.lab.report import details, verdicts
 from fireteam.lab.report.formatting import plural
@@ -32,15 +33,22 @@ def _describe(summary: Summary) -> str:
     listed = [each for matches in summary.listed.values() for each in matches]
     if not listed:
         return "No matches"
-    settings = Settings().changed(summary.settings)
+    # A report must not need a mode's file, so it says nothing of that mode's own defaults.
+    given, mode = dict(summary.settings), str(summary.settings.get("mode", ""))
+    is_own = is_mode_file(mode) and bool(given.pop("mode"))
+    settings = Settings().changed(given)
+    has_sizes = not is_own or "size" in given or {"red_size", "blue_size"} <= given.keys()
+    sizes = f"{settings.red_size}v{settings.blue_size} " if has_sizes else ""
+    limits = [f"{settings.minutes:g} min"] * (not is_own or "minutes" in given)
+    limits += [f"to {settings.score_limit}"] * bool(settings.score_limit)
     skills = sorted({each.skill for each in listed})
     parts = (
         plural(len(summary.teams), "team"),
         plural(len(listed), "match"),
-        f"{settings.red_size}v{settings.blue_size} {settings.mode} in {settings.world}",
+        f"{sizes}{mode if is_own else settings.mode} in {settings.world}",
         *([f"rules of {settings.rules}"] if settings.rules else []),
-        f"{settings.minutes:g} min" + (f" or to {settings.score_limit}" if settings.score_limit else ""),
+        " or ".join(limits),
         ", ".join(dict.fromkeys(each.map for each in listed)),
         f"skill {', '.join(map(str, skills))}",
     )
-    return " · ".join(parts)
+    return " · ".join(filter(None, parts))

@@ -31,6 +31,7 @@ class Game(NamedTuple):
     seconds: float = 0.0
     course: Sequence[Sequence[float]] = ((), (), ())  # times, and the two scores at those times
     forfeiter: str | None = None  # a side; there is then no score
+    outcome: float | None = None  # its points, since a mode may name a winner whatever the score
 
     @property
     def lead(self) -> int:
@@ -40,6 +41,8 @@ class Game(NamedTuple):
     def points(self) -> float:
         if self.forfeiter:
             return float(self.forfeiter != self.side)
+        if self.outcome is not None:
+            return self.outcome
         return 0.5 if not self.lead else float(self.lead > 0)
 
 
@@ -53,7 +56,8 @@ def games_of(row: Row) -> list[Game]:
         course = (figures.score_times, figures.scores[side], figures.scores[other]) if figures else ((),) * 3
         names = row.entry(side).name, row.entry(other).name
         score = result.score[side], result.score[other]
-        games.append(Game(*names, side, row.map, row.skill, row.seed, *score, result.game_seconds, course))
+        game = Game(*names, side, row.map, row.skill, row.seed, *score, result.game_seconds, course)
+        games.append(game._replace(outcome=0.5 if result.winner is None else float(result.winner == side)))
     return games
 
 

@@ -62,9 +62,9 @@ def read_tournament(path: Path) -> Tournament:
     for name in mode | settings:
         if name not in ("size", "red_size", "blue_size") or settings[name]:  # one side may be empty
             with _at(file.place(name)):
-                check_settings(mode | {name: settings[name]})
+                check_settings(mode | {name: settings[name]}, folder)
     with _at(file.place("size")):
-        base = check_settings(settings)
+        base = check_settings(settings, folder)
     maps, skills = _several(file, keys, "map", ""), _several(file, keys, "skill", base.red_skill)
     for name, place in maps:
         with _at(place):

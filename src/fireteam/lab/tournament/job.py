@@ -23,7 +23,8 @@ class Job(msgspec.Struct, frozen=True, kw_only=True):
     def shares_a_process(self) -> bool:
         """Whether a user's code will run beside the world."""
         is_users = is_path(self.red.source) or is_path(self.blue.source)
-        return is_users and self.settings.get("isolation", "none") == "none"
+        has_own_mode = is_path(self.settings.get("mode", ""))
+        return has_own_mode or (is_users and self.settings.get("isolation", "none") == "none")
 
 
 def is_path(name: str) -> bool:

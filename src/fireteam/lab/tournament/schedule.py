@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from fireteam.common.errors import InputError, Place, choose
+from fireteam.game.modes.catalogue import GAME_MODES
+from fireteam.game.modes.lookup import is_mode_file
 from fireteam.game.settings import Settings
 from fireteam.lab.results.rows import Entry, Tournament
 from fireteam.lab.tournament.digests import digest, fingerprint, own_version, relative
@@ -79,7 +81,7 @@ class Schedule:
         self.tournament, self.folder = tournament, tournament.folder.resolve()
         has_users = any(is_path(entry.source) for entry in tournament.entries)
         self._settings = ({"isolation": "process"} if has_users else {}) | tournament.settings
-        self.base = check_settings(self._settings)
+        self.base = check_settings(self._settings, self.folder)
         self.entries = {entry.name: entry for entry in tournament.entries}
         self.surroundings: set[Path] = set()  # in which a team may look for more files
         self._digests: dict[str, str] = {}
@@ -88,6 +90,7 @@ class Schedule:
         for entry in tournament.entries:
             self._teams[entry.name] = self._survey_team(entry)
         self._named = {key: locate_file(name, self.folder) for key, name in self.base.files.items()}
+        self._mode_files = self._survey_mode()
         self.readable = self._survey_sandboxes() if self.base.isolation == "sandbox" else {}
         self._maps = {name: self._survey_map(name) for name in tournament.maps}
         twins = Counter(part.key for part in self._maps.values())
@@ -179,6 +182,18 @@ class Schedule:
             key = fingerprint(key, entry.name)
         return _Part(found, files, key)
 
+    def _survey_mode(self) -> list[str]:
+        """A user's mode, with what it imports and its own map."""
+        if (mode := self.base.mode) in GAME_MODES:
+            return []
+        if not is_mode_file(mode):
+            raise InputError(f"{mode} is a class, and workers load a mode from a file", cure="Give its path")
+        contents = Contents(Path(mode), self.folder)
+        self.surroundings |= {Path(mode).parent, *contents.mentioned}
+        own_map = self.base.traits.default_map if "" in self.tournament.maps else ""
+        paths = [*contents.files, *locate_map(own_map, self.folder, self.base)[0]]
+        return [relative(path, self.folder) for path in paths]
+
     def _survey_sandboxes(self) -> dict[str, list[str]]:
         """What each user's team may read, by its name."""
         files = {name: self.folder / part.source for name, part in self._teams.items() if part.files}
@@ -192,9 +207,10 @@ class Schedule:
         for file in files:
             self.digest(file)
         source = relative(self.folder / name, self.folder) if files else name
-        named = list(self._named.values())
+        named = sorted({*self._named.values(), *self._mode_files})
         return _Part(source, files + named, fingerprint(key, *map(self.digest, named)))
 
     def _rules_at(self, skill: int) -> str:
-        settings = Settings().changed({"skill": skill, **self._settings})
+        settings = check_settings({"skill": skill, **self._settings}, self.folder)
+        settings = msgspec.structs.replace(settings, **self._named)  # so that the folder can be moved
         return fingerprint(own_version(), str(skill), repr(settings))

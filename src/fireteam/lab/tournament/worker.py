@@ -15,6 +15,7 @@ from fireteam.common.errors import InputError, UserCodeError
 from fireteam.game.settings import Settings
 from fireteam.isolation import guard
 from fireteam.isolation.children.channel import Channel
+from fireteam.isolation.namespace import is_users_file_running
 from fireteam.isolation.opened_files import FileWatch, watch_files
 from fireteam.isolation.process_state import open_plain_output, wind_up
 from fireteam.isolation.stopwatch import is_a_teams_turn
@@ -63,11 +64,11 @@ class _Worker:
             self._tell(Done(Outcome(status="error", message=f"the worker ended with {watched.ending}")))
 
     def _share_process(self, job: Job) -> Outcome:
-        """With no isolation. This process is not fit for another match afterwards."""
+        """With no isolation, or a user's mode. This process is not fit for another match afterwards."""
         prepare()  # off the teams' time
         random.seed(job.settings["seed"])
         np.random.seed(job.settings["seed"] % 2**32)
-        watch_files(self._file_watch(job), is_a_teams_turn)
+        watch_files(self._file_watch(job), lambda: is_a_teams_turn() or is_users_file_running())
         outcome = self._outcome(job)
         wind_up()
         return outcome
