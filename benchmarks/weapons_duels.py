@@ -45,12 +45,14 @@ def ladder(options):
 
 
 def openarena(options):
-    ours, random = (
-        duel(team, "native@5", options, 12, minutes=5, world="openarena")
-        for team in ("neural", "random-weapon")
-    )
-    gains = [((a - b) - (c - d)) / 2 for (a, b), (c, d) in zip(ours, random, strict=True)]
-    print(f"neural's lead in frags, less random-weapon's, in a match: {intervals.mean(gains):+.1f}")
+    played = {
+        team: duel(team, "native@5", options, 12, minutes=5, world="openarena")
+        for team in ("neural", "random-weapon", "rush")
+    }
+    ours = played.pop("neural")
+    for team, theirs in played.items():
+        gains = [((a - b) - (c - d)) / 2 for (a, b), (c, d) in zip(ours, theirs, strict=True)]
+        print(f"neural's lead in frags, less {team}'s, in a match: {intervals.mean(gains):+.1f}")
 
 
 if __name__ == "__main__":
