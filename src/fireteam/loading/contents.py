@@ -12,6 +12,7 @@ from fireteam.common.errors import InputError
 from fireteam.loading.primitives import files_beside
 from fireteam.loading.team_file import beside, read_variants
 
+RESULTS = "tournament.sqlite"  # it changes with every match, so no team's results can depend on it
 MAX_SOURCE_BYTES = 4_000_000  # a larger Python file is hashed, but not searched for imports
 
 # Libraries open these from C or keep them between matches, so watching a match would miss them.
@@ -19,6 +20,7 @@ _MODELS = (
     *(".bin", ".db", ".dll", ".dylib", ".h5", ".joblib", ".json", ".keras", ".npy", ".npz"),
     *(".onnx", ".pkl", ".pt", ".pth", ".safetensors", ".so", ".sqlite", ".tflite"),
 )
+_PARTS = (".py", ".lap", ".shop", ".lisp", *_MODELS)  # which a team may claim in a folder that it shares
 
 
 def own_files(team: Path, others: Set[Path], start: Path) -> list[Path]:
@@ -32,8 +34,20 @@ def own_files(team: Path, others: Set[Path], start: Path) -> list[Path]:
     if not any(each.parts[: len(folder.parts)] == folder.parts for each in kept_out):
         return [folder]
     theirs = {each.parent for each in rivals if not folder.is_relative_to(each.parent)}
+
+    def may_claim(file: Path) -> bool:
+        if folder not in file.parents or not theirs.isdisjoint(file.parents):
+            return False
+        is_hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+        return file.suffix.lower() in _PARTS and file.name != RESULTS and not is_hidden
+
     files = {each.resolve() for each in Contents(team, start, rivals).files} - rivals
-    return sorted(each for each in files if folder in each.parents and theirs.isdisjoint(each.parents))
+    return sorted({team, *filter(may_claim, files)})
+
+
+def lies_in(path: Path, places: Iterable[Path]) -> bool:
+    """Once its links are followed. The places are resolved already."""
+    return any(map(Path(os.path.realpath(path)).is_relative_to, places))
 
 
 class Contents:
@@ -51,7 +65,7 @@ class Contents:
     def _add(self, path: Path, root: Path) -> None:
         """`root` is the folder in which the file's imports are sought."""
         path = Path(os.path.normpath(path))
-        if path in self.files or path in self._leave_out or not os.path.isfile(path):
+        if path in self.files or path in self._leave_out or path.name == RESULTS or not os.path.isfile(path):
             return
         self.files.add(path)
         kind = path.suffix.lower()

@@ -85,3 +85,15 @@ def test_a_folder_with_no_results_is_bad_input(tmp_path):
     with pytest.raises(ft.InputError, match=r"there is no tournament\.sqlite here"):
         ft.report(tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_run_stopped_before_its_first_result_is_not_taken_for_an_upgrade(desk, capsys):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    ft.run_tournament(desk.tournament('["stock", "rush"]'), desk.out, jobs=1, report=False)
+    path = desk.tournament('["stock", "posh"]')
+    with pytest.raises(KeyboardInterrupt):
+        ft.run_tournament(path, desk.out, jobs=1, on_progress=stop)
+    assert ft.run_tournament(path, desk.out, jobs=1, report=False).played == 2
+    assert "another version" not in capsys.readouterr().err and not (desk.out / "results-1.csv").exists()

@@ -1,6 +1,9 @@
 """What a team in the sandbox can and cannot reach."""
 
+import io
 import socket
+import time
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -8,6 +11,9 @@ from support.scenes import YARD
 
 import fireteam as ft
 from fireteam.isolation.children import sandbox
+from fireteam.lab.tournament import cluster
+from fireteam.lab.tournament.file import read_tournament
+from fireteam.lab.tournament.schedule import Schedule
 from fireteam.loading.contents import own_files
 from fireteam.match.sides import launch
 
@@ -117,3 +123,52 @@ def test_without_a_working_bubblewrap_it_refuses_and_says_how_to_get_one(desk, m
             desk.tournament('["stock", "a.py"]', 'isolation = "sandbox"'), desk.out, forfeit_broken=True
         )
     assert not (desk.folder / "ran").exists()
+
+
+def test_in_a_shared_folder_it_cannot_claim_results_or_private_files(desk):
+    names = ["out/tournament.sqlite", ".keys/cloud.json", "marks.csv", "cup.toml"]
+    for name in names:
+        desk.write(name, "")
+    desk.bot("spy.py", top=str(names))
+    team = desk.write("team.toml", f"plans = {names}\nprimitives = ['spy.py']")
+    assert own_files(team, {team, desk.bot("rival.py")}, desk.folder) == [desk.folder / "spy.py", team]
+
+
+@pytest.mark.parametrize("level", ["process", "sandbox"])
+def test_naming_the_results_or_a_looping_link_does_not_void_its_matches(desk, bubblewrap, level):
+    opens = "with contextlib.suppress(OSError): open(pathlib.Path(__file__).with_name('loop'))"
+    desk.bot("a/team.py", opens, top="import contextlib; 'out/tournament.sqlite'")
+    (desk.folder / "a/loop").symlink_to("loop")
+    path = desk.tournament('["stock", "a/team.py"]', f'isolation = "{level}"')
+    assert ft.run_tournament(path, desk.out, jobs=1, report=False).rows.count() == {"ok": 2}
+    assert ft.run_tournament(path, desk.out, jobs=1, report=False).played == 0
+
+
+def test_a_cluster_is_not_sent_what_a_link_leads_to(desk):
+    desk.bot("bob/team.py"), desk.write("bob/model.json", "secret")
+    desk.bot("alice/team.py", top="'stolen.json', 'folder'")
+    for name, target in {
+        "stolen.json": "../bob/model.json",
+        "copy": "../bob/team.py",
+        "folder": "../bob",
+    }.items():
+        (desk.folder / "alice" / name).symlink_to(target)
+    path = desk.tournament('["alice/team.py", "bob/team.py"]', 'isolation = "sandbox"')
+    sent = zipfile.ZipFile(io.BytesIO(cluster._pack(Schedule(read_tournament(path)))[0])).namelist()
+    assert [name for name in sent if "alice" in name] == ["alice/team.py"]
+    assert "bob/model.json" in sent
+
+
+def test_keeping_the_cores_busy_between_its_turns_is_its_own_forfeit(desk, bubblewrap):
+    hog = desk.bot("a/team.py", top="if not os.fork(): sum(itertools.count())")
+
+    scene = ft.Scenario(hog, "stock", map=YARD, size=1, isolation="sandbox", timeout_seconds=4)
+    with scene, pytest.raises(ft.UserCodeError, match="red ran out of time: its threads and processes"):
+        while scene.time < 600:
+            scene.run(0.25), time.sleep(0.5)  # as in a slow world, on nobody's time
+
+
+def test_a_failure_cannot_give_orders_to_a_terminal(desk, bubblewrap):
+    with pytest.raises(ft.UserCodeError) as caught:
+        ft.play(desk.bot("a/team.py", "raise ValueError('\\x1b[2J')"), **SHORT)
+    assert "[2J" in caught.value.message and "\x1b" not in caught.value.message + caught.value.user_traceback

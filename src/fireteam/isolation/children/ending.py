@@ -17,7 +17,7 @@ _FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)', re.MULTILINE)
 
 class Ending(NamedTuple):
     status: int  # the exit status, or minus the number of a signal
-    over_memory: bool = False
+    over: str = ""  # the limit for which it was ended, "memory" or "cpu"
 
     def __str__(self) -> str:
         return {-each.value: each.name for each in signal.Signals}.get(

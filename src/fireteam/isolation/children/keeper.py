@@ -33,6 +33,7 @@ class Terms(NamedTuple):
     main: str  # "module:function", which is called with the channel
     untrusted: bool = False  # what it starts is ended even in another session, on Linux
     memory_mb: int | None = None  # for it and all that it starts
+    cpu_seconds: float | None = None  # likewise
     grace: float = 0.0  # real seconds in which to end by itself, once the lifeline has closed
     scratch: str = ""  # a folder to remove after it
 
@@ -110,7 +111,7 @@ def keep(terms: Terms, lifeline: socket.socket) -> None:
         nothing = os.open(os.devnull, os.O_RDWR)
         for descriptor in range(3):
             os.dup2(nothing, descriptor)
-        status, over_memory = _watch(pid, terms, lifeline)
+        status, over = _watch(pid, terms, lifeline)
         with contextlib.suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
         if status is None:
@@ -119,31 +120,32 @@ def keep(terms: Terms, lifeline: socket.socket) -> None:
         _end_orphans()
         if terms.scratch:
             shutil.rmtree(terms.scratch, ignore_errors=True)
-        lifeline.sendall(json.dumps(Ending(os.waitstatus_to_exitcode(status), over_memory)).encode())
+        lifeline.sendall(json.dumps(Ending(os.waitstatus_to_exitcode(status), over)).encode())
         lifeline.close()
     finally:
         os._exit(0)
 
 
-def _watch(pid: int, terms: Terms, lifeline: socket.socket) -> tuple[int | None, bool]:
-    """Until it must end. Gives its status if it has ended already, and whether it used too much memory."""
+def _watch(pid: int, terms: Terms, lifeline: socket.socket) -> tuple[int | None, str]:
+    """Until it must end. Gives its status if it has ended already, and any limit that it has passed."""
     woken, waking = socket.socketpair()
     waking.setblocking(False)
     signal.set_wakeup_fd(waking.fileno())
     signal.signal(signal.SIGCHLD, lambda *_: None)
     watched, deadline = [woken, lifeline], float("inf")
+    is_limited = terms.memory_mb or terms.cpu_seconds
     while not (found := os.waitpid(pid, os.WNOHANG))[0]:
         if time.monotonic() >= deadline:
-            return None, False
-        if terms.memory_mb and _memory_in_use() > terms.memory_mb * 1e6:
-            return None, True
-        is_polling = terms.memory_mb or lifeline not in watched
+            return None, ""
+        if is_limited and (over := _limit_passed(terms)):
+            return None, over
+        is_polling = is_limited or lifeline not in watched
         for ready in select.select(watched, [], [], _LOOK_EVERY if is_polling else None)[0]:
             if not _heard(ready):
                 watched, deadline = [woken], time.monotonic() + terms.grace
             elif ready is lifeline:
                 _signal_all(SHOW_STACK)
-    return found[1], False
+    return found[1], ""
 
 
 def _heard(end: socket.socket) -> bool:
@@ -158,12 +160,15 @@ def _descendants() -> "list[psutil.Process]":
     return list(psutil.Process().children(recursive=True))
 
 
-def _memory_in_use() -> int:
-    total = 0
+def _limit_passed(terms: Terms) -> str:
+    memory, cpu = 0, 0.0
     for each in _descendants():
         with contextlib.suppress(Exception):  # it has just ended
-            total += each.memory_info().rss
-    return total
+            memory += each.memory_info().rss
+            cpu += sum(each.cpu_times()[:4])  # with that of its children which have ended
+    if terms.memory_mb and memory > terms.memory_mb * 1e6:
+        return "memory"
+    return "cpu" if terms.cpu_seconds and cpu > terms.cpu_seconds else ""
 
 
 def _signal_all(number: int) -> None:

@@ -13,7 +13,12 @@ from fireteam.common.errors import InputError
 from fireteam.isolation.children.child import PACKAGE
 
 SCRATCH_BYTES = 100_000_000  # in each folder that can be written
-ENVIRONMENT = {"HOME": "/tmp", "LANG": "C.UTF-8", "PATH": "/usr/local/bin:/usr/bin:/bin"}
+ENVIRONMENT = {
+    "HOME": "/tmp",
+    "LANG": "C.UTF-8",
+    "PATH": "/usr/local/bin:/usr/bin:/bin",
+    "PYTHONUSERBASE": site.getuserbase(),  # or the keeper, outside, would look for libraries under /tmp
+}
 
 _APART = ("--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session", "--die-with-parent")
 # Not the whole of a prefix such as /usr, since people keep their own files there too.

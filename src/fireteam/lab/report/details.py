@@ -16,6 +16,8 @@ _MOST_HEAT_MAPS = 160  # teams times maps, beyond which only all teams together 
 _LIST_LENGTH = 500  # matches in one fold; a browser is slow to open a longer table
 _LONGEST_TRACEBACK = 6000  # characters
 
+_MOST_NAMES = 200  # in one table, since a team can make up any number of roles
+
 
 def forfeits(summary: Summary) -> Section:
     blocks: list[Block] = []
@@ -86,7 +88,8 @@ def _bot_tables(team: Sequence[BotTotals]) -> list[Block]:
     def used(kind: str) -> list[str]:
         """Most first."""
         names = {name for bot in team for name, amount in getattr(bot, kind).items() if amount}
-        return sorted(names, key=lambda name: (-sum(getattr(bot, kind).get(name, 0) for bot in team), name))
+        ranked = sorted(names, key=lambda name: (-sum(getattr(bot, kind).get(name, 0) for bot in team), name))
+        return ranked[:_MOST_NAMES]
 
     objectives = ("flags_taken", "flags_returned", "flags_captured", "points_taken")
     counts = ["frags", "deaths", *(name for name in objectives if any(bot.counts[name] for bot in team))]

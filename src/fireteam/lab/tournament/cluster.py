@@ -140,7 +140,8 @@ def _pack(schedule: Schedule) -> tuple[bytes, str]:
         cause = f"the teams and maps have {size:,} bytes, and a cluster is sent at most {MAX_BYTES:,}"
         raise InputError(cause, cure="Play on one machine, or shrink the models")
     found = (file for place in sorted(schedule.surroundings) for file in _files_in(place))
-    nearby = sorted(set(itertools.islice(found, MAX_NEARBY_FILES)) - own, key=_size)
+    others = set(itertools.islice(found, MAX_NEARBY_FILES)) - own
+    nearby = sorted(itertools.filterfalse(schedule.leads_out, others), key=_size)
     totals = itertools.accumulate(map(_size, nearby))
     files = own | {file for file, total in zip(nearby, totals, strict=True) if total <= MAX_NEARBY_BYTES}
     root = Path(os.path.commonpath([schedule.folder, *files]))

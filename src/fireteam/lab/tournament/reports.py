@@ -52,7 +52,7 @@ def report(folder: str | os.PathLike[str]) -> Report:
 
 def begin_run(store: Store, schedule: Schedule) -> str | None:
     """List its matches. If Fireteam has changed, first write the earlier results out, and say so."""
-    if not store.runs() and store.keys():
+    if not store.lists_runs and store.keys():
         store.list_run("", *_deduce(store))
     runs, notice = store.runs(), None
     if runs and runs[-1].fireteam != own_version():
@@ -70,7 +70,8 @@ def begin_run(store: Store, schedule: Schedule) -> str | None:
 def replay_notice(store: Store, schedule: Schedule) -> str | None:
     """If the latest results are of another version of Fireteam."""
     runs = store.runs()
-    if (runs and runs[-1].fireteam == own_version()) or not store.keys():
+    is_older = runs[-1].fireteam != own_version() if runs else not store.lists_runs and store.keys()
+    if not is_older:
         return None
     stored = len(store.listed(runs[-1].number) if runs else _deduce(store).matches)
     return (

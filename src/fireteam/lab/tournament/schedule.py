@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from fireteam.lab.tournament.digests import digest, fingerprint, own_version, re
 from fireteam.lab.tournament.job import Job, is_path
 from fireteam.lab.validation import check_settings, refuse_repeats
 from fireteam.levels.lookup import find_map
-from fireteam.loading.contents import Contents, own_files
+from fireteam.loading.contents import Contents, lies_in, own_files
 from fireteam.loading.lineup import identify
 from fireteam.worlds.catalogue import capabilities_of
 
@@ -86,12 +86,16 @@ class Schedule:
         self.surroundings: set[Path] = set()  # in which a team may look for more files
         self._digests: dict[str, str] = {}
         self._check_grid()
+        found = {entry.name: check_entry(entry, self.folder, self.base) for entry in tournament.entries}
+        self._sandboxes = self._survey_sandboxes(found) if self.base.isolation == "sandbox" else {}
+        self.readable = {
+            name: [relative(path, self.folder) for path in paths] for name, paths in self._sandboxes.items()
+        }
         self._teams: dict[str, _Part] = {}
         for entry in tournament.entries:
-            self._teams[entry.name] = self._survey_team(entry)
+            self._teams[entry.name] = self._survey_team(entry, found[entry.name])
         self._named = {key: locate_file(name, self.folder) for key, name in self.base.files.items()}
         self._mode_files = self._survey_mode()
-        self.readable = self._survey_sandboxes() if self.base.isolation == "sandbox" else {}
         self._maps = {name: self._survey_map(name) for name in tournament.maps}
         twins = Counter(part.key for part in self._maps.values())
         if same := [name for name, part in self._maps.items() if twins[part.key] > 1]:
@@ -138,6 +142,13 @@ class Schedule:
     def files(self) -> list[str]:
         return sorted({name for part in (*self._teams.values(), *self._maps.values()) for name in part.files})
 
+    def leads_out(self, path: Path) -> bool:
+        """Whether it is a link out of a sandbox. A copy in its place would show the team what it leads to."""
+        return any(
+            any(map(path.is_relative_to, places)) and not lies_in(path, places)
+            for places in self._sandboxes.values()
+        )
+
     def digest(self, name: str) -> str:
         if name not in self._digests:
             self._digests[name] = digest(self.folder / name)
@@ -169,11 +180,13 @@ class Schedule:
                     cause = f"{pair[0]} and {pair[1]} have skills of their own, so each of `skills` would"
                     raise InputError(f"{cause} repeat their matches", cure="Give one skill, or drop an @")
 
-    def _survey_team(self, entry: Entry) -> _Part:
-        found, files = check_entry(entry, self.folder, self.base), []
+    def _survey_team(self, entry: Entry, found: Path | str) -> _Part:
+        files = []
         if isinstance(found, Path):
             contents = Contents(found, self.folder)
-            files = sorted(relative(path, self.folder) for path in contents.files)
+            sandbox = self._sandboxes.get(entry.name)
+            own = (path for path in contents.files if sandbox is None or lies_in(path, sandbox))
+            files = sorted(relative(path, self.folder) for path in own)
             self.surroundings |= {found.parent, *contents.mentioned}
             found = relative(found, self.folder)
         variables = repr(sorted(entry.variables.items()))
@@ -194,12 +207,10 @@ class Schedule:
         paths = [*contents.files, *locate_map(own_map, self.folder, self.base)[0]]
         return [relative(path, self.folder) for path in paths]
 
-    def _survey_sandboxes(self) -> dict[str, list[str]]:
+    def _survey_sandboxes(self, teams: Mapping[str, Path | str]) -> dict[str, list[Path]]:
         """What each user's team may read, by its name."""
-        files = {name: self.folder / part.source for name, part in self._teams.items() if part.files}
-        resolved = {each.resolve() for each in files.values()}
-        found = {name: own_files(file, resolved, self.folder) for name, file in files.items()}
-        return {name: [relative(path, self.folder) for path in paths] for name, paths in found.items()}
+        files = {name: found for name, found in teams.items() if isinstance(found, Path)}
+        return {name: own_files(file, set(files.values()), self.folder) for name, file in files.items()}
 
     def _survey_map(self, name: str) -> _Part:
         paths, key = locate_map(name, self.folder, self.base)

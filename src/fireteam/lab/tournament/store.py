@@ -17,9 +17,10 @@ from fireteam.common.errors import InputError, Place
 from fireteam.lab.results.rows import Row
 from fireteam.lab.tournament.digests import relative
 from fireteam.lab.tournament.schedule import Fixture, Schedule
+from fireteam.loading.contents import RESULTS
 
 VERSION = 2
-FILE = "tournament.sqlite"
+FILE = RESULTS
 
 _REPORTS = ("results.csv", "report.html")
 _VERSION_1 = """
@@ -83,7 +84,7 @@ class Store:
         self._db.execute("PRAGMA cache_size = -256")  # KiB
         if not version:
             self._db.executescript(_VERSION_1)
-        self._is_current = version == VERSION  # it is migrated only when a run is first listed
+        self.lists_runs = version == VERSION  # it is migrated only when a run is first listed
 
     def __enter__(self) -> Self:
         return self
@@ -147,7 +148,7 @@ class Store:
         """Those with any result, the oldest first."""
         query = f"SELECT * FROM runs WHERE number IN (SELECT run FROM {_STORED}) ORDER BY number"
         with self._explaining():
-            return [StoredRun(*each) for each in self._db.execute(query)] if self._is_current else []
+            return [StoredRun(*each) for each in self._db.execute(query)] if self.lists_runs else []
 
     def listed(self, run: int) -> list[Listed]:
         """Those that have a result."""
@@ -158,9 +159,9 @@ class Store:
     def list_run(self, fireteam: str, title: str, matches: Iterable[Listed]) -> None:
         """In place of any earlier run of that version of Fireteam."""
         with self._explaining():
-            if not self._is_current:
+            if not self.lists_runs:
                 self._db.executescript(_VERSION_2)
-                self._is_current = True
+                self.lists_runs = True
             with self._db:
                 earlier = "SELECT number FROM runs WHERE fireteam = ?"
                 self._db.execute(f"DELETE FROM listed WHERE run IN ({earlier})", [fireteam])

@@ -44,12 +44,19 @@ def _surroundings() -> Surroundings:
     return usual._replace(environment=environment)
 
 
+def defused(text: str) -> str:
+    """A team's text, which cannot give orders to a terminal."""
+    return text.replace("\x1b", "\\x1b").replace("\x9b", "\\x9b")
+
+
 class TeamChild:
     """What it prints goes to our `sys.stdout`, so it holds no file or terminal of ours."""
 
-    def __init__(self, memory_mb: int | None, readable: Sequence[Path] | None) -> None:
+    def __init__(
+        self, memory_mb: int | None, cpu_seconds: float | None, readable: Sequence[Path] | None
+    ) -> None:
         """It is in a sandbox, unless `readable` is None."""
-        terms, surroundings = Terms(f"{_MODULE}:main", True, memory_mb), _surroundings()
+        terms, surroundings = Terms(f"{_MODULE}:main", True, memory_mb, cpu_seconds), _surroundings()
         self._is_sandboxed, wrapper, forker = readable is not None, [], None
         if readable is not None:
             kernels = cache_folder() / "kernels"
@@ -86,7 +93,7 @@ class TeamChild:
                     continue
                 text, total = decoder.decode(data), total + len(data)
                 if self._is_sandboxed:
-                    text = text.replace("\x1b", "\\x1b")  # or it could give orders to a terminal
+                    text = defused(text)
                     text += "\n[The rest of this team's output is left out.]\n" * (total > MAX_PRINTED)
                 with contextlib.suppress(OSError, ValueError, AttributeError):  # nobody reads it
                     sys.stdout.write(text)
@@ -96,7 +103,7 @@ class TeamChild:
         """End it, and give the stack on which it stood."""
         self._child.ask_for_stack()
         self.close(_LAST_WORDS)
-        return users_stack(self.last_words)
+        return defused(users_stack(self.last_words))
 
     def close(self, patience: float = 0.0) -> Ending:
         if self._ending is None:

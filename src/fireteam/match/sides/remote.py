@@ -22,11 +22,12 @@ from fireteam.isolation.children.ending import users_stack
 from fireteam.isolation.opened_files import FileWatch
 from fireteam.isolation.stopwatch import Stopwatch
 from fireteam.levels.level import Level
+from fireteam.loading.contents import lies_in
 from fireteam.loading.lineup import Entrant
 from fireteam.loading.team_file import Variables
 from fireteam.match.sides import messages, team_process
 from fireteam.match.sides.briefing import dumps_read_only
-from fireteam.match.sides.launch import TeamChild
+from fireteam.match.sides.launch import TeamChild, defused
 from fireteam.match.sides.local import LocalSide
 from fireteam.match.sides.side import Fielded, Handle, P, Side, T, W
 from fireteam.match.sides.team_kernels import compile_for_teams
@@ -36,6 +37,7 @@ from fireteam.physics.state import NOTHING
 SANDBOX_MEMORY_MB = 2000  # unless the settings say otherwise
 MAX_OPENED = 10_000  # files that are followed, for one team in one match
 
+_START_UP = 2.0  # CPU seconds in which a sandbox starts Python
 _WIND_UP = 5.0  # real seconds for a team's files to be flushed, and for its `atexit` functions
 _read = msgspec.msgpack.Decoder(messages.FromTeam).decode
 
@@ -55,7 +57,10 @@ class RemoteSide(Side):
         self._memory_mb = settings.memory_mb or (None if readable is None else SANDBOX_MEMORY_MB)
         folders = list(file_watch.folders) if file_watch else None
         start = messages.Start(side, script.dumps(entrant), settings, self._memory_mb, folders)
-        self._child = TeamChild(self._memory_mb, readable)
+        # Or it could make its opponent run out of time, by keeping the cores busy between its own turns.
+        is_capped = readable is not None and settings.timeout_seconds
+        cpu_seconds = _START_UP + (settings.timeout_seconds or 0) if is_capped else None
+        self._child = TeamChild(self._memory_mb, cpu_seconds, readable)
         self._channel, self._level = self._child.channel, typing.cast(Level | None, None)
         self._later: list[messages.Call] = []
         self._attached = self._opened = 0
@@ -187,9 +192,10 @@ class RemoteSide(Side):
         match message:
             case messages.Failure(text, traceback):
                 self._awaited = None
-                raise UserCodeError(text, traceback, self.side)
+                raise UserCodeError(defused(text), defused(traceback), self.side)
             case messages.BadInput(cause, place, cure):
-                self._awaited, error = None, InputError(cause, place and Place(*place), cure)
+                where = place and Place(defused(place[0]), *place[1:])
+                self._awaited, error = None, InputError(defused(cause), where, defused(cure))
                 vars(error)["side"] = self.side
                 raise error
             case messages.Opened(path, written):
@@ -211,7 +217,7 @@ class RemoteSide(Side):
 
     def _may_read(self, path: Path) -> bool:
         """A team must not tie its results to a file that it cannot see, and which may change."""
-        return self._readable is None or any(map(path.resolve().is_relative_to, self._readable))
+        return self._readable is None or lies_in(path, self._readable)
 
     def _count_time(self) -> None:
         now = perf_counter()
@@ -224,9 +230,11 @@ class RemoteSide(Side):
         """It has closed its end, which it usually does by dying."""
         ending = self._child.close(patience=1.0)
         message = ending.blamed_on(self.side)
-        if ending.over_memory:
+        if ending.over == "memory":
             message = f"{self.side} used more than the {self._memory_mb:,} MB of memory_mb"
-        self._end(UserCodeError(message, users_stack(self._child.last_words), self.side))
+        elif ending.over == "cpu":
+            message = f"{self.side} ran out of time: its threads and processes used more than timeout_seconds"
+        self._end(UserCodeError(message, defused(users_stack(self._child.last_words)), self.side))
 
     def _refuse(self, why: str) -> NoReturn:
         self._end(
