@@ -12,7 +12,9 @@ from fireteam.lab.text_table import in_columns
 
 app = Typer(help="List the maps and where they work, draw or check one, or set up a map editor.")
 
-MapName = Annotated[str, Argument(metavar="MAP", help="A map's name, or a .toml, .map, .bsp or .pk3 file.")]
+MapName = Annotated[
+    str, Argument(metavar="MAP", help="A map's name, or a .toml, .map, .obj, .bsp or .pk3 file.")
+]
 
 _LEGEND = """
 The modes of OpenArena's maps are measured with a lone bot. In ctf it captured from both sides, in dom it ran
@@ -64,7 +66,17 @@ def check(name: MapName, as_json: AsJson = False, rules: Rules = None) -> None:
     problems, facts = [str(problem) for problem in map_problems(map)], measure(map)
     left_out = find_left_out(map)
     if as_json:
-        print(json.dumps({"map": map.level.name, **facts, "problems": problems, "left_out": left_out}))
+        print(
+            json.dumps(
+                {
+                    "map": map.level.name,
+                    **facts,
+                    "problems": problems,
+                    "left_out": left_out,
+                    "notes": map.layout.notes,
+                }
+            )
+        )
     else:
         for key, value in facts.items():
             print(f"{key.replace('_', ' ')}: {json.dumps(value).strip('[]{}').replace(chr(34), '')}")

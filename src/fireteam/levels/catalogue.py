@@ -5,13 +5,16 @@ from collections.abc import Collection
 from pathlib import Path
 
 from fireteam.common.cache import source_key
+from fireteam.common.errors import InputError
+from fireteam.common.progress import explain_wait
 from fireteam.levels.cache import cached_graph
 from fireteam.levels.check import refuse_lost_objectives
 from fireteam.levels.graph import Graph
 from fireteam.levels.layout import Layout
 from fireteam.levels.level import Map, make_level
-from fireteam.levels.lookup import find_map
+from fireteam.levels.lookup import files_of, find_map
 from fireteam.levels.mapfile.reader import read_map
+from fireteam.levels.mesh.reader import read_mesh
 from fireteam.levels.quake.pk3 import MapFiles
 from fireteam.levels.quake.translate import translate
 from fireteam.levels.terrain import Terrain
@@ -26,12 +29,31 @@ def load_map(
     """A map that has not changed is loaded once in a process. A Quake map's entities differ by `variant`."""
     source = find_map(name)
     try:
-        status = (source if isinstance(source, Path) else source.bsp.path).stat()
-        stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
+        files = files_of(source) if isinstance(source, Path) else [source.bsp.path]
+        stamp = tuple((each.st_ino, each.st_mtime_ns, each.st_size) for each in map(Path.stat, files))
     except OSError:
-        stamp = (0, 0, 0)  # the reader says what is wrong
-    is_toml = isinstance(source, Path) and not _is_drawn(source)
-    return _load(source, stamp, movement, tuple(item_types), None if is_toml else variant)
+        stamp = ()  # the reader says what is wrong
+    return _load_playable(source, stamp, movement, tuple(item_types), variant)
+
+
+@functools.lru_cache(maxsize=8)
+def _load_playable(
+    source: Path | MapFiles,
+    stamp: object,
+    movement: Movement,
+    item_types: tuple[str, ...],
+    variant: Variant | None,
+) -> Map:
+    is_compiled = not isinstance(source, Path)
+    has_variants = not isinstance(source, Path) or _is_drawn(source)
+    map = _load(source, stamp, movement, item_types, variant if has_variants else None)
+    try:
+        refuse_lost_objectives(map, variant.objectives if variant else None)
+    except InputError as error:
+        if not is_compiled:
+            raise
+        explain_wait(f"{error.place}: warning: {error.cause}.")  # whoever plays it cannot edit it
+    return map
 
 
 def _is_drawn(source: Path) -> bool:
@@ -41,7 +63,7 @@ def _is_drawn(source: Path) -> bool:
 @functools.lru_cache(maxsize=8)
 def _load(
     source: Path | MapFiles,
-    _stamp: tuple[int, ...],
+    _stamp: object,
     movement: Movement,
     item_types: tuple[str, ...],
     variant: Variant | None,
@@ -50,12 +72,13 @@ def _load(
         layout, reader = translate(source, variant, movement, item_types), translate.__module__
     elif _is_drawn(source):
         layout, reader = read_drawn_map(source, variant, movement, item_types), read_drawn_map.__module__
+    elif source.suffix.lower() == ".obj":
+        layout, reader = read_mesh(source, movement, item_types), read_mesh.__module__
     else:
         layout, reader = read_map(source, movement, item_types), read_map.__module__
-    map = Map(layout, make_level(layout, _graph(layout, reader), Terrain(layout.stage)))
-    if variant and isinstance(source, Path) and _is_drawn(source):
-        refuse_lost_objectives(map, variant.objectives)
-    return map
+    for note in layout.notes:
+        explain_wait(note)
+    return Map(layout, make_level(layout, _graph(layout, reader), Terrain(layout.stage)))
 
 
 def _graph(layout: Layout, reader: str) -> Graph:

@@ -83,8 +83,8 @@ def find_slow_problems(map: Map, speed_share: float) -> list[Problem]:
 
 
 def find_left_out(map: Map) -> list[str]:
-    """The entities of a .map file that the arena does without."""
-    return map.layout.left_out if isinstance(map.layout, DrawnLayout) else []
+    """What the map's source has and the arena does without."""
+    return map.layout.left_out
 
 
 def measure(map: Map) -> dict[str, object]:

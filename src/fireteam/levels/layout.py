@@ -33,6 +33,14 @@ class Mark(NamedTuple):
     values: Mapping[str, str | float]  # whatever else the map says of it
 
 
+class NavPoint(NamedTuple):
+    """A place that a real level has a name for. A spawn, spot or base made from it has the same position."""
+
+    id: str  # without the level's prefix
+    position: Vec
+    item_id: str = ""  # of the item that lies there, if it is known
+
+
 class LinkEdit(NamedTuple):
     start: Vec
     end: Vec
@@ -58,6 +66,7 @@ class Layout:
     stage: Stage
     signs: tuple[int, int] = (1, 1)  # x and y of a point's mirror image, as multiples of its own
     field_of_play: Box | None = None  # beyond which no floor is looked for
+    hollow: bool = False  # only surfaces, so there are floors inside rocks and under the ground
     spawns: list[Spawn] = field(default_factory=list)
     bases: dict[str, Vec] = field(default_factory=dict)
     posts: dict[str, list[Vec]] = field(default_factory=dict)
@@ -69,3 +78,7 @@ class Layout:
     device_places: list[Place] = field(default_factory=list)  # of each of the stage's devices
     added_links: list[LinkEdit] = field(default_factory=list)
     removed_links: list[LinkEdit] = field(default_factory=list)
+    likely_links: list[tuple[Vec, Vec]] = field(default_factory=list)  # a real game's, which are worth trying
+    nav_points: list[NavPoint] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # each with its place and the reason
+    notes: list[str] = field(default_factory=list)  # on what the source lacks, and was made up

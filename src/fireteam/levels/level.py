@@ -14,7 +14,7 @@ from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.graph import Graph
 from fireteam.levels.ground import find_anchor, make_ground, try_walk
-from fireteam.levels.layout import Layout, Mark, Spawn, Spot
+from fireteam.levels.layout import Layout, Mark, NavPoint, Spawn, Spot
 from fireteam.levels.rays import Ray, cast
 from fireteam.levels.regions import divide
 from fireteam.levels.routes import Routes
@@ -45,6 +45,7 @@ class Level(ReadOnly):
         terrain: Terrain | None,
         points: Sequence[Vec] = (),
         marks: Sequence[Mark] = (),
+        nav_points: Sequence[NavPoint] = (),
     ) -> None:
         self.name = name
         self.graph = graph
@@ -55,6 +56,7 @@ class Level(ReadOnly):
         self.terrain = terrain
         self.points = ReadOnlyDict({f"point{number}": place for number, place in enumerate(points, 1)})
         self.marks = tuple(marks)  # the places that the map names for modes
+        self.nav_points = tuple(nav_points)  # of a real level, under the game's own ids
         self._ground = make_ground(graph, terrain)  # for kernels
         self._find_anchor = bind(find_anchor, share(self._ground))
         self._try_walk = bind(try_walk, share(self._ground))
@@ -148,4 +150,5 @@ def make_level(layout: Layout, graph: Graph, terrain: Terrain) -> Level:
         terrain,
         points,
         layout.marks,
+        layout.nav_points,
     )

@@ -5,6 +5,7 @@ from pathlib import Path
 from fireteam.common.errors import InputError, choose, nearest
 from fireteam.common.toml import TomlFile
 from fireteam.levels.mapfile.schema import MapFile
+from fireteam.levels.mesh.points_file import mesh_files
 from fireteam.levels.quake.game_maps import SUFFIXES, find_files
 from fireteam.levels.quake.install import find_game
 from fireteam.levels.quake.pk3 import MapFiles, list_maps
@@ -29,8 +30,13 @@ def suits(map: MapFile, objectives: Objectives) -> bool:
     return objectives is None or bool(map.flags if objectives == "flags" else map.points)
 
 
+def files_of(source: Path) -> list[Path]:
+    """All that a map consists of."""
+    return mesh_files(source) if source.suffix.lower() == ".obj" else [source]
+
+
 def find_map(name: str) -> Path | MapFiles:
-    """A .toml or .map file, or a Quake map's files. A bare word is a shipped map, or else OpenArena's."""
+    """A map's file, or a Quake map's files. A bare word is a shipped map, or else OpenArena's."""
     path, shipped = Path(name), shipped_maps()
     if path.suffix.lower() in SUFFIXES or path.parent.suffix.lower() == ".pk3":
         return find_files(name)

@@ -17,7 +17,7 @@ from fireteam.lab.results.rows import Entry, Tournament
 from fireteam.lab.tournament.digests import digest, fingerprint, own_version, relative
 from fireteam.lab.tournament.job import Job, is_path
 from fireteam.lab.validation import check_settings, refuse_repeats
-from fireteam.levels.lookup import find_map
+from fireteam.levels.lookup import files_of, find_map
 from fireteam.loading.contents import Contents, lies_in, own_files
 from fireteam.loading.lineup import identify
 from fireteam.worlds.catalogue import capabilities_of
@@ -59,7 +59,8 @@ def locate_map(name: str, folder: Path, base: Settings) -> tuple[list[Path], str
     if isinstance(found, Path):
         if not digest(found):
             raise InputError("there is no such file", Place(name), "Check the path")
-        files, key = [found], digest(found)
+        files = files_of(found)
+        key = digest(found) if len(files) == 1 else fingerprint(*map(digest, files))
     else:
         sources = [each for each in (found.bsp, found.aas) if each]
         files = [each.path for each in sources]

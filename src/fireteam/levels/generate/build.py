@@ -4,7 +4,7 @@ import numpy as np
 
 from fireteam.common.errors import InputError
 from fireteam.levels.generate.floor import Floor
-from fireteam.levels.generate.leaps import add_by_hand, add_devices, add_leaps, remove_by_hand
+from fireteam.levels.generate.leaps import add_by_hand, add_devices, add_leaps, add_likely, remove_by_hand
 from fireteam.levels.generate.prover import Prover
 from fireteam.levels.generate.walks import Walks
 from fireteam.levels.graph import Graph
@@ -18,6 +18,8 @@ def build_graph(layout: Layout) -> Graph:
     draft = Walks(Floor(layout, prover), prover, landmarks, layout.signs).build()
     add_leaps(draft, prover)
     add_devices(draft, prover, layout.stage)
+    if layout.likely_links:
+        add_likely(draft, prover, layout.likely_links)
     effective = {edit.place for edit in layout.removed_links if remove_by_hand(draft, edit)}
     for edit in layout.removed_links:
         if edit.place not in effective:

@@ -1,5 +1,6 @@
 """Survey a level on a fine grid: every place to stand, and which of them adjoin."""
 
+import itertools
 import math
 from typing import Any
 
@@ -10,9 +11,12 @@ from scipy.sparse import csgraph
 
 from fireteam.common.errors import InputError, Place
 from fireteam.geometry.solid import Table
+from fireteam.geometry.vec import Vec
+from fireteam.levels.generate.leaps import LONGEST_LEAP, highest_leap
 from fireteam.levels.generate.prover import Prover
 from fireteam.levels.graph import Indices
 from fireteam.levels.layout import Layout
+from fireteam.levels.terrain import Terrain
 from fireteam.physics.state import WALK
 from fireteam.physics.trials import find_floors
 
@@ -27,7 +31,12 @@ class Floor:
 
     def __init__(self, layout: Layout, prover: Prover) -> None:
         self.spacing = 2 * layout.stage.movement.radius
-        self.cells = _survey(layout, prover, self.spacing)
+        self._join(_survey(layout, prover, self.spacing), prover)
+        if layout.hollow:
+            self._join(self.cells[self._in_play(layout)], prover)
+
+    def _join(self, cells: Table, prover: Prover) -> None:
+        self.cells = cells
         self.index = spatial.KDTree(self.cells)
         count = len(self.cells)
         east, north, west, south = sides = [
@@ -52,6 +61,27 @@ class Floor:
         """
         gaps, cells = self.index.query(points, k=range(1, min(4, len(self.cells)) + 1))
         return np.asarray(np.any((gaps < gaps[:, :1] + 0.01) & (self.clearance[cells] == 0), axis=1))
+
+    def _in_play(self, layout: Layout) -> NDArray[np.bool_]:
+        """The patches of floor that hold a landmark, and those in sight and in leaping range of such."""
+        terrain, rules = Terrain(layout.stage), layout.stage.movement
+        patch = csgraph.connected_components(self.walks)[1]
+        homes = self.nearest(np.array([mark.position for mark in (*layout.landmarks, *layout.points)]))
+        new = kept = np.isin(patch, patch[homes])
+        while new.any():
+            sources, rest, found = self.cells[new], np.flatnonzero(~kept), set()
+            reach = LONGEST_LEAP * rules.run_speed
+            gaps, nearest = spatial.KDTree(sources).query(self.cells[rest], distance_upper_bound=reach)
+            for cell, source in zip(rest[gaps < reach].tolist(), sources[nearest[gaps < reach]], strict=True):
+                start, end = Vec(*source.tolist()), Vec(*self.cells[cell].tolist())
+                if patch[cell] not in found and end.z - start.z < highest_leap(rules):
+                    top = max(start.z, end.z)
+                    path = start, start._replace(z=top), end._replace(z=top), end
+                    if all(terrain.can_see(*leg) for leg in itertools.pairwise(path)):
+                        found.add(patch[cell])
+            new = np.isin(patch, list(found))
+            kept = kept | new
+        return kept
 
     def _neighbours(self, prover: Prover, x: int, y: int) -> Indices:
         """For each cell, the one that a step in this direction leads to, or -1."""

@@ -7,16 +7,18 @@ import numpy as np
 from scipy import spatial
 
 from fireteam.common.errors import InputError
+from fireteam.geometry.solid import Table
 from fireteam.geometry.vec import Vec
 from fireteam.levels.generate.draft import Draft, DraftLink
 from fireteam.levels.generate.prover import Proof, Prover
 from fireteam.levels.graph import Indices
 from fireteam.levels.layout import LinkEdit
 from fireteam.levels.terrain import Terrain
+from fireteam.physics.movement import Movement
 from fireteam.physics.stage import Device, Stage
 from fireteam.physics.state import DOUBLE_JUMP, DROP, JUMP, LIFT, PAD, TELEPORT, WALK
 
-_LONGEST_LEAP = 1.7  # seconds of running between the two waypoints of a leap
+LONGEST_LEAP = 1.7  # seconds of running between the two waypoints of a leap
 _DEVICE_REACH = 1.1  # seconds of running from a waypoint to a device
 _SHORTCUT = 1.5  # a leap is tried where the walk is this many times as long
 _LEAPS_A_NODE = 2
@@ -26,18 +28,38 @@ _EXITS_TRIED = 6
 _RISK = {WALK: 0.0, DROP: 0.2, JUMP: 0.4, DOUBLE_JUMP: 0.7, LIFT: 1.0, PAD: 0.3, TELEPORT: 0.1}
 
 
+def highest_leap(rules: Movement) -> float:
+    return (rules.jump_speed**2 + rules.double_jump_speed**2) / (2 * rules.gravity) + 2 * rules.step_height
+
+
 def add_leaps(draft: Draft, prover: Prover) -> None:
     rules, points = prover.movement, draft.points
-    reach = _LONGEST_LEAP * rules.run_speed
+    reach = LONGEST_LEAP * rules.run_speed
     pairs = spatial.KDTree(points[:, :2]).query_pairs(reach, output_type="ndarray")
     pairs = np.concatenate([pairs, pairs[:, ::-1]])
     offsets = points[pairs[:, 1]] - points[pairs[:, 0]]
-    highest = (rules.jump_speed**2 + rules.double_jump_speed**2) / (2 * rules.gravity) + 2 * rules.step_height
+    highest = highest_leap(rules)
     deepest = rules.safe_fall_speed**2 / (2 * rules.gravity)
     worthwhile = _SHORTCUT * np.linalg.norm(offsets, axis=1) + rules.run_speed
     walks = draft.distances(pairs[:, 0], pairs[:, 1], float(worthwhile.max(initial=0.0)))
     pairs = pairs[(walks > worthwhile) & (offsets[:, 2] < highest) & (offsets[:, 2] > -deepest)]
     _add(draft, prover, pairs, prover.prove_leaps(points[pairs[:, 0]], points[pairs[:, 1]]), _LEAPS_A_NODE)
+
+
+def add_likely(draft: Draft, prover: Prover, links: list[tuple[Vec, Vec]]) -> None:
+    """Those of a real game's links that shorten a route and that our own movement can follow, either way."""
+    pairs = spatial.KDTree(draft.points).query(np.array(links))[1]
+    pairs = np.unique(np.concatenate([pairs, pairs[:, ::-1]]), axis=0)
+    starts, ends = draft.points[pairs[:, 0]], draft.points[pairs[:, 1]]
+    worthwhile = _SHORTCUT * np.linalg.norm(ends - starts, axis=1) + prover.movement.run_speed
+    pairs = pairs[draft.distances(pairs[:, 0], pairs[:, 1], float(worthwhile.max())) > worthwhile]
+    _add(
+        draft,
+        prover,
+        pairs,
+        _prove_any(prover, draft.points[pairs[:, 0]], draft.points[pairs[:, 1]]),
+        len(pairs),
+    )
 
 
 def add_devices(draft: Draft, prover: Prover, stage: Stage) -> None:
@@ -62,10 +84,7 @@ def add_devices(draft: Draft, prover: Prover, stage: Stage) -> None:
 
 def add_by_hand(draft: Draft, prover: Prover, edit: LinkEdit) -> None:
     pair = np.array([[draft.node_at(edit.start), draft.node_at(edit.end)]], dtype=np.int64)
-    start, end = draft.points[pair[:, 0]], draft.points[pair[:, 1]]
-    seconds = prover.seconds(WALK, start, end)
-    walk = Proof(np.array([float(WALK)]), start, seconds, np.zeros(1))
-    proof = walk if prover.can_walk(start, end)[0] else prover.prove_leaps(start, end)
+    proof = _prove_any(prover, draft.points[pair[:, 0]], draft.points[pair[:, 1]])
     if np.isinf(proof.seconds[0]):
         cause = f"no walk, drop or jump leads straight from {edit.start} to {edit.end}"
         raise InputError(cause, edit.place, "Move its ends, or take the link out")
@@ -80,6 +99,14 @@ def remove_by_hand(draft: Draft, edit: LinkEdit) -> bool:
     for pair in doomed:
         del draft.links[pair]
     return bool(doomed)
+
+
+def _prove_any(prover: Prover, starts: Table, ends: Table) -> Proof:
+    """A walk, or failing that a leap."""
+    proof, walks = prover.prove_leaps(starts, ends), prover.can_walk(starts, ends)
+    proof.kinds[walks], proof.vias[walks], proof.speeds[walks] = WALK, starts[walks], 0.0
+    proof.seconds[walks] = prover.seconds(WALK, starts[walks], ends[walks])
+    return proof
 
 
 def _exits(draft: Draft, prover: Prover, device: Device, entry: Vec) -> list[int]:

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_text
-from fireteam.common.read_only import read_only
 from fireteam.geometry.brushes import box_around
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Landmark, Layout, Spawn, Spot
 from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, POINTS_APART, VOID
+from fireteam.levels.placement import with_headroom
 from fireteam.levels.quake.layout import PLAYER_RADIUS
-from fireteam.levels.terrain import Terrain
 from fireteam.levels.trenchbroom import classes
 from fireteam.levels.trenchbroom.devices import DeviceReader, FoundDevice
 from fireteam.levels.trenchbroom.entities import Entity, exported
@@ -38,7 +37,6 @@ _UNREMARKED = ("light", "ambient_", "info_", "target_", "path_", "misc_", "devic
 class DrawnLayout(Layout):
     scale: float = 1.0  # of the editor's units to ours
     culprits: dict[Place, str] = field(default_factory=dict)  # the entity or brush at each place
-    left_out: list[str] = field(default_factory=list)  # each with its place and the reason
 
 
 def read_drawn_map(
@@ -83,19 +81,9 @@ def read_drawn_map(
     layout = DrawnLayout(path.stem, about, fingerprint, Stage(solid, movement, (), floor), scale=scale)
     _LayoutBuilder(layout, entities).build_layout(spawns, item_types)
     places = [mark.position for mark in (*layout.landmarks, *layout.points)]
-    _make_headroom(layout, places)
+    layout.stage = with_headroom(layout.stage, places)
     layout.field_of_play = box_around(places).grown(_OUTSKIRTS) if quake_sized else None
     return layout
-
-
-def _make_headroom(layout: Layout, places: list[Vec]) -> None:
-    """Floors are sought from the top of the solid's box down, which under an open sky misses the highest."""
-    solid, movement = layout.stage.solid, layout.stage.movement
-    terrain, top = Terrain(layout.stage), solid.bounds.high[2] + 2 * movement.half_height
-    if len(solid.tree) > 1 and any(terrain.can_see(place, (place.x, place.y, top)) for place in places):
-        tree = solid.tree.copy()
-        tree[0, 5] = top  # the root is a branch, so its box stops nothing
-        layout.stage = layout.stage._replace(solid=solid._replace(tree=read_only(tree)))
 
 
 class _LayoutBuilder:

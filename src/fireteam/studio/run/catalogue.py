@@ -27,7 +27,13 @@ _TEAMS = {
     ".toml": r"^[ \t]*(plans\s*=|\[(modes\.\w+\.)?commander\])",
 }
 _MODES: dict[str, str | None] = {".py": r"^class \w+\(.*GameMode\b|^from fireteam\.game\.modes"}
-_MAPS = {".bsp": None, ".pk3": None, ".map": r'"classname"', ".toml": r"^[ \t]*(\[\[)?(rooms|boxes)\b"}
+_MAPS = {
+    ".bsp": None,
+    ".pk3": None,
+    ".obj": None,
+    ".map": r'"classname"',
+    ".toml": r"^[ \t]*(\[\[)?(rooms|boxes)\b",
+}
 _RULES: dict[str, str | None] = {
     ".toml": r"(?i)^[ \t]*(\[ *)?(start_(weapons|health)|max_(health|armor|ammo)|(sight|hearing)_range"
     r"|remove|replace|movement|weapons(?=[.\]])|items(?=\.))\b"

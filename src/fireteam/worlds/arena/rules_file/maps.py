@@ -22,4 +22,4 @@ def map_under(game: ArenaRules, name: str, variant: Variant | None = None) -> Ma
         load_map(name, usual, game.rules.items, variant)  # a fault of the map's own is told as that
         cause = f"with the movement of {game.file}, {error.cause}"
         raise InputError(cause, error.place, "Change the movement less, or choose another map") from None
-    return Map(map.layout, map.level.with_items(game.swaps))
+    return Map(map.layout, map.level.with_items(game.swaps)) if game.swaps else map
