@@ -102,3 +102,16 @@ def test_in_last_man_standing_it_keeps_to_the_best_weapon_for_the_range():
         scene.place("blue-1", (x, -1150, 0))
         scene.run(2)
         assert scene.state("red-1").weapon == weapon
+
+
+@pytest.mark.parametrize("mode", ["hide-and-seek", "assault"])
+def test_a_team_in_its_own_process_gets_the_marks_and_plays_the_same(tmp_path, mode):
+    (path := tmp_path / "mine.py").write_text(
+        "from fireteam.teams.stock import StockBot\n"
+        "class Mine(StockBot):\n"
+        "    def on_start(self):\n"
+        "        assert self.level.marks\n"
+        "        super().on_start()\n"
+    )
+    here, apart = (ft.play(path, mode=mode, minutes=0.5, isolation=each) for each in ("none", "process"))
+    assert here.digest == apart.digest
