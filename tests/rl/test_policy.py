@@ -135,6 +135,16 @@ def test_the_legs_go_the_way_that_they_are_told(order, way):
     assert moved.length > 150 and moved.unit()[:2] == pytest.approx(way, abs=0.1)
 
 
+def test_stop_also_ends_steering():
+    scene, bot = scene_with()
+    bot.steer((1, 0, 0))
+    scene.run(0.5)
+    assert bot.me.velocity.length > 100
+    bot.told = {"legs": "stop"}
+    scene.run(1)
+    assert bot.me.velocity.length < 1
+
+
 def test_orders_to_places_capture_a_flag_and_fetch_a_weapon():
     scene, bot = scene_with()
     for order, done in (

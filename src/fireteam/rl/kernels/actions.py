@@ -11,7 +11,7 @@ from fireteam.bots.kernels.state import MindRecord
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.refs import array_at, record_at
 from fireteam.game.flat.records import AT_PLAYER, AT_POINT, HOME, JUMP, NOWHERE, START_COMBO
-from fireteam.geometry.triples import ZERO, load
+from fireteam.geometry.triples import ZERO, load, store
 from fireteam.geometry.vec import Triple
 from fireteam.levels.ground import NO, can_walk
 from fireteam.physics.state import NOTHING
@@ -119,6 +119,7 @@ def _move(learner: Learner, mind: MindRecord, legs: int) -> bool:
         pass
     elif legs == _STOP:
         mind.navigator.has_target = False
+        store(mind.navigator.wish, ZERO)
     elif legs == STRAFE or (legs == ROAM and (not learner.roams or is_at(mind, load(learner.roam_to)))):
         return False
     elif legs == ROAM:
