@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 import fireteam as ft
 from fireteam.cli.main import app
+from fireteam.lab.results.team_records import as_red, games_of
 
 MODE = """
     import pathlib
@@ -49,6 +50,7 @@ def test_results_depend_on_all_the_modes_files_and_its_failure_is_nobodys_forfei
     played, rows = run()
     assert (played, [row.winner for row in rows]) == (2, [None, None])
     assert [each["draws"] for each in report()["standings"]] == [2, 2]
+    assert as_red(game for row in rows for game in games_of(row)).tally == (0, 2, 0)  # for the side bias
 
     desk.write("game/prizes.py", "POINTS, TRIPS_AT = 3, 1")
     played, rows = run()

@@ -162,4 +162,5 @@ def as_red(games: Iterable[Game]) -> Record:
 
 
 def _turned(game: Game) -> Game:
-    return Game(game.opponent, game.team, "red", game.map, game.skill, game.seed, game.conceded, game.scored)
+    turned = Game(game.opponent, game.team, "red", *game[3:6], game.conceded, game.scored)
+    return turned._replace(outcome=1 - game.points)
