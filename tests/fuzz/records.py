@@ -12,6 +12,7 @@ from fireteam.bots.combat.choosers import model_for
 from fireteam.bots.combat.model_file import read_model, scales_of
 from fireteam.bots.combat.model_inputs import INPUTS
 from fireteam.isolation.namespace import Namespace
+from fireteam.lab.grading.rubric import read_rubric
 from fireteam.loading.lineup import identify, load_team
 from fireteam.neural.network import Panel
 from fireteam.recording import blocks
@@ -75,6 +76,11 @@ def use_model(path):
 def at_home(use):
     """These files name others, and a changed name must not lead out of the scratch folder."""
     return lambda path: None if re.search(rb"[/\\](?!u0000)|\.\.", path.read_bytes()) else use(path)
+
+
+def use_rubric(path):
+    path.with_name("rubric-v1.py").touch()  # which the sample names
+    read_rubric(path)
 
 
 def use_team(path):

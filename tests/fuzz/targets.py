@@ -6,7 +6,7 @@ from fuzz import mutations
 from fuzz.languages import SCRIPT, domain_seeds, use_domain, use_plan, use_script
 from fuzz.maps import DRAWN, FURNISHED, QUAKE_DRAWN, SMALL, map_user, pk3_seeds, translated, use_aas, use_pk3
 from fuzz.protocols import gamebots_seeds, gamebots_user, openarena_seeds, use_openarena
-from fuzz.records import at_home, recording_seeds, use_blocks, use_model, use_team, use_trace
+from fuzz.records import at_home, recording_seeds, use_blocks, use_model, use_rubric, use_team, use_trace
 from fuzz.rules import use_rules
 from fuzz.target import Target, files
 from support.map_making import RULES, SAMPLE
@@ -67,6 +67,12 @@ TARGETS = {
         ".toml",
         files("tests/promises/samples/tournament-*.toml"),
         (*_TOML, "lab.tournament", "game"),
+    ),
+    "rubric": Target(
+        at_home(use_rubric),
+        ".toml",
+        files("tests/promises/samples/rubric-*.toml"),
+        (*_TOML, "lab.grading", "game"),
     ),
     "gamebots": Target(gamebots_user(UT2004), ".txt", lambda: list(gamebots_seeds(UT2004)), _GAMEBOTS),
     "gamebots99": Target(gamebots_user(UT99), ".txt", lambda: list(gamebots_seeds(UT99)), _GAMEBOTS),

@@ -34,6 +34,7 @@ ROWS = {
         "match.sides.messages: MAX_BYTES MAX_TEXT match.sides.remote: MAX_OPENED"
     ),
     "For a team in the sandbox": "isolation.children.sandbox: SCRATCH_BYTES match.sides.launch: MAX_PRINTED",
+    "A rubric": "lab.grading.rubric: MAX_ITEMS MAX_SEEDS MAX_STUDENTS",
     "Matches of a comparison": "lab.comparison: MAX_MATCHES",
     "Sent to a cluster": "lab.tournament.cluster: MAX_BYTES MAX_NEARBY_BYTES MAX_NEARBY_FILES",
     "A study's `study.json`": "studies.catalogue: _MAX_BYTES",

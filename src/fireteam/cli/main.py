@@ -8,6 +8,7 @@ from typer import Exit, Option, Typer
 
 from fireteam.cli import (
     compare,
+    grade,
     guard,
     htn,
     maps,
@@ -55,6 +56,7 @@ app.command()(match.match)
 app.command()(compare.compare)
 app.command()(tournament.tournament)
 app.command()(report.report)
+app.command()(grade.grade)
 app.command()(tune.tune)
 app.command()(study.study)
 app.command()(studio.studio)

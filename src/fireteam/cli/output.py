@@ -6,6 +6,8 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 
+from fireteam.common.progress import Progress
+
 _INTERRUPTED = 130  # the exit status
 _SELDOM = 10.0  # real seconds between lines of progress
 
@@ -39,6 +41,27 @@ def tell_seldom() -> Callable[[str], None]:
             tell(line)
 
     return tell_if_due
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Progress]:
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    console, on_terminal = Console(stderr=True), sys.stderr.isatty()
+    tell = tell_seldom()
+    with progress.Progress(*columns, console=console, transient=True, disable=not on_terminal) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(stage: str, done: int, total: int) -> None:
+            if bar.tasks[0].total != total:  # stored matches must not count towards its speed
+                bar.reset(task, total=total, completed=done)
+            bar.update(task, completed=done)
+            if not on_terminal:
+                tell(f"{done} of {total} {stage}")
+
+        yield show
 
 
 def warn(warnings: Iterable[str]) -> None:

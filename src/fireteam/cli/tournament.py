@@ -1,18 +1,15 @@
 """`fireteam tournament`."""
 
-import contextlib
 import json
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from fireteam.cli.options import AsJson, Cluster, Jobs
-from fireteam.cli.output import interruptible, tell_seldom
+from fireteam.cli.output import interruptible, progress_bar
 from fireteam.common.errors import InputError
-from fireteam.common.progress import Progress
 
 if TYPE_CHECKING:
     from fireteam.lab.results.rows import Row
@@ -51,30 +48,9 @@ def tournament(
         raise InputError("the results need a folder", cure="Pass --out DIR")
     from fireteam.lab.tournament.runner import run_tournament
 
-    with interruptible("The results so far are kept, and the same command goes on."), _progress() as show:
+    with interruptible("The results so far are kept, and the same command goes on."), progress_bar() as show:
         results = run_tournament(file, out, on_progress=show, on_result=_complainer(), **options)
     _print_results(results, as_json)
-
-
-@contextlib.contextmanager
-def _progress() -> Iterator[Progress]:
-    from rich import progress
-    from rich.console import Console
-
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-    console, on_terminal = Console(stderr=True), sys.stderr.isatty()
-    tell = tell_seldom()
-    with progress.Progress(*columns, console=console, transient=True, disable=not on_terminal) as bar:
-        task = bar.add_task("", total=None)
-
-        def show(stage: str, done: int, total: int) -> None:
-            if bar.tasks[0].total != total:  # stored matches must not count towards its speed
-                bar.reset(task, total=total, completed=done)
-            bar.update(task, completed=done)
-            if not on_terminal:
-                tell(f"{done} of {total} {stage}")
-
-        yield show
 
 
 def _complainer() -> "OnResult":

@@ -20,6 +20,8 @@ from fireteam.running.play import log_warnings
 if TYPE_CHECKING:
     from fireteam.bots.commander.record import Decision
 
+DEFAULTS = {"size": 1, "spawn_protection": 0}
+
 
 class Scenario:
     """A match of one against one, unless `size` says otherwise. With no team given, a side does nothing.
@@ -35,10 +37,11 @@ class Scenario:
         variables: Mapping[str, object] | None = None,
         **settings: Any,
     ) -> None:
-        self._match = Match(red, blue, {"size": 1, "spawn_protection": 0} | settings, variables)
+        self._adopt(Match(red, blue, DEFAULTS | settings, variables))
         log_warnings(self._match)
-        self._world = self._match.world
-        squads = self._match.squads
+
+    def _adopt(self, match: Match) -> None:
+        self._match, self._world, squads = match, match.world, match.squads
         self.red, self.blue = (squads[side].bots if side in squads else [] for side in SIDES)
         self.level, self.rules = self._world.briefing.level, self._world.briefing.rules
 

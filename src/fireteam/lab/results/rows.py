@@ -57,6 +57,7 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     result: MatchResult | None = None  # only if the status is "ok"
     figures: Figures | None = None  # likewise
     recording: str = ""  # its path within the output folder
+    measure: bool | float | None = None  # what a rubric's scenario found
 
     def entry(self, side: str) -> Entry:
         return self.red if side == "red" else self.blue

@@ -55,25 +55,25 @@ _File: Any = msgspec.defstruct("_File", [(name, Any, None) for name in _PASSED_O
 
 def read_tournament(path: Path) -> Tournament:
     file, folder = TomlFile(path), path.resolve().parent
-    _check_version(file)
+    check_version(file, "tournament file", VERSION)
     keys: _Keys = file.read(_File)
     settings = {name: value for name in _PASSED_ON if (value := getattr(keys, name)) is not None}
     mode = {"mode": settings["mode"]} if "mode" in settings else {}
     for name in mode | settings:
         if name not in ("size", "red_size", "blue_size") or settings[name]:  # one side may be empty
-            with _at(file.place(name)):
+            with placing(file.place(name)):
                 check_settings(mode | {name: settings[name]}, folder)
-    with _at(file.place("size")):
+    with placing(file.place("size")):
         base = check_settings(settings, folder)
     maps, skills = _several(file, keys, "map", ""), _several(file, keys, "skill", base.red_skill)
     for name, place in maps:
-        with _at(place):
+        with placing(place):
             locate_map(name.replace("\\", "/"), folder, base)
     for key, name in base.files.items():
-        with _at(file.place(key)):
+        with placing(file.place(key)):
             locate_file(name, folder)
     for skill, place in skills:
-        with _at(place):
+        with placing(place):
             base.changed({"skill": skill})
     entries = _entries(file, keys, path.resolve(), base)
     return Tournament(
@@ -89,16 +89,16 @@ def read_tournament(path: Path) -> Tournament:
     )
 
 
-def _check_version(file: TomlFile) -> None:
+def check_version(file: TomlFile, kind: str, version: int) -> None:
     """Before the keys, since a newer file may have some that are unknown here."""
     found = re.search(r"(?im)^[ \t]*version *= *(\d{1,9})\b", file.text.partition("\n[")[0])
-    if found and int(found[1]) != VERSION:
-        cause = f"the tournament file is of version {found[1]}, and this Fireteam reads version {VERSION}"
+    if found and int(found[1]) != version:
+        cause = f"the {kind} is of version {found[1]}, and this Fireteam reads version {version}"
         raise InputError(cause, file.place("version"), "Upgrade Fireteam")
 
 
 @contextlib.contextmanager
-def _at(place: Place) -> Iterator[None]:
+def placing(place: Place) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -125,7 +125,7 @@ def _entries(file: TomlFile, keys: _Keys, path: Path, base: Settings) -> list[En
     found: dict[tuple[str, ...], tuple[_Variant, Place]] = {}
     for index, given in enumerate(keys.teams):
         place = file.place("teams", index)
-        with _at(place):
+        with placing(place):
             for each in _expand(_Variant(given) if isinstance(given, str) else given, path, base):
                 identity = (each.name, each.team, str(each.skill), repr(sorted(each.variables.items())))
                 found.setdefault(identity, (each, place))

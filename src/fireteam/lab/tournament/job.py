@@ -12,19 +12,24 @@ from fireteam.match.result import MatchResult
 
 class Job(msgspec.Struct, frozen=True, kw_only=True):
     task: Literal["play", "load", "open"]  # a match; red's team alone; or the world, for one tick
-    red: Entry
+    red: Entry  # with no source, its bots do nothing
     blue: Entry
     settings: dict[str, Any]
     files: list[str] = []  # that the teams and the map are known to consist of
     readable: dict[str, list[str]] = {}  # in a sandbox, by side
     record: bool = False
+    scenario: str = ""  # "FILE.py:FUNCTION", which plays the match in its own way
 
     @property
     def shares_a_process(self) -> bool:
-        """Whether a user's code will run beside the world."""
+        """Whether a user's team will run beside the world."""
         is_users = is_path(self.red.source) or is_path(self.blue.source)
-        has_own_mode = is_path(self.settings.get("mode", ""))
-        return has_own_mode or (is_users and self.settings.get("isolation", "none") == "none")
+        return is_users and self.settings.get("isolation", "none") == "none"
+
+    @property
+    def has_own_rules(self) -> bool:
+        """Whether it runs a mode or a scenario from a file. Those are trusted, unlike teams."""
+        return bool(self.scenario) or is_path(self.settings.get("mode", ""))
 
 
 def is_path(name: str) -> bool:
@@ -39,6 +44,7 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     traceback: str = ""
     result: MatchResult | None = None
     figures: Figures | None = None
+    measure: bool | float | None = None  # what a scenario found
     recording: bytes = b""
     files: dict[str, str] = {}  # the digest of each that the job was given or read
     seconds: float = 0.0  # of real time in play, without loading

@@ -7,7 +7,7 @@ import re
 import sqlite3
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -94,11 +94,14 @@ class Store:
 
     def check_owner(self, owner: Path | str) -> None:
         """`owner` is the tournament's file, which may have moved along with the folder, or else its title."""
-        known = self.owners()
-        if known and not set(known) & set(self._names(owner)):
+        if not self.may_be_owned_by(owner):
             cure = "Choose another folder, or pass --force to take it over: no stored result is lost"
-            cause = f"the folder belongs to another tournament, {known[0]}"
+            cause = f"the folder belongs to another tournament, {self.owners()[0]}"
             raise InputError(cause, Place(str(self.folder)), cure)
+
+    def may_be_owned_by(self, owner: Path | str) -> bool:
+        known = self.owners()
+        return not known or not set(known).isdisjoint(self._names(owner))
 
     def owners(self) -> list[str]:
         """The tournament's title, or else its file's whole path and that from this folder."""
@@ -119,13 +122,16 @@ class Store:
             self._db.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)", values)
 
     def status(self, fixture: Fixture, schedule: Schedule) -> str | None:
+        return self.status_of(fixture.key, schedule.digest, schedule.tournament.record)
+
+    def status_of(self, key: str, digest_of: Callable[[str], str], needs_recording: bool) -> str | None:
         """Of the stored result, if there is one that still holds."""
         with self._explaining():
             query = "SELECT status, recording, reads FROM results WHERE key = ?"
-            found = self._db.execute(query, [fixture.key]).fetchall()
+            found = self._db.execute(query, [key]).fetchall()
         for status, recording, reads in found:
-            unrecorded = schedule.tournament.record and not (self.folder / recording).is_file()
-            changed = any(schedule.digest(name) != digest for name, digest in json.loads(reads).items())
+            unrecorded = needs_recording and not (self.folder / recording).is_file()
+            changed = any(digest_of(name) != digest for name, digest in json.loads(reads).items())
             if not changed and not (status == "ok" and unrecorded):
                 return str(status)
         return None

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from fireteam.bots.bot import Bot
 from fireteam.common.blame import blame
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.game.settings import Settings
@@ -28,6 +29,7 @@ from fireteam.match.metrics import MetricsObserver
 from fireteam.match.sides.opening import Access, loaded_alone
 from fireteam.match.sides.team_process import prepare
 from fireteam.running.play import play_out
+from fireteam.running.scenario_file import load_script, run_script
 
 _MAX_TEXT = 20_000  # characters kept of a message or a traceback
 _ALIVE_EVERY = 5.0  # real seconds
@@ -41,14 +43,20 @@ def main(channel: Channel) -> None:
         worker.do(channel.receive_object())
 
 
+def _seed_libraries(job: Job) -> None:
+    random.seed(job.settings["seed"])
+    np.random.seed(job.settings["seed"] % 2**32)
+
+
 class _Worker:
     def __init__(self, scratch: Path, channel: Channel) -> None:
         self._scratch, self._channel, self._folder = scratch, channel, Path.cwd()
         self._told = 0.0
+        self._rules_folders, self._rules_files = set[str](), list[tuple[str, bool]]()
 
     def do(self, job: Job) -> None:
         if not job.shares_a_process:
-            self._tell(Done(self._outcome(job)))
+            self._tell(Done(self._run_own_rules(job) if job.has_own_rules else self._outcome(job)))
         elif not hasattr(os, "fork"):  # the supervisor then replaces this worker
             self._tell(Done(self._share_process(job)))
         elif (
@@ -64,13 +72,28 @@ class _Worker:
             self._tell(Done(Outcome(status="error", message=f"the worker ended with {watched.ending}")))
 
     def _share_process(self, job: Job) -> Outcome:
-        """With no isolation, or a user's mode. This process is not fit for another match afterwards."""
+        """With no isolation. This process is not fit for another match afterwards."""
         prepare()  # off the teams' time
-        random.seed(job.settings["seed"])
-        np.random.seed(job.settings["seed"] % 2**32)
+        _seed_libraries(job)
         watch_files(self._file_watch(job), lambda: is_a_teams_turn() or is_users_file_running())
         outcome = self._outcome(job)
         wind_up()
+        return outcome
+
+    def _run_own_rules(self, job: Job) -> Outcome:
+        """Not in a fork, which would have to load the kernels and start a server of teams for each match.
+
+        The watch tells of a file only once, so a job counts as opening all that this worker's jobs have.
+        """
+        if not self._rules_folders:
+            watch = FileWatch(self._rules_folders, lambda *opened: self._rules_files.append(opened))
+            watch_files(watch, is_users_file_running)
+        own_watch = self._file_watch(job)
+        self._rules_folders.update(own_watch.folders)
+        _seed_libraries(job)
+        outcome = self._outcome(job)
+        for path, written in self._rules_files:
+            own_watch.tell(path, written)
         return outcome
 
     def _outcome(self, job: Job) -> Outcome:
@@ -102,14 +125,23 @@ class _Worker:
 
     def _play(self, job: Job, access: Access) -> Outcome:
         variables = variables_of(job.red, job.blue)
-        with Match(job.red.team, job.blue.team, job.settings, variables, access=access) as match:
+        record = self._scratch / "recording" if job.record else None
+        with Match(
+            job.red.team or Bot, job.blue.team or Bot, job.settings, variables, access=access
+        ) as match:
+            if job.scenario and job.task == "play":
+                measure, message = run_script(job.scenario, match, record, self._show_life)
+                return Outcome(
+                    status="ok", result=match.result(), measure=measure, message=self._tidy(message)
+                )
             metrics = MetricsObserver(match)
             match.observers.append(metrics)
             if job.task == "open":
+                if job.scenario:
+                    load_script(job.scenario)
                 match.tick()
                 return Outcome(status="ok", result=match.result())
             began = time.perf_counter()
-            record = self._scratch / "recording" if job.record else None
             result = play_out(match, self._show_life, record, decisions=False)
             seconds = time.perf_counter() - began
             return Outcome(status="ok", result=result, figures=metrics.figures(), seconds=seconds)
