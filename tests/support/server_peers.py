@@ -12,7 +12,7 @@ from fireteam.running.serving.serve import open_listener
 from fireteam.worlds.gamebots.protocol.values import Rotator
 
 YARD = str(Path(__file__).with_name("yard.toml"))
-LINE = re.compile(r"[A-Z_]+( \{[A-Za-z0-9]+ [ -z|~]*\})*")
+LINE = re.compile(r"[A-Z_]+( \{[A-Za-z0-9]+ [ -z|~]*\})*|UNKNOWN PLAYER|LOST CHILD")
 
 
 class Line(dict):

@@ -7,10 +7,10 @@ from typing import Annotated
 from typer import Argument, Context, Exit, Option, Typer
 
 from fireteam.cli.options import AsJson, Rules
-from fireteam.common.files import refuse_to_replace
+from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.lab.text_table import in_columns
 
-app = Typer(help="List the maps and where they work, draw or check one, or set up a map editor.")
+app = Typer(help="List the maps and where they work, draw, check or export one, or set up a map editor.")
 
 MapName = Annotated[
     str, Argument(metavar="MAP", help="A map's name, or a .toml, .map, .obj, .bsp or .pk3 file.")
@@ -96,3 +96,35 @@ def trenchbroom(
 
     for path in write_editor_files(folder.expanduser(), force=force):
         print(path)
+
+
+@app.command()
+def export(
+    name: MapName,
+    pogamut: Annotated[Path, Option(metavar="DIR", help="The folder in which the Java bots are started.")],
+    mode: Annotated[
+        str | None, Option(help="dm, tdm, ctf or ddom. [default: all that the map suits]")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace the files if they exist.")] = False,
+) -> None:
+    """Write the navigation mesh, geometry and visibility matrix that Pogamut's bots need on `serve`."""
+    from fireteam.running.serving.pogamut_files import export_for_pogamut
+
+    for path in export_for_pogamut(name, pogamut.expanduser(), mode, force=force):
+        print(path)
+
+
+@app.command()
+def points(
+    server: Annotated[str, Argument(metavar="ADDRESS", help="A running server, as gamebots://HOST[:PORT].")],
+    out: Annotated[Path | None, Option(metavar="FILE", help="[default: LEVEL.json]")] = None,
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Write the nav points, items and teams of a GameBots server's level, to go beside its mesh."""
+    from fireteam.levels.mesh.points_file import write_points
+    from fireteam.worlds.gamebots.client.level.nav_points import fetch_points
+
+    file = fetch_points(server)
+    out = out or Path(f"{file.map or 'level'}.json")
+    write_file(out, write_points(file), force=force)
+    print(out)

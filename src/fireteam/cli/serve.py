@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shlex
 import signal
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +15,8 @@ from fireteam.cli.output import output_to_stderr, tell
 from fireteam.common.errors import InputError
 from fireteam.common.files import refuse_to_replace
 from fireteam.game.modes.catalogue import GAME_MODES
+from fireteam.game.modes.lookup import class_of
+from fireteam.game.settings import Settings
 from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES
 from fireteam.worlds.gamebots.protocol.ut99.classes import GAME_TYPES as UT99_GAME_TYPES
 
@@ -47,7 +50,7 @@ def serve(
     speed: Annotated[float, Option(metavar="X", help="From 0.1 to 50; 1 is UT2004's pace.")] = 1.0,
     password: Annotated[
         str,
-        Option(metavar="TEXT", envvar="FIRETEAM_GAMEBOTS_PASSWORD", help="A password for both ports."),
+        Option(metavar="TEXT", envvar="FIRETEAM_GAMEBOTS_PASSWORD", help="A password for all ports."),
     ] = "",
     cheats: Annotated[
         bool,
@@ -64,6 +67,10 @@ def serve(
     wait_for: Annotated[
         int, Option(metavar="N", help="Begin each match once N clients' bots have joined.")
     ] = 0,
+    observer_port: Annotated[
+        int | None,
+        Option(metavar="P", help="The observer port, or 0. [default: 3002 beside 3000]"),
+    ] = None,
 ) -> None:
     """Serve the arena to GameBots clients, such as Pogamut's bots or Javabot, until Ctrl+C."""
     options: dict[str, object] = {"mode": mode, "map": map, "size": size, "skill": skill}
@@ -78,6 +85,7 @@ def serve(
         "record": record,
         "protocol": protocol,
         "wait_for": wait_for,
+        "observer_port": observer_port,
     }
     own |= {"variables": pairs("--var", variables), "log": tell}
     refuse_to_replace(record, force=force)
@@ -91,7 +99,12 @@ def serve(
         serve(red, blue, **settings, **own) as server,
     ):
         ports = {"host": server.host, "port": server.port, "control_port": server.control_port}
+        ports["observer_port"] = server.observer_port
         control = f" and control on {host}:{server.control_port}" if server.control_port else ""
         words = f"Serving bots on {host}:{server.port}{control}."
+        if server.observer_port:
+            words += f" Observers use port {server.observer_port}."
+            name = shlex.quote(settings.get("map") or class_of(Settings().changed(settings).mode).default_map)
+            tell(f"Pogamut's bots need this map's files: fireteam maps export {name} --pogamut THEIR_FOLDER")
         print(json.dumps(ports) if as_json else f"{words} Stop with Ctrl+C.", file=output, flush=True)
         server.wait()

@@ -31,14 +31,14 @@ def load_solid(
 ) -> Solid:
     def make() -> list[Brush]:
         triangles = parse_triangles(with_lf(decode(data, str(path)).text), path, scale, centre)
-        triangles = _without_markers(triangles, points)
+        triangles = without_markers(triangles, points)
         _refuse_misfit(triangles, points, movement, path)
         return triangle_brushes(triangles)
 
     return cached_solid("meshes/{}.npz", (source_key(__name__), fingerprint, movement), make)
 
 
-def _without_markers(triangles: Table, points: Table) -> Table:
+def without_markers(triangles: Table, points: Table) -> Table:
     """They are not in the game. Flag bases count as jump spots, so each flag would be walled in."""
     from scipy.spatial import KDTree
 

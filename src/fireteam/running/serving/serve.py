@@ -43,6 +43,7 @@ def serve(
     host: str = "127.0.0.1",
     port: int = BOT_PORT,
     control_port: int = CONTROL_PORT,
+    observer_port: int | None = None,
     speed: float = 1.0,
     password: str = "",
     cheats: bool = True,
@@ -52,15 +53,15 @@ def serve(
     log: Callable[[str], object] | None = None,
     **settings: Any,
 ) -> Server:
-    """Start a server in the background. It has `port`, `control_port`, `wait()` and `close()`.
+    """Start a background server. It has `port`, `control_port`, `observer_port`, `wait()` and `close()`.
 
     A side has bots of ours only if its team is given. Further keywords are the match's settings, as for
     `play`; with no `minutes` it has no time limit. A port of 0 takes any free one. `log` gets a line for
     each player who comes or goes. `record` is a file for the first match; later ones go beside it.
-    `protocol` is "ut2004", or "ut99", which has no control port. A match begins once `wait_for` clients'
-    bots have joined.
+    `protocol` is "ut2004", or "ut99", which has only the bot port. A match begins once `wait_for` clients'
+    bots have joined. Unless it is given, the observer port is 3002 beside bot port 3000, or any free one.
     """
-    spoken = _protocol(protocol, password, control_port)
+    spoken = _protocol(protocol, password, control_port, observer_port)
     matches = _Host(
         red,
         blue,
@@ -70,7 +71,7 @@ def serve(
         None if record is None else Path(record),
     )
     game = functools.partial(_game, matches, speed, password, cheats, log, wait_for)
-    return Server(Listener(game, spoken, host, port, control_port))
+    return Server(Listener(game, spoken, host, port, control_port, observer_port))
 
 
 def open_listener(
@@ -86,19 +87,21 @@ def open_listener(
     **settings: Any,
 ) -> Listener:
     """A server on free ports of loopback that its caller turns by hand, as tests and benchmarks do."""
-    spoken = _protocol(protocol, password, 0)
+    spoken = _protocol(protocol, password, 0, None)
     matches = _Host(red, blue, _checked(settings, spoken), settings, {}, record)
     game = functools.partial(_game, matches, 1.0, password, cheats, log, wait_for)
     return Listener(game, spoken, "127.0.0.1", 0, 0)
 
 
-def _protocol(name: str, password: str, control_port: int) -> Protocol:
+def _protocol(name: str, password: str, control_port: int, observer_port: int | None) -> Protocol:
     protocol = PROTOCOLS[choose("protocol", name, PROTOCOLS)]
     if not protocol.has_control and password:
         cure = f"Leave out --password, and unset {PASSWORD_VARIABLE}"
         raise InputError(f"{protocol.dialect.name} has no password", cure=cure)
     if not protocol.has_control and control_port not in (0, CONTROL_PORT):
         raise InputError(f"{protocol.dialect.name} has no control port", cure="Leave out --control-port")
+    if not protocol.has_control and observer_port:
+        raise InputError(f"{protocol.dialect.name} has no observer port", cure="Leave out --observer-port")
     return protocol
 
 
@@ -186,4 +189,6 @@ def _checked(changes: Mapping[str, Any], protocol: Protocol) -> Settings:
     for name in (*_NOT_FOR_SERVING, *["points_known"] * protocol.sends_points):
         if getattr(settings, name) != getattr(usual, name):
             raise InputError(f"a server has no use for the setting {name}", cure="Leave it out")
+    if settings.mode in protocol.vanishing_weapons:
+        return Settings(minutes=ENDLESS, weapons_stay=False).changed(changes)
     return settings

@@ -75,15 +75,15 @@ def test_a_runner_goes_over_a_ledge_and_a_walker_stops_at_it(site):
 @pytest.mark.parametrize(
     ("init", "commands", "expected"),
     [
-        ("{DesiredSkill 1}", [], 308),
-        ("{DesiredSkill 1}", ["CONF {SpeedMultiplier 2}"], 308),
+        ("{DesiredSkill 1}", [], 440),
+        ("{DesiredSkill 1}", ["CONF {SpeedMultiplier 2}"], 440),
         ("{DesiredSkill 99}", ["CONF {SpeedMultiplier 2}"], 440),
         ("", ["CONF {SpeedMultiplier 0.5}"], 220),
         ("", ["SETWALK {Walk True}"], 176),
         ("", ["SETCROUCH {Crouch True}"], 176),
     ],
 )
-def test_a_body_is_no_faster_than_its_skill(site, init, commands, expected):
+def test_a_body_runs_at_full_speed_whatever_its_skill_and_no_faster(site, init, commands, expected):
     bot = site.bot(at=OPEN, more=init)
     site.after(bot, 1, *commands, "CMOVE")
     assert speed(bot) == pytest.approx(expected, abs=1)
@@ -186,9 +186,22 @@ def test_a_batch_holds_only_those_in_view_but_sounds_come_from_behind(site):
     behind.say("SHOOT")
     lines = site.after(bot, 2)
     assert {it["Id"] for it in lines.all("PLR")} == {front.id}
-    assert [it["Source"] for it in lines.all("HRN")] == [behind.id] * 2
+    gunfire = behind.me["Weapon"], "XWeapons.AssaultRifle"  # the mod names the weapon
+    assert [(it["Source"], it["Type"]) for it in lines.all("HRN")] == [gunfire] * 2
     assert lines.last("HRN").vector("Rotation")[1] == WEST
     assert float(lines.last("HRN")["Distance"]) == pytest.approx(300)
+    behind.say("STOPSHOOT", "CMOVE")
+    steps = site.after(bot, 0.5).last("HRN")
+    assert (steps["Source"], steps["Type"]) == (behind.id, "GameBots2004.GBxPawn")
+
+
+@pytest.mark.parametrize(
+    ("settings", "stay"),
+    [({}, "False"), ({"weapons_stay": "true"}, "True"), ({"mode": "tdm"}, "True"), ({"mode": "ctf"}, "True")],
+)
+def test_weapons_stay_as_in_the_mods_ini_unless_that_is_set(settings, stay):
+    with Site(**settings) as site:
+        assert site.connect().say("READY").last("NFO")["WeaponStay"] == stay
 
 
 def test_a_kill_is_told_to_each_from_its_own_side(site):

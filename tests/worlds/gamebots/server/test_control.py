@@ -267,7 +267,7 @@ def test_the_command_prints_its_ports_and_says_goodbye():
         "--json",
     ]
     with subprocess.Popen(
-        [sys.executable, "-m", "fireteam", "serve", *options], stdout=subprocess.PIPE
+        [sys.executable, "-m", "fireteam", "serve", *options], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as child:
         try:
             ports = json.loads(child.stdout.readline())
@@ -276,6 +276,8 @@ def test_the_command_prints_its_ports_and_says_goodbye():
         finally:
             child.send_signal(signal.SIGTERM)
         assert (child.wait(), child.stdout.read(), ports["host"]) == (0, b"", "127.0.0.1")
+        assert f"fireteam maps export {YARD} --pogamut" in child.stderr.read().decode()
+        assert ports["observer_port"] not in (None, ports["port"])
     assert [it["Team"] for it in players[:2]] == ["1", "1"]
     assert bot.until().names[-1] == "FIN"
     bot.socket.close()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from fireteam.common.progress import explain_wait
 from fireteam.game.events import Damaged, Event, Hit, PickedUp, Spawned
 from fireteam.game.orders import Order
 from fireteam.game.overview import Happening, Hurt, Took
@@ -20,10 +21,13 @@ from fireteam.worlds.gamebots.protocol.classes import PICKUPS, cause_of, item_of
 from fireteam.worlds.gamebots.protocol.units import ZERO, radians
 from fireteam.worlds.gamebots.protocol.values import Command, Message
 
-_PASS = 0.05  # seconds between two UPD, at a VisionTime of 0.25 or less
+_SHORTEST_PASS = 0.05  # seconds between two UPD, at a VisionTime of 0.25 or less, if the frames are no longer
 _LONGEST_VISION_TIME = 0.25
+_LONGEST_PASS = 1.0
 _AT_SPOT = 100.0  # uu within which a pickup with an unknown id is a spot's
 _MOST_EVENTS = 1000  # kept for a bot that gets no percept
+_TRANSLOCATOR = "xweapons.translauncher"  # which the mod's own settings hand out in Capture the Flag
+_UNFAIR = "Fireteam's bots cannot use the translocator. Start the server with ?Translocator=False."
 
 
 class Avatar:
@@ -38,9 +42,10 @@ class Avatar:
         self.later: list[Event] = []  # since then
         self.died = False  # since the last tick
         self.drilled = False
-        self._clock = 0.0
+        self._clock, self._pass = 0.0, _SHORTEST_PASS
         self._supplied_at = -math.inf
         self._hits: list[tuple[float, int, str, int]] = []  # time, victim, cause and damage
+        self._kills: list[tuple[float, int, str]] = []  # time, victim and cause
         self._end_life()
         referee.witnesses.append(self)
 
@@ -94,11 +99,11 @@ class Avatar:
         inventory = self.pilot.inventory
         match message:
             case messages.UPD():
-                self._clock += _PASS
+                self._clock += self._pass
                 self.pilot.yaw = radians(message.rot.yaw) if message.rot else self.pilot.yaw
                 if message.loc and self.view:
-                    self.pilot.sense(message.loc, message.vel or ZERO, _PASS)
-                    self._updated = True
+                    self.pilot.sense(message.loc, message.vel or ZERO, self._pass)
+                    self._updates += 1
             case _ if batch := self._batcher.feed(message):
                 self._see(batch)
             case messages.INITED():
@@ -113,12 +118,15 @@ class Avatar:
                 self.died = True
             case messages.KIL():
                 self._referee.other_death(self, message, self._clock)
+                self._killed(message)
             case messages.DAM():
                 self._damaged(message)
             case messages.HIT():
                 self._hit(message)
             case messages.AIN():
                 inventory.add(message.id, message.type or message.pickup_type)
+                if (message.type or "").lower() == _TRANSLOCATOR:
+                    explain_wait(_UNFAIR)
             case messages.IPK():
                 self._picked_up(message)
             case messages.WUP():
@@ -139,7 +147,7 @@ class Avatar:
         self.pilot = Pilot(self._game)
         self.view: tuple[Batch, Self] | None = None  # the last batch of this life
         self._told = messages.SLF()
-        self._updated = False
+        self._updates = 0  # UPD since that batch
         self._supplied_at = -math.inf
 
     def _claim(self, id: str | None) -> None:
@@ -159,9 +167,11 @@ class Avatar:
         self._clock, self.team = batch.time, told.team
         pilot.yaw = radians(told.rotation.yaw) if told.rotation else pilot.yaw
         self._look(batch)
+        gap, updates, self._updates = batch.time - self.view[0].time if self.view else 0.0, self._updates, 0
+        if updates:  # the mod sends at most one a frame, and a frame grows with the game's speed
+            self._pass = min(max(round(gap / updates, 3), _SHORTEST_PASS), _LONGEST_PASS)
         # A server that sends no UPD leaves the legs to go by batches.
-        seconds = 0.0 if self._updated or not self.view else batch.time - self.view[0].time
-        pilot.sense(told.location, told.velocity or ZERO, seconds)
+        pilot.sense(told.location, told.velocity or ZERO, 0.0 if updates else gap)
         pilot.inventory.hold(told.weapon)
         self._spend(pilot.inventory.held, told.primary_ammo, told.secondary_ammo)
         told.weapon = told.primary_ammo = told.secondary_ammo = None
@@ -201,6 +211,10 @@ class Avatar:
         game, released = self._game, self.pilot.hands.released
         for weapon, secondary, at in released:
             self._happenings.extend(self.shots.fire(weapon, secondary, 1, (at, at), self.pilot.legs.position))
+        for at, victim, cause in self._kills:
+            told = any((when, whom) == (at, victim) for when, whom, *_ in self._hits)
+            if not told and (shot := self.shots.blame(cause, at, self._referee.positions.get(victim), False)):
+                self._strike(at, victim, cause, round(game.rules.weapons[cause].modes[shot.secondary].damage))
         for at, victim, cause, damage in self._hits:
             is_foe = game.seating.are_foes(self.seat.id, victim)
             shot = self.shots.blame(cause, at, self._referee.positions.get(victim), is_foe)
@@ -208,14 +222,26 @@ class Avatar:
             self._happenings.append(Hurt(time, victim, self.seat.id, number, cause, damage))
         released.clear()
         self._hits.clear()
+        self._kills.clear()
 
     def _hit(self, hit: messages.HIT) -> None:
         victim = self._game.seating.seat_of(hit.id)
         if victim is not None and victim != self.seat.id:
             cause = cause_of(hit.damage_type) or weapon_of(hit.weapon_name) or self.pilot.inventory.held
-            self._hits.append((self._clock, victim, cause, hit.damage or 0))
-            self._referee.struck(self.seat.id, victim, cause, self._clock)
-            self.later.append(Hit(victim, hit.damage or 0))
+            self._strike(self._clock, victim, cause, hit.damage or 0)
+
+    def _killed(self, kill: messages.KIL) -> None:
+        """The mod sends no HIT for the shot that kills a native bot, so the kill stands for it."""
+        seating = self._game.seating
+        victim = seating.seat_of(kill.id)
+        if victim is not None and seating.seat_of(kill.killer) == self.seat.id != victim:
+            cause = cause_of(kill.damage_type) if kill.damage_type else self.pilot.inventory.held
+            self._kills.append((self._clock, victim, cause))
+
+    def _strike(self, at: float, victim: int, cause: str, damage: int) -> None:
+        self._hits.append((at, victim, cause, damage))
+        self._referee.struck(self.seat.id, victim, cause, at)
+        self.later.append(Hit(victim, damage))
 
     def _damaged(self, hurt: messages.DAM) -> None:
         attacker, amount = self._game.seating.seat_of(hurt.instigator), hurt.damage or 0

@@ -76,13 +76,13 @@ class Control:
             cure = "Lower the size, or raise the server's MaxPlayers"
             raise InputError(f"the server did not add the native bot {seat.name}", self.link.place, cure)
 
-    def restart(self) -> bool:
+    def restart(self, weapons_stay: bool | None) -> bool:
         """The limits are ours to keep, since the server's clock includes joining and it plays a tie on."""
         game = self.game
         assert game
         settings, before = game.settings, game.restarts
         rules = commands.CONFGAME(goal_score=_NO_LIMIT, time_limit=_NO_LIMIT)
-        rules.weapon_stay, rules.weapon_throwing = settings.weapons_stay, settings.weapon_throwing
+        rules.weapon_stay, rules.weapon_throwing = weapons_stay, settings.weapon_throwing
         self.link.send(rules, commands.CONFGAME(restart=True))  # in one command, the restart would come first
         return self._hub.until(lambda: game.restarts > before, self._hub.timeouts.answer)
 

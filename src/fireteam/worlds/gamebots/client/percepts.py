@@ -13,6 +13,7 @@ from fireteam.worlds.gamebots.protocol.units import SIDE_OF_TEAM, ZERO, directio
 
 _FLAG_STATES: dict[str, FlagState] = {"home": "home", "held": "taken", "dropped": "dropped"}
 _OWN_ORIGIN = 1.5  # body radii; nobody else's centre can be so near
+_HEARD_BEFORE = 0.3  # seconds of running between a sound and the batch that tells of it
 
 
 def flag_reports(batch: Batch) -> dict[str, tuple[FlagState, messages.FLG]]:
@@ -102,17 +103,36 @@ def items(game: RemoteGame, batch: Batch) -> tuple[list[int], list[int], list[Lo
 
 
 def sounds(game: RemoteGame, batch: Batch, me: Self, seen: Sequence[Player], wounded: bool) -> list[Sound]:
-    """A noise names only its maker. It is a shot if that one is seen firing, or may just have hit."""
+    """Gunfire names the weapon, and not who holds it. UT99 names the player, and may give no class."""
     found, firing = [], {player.id: player.firing for player in seen}
     noises: list[messages.HRN | messages.HRP] = [*batch.all(messages.HRN), *batch.all(messages.HRP)]
     for noise in noises:
+        if not (noise.rotation and noise.distance and 0 < noise.distance <= game.rules.hearing_range):
+            continue
+        position = me.position + direction(noise.rotation) * noise.distance
         maker = game.seating.seat_of(noise.source) if game.seating.is_here(noise.source) else None
-        if noise.rotation and 0 <= (noise.distance or -1.0) <= game.rules.hearing_range and maker != me.id:
+        if classes.weapon_of(noise.type):
+            loud, maker = True, _holder(game, position, [me, *seen])
+        elif noise.type:
+            loud = bool(classes.weapon_of_projectile(noise.type))
+        else:
             loud = maker is not None and firing.get(maker, wounded and game.seating.are_foes(maker, me.id))
-            kind: Literal["shot", "pickup", "step"] = "shot" if loud else "step"
-            position = me.position + direction(noise.rotation) * (noise.distance or 0.0)
+        kind: Literal["shot", "pickup", "step"] = "shot" if loud else "step"
+        if maker != me.id:
             found.append(Sound("pickup" if isinstance(noise, messages.HRP) else kind, position, maker))
     return found
+
+
+def _holder(game: RemoteGame, position: Vec, seen: Sequence[Self | Player]) -> int | None:
+    """Whoever is seen where a weapon was heard, or else the only player who is out of view."""
+    nearest = min(seen, key=lambda player: player.position.distance(position))
+    if nearest.position.distance(position) < _HEARD_BEFORE * game.rules.movement.run_speed:
+        return nearest.id
+    seating, in_view = game.seating, {player.id for player in seen}
+    others = [
+        it.id for it in seating.roster if it.id not in in_view and seating.is_here(seating.id_of(it.id))
+    ]
+    return others[0] if len(others) == 1 else None
 
 
 def flags(game: RemoteGame, batch: Batch, known: Mapping[str, Flag], in_view: set[int]) -> dict[str, Flag]:

@@ -61,7 +61,9 @@ class GameBotsWorld(World):
             self._first, handshake, self._control = self._reach(settings, native_sides)
             # A server on which others play is not ours to restart or to pause.
             in_charge = self._control if not handshake.players else None
-            if not in_charge and handshake.game.weapon_stay is not None:
+            # The game's pickups read whether they stay as the map loads. Only our own server can change it.
+            stay = settings.weapons_stay if in_charge and handshake.ports else None
+            if stay is None and handshake.game.weapon_stay is not None:
                 settings = replace(settings, weapons_stay=handshake.game.weapon_stay)
             seating = Seating(settings, native_sides, handshake.players, address.guests)
             rules = self._rules(handshake)
@@ -76,7 +78,7 @@ class GameBotsWorld(World):
             if in_charge and (handshake.game.game_paused or handshake.game.bots_paused):
                 in_charge.pause(False)
             self._avatars = self._join()
-            restarted = bool(in_charge and in_charge.restart())
+            restarted = bool(in_charge and in_charge.restart(stay))
             joining.await_batches(self._hub, self._control, self._avatars, since=game.now)
             if self._control and address.speed:
                 self._control.set_speed(address.speed)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fireteam.worlds.gamebots.protocol.messages import MUT
 
-BOT_PORT, CONTROL_PORT = 3000, 3001  # the usual ones
+BOT_PORT, CONTROL_PORT, OBSERVER_PORT = 3000, 3001, 3002  # the usual ones
 LAST_PORT = 65535
 
 _NAME = re.compile(r"FireteamPorts_([1-9][0-9]{0,4})_([1-9][0-9]{0,4})")

@@ -76,7 +76,7 @@ def find_path(body: ClientBody, command: c.GETPATH) -> list[Message]:
     served, me = body.served, body.state
     target = served.nav_graph.by_id.get(command.target or "")
     goal = target.position if target else None if command.target else command.location
-    points = served.nav_graph.route(me.position, goal, body.skill.speed) if me and goal else []
+    points = served.nav_graph.route(me.position, goal, body.speed_share) if me and goal else []
     if points and target and points[-1] is not target:
         points.append(target)
     steps = (m.IPTH(route_id=point.id, location=point.position) for point in points[:LONGEST_PATH])

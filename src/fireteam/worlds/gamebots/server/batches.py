@@ -29,32 +29,48 @@ class Viewer:
         self._body, self._served = body, body.served
         self._count = 0
         self._told_at: dict[object, float] = {}  # by sound
+        self.heard: list[m.HRN | m.HRP] = []  # in the last batch
 
     def batch(self, percept: Percept) -> bytes:
         served, body = self._served, self._body
         with_scores = served.world.over or (self._count > 0 and self._count % _SCORES_EVERY == 0)
         self._count += 1
-        lifts = list(self._lifts(percept.me))
-        parts = [encode([m.BEG(time=served.time)]), scores(served) if with_scores else b""]
-        parts.append(encode([self._self(percept.me)]))
-        parts += [player_line(served, look) for look in percept.players]
-        parts += [self._spot_item(spot) for spot in percept.stocked_spots]
-        lines: list[Message] = [lists.loose_item(served, item) for item in percept.loose_items]
-        lines += [mover for mover, _ in lifts]
-        lines += [self._projectile(percept.me, each) for each in percept.projectiles]
-        parts.append(encode(lines))
-        if not body.configuration.sync_nav_points_off:
-            parts.append(encode(_dom_points(served, percept.points)))
-            parts += [self._spot(spot, True) for spot in percept.stocked_spots]
-            parts += [self._spot(spot, False) for spot in percept.empty_spots]
-            parts.append(encode(centre for _, centre in lifts))
-        lines = [_flag(served, flag, flag.visible) for flag in percept.flags.values()]
-        lines += self._sounds(percept.me, served.world.take_sounds(body.seat))
-        if body.configuration.auto_trace:
-            lines += self._rays(percept.me)
-        return b"".join([*parts, encode([*lines, m.END(time=served.time)])])
+        sights = self.sights(percept)
+        if body.configuration.sync_nav_points_off:
+            del sights["NAV"]
+        self.heard = list(self._sounds(percept.me, served.world.take_sounds(body.seat)))
+        rays = self._rays(percept.me) if body.configuration.auto_trace else ()
+        return b"".join(
+            [
+                encode([m.BEG(time=served.time)]),
+                scores(served) if with_scores else b"",
+                encode([self.own_state(percept.me)]),
+                *sights.values(),
+                encode([*self.flags(percept), *self.heard, *rays, m.END(time=served.time)]),
+            ]
+        )
 
-    def _self(self, me: Self) -> m.SLF:
+    def sights(self, percept: Percept) -> dict[str, bytes]:
+        """By the name of their lines."""
+        served, lifts = self._served, list(self._lifts(percept.me))
+        items = [self._spot_item(spot) for spot in percept.stocked_spots]
+        items.append(encode(lists.loose_item(served, item) for item in percept.loose_items))
+        points = [encode(_dom_points(served, percept.points))]
+        points += [self._spot(spot, True) for spot in percept.stocked_spots]
+        points += [self._spot(spot, False) for spot in percept.empty_spots]
+        points.append(encode(centre for _, centre in lifts))
+        return {
+            "PLR": b"".join([player_line(served, look) for look in percept.players]),
+            "INV": b"".join(items),
+            "MOV": encode(mover for mover, _ in lifts),
+            "PRJ": encode(self._projectile(percept.me, each) for each in percept.projectiles),
+            "NAV": b"".join(points),
+        }
+
+    def flags(self, percept: Percept) -> list[m.FLG]:
+        return [_flag(self._served, flag, flag.visible) for flag in percept.flags.values()]
+
+    def own_state(self, me: Self) -> m.SLF:
         served, body, player = self._served, self._body, self._body.player
         primary, secondary = rounds(served.rules, me.weapon, me.ammo)
         floor, normal = self._floor(me, _FLOOR_DEPTH)
@@ -138,7 +154,12 @@ class Viewer:
         for sound in self._fresh(sounds):
             offset = sound.position - me.position
             bearing, distance = rotator_along(offset), offset.length
-            if sound.kind != "pickup":
+            if sound.kind == "shot" and sound.player in served.last_fired:
+                weapon = WEAPONS[served.last_fired[sound.player].weapon]  # the mod does not say whose it is
+                yield m.HRN(
+                    source=served.inventory_id(weapon), type=weapon, rotation=bearing, distance=distance
+                )
+            elif sound.kind != "pickup":
                 source = served.id_of(sound.player)
                 yield m.HRN(source=source, type="GameBots2004.GBxPawn", rotation=bearing, distance=distance)
             elif sound.player is not None and (took := served.last_taken.get(sound.player)):

@@ -1,7 +1,7 @@
 """One connection to the bot port."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from fireteam.game.modes.mode import SOON
 from fireteam.geometry.vec import Vec
@@ -9,7 +9,7 @@ from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.codec import encode
 from fireteam.worlds.gamebots.protocol.units import FULL_TURN
-from fireteam.worlds.gamebots.protocol.values import Command, Message, Rotator, clean_id
+from fireteam.worlds.gamebots.protocol.values import Command, Line, Message, Rotator, clean_id
 from fireteam.worlds.gamebots.server import lists
 from fireteam.worlds.gamebots.server.actions import act, find_path
 from fireteam.worlds.gamebots.server.batches import Viewer
@@ -33,6 +33,7 @@ class RemoteBot:
 
     _viewer_class = Viewer
     _vision_time = Configuration.vision_time
+    _skill_slows = False  # the mod's skill sets only the aim
 
     def __init__(self, session: Session, player: ServedPlayer, init: c.INIT) -> None:
         self.player, self._wire = player, session.wire
@@ -44,7 +45,8 @@ class RemoteBot:
             manual_spawn=bool(init.manual_spawn),
             auto_pickup_off=bool(init.auto_pickup_off),
         )
-        self.body = ClientBody(served, player, self._configuration)
+        self.body = ClientBody(served, player, self._configuration, self._skill_slows)
+        self.observers: list[Callable[[Line], None]] = []
         self._reporter, self._viewer = Reporter(self.body), self._viewer_class(self.body)
         self._beat, self._update_at = 0, 0.0
         if init.auto_trace:
@@ -55,10 +57,13 @@ class RemoteBot:
         self.tell_news()
 
     def send(self, messages: Iterable[Message]) -> None:
-        self._wire.send(*messages)
+        lines = list(messages)
+        self._wire.send(*lines)
+        self._show(lines)
 
     def offer(self, message: Message) -> None:
         self._wire.offer(self._wire.dialect.encode([message]))
+        self._show([message])
 
     def tell_news(self) -> None:
         self.send(self._reporter.news())
@@ -81,6 +86,7 @@ class RemoteBot:
         if due and not self._configuration.synchronous_off:
             self._beat, self._reporter.just_spawned = beat, False
             self._wire.send_bytes(self._viewer.batch(percept))
+            self._show(self._viewer.heard)
         if now >= self._update_at - SOON:
             self._update_at, me = now + every / _UPDATES_A_BATCH, percept.me
             self._wire.send(m.UPD(loc=me.position, rot=self.body.rotation(me), vel=me.velocity))
@@ -119,10 +125,11 @@ class RemoteBot:
             case c.CHATTR() if game.cheats:
                 game.set_vitals(self.player, command.health, command.adrenaline)
             case _ if me := self.body.state:
+                self._show([command])
                 self.send(act(self.body, self._reporter, me, command))
 
     def configure(self, command: c.CONF, from_control: bool) -> None:
-        """Only the control port can make a body faster than its skill."""
+        """Only the control port can make a body faster than usual."""
         settings = self._configuration
         for name in (*_SWITCHES, "rotation_rate", *["invulnerable"] * (from_control or self._game.cheats)):
             if (value := getattr(command, name)) is not None:
@@ -136,6 +143,11 @@ class RemoteBot:
         report = encode([self._report_configuration()])
         self._wire.send_bytes(report)
         self._game.offer_to_controls(report)
+
+    def _show(self, lines: Iterable[Line]) -> None:
+        for observer in self.observers:
+            for line in lines:
+                observer(line)
 
     def _respawn(self, position: Vec | None, rotation: Rotator | None) -> None:
         self._game.respawn(self.player, position if self._game.cheats else None, rotation)
@@ -170,7 +182,7 @@ class RemoteBot:
 
     def _report_limits(self) -> m.INITED:
         rules, movement = self._served.rules, self._served.rules.movement
-        speed = movement.run_speed * self.body.skill.speed
+        speed = movement.run_speed * self.body.speed_share
         return m.INITED(
             bot_id=self.player.id,
             health_start=rules.start_health,

@@ -53,7 +53,10 @@ def ahead_of(me: Self) -> Vec:
 
 
 class ClientBody:
-    def __init__(self, served: ServedMatch, player: ServedPlayer, configuration: Configuration) -> None:
+    def __init__(
+        self, served: ServedMatch, player: ServedPlayer, configuration: Configuration, skill_slows: bool
+    ) -> None:
+        self._skill_slows = skill_slows
         self.served, self.player, self.configuration = served, player, configuration
         self.dodged_at = -math.inf  # the last attempt
         self.reset()
@@ -66,6 +69,11 @@ class ClientBody:
     @property
     def skill(self) -> Skill:
         return self.served.rules.skills[self.player.seat.skill]
+
+    @property
+    def speed_share(self) -> float:
+        """Of the full run speed, before any CONF."""
+        return self.skill.speed if self._skill_slows else 1.0
 
     @property
     def state(self) -> Self | None:
@@ -81,11 +89,11 @@ class ClientBody:
 
     def configure(self) -> None:
         settings = self.configuration
-        own, factor = self.skill.speed, settings.speed_multiplier
+        share = self.speed_share * settings.speed_multiplier
         slowed = settings.walking or settings.crouched
         turns = settings.rotation_rate and settings.rotation_rate.yaw * math.tau / FULL_TURN
         handling = Handling(
-            pace=(factor if factor > 1.0 else min(1.0, factor / own)) * (WALK_SHARE if slowed else 1.0),
+            pace=share / self.skill.speed * (WALK_SHARE if slowed else 1.0),
             turn_rate=turns if turns and turns > 0.0 else math.inf,
             careful=slowed,
             invulnerable=settings.invulnerable,

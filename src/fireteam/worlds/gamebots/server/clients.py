@@ -1,10 +1,10 @@
 """What the served game needs of its clients. The sessions supply it, and in turn call the game."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from fireteam.worlds.gamebots.protocol import commands as c
-from fireteam.worlds.gamebots.protocol.values import Message
+from fireteam.worlds.gamebots.protocol.values import Line, Message
 from fireteam.worlds.gamebots.server.client_body import ClientBody
 from fireteam.worlds.gamebots.server.served_match import ServedPlayer
 from fireteam.worlds.gamebots.server.wire import Wire
@@ -13,6 +13,7 @@ from fireteam.worlds.gamebots.server.wire import Wire
 class ClientBot(Protocol):
     player: ServedPlayer
     body: ClientBody
+    observers: list[Callable[[Line], None]]  # shown its news and its commands
 
     def send(self, messages: Iterable[Message]) -> None: ...
     def offer(self, message: Message) -> None: ...

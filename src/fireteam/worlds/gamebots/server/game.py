@@ -12,6 +12,7 @@ from fireteam.worlds.gamebots.protocol import commands as c
 from fireteam.worlds.gamebots.protocol import messages as m
 from fireteam.worlds.gamebots.protocol.classes import item_of
 from fireteam.worlds.gamebots.protocol.codec import encode
+from fireteam.worlds.gamebots.protocol.observer import HELLO_OBSERVER
 from fireteam.worlds.gamebots.protocol.ports import BOT_PORT, CONTROL_PORT, Ports
 from fireteam.worlds.gamebots.protocol.units import radians
 from fireteam.worlds.gamebots.protocol.values import Message, Rotator
@@ -23,7 +24,7 @@ from fireteam.worlds.gamebots.server.navpoints import map_title
 from fireteam.worlds.gamebots.server.served_match import Hosted, ServedMatch, ServedPlayer
 from fireteam.worlds.gamebots.server.wire import Wire
 
-MOST_BOTS, MOST_CONTROLS = 32, 10  # connections, as in the game
+MOST_BOTS, MOST_CONTROLS, MOST_OBSERVERS = 32, 10, 16  # connections, as in the game
 
 
 class Host(Protocol):
@@ -54,6 +55,7 @@ class ServedGame:
         self.maps[self.served.nav_graph.title] = host.settings.map
         self.bot_sessions: list[Client] = []
         self.control_sessions: list[Client] = []
+        self._observers: list[Client] = []
         self.bots_locked = self.controls_locked = False
         self._all_paused = self._bots_paused = False
         self._leaving: list[Wire] = []  # with last words to send
@@ -83,6 +85,13 @@ class ServedGame:
         else:
             wire.send(m.HELLO_CONTROL_SERVER())
             self.control_sessions.append(open_session(self, wire))
+
+    def connect_observer(self, open_session: Callable[[Self, Wire], Client], wire: Wire) -> None:
+        if len(self._observers) >= MOST_OBSERVERS:
+            wire.drop()
+        else:
+            wire.send(HELLO_OBSERVER())
+            self._observers.append(open_session(self, wire))
 
     def listen(self) -> None:
         """Give each connection its turn."""
@@ -237,7 +246,7 @@ class ServedGame:
         for session in self._sessions():
             session.wire.send(*last_words)
             self._see_out(session.wire)
-        self.bot_sessions, self.control_sessions = [], []
+        self.bot_sessions, self.control_sessions, self._observers = [], [], []
 
     def _see_out_the_closing(self) -> None:
         for session in self._sessions():
@@ -245,8 +254,8 @@ class ServedGame:
                 self._see_out(session.wire)
                 if session.bot:
                     self._dismiss(session.bot.player)
-        self.bot_sessions = [session for session in self.bot_sessions if not session.wire.closing]
-        self.control_sessions = [session for session in self.control_sessions if not session.wire.closing]
+        for sessions in (self.bot_sessions, self.control_sessions, self._observers):
+            sessions[:] = [session for session in sessions if not session.wire.closing]
 
     def _see_out(self, wire: Wire, fault: str = "") -> None:
         wire.close(fault)
@@ -272,4 +281,4 @@ class ServedGame:
         return [session.bot for session in self.bot_sessions if session.bot]
 
     def _sessions(self) -> list[Client]:
-        return [*self.control_sessions, *self.bot_sessions]
+        return [*self.control_sessions, *self.bot_sessions, *self._observers]

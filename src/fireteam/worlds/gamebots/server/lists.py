@@ -90,7 +90,7 @@ def player(served: ServedMatch, who: ServedPlayer, look: Player | None) -> m.PLR
     if look:
         line.location, line.velocity, line.rotation = look.position, look.velocity, rotator(look.yaw)
         line.weapon, line.crouched = WEAPONS[look.weapon], False
-        line.firing = look.firing * (1 + served.fires_secondary.get(look.id, False))
+        line.firing = served.firing_mode(look)
     return line
 
 

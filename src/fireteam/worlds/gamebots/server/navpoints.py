@@ -27,6 +27,8 @@ _POINT_CLASSES = {"ddom": ("xDomPointA", "xDomPointB")}
 _JUMPS = (LinkKind.JUMP, LinkKind.DOUBLE_JUMP)
 _NEIGHBOURHOOD = 600.0  # units within which a point off the graph is linked to nodes
 _LIFT_REACH = 400.0  # units from a lift's centre, beyond which Pogamut gives up waiting for it
+_DEVICES = {"jump_pad", "teleporter", "lift_center"}
+_DEVICE_SIZE = 200.0  # units
 _WIDEST = 120  # units; the size of body that a link is said to fit
 
 
@@ -46,7 +48,12 @@ class NavGraph:
     def __init__(self, briefing: Briefing, lifts: Sequence[Lift], points: Mapping[str, Point]) -> None:
         self._level = level = briefing.level
         self._movement = briefing.rules.movement
-        self.title = map_title(briefing.settings.mode, level.name)
+        # A real level keeps its name and its ids, since bots name them. Ids of our own then stand apart.
+        self.title = (
+            clean_id(level.name) if level.nav_points else map_title(briefing.settings.mode, level.name)
+        )
+        self._made_up = "Extra" if level.nav_points else ""
+        self._real_names = {name for each in level.nav_points for name in (each.id, each.item_id)}
         self._counts = Counter[str]()
         self.nodes = [NavPoint(position) for position in level.graph.nodes]
         self.points = list(self.nodes)
@@ -60,7 +67,11 @@ class NavGraph:
             for kind, (name, point) in zip(classes, points.items(), strict=False)
             if point.position is not None
         }
-        self.item_ids = [self._new_id(PICKUPS[spot.type].rpartition(".")[2]) for spot in level.spots]
+        real = {each.position: self._real_id(each.item_id) for each in level.nav_points if each.item_id}
+        self.item_ids = [
+            real.get(spot.position) or self._new_id(PICKUPS[spot.type].rpartition(".")[2])
+            for spot in level.spots
+        ]
         self.spots = [
             self._mark(spot.position, "InventorySpot", inv_spot=True, item=id, item_class=PICKUPS[spot.type])
             for spot, id in zip(level.spots, self.item_ids, strict=True)
@@ -79,6 +90,7 @@ class NavGraph:
         self.stages = [self._join(self.nodes[start], self.nodes[end], link) for start, end, link in ends]
         for centre in self.lift_centres:
             self._settle_exits(centre)
+        self._give_real_ids()
         for point in self.nodes:
             point.id = point.id or self._new_id("PathNode")
         self.by_id = {point.id: point for point in self.points}
@@ -114,7 +126,25 @@ class NavGraph:
 
     def _new_id(self, kind: str) -> str:
         self._counts[kind] += 1
-        return f"{self.title}.{kind}{self._counts[kind] - 1}"
+        name = f"{self._made_up}{kind}{self._counts[kind] - 1}"
+        return self._new_id(kind) if name in self._real_names else f"{self.title}.{name}"
+
+    def _real_id(self, name: str) -> str:
+        return clean_id(f"{self.title}.{name}")
+
+    def _give_real_ids(self) -> None:
+        """A device's point lies only near the real one. A point that the mode has no use for is added."""
+        unnamed = {point.position: point for point in self.nodes}
+        unnamed |= {point.position: point for point in self.points if point.kind}
+        devices = [point for point in self.points if point.kind.keys() & _DEVICES]
+        for name, position, _ in self._level.nav_points:
+            point = unnamed.pop(position, None)
+            if point is None:
+                point = min(devices, key=lambda each: each.position.distance(position), default=None)
+                if point is None or point.position.distance(position) > _DEVICE_SIZE:
+                    point = self._mark(position, "RealPoint")
+            devices = [each for each in devices if each is not point]
+            point.id = self._real_id(name)
 
     def _add(self, position: Vec, name: str, **kind: Any) -> NavPoint:
         self.points.append(NavPoint(position, self._new_id(name), kind))

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from fireteam.game.joinable_world import JoinableWorld, Obstacle
 from fireteam.game.overview import Fired, Hurt, Took
-from fireteam.game.percept import LooseItem
+from fireteam.game.percept import LooseItem, Player
 from fireteam.game.scoreboard import Tally
 from fireteam.game.settings import SIDES, Settings
 from fireteam.game.world import Seat
@@ -79,7 +79,7 @@ class ServedMatch:
         self._look()
         for happening in self.overview.happenings:
             if isinstance(happening, Fired):
-                self.fires_secondary[happening.player] = happening.secondary
+                self.last_fired[happening.player] = happening
                 self._modes[happening.player, happening.shot % _SHOT_MEMORY] = happening.secondary
             elif isinstance(happening, Hurt):
                 secondary = self._modes.get((happening.attacker, (happening.shot or 0) % _SHOT_MEMORY), False)
@@ -146,6 +146,11 @@ class ServedMatch:
     def team_of(self, player: ServedPlayer) -> int:
         return TEAMS[player.seat.side] if self.has_teams else NO_TEAM
 
+    def firing_mode(self, look: Player) -> int:
+        """0 for none, 1 for the primary and 2 for the secondary."""
+        shot = self.last_fired.get(look.id)
+        return look.firing * (2 if shot and shot.secondary else 1)
+
     def locate(self, id: str | None) -> Vec | None:
         """Where the player, navigation point, item or flag with this id is."""
         if player := self.players.get(id or ""):
@@ -183,7 +188,7 @@ class ServedMatch:
 
     def _set_up(self, hosted: Hosted) -> None:
         self.hosted, self.world = hosted, hosted.world
-        self.fires_secondary: dict[int, bool] = {}  # by seat, of the last shot
+        self.last_fired: dict[int | None, Fired] = {}  # by seat
         self.last_taken: dict[int, Took] = {}
         self._modes: dict[tuple[int | None, int], bool] = {}  # by seat and shot
         self.overview = self.world.overview()

@@ -1,4 +1,4 @@
-"""The two ports, and the clock."""
+"""The ports, and the clock."""
 
 import contextlib
 import socket
@@ -8,11 +8,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Self
 
+from fireteam.common.errors import InputError
 from fireteam.worlds.gamebots.protocol.codec import Dialect
-from fireteam.worlds.gamebots.protocol.ports import Ports
+from fireteam.worlds.gamebots.protocol.observer import OBSERVER
+from fireteam.worlds.gamebots.protocol.ports import BOT_PORT, OBSERVER_PORT, Ports
 from fireteam.worlds.gamebots.protocol.units import GAME_SECONDS_PER_SECOND
 from fireteam.worlds.gamebots.server.control_session import ControlSession
 from fireteam.worlds.gamebots.server.game import ServedGame
+from fireteam.worlds.gamebots.server.observer_session import ObserverSession
 from fireteam.worlds.gamebots.server.protocols import Protocol
 from fireteam.worlds.gamebots.server.wire import Wire, listen
 
@@ -25,19 +28,27 @@ class Listener:
     """A game on its ports. It has no clock: it does only what it is called to do, and never blocks."""
 
     def __init__(
-        self, make_game: Callable[[], ServedGame], protocol: Protocol, host: str, port: int, control_port: int
+        self,
+        make_game: Callable[[], ServedGame],
+        protocol: Protocol,
+        host: str,
+        port: int,
+        control_port: int,
+        observer_port: int | None = None,
     ) -> None:
-        self._protocol, self._controls = protocol, None
+        self._protocol, self._controls, self._observers = protocol, None, None
         with contextlib.ExitStack() as cleanup:
             self._bots = cleanup.enter_context(listen(host, port, "--port"))
             if protocol.has_control:
                 self._controls = cleanup.enter_context(listen(host, control_port, "--control-port"))
+                self._observers = cleanup.enter_context(_listen_for_observers(host, port, observer_port))
             self.game = make_game()
             cleanup.callback(self.game.close)
             self._cleanup = cleanup.pop_all()
         self.host = host
         self.port: int = self._bots.getsockname()[1]
         self.control_port: int | None = self._controls.getsockname()[1] if self._controls else None
+        self.observer_port: int | None = self._observers.getsockname()[1] if self._observers else None
         if self.control_port:
             self.game.ports = Ports(self.port, self.control_port)
 
@@ -47,6 +58,8 @@ class Listener:
         _accept(self._bots, dialect, partial(self.game.connect_bot, self._protocol.session))
         if self._controls:
             _accept(self._controls, dialect, partial(self.game.connect_control, ControlSession))
+        if self._observers:
+            _accept(self._observers, OBSERVER, partial(self.game.connect_observer, ObserverSession))
         self.game.listen()
         self.game.flush()
 
@@ -65,7 +78,7 @@ class Server:
 
     def __init__(self, listener: Listener) -> None:
         self.host, self.port, self.control_port = listener.host, listener.port, listener.control_port
-        self._listener = listener
+        self.observer_port, self._listener = listener.observer_port, listener
         self._stopping, self._stopped = threading.Event(), threading.Event()
         self._failure: BaseException | None = None
         threading.Thread(target=self._run, name="fireteam serve", daemon=True).start()
@@ -108,6 +121,14 @@ class Server:
                 listener.step()
                 stepped_at = max(stepped_at + interval, now - _MOST_BEHIND / rate)
             time.sleep(max(0.0, min(stepped_at + interval - time.monotonic(), _POLL_SECONDS)))
+
+
+def _listen_for_observers(host: str, bot_port: int, wanted: int | None) -> socket.socket:
+    """Few clients need this port, so a server that was given none never fails for want of it."""
+    if wanted is None and bot_port == BOT_PORT:
+        with contextlib.suppress(InputError):
+            return listen(host, OBSERVER_PORT, "--observer-port")
+    return listen(host, wanted or 0, "--observer-port")
 
 
 def _accept(listener: socket.socket, dialect: Dialect, connect: Callable[[Wire], None]) -> None:

@@ -1,4 +1,4 @@
-"""What the bot port and the control port have in common."""
+"""What all the ports have in common."""
 
 import abc
 import hmac

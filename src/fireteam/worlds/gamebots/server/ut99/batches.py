@@ -73,7 +73,7 @@ class Ut99Viewer(Viewer):
         served, player = self._served, self._served.seated[look.id]
         line = kind(id=player.id, name=player.name, team=served.team_of(player), weapon=WEAPONS[look.weapon])
         line.location, line.rotation, line.velocity = look.position, rotator(look.yaw), look.velocity
-        line.alt_firing = look.firing and served.fires_secondary.get(look.id, False)
+        line.alt_firing = served.firing_mode(look) == 2
         line.firing, line.reachable = (
             int(look.firing and not line.alt_firing),
             self._reaches(me, look.position),

@@ -25,6 +25,7 @@ class Ut99Bot(RemoteBot):
     _viewer: Ut99Viewer
     _viewer_class = Ut99Viewer
     _vision_time = 0.2  # as in Hoang's thesis
+    _skill_slows = True  # it has the skill of its side, and so the same body as its opponents
 
     def send(self, messages: Iterable[Message]) -> None:
         super().send(translate(self._served, messages))
@@ -61,7 +62,7 @@ class Ut99Bot(RemoteBot):
         served, graph, me = self._served, self._served.nav_graph, self.body.state
         if me is None or goal is None:
             return []
-        speed = self.body.skill.speed
+        speed = self.body.speed_share
         points = graph.route(me.position, goal, speed, jumps=False) or graph.route(me.position, goal, speed)
         if points and (last := graph.point_at(goal)) and last is not points[-1]:
             if served.level.can_walk(points[-2].position if len(points) > 1 else me.position, last.position):

@@ -1,0 +1,1 @@
+"""The files about a map that Pogamut loads from a bot's working folder."""
