@@ -117,7 +117,9 @@ def export(
 @app.command()
 def points(
     server: Annotated[str, Argument(metavar="ADDRESS", help="A running server, as gamebots://HOST[:PORT].")],
-    out: Annotated[Path | None, Option(metavar="FILE", help="[default: LEVEL.json]")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="The file to write. [default: LEVEL.json]")
+    ] = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Write the nav points, items and teams of a GameBots server's level, to go beside its mesh."""

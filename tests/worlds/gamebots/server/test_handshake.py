@@ -134,3 +134,13 @@ def test_all_that_is_sent_in_a_match_has_the_form_that_pogamut_defines(shared, m
     for line in itertools.chain(bot.history, control.history):
         for key, value in line.items():
             assert re.fullmatch(known[line.name][key], value), (line.name, key, value)
+
+
+def test_a_held_match_gives_one_batch_to_each_so_that_pogamut_starts_the_next_bot():
+    with Site(mode="ctf", wait_for=3) as site:
+        first, second = site.bot(), site.bot("Bob")
+        site.play(1)
+        for bot in (first, second):
+            assert (bot.me["BotId"], [it["Time"] for it in bot.history.all("END")]) == (bot.id, ["0.00"])
+        site.bot("Cid")
+        assert len(site.after(first, 1).all("END")) >= 4

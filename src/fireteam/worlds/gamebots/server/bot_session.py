@@ -91,6 +91,11 @@ class RemoteBot:
             self._update_at, me = now + every / _UPDATES_A_BATCH, percept.me
             self._wire.send(m.UPD(loc=me.position, rot=self.body.rotation(me), vel=me.velocity))
 
+    def greet_while_waiting(self) -> None:
+        """With one batch, since Pogamut starts a team's next bot only when the last has had its first."""
+        if percept := self._served.world.percepts().get(self.body.seat):
+            self._wire.send_bytes(self._viewer.batch(percept))
+
     def obey(self, command: Command) -> None:
         game, settings = self._game, self._configuration
         match command:
@@ -253,3 +258,5 @@ class BotSession(Session):
             self.wire.close("the match is full. Kick a bot, or lower --size")
         else:
             self.bot = self._bot_class(self, player, command)
+            if self.game.waiting:
+                self.bot.greet_while_waiting()

@@ -35,6 +35,9 @@ class Ut99Bot(RemoteBot):
         if self._served.world.over and self.body.seat not in self._served.percepts:
             self._wire.send_bytes(self._viewer.scores_alone())
 
+    def greet_while_waiting(self) -> None:
+        """Its clients wait without that, and their timers would start early."""
+
     def obey(self, command: Command) -> None:
         served, me = self._served, self.body.state
         match command:
