@@ -89,6 +89,22 @@ def test_values_that_break_the_team_lose_but_a_broken_opponent_ends_the_search(r
         ft.tune(raider, desk.bot("broken.py", "1 / 0"), {"idle": None}, **quick)
 
 
+def test_a_mode_that_raises_ends_the_search_with_its_line(raider, desk, monkeypatch):
+    monkeypatch.setattr("fireteam.lab.tournament.supervisor.ATTEMPTS", 1)
+    desk.write(
+        "late.py",
+        """\
+        from fireteam.game.modes.capture_the_flag import CaptureTheFlag
+        class Late(CaptureTheFlag):
+            def on_end(self):
+                1 / 0
+        """,
+    )
+    with pytest.raises(ft.UserCodeError, match=r"late\.py:4: the mode") as caught:
+        ft.tune(raider, "idle.py", {"idle": None}, mode="late.py", **SHORT | {"minutes": 0.02, "trials": 2})
+    assert caught.value.side is None and "1 / 0" in caught.value.user_traceback
+
+
 def test_editing_the_team_ends_the_search(raider, desk):
     def edit(*_):
         desk.write("raider.lap", RAIDER + "; edited")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from fireteam.common.errors import InputError, Place, UserCodeError
+from fireteam.game.modes.lookup import is_mode_file
 from fireteam.lab.results.rows import Entry, Row
 from fireteam.lab.series import Played
 from fireteam.lab.tournament.pools import Pool
@@ -90,6 +91,8 @@ def _evaluate(name: str, rows: list[Row]) -> Evaluation:
         if row.result:
             matches.append(Played(sides[name], row.skill, row.result))
         elif row.blamed is None:
+            if row.traceback and is_mode_file(row.settings.get("mode", "")):  # it would only fail again
+                raise UserCodeError(row.message, row.traceback)
             cure = "Run it again; with --out, it goes on from here"
             raise InputError(f"a match failed through no team's fault ({row.message})", cure=cure)
         else:
