@@ -61,10 +61,10 @@ def main():
                 report(mode, ft.play_series("stock", Wanderer, seeds=10, **settings))
         elif part == "sides":
             for mode in options.modes:
-                sides(mode, range(60), options.jobs)
+                sides(mode, range(40), options.jobs)
         elif part == "strategy":
             report(
-                "assault", ft.play_series("htn-assault", "stock", mode="assault", seeds=30, jobs=options.jobs)
+                "assault", ft.play_series("htn-assault", "stock", mode="assault", seeds=20, jobs=options.jobs)
             )
         else:
             parser.error(f"unknown part {part!r}")
