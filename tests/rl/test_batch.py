@@ -152,7 +152,7 @@ def test_bad_actions_are_refused_before_any_match_moves(spoil, message):
         ),
         (lambda: rl.batch_env(2, map=YARD).reset(seed=[1, 2, 3]), "2 matches, but 3 seeds"),
         (lambda: rl.batch_env(2, map=YARD).reset(seed=-1), "seed cannot be"),
-        (lambda: rl.batch_env(2, map=YARD).reset(options={"x": 1}), "no options"),
+        (lambda: rl.batch_env(2, map=YARD).reset(options={"x": 1}), "unknown option 'x'"),
         (lambda: rl.batch_env(2, map=YARD).step(np.zeros((20, 3), int)), "no match is under way"),
     ],
 )

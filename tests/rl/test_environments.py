@@ -202,7 +202,7 @@ def test_a_shipped_team_fills_the_other_seats_and_talks_to_the_agent(team, mode)
     while env.agents:
         observations, _, _, _, infos = env.step({})
     result = infos["red-2"]["result"]
-    assert result.teams == {"red": team, "blue": team}
+    assert result.teams == {"red": f"agents + {team}", "blue": team}
     assert observations["red-2"][rl.OBSERVATION.index("speed_ahead")] == 0  # no commander moves it
     assert observations["red-2"][rl.OBSERVATION.index("teammate1.near")] > 0
     if mode == "dom":

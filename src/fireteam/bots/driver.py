@@ -39,15 +39,20 @@ class Driver:
         self.mind.radio.has_listeners |= self._listens
         self._has_points = bot.settings.traits.objectives == "points"
 
+    def refresh(self) -> None:
+        """Bring the bot's attributes up to date with its mind."""
+        now = self.mind.now
+        now.refresh()
+        _set(self.bot, "me", now.me)
+        _set(self.bot, "time", now.time)
+        if self._has_points:
+            self.mind.points.refresh()
+
     def run(self) -> None:
         """Once the bot's mind has taken in its percept, and before it gives its orders."""
+        self.refresh()
         bot, mind = self.bot, self.mind
-        now, record = mind.now, mind.record
-        now.refresh()
-        _set(bot, "me", now.me)
-        _set(bot, "time", now.time)
-        if self._has_points:
-            mind.points.refresh()
+        record = mind.record
         if record.event_kinds or self._inbox or self._navigator.was_stuck or not self._started:
             self._call_hooks(record.event_kinds)
         (self._obey or bot.think)()

@@ -104,6 +104,12 @@ class Squad:
                 if missed >> number & 1:
                     driver.mind.look_for_flags()
 
+    def refresh(self, chosen: int) -> None:
+        """For Python code that reads bots which run none of their own."""
+        for number, driver in enumerate(self._drivers):
+            if chosen >> number & 1 and driver.mind.now.record.alive:
+                driver.refresh()
+
     def dismiss(self, player: int) -> None:
         """Its bot gets no percept from now on, whoever takes its seat."""
         for percept in self.records.percepts:

@@ -12,7 +12,7 @@ from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
 from fireteam.game.settings import SIDES, Settings
 from fireteam.game.sides import FURTHER_SIDES
-from fireteam.game.world import World
+from fireteam.game.world import Briefing, World
 from fireteam.isolation.precompile import precompiling
 from fireteam.isolation.stopwatch import Stopwatch, playing_time
 from fireteam.isolation.watchdog import watching
@@ -75,6 +75,9 @@ class Match:
             for text in each.warnings
         ]
         self.warnings += self.world.warnings
+        self.team_names = {
+            side: _name_of(side, each, briefing, guests) for side, each in self.entrants.items()
+        }
         self.commanded = [side for side, each in fielded.items() if each.has_commander]
         # These two are of the teams in this process alone.
         self.squads = {side: each.squad for side, each in self.sides.items() if isinstance(each, LocalSide)}
@@ -139,7 +142,7 @@ class Match:
             mode=self.settings.mode,
             map=world.briefing.level.name,
             seed=self.settings.seed,
-            teams={side: entrant.name for side, entrant in self.entrants.items()},
+            teams=dict(self.team_names),
             game_seconds=world.time,
             cpu_seconds=round(playing_time() + elsewhere - self._began, 3),
             digest=world.digest(),
@@ -180,6 +183,11 @@ def _enter(sources: list[TeamSource], settings: Settings) -> dict[str, Entrant]:
         raise InputError(f"a free-for-all has at most {len(sides)} players, not {len(sources)}")
     sources += ["stock"] * (len(settings.sides) - len(sources))
     return {side: identify(source, settings.mode) for side, source in zip(sides, sources, strict=False)}
+
+
+def _name_of(side: str, entrant: Entrant, briefing: Briefing, guests: Container[str]) -> str:
+    driven = [seat.name in guests for seat in briefing.roster if seat.side == side]
+    return entrant.name if not any(driven) else "agents" if all(driven) else f"agents + {entrant.name}"
 
 
 def _with_own_skills(settings: Settings, entrants: Mapping[str, Entrant]) -> Settings:

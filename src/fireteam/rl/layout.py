@@ -1,18 +1,13 @@
 """The names of an observation's numbers, and of the actions. docs/reference/rl.md describes each."""
 
-import operator
-import reprlib
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.common.errors import InputError
-
 Observation = NDArray[np.float32]
-Mask = tuple[NDArray[np.int8], NDArray[np.int8], NDArray[np.int8]]
+Mask = tuple[NDArray[np.int8], ...]  # one for each part of an action
 
 # Trained policies depend on all of these, so they never change.
 ENEMIES, TEAMMATES, POINTS = 3, 4, 4
@@ -68,21 +63,5 @@ ACTIONS: Mapping[str, tuple[str, ...]] = MappingProxyType(
     {"legs": LEGS, "hands": HANDS, "weapon": ("best", *WEAPON_KINDS)}
 )
 SIZES = tuple(len(names) for names in ACTIONS.values())
-RANGES = ", ".join(f"{channel} from 0 to {len(names) - 1}" for channel, names in ACTIONS.items())
-# A flat mask has those of the three channels end to end.
+# A flat mask has those of the parts end to end.
 FIRST_HAND, FIRST_WEAPON, MASK_SIZE = SIZES[0], SIZES[0] + SIZES[1], sum(SIZES)
-
-
-def as_action(value: Any, whose: str) -> tuple[int, int, int]:
-    try:
-        legs, hands, weapon = map(operator.index, value.tolist() if type(value) is np.ndarray else value)
-    except (TypeError, ValueError):
-        legs = hands = weapon = -1
-    if not (0 <= legs < SIZES[0] and 0 <= hands < SIZES[1] and 0 <= weapon < SIZES[2]):
-        cause = f"the action of {whose} cannot be {' '.join(reprlib.repr(value).split())}"
-        raise InputError(cause, cure=f"Give three whole numbers: {RANGES}")
-    return legs, hands, weapon
-
-
-def split_mask(flat: NDArray[np.int8]) -> Mask:
-    return flat[:FIRST_HAND], flat[FIRST_HAND:FIRST_WEAPON], flat[FIRST_WEAPON:]

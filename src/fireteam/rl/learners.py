@@ -16,10 +16,11 @@ from fireteam.common.records import allocate, refer, share
 from fireteam.game.flat.records import TeamRecords
 from fireteam.geometry.vec import Vec
 from fireteam.physics.state import NOTHING
+from fireteam.rl.interface import Shape, steer
 from fireteam.rl.kernels.actions import STRAFE, act
 from fireteam.rl.kernels.focus import Learner
 from fireteam.rl.kernels.observation import observe
-from fireteam.rl.layout import COMBOS, MASK_SIZE, OBSERVATION, SIZES, Observation
+from fireteam.rl.layout import COMBOS, MASK_SIZE, SIZES, Observation
 
 
 class Arrays(NamedTuple):
@@ -30,9 +31,10 @@ class Arrays(NamedTuple):
     actions: NDArray[np.int64]
 
     @staticmethod
-    def of(count: int) -> "Arrays":
-        masks, actions = np.zeros((count, MASK_SIZE), np.int8), np.zeros((count, len(SIZES)), np.int64)
-        return Arrays(np.zeros((count, len(OBSERVATION)), np.float32), masks, actions)
+    def of(count: int, shape: Shape) -> "Arrays":
+        masks = np.zeros((count, sum(shape.sizes)), np.int8)
+        actions = np.zeros((count, len(shape.sizes)), np.int64)
+        return Arrays(np.zeros((count, shape.width), np.float32), masks, actions)
 
     def rows(self, start: int, end: int) -> "Arrays":
         return Arrays(self.observations[start:end], self.masks[start:end], self.actions[start:end])
@@ -41,7 +43,8 @@ class Arrays(NamedTuple):
 class Learners:
     """Bots of one match. `observe` fills in their observations and masks, and `act` reads their actions."""
 
-    def __init__(self, bots: Sequence[Bot], arrays: Arrays) -> None:
+    def __init__(self, bots: Sequence[Bot], arrays: Arrays, shape: Shape) -> None:
+        self._bots, self._shape, self._interface = bots, shape, shape.interface
         self.arrays, self._minds, self._found = arrays, [mind_of(bot) for bot in bots], allocate(Found)
         records = allocate(Learner, len(bots))
         self.records = list(records)
@@ -59,6 +62,7 @@ class Learners:
             refer(learner.mask, arrays.masks[row])
             refer(learner.action, arrays.actions[row])
             learner.centre[:], learner.reach[:], learner.items_version = centre, reach, NOTHING
+            learner.rays = self._interface.rays
             learner.rank, learner.seconds = (
                 bot.number / max(bot.settings.size(bot.side) - 1, 1),
                 bot.settings.seconds,
@@ -73,6 +77,16 @@ class Learners:
                 self._told[team] = team.published
                 self._note_places()
         self._observe()
+        observations, masks, _ = self.arrays
+        if self._interface.steering:  # the dead can only carry on
+            only_first = np.concatenate([np.arange(size) == 0 for size in self._shape.sizes[len(SIZES) :]])
+            masks[:, MASK_SIZE:] = only_first | (observations[:, :1] > 0)
+        if self._interface.observe:
+            for row in self._living():
+                observations[row, self._shape.first_own :] = self._shape.own_numbers(self._bots[row])
+
+    def _living(self) -> list[int]:
+        return [row for row, mind in enumerate(self._minds) if mind.now.record.alive]
 
     def _note_places(self) -> None:
         for mind, learner in zip(self._minds, self.records, strict=True):
@@ -87,6 +101,9 @@ class Learners:
             row = left.bit_length() - 1
             left ^= 1 << row
             self._strafe(row) if self.arrays.actions[row, 0] == STRAFE else self._roam(row)
+        if self._interface.steering:
+            for row in self._living():
+                steer(self._bots[row], *self.arrays.actions[row, len(SIZES) :].tolist())
 
     def _strafe(self, row: int) -> None:
         mind, enemy = self._minds[row], self.records[row].enemies[0]

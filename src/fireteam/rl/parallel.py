@@ -1,18 +1,24 @@
 """The PettingZoo environment: an ordinary match, with some of its seats driven from outside."""
 
+import copy
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
 from fireteam.common.errors import InputError, unknown
+from fireteam.game.settings import Settings
 from fireteam.loading.lineup import TeamSource
-from fireteam.rl.episodes import Episodes, Task, make_task
-from fireteam.rl.layout import OBSERVATION, SIZES, Observation, as_action, split_mask
+from fireteam.rl.episodes import Episodes, History
+from fireteam.rl.interface import Interface
+from fireteam.rl.layout import Observation
 from fireteam.rl.learners import Arrays
+from fireteam.rl.rendering import Frame, draw
 from fireteam.rl.rewards import Rewards
+from fireteam.rl.state import state_of
+from fireteam.rl.task import RENDER_MODES, Maps, Task, as_seed, check_render_mode, make_task, read_options
 
 Infos = dict[str, dict[str, Any]]
 
@@ -25,7 +31,9 @@ def parallel_env(
     rewards: Rewards | None = None,
     also: Sequence[TeamSource | None] = (),
     variables: Mapping[str, object] | None = None,
-    render_mode: None = None,
+    maps: Maps | None = None,
+    interface: Interface | None = None,
+    render_mode: str | None = None,
     **settings: Any,
 ) -> "ArenaEnv":
     """A PettingZoo parallel environment. The arguments that it shares with `ft.play` mean the same.
@@ -33,27 +41,41 @@ def parallel_env(
     `agents` names the players ("red-1") or sides that are driven from outside: by default, every side that
     is given no team. The other players belong to their side's team, or else to `stock`.
     `rewards` gives each count its weight, or is a function of an agent's name and its counts in a step.
+    Each episode's seed chooses among `maps`. `interface` adds to the observations and actions.
     """
-    if render_mode is not None:
-        cure = "To watch a policy, play it as a team with `fireteam match --watch`"
-        raise InputError(f"there is no render mode {render_mode!r}", cure=cure)
+    check_render_mode(render_mode)
     teams = [red, blue, *([also] if isinstance(also, str) else also)]
-    return ArenaEnv(make_task(teams, agents, rewards, variables, settings))
+    return ArenaEnv(make_task(teams, agents, rewards, variables, maps, interface, settings), render_mode)
 
 
 class ArenaEnv(ParallelEnv):  # type: ignore[misc]
-    metadata: ClassVar[dict[str, Any]] = {"name": "fireteam_v0", "render_modes": []}
-    render_mode = None
+    metadata: dict[str, Any] = {"name": "fireteam_v0", "render_modes": list(RENDER_MODES)}  # noqa: RUF012
 
-    def __init__(self, task: Task) -> None:
-        self._arrays = Arrays.of(len(task.agents))
-        self._episodes = Episodes(task, self._arrays)
+    def __init__(self, task: Task, render_mode: str | None = None) -> None:
+        self._task, self.render_mode, shape = task, render_mode, task.shape
+        self.metadata = self.metadata | {"render_fps": 1 / Settings().changed(task.settings).tick}
+        self._prepare(task.settings.get("seed"), None)
         self.agents: list[str] = []
         self.possible_agents = list(task.agents)
         self.observation_spaces = {
-            agent: spaces.Box(-1.0, 1.0, (len(OBSERVATION),), np.float32) for agent in self.possible_agents
+            agent: spaces.Box(-shape.bounds(), shape.bounds()) for agent in task.agents
         }
-        self.action_spaces = {agent: spaces.MultiDiscrete(list(SIZES)) for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.MultiDiscrete(list(shape.sizes)) for agent in task.agents}
+        self.state_names = task.state_names
+        self.state_space = spaces.Box(-1.0, 1.0, (len(self.state_names),), np.float32)
+
+    def _prepare(self, seed: int | None, history: History | None) -> None:
+        self._arrays = Arrays.of(len(self._task.agents), self._task.shape)
+        self._episodes = Episodes(self._task, self._arrays, seed, history)
+        self.np_random = np.random.default_rng(seed)  # for wrappers; the matches do not draw from it
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_arrays": None, "_episodes": copy.deepcopy(self._episodes.history)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy goes on with the same match, and afterwards draws seeds of its own."""
+        self.__dict__.update(state)
+        self._prepare(None, state["_episodes"])
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -65,7 +87,9 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
         """Begin the match of this seed; with none, of one drawn from the last that was given."""
-        self._episodes.reset(seed)
+        self._episodes.reset(seed, read_options(options))
+        if seed is not None:
+            self.np_random = np.random.default_rng(as_seed(seed))
         self.agents = list(self.possible_agents)
         return self._look()
 
@@ -79,7 +103,9 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
             raise InputError(f"actions cannot be a {type(actions).__name__}", cure="Give a dict, by agent")
         if strangers := actions.keys() - set(agents):
             raise unknown("agent", min(map(str, strangers)), agents)
-        self._arrays.actions[:] = [as_action(actions.get(name, (0, 0, 0)), name) for name in agents]
+        shape = self._task.shape
+        carry_on = (0,) * len(shape.sizes)
+        self._arrays.actions[:] = [shape.as_action(actions.get(name, carry_on), name) for name in agents]
         self.agents = []  # unless the tick goes well, and is not the last
         rewards = self._episodes.step() or [0.0] * len(agents)
         observations, infos = self._look()
@@ -95,8 +121,12 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
             infos,
         )
 
-    def render(self) -> None:
-        """There are no render modes."""
+    def state(self) -> Observation:
+        """The whole truth, in the order of `state_names`."""
+        return state_of(self._episodes.match)
+
+    def render(self) -> Frame | None:
+        return draw(self._episodes.match) if self.render_mode else None
 
     def close(self) -> None:
         self._episodes.close()
@@ -104,7 +134,8 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
 
     def _look(self) -> tuple[dict[str, Observation], Infos]:
         names, arrays = self.possible_agents, self._arrays
-        infos: list[dict[str, Any]] = [{"action_mask": split_mask(mask)} for mask in arrays.masks.copy()]
+        split, masks = self._task.shape.split, arrays.masks.copy()
+        infos: list[dict[str, Any]] = [{"action_mask": split(mask), "action_masks": mask} for mask in masks]
         for info, published in zip(infos, self._episodes.published(), strict=True):
             if published:
                 info["published"] = dict(published)

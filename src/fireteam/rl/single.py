@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from fireteam.common.errors import InputError
 from fireteam.loading.lineup import TeamSource
-from fireteam.rl.layout import SIZES, Observation
+from fireteam.rl.layout import Observation
 from fireteam.rl.parallel import ArenaEnv, parallel_env
+from fireteam.rl.rendering import Frame
 
 
 def single_env(
@@ -33,10 +34,19 @@ class SingleEnv(gymnasium.Env[Observation, NDArray[np.integer[Any]]]):
         self._env, (self._agent, *others) = env, env.possible_agents
         if others:
             raise InputError("the agent is a whole side", cure=f"Name one player, such as {self._agent}")
-        self.metadata = {"render_modes": []}
+        self.metadata = {key: value for key, value in env.metadata.items() if key != "name"}
+        self.render_mode, self.state_names, self.state_space = (
+            env.render_mode,
+            env.state_names,
+            env.state_space,
+        )
         self.observation_space = env.observation_space(self._agent)
         self.action_space = env.action_space(self._agent)
-        self._mask = tuple(np.eye(1, size, dtype=np.int8)[0] for size in SIZES)  # that of the dead
+        sizes = env.action_spaces[self._agent].nvec
+        self._mask = tuple(np.eye(1, size, dtype=np.int8)[0] for size in sizes)  # that of the dead
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_np_random": None, "_np_random_seed": None}  # a copy draws its own numbers
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -56,8 +66,12 @@ class SingleEnv(gymnasium.Env[Observation, NDArray[np.integer[Any]]]):
         """The latest masks end to end, under the name by which maskable learners ask for them."""
         return np.concatenate(self._mask).astype(np.bool_)
 
-    def render(self) -> None:
-        """There are no render modes."""
+    def state(self) -> Observation:
+        """The whole truth, in the order of `state_names`."""
+        return self._env.state()
+
+    def render(self) -> Frame | None:
+        return self._env.render()
 
     def close(self) -> None:
         self._env.close()

@@ -35,7 +35,7 @@ def head_of(match: Match, decisions: bool) -> head.Head:
 
 def teams_of(match: Match) -> dict[str, str]:
     """A side on which we field no bots goes by its colour, since whoever plays there is not our team."""
-    ours = {side: entrant.name for side, entrant in match.entrants.items() if match.settings.size(side)}
+    ours = {side: name for side, name in match.team_names.items() if match.settings.size(side)}
     return {side: ours.get(side, side) for side in match.settings.sides}
 
 

@@ -36,6 +36,7 @@ class Learner(Record):
     reach: Xyz  # from there
     rank: float  # its number in its team, from 0 to 1
     seconds: float  # of the match
+    rays: int
     combos: Annotated[list[int], len(COMBOS)]  # NOTHING for one that the game lacks
     # The positions that its mode has published, which stand in for points in a mode that has none.
     place_count: int

@@ -8,8 +8,10 @@ from fireteam.bots.kernels.tables import owned
 from fireteam.common.kernel import kernel, routine
 from fireteam.common.refs import array_at, record_at
 from fireteam.game.flat.records import DAMAGED, DROPPED, HIT, SPAWNED, TAKEN, PerceptRecord
+from fireteam.geometry.trace import trace
 from fireteam.geometry.triples import clamp, dot, length, load, sub, unit
 from fireteam.geometry.vec import Triple
+from fireteam.levels.terrain import solid_of
 from fireteam.physics.state import NOTHING
 from fireteam.rl.kernels.actions import write_mask
 from fireteam.rl.kernels.focus import KINDS, Learner, count_points, point_at, update_focus
@@ -36,7 +38,7 @@ _DESTINATION, _ENEMY, _TEAMMATE, _PROJECTILE, _ITEM, _BASE, _OPEN_POINT, _POINT 
         "point1",
     )
 )
-_CATEGORIES = len(CATEGORIES)
+_CATEGORIES, _RAY = len(CATEGORIES), len(OBSERVATION)
 
 _Out = Any  # an array of float32
 _Eye = tuple[
@@ -60,6 +62,7 @@ def observe(learners: list[Learner]) -> None:
             _write_self(out, learner, mind, eye)
             _write_players(out, learner, mind, eye)
             _write_things(out, learner, mind, eye)
+            _write_rays(out, learner, mind, eye)
         write_mask(learner, mind)
 
 
@@ -195,3 +198,13 @@ def _write_things(out: _Out, learner: Learner, mind: MindRecord, eye: _Eye) -> N
         if point.located:
             _bearing(out, at, eye, load(point.position))
         out[at + 4], out[at + 5] = point.owner == mind.side, point.owner not in (mind.side, NOTHING)
+
+
+@routine
+def _write_rays(out: _Out, learner: Learner, mind: MindRecord, eye: _Eye) -> None:
+    """From 1 for a wall at the bot's middle to 0 for none within reach, or in a level with no geometry."""
+    ground, (x, y, z), reach = record_at(record_at(mind.tables).ground), eye[0], 2 * eye[3]
+    for index in range(learner.rays if ground.has_terrain else 0):
+        heading = record_at(mind.percept).me.look.yaw + index * 2 * math.pi / learner.rays
+        end = x + reach * math.cos(heading), y + reach * math.sin(heading), z
+        out[_RAY + index] = 1.0 - trace(solid_of(record_at(ground.terrain)), eye[0], end, 0.0, 0.0)[0]

@@ -1,0 +1,61 @@
+"""The whole truth of a match as numbers from -1 to 1, for a critic in training. No policy gets it in play."""
+
+import math
+
+import numpy as np
+
+from fireteam.geometry.vec import Vec
+from fireteam.match.match import Match
+from fireteam.rl.layout import POINTS, Observation
+
+_PLAYER = ("alive", "x", "y", "z", "speed_x", "speed_y", "heading_x", "heading_y")
+_PLAYER_TOO = ("health", "armor", "adrenaline", "powerup", "has_flag", "firing")
+_FLAG = ("x", "y", "z", "taken", "dropped")
+_POINT = ("x", "y", "z", "red", "blue")
+_HALF_LEAD = 3.0  # as in an observation
+
+
+def state_names(match: Match) -> tuple[str, ...]:
+    sides, roster = match.settings.sides, match.world.briefing.roster
+    players = [seat.name for seat in sorted(roster, key=lambda seat: sides.index(seat.side))]
+    return (
+        "time_left",
+        *(f"{side}.lead" for side in sides),
+        *(f"{side}_flag.{field}" for side in ("red", "blue") for field in _FLAG),
+        *(f"point{number + 1}.{field}" for number in range(POINTS) for field in _POINT),
+        *(f"{name}.{field}" for name in players for field in (*_PLAYER, *_PLAYER_TOO)),
+    )
+
+
+def state_of(match: Match) -> Observation:
+    """In the order of `state_names`. All the numbers of a dead player or an absent thing are 0."""
+    view, briefing, sides = match.world.overview(), match.world.briefing, match.settings.sides
+    rules, nodes = briefing.rules, briefing.level.graph.points
+    low, high, speed = nodes.min(axis=0), nodes.max(axis=0), 2 * rules.movement.run_speed
+    centre, reach = (low + high) / 2, (high - low) / 2 + speed / 4
+
+    def placed(position: Vec | None) -> list[float]:
+        return [0.0] * 3 if position is None else list((np.array(position) - centre) / reach)
+
+    values = [1 - view.time / match.settings.seconds]
+    for side in sides:
+        lead = view.scores[side] - max(view.scores[other] for other in sides if other != side)
+        values.append(lead / (abs(lead) + _HALF_LEAD))
+    for flag in map(view.flags.get, ("red", "blue")):
+        values += (
+            [*placed(flag.position), flag.state == "taken", flag.state == "dropped"] if flag else [0] * 5
+        )
+    points = list(view.points.values())[:POINTS]
+    for point in points:
+        values += [*placed(point.position), point.owner == "red", point.owner == "blue"]
+    values += [0] * (len(_POINT) * (POINTS - len(points)))
+    living = {player.id: player for player in view.players}
+    for seat in sorted(briefing.roster, key=lambda seat: sides.index(seat.side)):
+        if (it := living.get(seat.id)) is None:
+            values += [0] * (len(_PLAYER) + len(_PLAYER_TOO))
+            continue
+        values += [1, *placed(it.position), it.velocity.x / speed, it.velocity.y / speed]
+        values += [math.cos(it.yaw), math.sin(it.yaw), it.health / rules.max_health]
+        values += [it.armor / (rules.max_armor or 1), it.adrenaline / (rules.max_adrenaline or 1)]
+        values += [it.powerup_seconds > 0, it.has_flag, it.firing]
+    return np.clip(np.array(values, np.float32), -1, 1)
