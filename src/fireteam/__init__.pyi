@@ -32,6 +32,7 @@ from fireteam.game.settings import other_side as other_side
 from fireteam.geometry.vec import Vec as Vec
 from fireteam.lab.comparison import compare as compare
 from fireteam.lab.grading.runner import grade as grade
+from fireteam.lab.results.side_by_side import side_by_side as side_by_side
 from fireteam.lab.series import Series as Series
 from fireteam.lab.series import play_series as play_series
 from fireteam.lab.tournament.reports import report as report

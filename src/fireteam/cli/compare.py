@@ -41,6 +41,7 @@ def compare(
     error_rate: Annotated[
         float, Option(metavar="P", help="The greatest chance of calling equal teams unequal.")
     ] = 0.05,
+    account: options.Account = False,
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -60,12 +61,17 @@ def compare(
             max_matches=max_matches,
             error_rate=error_rate,
             jobs=jobs,
+            account=account,
             variables=own,
             opponent_variables=other,
             on_result=_show if sys.stderr.isatty() else None,
             **settings,
         )
-    print(json.dumps(found.as_dict()) if as_json else found)
+    table = found.series.account if account else None
+    if as_json:
+        print(json.dumps(found.as_dict() | ({"account": table.as_dict()} if table else {})))
+    else:
+        print(f"{found}\n\n{table}" if table else found)
     warn(found.series.warnings[:1])
 
 

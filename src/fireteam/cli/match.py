@@ -69,6 +69,7 @@ def match(
     trace: Annotated[
         Path | None, Option(metavar="FILE", help="Save the commanders' plans, as problems to solve.")
     ] = None,
+    account: options.Account = False,
     force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -78,6 +79,10 @@ def match(
     given |= {"demo": demo, "realtime": realtime, "port": port, "log_wire": log_wire}
     settings = match_settings(given, changes)
     _check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
+    if watch and account:
+        raise InputError(
+            "--account does not go with --watch", cure="Play the same seed again without --watch"
+        )
     if watch:
         from fireteam.running.live.messages import MatchRequest
         from fireteam.studio.watched_match import watch as play_in_studio
@@ -101,6 +106,8 @@ def match(
             from fireteam.running.play import play_out
 
             game = Match(red, blue, settings, pairs("--var", variables), also or ())
+        if account:
+            game.keep_accounts()
         # The progress bar comes first, so that a recording sees what bots print before the bar does.
         with game, game.tracing(trace), _progress(game) as on_tick:
             result = play_out(game, on_tick, record, decisions)
@@ -108,7 +115,16 @@ def match(
 
 
 def _print_result(result: "MatchResult", as_json: bool) -> None:
-    print(json.dumps(result.as_dict())) if as_json else _print_scoreboard(result)
+    table = None
+    if result.accounts:
+        from fireteam.lab.results.side_by_side import side_by_side
+
+        table = side_by_side(result)
+    if as_json:
+        print(json.dumps(result.as_dict() | ({"account": table.as_dict()} if table else {})))
+    else:
+        _print_scoreboard(result)
+        print(f"\n{table}\n" if table else "", end="")
     sys.stdout.flush()
     warn(result.warnings)
 

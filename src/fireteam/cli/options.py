@@ -16,6 +16,9 @@ def one_of(names: Iterable[str]) -> str:
     return f"{', '.join(others)} or {last}."
 
 
+Account = Annotated[
+    bool, Option("--account", help="Also show the teams side by side, and where the loser fell short.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Strict = Annotated[bool, Option("--strict", help="Exit with 1 on warnings too.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Processes to use. [default: one a core]")]

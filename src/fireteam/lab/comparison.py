@@ -74,13 +74,14 @@ def compare(
     variables: Mapping[str, object] | None = None,
     opponent_variables: Mapping[str, object] | None = None,
     on_result: Callable[[Comparison], object] | None = None,
+    account: bool = False,
     **settings: Any,
 ) -> Comparison:
     """Play seed after seed from both sides, until a sequential test decides or `max_matches` is reached.
 
     Equal teams are called unequal with a chance of at most `error_rate`. Each seed is played on all the
     `maps`, and then `on_result` gets the comparison so far. Other keywords are match settings: `seed` is the
-    first, and what they give red is `team`'s.
+    first, and what they give red is `team`'s. `account` keeps what `series.account` needs.
     """
     if not (isinstance(max_matches, int) and 2 <= max_matches <= MAX_MATCHES):
         raise InputError(f"the cap cannot be {max_matches} matches", cure=f"Give from 2 to {MAX_MATCHES:,}")
@@ -97,7 +98,7 @@ def compare(
     teams = _label(team, opponent, variables), _label(opponent, team, opponent_variables)
     test = SequentialTest(error_rate)
     matches: list[Played] = []
-    with contextlib.closing(play_fixtures(fixtures, jobs)) as played:
+    with contextlib.closing(play_fixtures(fixtures, jobs, account)) as played:
         for sample in zip(*[played] * per_seed, strict=True):
             matches += sample
             share = test.add(statistics.fmean(each.points for each in sample))

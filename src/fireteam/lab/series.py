@@ -11,6 +11,7 @@ from fireteam.common.errors import InputError, UserCodeError
 from fireteam.game.settings import SIDES, Settings, other_side
 from fireteam.isolation.watchdog import watching
 from fireteam.isolation.workers import count_workers, run_all
+from fireteam.lab.results.side_by_side import SideBySide
 from fireteam.lab.validation import check_settings, refuse_repeats
 from fireteam.loading.lineup import TeamSource, identify
 from fireteam.match.match import Match
@@ -72,6 +73,15 @@ class Series:
     def warnings(self) -> list[str]:
         return [warning for match in self.matches for warning in match.result.warnings]
 
+    @property
+    def account(self) -> SideBySide:
+        """Where the teams differed, if the series was played with `account=True`."""
+        first, second, *_ = self.matches[0].result.teams.values()
+        table = SideBySide((first, second) if first != second else (f"{first} (first)", f"{second} (second)"))
+        for match in self.matches:
+            table.add(match.result, match.side)
+        return table
+
     def _pairs(self) -> Iterator[tuple[Played, Played]]:
         return zip(self.matches[::2], self.matches[1::2], strict=True)
 
@@ -88,6 +98,7 @@ class _Fixture(NamedTuple):
     teams: tuple[TeamSource, TeamSource]  # red and blue
     variables: dict[str, object]
     settings: dict[str, Any]
+    account: bool = False
 
 
 def play_series(
@@ -101,16 +112,18 @@ def play_series(
     variables: Mapping[str, object] | None = None,
     opponent_variables: Mapping[str, object] | None = None,
     on_result: Callable[[Played], object] | None = None,
+    account: bool = False,
     **settings: Any,
 ) -> Series:
     """Play each map, skill and seed from both sides, on `jobs` processes (by default, one for each core).
 
     `seeds` is a count from `seed`, or the seeds themselves. `on_result` gets each match. Other keywords are
-    match settings; what they give red is the first team's, whichever side it plays.
+    match settings; what they give red is the first team's, whichever side it plays. `account` keeps what
+    `Series.account` needs.
     """
     fixtures = arrange(team, opponent, maps, skills, seeds, variables, opponent_variables, settings)
     matches = []
-    for played in play_fixtures(fixtures, jobs):
+    for played in play_fixtures(fixtures, jobs, account):
         matches.append(played)
         if on_result:
             on_result(played)
@@ -163,8 +176,11 @@ def arrange(
     return fixtures
 
 
-def play_fixtures(fixtures: list[_Fixture], jobs: int | None) -> Generator[Played, None, None]:
+def play_fixtures(
+    fixtures: list[_Fixture], jobs: int | None, account: bool = False
+) -> Generator[Played, None, None]:
     """In their order, however many workers there are. Closing it ends the matches that are under way."""
+    fixtures = [fixture._replace(account=account) for fixture in fixtures]
     if capabilities_of(Settings().changed(fixtures[0].settings).world).remote:
         return run_all(_play, fixtures, 1)
     workers = count_workers(jobs)
@@ -181,6 +197,8 @@ def _keyed(side: str, variables: Mapping[str, object] | None) -> dict[str, objec
 
 def _play(fixture: _Fixture) -> Played:
     with _opened(fixture) as match:
+        if fixture.account:
+            match.keep_accounts()
         return Played(fixture.side, match.settings.skill(fixture.side), match.play())
 
 

@@ -18,7 +18,8 @@ from fireteam.isolation.stopwatch import Stopwatch, playing_time
 from fireteam.isolation.watchdog import watching
 from fireteam.loading.lineup import Entrant, TeamSource, identify
 from fireteam.match import commander_summary
-from fireteam.match.result import MatchResult, player_result
+from fireteam.match.account import AccountKeeper
+from fireteam.match.result import Account, MatchResult, player_result
 from fireteam.match.sides.local import LocalSide
 from fireteam.match.sides.opening import Access, open_sides
 from fireteam.match.sides.team_kernels import TEAM_KERNELS
@@ -55,6 +56,7 @@ class Match:
         self.entrants = _enter([red, blue, *([also] if isinstance(also, str) else also)], base)
         self.settings = _with_own_skills(base, self.entrants)
         self.observers: list[Observer] = []
+        self._accounts: Callable[[], dict[str, Account]] = dict
         by_side = split_by_side(variables or {}, self.settings.sides)
         self.stopwatch = Stopwatch(self.settings.timeout_seconds)
         with contextlib.ExitStack() as cleanup:
@@ -86,6 +88,11 @@ class Match:
         self._records, self._has_perceived = [each.records for each in self.sides.values()], False
         self.stuck = StuckMeter(2 * self.world.briefing.rules.movement.radius)
         self._began = playing_time() + self.world.other_cpu_seconds()
+
+    def keep_accounts(self) -> None:
+        """For the result. Call it before the first tick."""
+        self.observers.append(keeper := AccountKeeper(self.world))
+        self._accounts = keeper.accounts
 
     def perceive(self) -> None:
         """Give every team this tick's percepts. `tick` does it, unless somebody needed them sooner."""
@@ -151,6 +158,7 @@ class Match:
             players=sorted(players, key=lambda player: self.settings.sides.index(player.side)),
             commanders=commanded,
             warnings=[*self.warnings, *filter(None, warnings)],
+            accounts=self._accounts(),
         )
 
     @contextlib.contextmanager

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from fireteam.game.scoreboard import Tally
     from fireteam.game.world import Seat
 
+Account = dict[str, dict[str, float]]  # one side's sums, by topic and name
+
 
 class PlayerResult(msgspec.Struct, frozen=True, kw_only=True):
     name: str
@@ -51,10 +53,11 @@ class MatchResult(msgspec.Struct, frozen=True, kw_only=True):
     players: list[PlayerResult]
     commanders: dict[str, CommanderResult] = {}  # by side
     warnings: list[str] = []
+    accounts: dict[str, Account] = {}  # by side, if they were asked for; `side_by_side` reads them
 
     def as_dict(self) -> dict[str, Any]:
         """As `fireteam match --json` prints it."""
-        return dict(msgspec.to_builtins(self))
+        return {key: it for key, it in msgspec.to_builtins(self).items() if it or key != "accounts"}
 
 
 def player_result(seat: "Seat", tally: "Tally", stuck_seconds: float) -> PlayerResult:

@@ -21,6 +21,7 @@ def play(
     trace: str | os.PathLike[str] | None = None,
     record: str | os.PathLike[str] | None = None,
     decisions: bool = False,
+    account: bool = False,
     **settings: Any,
 ) -> MatchResult:
     """Play one match. Keywords are its settings: `map`, `seed`, `minutes`, `size`, `skill` and the rest.
@@ -30,9 +31,12 @@ def play(
     `variables` sets plan variables, as in {"red.radio": False}. `on_tick` gets the game time and the score.
     `trace` is a file for the commanders' plans.
     `record` is a file for a recording, to which `decisions` adds traces, beliefs and weapon scores.
+    `account` keeps what `side_by_side` needs to say why a team lost.
     """
     with Match(red, blue, settings, variables, also) as match, match.tracing(trace):
         log_warnings(match)
+        if account:
+            match.keep_accounts()
         return play_out(match, on_tick, record, decisions)
 
 

@@ -1,5 +1,6 @@
 """The report's sections on how the teams played."""
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import quote
 
@@ -38,6 +39,21 @@ def forfeits(summary: Summary) -> Section:
         "scores, leads, heat maps and bots' figures."
     )
     return Section("Forfeits", [text, *blocks] if blocks else [])
+
+
+def accounts(summary: Summary) -> Section:
+    teams = [team for team in summary.teams if team in summary.accounts]
+    if len(teams) == 2:
+        summary.accounts[teams[0]].teams = teams[0], teams.pop()
+    folds = []
+    for table in map(summary.accounts.__getitem__, teams):
+        rows: list[Line] = []
+        for topic, figures in itertools.groupby(table.figures, lambda figure: figure.topic):
+            rows += [[topic * (at == 0), each.name, *each.texts] for at, each in enumerate(figures)]
+        blocks: list[Block] = [*table.reasons, Table(["", "", *table.teams], rows, layout="ll")]
+        folds.append(Fold(" beside ".join(table.teams), blocks, open=len(teams) == 1))
+    text = "Means for one match. The sentences name the clearest differences, which need not be the causes."
+    return Section("Side by side", [text, *folds] if folds else [])
 
 
 def scores(summary: Summary) -> Section:

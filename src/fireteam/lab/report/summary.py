@@ -10,6 +10,7 @@ from fireteam.lab.report import results_csv
 from fireteam.lab.report.heat_maps import MapHeat
 from fireteam.lab.results.bot_totals import BotTotals, add_side
 from fireteam.lab.results.rows import Row
+from fireteam.lab.results.side_by_side import SideBySide
 from fireteam.lab.results.standings import rank
 from fireteam.lab.results.team_records import Game, forfeits_of, games_of, split
 
@@ -39,6 +40,7 @@ class Summary:
         self.games: list[Game] = []  # each match twice, once for each team
         self.listed: defaultdict[frozenset[str], list[Listed]] = defaultdict(list)
         self.bots: defaultdict[str, list[BotTotals]] = defaultdict(list)
+        self.accounts: dict[str, SideBySide] = {}  # of each team, beside all its opponents
         self.heat: dict[str, MapHeat] = {}
         self.troubles: dict[str | None, Trouble] = {}  # by the team to blame
         self.warnings: defaultdict[str, list[str]] = defaultdict(list)  # by team
@@ -73,6 +75,9 @@ class Summary:
             figures = row.figures.bots if row.figures else ()
             add_side(self.bots[team], players, figures, row.result.game_seconds)
             self.warnings[team] += [text for text in row.result.warnings if _side_of(text) == side]
+            if row.result.accounts:  # which earlier versions did not keep
+                table = self.accounts.setdefault(team, SideBySide((team, "the opposition")))
+                table.add(row.result, side)
             if row.figures:
                 if row.map not in self.heat:
                     self.heat[row.map] = MapHeat(row.figures)

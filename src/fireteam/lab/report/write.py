@@ -15,7 +15,7 @@ from fireteam.lab.results.standings import Standings
 
 _SECTIONS = (
     *(verdicts.standings, details.forfeits, verdicts.head_to_head, verdicts.sides),
-    *(details.scores, details.heat_maps, details.bots, details.matches),
+    *(details.accounts, details.scores, details.heat_maps, details.bots, details.matches),
 )
 
 

@@ -136,6 +136,7 @@ class _Worker:
                 )
             metrics = MetricsObserver(match)
             match.observers.append(metrics)
+            match.keep_accounts()
             if job.task == "open":
                 if job.scenario:
                     load_script(job.scenario)
