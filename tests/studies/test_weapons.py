@@ -105,7 +105,7 @@ def test_a_bad_number_of_hits_leaves_no_folder(tmp_path, study, hits, message):
     assert not (tmp_path / "out").exists()
 
 
-def test_the_study_trains_three_times_against_each_enemy_and_shares_no_luck(tmp_path, monkeypatch):
+def test_the_study_trains_three_times_against_each_enemy_with_new_weights_and_seeds(tmp_path, monkeypatch):
     def column(file, name):
         with file.open(newline="") as rows:
             return tuple(row[name] for row in csv.DictReader(rows))
@@ -115,7 +115,7 @@ def test_the_study_trains_three_times_against_each_enemy_and_shares_no_luck(tmp_
     assert [each.outcome != "not tested" for each in result.findings] == [True] * 4
     models = [read_model(path) for path in tmp_path.glob("arena-*.json")]
     assert {each.samples for model in models for each in model.networks} == {20}
-    assert len({column(path, "distance")[:20] for path in tmp_path.glob("*.csv")}) == len(models) == 6
+    assert len({tuple(model.networks[0].output) for model in models}) == len(models) == 6
     assert len({seed for path in tmp_path.glob("*/results.csv") for seed in column(path, "seed")}) == 3
     assert (tmp_path / "arena-stock6-20-hits.csv").exists(), "the name that released folders have"
     assert "Repeat 3" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -23,7 +23,7 @@ from fireteam.training.weapons.usage import play_for_usage
 OPTIONS = ("seeds", "hits")
 
 _SEEDS_APART = 1_000_000  # from one repeat to the next, which is more than any repeat plays
-_PRACTICE_SEEDS = 1_000  # from a repeat's first seed to that of its first practice match
+_PRACTICE_SEEDS = 1_000  # that of the first practice match, which is far from those of the duels
 _RANDOM_ON_SIGHT = Path(__file__).with_name("random_on_sight.py")
 _ON_WORLD = {
     "arena": "The game is Fireteam's arena, on our own map crucible, and the enemy is our stock bot.",
@@ -47,8 +47,8 @@ def run(request: Request) -> Study:
     repeats = [_repeat(request, setting, number) for number in range(setting.repeats)]
     training = (
         f"Each network learned from {setting.hits:,} hits; the paper's had about 30,000. The paper trains "
-        f"once against each enemy. We do the whole experiment {setting.repeats} times, and count each time "
-        "as one sample, so the intervals include the luck of training."
+        f"once against each enemy. We train {setting.repeats} times on the same hits, and count each "
+        "training with its duels as one sample, so the intervals include the luck of training."
         if setting.trainers
         else "This quick run trains nothing, and plays the shipped networks."
     )
@@ -94,8 +94,8 @@ def _repeat(request: Request, setting: Setting, number: int) -> Repeat:
 
 def _train(request: Request, setting: Setting, skill: int, number: int) -> str:
     """Go on with the samples and the model for one enemy. Gives the model's name within the folder."""
-    name = _numbered(f"{request.world}-{setting.enemy}{skill}-{setting.hits}-hits", number)
-    samples, model = request.folder / f"{name}.csv", request.folder / f"{name}.json"
+    name = f"{request.world}-{setting.enemy}{skill}-{setting.hits}-hits"
+    samples, model = request.folder / f"{name}.csv", request.folder / f"{_numbered(name, number)}.json"
     enemy = f"{setting.enemy}@{skill}"
     collected = collect_samples(
         samples,
@@ -105,9 +105,9 @@ def _train(request: Request, setting: Setting, skill: int, number: int) -> str:
         shots=setting.hits,
         hits=True,
         primary=True,
-        seed=number * _SEEDS_APART + _PRACTICE_SEEDS,
+        seed=_PRACTICE_SEEDS,
         jobs=request.jobs,
-        on_progress=request.progress_of(f"hits on {enemy}, repeat {number + 1}"),
+        on_progress=request.progress_of(f"hits on {enemy}"),
     )
     if collected.matches or not model.is_file():
         model.unlink(missing_ok=True)  # or an interruption would leave it to pass for the new one

@@ -27,7 +27,7 @@ class Setting(NamedTuple):
 
 
 class Repeat(NamedTuple):
-    """The whole experiment once. Repeats share no samples, first weights or seeds, so are independent."""
+    """One training against each enemy, and its duels. Repeats share the hits, but no weights or seeds."""
 
     records: Mapping[str, Record]  # by bot, with frags for scores
     model: Model  # the one trained on an inhuman
