@@ -80,7 +80,8 @@ def _repeat(request: Request, setting: Setting, number: int) -> Repeat:
         entries=[*(Entry(name, source, skill=SKILL) for name, source in sources.items()), *enemies],
         pairs=[(name, enemy.name) for name in sources for enemy in enemies],
         seeds=range(first, first + setting.seeds),
-        settings={"world": request.world, "mode": "dm", "minutes": setting.minutes},
+        # Its files are the study's own, and a process for each would double the time of a duel.
+        settings={"world": request.world, "mode": "dm", "minutes": setting.minutes, "isolation": "none"},
         folder=request.folder,
     )
     rows = request.play(_numbered("duels", number), tournament)
