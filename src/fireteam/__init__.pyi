@@ -16,6 +16,8 @@ from fireteam.bots.memory.level_tables import Item as Item
 from fireteam.bots.memory.points import PointBelief as PointBelief
 from fireteam.bots.navigation.base_routes import crossings as crossings
 from fireteam.bots.navigation.refusal import Refusal as Refusal
+from fireteam.bots.plans.library.odds import capture_odds as capture_odds
+from fireteam.bots.plans.library.odds import fight_odds as fight_odds
 from fireteam.bots.skills.explorer import Explorer as Explorer
 from fireteam.bots.skills.guard import guard as guard
 from fireteam.bots.skills.item_finder import ItemFinder as ItemFinder
@@ -39,6 +41,7 @@ from fireteam.lab.tournament.reports import report as report
 from fireteam.lab.tournament.runner import run_tournament as run_tournament
 from fireteam.lab.tuning.tune import tune as tune
 from fireteam.levels.level import Level as Level
+from fireteam.loading.learned_senses import learned_sense as learned_sense
 from fireteam.match.result import MatchResult as MatchResult
 from fireteam.posh.primitives import Result as Result
 from fireteam.posh.primitives import action as action
@@ -48,6 +51,7 @@ from fireteam.running.play import play as play
 from fireteam.running.scenario import Scenario as Scenario
 from fireteam.running.serving.serve import serve as serve
 from fireteam.studies.catalogue import run_study as run_study
+from fireteam.training.senses.learn import learn_sense as learn_sense
 from fireteam.training.strategy.learn import learn_strategy as learn_strategy
 from fireteam.training.weapons.collect import collect_samples as collect_samples
 from fireteam.training.weapons.plots import plot_weapons as plot_weapons

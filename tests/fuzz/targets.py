@@ -15,6 +15,7 @@ from support.quake_files import YARD_AREAS, make_aas
 from fireteam.lab.tournament.file import read_tournament
 from fireteam.levels.mapfile.reader import read_map
 from fireteam.levels.trenchbroom.reader import read_drawn_map
+from fireteam.loading.learned_senses import learned_sense
 from fireteam.training.weapons.samples import read_samples
 from fireteam.worlds.gamebots.protocol.codec import UT2004
 from fireteam.worlds.gamebots.protocol.ut99.dialect import UT99
@@ -51,6 +52,9 @@ TARGETS = {
     "recording": Target(use_blocks, ".ftrec", recording_seeds, ("recording", "studio"), mutations.msgpack),
     "model": Target(
         use_model, ".json", files("tests/promises/samples/model-v1.json"), ("bots.combat.model_file",)
+    ),
+    "sense": Target(
+        learned_sense, ".json", files("tests/promises/samples/sense-v1.json"), ("bots.plans.learned",)
     ),
     "samples": Target(read_samples, ".csv", files("tests/promises/samples/*.csv"), ("training",)),
     "team": Target(

@@ -40,13 +40,17 @@ def test_a_point_is_owned_from_when_it_is_taken():
     ("share", "where"), [(0.1, "at the enemy's end"), (0.5, "in the middle"), (0.9, "at its own end")]
 )
 def test_a_run_ends_where_its_carrier_dies(share, where):
-    with ft.Scenario(map=YARD) as scene:
+    class Quitter(ft.Bot):
+        def think(self):
+            if self.time == 1:
+                self.respawn()
+
+    with ft.Scenario(Quitter, map=YARD) as scene:
         scene._match.keep_accounts()
         start, end = scene.level.bases["blue"], scene.level.bases["red"]
         scene.place("red-1", start)
         scene.run(0.5)
         scene.place("red-1", start + (end - start) * share + (300, 0, 0))
-        scene.red[0].respawn()
         scene.run(1)
         assert scene._match.result().accounts["red"]["runs"] == {f"killed {where}": 1}
 

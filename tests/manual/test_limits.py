@@ -73,8 +73,12 @@ ROWS = {
         "training.weapons.samples: MAX_BYTES training.weapons.csv_table: _LONGEST_LINE "
         "training.weapons.samples: _LARGEST"
     ),
-    "A weapon model": "bots.combat.model_file: MAX_BYTES",
-    "Fire modes, in either": "bots.combat.model_file: MAX_NETWORKS MAX_NAME",
+    "A weapon model": "neural.model_files: MAX_BYTES",
+    "Fire modes, in either": "bots.combat.model_file: MAX_NETWORKS neural.model_files: MAX_NAME",
+    "A learned sense": (
+        "neural.model_files: MAX_BYTES bots.plans.learned.model_file: MAX_INPUTS "
+        "bots.plans.learned.readings: MAX_TEXT training.senses.learn: MAX_MATCHES"
+    ),
     "A GameBots line": "worlds.gamebots.protocol.codec: LONGEST_LINE MOST_KEYS",
     "Malformed lines in a row, from a client": "worlds.gamebots.server.wire: MOST_RUBBISH",
     "Lines from a server": (

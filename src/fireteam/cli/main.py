@@ -16,6 +16,7 @@ from fireteam.cli import (
     new,
     plan,
     report,
+    senses,
     serve,
     studio,
     study,
@@ -67,6 +68,7 @@ app.add_typer(htn.app, name="htn")
 app.add_typer(maps.app, name="maps")
 app.add_typer(plan.app, name="plan")
 app.add_typer(weapons.app, name="weapons")
+app.add_typer(senses.app, name="senses")
 
 
 def main() -> None:

@@ -1,17 +1,14 @@
 """`fireteam weapons`."""
 
-import contextlib
 import json
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 from fireteam.cli.options import AsJson, Jobs, Maps, World
-from fireteam.cli.output import interruptible, output_to_stderr, warn
-from fireteam.common.progress import Progress
+from fireteam.cli.output import interruptible, output_to_stderr, progress_bar, warn
 
 app = Typer(help="Collect samples of shots, train a weapon model on them, and plot it.", no_args_is_help=True)
 
@@ -42,7 +39,7 @@ def collect(
     from fireteam.training.weapons.collect import collect_samples
 
     advice = f"The samples so far are in {out}; run again without --force to go on."
-    with interruptible(advice), _progress("Collecting") as show:
+    with interruptible(advice), output_to_stderr(), progress_bar() as show:
         done = collect_samples(
             out,
             world=world,
@@ -86,7 +83,7 @@ def train(
     """Train a network for each weapon."""
     from fireteam.training.weapons.train import train_weapons
 
-    with _progress("Training") as show:
+    with output_to_stderr(), progress_bar() as show:
         fits = train_weapons(
             samples, out, method=method, epochs=epochs, seed=seed, jobs=jobs, force=force, on_progress=show
         )
@@ -122,15 +119,3 @@ def plot(
     print(json.dumps({"files": files}) if as_json else "\n".join(files))
     if samples is None:
         print("With --samples FILE it also plots predicted against real damage.", file=sys.stderr)
-
-
-@contextlib.contextmanager
-def _progress(doing: str) -> Iterator[Progress]:
-    """Whatever an opponent's code prints meanwhile goes to standard error, like the bar."""
-    from rich.console import Console
-    from rich.progress import Progress as Bar
-
-    bar = Bar(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-    with output_to_stderr(), bar:
-        task = bar.add_task(doing, total=None)
-        yield lambda _, done, total: bar.update(task, completed=done, total=total)

@@ -14,6 +14,7 @@ from fireteam.common.toml import TomlFile
 from fireteam.htn import check_domain, load_domain, parse_problems
 from fireteam.isolation.namespace import Namespace
 from fireteam.isolation.process_state import ProcessState
+from fireteam.loading.primitives import modules_of
 from fireteam.loading.team_file import CommanderTable, Variables, find_file, read_variants
 from fireteam.teams.catalogue import DOMAINS
 
@@ -77,7 +78,7 @@ def vocabulary_for(path: Path) -> tuple[dict[str, int], dict[str, int]]:
 
 def _vocabulary(domain: Path, extensions: list[Path], namespace: Namespace) -> Vocabulary:
     beside = [path for path in [domain.with_suffix(".py")] if path.is_file()]
-    return Vocabulary([facts, orders, *map(namespace.run, beside + extensions)])
+    return Vocabulary([facts, orders, *modules_of(beside + extensions, namespace)])
 
 
 def _overridden(table: CommanderTable, variables: Variables) -> CommanderTable:

@@ -2,10 +2,12 @@
 
 import contextlib
 from pathlib import Path
+from types import ModuleType
 
 from fireteam.bots.plans.library import shooter_registry
 from fireteam.isolation.namespace import Namespace
 from fireteam.isolation.process_state import ProcessState
+from fireteam.posh.primitives import primitive_of
 from fireteam.posh.registry import Registry
 
 _SHARED_NAME = "primitives.py"
@@ -19,9 +21,25 @@ def files_beside(plan: Path) -> list[Path]:
 
 def registry_with(files: list[Path], namespace: Namespace) -> Registry:
     registry = shooter_registry()
-    for file in files:
-        registry.add_module(namespace.run(file))
+    for module in modules_of(files, namespace):
+        registry.add_module(module)
     return registry
+
+
+def modules_of(files: list[Path], namespace: Namespace) -> list[ModuleType]:
+    """A learned sense's file stands for a module that holds it. Its inputs may be senses of earlier files."""
+    modules: list[ModuleType] = []
+    for file in files:
+        modules.append(_holding(file, modules) if file.suffix.lower() == ".json" else namespace.run(file))
+    return modules
+
+
+def _holding(model: Path, earlier: list[ModuleType]) -> ModuleType:
+    from fireteam.loading.learned_senses import learned_sense  # only now, since few teams have one
+
+    module, senses = ModuleType(model.stem), (each for it in earlier for each in vars(it).values())
+    vars(module)["learned"] = learned_sense(model, senses=filter(primitive_of, senses))
+    return module
 
 
 def registry_apart(files: list[Path]) -> Registry:

@@ -3,8 +3,10 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fireteam.neural.kernels import Floats
 from fireteam.neural.network import Network
@@ -15,6 +17,32 @@ Fitting = Iterator[tuple[int, float | None]]  # the same after every epoch; None
 _MEASURED_EPOCHS = 40  # of a fixed number, spaced evenly on a logarithmic axis
 _PROGRESS = 1e-5  # share of the error that counts as an improvement
 _SLOWER = 0.7  # factor on the rate after an epoch that did not help
+_SPREAD = 6.0  # while learning, inputs run over this width around 0, where it goes quickest
+
+
+def centred(xs: Floats) -> Floats:
+    """From inputs in [0, 1]."""
+    return _SPREAD * (xs - 0.5)
+
+
+def uncentred(network: Network) -> Network:
+    """One that gives for plain inputs what `network` gives for `centred` ones."""
+    hidden = network.hidden
+    hidden[:, :-1] *= _SPREAD
+    hidden[:, -1] -= 0.5 * hidden[:, :-1].sum(axis=1)
+    return Network(hidden, network.output, squashed=network.squashed)
+
+
+def held_out(groups: NDArray[Any], folds: int, dice: np.random.Generator) -> tuple[NDArray[np.bool_], ...]:
+    """Which samples teach, which say when to stop, and which measure the error. The last two get a fold each.
+
+    Samples of one group resemble each other, so whole groups are held out; failing that, runs of rows.
+    """
+    _, groups = np.unique(groups, return_inverse=True)
+    if groups.max() + 1 < folds:
+        groups = np.arange(len(groups)) * 3 * folds // len(groups)
+    fold = dice.permutation(groups.max() + 1)[groups] % folds
+    return fold > 1, fold == 1, fold == 0
 
 
 def for_epochs(

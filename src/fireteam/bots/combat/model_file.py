@@ -1,7 +1,5 @@
 """A weapon model as a JSON file. docs/reference/weapons.md explains the format."""
 
-import re
-import textwrap
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,21 +9,16 @@ from msgspec import Meta
 from fireteam.bots.combat.model_inputs import INPUTS
 from fireteam.bots.combat.weapons import Choice, choice_name
 from fireteam.common.errors import InputError, Place, unknown
-from fireteam.common.files import read_text, write_file
+from fireteam.common.files import write_file
+from fireteam.neural.model_files import NARROWEST, Count, Format, Name, Number, Units, read_model_file
 from fireteam.neural.network import Network, Scale
 
-FORMAT, VERSION = "fireteam weapon model", 1
-MAX_BYTES = 5_000_000
 MAX_NETWORKS = 64
-MAX_NAME = 64  # characters
 
 Method = Literal["paper", "expected"]
-Number = Annotated[float, Meta(ge=-1e12, le=1e12)]
-Count = Annotated[int, Meta(ge=0, le=10**12)]
-Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=r"^\w*\Z")]  # since errors print it
 
-_NARROWEST = 0.001  # of a scale, which is divided by; also the lowest start of a logarithmic one
 _REMAKE = "Make one with `fireteam weapons train`"
+_FORMAT = Format("weapon model", 1, _REMAKE)
 
 
 class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,7 +40,7 @@ class WeaponNetwork(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
     error: Number  # root mean square, in the unit of the output
     constant_error: Number  # of always guessing the mean
     curve: list[tuple[Count, Number]]  # epochs done, and the error then
-    hidden: Annotated[list[list[Number]], Meta(min_length=1, max_length=1024)]
+    hidden: Units
     output: list[Number]
 
     @property
@@ -56,8 +49,8 @@ class WeaponNetwork(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
 
 
 class Model(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    format: str = FORMAT
-    version: int = VERSION
+    format: str = _FORMAT.label
+    version: int = _FORMAT.version
     game: Name
     method: Method
     inputs: Annotated[list[Input], Meta(min_length=1, max_length=len(INPUTS))]
@@ -76,29 +69,9 @@ class Model(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
         return [usual.get(name, 0.0) for name in INPUTS]
 
 
-class _Label(msgspec.Struct):
-    format: str = ""
-    version: int = 0
-
-
 def read_model(path: Path) -> Model:
-    text, place = read_text(path, MAX_BYTES), Place(str(path))
-    try:
-        label = msgspec.json.decode(text, type=_Label)
-        if label.format != FORMAT:
-            raise InputError("this is not a weapon model", place, _REMAKE)
-        if label.version != VERSION:
-            cause = f"the model is of version {label.version}, and this Fireteam reads version {VERSION}"
-            raise InputError(cause, place, "Upgrade Fireteam, or train it again")
-        model = msgspec.json.decode(text, type=Model)
-    except (msgspec.DecodeError, RecursionError) as error:
-        if found := re.search(r"\(byte (\d+)\)", str(error)):
-            place = Place(str(path), text.encode().count(b"\n", 0, int(found[1])) + 1)
-        detail = textwrap.shorten(
-            "".join(filter(str.isprintable, str(error)[:1000])), 200
-        )  # it may quote the file
-        raise InputError(f"this is not a sound weapon model: {detail}", place, _REMAKE) from None
-    _check(model, place)
+    model = read_model_file(path, _FORMAT, Model)
+    _check(model, Place(str(path)))
     return model
 
 
@@ -106,7 +79,7 @@ def _check(model: Model, place: Place) -> None:
     for each in model.inputs:
         if each.name not in INPUTS:
             raise unknown("input", each.name, INPUTS, place)
-        if each.high - each.low < _NARROWEST or (each.log and each.low < _NARROWEST):
+        if each.high - each.low < NARROWEST or (each.log and each.low < NARROWEST):
             raise InputError(
                 f"the input {each.name} cannot run from {each.low} to {each.high}", place, _REMAKE
             )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from fireteam.bots.commander.state import TeamState
 from fireteam.bots.commander.vocabulary import fact
+from fireteam.bots.plans.library import odds
 
 _NEAR = 4.0  # seconds of running, in a straight line
 
@@ -188,3 +189,15 @@ def published_to(team: TeamState) -> Rows:
 def published_as(team: TeamState) -> Rows:
     """The id and side by which published values name the bot. It holds once the mode has published any."""
     return [(bot.name, bot.id, bot.side) for bot in team.bots.values() if bot._mind.published]
+
+
+@fact("bot", "odds")
+def fight_odds(team: TeamState) -> Rows:
+    """The learned odds, from 0 to 1, that a bot which sees an enemy wins the fight."""
+    return [(bot.name, odds.fight_odds(bot)) for bot in team.living if bot.enemies.visible]
+
+
+@fact("bot", "odds")
+def capture_odds(team: TeamState) -> Rows:
+    """The learned odds, from 0 to 1, that the carrier gets the flag home."""
+    return [(bot.name, odds.capture_odds(bot)) for bot in team.living if bot.me.has_flag]

@@ -32,10 +32,14 @@ def fact(*parameters: str) -> Callable[[T], T]:
         raise TypeError('name the arguments of a fact, as in @ft.fact("bot", "weapon")')
 
     def mark(function: T) -> T:
-        setattr(function, _MARK, Word("fact", _spelt(function), parameters, function))
+        mark_as_fact(function, parameters, function)
         return function
 
     return mark
+
+
+def mark_as_fact(named: Callable[..., Any], parameters: tuple[str, ...], rows: Callable[..., Any]) -> None:
+    setattr(named, _MARK, Word("fact", _spelt(named), parameters, rows))
 
 
 def order(function: T) -> T:

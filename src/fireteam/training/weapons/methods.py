@@ -10,7 +10,7 @@ from fireteam.bots.combat.model_file import Input
 from fireteam.bots.combat.model_inputs import INPUTS
 from fireteam.bots.combat.weapons import Choice, choice_name
 from fireteam.common.errors import InputError, Place
-from fireteam.neural.fitting import Fitting, for_epochs, until_no_better
+from fireteam.neural.fitting import Fitting, centred, for_epochs, held_out, uncentred, until_no_better
 from fireteam.neural.kernels import Floats
 from fireteam.neural.network import Network, Scale, scaled
 from fireteam.training.weapons.samples import Samples, Shots
@@ -22,7 +22,6 @@ LEAST_HITS = 20
 EXPECTED_INPUTS = ("distance", "angle", "speed", "sideways", "skill")  # height and own speed add nothing
 EXPECTED_EPOCHS = 300  # at the most
 _UNITS, _RATE, _PATIENCE = 16, 0.003, 20
-_SPREAD = 6.0  # while learning, inputs run over this width around 0, where it goes quickest
 _FOLDS = 7  # of the matches: one says when to stop, one measures the error, and the rest teach
 _LEAST_RATE = 0.1  # damage a second; an exponential cannot start from none
 _LEAST_SHOTS = 100
@@ -96,27 +95,19 @@ def expected_lessons(
 
 
 def _expected_lesson(shots: Shots, scales: Sequence[Scale], epochs: int, dice: np.random.Generator) -> Lesson:
-    # Shots of one match resemble each other, so whole matches are held out; failing that, runs of rows.
-    _, groups = np.unique(shots.matches, return_inverse=True)
-    if groups.max() + 1 < _FOLDS:
-        groups = np.arange(len(groups)) * 3 * _FOLDS // len(groups)
-    folds = dice.permutation(groups.max() + 1)[groups] % _FOLDS
-    taught, validated, tested = folds > 1, folds == 1, folds == 0
+    taught, validated, tested = held_out(shots.matches, _FOLDS, dice)
     xs, rates = scaled(shots.situations, scales), damage_rates(shots)
     mean = max(float(rates[taught].mean()), _LEAST_RATE)
-    centred, ys = _SPREAD * (xs - 0.5), rates / mean
+    inputs, ys = centred(xs), rates / mean
     network = Network.random(len(scales), _UNITS, dice, squashed=False)
     network.weights[-2:] = 0  # so that it starts as the constant guess
-    training, validation = (centred[taught], ys[taught]), (centred[validated], ys[validated])
+    training, validation = (inputs[taught], ys[taught]), (inputs[validated], ys[validated])
     fitting = until_no_better(network, training, validation, epochs, _PATIENCE, _RATE, dice)
 
     def finish() -> tuple[Network, float, float]:
-        """Fold the centring into the weights, so that inputs in [0, 1] give damage a second."""
-        hidden, output = network.hidden, network.output
-        hidden[:, :-1] *= _SPREAD
-        hidden[:, -1] -= 0.5 * hidden[:, :-1].sum(axis=1)
-        output[-1] += math.log(mean)
-        plain = Network(hidden, output, squashed=False)
+        """So that inputs in [0, 1] give damage a second."""
+        plain = uncentred(network)
+        plain.weights[-1, 0] += math.log(mean)
         constant_error = float(np.mean((rates[tested] - mean) ** 2) ** 0.5)
         return plain, plain.error(xs[tested], rates[tested]), constant_error
 

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fireteam.bots.combat.model_file import MAX_NAME, MAX_NETWORKS
+from fireteam.bots.combat.model_file import MAX_NETWORKS
 from fireteam.bots.combat.model_inputs import INPUTS
 from fireteam.bots.combat.weapons import Choice
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.neural.kernels import Floats
+from fireteam.neural.model_files import MAX_NAME
 from fireteam.training.weapons.csv_table import Table, plain_name
 from fireteam.training.weapons.games import check_choice
 from fireteam.training.weapons.sample_log import VERSION

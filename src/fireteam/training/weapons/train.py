@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from fireteam.bots.combat.model_file import Model, WeaponNetwork, scales_of, write_model
 from fireteam.bots.combat.model_inputs import INPUTS
@@ -16,6 +15,7 @@ from fireteam.common.files import refuse_to_replace
 from fireteam.common.progress import Progress
 from fireteam.isolation.workers import count_workers
 from fireteam.neural.fitting import fit_together
+from fireteam.neural.model_files import shortened
 from fireteam.training.weapons import methods
 from fireteam.training.weapons.games import rules_of, world_with
 from fireteam.training.weapons.samples import Samples, read_samples
@@ -111,16 +111,11 @@ def _teach(
             weapon=choice.weapon,
             secondary=choice.secondary,
             samples=lesson.samples,
-            error=_short(error)[0],
-            constant_error=_short(constant_error)[0],
-            curve=[(epoch, _short(value)[0]) for epoch, value in curve],
-            hidden=[_short(unit) for unit in network.hidden],
-            output=_short(network.output),
+            error=shortened(error)[0],
+            constant_error=shortened(constant_error)[0],
+            curve=[(epoch, shortened(value)[0]) for epoch, value in curve],
+            hidden=[shortened(unit) for unit in network.hidden],
+            output=shortened(network.output),
         )
         networks.append(taught)
     return networks
-
-
-def _short(values: ArrayLike) -> list[float]:
-    """To six figures, which keeps the file small."""
-    return [float(f"{value:.6g}") for value in np.ravel(values)]

@@ -6,7 +6,7 @@ from fireteam.posh.registry import Registry
 
 _TOPICS = (
     *("body", "flags", "items", "players", "roles", "travel"),
-    *("fighting", "radio", "orders", "skirmish", "published"),
+    *("fighting", "radio", "orders", "skirmish", "published", "odds"),
 )
 
 

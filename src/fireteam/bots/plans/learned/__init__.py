@@ -1,0 +1,1 @@
+"""Senses that a network has learned from other senses."""

@@ -1,0 +1,1 @@
+"""Learn a sense: the odds of an outcome, from other senses."""
