@@ -1,6 +1,8 @@
 import pytest
-from support.map_making import ROOM, SAMPLE, SPAWN, load
+from support.map_making import ROOM, SAMPLE, SPAWN, load, write_map
 
+import fireteam as ft
+from fireteam.common.errors import InputError
 from fireteam.levels.check import measure
 from fireteam.match.arena_maps import arena_map, map_problems
 
@@ -38,6 +40,14 @@ def test_a_spawn_room_may_have_no_way_in_but_a_flag_may_not_lie_there(tmp_path):
     assert problems(tmp_path, text + 'items = [{ type = "minigun", at = [400, 400, 300] }]') == []
     flags = 'flags = [{ at = [400, 400, 300], side = "red" }, { at = [-400, 0, 0], side = "blue" }]'
     assert problems(tmp_path, text + flags) == [(4, "the red flag at (400, 400, 344) cannot be reached")]
+
+
+def test_a_match_is_refused_only_if_its_own_objective_is_out_of_reach(tmp_path):
+    flags = 'flags = [{ at = [400, 400, 300], side = "red" }, { at = [-400, 0, 0], side = "blue" }]'
+    path = str(write_map(tmp_path, ROOM + SPAWN + TOWER + flags))
+    with pytest.raises(InputError, match=r"test.toml:4:10: the red flag at .* cannot be reached"):
+        ft.play("stock", "stock", map=path, mode="ctf", minutes=0.01)
+    assert ft.play("stock", "stock", map=path, mode="tdm", minutes=0.01).mode == "tdm"
 
 
 def test_a_device_that_leads_nowhere_is_reported_at_its_row(tmp_path):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support.proving_ground import FLOOR, MOVEMENT, Ground, block, standing
 
-from fireteam.geometry.brushes import Box
+from fireteam.geometry.brushes import Box, wedge
 from fireteam.geometry.solid import pack
 from fireteam.levels.generate.prover import Prover
 from fireteam.physics.movement import Link, LinkKind, Motion
@@ -101,3 +101,13 @@ def test_compiled_and_interpreted_movement_take_the_same_time():
     ground.body.dodge_wait = 0.0  # it counts down in every step, so it serves as a clock
     assert ground.follow(way) == Motion.ARRIVED
     assert -ground.body.dodge_wait == pytest.approx(seconds[0] + 0.05)
+
+
+def test_a_move_fails_where_the_body_is_wedged_between_steep_faces():
+    slopes = (
+        wedge(Box((0, -500, 0), (200, 500, 400)), 0, 1),
+        wedge(Box((-200, -500, 0), (0, 500, 400)), 0, -1),
+    )
+    ground = Ground(*slopes, at=(0, 0, 52))
+    start = standing(0, 0, 52)
+    assert ground.follow(Link(LinkKind.DROP, start, standing(300, 0), start)) == Motion.FAILED

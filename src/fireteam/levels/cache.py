@@ -25,14 +25,20 @@ def cached(file: str, inputs: object, make: Callable[[], bytes], read: Callable[
     return read(data)
 
 
-def cached_solid(file: str, inputs: object, make: Callable[[], list[Brush]]) -> Solid:
+def cached_solid(
+    file: str, inputs: object, make: Callable[[], list[Brush]], notes: list[str] | None = None
+) -> Solid:
+    """What `make` adds to `notes` is kept with the solid, and put there again when that is recalled."""
+
     def packed() -> bytes:
         buffer, solid = io.BytesIO(), pack(make())
-        np.savez(buffer, **solid._asdict())
+        np.savez(buffer, notes=np.array(notes or [], dtype=str), **solid._asdict())
         return buffer.getvalue()
 
     with np.load(io.BytesIO(cached(file, (source_key(__name__), inputs), packed, bytes))) as arrays:
-        return make_solid(**arrays)
+        if notes is not None:
+            notes[:] = arrays["notes"].tolist()
+        return make_solid(*(arrays[name] for name in Solid._fields))
 
 
 def cached_graph(name: str, inputs: object, make: Callable[[], Graph]) -> Graph:

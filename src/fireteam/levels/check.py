@@ -9,6 +9,7 @@ import numpy as np
 
 from fireteam.common.errors import InputError, Place
 from fireteam.geometry.vec import Vec
+from fireteam.levels.layout import Landmark
 from fireteam.levels.level import Map
 from fireteam.levels.trenchbroom.reader import DrawnLayout
 from fireteam.levels.variant import Objectives
@@ -29,6 +30,11 @@ class Problem(NamedTuple):
 
 def find_problems(map: Map, speed_share: float = 1.0) -> list[Problem]:
     """Landmarks that cannot be reached or left, and devices that no link uses."""
+    marks = [*map.layout.landmarks, *map.layout.points]
+    return _named(map, _lost_landmarks(map, speed_share, marks) + _unused_devices(map))
+
+
+def _lost_landmarks(map: Map, speed_share: float, marks: list[Landmark]) -> list[Problem]:
     layout, level = map
     routes = level.routes(speed_share)
     spawns = [level.anchor(spawn.position).node for spawn in level.spawns]
@@ -39,7 +45,7 @@ def find_problems(map: Map, speed_share: float = 1.0) -> list[Problem]:
         key=lambda node: sum(math.isfinite(routes.distance(other, node)) for other in spawns),
     )
     problems = []
-    for label, position, place in (*layout.landmarks, *layout.points):
+    for label, position, place in marks:
         node, walkable, _ = level.anchor(position)
         # An item may lie in a spawn room with no way in, but everybody needs to get to a flag or point.
         sources = [hub] if position in layout.bases.values() or label == "point" else spawns
@@ -48,14 +54,38 @@ def find_problems(map: Map, speed_share: float = 1.0) -> list[Problem]:
             problems.append(Problem(place, f"the {label} at {position} cannot be reached"))
         elif math.isinf(routes.distance(node, hub)):
             problems.append(Problem(place, f"there is no way back from the {label} at {position}"))
-    for device, place in zip(layout.stage.devices, layout.device_places, strict=True):
+    return problems
+
+
+def _unused_devices(map: Map) -> list[Problem]:
+    (layout, level), problems = map, []
+    for index, (device, place) in enumerate(zip(layout.stage.devices, layout.device_places, strict=True)):
         low, high = device.bounds.grown(2 * layout.stage.movement.half_height)
         vias = level.graph.vias[level.graph.kinds == device.kind]
-        if device.kind != HAZARD and not np.all((low <= vias) & (vias <= high), axis=1).any():
+        is_entered = np.all((low <= vias) & (vias <= high), axis=1).any()
+        if device.kind != HAZARD and not is_entered and not _is_in_a_chain(map, index):
             middle = (Vec(*low) + high) * 0.5
             problems.append(Problem(place, f"no route can use the {_DEVICE_NAMES[device.kind]} at {middle}"))
-    if isinstance(layout, DrawnLayout):
-        return [Problem(place, f"{layout.culprits[place]}: {cause}") for place, cause in problems]
+    return problems
+
+
+def _is_in_a_chain(map: Map, index: int) -> bool:
+    """Whether a link that begins with another pad or teleporter goes differently without this device."""
+    from fireteam.levels.generate.prover import Prover
+
+    stage, graph = map.layout.stage, map.level.graph
+    without = stage._replace(devices=stage.devices[:index] + stage.devices[index + 1 :])
+    for kind in (PAD, TELEPORT):
+        rows = graph.kinds == kind
+        links = graph.points[graph.starts[rows]], graph.points[graph.ends[rows]], graph.vias[rows]
+        if np.any(Prover(stage).seconds(kind, *links) != Prover(without).seconds(kind, *links)):
+            return True
+    return False
+
+
+def _named(map: Map, problems: list[Problem]) -> list[Problem]:
+    if isinstance(map.layout, DrawnLayout):
+        return [Problem(place, f"{map.layout.culprits[place]}: {cause}") for place, cause in problems]
     return problems
 
 
@@ -63,22 +93,21 @@ def refuse_lost_objectives(map: Map, objectives: Objectives) -> None:
     """A match is not worth playing if a flag or a point that it is about cannot be reached or left."""
     layout = map.layout
     flags = [mark for mark in layout.landmarks if mark.label.endswith(" flag")]
-    places = {mark.place for mark in {"flags": flags, "points": layout.points, None: []}[objectives]}
-    for place, cause in find_problems(map) if places else ():
-        if place in places:
-            raise InputError(cause, place, "Open a way; `fireteam maps show` draws where bots can go")
+    marks = {"flags": flags, "points": layout.points, None: []}[objectives]
+    for place, cause in _named(map, _lost_landmarks(map, 1.0, marks)) if marks else ():
+        raise InputError(cause, place, "Open a way; `fireteam maps show` draws where bots can go")
 
 
 def find_slow_problems(map: Map, speed_share: float) -> list[Problem]:
     """Flags, points and spawns that only a faster body can reach or leave. An item may reward skill."""
-    layout, known = map.layout, find_problems(map)
+    layout = map.layout
     vital = {*layout.bases.values(), *(spawn.position for spawn in layout.spawns)}
-    places = {landmark.place for landmark in layout.landmarks if landmark.position in vital}
-    places |= {point.place for point in layout.points}
+    marks = [*(mark for mark in layout.landmarks if mark.position in vital), *layout.points]
+    known, slow = (_named(map, _lost_landmarks(map, share, marks)) for share in (1.0, speed_share))
     return [
         Problem(problem.place, f"at {speed_share:.0%} of the run speed, {problem.cause}")
-        for problem in find_problems(map, speed_share)
-        if problem.place in places and problem not in known
+        for problem in slow
+        if problem not in known
     ]
 
 

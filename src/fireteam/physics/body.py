@@ -184,6 +184,7 @@ def _fly(solid: Solid, scene: Scene, body: Body, velocity: Triple) -> None:
     else:
         if velocity[2] <= 0.0 and position[2] >= body.position[2] - 1e-3:
             _land(body, NOTHING)  # wedged between steep faces, which hold it as a floor would
+            body.waited += STEP
     store(body.position, position)
     upward = 0.0 if body.on_ground else max(velocity[2] - half_pull, -rules.terminal_speed)
     store(body.velocity, (velocity[0], velocity[1], upward))

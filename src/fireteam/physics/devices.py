@@ -79,11 +79,20 @@ def touch_devices(scene: Scene, body: Body) -> None:
             take_off(body)
             body.touched = index
             return
-        elif body.on_ground or body.velocity[2] <= 0.0:
+        elif (
+            body.on_ground or body.velocity[2] <= 0.0 or (body.launched and _has_entered(scene, body, device))
+        ):
             launch = scale(sub(load(device.target), position), 1.0 / device.seconds)
             store(body.velocity, raised(launch, scene.rules.gravity * device.seconds / 2))
             take_off(body)
             body.coasting, body.launched, body.touched = True, True, index
+
+
+@routine
+def _has_entered(scene: Scene, body: Body, pad: DeviceRecord) -> bool:
+    """In this step of its flight. The next pad of a chain catches a body on its way up."""
+    velocity = raised(load(body.velocity), scene.rules.gravity * STEP / 2)
+    return not overlaps(scene, pad, sub(load(body.position), scale(velocity, STEP)))
 
 
 @routine

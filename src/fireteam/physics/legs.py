@@ -177,6 +177,9 @@ def _has_failed(scene: Scene, body: Body, leg: Leg, distance: float) -> bool:
         body.closest, body.stalled = math.inf, 0.0
         body.waited += STEP
         return body.waited > _LIFT_PATIENCE
+    # A wedged body leaves the ground at every other step, and so never seems to stall.
+    if leg.kind != state.LIFT and body.waited > _PATIENCE / 2:
+        return True
     if not body.on_ground:
         body.closest = math.inf  # knocked back or leaping: progress counts afresh from the landing
         return False
@@ -185,7 +188,10 @@ def _has_failed(scene: Scene, body: Body, leg: Leg, distance: float) -> bool:
         body.closest, body.stalled = distance, 0.0
     else:
         body.stalled += STEP
-    fallen = body.position[2] < min(leg.start[2], leg.end[2]) - 3 * rules.half_height
+    lowest = min(leg.start[2], leg.end[2]) - 3 * rules.half_height
+    if (leg.kind == state.PAD or leg.kind == state.TELEPORT) and not body.past_via:
+        lowest = min(lowest, leg.via[2] - rules.half_height)  # the way to it may lead down
+    fallen = body.position[2] < lowest
     return fallen or body.stalled > _PATIENCE
 
 

@@ -93,7 +93,7 @@ class Body(Record):
     past_via: bool
     closest: float  # the least distance so far to where it is heading
     stalled: float  # seconds since that improved
-    waited: float  # seconds
+    waited: float  # seconds, for a lift or wedged between steep faces
 
 
 @record

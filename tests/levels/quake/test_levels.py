@@ -52,6 +52,9 @@ WAYS_UP = {
         thing("trigger_teleport", model=box((-50, -250, 350), (50, -150, 400), TRIGGER), target="exit"),
         thing("misc_teleporter_dest", (600, -100, 220), targetname="exit"),
     ],
+    "door that is a lift": [
+        thing("func_door", model=box((200, -250, -4), (300, -150, 4)), angle=-1, lip=-148)
+    ],
     "lift": [thing("func_plat", model=box((200, -250, 152), (300, -150, 160)), height=156)],
 }
 

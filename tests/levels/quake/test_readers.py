@@ -98,8 +98,11 @@ def test_an_aas_gives_its_areas_and_only_the_ways_that_bots_use(version):
 BAD_FILES = {
     "empty BSP": (Bsp, b"", "truncated: it has 0 bytes"),
     "half a BSP": (Bsp, BSP[:2000], f"truncated: it has 2,000 of {len(BSP):,} bytes"),
-    "Source BSP": (Bsp, b"VBSP" + BSP[4:], "not a Quake III BSP file: it begins with b'VBSP'"),
-    "Quake II BSP": (Bsp, b"IBSP\x26" + BSP[5:], "version 38, from another game"),
+    "no BSP": (Bsp, b"PK\3\4" + BSP[4:], "not a Quake III BSP file: it does not begin with IBSP"),
+    "Source BSP": (Bsp, b"VBSP" + BSP[4:], "from a Source game"),
+    "Quake BSP": (Bsp, b"\x1d\0\0\0" + bytes(120), "from Quake 1, .* The .map file .* can be played"),
+    "unknown BSP": (Bsp, b"IBSP\x3b" + BSP[5:], "version 59, from another game"),
+    "Quake II BSP": (Bsp, b"IBSP\x26" + BSP[5:], "from Quake 2"),
     "negative lump": (Bsp, BSP[:8] + b"\xff" * 4 + BSP[12:], "negative number"),
     "ragged lump": (Bsp, with_lump(BSP, 8, bytes(13)), "brushes end in the middle of one"),
     "no planes": (Bsp, with_lump(BSP, 2, b""), "refers to planes that it does not have"),

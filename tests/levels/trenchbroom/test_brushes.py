@@ -146,6 +146,21 @@ def test_keys_are_read_as_the_editor_writes_them():
         (brush([*CUBE, CUBE[0][::-1]]), "has no volume", 0),
         ("{\n\n}\n", "has no volume", 0),
         (brush([*CUBE, [(0, 0, 0), (1, 1, 1), (2, 2, 2)]]), "on one line", 7),
+    ],
+    ids=lambda value: str(value)[:16],
+)
+def test_a_brush_that_encloses_nothing_is_skipped_with_a_note(tmp_path, bad, cause, lines_in):
+    text = world(bad) + SPAWN
+    for layout in (read(tmp_path, text), read(tmp_path, text)):  # the second from the cache
+        (note,) = layout.left_out
+        assert f":{line_of(text, bad) + lines_in}: brush 1 of entity 0 (worldspawn)" in note and cause in note
+        assert layout.notes == [f"{note}. It is skipped."]
+        assert len(layout.stage.solid.tree) == 1
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause", "lines_in"),
+    [
         (box((0, 0, 0), (200_000, 8, 8)), "beyond the limit", 0),
         (brush(CUBE).replace("164", "1e999", 1), "has a point beyond", 1),
         (brush(CUBE).replace("164", "16,4", 1), "cannot read", 1),

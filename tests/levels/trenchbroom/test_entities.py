@@ -196,14 +196,14 @@ POINT = entity("domination_point", origin="0 300 0")
     ("before", "bad", "cause"),
     [
         ("", entity("spawn_red", origin="0 0 0"), "none for blue"),
-        ("", entity("info_player_deathmatch", origin="900 0 24"), "nobody can stand"),
+        ("", entity("info_player_deathmatch", origin="900 0 24"), "hangs over nothing"),
         (SPAWN, RED, "the only flag"),
         (SPAWN + RED, entity("team_CTF_redflag", origin="0 500 0"), "a second red flag"),
         (SPAWN + POINT, entity("domination_point", origin="0 400 0"), "within 200 of the point of line"),
         (SPAWN, entity("pickup_shok_rifle"), "Did you mean 'pickup_shock_rifle'"),
         (SPAWN, entity("pickup_minigun"), "has no origin"),
         (SPAWN, entity("pickup_minigun", origin="1,5 0 0"), "must be 3 numbers"),
-        (SPAWN, entity("pickup_minigun", origin="0 0 -200"), "nobody can stand"),
+        (SPAWN, entity("pickup_minigun", origin="0 0 -200"), "hangs over nothing"),
         (
             SPAWN + entity("func_wall", box((99, 99, 0), (599, 599, 400))),
             POINT.replace('"0 3', '"300 3'),

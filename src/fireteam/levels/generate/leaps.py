@@ -20,6 +20,7 @@ from fireteam.physics.state import DOUBLE_JUMP, DROP, JUMP, LIFT, PAD, TELEPORT,
 
 LONGEST_LEAP = 1.7  # seconds of running between the two waypoints of a leap
 _DEVICE_REACH = 1.1  # seconds of running from a waypoint to a device
+_FURTHER = 2.0  # times as far, if no waypoint within that reach will do
 _SHORTCUT = 1.5  # a leap is tried where the walk is this many times as long
 _LEAPS_A_NODE = 2
 _DEVICE_ENDS = 4  # waypoints on each side of a device
@@ -75,11 +76,16 @@ def add_devices(draft: Draft, prover: Prover, stage: Stage) -> None:
         else:
             via = terrain.entry_of(device.bounds)
             ends = _exits(draft, prover, device, via)
-        starts = _around(draft, via, reach, 2 * rules.half_height)
-        pairs = np.array([(a, b) for a in starts for b in ends if a != b], dtype=np.int64).reshape(-1, 2)
-        vias = np.tile(via, (len(pairs), 1))
-        proof = prover.prove(device.kind, draft.points[pairs[:, 0]], draft.points[pairs[:, 1]], vias)
-        _add(draft, prover, pairs, proof, _DEVICE_ENDS)
+        # The second try is for a device down a slope, in a pit or up some stairs.
+        highest = device.rise / 2 if device.kind == LIFT else reach
+        for far, high in ((reach, 2 * rules.half_height), (_FURTHER * reach, highest)):
+            starts = _around(draft, via, far, high)
+            pairs = np.array([(a, b) for a in starts for b in ends if a != b], dtype=np.int64).reshape(-1, 2)
+            vias = np.tile(via, (len(pairs), 1))
+            proof = prover.prove(device.kind, draft.points[pairs[:, 0]], draft.points[pairs[:, 1]], vias)
+            _add(draft, prover, pairs, proof, _DEVICE_ENDS)
+            if np.isfinite(proof.seconds).any():
+                break
 
 
 def add_by_hand(draft: Draft, prover: Prover, edit: LinkEdit) -> None:

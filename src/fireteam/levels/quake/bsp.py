@@ -32,11 +32,33 @@ _SURFACE = [
     ("height", "<i4"),
 ]
 
+# By how their files begin.
+_OTHER_GAMES = {
+    b"\x1d\0\0\0": "Quake 1",
+    b"BSP2": "Quake 1",
+    b"2PSB": "Quake 1",
+    b"\x1e\0\0\0": "Half-Life",
+    b"IBSP\x26\0\0\0": "Quake 2",
+    b"QBSP": "Quake 2",
+    b"IBSP\x2f\0\0\0": "Quake Live or Wolfenstein",
+    b"RBSP": "Jedi Knight or Soldier of Fortune II",
+    b"FBSP": "Warsow",
+    b"VBSP": "a Source game",
+}
+
+
+def _refuse_other_games(data: bytes, place: Place) -> None:
+    for start, game in _OTHER_GAMES.items():
+        if data.startswith(start):
+            cure = "" if start == b"VBSP" else "The .map file from which it was compiled can be played"
+            raise InputError(f"the BSP file is from {game}, and only Quake III's are read", place, cure)
+
 
 class Bsp:
     """Model 0 is the world. The others belong to entities: doors, lifts, triggers."""
 
     def __init__(self, data: bytes, place: Place) -> None:
+        _refuse_other_games(data, place)
         version = read_version(data, "BSP", b"IBSP", _HEADER_BYTES, place)
         if version != _VERSION:
             cause = f"the BSP file is of version {version}, from another game; Quake III's is {_VERSION}"

@@ -14,7 +14,7 @@ from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS
 from fireteam.levels.quake.bsp import ANYTHING, LAVA, SLIME, Bsp
 from fireteam.levels.quake.entities import FLAGS, POINT, Entity
 from fireteam.levels.quake.game_maps import require_variant, starts, title_of
-from fireteam.levels.quake.solid import load_solid
+from fireteam.levels.quake.solid import door_role, load_solid
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.variant import Variant
 from fireteam.physics.movement import Movement
@@ -54,7 +54,7 @@ def build_layout(
 
 class _LayoutBuilder:
     def __init__(self, bsp: Bsp, variant: Variant, movement: Movement, swimming: bool) -> None:
-        self.bsp, self.variant, self.movement = bsp, variant, movement
+        self.bsp, self.variant, self.movement, self.swimming = bsp, variant, movement, swimming
         self.scale = movement.radius / PLAYER_RADIUS
         self.entities = [entity for entity in bsp.entities if entity.appears_in(variant)]
         self.named: dict[str, list[Entity]] = {}
@@ -122,6 +122,8 @@ class _LayoutBuilder:
         for entity in self.entities:
             if entity.kind == "trigger_hurt" and not entity.has_flag(_STARTS_OFF):
                 yield from (Device(HAZARD, box) for box in self._boxes(entity))
+            elif not self.swimming and (lift := door_role(self.bsp, entity, self.scale).lift):
+                yield lift
             elif entity.kind.startswith(("trigger_", "func_plat")) and (boxes := self._boxes(entity)):
                 bounds = box_around(corner for box in boxes for corner in box)
                 make = self._lift if entity.kind == "func_plat" else self._trigger

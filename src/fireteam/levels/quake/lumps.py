@@ -15,7 +15,7 @@ Rows = NDArray[Any]
 
 def read_version(data: bytes, kind: str, signature: bytes, header_bytes: int, place: Place) -> int:
     if not signature.startswith(data[:4]):
-        cause = f"this is not a Quake III {kind} file: it begins with {data[:4]!r}, not {signature!r}"
+        cause = f"this is not a Quake III {kind} file: it does not begin with {signature.decode()}"
         raise InputError(cause, place)
     if len(data) < header_bytes:
         cause = f"the {kind} file is truncated: it has {len(data)} bytes, and its header needs {header_bytes}"

@@ -5,28 +5,41 @@ from collections.abc import Iterator
 
 from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError
-from fireteam.geometry.brushes import Box, Brush
+from fireteam.geometry.brushes import Box, Brush, box_around
 from fireteam.geometry.solid import Solid
 from fireteam.geometry.vec import Vec
 from fireteam.levels.cache import cached_solid
+from fireteam.levels.doors import DOOR, Role, role_of
 from fireteam.levels.quake.bsp import PLAYER_CLIP, SOLID, WATER, Bsp
+from fireteam.levels.quake.entities import Entity
 from fireteam.levels.quake.patches import count_facets, patch_brushes
 from fireteam.levels.variant import Variant
 
 MAX_PIECES = 60_000  # brushes and facets of patches together
 
 _WADING_DEPTH = 24.0  # Quake units
-_FIXTURES = ("func_static", "func_bobbing")  # doors count as open, and other movers as absent
+_FIXTURES = ("func_static", "func_bobbing")  # other movers count as absent
 
 
 def load_solid(bsp: Bsp, variant: Variant, scale: float, *, swimming: bool) -> Solid:
-    """Where bodies cannot swim, deep water gets a clear floor on which they wade."""
+    """In the arena, where bodies cannot swim, deep water gets a clear floor, and some doors are floors."""
     models = [(0, Vec(0.0, 0.0, 0.0))]
     for entity in bsp.entities:
-        if entity.kind in _FIXTURES and entity.appears_in(variant) and (model := bsp.model_of(entity)):
+        is_fixed = entity.kind in _FIXTURES or (not swimming and door_role(bsp, entity, scale).is_floor)
+        if is_fixed and entity.appears_in(variant) and (model := bsp.model_of(entity)):
             models.append((model, entity.origin))
     inputs = source_key(__name__), bsp.fingerprint, models, scale, swimming
     return cached_solid("quake/{}.npz", inputs, lambda: _limited(bsp, _brushes(bsp, models, scale, swimming)))
+
+
+def door_role(bsp: Bsp, entity: Entity, scale: float) -> Role:
+    model = bsp.model_of(entity) if entity.kind == DOOR else None
+    brushes = list(bsp.brushes(model, SOLID, entity.origin, scale)) if model else []
+    return (
+        role_of(entity, box_around(at for each in brushes for at in each.bounds), scale)
+        if brushes
+        else Role()
+    )
 
 
 def _limited(bsp: Bsp, pieces: Iterator[Brush]) -> list[Brush]:

@@ -76,6 +76,9 @@ def translate(
     layout.spawns = [spawn for spawn in layout.spawns if spawn.position not in lost]
     spots = [spot for spot in layout.spots if spot.position not in lost]
     layout.spots = [spot._replace(id=index) for index, spot in enumerate(spots)]
+    for label, position, place in layout.landmarks:
+        if position in lost:
+            layout.left_out.append(f"{place}: nobody can stand at the {label} at {position}")
     layout.landmarks = [mark for mark in layout.landmarks if mark.position not in lost]
     places = [mark.position for mark in (*layout.landmarks, *layout.points)]
     layout.field_of_play = box_around(places).grown(_OUTSKIRTS * movement.radius)

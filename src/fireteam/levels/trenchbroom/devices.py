@@ -7,12 +7,14 @@ from typing import NamedTuple
 from fireteam.geometry.brushes import Box, box_around
 from fireteam.geometry.vec import Vec
 from fireteam.levels.devices import QUAKE_LIFT_LIP, pad_between, quake_lift, quake_pad, trigger_at
+from fireteam.levels.doors import DOOR, role_of
 from fireteam.levels.quake.layout import ORIGIN_HEIGHT
 from fireteam.levels.trenchbroom.classes import OWN_DEVICES, SCENERY
 from fireteam.levels.trenchbroom.contents import Contents, contents_of
 from fireteam.levels.trenchbroom.entities import Entity, Shape
-from fireteam.levels.trenchbroom.hull import hull
+from fireteam.levels.trenchbroom.hull import hull_or_none
 from fireteam.levels.trenchbroom.placement import Placement
+from fireteam.levels.trenchbroom.scenery import boxes_of
 from fireteam.physics.stage import Device
 from fireteam.physics.state import HAZARD, LIFT, TELEPORT
 
@@ -45,9 +47,15 @@ class DeviceReader:
         """None for what is no device, nor for one of Quake's that has no like in the arena."""
         if entity.kind in SCENERY:
             for shape in entity.shapes:
-                if shape.faces and contents_of(shape.surfaces) is Contents.DEADLY:
-                    low, high = hull(shape, self.scale).bounds
+                is_deadly = shape.faces and contents_of(shape.surfaces) is Contents.DEADLY
+                if is_deadly and (brush := hull_or_none(shape, self.scale)):
+                    low, high = brush.bounds
                     yield FoundDevice(Device(HAZARD, Box(low, Vec(*high).raised(-_LIQUID_SKIN))), shape)
+        elif entity.kind not in OWN_DEVICES and entity.shapes and not boxes_of(entity, self.scale):
+            return
+        elif entity.kind == DOOR and entity.shapes:
+            if device := role_of(entity, self._bounds(entity), self.scale).lift:
+                yield FoundDevice(device, entity)
         elif entity.kind == "device_hazard" or (
             entity.kind == "trigger_hurt" and not entity.has_flag(_STARTS_OFF)
         ):
@@ -62,12 +70,10 @@ class DeviceReader:
             yield found
 
     def _boxes(self, entity: Entity) -> list[Box]:
-        shapes = [each for each in entity.shapes if each.controls is None]
-        # An origin brush marks a place, and is no part of the entity.
-        shapes = [each for each in shapes if not any(s.texture.endswith("origin") for s in each.surfaces)]
-        if not shapes:
-            raise entity.error("has no brushes", "Select a brush, and make the entity from it")
-        return [hull(shape, self.scale).bounds for shape in shapes]
+        if boxes := boxes_of(entity, self.scale):
+            return boxes
+        cause = "has no brushes" + " that enclose anything" * bool(entity.shapes)
+        raise entity.error(cause, "Select a brush, and make the entity from it")
 
     def _bounds(self, entity: Entity) -> Box:
         return box_around(corner for box in self._boxes(entity) for corner in box)

@@ -13,23 +13,35 @@ _ON_PLANE = 1e-5  # units
 _THINNEST = 1e-3  # units
 _ON_BEVEL = 0.01  # units
 _AXES = Vec(1.0, 0.0, 0.0), Vec(0.0, 1.0, 0.0), Vec(0.0, 0.0, 1.0)
-_REDRAW = "Delete it and draw it again"
 
 _Polygon = list[Vec]
 
 
+class DegenerateBrush(InputError):
+    """It encloses nothing. Editors and Quake's compilers skip such a brush."""
+
+
+def hull_or_none(shape: Shape, scale: float) -> Brush | None:
+    try:
+        return hull(shape, scale)
+    except DegenerateBrush:
+        return None
+
+
 def hull(shape: Shape, scale: float, *, clear: bool = False) -> Brush:
-    """Planes that repeat or touch nothing are dropped. A brush that is open, flat or empty is an error."""
+    """Planes that repeat or touch nothing are dropped. Raises `DegenerateBrush` if it is open or flat."""
     planes = list(dict.fromkeys(_plane(shape, face, scale) for face in shape.faces))
     sides = {plane: polygon for plane in planes if len(polygon := _side(plane, planes)) >= 3}
     corners = list({_rounded(corner, 5) for polygon in sides.values() for corner in polygon})
     reach = max((abs(value) for corner in corners for value in corner), default=0.0)
     if reach > _SHEET / 2:
-        raise shape.error(f"is open: its {len(shape.faces)} faces do not close it on every side", _REDRAW)
+        cause = f"{shape.name} is open: its {len(shape.faces)} faces do not close it on every side"
+        raise DegenerateBrush(cause, shape.place)
     if reach > MAX_COORDINATE:
         raise shape.error(f"reaches beyond the limit of ±{MAX_COORDINATE:,} units")
     if len(sides) < 4 or any(d - min(map(Vec(x, y, z).dot, corners)) < _THINNEST for x, y, z, d in sides):
-        raise shape.error("has no volume: it is flat, or a face is turned inside out", _REDRAW)
+        cause = f"{shape.name} has no volume: it is flat, or a face is turned inside out"
+        raise DegenerateBrush(cause, shape.place)
     slanted = {_rounded(Vec(*plane[:3]), 6): plane for plane in sides if not _is_axial(Vec(*plane[:3]))}
     bevels = _bevels(list(sides.values()), corners) if slanted else {}
     return Brush(box_around(corners), tuple(sorted((bevels | slanted).values())), clear)
@@ -40,7 +52,7 @@ def _plane(shape: Shape, face: Face, scale: float) -> Plane:
     normal = (c - a).cross(b - a)
     if normal.length <= 1e-9 * max(a.distance(b) * a.distance(c), 1e-3):
         cause = f"{shape.name} has a face whose three points lie on one line"
-        raise InputError(cause, Place(shape.place.file, face.line), _REDRAW)
+        raise DegenerateBrush(cause, Place(shape.place.file, face.line))
     normal = normal.unit()
     if _is_axial(normal):
         normal = _rounded(normal, 0)

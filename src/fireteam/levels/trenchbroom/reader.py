@@ -17,7 +17,8 @@ from fireteam.levels.quake.layout import PLAYER_RADIUS
 from fireteam.levels.trenchbroom import classes
 from fireteam.levels.trenchbroom.devices import DeviceReader, FoundDevice
 from fireteam.levels.trenchbroom.entities import Entity, exported
-from fireteam.levels.trenchbroom.placement import Placement
+from fireteam.levels.trenchbroom.placement import FLOOR_UNDER, Placement
+from fireteam.levels.trenchbroom.scenery import fixed_shapes, is_fixed
 from fireteam.levels.trenchbroom.solid import load_solid
 from fireteam.levels.trenchbroom.syntax import MAX_BYTES, parse
 from fireteam.levels.variant import FREE_FOR_ALL, WITH_FLAGS, WITH_POINTS, Variant
@@ -74,11 +75,14 @@ def read_drawn_map(
     # Modes that use the same entities share a graph.
     used = [entity.index for entity in (*entities, *spawns)]
     fingerprint = hashlib.sha256(f"{used} {sorted(item_types)} {text}".encode()).hexdigest()
-    shapes = [shape for entity in entities if entity.kind in classes.SCENERY for shape in entity.shapes]
-    solid = load_solid(shapes, scale, fingerprint, world.place)
+    solid, skipped = load_solid(fixed_shapes(entities), scale, fingerprint, world.place)
     floor = world.number("deadly_below", (solid.bounds.low[2] - VOID) / scale) * scale
     about = " ".join("".join(filter(str.isprintable, world.keys.get("message", "")[:200])).split())
     layout = DrawnLayout(path.stem, about, fingerprint, Stage(solid, movement, (), floor), scale=scale)
+    layout.left_out += skipped
+    if skipped:
+        others = f", and so are {len(skipped) - 1} more" if len(skipped) > 1 else ""
+        layout.notes.append(f"{skipped[0]}. It is skipped{others}.")
     _LayoutBuilder(layout, entities).build_layout(spawns, item_types)
     places = [mark.position for mark in (*layout.landmarks, *layout.points)]
     layout.stage = with_headroom(layout.stage, places)
@@ -117,12 +121,19 @@ class _LayoutBuilder:
         self.used.add(entity)
         self.layout.culprits[entity.place] = entity.name
         position, stage = self.placement.stand(entity), self.layout.stage
+        aloft = (entity.origin * self.layout.scale).raised(stage.movement.half_height)
         if position.z < stage.deadly_below:
+            if aloft.z >= stage.deadly_below:
+                raise entity.error("hangs over nothing: a body would fall past deadly_below", FLOOR_UNDER)
             raise entity.error("is lower than the worldspawn's deadly_below")
         for device, source, _ in self.devices:
             if device.kind in (HAZARD, TELEPORT) and device.touches(position, stage.movement):
-                what = "hazard" if device.kind == HAZARD else "teleporter"
-                raise entity.error(f"touches the {what} of line {source.place.line}", "Move them apart")
+                what = (
+                    f"the {'hazard' if device.kind == HAZARD else 'teleporter'} of line {source.place.line}"
+                )
+                if not device.touches(aloft, stage.movement):
+                    raise entity.error(f"hangs over nothing: a body would fall into {what}", FLOOR_UNDER)
+                raise entity.error(f"touches {what}", "Move them apart")
         return position
 
     def _mark(self, entity: Entity, label: str) -> Vec:
@@ -205,7 +216,8 @@ class _LayoutBuilder:
             entity
             for entity in self.entities
             if entity not in self.used
-            and entity.kind not in (*classes.SCENERY, *classes.QUAKE_SPAWNS)
+            and entity.kind not in classes.QUAKE_SPAWNS
+            and not is_fixed(entity)
             and not entity.kind.startswith(_UNREMARKED)
         ]
         counts = Counter(entity.kind for entity in unused)

@@ -14,22 +14,32 @@ from fireteam.levels.mapfile.schema import MAX_COORDINATE
 from fireteam.levels.quake.patches import count_facets, patch_brushes
 from fireteam.levels.trenchbroom.contents import Contents, contents_of
 from fireteam.levels.trenchbroom.entities import Shape
-from fireteam.levels.trenchbroom.hull import hull
+from fireteam.levels.trenchbroom.hull import DegenerateBrush, hull
 
 MAX_FACETS = 30_000  # of all patches
 
 _WADING_DEPTH = 40.0  # units
 
 
-def load_solid(shapes: list[Shape], scale: float, fingerprint: str, place: Place) -> Solid:
+def load_solid(shapes: list[Shape], scale: float, fingerprint: str, place: Place) -> tuple[Solid, list[str]]:
+    """Also a note on each brush that was skipped."""
+    skipped: list[str] = []
+
     def make() -> list[Brush]:
         _limit_patches(shapes, scale)
-        brushes = [brush for shape in shapes for brush in _brushes(shape, scale)]
+        brushes: list[Brush] = []
+        for shape in shapes:
+            try:
+                brushes += _brushes(shape, scale)
+            except DegenerateBrush as error:
+                skipped.append(str(error))
         if not brushes:
-            raise InputError("the map has nothing to stand on", place, "Draw a solid brush for a floor")
+            cure = "Draw a solid brush for a floor" + "".join(f". {note}" for note in skipped[:1])
+            raise InputError("the map has nothing to stand on", place, cure)
         return brushes
 
-    return cached_solid("trenchbroom/{}.npz", (source_key(__name__), fingerprint, scale), make)
+    inputs = source_key(__name__), fingerprint, scale, place.file, [shape.place.line for shape in shapes]
+    return cached_solid("trenchbroom/{}.npz", inputs, make, skipped), skipped
 
 
 def _limit_patches(shapes: list[Shape], scale: float) -> None:

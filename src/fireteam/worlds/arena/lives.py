@@ -1,6 +1,8 @@
 """Spawning and dying."""
 
-from collections.abc import Sequence
+import itertools
+import math
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fireteam.common.errors import choose
@@ -25,6 +27,8 @@ _SPREE, _LONGEST_SPREE = 5, 30  # kills
 _LONG_AGO = -1000.0  # seconds
 # How UT2004 scores a spawn point. Distances are in units.
 _LUCK, _JUST_USED, _WATCHED, _WATCHED_WITHIN, _OCCUPIED_WITHIN = 3000.0, -10_000.0, -10_000.0, 3000.0, 69.0
+_PATIENCE = 2.0  # seconds for which a side waits for a free spawn, before it uses the floor beside one
+_BESIDE = sorted(itertools.product(range(-4, 5), repeat=2), key=lambda steps: math.hypot(*steps))[1:]
 
 
 class Lives:
@@ -33,6 +37,7 @@ class Lives:
         self._equipment = _equipment_of(state)
         self._given_spawns: dict[tuple[Vec, float], Spawn] = {}  # by the mode
         self._last_used: dict[str, Spawn] = {}
+        self._blocked_since: dict[str, float] = {}  # by side, while somebody stands on each of its spawns
         self._first_blood = True
 
     def spawn_the_dead(self) -> None:
@@ -49,7 +54,12 @@ class Lives:
                 self.spawn_anywhere(actor)
 
     def spawn_anywhere(self, actor: Actor) -> None:
-        if spawn := self._choose_spawn(actor.side, self.calls.run(self._spawns_for, actor)):
+        spawns, now = self.calls.run(self._spawns_for, actor), self.state.arena.time
+        if spawn := self._choose_spawn(actor.side, spawns):
+            self._blocked_since.pop(actor.side, None)
+        elif spawns and now - self._blocked_since.setdefault(actor.side, now) >= _PATIENCE:
+            spawn = next(self._free_beside(spawns), None)
+        if spawn:
             self.spawn(actor, spawn.position, spawn.yaw)
 
     def spawn(self, actor: Actor, position: Vec, yaw: float) -> None:
@@ -154,6 +164,26 @@ class Lives:
                 standing_at(state.level, state.rules.movement, key[0]), key[1], None
             )
         return self._given_spawns[key]
+
+    def _free_beside(self, spawns: Sequence[Spawn]) -> Iterator[Spawn]:
+        """Places that nobody stands on and that can be walked to from a spawn, the nearest first."""
+        state = self.state
+        living = [actor.position for actor in state.actors if actor.body.present]
+        apart = max(_OCCUPIED_WITHIN, 2 * state.rules.movement.radius) + 1.0
+        for (x, y), spawn in itertools.product(_BESIDE, spawns):
+            rise = apart * math.hypot(x, y)  # of the steepest ramp
+            for lift in (state.rules.movement.step_height, 1.0, rise):
+                floor = state.terrain.floor_below(
+                    spawn.position + Vec(x * apart, y * apart, lift), lift + rise
+                )
+                is_free = floor and all(floor.distance(position) >= apart - 1.0 for position in living)
+                if (
+                    floor
+                    and is_free
+                    and state.terrain.can_walk(spawn.position, floor)
+                    and state.terrain.has_footing(floor)
+                ):
+                    yield Spawn(floor, spawn.yaw, spawn.side)
 
     def _choose_spawn(self, side: str, spawns: Sequence[Spawn]) -> Spawn | None:
         """None while somebody stands on every one."""
