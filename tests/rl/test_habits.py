@@ -7,6 +7,7 @@ import runpy
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.utils.env_checker import check_env
 from support.scenes import YARD
 
 import fireteam as ft
@@ -79,7 +80,7 @@ def test_so_does_a_copy_of_a_batch(jobs):
 
 @pytest.mark.parametrize("id", [id for id in gymnasium.registry if id.startswith("Fireteam")])
 def test_each_id_makes_one_environment_or_many_whose_masks_batch(id):
-    assert gymnasium.make(id, minutes=0.01).reset(seed=0)[0].shape == (158,)
+    check_env(gymnasium.make(id, minutes=0.05).unwrapped)
     masks = [
         gymnasium.make_vec(id, 2, vectorization_mode=kind, minutes=0.01).reset(seed=0)[1]["action_masks"]
         for kind in (None, "sync")
@@ -131,3 +132,17 @@ def test_a_picture_shows_each_side_where_it_is():
     batch = rl.batch_env(2, render_mode="rgb_array", mode="tdm", size=1)
     batch.reset(seed=0)
     assert [np.array_equal(each, frame) for each in batch.render()] == [True, True, False, False]
+
+
+def test_a_wrong_option_leaves_a_batch_as_it_is():
+    env = rl.batch_env(2, **SMALL)
+    env.reset(seed=0)
+    with pytest.raises(ft.InputError, match="nowhere"):
+        env.reset(options={"map": "nowhere"})
+    assert env.step([RAID] * 4)[0].shape == (4, 158)
+
+
+def test_gymnasium_collects_the_pictures():
+    env = gymnasium.make("Fireteam-v0", render_mode="rgb_array_list", **SMALL)
+    env.reset(seed=0), env.step(RAID)
+    assert len(env.render()) == 2

@@ -55,7 +55,7 @@ def test_it_learns_odds_that_are_known(desk, gambling):
     assert (fit.error, fit.constant_error) == (pytest.approx(1 / 6, abs=0.02), pytest.approx(1 / 4, abs=0.01))
     assert all(given == pytest.approx(came, abs=0.15) for given, came in fit.calibration)
     assert (desk.folder / "luck.png").read_bytes().startswith(b"\x89PNG")
-    with pytest.raises(ft.InputError, match=r"luck\.json: unknown sense 'hint'"):
+    with pytest.raises(ft.InputError, match=r"luck\.json: unknown sense 'hint'.*senses="):
         ft.learned_sense(desk.folder / "luck.json")
     with pytest.raises(ft.InputError, match="the file exists"):
         ft.learn_sense(desk.folder / "luck.json", **gambling)
@@ -74,7 +74,10 @@ def test_the_command_gives_the_same_model_on_any_number_of_cores(desk):
     ("changes", "message"),
     [
         ({"outcome": "flag_captured"}, "the outcome flag_captured never came"),
-        ({"outcome": "health > 0"}, "always came"),
+        ({"outcome": "health > 0"}, "health > 0 always held"),
+        ({"outcome": "point_taken"}, "which has no points"),
+        ({"opponents": ["stock", "nope"]}, "unknown team 'nope'"),
+        ({"opponents": ["stock", "rush", "posh"]}, "Play at least 6"),
         ({"outcome": "frags"}, "unknown sense 'frags'.*An outcome is one of frag"),
         ({"inputs": ["hint", "armor"]}, "the input armor is 0 in every sample"),
         ({"inputs": ["enemy_distance(0)"], "size": "2:0"}, "is inf in every sample"),
@@ -187,3 +190,15 @@ def test_the_built_in_odds_rise_with_health_and_leave_a_plans_subject_alone():
             found.append((ft.fight_odds(scene.red[0]), ft.capture_odds(scene.red[0])))
             assert scene.red[0].subject is None
     assert all(0 < weak < strong < 1 for weak, strong in zip(*found, strict=True))
+
+
+def test_the_team_keeps_its_size_on_either_side(desk, gambling):
+    assert ft.learn_sense(desk.folder / "luck.json", **gambling | {"size": "3:1"}).samples == 5 * 3 * 60
+
+
+def test_models_of_different_outcomes_do_not_make_one_sense(desk):
+    other = desk.write("b.json", json.dumps(json.loads(SAMPLE.read_text()) | {"game": "q", "seconds": 9}))
+    with pytest.raises(ft.InputError, match=r"b\.json: this model foretells something else"):
+        ft.learned_sense(SAMPLE, other)
+    with pytest.raises(ft.InputError, match="senses cannot be"):
+        ft.learned_sense(SAMPLE, senses="mine.py")

@@ -121,7 +121,8 @@ def _print_result(result: "MatchResult", as_json: bool) -> None:
 
         table = side_by_side(result)
     if as_json:
-        print(json.dumps(result.as_dict() | ({"account": table.as_dict()} if table else {})))
+        fields = {key: value for key, value in result.as_dict().items() if key != "accounts"}
+        print(json.dumps(fields | ({"account": table.as_dict()} if table else {})))
     else:
         _print_scoreboard(result)
         print(f"\n{table}\n" if table else "", end="")

@@ -181,6 +181,8 @@ class BatchEnv(VectorEnv[Observation, NDArray[np.integer[Any]], NDArray[Any]]):
     ) -> tuple[Observation, dict[str, Any]]:
         """Begin every match. One seed is that of the first match, and the others count up from it."""
         chosen, seeds = read_options(options), self._seeds(self._first_seed if seed is None else seed)
+        if chosen.changes:  # so that a wrong one leaves the matches under way as they are
+            self._tasks[0].open(0, chosen.changes).close()
         self._first_seed, self._options = None, chosen._replace(record=None)
         if seeds[0] is not None:
             super().reset(seed=seeds[0])

@@ -10,6 +10,7 @@ from pettingzoo import ParallelEnv
 
 from fireteam.common.errors import InputError, unknown
 from fireteam.game.settings import Settings
+from fireteam.geometry.vec import Vec
 from fireteam.loading.lineup import TeamSource
 from fireteam.rl.episodes import Episodes, History
 from fireteam.rl.interface import Interface
@@ -21,6 +22,8 @@ from fireteam.rl.state import state_of
 from fireteam.rl.task import RENDER_MODES, Maps, Task, as_seed, check_render_mode, make_task, read_options
 
 Infos = dict[str, dict[str, Any]]
+
+_METADATA = {"name": "fireteam_v0", "render_modes": list(RENDER_MODES)}
 
 
 def parallel_env(
@@ -49,7 +52,7 @@ def parallel_env(
 
 
 class ArenaEnv(ParallelEnv):  # type: ignore[misc]
-    metadata: dict[str, Any] = {"name": "fireteam_v0", "render_modes": list(RENDER_MODES)}  # noqa: RUF012
+    metadata: dict[str, Any] = _METADATA
 
     def __init__(self, task: Task, render_mode: str | None = None) -> None:
         self._task, self.render_mode, shape = task, render_mode, task.shape
@@ -138,5 +141,14 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
         infos: list[dict[str, Any]] = [{"action_mask": split(mask), "action_masks": mask} for mask in masks]
         for info, published in zip(infos, self._episodes.published(), strict=True):
             if published:
-                info["published"] = dict(published)
+                info["published"] = _copied(published)
         return dict(zip(names, arrays.observations.copy(), strict=True)), dict(zip(names, infos, strict=True))
+
+
+def _copied(value: Any) -> Any:
+    """Gymnasium wants no two infos to share an object, even one that cannot change."""
+    if isinstance(value, Mapping):
+        return {key: _copied(each) for key, each in value.items()}
+    if isinstance(value, Vec):
+        return Vec(*value)
+    return tuple([_copied(each) for each in value]) if isinstance(value, tuple) else value

@@ -12,6 +12,7 @@ from fireteam.loading.lineup import TeamSource
 from fireteam.rl.layout import Observation
 from fireteam.rl.parallel import ArenaEnv, parallel_env
 from fireteam.rl.rendering import Frame
+from fireteam.rl.task import RENDER_MODES
 
 
 def single_env(
@@ -27,6 +28,10 @@ def single_env(
     arguments = {"red": red, "blue": blue, "agent": agent, **more}
     env.spec = EnvSpec("Fireteam-v0", "fireteam.rl:single_env", kwargs=arguments)
     return env
+
+
+# From this, `gymnasium.make` builds its other render modes.
+vars(single_env)["metadata"] = {"render_modes": list(RENDER_MODES)}
 
 
 class SingleEnv(gymnasium.Env[Observation, NDArray[np.integer[Any]]]):

@@ -17,9 +17,11 @@ from fireteam.bots.plans.learned.readings import Reading
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.common.progress import Progress
+from fireteam.game.settings import SIDES
 from fireteam.isolation.workers import count_workers, run_all
+from fireteam.lab.series import arrange
 from fireteam.lab.validation import check_settings, refuse_repeats
-from fireteam.loading.lineup import TeamSource
+from fireteam.loading.lineup import TeamSource, identify
 from fireteam.loading.primitives import registry_apart
 from fireteam.neural.fitting import centred, held_out, uncentred, until_no_better
 from fireteam.neural.model_files import MAX_NAME, NARROWEST, shortened
@@ -59,7 +61,8 @@ def learn_sense(
 
     The model goes to the JSON file `out`, whose stem names the sense, and a picture of it goes next to that.
     Samples are taken while all of `when` hold. `primitives` are files with senses of your own.
-    Other keywords are match settings; `seed` is the first, and is 1000 unless you give it.
+    Other keywords are match settings; `seed` is the first, and is 1000 unless you give it. What they give red
+    is `team`'s, whichever side it plays.
     """
     path, picture = Path(out), Path(out).with_suffix(".png")
     _check_name(path)
@@ -68,6 +71,7 @@ def learn_sense(
     )
     watches = _arrange(question, team, _several(opponents), _several(maps), matches, settings)
     refuse_to_replace(path, picture, force=force)
+    _require_writable(path)
     played = _collect(watches, jobs, on_progress)
     raw, came = (
         np.concatenate([each.inputs for each in played]),
@@ -114,6 +118,13 @@ def _check_name(path: Path) -> None:
         raise InputError("the file's name must be the sense's, with .json", Place(str(path)), cure)
 
 
+def _require_writable(path: Path) -> None:
+    """Now, and not after all the matches."""
+    folder = next(each for each in path.absolute().parents if os.path.lexists(each))
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"cannot write in {folder}", Place(str(path)), "Choose another folder")
+
+
 def _arrange(
     question: Question,
     team: TeamSource | None,
@@ -144,11 +155,22 @@ def _arrange(
     except InputError as error:
         cure = f"An outcome is one of {', '.join(EVENTS)}, or else a sense. {error.cure}"
         raise InputError(error.cause, error.place, cure) from None
-    team, watches = team or base.traits.usual_teams[0], []
-    grid = itertools.product(opponents or [base.traits.usual_teams[1]], maps or [base.map], ("red", "blue"))
+    needed = {"flag": "flags", "point": "points"}.get(question.outcome.partition("_")[0])
+    if question.outcome in EVENTS and needed and base.traits.objectives != needed:
+        raise InputError(
+            f"{question.outcome} never comes in {base.mode}, which has no {needed}", cure="Change the mode"
+        )
+    team, opponents = team or base.traits.usual_teams[0], opponents or [base.traits.usual_teams[1]]
+    for each in (team, *opponents):
+        identify(each, base.mode)
+    grid = list(itertools.product(opponents, maps or [base.map], range(len(SIDES))))
+    if matches < len(grid):
+        cause = f"{matches} matches leave no room for each opponent on each map from both sides"
+        raise InputError(cause, cure=f"Play at least {len(grid)}")
+    watches = []
     for seed, (opponent, name, side) in zip(range(base.seed, base.seed + matches), itertools.cycle(grid)):
-        teams = (team, opponent) if side == "red" else (opponent, team)
-        watches.append(Watch(question, side, teams, settings | {"map": name, "seed": seed}))
+        pair = arrange(team, opponent, None, None, 1, None, None, settings | {"map": name, "seed": seed})
+        watches.append(Watch(question, pair[side].side, pair[side].teams, pair[side].settings))
     return watches
 
 
@@ -166,8 +188,10 @@ def _collect(watches: list[Watch], jobs: int | None, on_progress: Progress | Non
 
 
 def _require_both(question: Question, came: NDArray[np.bool_]) -> None:
-    if not len(came) and question.when:
-        raise InputError(f"{' and '.join(question.when)} never held", cure="Change that, or the matches")
+    if not len(came):
+        unmet = [f"{each} never held" for each in question.when]
+        unmet += [f"{question.outcome} always held"] * (question.outcome not in EVENTS)
+        raise InputError(f"there are no samples: {' or '.join(unmet)}", cure="Change that, or the matches")
     if min(cases := int(came.sum()), len(came) - cases) < _LEAST_CASES:
         often = (
             "never came" if not cases else "always came" if cases == len(came) else f"came {cases:,} times"

@@ -85,9 +85,9 @@ class _Sampler:
                 raise blame(f"a sense failed for {bot.name} at {bot.time:.2f} s", error) from error
 
     def _look_at(self, bot: Bot) -> None:
-        if self._sensed and self._waiting[bot.id] and self._sensed(bot):
+        if self._sensed and self._sensed(bot):  # no sample is taken then, since there is nothing to foretell
             self._settle(bot.id, bot.time)
-        if bot.time >= self._due[bot.id] and all(holds(bot) for holds in self._conditions):
+        elif bot.time >= self._due[bot.id] and all(holds(bot) for holds in self._conditions):
             self._due[bot.id] = bot.time + _EVERY
             self._waiting[bot.id].append(len(self._rows))
             self._rows.append([read(bot) for read in self._inputs])

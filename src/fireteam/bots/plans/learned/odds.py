@@ -10,6 +10,8 @@ from fireteam.common.errors import InputError, Place
 from fireteam.neural.network import Panel
 from fireteam.posh.registry import Registry
 
+_OWN_SENSES = "Pass your own as senses=[...], or list their file before the model's."
+
 
 class Odds:
     """It has a model for each game, and uses the first in any other."""
@@ -23,7 +25,12 @@ class Odds:
                 raise InputError(
                     f"this is a second model for {model.game!r}", Place(str(path)), "Leave one out"
                 )
-            readings = [Reading(each.sense, registry, Place(str(path))) for each in model.inputs]
+            if (model.outcome, model.seconds) != (self.model.outcome, self.model.seconds):
+                raise InputError("this model foretells something else", Place(str(path)), "Load it by itself")
+            try:
+                readings = [Reading(each.sense, registry, Place(str(path))) for each in model.inputs]
+            except InputError as error:
+                raise InputError(error.cause, error.place, f"{_OWN_SENSES} {error.cure}") from None
             self._by_game[model.game] = readings, Panel([model.network], model.scales, len(readings))
 
     def __call__(self, bot: Bot) -> float:
