@@ -33,6 +33,7 @@ class _View:
         self.world, self._world = self, match.world
         self.settings, self.entrants = match.world.briefing.settings, match.entrants
         self.sides, self.squads, self.commanded = match.sides, match.squads, match.commanded
+        self.team_names = {side: entrant.name for side, entrant in match.entrants.items()}
         self.observers: list[Observer] = []
         self._used = set(range(len(match.world.briefing.roster) - len(match.world.vacancies())))  # seats
         self._stuck = StuckMeter(2 * match.world.briefing.rules.movement.radius)
@@ -71,7 +72,7 @@ class _View:
             mode=settings.mode,
             map=self.briefing.level.name,
             seed=settings.seed,
-            teams={side: self.entrants[side].name if side in self.entrants else "clients" for side in score},
+            teams={side: self.team_names.get(side, "clients") for side in score},
             game_seconds=self.time,
             cpu_seconds=round(playing_time() - self._began, 3),
             digest=None,
