@@ -54,6 +54,11 @@ def test_a_slab_that_rises_is_a_lift(tmp_path, bottom, keys):
     assert problems(tmp_path, text) == []
 
 
+def test_a_lift_may_rise_past_its_landing(tmp_path):
+    lift = entity("func_plat", box((180, 400, 462), (300, 520, 470)), height=466)
+    assert problems(tmp_path, world(TOWER) + START + ON_TOWER + lift) == []
+
+
 def test_a_pad_at_the_foot_of_some_stairs_is_used(tmp_path):
     stairs = [box((600 + 24 * n, -48, -200), (624 + 24 * n, 48, -16 * (n + 1))) for n in range(7)]
     text = world(TOWER, *stairs, box((768, -48, -200), (860, 48, -128))) + START + ON_TOWER

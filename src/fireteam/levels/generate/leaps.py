@@ -72,7 +72,9 @@ def add_devices(draft: Draft, prover: Prover, stage: Stage) -> None:
         reach = _DEVICE_REACH * rules.run_speed + math.hypot(x1 - x0, y1 - y0) / 2
         if device.kind == LIFT:
             via = Vec((x0 + x1) / 2, (y0 + y1) / 2, z1 + rules.half_height)
-            ends = _around(draft, via.raised(device.rise), reach, rules.half_height)
+            top = via.raised(device.rise)
+            ends = _around(draft, top, reach, rules.half_height)
+            ends = ends or _around(draft, top, reach, device.rise / 2)  # it may pass its landing
         else:
             via = terrain.entry_of(device.bounds)
             ends = _exits(draft, prover, device, via)
