@@ -1,4 +1,6 @@
+import gzip
 import itertools
+import json
 import math
 import random
 import re
@@ -39,7 +41,7 @@ SAMPLE = """{
 "links": [["PlayerStart0", "InventorySpot4"]],
 "items": {"InventorySpot4": "Flak_Cannon", "InventorySpot5": null},
 "item_ids": {"InventorySpot4": "FlakCannonPickup0"},
-"teams": {"PlayerStart0": "blue", "PlayerStart1": "red", "PlayerStart2": null},
+"teams": {"PlayerStart0": "Blue", "PlayerStart1": "red", "PlayerStart2": null},
 "yaws": {"PlayerStart0": 90},
 "line_of_sight": []
 }"""
@@ -252,3 +254,22 @@ def test_the_points_of_every_real_level_are_read(shared):
         p.stem for p in paths
     ]
     assert len(paths) == 24
+
+
+def test_red_can_reach_its_flag_and_leave_it_on_lostfaith(shared, tmp_path):
+    """Only red's base, since the whole level is slow to load."""
+    source = shared / "data/ut2004-geometry/CTF-Lostfaith"
+    scale, centre = (source.with_suffix(suffix).read_text().split() for suffix in (".scale", ".centre"))
+    text = gzip.decompress(source.with_suffix(".obj.gz").read_bytes()).decode()
+    triangles = obj.parse_triangles(text, source, float(*scale), Vec(*map(float, centre)))
+    low, high = (1300, -6000), (2700, -4900)
+    near = np.all((triangles.max(axis=1)[:, :2] > low) & (triangles.min(axis=1)[:, :2] < high), axis=1)
+    every = json.loads((shared / "data/gamebots/maps/CTF-Lostfaith.json").read_text())["navpoints"]
+    points = [
+        [id.replace("xRedFlagBase", "PlayerStart"), x, y, z]
+        for id, x, y, z in every
+        if low[0] < x < high[0] and low[1] < y < high[1] and z > 550
+    ]
+    map = load(tmp_path, triangles[near].tolist(), points)
+    assert len(map.level.nav_points) == len(points) > 5
+    assert map_problems(map) == []

@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
@@ -34,7 +33,7 @@ class PointsFile(msgspec.Struct, kw_only=True):
     links: list[tuple[str, str]] = []
     items: dict[str, str | None] = {}  # None for something that the arena does not have
     item_ids: dict[str, str] = {}
-    teams: dict[str, Literal["red", "blue"] | None] = {}  # None for both
+    teams: dict[str, str | None] = {}  # "red", "blue", or None for both
     yaws: dict[str, float] = {}  # degrees
     targets: dict[str, str] = {}  # of jump pads and teleporters
     deadly_below: float | None = None
@@ -91,6 +90,9 @@ def parse_points(text: str, path: Path, item_types: Collection[str]) -> PointsFi
     for id, kind in file.items.items():
         if kind is not None and kind not in item_types:
             file.items[id] = choose("item", kind, item_types, place_of(kind, text, path))
+    for id, side in file.teams.items():
+        if side is not None and side not in ("red", "blue"):
+            file.teams[id] = choose("side", side, ("red", "blue"), place_of(side, text, path))
     return file
 
 

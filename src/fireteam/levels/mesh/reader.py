@@ -59,7 +59,9 @@ def read_mesh(path: Path, movement: Movement, item_types: Collection[str]) -> La
     floor = float(points[:, 2].min()) - VOID if file.deadly_below is None else file.deadly_below
     # Items and teams do not bear on the graph, so they can be edited with no wait.
     ids = [id for id, *_ in file.navpoints]
-    fingerprint = hashlib.sha256(repr((shape, ids, file.links, file.targets, floor)).encode()).hexdigest()
+    fingerprint = hashlib.sha256(
+        repr((shape, ids, file.links, file.targets, file.yaws, floor)).encode()
+    ).hexdigest()
     layout = Layout(file.map or path.stem, "", fingerprint, Stage(solid, movement, (), floor), hollow=True)
     _LayoutBuilder(layout, file, {id: place_of(id, text, points_path) for id in ids}).build()
     places = [mark.position for mark in (*layout.landmarks, *layout.points)]
