@@ -1,8 +1,8 @@
 """The thesis's matches on CTF-Lostfaith, and how well that level loads and plays.
 
-python benchmarks/real_level.py CTF-Lostfaith.obj [level] [speed] [posh] [posh-thesis]
+python benchmarks/real_level.py CTF-Lostfaith.obj [level] [speed] [alone] [posh] [posh-thesis]
 
-`level` makes the graph afresh. Any other word but `speed` is a team, which plays the thesis's 36 matches.
+`level` makes the graph afresh. A team plays the thesis's 36 matches.
 """
 
 import argparse
@@ -64,6 +64,14 @@ def speed(path):
         print(f"{name}: {3 * 300 / spent:.0f} game seconds a CPU second")
 
 
+def alone(path):
+    """With nobody in the way, captures show whether the routes work."""
+    for team in ("stock", "posh"):
+        for side, size in (("red", "5:0"), ("blue", "0:5")):
+            result = ft.play(team, team, map=path, size=size, minutes=5)
+            print(f"{team} alone as {side}: {result.score[side]} captures in 5 minutes")
+
+
 def matches(path, team):
     for opponent, real in zip(("stock", "loners"), thesis.OPPONENTS, strict=True):
         games, stuck = [], {team: [], opponent: []}
@@ -94,10 +102,11 @@ def matches(path, team):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("path")
-    parser.add_argument("parts", nargs="*", default=["level", "speed", "posh", "posh-thesis"])
+    parser.add_argument("parts", nargs="*", default=["level", "speed", "alone", "posh", "posh-thesis"])
     options = parser.parse_args()
+    measures = {"level": level, "speed": speed, "alone": alone}
     for part in options.parts:
-        if part in ("level", "speed"):
-            {"level": level, "speed": speed}[part](options.path)
+        if part in measures:
+            measures[part](options.path)
         else:
             matches(options.path, part)

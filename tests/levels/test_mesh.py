@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from support.mesh_making import GROUND, POINTS, box, hills, write_level
 
+import fireteam as ft
 from fireteam.common.errors import InputError
 from fireteam.geometry.solid import pack
 from fireteam.geometry.triangles import triangle_brushes
@@ -24,7 +25,7 @@ from fireteam.levels.terrain import Terrain
 from fireteam.match.arena_maps import arena_map, map_problems
 from fireteam.physics.movement import LinkKind
 from fireteam.physics.stage import Stage
-from fireteam.running.play import play
+from fireteam.recording.archive import Archive
 from fireteam.worlds.arena.rules import load_rules
 
 pytestmark = pytest.mark.usefixtures("graph_cache")
@@ -136,7 +137,7 @@ def test_the_exporters_pyramid_on_a_flag_is_no_wall_but_one_elsewhere_is(tmp_pat
     level = arena_map(str(path)).level
     assert level.can_see((-800, -400, 100), (-800, 400, 100))
     assert not level.can_see((0, -400, 100), (0, 400, 100))
-    result = play("rush", "rush", map=str(path), size="1:0", minutes=0.5)
+    result = ft.play("rush", "rush", map=str(path), size="1:0", minutes=0.5)
     assert result.score["red"] >= 2
 
 
@@ -147,6 +148,16 @@ def test_floors_inside_rocks_and_under_the_ground_get_no_nodes_but_a_stepping_st
 
     heights = Floor(map.layout, Prover(map.layout.stage)).cells[:, 2]
     assert heights == pytest.approx(44, abs=0.2)
+
+
+def test_a_recording_holds_only_the_sides_that_players_can_see(tmp_path):
+    room = box((-1000, -500, 0), (1000, 500, 400))
+    path = write_level(tmp_path, room + box((-50, -50, -300), (50, 50, -200)))
+    ft.play("rush", "rush", map=str(path), minutes=0.01, record=tmp_path / "match.ftr")
+    faces = Archive(tmp_path / "match.ftr").level.faces
+    assert len(faces) == 12
+    assert all(np.dot(np.subtract((0, 0, 200), face.corners[0]), face.normal) > 0 for face in faces)
+    assert [face.normal for face in faces if face.floor] == [(0, 0, 1)] * 2
 
 
 def test_a_real_link_is_used_only_if_our_movement_can_follow_it(tmp_path):
@@ -261,7 +272,7 @@ def test_red_can_reach_its_flag_and_leave_it_on_lostfaith(shared, tmp_path):
     source = shared / "data/ut2004-geometry/CTF-Lostfaith"
     scale, centre = (source.with_suffix(suffix).read_text().split() for suffix in (".scale", ".centre"))
     text = gzip.decompress(source.with_suffix(".obj.gz").read_bytes()).decode()
-    triangles = obj.parse_triangles(text, source, float(*scale), Vec(*map(float, centre)))
+    triangles = obj.parse_triangles(text, source, float(*scale), Vec(*(float(each) for each in centre)))
     low, high = (1300, -6000), (2700, -4900)
     near = np.all((triangles.max(axis=1)[:, :2] > low) & (triangles.min(axis=1)[:, :2] < high), axis=1)
     every = json.loads((shared / "data/gamebots/maps/CTF-Lostfaith.json").read_text())["navpoints"]

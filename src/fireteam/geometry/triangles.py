@@ -18,6 +18,11 @@ def normals_of(triangles: Table) -> Table:
     return np.cross(second - first, third - first) / 2
 
 
+def with_area(triangles: Table) -> Table:
+    kept: Table = triangles[np.linalg.norm(normals_of(triangles), axis=1) >= _LEAST_AREA]
+    return kept
+
+
 def triangle_brushes(triangles: Table) -> list[Brush]:
     """`triangles` has three corners a row, in either order. Those with no area are left out.
 
@@ -25,7 +30,7 @@ def triangle_brushes(triangles: Table) -> list[Brush]:
     Each edge therefore gets one that is upright, which a body steps over, and one that is no steeper than the
     edge, on which it can stand. Any other would strew a gentle hillside with places too steep to walk on.
     """
-    triangles = triangles[np.linalg.norm(normals_of(triangles), axis=1) >= _LEAST_AREA]
+    triangles = with_area(triangles)
     face = _unit(normals_of(triangles))[:, None]
     edges = _unit(np.roll(triangles, -1, axis=1) - triangles)
     upright = np.cross(edges, _UP)

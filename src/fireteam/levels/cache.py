@@ -3,12 +3,13 @@
 import hashlib
 import io
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from fireteam.common.cache import cache_folder, keep, recall, source_key
 from fireteam.common.progress import explain_wait
+from fireteam.common.read_only import read_only
 from fireteam.geometry.brushes import Brush
 from fireteam.geometry.solid import Solid, make_solid, pack
 from fireteam.isolation.precompile import compile_meanwhile
@@ -26,18 +27,18 @@ def cached(file: str, inputs: object, make: Callable[[], bytes], read: Callable[
 
 
 def cached_solid(
-    file: str, inputs: object, make: Callable[[], list[Brush]], notes: list[str] | None = None
+    file: str, inputs: object, make: Callable[[], list[Brush]], extras: dict[str, Any] | None = None
 ) -> Solid:
-    """What `make` adds to `notes` is kept with the solid, and put there again when that is recalled."""
+    """The arrays that `make` puts in `extras` are kept with the solid, and put there when it is recalled."""
 
     def packed() -> bytes:
         buffer, solid = io.BytesIO(), pack(make())
-        np.savez(buffer, notes=np.array(notes or [], dtype=str), **solid._asdict())
+        np.savez(buffer, **solid._asdict(), **extras or {})
         return buffer.getvalue()
 
     with np.load(io.BytesIO(cached(file, (source_key(__name__), inputs), packed, bytes))) as arrays:
-        if notes is not None:
-            notes[:] = arrays["notes"].tolist()
+        if extras is not None:
+            extras |= {name: read_only(arrays[name]) for name in arrays if name not in Solid._fields}
         return make_solid(*(arrays[name] for name in Solid._fields))
 
 

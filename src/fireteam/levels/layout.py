@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fireteam.common.errors import Place
 from fireteam.geometry.brushes import Box
+from fireteam.geometry.solid import Table
 from fireteam.geometry.vec import Vec
 from fireteam.physics.stage import Stage
 
@@ -66,7 +67,7 @@ class Layout:
     stage: Stage
     signs: tuple[int, int] = (1, 1)  # x and y of a point's mirror image, as multiples of its own
     field_of_play: Box | None = None  # beyond which no floor is looked for
-    hollow: bool = False  # only surfaces, so there are floors inside rocks and under the ground
+    triangles: Table | None = None  # from which the solid was made, if the level is a mesh
     spawns: list[Spawn] = field(default_factory=list)
     bases: dict[str, Vec] = field(default_factory=dict)
     posts: dict[str, list[Vec]] = field(default_factory=dict)

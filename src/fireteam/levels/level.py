@@ -11,6 +11,7 @@ from fireteam.common.kernel import bind
 from fireteam.common.read_only import ReadOnly, ReadOnlyDict, ReadOnlyList
 from fireteam.common.records import share
 from fireteam.geometry.places import as_point
+from fireteam.geometry.solid import Table
 from fireteam.geometry.vec import Triple, Vec
 from fireteam.levels.graph import Graph
 from fireteam.levels.ground import find_anchor, make_ground, try_walk
@@ -46,6 +47,7 @@ class Level(ReadOnly):
         points: Sequence[Vec] = (),
         marks: Sequence[Mark] = (),
         nav_points: Sequence[NavPoint] = (),
+        triangles: Table | None = None,
     ) -> None:
         self.name = name
         self.graph = graph
@@ -57,6 +59,7 @@ class Level(ReadOnly):
         self.points = ReadOnlyDict({f"point{number}": place for number, place in enumerate(points, 1)})
         self.marks = tuple(marks)  # the places that the map names for modes
         self.nav_points = tuple(nav_points)  # of a real level, under the game's own ids
+        self.triangles = triangles  # three corners a row, if the level is a mesh
         self._ground = make_ground(graph, terrain)  # for kernels
         self._find_anchor = bind(find_anchor, share(self._ground))
         self._try_walk = bind(try_walk, share(self._ground))
@@ -151,4 +154,5 @@ def make_level(layout: Layout, graph: Graph, terrain: Terrain) -> Level:
         points,
         layout.marks,
         layout.nav_points,
+        layout.triangles,
     )

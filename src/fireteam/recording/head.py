@@ -97,6 +97,7 @@ class Level(Part, frozen=True):
     spawns: list[Spawn]
     bases: dict[str, Xyz]
     points: dict[str, Xyz]  # empty if bots had to find them; frames always have them
+    is_mesh: bool = False  # the faces are then triangles that players can see, and form no brushes
 
 
 class Ending(Part, frozen=True):

@@ -32,7 +32,7 @@ class Floor:
     def __init__(self, layout: Layout, prover: Prover) -> None:
         self.spacing = 2 * layout.stage.movement.radius
         self._join(_survey(layout, prover, self.spacing), prover)
-        if layout.hollow:
+        if layout.triangles is not None:  # a mesh has floors inside its rocks and under its ground
             self._join(self.cells[self._in_play(layout)], prover)
 
     def _join(self, cells: Table, prover: Prover) -> None:

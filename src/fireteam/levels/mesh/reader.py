@@ -55,14 +55,15 @@ def read_mesh(path: Path, movement: Movement, item_types: Collection[str]) -> La
         raise InputError("the level has no spawns", Place(str(points_path)), "Add a nav point PlayerStart0")
     points = np.array([position for _, *position in file.navpoints])
     shape = hashlib.sha256(data + repr((scale, *centre)).encode() + points.tobytes()).hexdigest()
-    solid = load_solid(data, path, scale, centre, points, movement, shape)
+    solid, triangles = load_solid(data, path, scale, centre, points, movement, shape)
     floor = float(points[:, 2].min()) - VOID if file.deadly_below is None else file.deadly_below
     # Items and teams do not bear on the graph, so they can be edited with no wait.
     ids = [id for id, *_ in file.navpoints]
-    fingerprint = hashlib.sha256(
-        repr((shape, ids, file.links, file.targets, file.yaws, floor)).encode()
-    ).hexdigest()
-    layout = Layout(file.map or path.stem, "", fingerprint, Stage(solid, movement, (), floor), hollow=True)
+    used = shape, ids, file.links, file.targets, file.yaws, floor
+    fingerprint = hashlib.sha256(repr(used).encode()).hexdigest()
+    layout = Layout(
+        file.map or path.stem, "", fingerprint, Stage(solid, movement, (), floor), triangles=triangles
+    )
     _LayoutBuilder(layout, file, {id: place_of(id, text, points_path) for id in ids}).build()
     places = [mark.position for mark in (*layout.landmarks, *layout.points)]
     layout.stage = with_headroom(layout.stage, places)

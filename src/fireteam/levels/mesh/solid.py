@@ -10,7 +10,7 @@ from fireteam.common.errors import InputError, Place
 from fireteam.common.files import decode, with_lf
 from fireteam.geometry.brushes import Brush
 from fireteam.geometry.solid import Solid, Table
-from fireteam.geometry.triangles import normals_of, triangle_brushes
+from fireteam.geometry.triangles import normals_of, triangle_brushes, with_area
 from fireteam.geometry.vec import Vec
 from fireteam.levels.cache import cached_solid
 from fireteam.levels.mesh.obj import parse_triangles
@@ -28,17 +28,21 @@ _MARKER = np.array([*itertools.product((-75.0, 75.0), (-75.0, 75.0), (0.0,)), (0
 
 def load_solid(
     data: bytes, path: Path, scale: float, centre: Vec, points: Table, movement: Movement, fingerprint: str
-) -> Solid:
+) -> tuple[Solid, Table]:
+    """Also its triangles."""
+    extras: dict[str, Table] = {}
+
     def make() -> list[Brush]:
         triangles = parse_triangles(with_lf(decode(data, str(path)).text), path, scale, centre)
-        triangles = without_markers(triangles, points)
+        triangles = extras["triangles"] = with_area(_without_markers(triangles, points))
         _refuse_misfit(triangles, points, movement, path)
         return triangle_brushes(triangles)
 
-    return cached_solid("meshes/{}.npz", (source_key(__name__), fingerprint, movement), make)
+    solid = cached_solid("meshes/{}.npz", (source_key(__name__), fingerprint, movement), make, extras)
+    return solid, extras["triangles"]
 
 
-def without_markers(triangles: Table, points: Table) -> Table:
+def _without_markers(triangles: Table, points: Table) -> Table:
     """They are not in the game. Flag bases count as jump spots, so each flag would be walled in."""
     from scipy.spatial import KDTree
 

@@ -1,6 +1,7 @@
 """The fixed geometry of a .map file, packed for traces."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -23,11 +24,12 @@ _WADING_DEPTH = 40.0  # units
 
 def load_solid(shapes: list[Shape], scale: float, fingerprint: str, place: Place) -> tuple[Solid, list[str]]:
     """Also a note on each brush that was skipped."""
-    skipped: list[str] = []
+    extras: dict[str, Any] = {}
 
     def make() -> list[Brush]:
         _limit_patches(shapes, scale)
         brushes: list[Brush] = []
+        skipped = []
         for shape in shapes:
             try:
                 brushes += _brushes(shape, scale)
@@ -36,10 +38,11 @@ def load_solid(shapes: list[Shape], scale: float, fingerprint: str, place: Place
         if not brushes:
             cure = "Draw a solid brush for a floor" + "".join(f". {note}" for note in skipped[:1])
             raise InputError("the map has nothing to stand on", place, cure)
+        extras["skipped"] = np.array(skipped, dtype=str)
         return brushes
 
     inputs = source_key(__name__), fingerprint, scale, place.file, [shape.place.line for shape in shapes]
-    return cached_solid("trenchbroom/{}.npz", inputs, make, skipped), skipped
+    return cached_solid("trenchbroom/{}.npz", inputs, make, extras), extras["skipped"].tolist()
 
 
 def _limit_patches(shapes: list[Shape], scale: float) -> None:

@@ -1,5 +1,6 @@
 """The polygons that bound a level's brushes, for drawing."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 
@@ -7,14 +8,17 @@ import numpy as np
 
 from fireteam.geometry.brushes import Plane, clip_polygon
 from fireteam.geometry.solid import BRANCH, CLEAR, END_PLANE, FIRST_PLANE, KIND, Table
+from fireteam.geometry.triangles import normals_of
 from fireteam.geometry.vec import Triple
 from fireteam.levels.graph import Graph
+from fireteam.levels.terrain import Terrain
 from fireteam.physics.movement import LinkKind, Movement
 from fireteam.physics.stage import Stage
 from fireteam.recording.capture.plain import xyz
 from fireteam.recording.head import Face
 
 _ON_PLANE = 0.01  # units
+_EYES = (1, 2, 4, 8, 16, 32)  # by distance, the nodes from which a triangle is looked for
 _Polygon = list[Triple]
 
 
@@ -30,6 +34,32 @@ def faces_of(stage: Stage, graph: Graph) -> list[Face]:
                 floor = z >= stage.movement.floor_normal and _is_trodden(plane, polygon, feet, stage.movement)
                 faces.append(Face(corners, (x, y, z), row[KIND] == CLEAR, floor))
     return faces
+
+
+def faces_in_sight(triangles: Table, terrain: Terrain, graph: Graph) -> Iterator[Face]:
+    """The sides of a mesh's triangles that are seen from the graph. The rest are its inside and outside."""
+    from scipy.spatial import KDTree
+
+    body = terrain.stage.movement
+    eyes, feet = np.add(graph.points, (0.0, 0.0, body.eye_height)), _footsteps(graph, body)
+    triangles = np.concatenate([triangles, triangles[:, ::-1]])
+    normals = normals_of(triangles)
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    middles = triangles.mean(axis=1)
+    # A large triangle may be buried in the middle and show at a corner.
+    spots = np.concatenate([middles[:, None], (3 * triangles + middles[:, None]) / 4], axis=1)
+    near = KDTree(eyes).query(middles, [rank for rank in _EYES if rank <= len(eyes)])[1]
+    in_front = np.array([np.sum((eyes[each] - middles) * normals, axis=1) > 0.0 for each in near.T]).T
+    places = list(map(tuple, eyes.tolist()))
+    for row in np.flatnonzero(in_front.any(axis=1)).tolist():
+        before = map(tuple, (spots[row] + normals[row]).tolist())
+        lines = itertools.product(before, near[row, in_front[row]].tolist())
+        if any(terrain.can_see(spot, places[eye]) for spot, eye in lines):
+            polygon, (x, y, z) = triangles[row].tolist(), normals[row].tolist()
+            if len(corners := list(dict.fromkeys(map(xyz, polygon)))) == 3:
+                plane = x, y, z, float(normals[row] @ middles[row])
+                floor = z >= body.floor_normal and _is_trodden(plane, polygon, feet, body)
+                yield Face(corners, (round(x, 3) + 0.0, round(y, 3) + 0.0, round(z, 3) + 0.0), False, floor)
 
 
 def _sides(box: Sequence[float], planes: Sequence[Plane]) -> list[tuple[Plane, _Polygon]]:

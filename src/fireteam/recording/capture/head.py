@@ -12,7 +12,7 @@ from fireteam.physics.movement import LinkKind
 from fireteam.physics.stage import Device
 from fireteam.physics.state import HAZARD, LIFT, PAD, TELEPORT
 from fireteam.recording import head
-from fireteam.recording.capture.faces import faces_of
+from fireteam.recording.capture.faces import faces_in_sight, faces_of
 from fireteam.recording.capture.plain import xyz
 
 _DEVICES = {LIFT: "lift", PAD: "pad", TELEPORT: "teleport", HAZARD: "hazard"}
@@ -68,9 +68,13 @@ def level_of(briefing: Briefing) -> head.Level:
     level = briefing.level
     graph, stage = level.graph, level.terrain.stage if level.terrain else None
     kinds = [LinkKind(kind).name.lower() for kind in graph.kinds.tolist()]
+    if level.terrain and level.triangles is not None:
+        faces = list(faces_in_sight(level.triangles, level.terrain, graph))
+    else:
+        faces = faces_of(stage, graph) if stage else []
     return head.Level(
         name=level.name,
-        faces=faces_of(stage, graph) if stage else [],
+        faces=faces,
         devices=[_device(each) for each in stage.devices] if stage else [],
         nodes=[xyz(node) for node in graph.nodes],
         links=list(zip(graph.starts.tolist(), graph.ends.tolist(), kinds, strict=True)),
@@ -79,6 +83,7 @@ def level_of(briefing: Briefing) -> head.Level:
         spawns=[head.Spawn(spawn.side, xyz(spawn.position)) for spawn in level.spawns],
         bases={side: xyz(base) for side, base in level.bases.items()},
         points={name: xyz(point) for name, point in level.points.items()},
+        is_mesh=level.triangles is not None,
     )
 
 

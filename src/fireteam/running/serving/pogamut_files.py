@@ -11,7 +11,6 @@ from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.game.settings import Settings
 from fireteam.geometry.solid import Table
 from fireteam.levels.level import Map
-from fireteam.levels.mesh.source import read_triangles
 from fireteam.levels.navmesh import make_navmesh
 from fireteam.recording.capture.faces import faces_of
 from fireteam.worlds.arena.joinable_world import JoinableArena
@@ -19,7 +18,7 @@ from fireteam.worlds.arena.rules_file.maps import map_under
 from fireteam.worlds.arena.rules_file.reader import arena_rules
 from fireteam.worlds.gamebots.pogamut.meshes import write_geometry, write_navmesh
 from fireteam.worlds.gamebots.pogamut.visibility import lines_of_sight, write_matrix
-from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES, PICKUPS
+from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES
 from fireteam.worlds.gamebots.server.navpoints import NavGraph
 
 
@@ -30,7 +29,7 @@ def export_for_pogamut(
     served = _as_served(name, [choose("mode", mode, GAME_TYPES)] if mode else list(GAME_TYPES))
     files: dict[Path, str | bytes] = {}
     for map, graph in served.values():
-        triangles = read_triangles(Path(name), PICKUPS) if map.layout.hollow else _triangles(map)
+        triangles = _triangles(map)
         files |= {folder / path: content for path, content in _files(map, graph, triangles).items()}
     # Pogamut keeps what it has made of the files, and prefers that to them.
     stale = [folder / each for title in served for each in (f"navmesh/{title}.anm", f"map/{title}.plg")]
@@ -75,5 +74,7 @@ def _files(map: Map, graph: NavGraph, triangles: Table) -> dict[str, str | bytes
 
 def _triangles(map: Map) -> Table:
     """Of the brushes that stop a ray."""
+    if map.level.triangles is not None:
+        return map.level.triangles
     polygons = (face.corners for face in faces_of(map.layout.stage, map.level.graph) if not face.clear)
     return np.array([(first, *pair) for first, *rest in polygons for pair in itertools.pairwise(rest)], float)

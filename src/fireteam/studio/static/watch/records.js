@@ -16,7 +16,7 @@
  * @typedef {{id: number, type: string, position: Xyz}} Spot
  * @typedef {{name: string, faces: Face[], devices: Device[], nodes: Xyz[], links: [number, number, string][],
  *   regions: Record<string, number[]>, spots: Spot[], spawns: {side: string | null, position: Xyz}[],
- *   bases: Record<string, Xyz>, points: Record<string, Xyz>}} Level
+ *   bases: Record<string, Xyz>, points: Record<string, Xyz>, is_mesh?: boolean}} Level
  *
  * @typedef {{id: number, position: Xyz, velocity: Xyz, yaw: number, health: number, armor: number,
  *   adrenaline: number, weapon: string, firing: boolean, has_flag: boolean, on_ground: boolean,

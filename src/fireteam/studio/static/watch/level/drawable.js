@@ -16,7 +16,7 @@ export class DrawableLevel {
   constructor(level, rules) {
     this.level = level;
     this.rules = rules;
-    this.solid = new Solid(level.faces);
+    this.solid = new Solid(level.faces, level.is_mesh);
     const floors = floorsOf(level, rules, this.solid);
     /** Whether the tiles are only a guess from the graph. */
     this.sketched = !floors.length;

@@ -14,6 +14,7 @@ const THIN = 16; // body radii: a brush no wider is a wall or a crate, and gets 
 /** @param {import("./drawable.js").DrawableLevel} site @returns {Panel[]} */
 export function facesToDraw(site) {
   const { solid, level, rules } = site;
+  if (level.is_mesh) return level.faces.map(([corners, normal]) => ({ corners, normal }));
   const every = Math.ceil(level.nodes.length / MAX_EYES);
   const eyes = level.nodes.filter((_, n) => n % every === 0).map((node) => along(node, UP, rules.eye_height));
 

@@ -9,14 +9,15 @@ import { boxOf, distance, dot, middle, minus, split } from "./vectors.js";
 /** @typedef {Box & {sides: Side[], clear: boolean}} Brush */
 
 export class Solid {
-  /** @param {Face[]} faces those of a brush follow each other */
-  constructor(faces) {
+  /** @param {Face[]} faces those of a brush follow each other
+   * @param {boolean} [isMesh] whether each stands alone, and encloses nothing */
+  constructor(faces, isMesh = false) {
     /** @type {{sides: Side[], clear: boolean}[]} */
     const groups = [];
     for (const [corners, normal, clear, floor] of faces) {
       const side = { corners, normal, offset: dot(normal, middle(corners)), floor };
       const last = groups.at(-1);
-      if (last?.sides.every((other) => areConvex(side, other))) last.sides.push(side);
+      if (!isMesh && last?.sides.every((other) => areConvex(side, other))) last.sides.push(side);
       else groups.push({ sides: [side], clear });
     }
     /** @type {Brush[]} */
