@@ -90,6 +90,7 @@ def test_a_carrier_that_scored_out_of_sight_no_longer_has_the_flag():
 def test_every_primitive_works_in_a_mode_without_flags(tmp_path, mode):
     registry = shooter_registry()
     values = {"team": '"our"', "state": '"home"', "seconds": "3", "role": '"Roamer"', "type": '"speed"'}
+    values["name"] = '"hill"'
 
     def call(kind, name):
         parameters = registry.find(kind, name).signature.parameters

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta
 
 from fireteam.common.errors import InputError, choose
-from fireteam.common.read_only import explain_frozen
+from fireteam.common.read_only import ReadOnlyDict, explain_frozen
 from fireteam.game.modes.catalogue import GAME_MODES, modes_with
 from fireteam.game.modes.lookup import (
     Traits,
@@ -87,7 +87,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     def files(self) -> dict[str, str]:
         """The user's files that a result depends on, by setting. A map is not among them."""
         named = {"rules": self.rules, "mode": self.mode if is_mode_file(self.mode) else ""}
-        return {key: name for key, name in named.items() if name}
+        return ReadOnlyDict({key: name for key, name in named.items() if name})
 
     @property
     def sides(self) -> tuple[str, ...]:

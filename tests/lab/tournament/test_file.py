@@ -9,7 +9,7 @@ from support.paths import DOCS, SAMPLES
 
 import fireteam as ft
 from fireteam.lab.tournament import schedule
-from fireteam.lab.tournament import team_files as contents
+from fireteam.lab.tournament import digests
 from fireteam.lab.tournament.file import read_tournament
 from fireteam.lab.tournament.schedule import Schedule
 
@@ -150,10 +150,10 @@ def test_the_map_the_settings_the_variables_and_our_version_are_in_the_key(desk,
 
 
 def test_our_version_covers_the_shipped_teams_but_not_the_reports(tmp_path, monkeypatch):
-    monkeypatch.setattr(contents, "PACKAGE", tmp_path)
+    monkeypatch.setattr(digests, "PACKAGE", tmp_path)
     versions = []
     for name in ("teams/stock.py", "teams/posh/combat.lap", "lab/report/page.py", "teams/__pycache__/a.pyc"):
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).touch()
-        versions.append(contents.own_version.__wrapped__())
+        versions.append(digests.own_version.__wrapped__())
     assert versions[0] != versions[1] == versions[2] == versions[3]

@@ -1,9 +1,13 @@
 """Whole messages over a socket."""
 
+import os
 import pickle
+import select
 import socket
 import struct
+import sys
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -65,6 +69,14 @@ class Channel:
             except OSError:
                 raise EOFError from None
             received += more
+
+    def stay_awake(self, seconds: float) -> None:
+        """Keep the core until something arrives. Waking one that has gone idle takes longer than a tick."""
+        if sys.platform == "linux" and not self._received:
+            poll, deadline = select.poll(), time.perf_counter() + seconds
+            poll.register(self.socket, select.POLLIN)
+            while not poll.poll(0) and time.perf_counter() < deadline:
+                os.sched_yield()
 
     def send_object(self, message: object) -> None:
         self.send(pickle.dumps(message))

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 _LOOK_EVERY = 0.2  # real seconds
 _SET_DEATH_SIGNAL, _SET_SUBREAPER = 1, 36  # Linux's numbers
 
+is_child = False  # whether this process is one, such as a worker
+
 
 class Terms(NamedTuple):
     main: str  # "module:function", which is called with the channel
@@ -55,7 +57,8 @@ def start() -> NoReturn:
 
 
 def run(terms: Terms, end: socket.socket) -> NoReturn:
-    channel, status = Channel(end), 0
+    global is_child
+    channel, status, is_child = Channel(end), 0, True
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGINT, signal.SIG_IGN if sys.platform == "win32" else signal.default_int_handler)
     try:

@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import functools
 import os
+import selectors
 import sys
 import threading
 import time
@@ -23,7 +24,7 @@ MAX_PRINTED = 10_000_000  # bytes that are passed on from a team in a sandbox, i
 
 _MODULE = "fireteam.match.sides.team_process"
 _KEPT = (*ALIKE, "FIRETEAM_CACHE", "NUMBA_")  # the variables that a sandbox gets
-_LAST_WORDS = 0.2  # real seconds in which to write its stack
+_FIRST_WORD, _LAST_WORDS = 1.5, 0.2  # real seconds in which to begin writing its stack, and to finish
 
 
 def warm_up() -> None:
@@ -102,6 +103,10 @@ class TeamChild:
     def interrupt(self) -> str:
         """End it, and give the stack on which it stood."""
         self._child.ask_for_stack()
+        if sys.platform != "win32":  # on a busy machine, it may be slow to begin
+            with selectors.DefaultSelector() as selector:
+                selector.register(self._stacks, selectors.EVENT_READ)
+                selector.select(_FIRST_WORD)
         self.close(_LAST_WORDS)
         return defused(users_stack(self.last_words))
 

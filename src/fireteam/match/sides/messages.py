@@ -24,6 +24,7 @@ class Start(NamedTuple):
     settings: Settings  # whose pickle has the traits of a user's mode
     memory_mb: int | None
     watched_folders: list[str] | None  # in which to tell of the files that it opens
+    stays_awake: bool  # between ticks
 
 
 class Message(Struct, array_like=True, tag=True, gc=False):

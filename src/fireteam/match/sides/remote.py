@@ -16,11 +16,12 @@ from fireteam.game.flat.packing import Packer, mend_orders
 from fireteam.game.flat.records import OrdersRecord, PerceptRecord, TeamRecords
 from fireteam.game.settings import Settings
 from fireteam.game.world import Briefing
-from fireteam.isolation.children import script
+from fireteam.isolation.children import keeper, script
 from fireteam.isolation.children.channel import POLL, TooLong
 from fireteam.isolation.children.ending import users_stack
 from fireteam.isolation.opened_files import FileWatch
 from fireteam.isolation.stopwatch import Stopwatch
+from fireteam.isolation.workers import cores
 from fireteam.levels.level import Level
 from fireteam.loading.contents import lies_in
 from fireteam.loading.lineup import Entrant
@@ -56,7 +57,9 @@ class RemoteSide(Side):
         self.side, self._stopwatch, self._file_watch, self._readable = side, stopwatch, file_watch, readable
         self._memory_mb = settings.memory_mb or (None if readable is None else SANDBOX_MEMORY_MB)
         folders = list(file_watch.folders) if file_watch else None
-        start = messages.Start(side, script.dumps(entrant), settings, self._memory_mb, folders)
+        # Workers need every core for their matches, and on a clock a team must leave its opponent the cores.
+        stays_awake = cores() > 1 and not (keeper.is_child or settings.timeout_seconds)
+        start = messages.Start(side, script.dumps(entrant), settings, self._memory_mb, folders, stays_awake)
         # Or it could make its opponent run out of time, by keeping the cores busy between its own turns.
         is_capped = readable is not None and settings.timeout_seconds
         cpu_seconds = _START_UP + (settings.timeout_seconds or 0) if is_capped else None

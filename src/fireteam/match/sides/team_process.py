@@ -36,6 +36,7 @@ from fireteam.match.sides.messages import MAX_TEXT, Start
 from fireteam.match.sides.side import Fielded
 from fireteam.match.sides.team_kernels import TEAM_KERNELS
 
+_AWAKE = 0.002  # real seconds, in which the next tick usually comes
 _LATER = ("loading.plan_teams", "loading.htn_teams", "match.metrics", "match.commander_summary")
 
 
@@ -116,6 +117,8 @@ def main(channel: Channel) -> None:
 
     channel.send(encode(messages.Answer(Raw(encode(None)))))  # it is ready, and none of the team has run
     while True:
+        if start.stays_awake:
+            channel.stay_awake(_AWAKE)
         calls: list[messages.Call] = channel.receive_object()
         reply: messages.Message
         try:

@@ -112,6 +112,8 @@ class Avatar:
             case messages.SPW() if self.view:  # a restart, or a respawn that does not count as a death
                 self._end_life()
             case messages.DIE():
+                if not self.view:  # in a life too short for a batch
+                    self.events.append(Spawned())
                 self._account()
                 self._referee.own_death(self, message, self.pilot.legs.position, self._clock)
                 self._end_life()
