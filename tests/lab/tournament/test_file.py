@@ -8,8 +8,7 @@ import pytest
 from support.paths import DOCS, SAMPLES
 
 import fireteam as ft
-from fireteam.lab.tournament import schedule
-from fireteam.lab.tournament import digests
+from fireteam.lab.tournament import digests, schedule
 from fireteam.lab.tournament.file import read_tournament
 from fireteam.lab.tournament.schedule import Schedule
 
