@@ -9,8 +9,6 @@ from support.proving_ground import FLOOR, MOVEMENT, Ground, block, standing
 from fireteam.geometry.brushes import Box, wedge
 from fireteam.geometry.solid import pack
 from fireteam.levels.generate.prover import Prover
-from fireteam.physics.body import place
-from fireteam.physics.legs import step_body
 from fireteam.physics.movement import Link, LinkKind, Motion
 from fireteam.physics.stage import Device, Stage
 
@@ -113,13 +111,3 @@ def test_a_move_fails_where_the_body_is_wedged_between_steep_faces():
     ground = Ground(*slopes, at=(0, 0, 52))
     start = standing(0, 0, 52)
     assert ground.follow(Link(LinkKind.DROP, start, standing(300, 0), start)) == Motion.FAILED
-
-
-def test_a_move_fails_where_the_body_hangs_still_between_moments_on_the_ground():
-    ground = Ground(FLOOR)
-    ground.order([Link(LinkKind.JUMP, standing(0, 0), standing(900, 0), standing(500, 0))])
-    for step in range(40):  # as in a crevice of a mesh
-        place(ground.body, standing(0, 0))
-        ground.body.on_ground = step % 4 < 2
-        step_body(ground.solid, ground.scene, 0)
-    assert ground.body.motion == Motion.FAILED

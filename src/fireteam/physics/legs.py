@@ -11,7 +11,6 @@ from fireteam.geometry.triples import (
     dot,
     flat_length,
     flat_unit,
-    length,
     load,
     raised,
     scale,
@@ -27,7 +26,6 @@ _PASS = 1.6  # body radii within which the end of a link counts as passed
 _ARRIVE = 0.9  # body radii, the same for the last link
 _CROWDED = 3.2  # body radii, the same when somebody stands in the way
 _PATIENCE = 0.6  # seconds without getting closer before a move fails
-_AT_REST = 3.0  # units per second
 _LIFT_PATIENCE = 12.0  # seconds of waiting for a lift before a move fails
 _STEERABLE = 1.0  # run speeds by which a flight from a pad may be off and still be corrected
 _LOOK_AHEAD = 1.8  # body radii ahead at which the floor is tested
@@ -179,10 +177,7 @@ def _has_failed(scene: Scene, body: Body, leg: Leg, distance: float) -> bool:
         body.closest, body.stalled = math.inf, 0.0
         body.waited += STEP
         return body.waited > _LIFT_PATIENCE
-    # A wedged body keeps leaving the ground without getting anywhere, and so never seems to stall.
-    was_aloft = body.closest == math.inf
-    if was_aloft and not body.on_ground and length(load(body.velocity)) < _AT_REST:
-        body.waited += STEP
+    # A wedged body leaves the ground at every other step, and so never seems to stall.
     if leg.kind != state.LIFT and body.waited > _PATIENCE / 2:
         return True
     if not body.on_ground:
