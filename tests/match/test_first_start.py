@@ -121,8 +121,10 @@ def test_one_core_does_it_all(machine):
 
 def test_processes_that_start_together_compile_each_kernel_once_and_say_so_once(machine):
     machine.hold.touch()
-    processes = [machine.start(FEW) for _ in range(3)]
-    until(lambda: len(machine.compiled()) == 4)
+    processes = []
+    for held in (2, 3, 4):  # in turn, or two may pick one kernel, and one would outwait the hold
+        processes.append(machine.start(FEW))
+        until(lambda held=held: len(machine.compiled()) == held)
     assert sum(len(psutil.Process(each.pid).children()) for each in processes) == 1
     machine.hold.unlink()
     assert [each.wait() for each in processes] == [0, 0, 0]

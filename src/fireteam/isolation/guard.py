@@ -59,7 +59,7 @@ def fork_and_watch() -> Watched | None:
     os.close(dumps)
     os.close(alive)
     try:
-        status, verdict = _wait(pid, shared, ended)
+        status, verdict, was_interrupted = _wait(pid, shared, ended)
         ending, side = Ending(os.waitstatus_to_exitcode(status)), shared.read()[2]
         os.set_blocking(stacks, False)
         dump = b""
@@ -69,7 +69,7 @@ def fork_and_watch() -> Watched | None:
         os.close(stacks)
         os.close(ended)
     blame = UserCodeError(verdict or ending.blamed_on(side), users_stack(dump), side)
-    return Watched(ending, blame if side else None)
+    return Watched(ending, blame if side and (verdict or not was_interrupted) else None)
 
 
 def _leave_the_board() -> None:
@@ -77,14 +77,15 @@ def _leave_the_board() -> None:
     board = None  # a bot's own fork
 
 
-def _wait(pid: int, shared: Board, ended: int) -> tuple[int, str]:
-    """Its status, and the verdict if it had to be ended."""
+def _wait(pid: int, shared: Board, ended: int) -> tuple[int, str, bool]:
+    """Its status, the verdict if it had to be ended, and whether Ctrl-C came. That can cut a turn short."""
+    was_interrupted = False
     last, still, verdict, relay_at = -1, 0.0, "", float("inf")
     while True:
         try:
             is_leaving = select.select([ended], [], [], POLL)[0]
             if (found := os.waitpid(pid, 0 if is_leaving else os.WNOHANG))[0]:
-                return found[1], verdict
+                return found[1], verdict, was_interrupted
             signs, seconds, side, prepared = shared.read()
             last, still = signs, still + POLL if signs == last else 0.0
             if side and still > seconds + GRACE and not verdict:
@@ -96,4 +97,4 @@ def _wait(pid: int, shared: Board, ended: int) -> tuple[int, str]:
                 relay_at = float("inf")
                 os.kill(pid, signal.SIGINT)
         except KeyboardInterrupt:
-            relay_at = time.monotonic() + _RELAY_AFTER
+            relay_at, was_interrupted = time.monotonic() + _RELAY_AFTER, True

@@ -92,7 +92,7 @@ def test_a_round_lasts_60_s_and_then_the_other_side_seeks():
     assert (scene.red[0].published["round"], scene.red[0].published["seeker"]) == (2, scene.blue[0].id)
 
 
-@pytest.mark.parametrize(("size", "runs"), [(1, (5, 5)), ("2:0", (10, 0)), ("1:10", (5, 50))])
+@pytest.mark.parametrize(("size", "runs"), [(1, (5, 5)), ("2:0", (10, 0)), ("1:8", (5, 40))])
 def test_there_are_ten_rounds_and_runners_who_never_move_foul_in_each(size, runs):
     result = ft.play(ft.Bot, ft.Bot, mode="hide-and-seek", size=size)
     assert (result.game_seconds, result.score) == (80, {"red": -1000 * runs[0], "blue": -1000 * runs[1]})

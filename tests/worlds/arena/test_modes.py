@@ -153,7 +153,7 @@ def test_the_dead_return_within_a_second_and_a_half_at_their_own_end_in_ctf(mode
 
 def test_a_player_waits_while_somebody_stands_on_every_spawn():
     scene = Range(size="1:4")
-    scene.wait(2)
+    scene.wait(1)  # after two seconds it would take the floor beside one
     (waiting,) = [id for id in range(5) if not scene.alive(id)]
     scene.place(next(id for id in range(1, 5) if id != waiting), at(500))
     scene.step()
