@@ -14,7 +14,9 @@ from fireteam.bots.memory.published import positions_in
 from fireteam.common.kernel import bind
 from fireteam.common.records import allocate, refer, share
 from fireteam.game.flat.records import TeamRecords
+from fireteam.game.rules import Rules
 from fireteam.geometry.vec import Vec
+from fireteam.levels.level import Level
 from fireteam.physics.state import NOTHING
 from fireteam.rl.interface import Shape, steer
 from fireteam.rl.kernels.actions import STRAFE, act
@@ -40,6 +42,13 @@ class Arrays(NamedTuple):
         return Arrays(self.observations[start:end], self.masks[start:end], self.actions[start:end])
 
 
+def extent_of(level: Level, rules: Rules) -> tuple[list[float], list[float]]:
+    """The centre and the reach from it, by which positions are brought to between -1 and 1."""
+    nodes, margin = level.graph.points, rules.movement.run_speed / 2
+    low, high = nodes.min(axis=0) - margin, nodes.max(axis=0) + margin
+    return ((low + high) / 2).tolist(), ((high - low) / 2).tolist()
+
+
 class Learners:
     """Bots of one match. `observe` fills in their observations and masks, and `act` reads their actions."""
 
@@ -52,9 +61,7 @@ class Learners:
         self._observe, self._act = bind(observe, share(records)), bind(act, share(records))
         # Not the bots' own dice, so that a policy which rolls those plays as it does from outside.
         self._dice = [random.Random(f"roam {bot.settings.seed} {bot.name}") for bot in bots]
-        nodes, margin = bots[0].level.graph.points, bots[0].rules.movement.run_speed / 2
-        low, high = nodes.min(axis=0) - margin, nodes.max(axis=0) + margin
-        centre, reach = ((low + high) / 2).tolist(), ((high - low) / 2).tolist()
+        centre, reach = extent_of(bots[0].level, bots[0].rules)
         for row, (bot, mind, learner) in enumerate(zip(bots, self._minds, self.records, strict=True)):
             refer(learner.mind, mind.record)
             refer(learner.found, self._found)

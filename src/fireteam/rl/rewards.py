@@ -40,9 +40,9 @@ class RewardCounter:
         counts: defaultdict[int, dict[str, float]] = defaultdict(dict)
         if over or before != self._scores:
             for id, _, side, *_ in seats:
-                lead = _lead(self._scores, side)
+                lead = lead_of(self._scores, side)
                 counts[id] = {
-                    "lead": lead - _lead(before, side),
+                    "lead": lead - lead_of(before, side),
                     "score": self._scores[side] - before[side],
                     "win": int(over and world.winner == side),
                     "loss": int(
@@ -62,7 +62,7 @@ class RewardCounter:
         return float(sum(weight * counts.get(name, 0) for name, weight in self._weights.items()))
 
 
-def _lead(scores: Mapping[str, int], side: str) -> int:
+def lead_of(scores: Mapping[str, int], side: str) -> int:
     return scores[side] - max(score for other, score in scores.items() if other != side)
 
 

@@ -7,6 +7,8 @@ import numpy as np
 from fireteam.geometry.vec import Vec
 from fireteam.match.match import Match
 from fireteam.rl.layout import POINTS, Observation
+from fireteam.rl.learners import extent_of
+from fireteam.rl.rewards import lead_of
 
 _PLAYER = ("alive", "x", "y", "z", "speed_x", "speed_y", "heading_x", "heading_y")
 _PLAYER_TOO = ("health", "armor", "adrenaline", "powerup", "has_flag", "firing")
@@ -30,16 +32,15 @@ def state_names(match: Match) -> tuple[str, ...]:
 def state_of(match: Match) -> Observation:
     """In the order of `state_names`. All the numbers of a dead player or an absent thing are 0."""
     view, briefing, sides = match.world.overview(), match.world.briefing, match.settings.sides
-    rules, nodes = briefing.rules, briefing.level.graph.points
-    low, high, speed = nodes.min(axis=0), nodes.max(axis=0), 2 * rules.movement.run_speed
-    centre, reach = (low + high) / 2, (high - low) / 2 + speed / 4
+    rules, speed = briefing.rules, 2 * briefing.rules.movement.run_speed
+    centre, reach = extent_of(briefing.level, rules)
 
     def placed(position: Vec | None) -> list[float]:
         return [0.0] * 3 if position is None else list((np.array(position) - centre) / reach)
 
     values = [1 - view.time / match.settings.seconds]
     for side in sides:
-        lead = view.scores[side] - max(view.scores[other] for other in sides if other != side)
+        lead = lead_of(view.scores, side)
         values.append(lead / (abs(lead) + _HALF_LEAD))
     for flag in map(view.flags.get, ("red", "blue")):
         values += (
