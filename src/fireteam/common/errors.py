@@ -32,6 +32,10 @@ class InputError(ValueError):
         return f"{text}. {self.cure}" if self.cure else text
 
 
+class ArgumentError(InputError, TypeError):
+    """An argument of the wrong kind."""
+
+
 class Finding(NamedTuple):
     """An error is a part of a file that cannot work; a warning is one that looks unintended."""
 
@@ -68,7 +72,7 @@ def install_extra(extra: str, packages: str) -> str:
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` is most likely a slip for."""
     folded = {candidate.casefold(): candidate for candidate in known}
-    matches = difflib.get_close_matches(name.casefold()[:200], folded, n=1, cutoff=0.55)
+    matches = difflib.get_close_matches(str(name).casefold()[:200], folded, n=1, cutoff=0.55)
     return folded[matches[0]] if matches else None
 
 

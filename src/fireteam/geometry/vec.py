@@ -1,11 +1,16 @@
 """The vector that bots and maps use."""
 
 import math
+import numbers
 from typing import NamedTuple
+
+from fireteam.common.errors import ArgumentError
 
 Triple = tuple[float, float, float]
 
 _new = tuple.__new__  # half the cost of a named tuple's own constructor
+_THREE = "Give three numbers"
+_NO_FACTORS = tuple, list, str, bytes, type(None)  # whole numbers would repeat most of these
 
 
 class Vec(NamedTuple):
@@ -16,16 +21,35 @@ class Vec(NamedTuple):
     z: float
 
     def __add__(self, other: Triple) -> "Vec":  # type: ignore[override]
-        return _new(Vec, (self[0] + other[0], self[1] + other[1], self[2] + other[2]))
+        try:
+            return _new(Vec, (self[0] + other[0], self[1] + other[1], self[2] + other[2]))
+        except (TypeError, IndexError):
+            raise ArgumentError(f"{other!r} cannot be added to a Vec", cure=_THREE) from None
+
+    def __radd__(self, other: Triple) -> "Vec":
+        """Or else a plain tuple on the left would join the two into six numbers."""
+        return self + other if _is_triple(other) else NotImplemented
 
     def __sub__(self, other: Triple) -> "Vec":
-        return _new(Vec, (self[0] - other[0], self[1] - other[1], self[2] - other[2]))
+        try:
+            return _new(Vec, (self[0] - other[0], self[1] - other[1], self[2] - other[2]))
+        except (TypeError, IndexError):
+            raise ArgumentError(f"{other!r} cannot be taken from a Vec", cure=_THREE) from None
+
+    def __rsub__(self, other: Triple) -> "Vec":
+        return -self + other if _is_triple(other) else NotImplemented
 
     def __mul__(self, factor: float) -> "Vec":  # type: ignore[override]
+        if type(factor) is not float and isinstance(factor, _NO_FACTORS):
+            cure = "Give a number. Two vectors have the products `dot` and `cross`"
+            raise ArgumentError(f"a Vec cannot be multiplied by {factor!r}", cure=cure)
         return _new(Vec, (self[0] * factor, self[1] * factor, self[2] * factor))
 
     def __rmul__(self, factor: float) -> "Vec":  # type: ignore[override]
         return self * factor
+
+    def __truediv__(self, divisor: float) -> "Vec":
+        return self * (1 / divisor)
 
     def __neg__(self) -> "Vec":
         return self * -1.0
@@ -71,3 +95,11 @@ class Vec(NamedTuple):
     def raised(self, height: float) -> "Vec":
         """The same point, moved up."""
         return _new(Vec, (self[0], self[1], self[2] + height))
+
+
+def _is_triple(value: object) -> bool:
+    return (
+        isinstance(value, tuple | list)
+        and len(value) == 3
+        and all(isinstance(it, numbers.Real) for it in value)
+    )
