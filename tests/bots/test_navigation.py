@@ -1,7 +1,9 @@
+import itertools
 import math
 
 import pytest
-from support.scenes import once, yard
+from support.mesh_making import write_level
+from support.scenes import Puppet, once, yard
 
 import fireteam as ft
 from fireteam.levels.level import Level
@@ -100,6 +102,25 @@ def test_a_bot_notices_standing_still_and_getting_no_nearer(sway, seconds):
 
     assert scene.run(30, until=is_told)
     assert seconds[0] < scene.time < seconds[1]
+
+
+def test_a_bot_whose_leap_ends_in_a_crevice_notices_and_gets_out(tmp_path):
+    """At the foot of the steep side, a body leaves the ground and lands again without moving."""
+    profile = [(-600, 0), (-100, 0), (0, -70), (100, 50), (600, 50)]
+    faces = [
+        [(x, -100, z), (to_x, -100, to_z), (to_x, 100, to_z), (x, 100, z)]
+        for (x, z), (to_x, to_z) in itertools.pairwise(profile)
+    ]
+    points = [["PlayerStart0", -300, 0, 43], ["PathNode0", 200, 0, 93]]
+    scene = ft.Scenario(Puppet, Puppet, mode="tdm", size="1:0", map=write_level(tmp_path, faces, points))
+    scene.step()
+    bot, goal = scene.red[0], ft.Vec(400, 0, 94)
+    body = scene._world._state.actors[bot.id].body
+    bot.script = lambda bot: bot.go_to(goal)
+    assert scene.run(5, until=lambda: bot.position.z > 70 and not bot.me.on_ground)
+    body.position[:], body.velocity[:] = (-40, body.position[1], 30), (0, 0, 0)  # as if shot down
+    body.wants_double_jump = False
+    assert scene.run(15, until=lambda: bot.distance_to(goal) < 40)
 
 
 def test_a_team_copes_with_a_level_that_has_no_geometry(monkeypatch):

@@ -28,6 +28,7 @@ SHAKEN = 1.5  # seconds after a hit or a dodge in which a failure is not the lin
 GOING, NO_ROUTE, GIVEN_UP = range(3)  # answers to "go there"
 _REFILL_AT = 2  # links left
 _STILL_SECONDS = 1.0  # within one body's width
+_HANG_SECONDS = 2.0  # the same in a leap, which may go straight up and down
 _LOST_SECONDS = 10.0  # without the way to the target getting any shorter
 
 
@@ -161,9 +162,12 @@ def steer(mind: MindRecord) -> bool:
     if not (navigator.has_target or swerves) and load(navigator.wish) != ZERO:
         reset_detectors(navigator, here, now)
         return _send_wish(mind)
+    if me.motion == WAITING or length(sub(here, load(navigator.leap_place))) > 2 * tables.body.radius:
+        _reset_hanging(navigator, here, now)
     if under_way and leg.kind != WALK and (not me.on_ground or me.motion == WAITING):
-        reset_detectors(navigator, here, now)  # in the air or on a lift, a change of plan would do harm
-        return True
+        _reset_progress(navigator, here, now)  # in the air or on a lift, a change of plan would do harm
+        # In a crevice a body keeps leaving the ground without going anywhere.
+        return now - navigator.leap_moved_at <= _HANG_SECONDS
     if swerves:
         set_one(course, straight(WALK, here, load(navigator.swerve), OFF_GRAPH), False)
         return send(mind)
@@ -225,6 +229,18 @@ def _send_wish(mind: MindRecord) -> bool:
 
 @routine
 def reset_detectors(navigator: NavigatorRecord, here: Triple, now: float) -> None:
+    _reset_progress(navigator, here, now)
+    _reset_hanging(navigator, here, now)
+
+
+@routine
+def _reset_hanging(navigator: NavigatorRecord, here: Triple, now: float) -> None:
+    store(navigator.leap_place, here)
+    navigator.leap_moved_at = now
+
+
+@routine
+def _reset_progress(navigator: NavigatorRecord, here: Triple, now: float) -> None:
     store(navigator.place, here)
     navigator.moved_at, navigator.least_to_go, navigator.gained_at = now, math.inf, now
 

@@ -154,6 +154,8 @@ class NavigatorRecord(Record):
     moved_at: float
     least_to_go: float
     gained_at: float
+    leap_place: Xyz  # as `place`, but leaving the ground does not renew it
+    leap_moved_at: float
     alarms: int  # in one place
     was_stuck: bool  # until the bot has been told
     ban_ends: float  # when the first of the links that it has given up gets another chance
