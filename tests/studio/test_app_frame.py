@@ -24,3 +24,15 @@ def test_a_question_mark_lists_the_shortcuts(studio, page):
     expect(page.get_by_role("dialog")).to_contain_text("Show these shortcuts")
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_link_from_another_site_is_refused_with_a_page_that_says_what_to_do(studio, browser):
+    with browser.new_page() as page:
+        page.goto(studio.url.replace("127.0.0.1", "localhost") + "api/folder")  # to a browser, another site
+        with page.expect_navigation() as navigation:
+            page.evaluate("(url) => { location = url }", studio.link("edit", file="bot.lap"))
+        assert navigation.value.status == 403
+        expect(page.get_by_role("main")).to_contain_text("paste it into a new tab")
+        expect(page.locator("script")).to_have_count(0)
+        page.get_by_role("link", name="front page").click()
+        expect(page.get_by_role("heading", name="New match")).to_be_visible()

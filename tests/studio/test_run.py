@@ -8,6 +8,7 @@ import time
 import pytest
 from support.paths import EXAMPLES, SAMPLES
 
+import fireteam as ft
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.settings import Settings
 from fireteam.lab.report.page import Section, render
@@ -164,6 +165,26 @@ def test_the_choices_follow_the_mode(page, studio):
     expect(command).to_have_text(
         "fireteam match --red stock --blue stock --also stock --mode dm --map badlands"
     )
+    page.get_by_label("Skill of blue").select_option("2")
+    expect(command).to_contain_text("--also stock@5 ")
+    page.get_by_label("Skill of player 3").select_option("7")
+    page.get_by_label("Minutes").fill("0.01")
+    page.get_by_role("button", name="Start match").click()
+    expect(page.locator(".watch-outcome")).to_be_visible()
+    [recorded] = studio.folder.root.glob("recordings/*")
+    assert [player["skill"] for player in ft.Recording(recorded).players] == [5, 2, 7]
+
+
+def test_new_files_are_offered_without_a_reload_and_nothing_typed_is_lost(page, studio):
+    page.goto(studio.url)
+    page.get_by_label("Seed").fill("77")
+    (studio.folder.root / "base.py").write_text(FAILING)
+    (studio.folder.root / "heir.py").write_text("from base import Clumsy\n\nclass Heir(Clumsy): pass")
+    shutil.copy(SAMPLE, studio.folder.root / "old.ftrec")
+    expect(page.get_by_label("Team of red").locator('option[value="heir.py"]')).to_have_count(1)
+    expect(page.locator('[data-file="old.ftrec"]')).to_be_visible()
+    expect(page.get_by_label("Seed")).to_have_value("77")
+    expect(page.get_by_label("Seed")).to_be_focused()
 
 
 def test_recordings_and_reports_are_browsed(page, studio):
@@ -177,11 +198,15 @@ def test_recordings_and_reports_are_browsed(page, studio):
         )
     page.goto(studio.url)
     expect(page.locator('[data-file="broken.ftrec"]')).to_contain_text("not a Fireteam recording")
-    page.get_by_label("Search").fill("OLD")
-    expect(page.locator(".home-entry")).to_have_count(1)
+    page.get_by_role("link", name="Watch").click()
+    expect(page.locator('.view-watch [data-file="old.ftrec"] .home-score')).to_contain_text("posh")
+    found = "Raid yard capture"  # a team, the map and the mode
+    for words, files in (("posh dom", []), (found, ["old"]), ("BROK", ["broken"]), ("OLD", ["old"])):
+        page.get_by_label("Search").fill(words)
+        expect(page.locator(".home-entry small > span")).to_have_text([f"{each}.ftrec" for each in files])
     page.locator('[data-file="old.ftrec"]').click()
     expect(page.locator(".watch-timeline")).to_be_visible()
-    page.go_back()
+    page.get_by_role("link", name="Run").click()
     page.get_by_role("button", name="Reports").click()
     expect(page.locator(".home-entry strong")).to_have_text(["A & B"])
     page.locator(".home-entry a").click()
@@ -227,10 +252,14 @@ def test_only_teams_and_maps_are_offered_as_such(studio, client):
     files |= {"drawn.MAP": '{\n"classname" "worldspawn"\n}', "page.js.map": '{"version": 3}'}
     files |= {"moon.toml": "[movement]", "cheap.toml": "items.adrenaline.amount = 9"}
     files["yard.toml"] += "\n[[items]]\nremove_links = []"
+    files["c.py"] = "from a import Clumsy as Old\nclass Son(\n    Mixin,\n    Old,\n):\n  def unfinished("
+    files |= {"d.py": "import c\nclass Grandson(c.Son): pass", "e.py": "class A(B): pass\nclass B(A): pass"}
+    files |= {"moat.py": MODE, "ditch.py": "from moat import Moat\nclass Ditch(Moat): pass"}
     for name, text in files.items():
         (studio.folder.root / name).write_text(text)
     choices = client.get("/api/run/choices").json()
-    assert choices["team_files"] == ["a.py", "b.lap", "team.toml", "two.toml"]
+    assert choices["team_files"] == ["a.py", "b.lap", "c.py", "d.py", "team.toml", "two.toml"]
+    assert choices["modes"].keys() - GAME_MODES.keys() == {"ditch.py", "moat.py"}
     assert choices["map_files"] == ["drawn.MAP", "yard.toml"]
     assert choices["rules_files"] == ["cheap.toml", "moon.toml"]
 

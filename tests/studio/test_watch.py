@@ -12,7 +12,7 @@ from support.paths import SAMPLES
 from fireteam.recording import streams
 from fireteam.recording.archive import Archive
 from fireteam.recording.head import Ending, Seat
-from fireteam.recording.records import Body, Flag, FlagEvent, Frame, Kill, Message, Roster, Shot
+from fireteam.recording.records import Body, Flag, FlagEvent, Frame, Kill, Message, Printed, Roster, Shot
 from fireteam.recording.writer import Writer
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -58,7 +58,8 @@ def frame_at(time, head):
 class Script:
     """Writes a match a second at a time."""
 
-    def __init__(self, studio, head=SAMPLE.head, level=SAMPLE.level):
+    def __init__(self, studio, head=SAMPLE.head, level=SAMPLE.level, events=EVENTS, radio=RADIO):
+        self.records = (streams.EVENTS, events), (streams.RADIO, radio)
         self.path, self.head, self.seconds = studio.folder.root / "match.ftrec", head, 0
         self.writer = Writer(self.path, head, level)
         self.writer.write({streams.FRAMES: [frame_at(0.0, head)]})
@@ -66,7 +67,7 @@ class Script:
     def write_until(self, end, ending=None):
         for start in range(self.seconds, end):
             chunk = {streams.FRAMES: [frame_at(start + n / 4, self.head) for n in range(1, 5)]}
-            for stream, records in ((streams.EVENTS, EVENTS), (streams.RADIO, RADIO)):
+            for stream, records in self.records:
                 chunk[stream] = [each for each in records if start < each.time <= start + 1]
             self.writer.write(chunk)
         self.seconds = end
@@ -118,14 +119,19 @@ def row(page, name):
 def test_everything_follows_the_timeline_both_ways(page, studio):
     Script(studio).write_until(40, WON)
     watch(page, studio, t="0")
+    expect(page.locator(".watch-times span")).to_have_text([f"0:{n:02}" for n in range(0, 41, 5)])
+    page.get_by_role("button", name="Radio").click()
     line = page.locator(".watch-timeline").bounding_box()
     score = page.locator('.watch-side[data-side="red"] strong')
+    label = page.locator(".watch-times").get_by_text("0:30").bounding_box()
+    assert label["x"] + label["width"] / 2 == pytest.approx(line["x"] + line["width"] * 30 / 40, abs=1)
 
     page.mouse.move(line["x"] + 2, line["y"] + 30)
     page.mouse.down()
     page.mouse.move(line["x"] + line["width"] * 32.5 / 40, line["y"] + 30, steps=3)
     expect(page.locator(".watch-clock")).to_contain_text("0:32")
     expect(score).to_have_text("1")
+    expect(row(page, "red-1").locator(".watch-captured")).to_have_text("1")
     expect(page.locator(".watch-radio button").first).to_have_text("0:31red-2 to red-1 later")
     expect(row(page, "red-2").locator(".watch-deaths")).to_have_text("1")
     expect(row(page, "red-2").locator(".watch-kills")).to_have_text("0")  # its own death is no kill
@@ -135,6 +141,7 @@ def test_everything_follows_the_timeline_both_ways(page, studio):
     expect(score).to_have_text("0")
     expect(row(page, "red-1").locator(".watch-kills")).to_have_text("1")
     expect(row(page, "red-2").locator(".watch-deaths")).to_have_text("0")
+    expect(row(page, "red-1").locator(".watch-captured, .watch-taken")).to_have_text(["0", "1"])
     feed = ["red-1 took the blue flag", "red-1 killed blue-1 shock rifle"]
     expect(page.locator(".watch-feed p")).to_have_text(feed)
     expect(page.locator(".watch-radio button")).to_have_text(["0:02red-1 <img src=x onerror=alert(1)>"])
@@ -165,6 +172,69 @@ def test_a_capture_leads_to_its_carrier_and_the_address_keeps_both(page, studio)
     assert page.locator(".watch-pane").bounding_box()["width"] == pytest.approx(before["width"] + 100, abs=3)
     page.keyboard.press("Escape")
     expect(page.locator(".watch-pane")).to_be_hidden()
+
+
+def test_every_event_and_message_is_reached_and_timers_push_nothing_aside(page, studio):
+    kills = [Kill(n / 4, 1, 0, f"gun{n}", None) for n in range(1, 101)]
+    timers = [Message(n // 3 / 4, 0, None, "item", f"timer {n}") for n in range(3, 303)]
+    Script(studio, events=kills, radio=[Message(0.25, 0, None, "user", "hello"), *timers]).write_until(
+        40, WON
+    )
+    watch(page, studio, t="38")
+    events, earlier = page.locator(".watch-events button"), page.get_by_role("button", name="Show earlier")
+    expect(events.first).to_be_visible()
+    earlier.click()
+    expect(events.locator("small")).to_have_text([each.cause for each in reversed(kills)])
+    page.get_by_role("button", name="Radio").click()
+    expect(page.locator(".watch-radio button")).to_have_text(["0:00red-1 hello"])
+    page.get_by_role("button", name="Timers").click()
+    for count in (240, 300):
+        earlier.click()
+        expect(page.locator(".watch-timers button")).to_have_count(count)
+    said = [f"red-1 {each.text}" for each in reversed(timers)]
+    expect(page.locator(".watch-timers button > span")).to_have_text(said)
+    expect(earlier).to_have_count(0)
+
+
+def test_the_log_reaches_its_first_line_and_can_be_searched(page, studio):
+    script, texts = Script(studio), [f"Line {n}" for n in range(1100)]
+    script.writer.write({streams.LOG: [Printed(n // 300 / 4, 0, text) for n, text in enumerate(texts)]})
+    script.write_until(2, WON)
+    watch(page, studio, t="1", bot="red-1")
+    page.get_by_role("tab", name="Log").click()
+    lines, log = page.locator(".why-line .grow"), page.get_by_role("log")
+    for count in (1000, 1100):
+        log.get_by_role("button", name="Show earlier").click()
+        expect(lines).to_have_count(count)
+    assert lines.all_text_contents() == texts
+    page.get_by_label("Search the log").fill("line 109")
+    expect(lines).to_have_text(["Line 109", *texts[1090:]])
+
+
+def test_a_time_may_be_written_as_on_a_clock(page, studio, expect_toast):
+    Script(studio).write_until(70, WON)
+    for text, seconds in (("1:08", 68), ("1m2s", 62)):
+        page.goto(studio.link("watch", file="match.ftrec", t=text))
+        expect_time(page, seconds)
+    read = 'async (all) => all.map((await import("/static/watch/format.js")).readClock).map(String)'
+    forms = {"2:38": "158", "1:02:03.5": "3723.5", "158": "158", ".5": "0.5", "158s": "158", "2m": "120"}
+    forms |= {"1h5s": "3605"} | dict.fromkeys(("", "-3", "2:", "2:38pm", "1,5"), "NaN")
+    assert page.evaluate(read, list(forms)) == list(forms.values())
+    page.goto(studio.link("watch", file="match.ftrec", t="soon"))
+    expect_toast("soon is not a time")
+
+
+def test_chase_stays_with_the_scorer(page, studio):
+    Script(studio, replace(SAMPLE.head, roster=SAMPLE.head.roster[::-1])).write_until(40, WON)
+    watch(page, studio, t="19", chase="1")  # red-1 carries, and is now the last of the players
+    viewer = page.locator(".watch-viewer").bounding_box()
+    middle = viewer["x"] + viewer["width"] / 2, viewer["y"] + viewer["height"] / 2
+    for seconds in (24, 29):
+        page.keyboard.press("ArrowRight")
+        expect_time(page, seconds)
+        assert figure(page, 0) == pytest.approx(middle, abs=1)
+    watch(page, studio, t="21", chase="1")
+    assert figure(page, 0) == pytest.approx(middle, abs=1)
 
 
 def test_keys_step_and_play_and_a_stopper_pauses(page, studio):

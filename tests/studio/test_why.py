@@ -93,6 +93,8 @@ def test_drag_to_a_capture_select_the_carrier_and_see_its_active_choice(page, st
     page.get_by_role("tab", name="Plans").click()
     page.get_by_label("Widen").click()
     expect(page.locator(".plan-tree:visible")).to_have_count(3)
+    for tree in page.locator(".plan-tree").all():
+        expect(tree.locator(".lit:has(.badge.good)").first).to_be_in_viewport(ratio=0.99)
     expect(page.get_by_role("link", name="Edit plan")).to_have_attribute(
         "href", re.compile("shipped=movement")
     )
@@ -121,6 +123,27 @@ def test_a_breakpoint_pauses_is_remembered_and_can_be_jumped_to(page, studio, co
     page.keyboard.press("Space")
     expect_toast(f"Paused: {way[-1]} fires for {carrier}")
     expect(panel).to_have_attribute("data-time", f"{first:g}")
+
+
+@pytest.mark.parametrize(
+    ("name", "objectives"),
+    [("ctf.ftrec", ["flags_captured", "flags_taken", "flags_returned"]), ("dom.ftrec", ["points_taken"])],
+)
+def test_the_summary_and_the_scoreboard_agree_with_the_result(page, studio, copy, name, objectives):
+    result, keys = copy(name).result, [*objectives, "frags", "deaths"]
+    page.goto(studio.link("watch", file=name, t="999"))
+    assert any(player[objectives[0]] for player in result["players"])
+    for player in result["players"]:
+        figures = [str(player[key]) for key in keys]
+        hits = f"{int(100 * player['hits'] / player['shots'] + 0.5)}%" if player["shots"] else "\N{EN DASH}"
+        line = page.locator(".watch-summary tr", has_text=player["name"])
+        expect(line.locator("td")).to_have_text(["", *figures, hits])
+        board = page.locator(f'.watch-player[data-name="{player["name"]}"] > span:nth-child(n + 3)')
+        expect(board).to_have_text(figures)
+    scores = sorted(result["score"].values(), reverse=True)
+    expect(page.locator(".watch-total td:first-of-type")).to_have_text(list(map(str, scores)))
+    page.get_by_label("Close the summary").click()
+    expect(page.locator(".watch-outcome")).to_be_hidden()
 
 
 def test_firings_found_piece_by_piece_are_those_of_the_table(client, copy):

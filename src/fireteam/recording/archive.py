@@ -170,6 +170,18 @@ class Archive:
             raise InputError(f"the recording is damaged: {error}", self._place, cure) from None
 
 
+def read_head(path: Path) -> Head | None:
+    """Far quicker than an `Archive`, which reads the whole file. None if the head cannot be read."""
+    with (
+        contextlib.suppress(OSError, Damaged, msgspec.DecodeError, ValueError, RecursionError),
+        path.open("rb") as file,
+    ):
+        first = next(blocks.scan(file, blocks.OPENING.size), None)
+        if first and first.kind == streams.HEAD:
+            return msgspec.msgpack.decode(blocks.unpack(file, first), type=Head)
+    return None
+
+
 def _is_still_there(file: BinaryIO, block: Block) -> bool:
     try:
         blocks.read_packed(file, block)

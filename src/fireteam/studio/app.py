@@ -66,4 +66,9 @@ async def _count_tab(socket: WebSocket) -> None:
 def _listing(request: Request, asked: _Listing) -> object:
     folder = folder_of(request)
     files = folder.names(asked.suffixes.lower().split(",")) if asked.suffixes else []
-    return {"root": str(folder.root), "name": folder.root.name, "files": files}
+    return {
+        "root": str(folder.root),
+        "name": folder.root.name,
+        "files": files,
+        "fingerprint": folder.fingerprint(files),
+    }

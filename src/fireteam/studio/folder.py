@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import threading
+import zlib
 from collections.abc import Collection
 from pathlib import Path, PureWindowsPath
 
@@ -82,6 +83,15 @@ class Folder:
             if seen == MAX_ENTRIES:
                 break
         return found
+
+    def fingerprint(self, names: Collection[str]) -> int:
+        """It changes when one of these files is written, comes or goes."""
+        states = []
+        for name in names:
+            with contextlib.suppress(OSError):
+                status = (self.root / name).stat()
+                states.append((name, status.st_mtime_ns, status.st_size))
+        return zlib.crc32(ascii(states).encode())
 
     def _holds(self, path: Path) -> bool:
         return path.is_file() and path.resolve().is_relative_to(self.root)

@@ -1,9 +1,10 @@
 """Keep other web sites out of the studio, and the studio's pages off the network."""
 
 import re
+from pathlib import Path
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 # Any port, so that a tunnel works. A name that somebody has pointed at the loopback address does not.
@@ -20,6 +21,8 @@ _HEADERS = {
     "cross-origin-opener-policy": "same-origin",
     "cache-control": "no-cache",
 }
+_FOREIGN = "the studio answers only its own pages. To open it, paste its address into a new tab"
+_FOREIGN_PAGE = Path(__file__).parent / "static" / "refused.html"
 
 
 class Guard:
@@ -42,7 +45,7 @@ class Guard:
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
         else:
-            await JSONResponse({"error": refusal}, 403)(scope, receive, send_with_headers)
+            await _explain(refusal, Headers(scope=scope))(scope, receive, send_with_headers)
 
 
 def _refusal(scope: Scope) -> str | None:
@@ -55,5 +58,12 @@ def _refusal(scope: Scope) -> str | None:
     # Even a link is refused: one to a plan would have the editor run the primitives beside it.
     foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
     if headers.get("origin", own) != own or foreign:
-        return "the studio answers only its own pages. To open it, paste its address into a new tab"
+        return _FOREIGN
     return None
+
+
+def _explain(refusal: str, headers: Headers) -> Response:
+    """Somebody who has clicked a link gets a page, which has no script."""
+    if refusal == _FOREIGN and headers.get("sec-fetch-dest") == "document":
+        return HTMLResponse(_FOREIGN_PAGE.read_bytes(), 403)
+    return JSONResponse({"error": refusal}, 403)

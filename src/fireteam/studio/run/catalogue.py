@@ -4,15 +4,17 @@ import contextlib
 import functools
 import html
 import re
+from collections.abc import Container
 from pathlib import Path
 
 from fireteam.common.errors import InputError
 from fireteam.common.files import read_text
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.settings import Settings
-from fireteam.recording.archive import Archive
+from fireteam.recording.archive import Archive, read_head
 from fireteam.studio.captions import caption
-from fireteam.studio.folder import Folder
+from fireteam.studio.folder import MAX_ENTRIES, Folder
+from fireteam.studio.run.subclasses import files_deriving
 from fireteam.teams.catalogue import SHIPPED
 from fireteam.worlds.catalogue import WORLDS
 
@@ -23,10 +25,8 @@ _START = 50_000  # characters that tell what a long file is
 _TEAMS = {
     ".lap": None,
     ".shop": None,
-    ".py": r"^class \w+\(.*(Bot|Team)\b|^(from|import) fireteam\.teams",
     ".toml": r"^[ \t]*(plans\s*=|\[(modes\.\w+\.)?commander\])",
 }
-_MODES: dict[str, str | None] = {".py": r"^class \w+\(.*GameMode\b|^from fireteam\.game\.modes"}
 _MAPS = {
     ".bsp": None,
     ".pk3": None,
@@ -44,8 +44,10 @@ def choices(folder: Folder) -> dict[str, object]:
     """Files are told apart by a look at their text, since listing must not run them."""
     from fireteam.levels.listing import list_all
 
-    names, listing = folder.names([*_TEAMS, *_MAPS]), list_all()
-    mode_files = [name for name in names if _is_one_of(_MODES, folder.path(name))]
+    names, listing = folder.names([".py", *_TEAMS, *_MAPS]), list_all()
+    code = {name: _text(folder.path(name)) for name in names if name.lower().endswith(".py")}
+    bots = set(files_deriving(code, ("Bot", "Team"), "fireteam.teams"))
+    mode_files = files_deriving(code, ("GameMode",), "fireteam.game.modes")
     return {
         "teams": [
             {
@@ -55,7 +57,7 @@ def choices(folder: Folder) -> dict[str, object]:
             }
             for name, each in SHIPPED.items()
         ],
-        "team_files": [name for name in names if _is_one_of(_TEAMS, folder.path(name))],
+        "team_files": [name for name in names if name in bots or _is_one_of(_TEAMS, folder.path(name))],
         "maps": [each._asdict() for each in listing.maps],
         "map_files": [name for name in names if _is_one_of(_MAPS, folder.path(name))],
         "rules_files": [name for name in names if _is_one_of(_RULES, folder.path(name))],
@@ -118,10 +120,15 @@ def _usual(mode_files: list[str]) -> dict[str, object]:
     }
 
 
-def recordings(folder: Folder, start: int, search: str) -> dict[str, object]:
-    """The newest first."""
-    names = [name for name in folder.names([".ftrec"]) if search.casefold() in name.casefold()]
-    found = _newest_first(folder, names)
+def recordings(folder: Folder, start: int, search: str, running: Container[str]) -> dict[str, object]:
+    """Those that have every word of `search` in their name, teams, map, mode or world, the newest first."""
+    found = _newest_first(folder, [name for name in folder.names([".ftrec"]) if name not in running])
+    for word in search.casefold().split():
+        found = [
+            (modified, size, name)
+            for modified, size, name in found
+            if word in name.casefold() or word in _keywords(folder.root / name, modified, size)
+        ]
     rows = [
         {"file": name, "modified": modified, "bytes": size, **_summary(folder.path(name), modified, size)}
         for modified, size, name in found[start : start + PAGE]
@@ -147,6 +154,14 @@ def _newest_first(folder: Folder, names: list[str]) -> list[tuple[float, int, st
             status = folder.path(name).stat()
             found.append((status.st_mtime, status.st_size, name))
     return sorted(found, reverse=True)
+
+
+@functools.lru_cache(maxsize=MAX_ENTRIES)
+def _keywords(path: Path, *_stamp: float) -> str:
+    if (head := read_head(path)) is None:
+        return ""
+    words = (*head.teams.values(), head.map, str(head.settings.get("mode")), *caption(head).values())
+    return " ".join(words).casefold()
 
 
 @functools.lru_cache(maxsize=256)

@@ -71,7 +71,8 @@ def routes() -> list[BaseRoute]:
 
 
 def _recordings(request: Request, asked: _Search) -> object:
-    return catalogue.recordings(folder_of(request), asked.start, asked.search)
+    running = {each.file for each in matches_of(request.app).all() if not each.match.status.over}
+    return catalogue.recordings(folder_of(request), asked.start, asked.search, running)
 
 
 def _report(request: Request) -> Response:

@@ -1,6 +1,5 @@
 """The parts of a recording that the Watch view asks for. `static/watch/recording.js` reads them."""
 
-import itertools
 import time
 import zlib
 from collections import Counter
@@ -13,10 +12,11 @@ from fireteam.recording import streams
 from fireteam.recording.archive import Archive
 from fireteam.recording.head import Ending, Seat, Xyz
 from fireteam.recording.records import Announcement, Damage, Frame, Mark, Message, Shot
+from fireteam.studio.watch.radio import messages_before
 
 _QUIET_SECONDS = 10.0  # of real time without a write, after which an unfinished file counts as cut
 _AFTERGLOW = 1.0  # game seconds for which a shot or a blow may still be drawn
-_EARLIER_MESSAGES = 40
+_EARLIER_MESSAGES = 40  # as many as `static/watch/logs.js` shows at first
 _HEAT_CELL = 3  # body radii
 
 
@@ -46,7 +46,7 @@ class Span(Struct):
     frames: list[Frame]  # with the one before and the one after
     intents: list[Intent]
     blows: list[Shot | Damage]
-    radio: list[Message]  # with some from before
+    radio: list[Message]  # with some timers and some others from before
 
 
 class Heat(Struct):
@@ -76,8 +76,7 @@ def span(archive: Archive, start: float, end: float) -> Span:
     after = next(archive.read(streams.FRAMES, end), None)
     first, last = before.time if before else start, after.time if after else written
     events = archive.read(streams.EVENTS, start - _AFTERGLOW, last)
-    earlier = (each for each in archive.read_back(streams.RADIO, start) if each.time < start)
-    latest = list(itertools.islice(earlier, _EARLIER_MESSAGES))
+    talk, timers = (messages_before(archive, start, _EARLIER_MESSAGES, timers=it) for it in (False, True))
     return Span(
         _edition(archive),
         written,
@@ -87,7 +86,7 @@ def span(archive: Archive, start: float, end: float) -> Span:
             for mind in archive.read(streams.MINDS, first, last)
         ],
         [event for event in events if isinstance(event, Shot | Damage)],
-        [*reversed(latest), *archive.read(streams.RADIO, start, end)],
+        [*sorted(talk + timers, key=attrgetter("time")), *archive.read(streams.RADIO, start, end)],
     )
 
 

@@ -10,6 +10,7 @@ from fireteam.studio import web
 from fireteam.studio.captions import caption
 from fireteam.studio.watch import excerpts
 from fireteam.studio.watch.open_recordings import archive_of
+from fireteam.studio.watch.radio import messages_before
 
 _Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 
@@ -27,6 +28,12 @@ class _Span(_File):
     seconds: Annotated[float, Meta(gt=0, le=60)]
 
 
+class _Radio(_File):
+    time: _Seconds
+    count: Annotated[int, Meta(ge=1, le=1000)] = 200
+    timers: bool = False
+
+
 class _Whose(_File):
     player: int | None = None
 
@@ -36,6 +43,7 @@ def routes() -> list[BaseRoute]:
         web.get("/api/watch/opening", _File, _opening),
         web.get("/api/watch/progress", _Since, _progress),
         web.get("/api/watch/span", _Span, _span),
+        web.get("/api/watch/radio", _Radio, _radio),
         web.get("/api/watch/heat", _Whose, _heat),
     ]
 
@@ -52,6 +60,10 @@ def _progress(request: Request, asked: _Since) -> object:
 
 def _span(request: Request, asked: _Span) -> object:
     return excerpts.span(archive_of(request, asked.file), asked.start, asked.start + asked.seconds)
+
+
+def _radio(request: Request, asked: _Radio) -> object:
+    return messages_before(archive_of(request, asked.file), asked.time, asked.count, timers=asked.timers)
 
 
 def _heat(request: Request, asked: _Whose) -> object:

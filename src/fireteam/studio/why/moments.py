@@ -33,10 +33,12 @@ def moment_of(archive: Archive, player: int, time: float) -> dict[str, object] |
     }
 
 
-def log_of(archive: Archive, player: int | None, time: float) -> dict[str, object]:
-    """The last lines up to that time, of one bot or of all."""
+def log_of(archive: Archive, player: int | None, time: float, skip: int, search: str) -> dict[str, object]:
+    """The last lines up to that time that hold `search`, of one bot or of all, but for the last `skip`."""
     printed = (each for each in archive.read_back(streams.LOG, time) if player in (None, each.player))
-    lines: list[Printed] = list(itertools.islice(printed, MAX_LINES + 1))
+    sought = search.casefold()
+    found = (each for each in printed if sought in each.text.casefold())
+    lines: list[Printed] = list(itertools.islice(found, skip, skip + MAX_LINES + 1))
     return {
         "lines": _named(lines[:MAX_LINES][::-1]),
         "more": len(lines) > MAX_LINES,

@@ -1,8 +1,9 @@
 """Routes for asking why a bot acts: in a recording, or in a trace saved by somebody's own game."""
 
 import math
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from starlette.requests import Request
 from starlette.routing import BaseRoute
 
@@ -25,6 +26,8 @@ class _Log(Struct):
     file: str
     player: int | None = None
     time: float = math.inf
+    skip: Annotated[int, Meta(ge=0, le=10**9)] = 0
+    search: str = ""
 
 
 class _Nodes(Struct):
@@ -62,7 +65,7 @@ def _plans(request: Request, asked: _Bot) -> object:
 
 
 def _log(request: Request, asked: _Log) -> object:
-    return log_of(archive_of(request, asked.file), asked.player, asked.time)
+    return log_of(archive_of(request, asked.file), asked.player, asked.time, asked.skip, asked.search)
 
 
 def _firings(request: Request, asked: _Nodes) -> Found:

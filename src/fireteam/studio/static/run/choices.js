@@ -12,8 +12,9 @@
  * @typedef {{title: string, real_game: boolean, remote: boolean}} World
  * @typedef {{teams: Record<string, string[]>, maps: Record<string, Record<string, string>>,
  *   settings: Record<string, string>}} Usual teams by mode, and maps by world and mode
- * @typedef {{team: string, size: string, skill: string}} Side
- * @typedef {{world: string, address: string, mode: string, map: string, red: Side, blue: Side, also: string[],
+ * @typedef {{team: string, skill: string}} Player
+ * @typedef {Player & {size: string}} Side
+ * @typedef {{world: string, address: string, mode: string, map: string, red: Side, blue: Side, also: Player[],
  *   minutes: string, score_limit: string, seed: string, speed: string, rules: string}} Draft as the fields hold it
  * @typedef {{red: string, blue: string, also: string[], settings: Record<string, string>, speed: number}} Order
  */
@@ -55,6 +56,11 @@ export function firstDraft({ usual }) {
   };
 }
 
+/** One more for a free-for-all. @param {Choices} choices @returns {Player} */
+export function newPlayer({ usual }, team = "stock") {
+  return { team, skill: usual.settings.skill.split(":")[0] };
+}
+
 /** A real game loads only compiled maps. @param {Choices} choices @param {Draft} draft */
 export function mapFilesFor({ map_files, worlds }, { world }) {
   return map_files.filter((name) => !worlds[world].real_game || /\.(bsp|pk3)$/i.test(name));
@@ -94,9 +100,12 @@ export function settle(choices, draft, newMode) {
   [draft.red, draft.blue].forEach((side, n) => {
     const stale = !teams.includes(side.team) || (newMode && !choices.team_files.includes(side.team));
     if (stale) side.team = choices.usual.teams[draft.mode][n];
-    if (side.team === NATIVE) side.skill = String(Math.max(1, Math.min(Number(side.skill), 5)));
   });
-  draft.also = draft.also.filter((team) => teams.includes(team));
+  draft.also = draft.also
+    .map((player) => (typeof player === "string" ? newPlayer(choices, player) : player)) // as once stored
+    .filter(({ team }) => teams.includes(team));
+  for (const player of [draft.red, draft.blue, ...draft.also])
+    if (player.team === NATIVE) player.skill = String(Math.max(1, Math.min(Number(player.skill), 5)));
   if (choices.worlds[draft.world].real_game || !choices.rules_files.includes(draft.rules)) draft.rules = "";
   const maps = mapsFor(choices, draft).map(({ name }) => name);
   if (choices.modes[draft.mode].is_file && !draft.map) return;
@@ -116,7 +125,9 @@ export function orderOf({ modes, worlds }, draft) {
   if (!free_for_all && (red.size || blue.size))
     settings.size = `${red.size || blue.size}:${blue.size || red.size}`;
   settings.skill = `${red.skill}:${blue.skill}`;
-  return { red: red.team, blue: blue.team, also: further_sides ? also : [], settings, speed: Number(speed) };
+  // A match gives blue's skill to a further player who has none.
+  const further = also.map(({ team, skill }) => (skill === blue.skill ? team : `${team}@${skill}`));
+  return { red: red.team, blue: blue.team, also: further_sides ? further : [], settings, speed: Number(speed) };
 }
 
 /** The same match from a terminal. @param {Choices} choices @param {Order} order */

@@ -4,7 +4,7 @@ import { button, field, fill, h, iconButton, segmented, select } from "../common
 import { icon } from "../common/icons.js";
 import { messageOf } from "../common/notices.js";
 import { keep, recall } from "../common/store.js";
-import { changeMode, commandOf, firstDraft, NATIVE, orderOf, settle, SKILLS, teamsFor } from "./choices.js";
+import { changeMode, commandOf, firstDraft, NATIVE, newPlayer, orderOf, settle, SKILLS, teamsFor } from "./choices.js";
 import { grouped } from "./grouped.js";
 import { mapPicker } from "./maps.js";
 
@@ -54,6 +54,13 @@ export class MatchForm {
     this.#draw();
   }
 
+  /** The folder's files have changed. @param {import("./choices.js").Choices} choices */
+  offer(choices) {
+    if (JSON.stringify(choices) === JSON.stringify(this.choices)) return;
+    this.choices = choices;
+    this.#draw();
+  }
+
   #keep() {
     keep("match", this.#draft);
     this.#problem.hidden = true;
@@ -66,7 +73,7 @@ export class MatchForm {
     settle(this.choices, draft, newMode);
     /** @returns {HTMLElement[]} */
     const controls = () => [
-      .../** @type {NodeListOf<HTMLElement>} */ (this.element.querySelectorAll("button, select")),
+      .../** @type {NodeListOf<HTMLElement>} */ (this.element.querySelectorAll("button, select, input")),
     ];
     const focused = controls().findIndex((each) => each === document.activeElement);
     const modes = segmented(titles(this.choices.modes), draft.mode, (mode) => {
@@ -164,12 +171,6 @@ export class MatchForm {
   #side(name) {
     const side = this.#draft[name];
     const about = teamsFor(this.choices, this.#draft).find((team) => team.name === side.team)?.about;
-    /** @type {[string, string][]} */
-    const levels = SKILLS.map((word, n) => [String(n), side.team === NATIVE ? String(n) : `${n} · ${word}`]);
-    const skill = select(side.team === NATIVE ? levels.slice(1, 6) : levels, side.skill, {
-      "aria-label": `Skill of ${name}`,
-      ...this.#bind(side, "skill"),
-    });
     const size = this.#number(side, "size", { max: 32, "aria-label": `Size of ${name}` });
     return h(
       "section",
@@ -185,9 +186,18 @@ export class MatchForm {
         "div",
         { class: "home-fields" },
         !this.choices.modes[this.#draft.mode].free_for_all && field("Bots", size),
-        field("Skill", skill),
+        field("Skill", this.#skill(side, name)),
       ),
     );
+  }
+
+  /** @param {import("./choices.js").Player} player @param {string} name */
+  #skill(player, name) {
+    const native = player.team === NATIVE;
+    /** @type {[string, string][]} */
+    const levels = SKILLS.map((word, n) => [String(n), native ? String(n) : `${n} · ${word}`]);
+    const attributes = { "aria-label": `Skill of ${name}`, ...this.#bind(player, "skill") };
+    return select(native ? levels.slice(1, 6) : levels, player.skill, attributes);
   }
 
   /** @param {string} chosen @param {Record<string, unknown>} attributes */
@@ -198,16 +208,16 @@ export class MatchForm {
 
   #further() {
     const { also } = this.#draft;
-    const players = also.map((team, n) => {
-      const oninput = (/** @type {Event} */ event) =>
-        (also[n] = /** @type {HTMLSelectElement} */ (event.target).value);
+    const players = also.map((player, n) => {
+      const team = this.#teams(player.team, {
+        "aria-label": `Team of player ${n + 3}`,
+        ...this.#bind(player, "team", true),
+      });
       const remove = iconButton("close", `Remove player ${n + 3}`, () => (also.splice(n, 1), this.#draw()));
-      return h("span", {}, this.#teams(team, { "aria-label": `Player ${n + 3}`, oninput }), remove);
+      return h("span", {}, team, this.#skill(player, `player ${n + 3}`), remove);
     });
-    const add = button("Add a player, for a free-for-all", () => (also.push("stock"), this.#draw()), {
-      class: "quiet",
-      icon: "plus",
-    });
+    const addPlayer = () => (also.push(newPlayer(this.choices)), this.#draw());
+    const add = button("Add a player, for a free-for-all", addPlayer, { class: "quiet", icon: "plus" });
     return h("div", { class: "home-further" }, players, also.length < MAX_FURTHER && add);
   }
 }

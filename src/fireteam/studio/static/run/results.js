@@ -2,10 +2,10 @@
 
 import { get } from "../common/api.js";
 import { button, emptyState, fill, h, iconButton, segmented, select } from "../common/dom.js";
+import { followFolder } from "../common/folder.js";
 import { dialog } from "../common/notices.js";
 import { link } from "../common/router.js";
 import { latest } from "../why/latest.js";
-import { isRunning } from "../why/live.js";
 import { LogView } from "../why/log.js";
 import { clock } from "../watch/format.js";
 import { drawScore } from "./score.js";
@@ -17,59 +17,56 @@ import { drawScore } from "./score.js";
  * @typedef {{file: string, modified: number, title: string, subtitle: string, lead: string}} Report
  */
 
-let shelf = "recordings"; // kept, for coming back from a report
+/** @type {[string, string][]} */
+const SHELVES = [
+  ["recordings", "Recordings"],
+  ["reports", "Reports"],
+  ["traces", "Traces"],
+];
+
+let lastShelf = "recordings"; // kept, for coming back from a report
 
 export class Results {
   #list = h("div", { class: "home-list" });
-  #search = h("input", { type: "search", placeholder: "Search names", "aria-label": "Search" });
+  #search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search" });
+  #pages = 1; // of recordings
 
-  /** @param {AbortSignal} signal */
-  constructor(signal) {
+  /** @param {AbortSignal} signal @param {string} [only] the one shelf to show */
+  constructor(signal, only) {
     this.signal = signal;
-    /** @type {[string, string][]} */
-    const shelves = [
-      ["recordings", "Recordings"],
-      ["reports", "Reports"],
-      ["traces", "Traces"],
-    ];
-    const tabs = segmented(shelves, shelf, (chosen) => ((shelf = chosen), this.load()));
-    this.#search.oninput = this.load;
-    addEventListener("focus", this.load, { signal });
+    this.shelf = only ?? lastShelf;
+    const choose = (/** @type {string} */ shelf) => ((this.shelf = lastShelf = shelf), this.load());
+    const tabs = !only && segmented(SHELVES, this.shelf, choose);
+    if (only) this.#search.placeholder = "Search by team, map, mode or name";
+    this.#search.oninput = () => ((this.#pages = 1), this.load());
     this.element = h("section", { class: "home-library" }, h("header", {}, tabs, this.#search), this.#list);
-    this.load();
+    followFolder(".ftrec,report.html,.jsonl", this.load, signal);
   }
 
   load = latest(async () => {
-    const search = this.#search.value.trim().toLowerCase();
+    const [{ shelf }, search] = [this, this.#search.value.trim().toLowerCase()];
     const rows = await (shelf === "recordings"
-      ? this.#recordings(search, 0)
+      ? this.#recordings(search)
       : shelf === "reports"
         ? this.#reports(search)
         : this.#traces(search));
-    const empty = search ? emptyState("search", "Nothing by that name", "") : emptyState(...EMPTY[shelf]);
+    const empty = search ? emptyState("search", "Nothing matches", "") : emptyState(...EMPTY[shelf]);
     const text = rows.map((row) => row.textContent).join("");
     if (!text || text !== this.#list.textContent) fill(this.#list, rows.length ? rows : empty); // or a click is lost
   });
 
-  /** @param {string} search @param {number} start @returns {Promise<HTMLElement[]>} */
-  async #recordings(search, start) {
-    /** @type {[{count: number, rows: Recording[]}, import("../why/types.js").Status[]]} */
-    const [{ count, rows }, matches] = await Promise.all([
-      get("/api/run/recordings", { search, start }, this.signal),
-      get("/api/run/matches", {}, this.signal),
-    ]);
-    const running = matches.filter(isRunning).map(({ file }) => file);
-    const drawn = rows.filter(({ file }) => !running.includes(file)).map((row) => this.#recording(row));
-    const next = start + rows.length;
-    const more = button(
-      `Show more of the ${count}`,
-      async () => {
-        more.disabled = true;
-        more.replaceWith(...(await this.#recordings(search, next)));
-      },
-      { class: "quiet" },
-    );
-    return next < count ? [...drawn, more] : drawn;
+  /** @param {string} search */
+  async #recordings(search) {
+    /** @type {HTMLElement[]} */
+    const drawn = [];
+    for (let page = 1; ; page++) {
+      /** @type {{count: number, rows: Recording[]}} */
+      const { count, rows } = await get("/api/run/recordings", { search, start: drawn.length }, this.signal);
+      drawn.push(...rows.map((row) => this.#recording(row)));
+      if (drawn.length >= count) return drawn;
+      const more = () => (this.#pages++, this.load());
+      if (page >= this.#pages) return [...drawn, button(`Show more of the ${count}`, more, { class: "quiet" })];
+    }
   }
 
   /** @param {Recording} recording */
@@ -108,7 +105,7 @@ export class Results {
     /** @type {Report[]} */
     const reports = await get("/api/run/reports", {}, this.signal);
     return reports
-      .filter(({ file, title }) => `${file} ${title}`.toLowerCase().includes(search))
+      .filter(({ file, title, subtitle, lead }) => hasWords(`${file} ${title} ${subtitle} ${lead}`, search))
       .map(({ file, modified, title, subtitle, lead }) =>
         entry(
           link("home", { report: file }),
@@ -126,20 +123,21 @@ export class Results {
     /** @type {{files: string[]}} */
     const { files } = await get("/api/folder", { suffixes: ".jsonl" }, this.signal);
     return files
-      .filter((file) => file.toLowerCase().includes(search))
+      .filter((file) => hasWords(file, search))
       .map((file) => entry(link("why", { file }), file, 0, h("strong", {}, file.split("/").at(-1))));
   }
 
   /** @param {string} file */
   async #showLog(file) {
-    const log = new LogView();
-    const roster = await log.show({ file }, this.signal);
+    const log = new LogView(this.signal);
+    await log.show({ file });
     /** @type {[string, string][]} */
-    const bots = roster.filter(({ driver }) => driver === "team").map(({ id, name }) => [String(id), name]);
+    const bots = log.roster.filter(({ driver }) => driver === "team").map(({ id, name }) => [String(id), name]);
     const bot = select([["", "All bots"], ...bots], "", { "aria-label": "Bot" });
-    bot.onchange = () => log.show(bot.value ? { file, player: Number(bot.value) } : { file }, this.signal);
-    dialog(`Log of ${file}`, h("div", { class: "home-log" }, bot, log.element));
-    log.element.scrollTop = log.element.scrollHeight;
+    bot.onchange = () => log.show(bot.value ? { file, player: Number(bot.value) } : { file });
+    log.header.prepend(bot);
+    dialog(`Log of ${file}`, h("div", { class: "home-log" }, log.element));
+    log.scrollToEnd();
   }
 }
 
@@ -148,7 +146,7 @@ const EMPTY = {
   recordings: [
     "camera",
     "No recordings yet",
-    "Each match that you start here is recorded, with every decision of every bot.",
+    "Each match that you start here is recorded. In a terminal, add --record first.ftrec to fireteam match.",
   ],
   reports: [
     "chart",
@@ -157,6 +155,9 @@ const EMPTY = {
   ],
   traces: ["tree", "No traces yet", "A game of your own can save its plans' decisions with posh.TraceFile."],
 };
+
+/** @param {string} text @param {string} search in lower case */
+const hasWords = (text, search) => search.split(/\s+/).every((word) => text.toLowerCase().includes(word));
 
 /** @param {string} href @param {string} file @param {number} modified @param {...Node} lines */
 function entry(href, file, modified, ...lines) {

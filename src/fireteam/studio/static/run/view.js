@@ -2,11 +2,14 @@
 
 import { get, getBytes } from "../common/api.js";
 import { h } from "../common/dom.js";
+import { followFolder } from "../common/folder.js";
 import { icon } from "../common/icons.js";
 import { link, setTitle } from "../common/router.js";
 import { MatchForm } from "./form.js";
 import { Results } from "./results.js";
 import { RunningMatches } from "./running.js";
+
+const OFFERED = ".py,.lap,.shop,.toml,.map,.obj,.bsp,.pk3"; // the files among which the form chooses
 
 /** @type {import("../common/router.js").Mount} */
 export async function mount(root, parameters, signal) {
@@ -14,16 +17,19 @@ export async function mount(root, parameters, signal) {
   if (report) return showReport(root, report, signal);
   const results = new Results(signal);
   const running = new RunningMatches(() => results.load(), signal);
-  const form = new MatchForm(
-    await get("/api/run/choices", {}, signal),
-    (order) => running.start(order),
-    signal,
-  );
+  const choices = () => get("/api/run/choices", {}, signal);
+  /** @type {MatchForm | undefined} */
+  let form;
+  const offer = async () => {
+    if (form) form.offer(await choices());
+    else form = new MatchForm(await choices(), (order) => running.start(order), signal);
+  };
+  await followFolder(OFFERED, offer, signal);
   root.append(
     h(
       "div",
       { class: "home" },
-      form.element,
+      form?.element,
       h("div", { class: "home-side" }, running.element, results.element),
     ),
   );

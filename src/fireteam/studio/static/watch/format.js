@@ -28,6 +28,13 @@ export function clock(seconds, decimals = 0) {
   return `${Math.floor(cut / 60)}:${(cut % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, "0")}`;
 }
 
+/** Seconds from "158", "2:38", "0:02:38" or "2m38s", and otherwise NaN. @param {string} text */
+export function readClock(text) {
+  const forms = [/^(?:(?:(\d+):)?(\d+):)?(\d*\.?\d+)$/, /^(?=.)(?:(\d+)h)?(?:(\d+)m)?(?:(\d*\.?\d+)s?)?$/i];
+  const [found] = forms.flatMap((form) => [form.exec(text.trim())].filter(Boolean));
+  return found ? found.slice(1).reduce((sum, part) => 60 * sum + Number(part ?? 0), 0) : NaN;
+}
+
 /** The attributes of an element in a side's colour. @param {string | null | undefined} side */
 export const toned = (side) => ({ "--tone": sideColor(side) });
 

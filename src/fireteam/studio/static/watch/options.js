@@ -1,6 +1,10 @@
 // What the user has chosen to see of a match.
 
 import { keep, recall } from "../common/store.js";
+import { isCapture } from "./format.js";
+import { countUpTo } from "./recording.js";
+
+const SCORER_SECONDS = 4; // after a capture, for which no new carrier draws the camera away
 
 /** @type {[name: string, label: string][]} in the order of their keys, from 1 */
 export const LAYERS = [
@@ -23,6 +27,8 @@ export class Options extends EventTarget {
   /** The highest storey shown, from 0. Past the last cut, all are. */
   storey = Infinity;
   layers = new Set([recall("watch-layers", ["cones", "names", "items"])].flat());
+  /** @type {number | undefined} */
+  #chased;
 
   /** @param {import("./level/drawable.js").DrawableLevel} site */
   constructor(site) {
@@ -54,15 +60,27 @@ export class Options extends EventTarget {
     this.set({ storey: Math.max(0, Math.min(Math.min(this.storey, top) + way, top)) });
   }
 
+  /**
+   * Whom the camera goes with: the selected bot, else who has just scored, else a carrier, else the same as before.
+   * @param {import("./records.js").Frame} frame @param {import("./session.js").Session} session
+   */
+  quarry({ players, time }, { selected, recording: { highlights } }) {
+    /** @param {number | null | undefined} id */
+    const living = (id) => players.find((body) => body.id === id);
+    if (selected !== null) return living(selected);
+    const recent = highlights.slice(countUpTo(highlights, time - SCORER_SECONDS), countUpTo(highlights, time));
+    const capture = recent.findLast(isCapture);
+    const scorer = capture?.type === "flag" ? living(capture.player) : undefined;
+    const before = living(this.#chased);
+    const carrier = before?.has_flag ? before : players.find((body) => body.has_flag);
+    const body = scorer ?? carrier ?? before ?? players.at(0);
+    this.#chased = body?.id;
+    return body;
+  }
+
   /** Now, and at each change. @param {() => unknown} listener */
   watch(listener) {
     this.addEventListener("change", listener);
     listener();
   }
-}
-
-/** Whom the camera goes with: the selected bot, else a carrier, else the first alive. @param {import("./records.js").Frame} frame @param {number | null} selected */
-export function quarry({ players }, selected) {
-  if (selected !== null) return players.find((body) => body.id === selected);
-  return players.find((body) => body.has_flag) ?? players.at(0);
 }

@@ -101,6 +101,12 @@ export class Recording {
     return this.#roles.get(player) ?? "";
   }
 
+  /** Those before what a span holds. @param {number} time @param {number} count @param {boolean} timers @returns {Promise<Message[]>} */
+  async messagesBefore(time, count, timers) {
+    const sent = await get("/api/watch/radio", { file: this.file, time, count, timers }, this.#signal);
+    return sent.map(unpackMessage);
+  }
+
   /** @param {number} index */
   async #load(index) {
     const start = index * SPAN_SECONDS;

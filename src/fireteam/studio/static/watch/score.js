@@ -1,8 +1,8 @@
-// The score over the picture, and how the match ended.
+// The score over the picture.
 
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { clock, toned } from "./format.js";
+import { toned } from "./format.js";
 
 /** @import { Session } from "./session.js" */
 
@@ -58,37 +58,5 @@ export function scoreLine(session, signal) {
   };
   session.on("tick", update, signal);
   update();
-  return element;
-}
-
-/** Shown at the end of the recording. @param {Session} session @param {AbortSignal} signal */
-export function outcome(session, signal) {
-  const element = h("div", { class: "watch-outcome", role: "status", hidden: true });
-  const update = () => {
-    const over = session.time >= session.end && !session.live;
-    if (over !== element.hidden) return;
-    element.hidden = !over;
-    if (!over) return;
-    const { result, trouble = "", traceback = "" } = session.ending ?? {};
-    if (!result) {
-      const why =
-        trouble || "The file ends before the match does: it was cut short, or its match was killed.";
-      const title = `The ${session.ending ? "match stopped" : "recording ends"} at ${clock(session.end)}`;
-      return void fill(
-        element,
-        h("h2", {}, title),
-        h("p", { class: "muted" }, why),
-        traceback && h("pre", {}, traceback),
-      );
-    }
-    const { winner } = result;
-    const name = h(
-      "span",
-      { class: "toned", style: toned(winner) },
-      `${session.head.teams[winner] ?? ""} (${winner})`,
-    );
-    fill(element, h("h3", {}, "Final"), h("h2", {}, winner ? [name, " wins"] : "A draw"));
-  };
-  session.on(["time", "grow"], update, signal);
   return element;
 }

@@ -1,52 +1,36 @@
-// A row for each player: role, health, kills and deaths so far.
+// A row for each player: role, health, and what it has done so far.
 
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { healthColor } from "./colors.js";
 import { isFreeForAll, ranking } from "./score.js";
-import { countUpTo } from "./recording.js";
+import { columnsOf, tallies } from "./tallies.js";
 import { condition, plain, toned } from "./format.js";
 
 /** @import { Seat } from "./records.js" */
 /** @import { Session } from "./session.js" */
-/** @typedef {{kills: number, deaths: number}} Tally */
-
-/** Kills are of enemies only. @param {Session} session */
-function tallies(session) {
-  const counts = new Map(
-    session.head.roster.map((seat) => [seat.id, { kills: 0, deaths: 0, side: seat.side }]),
-  );
-  const { highlights } = session.recording;
-  for (const event of highlights.slice(0, countUpTo(highlights, session.time))) {
-    if (event.type !== "kill") continue;
-    const [victim, killer] = [counts.get(event.victim), counts.get(event.killer ?? -1)];
-    if (victim) victim.deaths++;
-    if (killer && killer.side !== victim?.side) killer.kills++;
-  }
-  return counts;
-}
+/** @import { Column, Tally } from "./tallies.js" */
 
 /** @param {HTMLElement} element @param {string | number} text */
 function write(element, text) {
   if (element.textContent !== String(text)) element.textContent = String(text);
 }
 
-/** @param {Session} session @param {Seat} seat @param {boolean} alone whether the player is a side */
-function rowOf(session, seat, alone) {
+/** @param {Session} session @param {Seat} seat @param {boolean} alone whether the player is a side @param {Column[]} columns */
+function rowOf(session, seat, alone, columns) {
   const [role, flag, health] = [
     h("span", { class: "watch-role clip" }),
     h("span", { class: "watch-held" }, icon("flag")),
     h("i"),
   ];
-  const [kills, deaths] = [h("span", { class: "watch-kills" }), h("span", { class: "watch-deaths" })];
+  const figures = columns.map(({ key }) => h("span", { class: `watch-${key}` }));
   const onclick = () => session.select(session.selected === seat.id ? null : seat.id);
   const element = h(
     "button",
     { type: "button", class: "watch-player", "data-name": seat.name, style: toned(seat.side), onclick },
     h("span", { class: "watch-who" }, h("b", { class: "clip" }, seat.name), flag, role),
     h("span", { class: "watch-health" }, health),
-    kills,
-    deaths,
+    figures,
   );
   /** @param {Tally | undefined} tally */
   const update = (tally) => {
@@ -64,8 +48,10 @@ function rowOf(session, seat, alone) {
     const score = frame?.player_scores[seat.id];
     const about = alone ? (head.teams[seat.side] ?? "") : session.role(seat.id) || plain(body?.weapon ?? "");
     write(role, score === undefined ? about : `score ${score}`);
-    write(kills, tally?.kills ?? 0);
-    write(deaths, tally?.deaths ?? 0);
+    columns.forEach(({ key }, n) => {
+      write(figures[n], tally?.[key] ?? 0);
+      figures[n].classList.toggle("faint", !tally?.[key]);
+    });
   };
   return { seat, element, update };
 }
@@ -84,8 +70,7 @@ export function scoreboard(session, signal) {
       {},
       h("h3", { class: "clip" }, title),
       h("span"),
-      h("abbr", { title: "Kills" }, "K"),
-      h("abbr", { title: "Deaths" }, "D"),
+      columnsOf(session).map(({ title, letter }) => h("abbr", { title }, letter)),
     );
     const own = rows.filter((row) => side === null || row.seat.side === side).map((row) => row.element);
     return (
@@ -96,16 +81,16 @@ export function scoreboard(session, signal) {
 
   function update() {
     const { roster, teams } = session.head;
-    const alone = isFreeForAll(session);
-    if (seated !== JSON.stringify(roster)) {
-      seated = JSON.stringify(roster);
-      rows = roster.map((seat) => rowOf(session, seat, alone));
+    const [alone, columns] = [isFreeForAll(session), columnsOf(session)];
+    if (seated !== (seated = JSON.stringify([roster, columns]))) {
+      element.style.setProperty("--columns", String(columns.length));
+      rows = roster.map((seat) => rowOf(session, seat, alone, columns));
       fill(
         element,
         alone ? group("Free-for-all", null) : Object.keys(teams).map((side) => group(teams[side], side)),
       );
     }
-    const [counts, ranks] = [tallies(session), ranking(session)];
+    const [counts, ranks] = [tallies(session, session.time), ranking(session)];
     for (const row of rows) {
       row.update(counts.get(row.seat.id));
       if (alone) row.element.style.order = String(ranks.indexOf(row.seat.side));

@@ -11,6 +11,8 @@ import { clock, gainer, isCapture, tell, toned } from "./format.js";
 
 export const LEAD_SECONDS = 3; // a capture is shown from so long before, with its carrier still running
 const NEAR_PIXELS = 4; // within which a mark is named under the pointer
+const LABEL_PIXELS = 64; // at least, from one time under the line to the next
+const LABEL_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600]; // seconds
 
 /** The game seconds that the line stands for. A live match fills it as it goes. @param {Session} session */
 export function lengthOf({ live, end, head }) {
@@ -25,11 +27,12 @@ export function lengthOf({ live, end, head }) {
 export function timeline(session, signal) {
   const canvas = h("canvas");
   const [played, thumb, tip] = ["played", "thumb", "tip"].map((part) => h("div", { class: `watch-${part}` }));
-  const captures = h("div");
+  const [captures, times] = [h("div"), h("div", { class: "watch-times", "aria-hidden": "true" })];
   const element = h(
     "div",
     { class: "watch-timeline", role: "slider", tabindex: 0, "aria-label": "Time", "aria-valuemin": 0 },
     canvas,
+    times,
     played,
     captures,
     thumb,
@@ -41,6 +44,11 @@ export function timeline(session, signal) {
 
   function drawMarks() {
     drawTicks(canvas, session, element.clientWidth, element.clientHeight);
+    const labels = roundTimes(lengthOf(session), element.clientWidth);
+    fill(
+      times,
+      labels.map((time) => h("span", { style: { left: percent(time) } }, clock(time))),
+    );
     element.ariaValueMax = String(session.end);
     const found = session.recording.highlights.filter(isCapture);
     if (flagged !== String([found.length, lengthOf(session)]))
@@ -114,6 +122,13 @@ export function timeline(session, signal) {
   resizing.observe(element);
   signal.addEventListener("abort", () => resizing.disconnect());
   return element;
+}
+
+/** As many as have room under the line. @param {number} seconds @param {number} width */
+function roundTimes(seconds, width) {
+  const least = (LABEL_PIXELS * seconds) / Math.max(width, 1);
+  const step = LABEL_STEPS.find((each) => each >= least) ?? Math.ceil(least / 3600) * 3600;
+  return Array.from({ length: Math.floor(seconds / step) + 1 }, (_, n) => n * step);
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Session} session @param {number} width @param {number} height */

@@ -2,11 +2,12 @@
 
 import { Refusal } from "../common/api.js";
 import { button, emptyState, fill, h } from "../common/dom.js";
-import { messageOf } from "../common/notices.js";
+import { messageOf, toast } from "../common/notices.js";
 import { remember, setTitle } from "../common/router.js";
 import { mountPanel } from "../why/panel.js";
-import { logs } from "./feeds.js";
+import { readClock } from "./format.js";
 import { DrawableLevel } from "./level/drawable.js";
+import { logs } from "./logs.js";
 import { showLibrary } from "./recordings.js";
 import { Options } from "./options.js";
 import { resizablePane } from "./pane.js";
@@ -90,9 +91,12 @@ async function openWhenWritten(root, file, signal) {
 /** @param {Session} session @param {URLSearchParams} parameters */
 function restore(session, parameters) {
   session.select(session.head.roster.find((seat) => seat.name === parameters.get("bot"))?.id ?? null);
-  const time = parseFloat(parameters.get("t") ?? "");
+  const asked = parameters.get("t");
+  const time = readClock(asked ?? "");
   session.seek(time || 0);
-  if (Number.isFinite(time)) return;
+  if (time >= session.end + 1) toast(`The recording ends before ${asked}`, "warning");
+  if (time >= 0) return;
+  if (asked) toast(`${asked.slice(0, 40)} is not a time. Write t=158 or t=2:38`, "warning");
   if (session.live) session.goLive();
   else session.play();
 }

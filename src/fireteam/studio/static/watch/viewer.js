@@ -6,7 +6,7 @@ import { killFeed } from "./feeds.js";
 import { TopDown } from "./map/map.js";
 import { sceneOf } from "./scene.js";
 import { View3D } from "./3d/view3d.js";
-import { outcome } from "./score.js";
+import { outcome } from "./outcome.js";
 import { plain } from "./format.js";
 
 /** @import { Options } from "./options.js" */

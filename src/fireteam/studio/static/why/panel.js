@@ -95,7 +95,7 @@ class Panel {
   /** @returns {Record<string, import("./types.js").Tab>} */
   #makeTabs() {
     const { session, signal } = this;
-    const [variables, log] = [new VariablesView(), new LogView()];
+    const [variables, log] = [new VariablesView(), new LogView(signal)];
     const outsider = emptyState("user", "No mind to read", "A person or the game itself drives this player.");
     return {
       Plans: {
@@ -108,7 +108,7 @@ class Panel {
       Variables: { element: variables.element, show: (_, player) => this.#showVariables(variables, player) },
       Log: {
         element: log.element,
-        show: ({ time }, player) => log.show({ file: session.file, player, time }, signal),
+        show: ({ time }, player) => log.show({ file: session.file, player, time }),
       },
       Player: { element: outsider, show() {} },
     };

@@ -28,7 +28,7 @@ export class PlansView {
     follow.setAttribute("aria-pressed", "true");
     /** @param {string} name @param {string} label @param {(tree: MarkedTree["tree"]) => void} work */
     const forAll = (name, label, work) =>
-      iconButton(name, label, () => this.columns.forEach(({ tree }) => work(tree)));
+      iconButton(name, label, () => (this.columns.forEach(({ tree }) => work(tree)), this.#findActions()));
     const unfold = forAll("unfold", "Unfold all", (tree) => {
       if (this.#follow) follow.click();
       tree.setAllOpen(true);
@@ -91,10 +91,12 @@ export class PlansView {
   #lay() {
     const wide = this.element.clientWidth >= COLUMN_WIDTH * this.columns.length;
     this.element.classList.toggle("wide", wide);
-    this.columns.forEach((column, n) => {
-      column.tree.element.hidden = !wide && n !== this.#chosen;
-      if (this.#follow) column.scrollToAction();
-    });
+    this.columns.forEach(({ tree }, n) => (tree.element.hidden = !wide && n !== this.#chosen));
+    this.#findActions(); // only now, since a tree's rows wrap anew when another joins it
+  }
+
+  #findActions() {
+    if (this.#follow) for (const column of this.columns) column.scrollToAction();
   }
 
   #linkEditor() {

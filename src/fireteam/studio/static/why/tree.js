@@ -79,11 +79,17 @@ export class MarkedTree {
     this.scrollToAction();
   }
 
+  /** To the last of the running actions, as far as the first stays in sight. */
   scrollToAction() {
-    const [row, box] = [this.#leaf?.view?.element, this.tree.element];
-    if (!row?.offsetParent) return;
-    const below = row.getBoundingClientRect().bottom - box.getBoundingClientRect().bottom;
-    box.scrollTop += below + 44; // the choices that were refused lie above it
+    const box = this.tree.element;
+    const rows = [...this.#lit].flatMap(({ view, children }) =>
+      view && !children.some((child) => this.#lit.has(child)) ? view.element : [],
+    );
+    if (!rows[0]?.offsetParent) return;
+    const [frame, places] = [box.getBoundingClientRect(), rows.map((row) => row.getBoundingClientRect())];
+    const below = Math.max(...places.map(({ bottom }) => bottom)) - frame.bottom;
+    const room = Math.min(...places.map(({ top }) => top)) - frame.top;
+    box.scrollTop += Math.min(below + 44, room - 2); // the choices that were refused lie above it
   }
 
   /** @param {PlanNode} node */

@@ -5,7 +5,6 @@ import { caption, wipe } from "../canvas.js";
 import { WHITE } from "../colors.js";
 import { listen } from "../gestures.js";
 import { along, unit, UP } from "../level/vectors.js";
-import { quarry } from "../options.js";
 import { drawLabels, figureAt } from "../labels.js";
 import { levelMesh, graphOf } from "./level.js";
 import { Camera } from "./camera.js";
@@ -129,7 +128,7 @@ export class View3D {
     camera.aspect = aspect;
     if (camera.whole) camera.fit();
     if (look.chasing) {
-      const chased = scene && quarry(scene.frame, this.session.selected);
+      const chased = scene && look.quarry(scene.frame, this.session);
       return !!chased && camera.chase(chased, seconds * Math.max(this.session.speed, 1));
     }
     camera.release();

@@ -4,7 +4,6 @@ import { get } from "../../common/api.js";
 import { h } from "../../common/dom.js";
 import { wipe } from "../canvas.js";
 import { listen } from "../gestures.js";
-import { quarry } from "../options.js";
 import { drawLabels, figureAt } from "../labels.js";
 import { drawBot, drawCone, drawFire, drawRoutes } from "./bots.js";
 import { drawGround } from "./ground.js";
@@ -67,7 +66,7 @@ export class TopDown {
     const { session, look, viewport } = this;
     const { site, layers, cut } = look;
     viewport.resize(width, height);
-    const chased = scene && look.chasing && quarry(scene.frame, session.selected);
+    const chased = scene && look.chasing && look.quarry(scene.frame, session);
     if (chased && viewport.whole) viewport.zoom(CHASE_ZOOM);
     if (chased) viewport.centre = chased.position;
     this.#placeBackdrop();
