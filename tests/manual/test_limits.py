@@ -90,6 +90,7 @@ ROWS = {
     "An OpenArena message": "worlds.openarena.protocol.decoder: MAX_MESSAGE MAX_ENTITIES",
     "A request to the studio": "studio.web: MAX_BODY",
     "Entries that the studio looks at to list files": "studio.folder: MAX_ENTRIES",
+    "Breakpoints, or unsaved plans, that it reads from a folder": "studio.kept: MAX_KEPT",
 }
 
 

@@ -1,12 +1,15 @@
 import codecs
+import json
 import re
 import shutil
+import time
 
 import pytest
 from playwright.sync_api import expect
-from support.paths import EXAMPLES
+from support.paths import EXAMPLES, SAMPLES
 
 from fireteam.posh import load_plan
+from fireteam.studio.server import serving
 from fireteam.teams.catalogue import PLANS
 
 MORE = EXAMPLES / "more"
@@ -215,6 +218,47 @@ def test_unsaved_work_outlasts_leaving_and_reloading(editor, page):
     assert editor.file.read_bytes() == plan().encode()
 
 
+def test_unsaved_work_is_safe_from_other_tabs_and_outlasts_its_tab_and_its_port(editor, page, client):
+    def kept(*texts):
+        while sorted(each["text"] for each in client.get("/api/kept/drafts").json()) != sorted(texts):
+            assert time.monotonic() < deadline
+            page.wait_for_timeout(50)
+
+    mine, theirs, deadline = plan([GUARD]), plan([STEAL]), time.monotonic() + 120
+    first = Editor(editor.studio, page.context.new_page())
+    first.open(plan())
+    first.text.fill(mine)
+    kept(mine)
+    editor.open()
+    editor.shows(plan())
+    editor.text.fill(theirs)
+    kept(mine, theirs)
+    editor.press("ControlOrMeta+z")
+    kept(mine)
+    first.page.close()
+    with serving(editor.studio.folder.root, 0) as editor.studio:
+        editor.open()
+        editor.shows(mine)
+        editor.save()
+        kept()
+        page.goto("about:blank")
+    assert editor.file.read_text() == mine
+
+
+def test_unsaved_work_opens_from_each_store_that_has_held_it(editor, page):
+    root = editor.studio.folder.root
+    (drafts := root / ".fireteam" / "drafts").mkdir(parents=True)
+    shutil.copy(SAMPLES / "draft-v1.json", drafts)
+    (drafts / "cut.json").write_text('{"version": 1, "val')
+    editor.open(plan())
+    editor.shows("((DC life (drives ((nap DoNothing)))))\n")
+    work = {"text": plan([GUARD]), "saved": {"text": plan(), "stamp": None}}
+    stored = [f"fireteam:draft:{root}/old.lap", json.dumps(work)]
+    page.evaluate("([key, work]) => localStorage.setItem(key, work)", stored)
+    editor.open(file="old.lap")
+    editor.shows(plan([GUARD]))
+
+
 def test_a_shipped_plan_is_read_only_until_it_is_copied(editor, expect_toast):
     editor.file.write_text("mine")
     editor.open(shipped="combat")
@@ -231,6 +275,28 @@ def test_a_shipped_plan_is_read_only_until_it_is_copied(editor, expect_toast):
     expect(editor.state).to_have_text("Saved")
     assert (editor.file.parent / "team" / "combat.lap").read_text() == PLANS["combat"].read_text()
     assert editor.file.read_text() == "mine"
+
+
+def test_a_row_of_aces_is_pasted_with_its_variables_and_given_a_period(editor, page, expect_toast):
+    editor.file.write_text(plan())
+    page.goto(editor.studio.link("edit"))
+    page.locator("section", has_text="The ace team's").get_by_role("link").last.click()
+    expect(page.get_by_label("Palette", exact=True)).to_have_attribute("aria-busy", "false")
+    expect(page.locator(".edit-findings")).to_contain_text("No problems")
+    editor.press("ControlOrMeta+a", "ControlOrMeta+c")
+    expect_toast("Copied")
+    editor.open()
+    editor.name("guard").click()
+    editor.press("ControlOrMeta+v")
+    expect_toast("The plan now declares $")
+    expect(page.locator(".edit-findings .error")).to_have_count(0)
+    editor.name("hurt").dblclick()
+    editor.dialog.get_by_label("Period").fill("3")
+    editor.press("Enter")
+    expect(editor.dialog.get_by_role("alert")).to_contain_text("Write it as: seconds 3")
+    editor.dialog.get_by_label("Period").fill("3 Seconds")
+    editor.press("Enter")
+    expect(editor.row("hurt")).to_contain_text("period seconds 3")
 
 
 def test_a_plan_of_another_game_gets_its_own_palette(editor, page):

@@ -121,6 +121,9 @@ def test_an_edit_changes_just_what_it_must(do, details, differences):
         ("setcall", {"address": "1.1", "call": "a)) ((b c"}, "expected nothing more"),
         ("setcall", {"address": "1.1", "call": "go_to(north)"}, "in quotes"),
         ("setlimit", {"address": "1.1", "limit": "1.5"}, "whole number"),
+        ("setlimit", {"address": "0.2", "limit": "5"}, "needs a unit and a number. Write it as: seconds 5"),
+        ("setlimit", {"address": "0.2", "limit": "5 secs"}, "Write it as: seconds 5"),
+        ("setlimit", {"address": "0.2", "limit": "seconds"}, "needs a unit and a number"),
         ("setconditions", {"address": "1.1", "conditions": ["(health < 3)"]}, "operator comes last"),
     ],
 )
@@ -139,6 +142,45 @@ def test_a_copy_brings_the_definitions_that_another_plan_lacks():
     assert plan.definitions["retreat"] == parse_plan(PLAN).definitions["retreat"]
     assert [call.name for call in plan.definitions["patrol"].calls] == ["own"]
     assert pasted.added == ["0.0", "0.1"]
+
+
+DONOR = """(vars($low=30, $far=9, $kind="armor", $team="our", $idle=0)
+  (DC life (drives ((hurt (trigger ((not (health $low <)))) heal($far))) ((rest wait($idle)))))
+  (C heal vars($reach=1, $low=5) (elements ((near (trigger (($reach $low <))) pick($team="any")))))
+)"""
+PICK = {"kind": "action", "name": "pick", "origin": ""} | {
+    "parameters": [{"name": name, "values": {}, "required": True, "default": ""} for name in ("kind", "team")]
+}
+
+
+@pytest.mark.parametrize(
+    ("address", "to", "before", "after"),
+    [
+        ("0.0", "0.0", "", 'vars($low=30, $far=9, $kind="armor")\n'),
+        ("0.0", "0.0", "vars($low=1)", 'vars($low=1, $far=9, $kind="armor")'),
+        ("0.0", "0.0", "vars(\n $far=1 ; mine\n)", 'vars(\n $far=1, ; mine\n $low=30,\n $kind="armor"\n)'),
+        ("1.0:0", "0.0:0", "", "vars($reach=1, $low=5)\n"),
+        ("1.0:0", "1.0:0", "", "vars($low=5)\n"),
+    ],
+)
+def test_a_paste_declares_the_variables_that_it_would_lack(address, to, before, after):
+    own = "(DC own (drives ((a b($reach=2)))))\n(C b (elements ((x y)))))"
+    copied = msgspec.to_builtins(lists.copy(Source(DONOR), [address]))
+    pasted = change(f"(\n{before}{own}", "insert", to=to, clip=copied, entries=[PICK])
+    assert pasted.text.partition("(DC")[0] == f"(\n{after}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"((DC a (drives ((b {call})))))" for call in ("x 3", "x(1) (3)", "x (3 seconds)", "x seconds 3")),
+        "((DC a (drives ((b x)))) (C x 3 (elements ((d e)))))",
+        "((DC a (drives ((b x)))) (AP x (3) (d e)))",
+    ],
+)
+def test_a_period_or_time_out_without_its_unit_is_told_how_to_write_it(text):
+    with pytest.raises(InputError, match=r"Write it as \(seconds 3\)"):
+        parse_plan(text)
 
 
 @pytest.mark.parametrize("trigger", ["(a 1 >) (b)", "(a 1 >) ((b))", "((a 1 >)) ; why\n ((b))"])

@@ -102,6 +102,45 @@ def test_a_variable_outlasts_a_save_until_its_plan_drops_it(plan):
         assert drive_after_a_tick(match) == "attack"
 
 
+def test_a_variable_that_was_set_gives_way_to_a_new_default_and_is_never_kept_silently(plan):
+    with Match(plan, "stock", DUEL, {"red.keen": "5"}) as match:
+        keeper = PlanReloader(match.sides["red"])
+
+        def save(text):
+            plan.write_text(text)
+            [notice] = keeper.look()
+            return keeper.variables()[0]["keen"], notice.text.partition("; ")[2]
+
+        assert keeper.set_variable("Keen", "0").good
+        assert save(PLAN + ";") == (0, "keen stays 0, as set in the studio")
+        assert save(PLAN.replace("keen=1", "keen=2")) == (5, "keen is 5, as the team was started")
+        assert keeper.set_variable("keen", None).good
+        assert keeper.variables()[0] == {"keen": 2}
+        assert keeper.set_variable("keen", "0").good
+        assert save(PLAN.replace("keen=1", "keen=3")) == (3, "")
+
+
+def test_every_save_is_answered_and_refused_plans_are_tried_again_together(plan, tmp_path):
+    code, other = tmp_path / "primitives.py", tmp_path / "other.lap"
+    action = "from fireteam import posh\n\n@posh.action\ndef {}(bot):\n    pass\n"
+    code.write_text(action.format("doze"))
+    for path in (plan, other):
+        path.write_text("((DC life (drives ((nap doze)))))")
+    (tmp_path / "team.toml").write_text('plans = ["plan.lap", "other.lap"]')
+    with Match(tmp_path / "team.toml", "stock", DUEL) as match:
+        keeper = PlanReloader(match.sides["red"])
+        for path in (plan, other):
+            path.write_text("((DC life (drives ((bed sleep)))))")
+        assert [notice.good for notice in keeper.look()] == [False, False]
+        assert all("sleep" in why for why in keeper.refusals().values())
+        code.write_text(action.format("sleep"))
+        [notice] = keeper.look()
+        assert notice.text == "Red has taken up the saved plan.lap and other.lap and primitives.py"
+        assert (drive_after_a_tick(match), set(keeper.refusals().values())) == ("bed", {""})
+        plan.write_text(plan.read_text())
+        assert ([notice.good for notice in keeper.look()], keeper.look()) == ([True], [])
+
+
 def test_primitives_that_change_the_current_folder_hide_no_later_save(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (plan := Path("team/plan.lap")).parent.mkdir()

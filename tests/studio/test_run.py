@@ -27,6 +27,7 @@ PLAN = """(
   ))
 )
 """
+SENSE = "from fireteam import posh\n\n@posh.sense\ndef is_keen(bot):\n    return True\n"
 SLOW = """import sys, time, numba
 print("Compiling my bot.", file=sys.stderr)
 numba.njit(lambda: 1)()
@@ -110,6 +111,14 @@ def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(pag
     step()
     expect(trail).to_have_text("rest")
 
+    page.get_by_role("tab", name="Variables").click()
+    page.get_by_label("Reset keen").click()
+    expect(page.get_by_label("keen", exact=True)).to_have_value("1")
+    page.get_by_label("keen", exact=True).fill("0")
+    page.keyboard.press("Enter")
+    until(page, lambda: showing.match.status.variables["red"][0] == {"keen": 0})
+    page.get_by_role("tab", name="Plans").click()
+
     plan.write_text(PLAN.replace("DoNothing", "do_nuffing"))
     expect_toast("Red keeps its old plan. mine.lap:5")
     plan.write_text(PLAN.replace("rest", "doze"))
@@ -126,6 +135,53 @@ def test_a_match_is_started_paused_stepped_and_given_new_variables_and_plans(pag
     expect(page.get_by_label("Team of red")).to_have_value("mine.lap")
     assert showing.match.ended.is_set()
     assert showing.match.request.settings["skill"] == "5:2"
+
+
+def test_two_tabs_share_a_match_and_a_reloaded_editor_hears_from_it(page, studio, client, expect_toast):
+    (studio.folder.root / "mine.lap").write_text(PLAN)
+    file = client.post("/api/run/start", json={"red": "mine.lap", "settings": {"size": "1:0"}}).json()["file"]
+    match, other = matches_of(studio.app).find(file).match, page.context.new_page()
+    page.goto(studio.link("watch", file=file, live="1"))
+    expect(page.get_by_label("Stop the match")).to_be_visible()
+    page.keyboard.press("[")
+    page.keyboard.press("Space")
+    expect(page.locator(".watch-paused")).to_have_text("Match paused")
+    until(page, lambda: match.status.phase == "paused")
+    other.goto(studio.link("watch", file=file, live="1"))
+    expect(other.get_by_text("Paused in another tab")).to_be_visible()
+    for key in ("Space", "Space", "["):  # its own pause comes and goes, and the first tab's stays
+        other.keyboard.press(key)
+    expect(page.get_by_label("Speed")).to_have_value("0.25")
+    assert match.status.phase == "paused"
+    other.get_by_role("button", name="Resume").click()
+    expect(other.locator(".watch-live")).to_have_text("Live")
+    expect(page.locator(".watch-live")).to_have_text("Back to live")
+    other.keyboard.press("Space")
+
+    page.goto("about:blank")
+    page.goto(studio.link("edit", file="mine.lap"))
+    badge = page.locator(".edit-matches")
+    expect(badge).to_have_text("The match plays the saved plan")
+    page.get_by_label("Plan text").fill(PLAN.replace("$keen 0 >", "is_keen"))
+    page.keyboard.press("ControlOrMeta+s")
+    expect_toast("Red keeps its old plan")
+    expect(badge).to_have_text("The match keeps the old plan")
+    expect_toast("Saved mine.lap with errors")
+    (studio.folder.root / "mine.py").write_text(SENSE)
+    page.evaluate("toasts.length = 0; document.querySelector('.toasts').replaceChildren()")
+    page.keyboard.press("ControlOrMeta+s")
+    expect(badge).to_have_text("The match plays the saved plan")
+    expect_toast("Saved mine.lap")
+    assert not page.evaluate("toasts.some((it) => it.includes('with errors'))")
+    time = match.status.time
+    other.keyboard.press("Space")
+    until(page, lambda: match.status.time > time)
+
+    other.get_by_label("Stop the match").click()
+    other.get_by_role("button", name="Stop", exact=True).click()
+    expect(badge).to_be_empty()
+    assert match.status.phase == "stopped"
+    assert "is_keen" in ft.Recording(studio.folder.file(file)).table("plans")["text"][-3]
 
 
 def test_a_failing_bot_shows_its_traceback_and_its_log_as_text(page, studio):

@@ -69,7 +69,7 @@ def test_no_get_runs_a_users_code_or_reads_outside_the_folder(studio, client, ou
         if answer.is_success:
             opened.add(path)
     assert not ran.exists()
-    lists = {"/", "/api/folder", "/api/edit/plans"}
+    lists = {"/", "/api/folder", "/api/edit/plans", "/api/kept/breakpoints", "/api/kept/drafts"}
     lists |= {f"/api/run/{name}" for name in ("choices", "recordings", "reports", "matches")}
     assert opened == (lists if outside else set(paths) - {"/api/run/sketch"})
 
@@ -134,6 +134,19 @@ def test_a_link_to_a_file_not_yet_there_cannot_lead_a_write_outside(tmp_path):
     (tmp_path / "in" / "new.lap").symlink_to(tmp_path / "new.lap")
     with pytest.raises(Forbidden):
         Folder(tmp_path / "in").write("new.lap", b"x")
+
+
+def test_what_the_folder_keeps_opens_and_stays_in_the_folder(studio, client):
+    (home := studio.folder.root / ".fireteam" / "breakpoints").mkdir(parents=True)
+    shutil.copy(SAMPLES / "breakpoint-v1.json", home)
+    assert client.get("/api/kept/breakpoints").json() == [["bot.lap", ["fight", "combat"]]]
+    change = {"key": "../../../out", "value": ["a.lap", ["b"]]}
+    assert client.post("/api/kept/breakpoints", json=change | {"value": "code"}).status_code == 400
+    assert client.post("/api/kept/breakpoints", json=change).is_success
+    assert len(list(home.iterdir())) == 2
+    home.parent.symlink_to(home.parent.rename(studio.folder.root.parent / "outside"))
+    assert client.post("/api/kept/breakpoints", json=change).status_code == 403
+    assert client.get("/api/kept/breakpoints").status_code == 403
 
 
 def test_a_file_is_replaced_only_by_who_has_seen_it(tmp_path):

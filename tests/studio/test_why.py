@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 import fireteam as ft
+from fireteam.studio.server import serving
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -100,7 +101,9 @@ def test_drag_to_a_capture_select_the_carrier_and_see_its_active_choice(page, st
     )
 
 
-def test_a_breakpoint_pauses_is_remembered_and_can_be_jumped_to(page, studio, copy, expect_toast):
+def test_a_breakpoint_pauses_outlasts_other_tabs_and_ports_and_can_be_jumped_to(
+    page, studio, copy, expect_toast
+):
     recording = copy("ctf.ftrec")
     [capture] = rows(recording, "flag_events", change="captured")
     carrier = capture["player"]
@@ -112,17 +115,25 @@ def test_a_breakpoint_pauses_is_remembered_and_can_be_jumped_to(page, studio, co
     page.get_by_label("Unfold all").click()
     row.get_by_label("Jump to the last time this fired").click()
     expect_toast("has not fired before")
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.get_by_role("button", name="combat").click()
     row.get_by_label("Breakpoint").click()
+    row_of(other, ["always"]).get_by_label("Breakpoint").click()
+    expect(other.locator(".why-stop")).to_have_count(2)
+    other.get_by_label("Remove the breakpoint on always").click()
+    expect(other.locator(".why-stop")).to_have_text(way[-1])
     row.get_by_label("Jump to the next time this fires").click()
     expect(panel).to_have_attribute("data-time", f"{first:g}")
     expect(row).to_have_class(re.compile(r"\blit\b"))
 
-    page.goto("about:blank")
-    page.goto(studio.link("watch", file="ctf.ftrec", t=str(first - 1), bot=carrier))
-    expect(page.locator(".why-stop")).to_have_text(way[-1])
-    page.keyboard.press("Space")
-    expect_toast(f"Paused: {way[-1]} fires for {carrier}")
-    expect(panel).to_have_attribute("data-time", f"{first:g}")
+    with serving(studio.folder.root, 0) as on_another_port:
+        page.goto(on_another_port.link("watch", file="ctf.ftrec", t=str(first - 1), bot=carrier))
+        expect(page.locator(".why-stop")).to_have_text(way[-1])
+        page.keyboard.press("Space")
+        expect_toast(f"Paused: {way[-1]} fires for {carrier}")
+        expect(panel).to_have_attribute("data-time", f"{first:g}")
+        page.goto("about:blank")
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket
 
 from fireteam.common.errors import InputError, UserCodeError
+from fireteam.studio import kept
 from fireteam.studio.edit import routes as edit_routes
 from fireteam.studio.folder import Folder
 from fireteam.studio.run import routes as run_routes
@@ -39,6 +40,7 @@ def make_app(folder: Folder, cleanup: ExitStack) -> Starlette:
             Mount("/static", StaticFiles(directory=_STATIC)),
             get("/api/folder", _Listing, _listing),
             WebSocketRoute("/api/tab", _count_tab),
+            *kept.routes(),
             *run_routes.routes(),
             *watch_routes.routes(),
             *why_routes.routes(),

@@ -84,14 +84,18 @@ class Folder:
                 break
         return found
 
-    def fingerprint(self, names: Collection[str]) -> int:
-        """It changes when one of these files is written, comes or goes."""
-        states = []
+    def newest_first(self, names: Collection[str]) -> list[tuple[float, int, str]]:
+        """Those of a listing that are still there, each after the time of its last change and its size."""
+        found = []
         for name in names:
             with contextlib.suppress(OSError):
                 status = (self.root / name).stat()
-                states.append((name, status.st_mtime_ns, status.st_size))
-        return zlib.crc32(ascii(states).encode())
+                found.append((status.st_mtime, status.st_size, name))
+        return sorted(found, reverse=True)
+
+    def fingerprint(self, names: Collection[str]) -> int:
+        """It changes when one of these files is written, comes or goes."""
+        return zlib.crc32(ascii(self.newest_first(names)).encode())
 
     def _holds(self, path: Path) -> bool:
         return path.is_file() and path.resolve().is_relative_to(self.root)

@@ -19,7 +19,7 @@ from fireteam.studio.folder import Folder
 from fireteam.studio.web import MAX_BODY
 
 HOST = "127.0.0.1"
-USUAL_PORT = 8642  # a browser keeps drafts and breakpoints by port, so the same one is tried first
+USUAL_PORT = 8642  # a browser keeps its layout and bookmarks by port, so the same one is tried first
 
 _VIEWS = {".lap": "edit", ".json": "why", ".jsonl": "why"}  # any other file is taken for a recording
 _NOT_OPENED = (".py", ".toml", ".shop", ".csv", ".html", ".md", ".txt")

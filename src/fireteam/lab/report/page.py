@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 Tone = Literal["", "good", "bad", "open", "faint", "name", "code", "red", "blue"]
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_LOGO = (
+    '<svg viewBox="0 0 32 32" aria-hidden="true"><rect width="32" height="32" rx="8" fill="#ffb340"/>'
+    '<path fill="#17120a" d="M16 5l5 9-5-2.4-5 2.4zM9.5 16l5 9-5-2.4-5 2.4zM22.5 16l5 9-5-2.4-5 2.4z"/></svg>'
+)
 
 
 class Cell(NamedTuple):
@@ -54,6 +58,7 @@ class Picture(NamedTuple):
     data: bytes
     kind: Literal["png", "svg+xml"]
     caption: str
+    is_chart: bool = False  # drawn on white, which the page turns dark
 
     @staticmethod
     def of(figure: "Figure", caption: str, kind: Literal["png", "svg"] = "svg") -> "Picture":
@@ -63,7 +68,7 @@ class Picture(NamedTuple):
         buffer = io.BytesIO()
         with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "fireteam"}):
             figure.savefig(buffer, format=kind, dpi=144, metadata={"Date": None} if kind == "svg" else None)
-        return Picture(buffer.getvalue(), "png" if kind == "png" else "svg+xml", caption)
+        return Picture(buffer.getvalue(), "png" if kind == "png" else "svg+xml", caption, is_chart=True)
 
 
 class Gallery(NamedTuple):
@@ -112,7 +117,7 @@ def render(title: str, subtitle: str, lead: str, sections: Sequence[Section]) ->
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{escape(title)}</title><style>{style}</style></head><body>",
-        f"<header><h1>{escape(title)}</h1><p>{escape(subtitle)}</p></header><nav>",
+        f"<header>{_LOGO}<h1>{escape(title)}</h1><p>{escape(subtitle)}</p></header><nav>",
         *(f'<a href="#{to}">{escape(each.title)}</a>' for to, each in zip(anchors, sections, strict=True)),
         f'</nav><main><p class="lead">{escape(lead)}</p>',
     ]
@@ -135,9 +140,10 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[str]:
                 yield f"<pre>{escape(text)}</pre>"
             case Table():
                 yield from _table(block)
-            case Picture(data, kind, caption):
+            case Picture(data, kind, caption, is_chart):
                 source, text = f"data:image/{kind};base64,{base64.b64encode(data).decode()}", escape(caption)
-                yield f'<figure><img alt="{text}" src="{source}"><figcaption>{text}</figcaption></figure>'
+                image = f'<img alt="{text}" src="{source}"{" class=chart" * is_chart}>'
+                yield f"<figure>{image}<figcaption>{text}</figcaption></figure>"
             case Gallery(pictures, across):
                 yield f'<div class="gallery" style="--across:{across}">{"".join(_blocks(pictures))}</div>'
             case Fold(summary, inner, anchor, is_open):

@@ -7,13 +7,18 @@ from fireteam.posh.syntax.tree import Argument, Call, Comparison, Condition, Log
 from fireteam.posh.values import Value, Variable
 
 _OPERANDS = (*LITERALS, "variable")
+_NUMBERS = ("integer", "float")
 
 
 def parse_call(tokens: Tokens, wanted: str = "the name of an action or a definition") -> Call:
     name = tokens.take("name", wanted=wanted)
-    if not tokens.at("(") or tokens.opens(*UNITS):
+    if not tokens.at("(") or tokens.opens(*UNITS) or _is_span_reversed(tokens):
         return Call(name.text, place=name.place)
     return Call(name.text, _arguments(tokens), place=name.place)
+
+
+def _is_span_reversed(tokens: Tokens) -> bool:
+    return tokens.opens(*_NUMBERS) and tokens.peek(2).kind in UNITS
 
 
 def parse_parameters(tokens: Tokens) -> tuple[Argument, ...]:
@@ -50,7 +55,12 @@ def _operand(tokens: Tokens) -> Value | Variable:
     return Variable(tokens.take("variable").text) if tokens.at("variable") else tokens.value()
 
 
-def parse_span(tokens: Tokens) -> Span | None:
+def parse_span(tokens: Tokens, what: str) -> Span | None:
+    """The period or time-out that comes next, if one does. `what` says which."""
+    if tokens.at(*_NUMBERS, *UNITS) or tokens.opens(*_NUMBERS):
+        amount = next((each.text for each in map(tokens.peek, (0, 1)) if each.kind in _NUMBERS), "2")
+        cure = f"Write it as (seconds {amount}). The units are {', '.join(UNITS)}"
+        raise InputError(f"{what} is a unit and then a number", tokens.peek().place, cure)
     if not tokens.opens(*UNITS):
         return None
     tokens.take("(")

@@ -143,7 +143,7 @@ class _Parser:
         if head.kind != "collection":
             head = replace(head, parameters=parse_parameters(tokens))
         if head.kind in ("competence", "pattern") and not tokens.skip("nil"):
-            head = replace(head, timeout=parse_span(tokens))
+            head = replace(head, timeout=parse_span(tokens, "a time-out"))
         whole = self.body(head)
         remark = tokens.remark() if head.kind not in ("collection", "adopt") else None
         return replace(whole, remark=remark, end=tokens.take(")", wanted=f"')' to end {name!r}").place)
@@ -203,7 +203,7 @@ class _Parser:
             tokens.take("(")
             raise tokens.unexpected("'trigger'")
         call = parse_call(tokens)
-        period = parse_span(tokens) if drive and not tokens.skip("nil") else None
+        period = parse_span(tokens, "a period") if drive and not tokens.skip("nil") else None
         retries = int(tokens.number()) if not drive and tokens.at("integer") else -1
         remark = tokens.remark()
         tokens.take(")", wanted=f"')' to end {name.text!r}")

@@ -97,6 +97,7 @@ class Controller:
         self._status.variables = {
             side: each.ask(PlanReloader.variables) for side, each in self._reloaders.items()
         }
+        self._status.plans = {side: each.ask(PlanReloader.refusals) for side, each in self._reloaders.items()}
         self._looked = monotonic()
         self._report()
 

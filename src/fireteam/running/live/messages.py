@@ -38,7 +38,7 @@ class Pace(Struct, tag="pace"):
 class SetVariable(Struct, tag="variable"):
     side: str
     name: str
-    value: str
+    value: str | None  # None for the plan's default
 
 
 class Stop(Struct, tag="stop"):
@@ -66,6 +66,7 @@ class Status(Struct, kw_only=True):
     seconds: float = 0.0  # the time limit
     scores: dict[str, int] = {}
     variables: dict[str, list[dict[str, Value]]] = {}  # by side, for each plan
+    plans: dict[str, dict[str, str]] = {}  # by side and file: why its last save was refused, or ""
     notices: list[Notice] = []  # the latest few
     trouble: str = ""
     traceback: str = ""

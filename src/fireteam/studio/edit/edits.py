@@ -12,8 +12,10 @@ from fireteam.posh.syntax.tree import Call, Choice
 from fireteam.studio.edit import lists, splices
 from fireteam.studio.edit.lists import Clip
 from fireteam.studio.edit.pieces import free_name, read_call, read_condition, read_limit, read_name
+from fireteam.studio.edit.primitive_entries import Entry
 from fireteam.studio.edit.source import Source
 from fireteam.studio.edit.splices import Piece
+from fireteam.studio.edit.variables import declare_lacking
 
 _BLANKS = {
     "competence": "(C {} (elements\n  ((default DoNothing))\n))",
@@ -35,9 +37,13 @@ class _Edit(Struct, tag_field="do", tag=str.lower):
 class Insert(_Edit):
     to: str  # the address that the first piece will have
     clip: Clip
+    entries: list[Entry] = []  # which tell the variables that primitives take by name
 
     def make(self, source: Source) -> Edited:
-        return Edited(*lists.insert(source, self.to, self.clip))
+        text, added = lists.insert(source, self.to, self.clip)
+        if self.clip.variables:
+            text = declare_lacking(Source(text), added, self.clip.variables, self.entries)
+        return Edited(text, added)
 
 
 class Define(_Edit):

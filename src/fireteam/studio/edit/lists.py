@@ -12,6 +12,7 @@ from fireteam.studio.edit import splices
 from fireteam.studio.edit.pieces import fit
 from fireteam.studio.edit.source import Item, Source, split
 from fireteam.studio.edit.splices import Piece
+from fireteam.studio.edit.variables import in_scope
 
 Step = tuple[int, Callable[[str], str]]  # an offset, and a change of the text there
 
@@ -21,6 +22,7 @@ class Clip(Struct):
 
     pieces: list[Piece]
     definitions: dict[str, Piece] = {}  # that they call, for a plan that lacks them
+    variables: dict[str, str] = {}  # that they could read, likewise
 
 
 def copy(source: Source, addresses: list[str]) -> Clip:
@@ -34,6 +36,8 @@ def copy(source: Source, addresses: list[str]) -> Clip:
         if name in items and name not in clip.definitions:
             clip.definitions[name] = splices.lift(source.text, items[name].own, "definition")
             waiting += [call.name for call in source.plan.definitions[name].callees]
+    for address in addresses:
+        clip.variables |= in_scope(source.plan, source.definition(address))
     return clip
 
 

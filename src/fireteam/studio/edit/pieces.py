@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from fireteam.common.errors import InputError
 from fireteam.posh.syntax.expressions import parse_call, parse_conditions, parse_span
 from fireteam.posh.syntax.parser import parse_plan
-from fireteam.posh.syntax.tokens import KEYWORDS, Tokens
+from fireteam.posh.syntax.tokens import KEYWORDS, UNITS, Tokens
 from fireteam.posh.syntax.tree import Call, Choice, Condition
 from fireteam.studio.edit.source import Source
 from fireteam.studio.edit.splices import Piece, comments_in
@@ -58,8 +58,20 @@ def read_limit(text: str, kind: str) -> str:
     if not text.strip():
         return ""
     if kind == "drive":
-        return str(_read(text, "in the period", parse_span))
+        return _read_period(text)
     return _read(text, "in the tries", lambda tokens: tokens.take("integer", wanted="a whole number").text)
+
+
+def _read_period(text: str) -> str:
+    """Its brackets may be left out, and its unit may come last."""
+    words = re.findall(r"[^\s()]+", text)
+    units = [word.lower() for word in words if word.lower() in UNITS]
+    amounts = [word for word in words if word.lower() not in UNITS]
+    if len(units) != 1 or len(amounts) != 1:
+        example = next(iter(re.findall(r"[0-9]*\.?[0-9]+", text[:40])), "2")
+        cure = f"Write it as: seconds {example}. The units are {', '.join(UNITS)}"
+        raise InputError("a period needs a unit and a number", None, cure)
+    return str(_read(f"({units[0]} {amounts[0]})", "in the period", lambda it: parse_span(it, "a period")))
 
 
 def _read_choice(piece: Piece) -> Choice:

@@ -18,6 +18,7 @@ from fireteam.studio.edit.review import review
 from fireteam.studio.edit.source import Source
 from fireteam.studio.folder import Folder, stamp_of
 from fireteam.studio.plan_tree import plan_tree
+from fireteam.studio.shipped_plans import shipped_plans
 from fireteam.studio.web import folder_of, get, post
 
 
@@ -75,12 +76,6 @@ def routes() -> list[BaseRoute]:
     ]
 
 
-def _shipped() -> dict[str, Path]:
-    from fireteam.teams.catalogue import PLANS
-
-    return PLANS
-
-
 def _plan(name: str) -> str:
     if Path(name).suffix.lower() != ".lap":
         raise InputError("this is not the name of a plan", Place(name), "End it with .lap")
@@ -88,14 +83,14 @@ def _plan(name: str) -> str:
 
 
 def _plans(request: Request, asked: _Which) -> object:
-    about = {name: read_text(path, MAX_BYTES).partition("\n")[0] for name, path in _shipped().items()}
+    about = {name: read_text(path, MAX_BYTES).partition("\n")[0] for name, path in shipped_plans().items()}
     shipped = {name: line.lstrip("; ") if line.startswith(";") else "" for name, line in about.items()}
     return {"files": folder_of(request).names([".lap"]), "shipped": shipped}
 
 
 def _open(request: Request, asked: _Which) -> object:
     if asked.shipped:
-        path = _shipped()[choose("shipped plan", asked.shipped, _shipped())]
+        path = shipped_plans()[choose("shipped plan", asked.shipped, shipped_plans())]
         return {"text": read_text(path, MAX_BYTES), "stamp": None}
     content = folder_of(request).read(_plan(asked.file), MAX_BYTES)
     return {"text": with_lf(decode(content, asked.file).text), "stamp": stamp_of(content)}

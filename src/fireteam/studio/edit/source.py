@@ -11,7 +11,7 @@ from typing import NamedTuple
 from fireteam.common.errors import InputError, Place
 from fireteam.posh.syntax.parser import parse_plan
 from fireteam.posh.syntax.tokens import Tokens
-from fireteam.posh.syntax.tree import Call, Choice, Condition, Definition
+from fireteam.posh.syntax.tree import Argument, Call, Choice, Condition, Definition
 
 _ADDRESS = re.compile(r"((?:[0-9]{1,6}\.)?(?:[0-9]{1,6}:)?)([0-9]{1,6})")
 
@@ -157,6 +157,11 @@ class Source:
 
     def call(self, call: Call) -> Extent:
         return self._extent(self._indices[call.place], self._last_of(call))
+
+    def declaration(self, variable: Argument) -> Extent:
+        """Its name, the equals sign and its default."""
+        index = self._indices[variable.place]
+        return self._extent(index, index + 2)
 
     def limit(self, choice: Choice) -> Extent:
         """A drive's period or a choice's tries; empty if it has none."""

@@ -122,7 +122,7 @@ def _usual(mode_files: list[str]) -> dict[str, object]:
 
 def recordings(folder: Folder, start: int, search: str, running: Container[str]) -> dict[str, object]:
     """Those that have every word of `search` in their name, teams, map, mode or world, the newest first."""
-    found = _newest_first(folder, [name for name in folder.names([".ftrec"]) if name not in running])
+    found = folder.newest_first([name for name in folder.names([".ftrec"]) if name not in running])
     for word in search.casefold().split():
         found = [
             (modified, size, name)
@@ -143,17 +143,8 @@ def reports(folder: Folder) -> list[dict[str, object]]:
     tops = [name for name in names if not homes & set(Path(name).parent.parents[:1])]
     return [
         {"file": name, "modified": modified, **_heading(folder.path(name))}
-        for modified, _, name in _newest_first(folder, tops)
+        for modified, _, name in folder.newest_first(tops)
     ]
-
-
-def _newest_first(folder: Folder, names: list[str]) -> list[tuple[float, int, str]]:
-    found = []
-    for name in names:
-        with contextlib.suppress(OSError):
-            status = folder.path(name).stat()
-            found.append((status.st_mtime, status.st_size, name))
-    return sorted(found, reverse=True)
 
 
 @functools.lru_cache(maxsize=MAX_ENTRIES)

@@ -28,13 +28,21 @@ class Showing:
         self.pages: dict[object, bool] = {}  # whether each holds it
 
     def hold(self, page: object, paused: bool) -> None:
-        """The latest page to speak has its way."""
-        self.pages = dict.fromkeys(self.pages, False) | {page: paused}
-        self.match.tell(Pause(paused))
+        """A page that lets go ends only its own pause."""
+        self.pages[page] = paused
+        self.match.tell(Pause(any(self.pages.values())))
+
+    def resume(self) -> None:
+        """Whichever pages hold it."""
+        self.pages = dict.fromkeys(self.pages, False)
+        self.match.tell(Pause(False))
+
+    def is_held_by_another(self, page: object) -> bool:
+        return any(holds for other, holds in self.pages.items() if other is not page)
 
     def leave(self, page: object) -> None:
         if self.pages.pop(page, False):
-            self.match.tell(Pause(False))
+            self.match.tell(Pause(any(self.pages.values())))
 
     def describe(self) -> dict[str, object]:
         status = self.match.status

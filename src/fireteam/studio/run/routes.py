@@ -48,6 +48,10 @@ class _Search(Struct):
     search: str = ""
 
 
+class _Resume(Struct, tag="resume"):
+    """End the pauses of other pages too."""
+
+
 class _Start(Struct, forbid_unknown_fields=True):
     red: str | None = None
     blue: str | None = None
@@ -90,10 +94,17 @@ def _matches(request: Request, _: _Nothing) -> object:
 
 
 def _describe(connection: HTTPConnection, showing: Showing) -> dict[str, object]:
-    described = showing.describe()
-    root = f"{folder_of(connection).root}{os.sep}"
-    texts = {key: str(described[key]).replace(root, "") for key in ("trouble", "traceback", "waiting_for")}
-    return described | {key: text.encode(errors="replace").decode() for key, text in texts.items()}
+    described, folder, match = showing.describe(), folder_of(connection), showing.match
+
+    def plain(text: object) -> str:
+        return str(text).replace(f"{folder.root}{os.sep}", "").encode(errors="replace").decode()
+
+    plans = {
+        side: {plain(folder.name(Path(match.request.folder, file))): plain(why) for file, why in own.items()}
+        for side, own in match.status.plans.items()
+    }
+    texts = {key: plain(described[key]) for key in ("trouble", "traceback", "waiting_for")}
+    return described | texts | {"plans": plans}
 
 
 def _start(request: Request, asked: _Start) -> object:
@@ -137,9 +148,11 @@ async def _attend(socket: WebSocket) -> None:
     telling = asyncio.create_task(_tell(socket, showing))
     try:
         async for text in socket.iter_text():
-            command: Command = msgspec.json.decode(text, type=Command)
+            command: Command | _Resume = msgspec.json.decode(text, type=Command | _Resume)
             if isinstance(command, Pause):
                 showing.hold(socket, command.paused)
+            elif isinstance(command, _Resume):
+                showing.resume()
             else:
                 showing.match.tell(command)
     except (msgspec.DecodeError, KeyError):
@@ -153,6 +166,7 @@ async def _tell(socket: WebSocket, showing: Showing) -> None:
     told = b""
     with contextlib.suppress(WebSocketDisconnect, RuntimeError, OSError):
         while True:
-            if (news := msgspec.json.encode(_describe(socket, showing))) != told:
+            status = _describe(socket, showing) | {"held_elsewhere": showing.is_held_by_another(socket)}
+            if (news := msgspec.json.encode(status)) != told:
                 await socket.send_text((told := news).decode())
             await asyncio.sleep(_TELL)

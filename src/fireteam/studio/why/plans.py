@@ -8,7 +8,7 @@ from fireteam.common.errors import InputError
 from fireteam.recording.records import PlanText
 from fireteam.studio.folder import Folder
 from fireteam.studio.plan_tree import plan_tree
-from fireteam.teams.catalogue import PLANS
+from fireteam.studio.shipped_plans import shipped_plans
 
 _tree = functools.lru_cache(maxsize=32)(plan_tree)
 
@@ -33,7 +33,7 @@ def describe_plan(plan: PlanText, folder: Folder, source: Path) -> dict[str, obj
 def _editor_address(name: str, folder: Folder, source: Path) -> dict[str, str] | None:
     """A name is relative to where the match was played, which is likely a folder above its recording."""
     parts = PureWindowsPath(name).parts
-    for shipped, path in PLANS.items():
+    for shipped, path in shipped_plans().items():
         if parts[-4:] == path.parts[-4:]:
             return {"shipped": shipped}
     for home in source.parents:

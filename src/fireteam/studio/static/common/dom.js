@@ -33,6 +33,11 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** Set an element's text, if it differs. @param {HTMLElement} element @param {string | number} text */
+export function write(element, text) {
+  if (element.textContent !== String(text)) element.textContent = String(text);
+}
+
 /** @param {string} label @param {() => unknown} onclick @param {{icon?: string, class?: string, title?: string}} [look] */
 export function button(label, onclick, look = {}) {
   const attributes = { type: "button", class: `button ${look.class ?? ""}`, title: look.title, onclick };

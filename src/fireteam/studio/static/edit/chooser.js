@@ -2,6 +2,7 @@
 
 import { get, post } from "../common/api.js";
 import { button, emptyState, fill, h } from "../common/dom.js";
+import { followFolder } from "../common/folder.js";
 import { icon } from "../common/icons.js";
 import { go, link, setTitle } from "../common/router.js";
 import { Draft } from "./draft.js";
@@ -17,18 +18,24 @@ const BLANK = `(
 `;
 
 /** @param {HTMLElement} root @param {AbortSignal} signal */
-export async function mountChooser(root, signal) {
+export function mountChooser(root, signal) {
+  return followFolder(".lap", () => showPlans(root, signal), signal);
+}
+
+/** @param {HTMLElement} root @param {AbortSignal} signal */
+async function showPlans(root, signal) {
   /** @type {[{files: string[], shipped: Record<string, string>}, {root: string, name: string}]} */
   const [plans, folder] = await Promise.all([
     get("/api/edit/plans", {}, signal),
     get("/api/folder", {}, signal),
   ]);
+  const isUnsaved = await Draft.findUnsaved(folder.root);
   setTitle("Plans");
 
   /** @param {string} file */
   function own(file) {
     const cut = file.lastIndexOf("/") + 1;
-    const unsaved = Draft.isUnsaved(folder.root, file) && h("span", { class: "badge warning" }, "Unsaved");
+    const unsaved = isUnsaved(file) && h("span", { class: "badge warning" }, "Unsaved");
     return card({ file }, "tree", file.slice(cut), `${folder.name}/${file.slice(0, cut)}`, unsaved);
   }
 
@@ -38,9 +45,12 @@ export async function mountChooser(root, signal) {
     if (file) go("edit", { file });
   }
 
-  const shipped = Object.entries(plans.shipped).map(([name, about]) =>
-    card({ shipped: name }, "lock", `${name}.lap`, about),
-  );
+  /** @type {Map<string, HTMLElement[]>} */
+  const teams = new Map();
+  for (const [name, about] of Object.entries(plans.shipped)) {
+    const [team, plan] = name.includes("/") ? name.split("/") : ["posh", name];
+    teams.set(team, [...(teams.get(team) ?? []), card({ shipped: name }, "lock", `${plan}.lap`, about)]);
+  }
   const none = emptyState(
     "folder",
     "No plans in this folder",
@@ -67,7 +77,7 @@ export async function mountChooser(root, signal) {
         "In this folder",
         plans.files.length ? plans.files.map(own) : [h("div", { class: "card edit-none" }, none)],
       ),
-      section("The posh team's, to read and copy", shipped),
+      [...teams].map(([team, cards]) => section(`The ${team} team's, to read and copy`, cards)),
     ),
   );
 }

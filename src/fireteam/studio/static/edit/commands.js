@@ -39,7 +39,11 @@ export class Commands {
       const clip = recall("clipboard", copied);
       if (!clip) return toast("Nothing has been copied.");
       const { to, near } = this.#besideSelection(clip.pieces[0].kind === "condition");
-      await this.#change([{ do: "insert", to, clip }], near);
+      const declared = () => (this.session.review.tree?.variables ?? []).map((each) => each.join("="));
+      const before = declared();
+      await this.#change([{ do: "insert", to, clip, entries: this.session.palette.entries }], near);
+      const brought = declared().filter((each) => !before.includes(each));
+      if (brought.length) toast(`The plan now declares ${brought.join(", ")} too`);
     });
   }
 

@@ -34,11 +34,7 @@ export function editRow(row, scope, apply) {
 
   if (row.name) {
     /** @param {string} text */
-    const limit = (text) => ({
-      do: "setlimit",
-      address,
-      limit: row.kind === "drive" && text ? `(${text})` : text,
-    });
+    const limit = (text) => ({ do: "setlimit", address, limit: text });
     const fields = [
       line("Name", row.name, (name) => ({ do: "rename", address, name })),
       row.kind === "drive"

@@ -1,7 +1,8 @@
 // A plan that is being edited: its text, its history and what is on disk. It outlives the view.
 
 import { get } from "../common/api.js";
-import { keep, recall } from "../common/store.js";
+import { toast } from "../common/notices.js";
+import { Backup, findBackups } from "./backup.js";
 
 const MAX_STEPS = 500; // that can be undone
 const TYPING_PAUSE = 800; // milliseconds that part one step from the next
@@ -15,12 +16,10 @@ addEventListener("beforeunload", (event) => {
   if ([...drafts.values()].some((draft) => draft.unsaved)) event.preventDefault();
 });
 
-/** @param {string} root @param {string} file */
-const keyOf = (root, file) => `draft:${root}/${file}`;
-
 export class Draft {
-  /** @param {string} root @param {string} file @param {string} shipped @param {Saved} saved */
-  constructor(root, file, shipped, saved) {
+  /** @param {string} root @param {string} file @param {string} shipped @param {Saved} saved @param {Backup} backup */
+  constructor(root, file, shipped, saved, backup) {
+    this.backup = backup;
     this.root = root;
     this.file = file;
     this.shipped = shipped;
@@ -39,21 +38,20 @@ export class Draft {
     const known = drafts.get(file);
     if (known) return known;
     const { root } = await get("/api/folder");
-    const left = recall(keyOf(root, file), /** @type {{text: string, saved: Saved} | null} */ (null));
-    const draft = new Draft(
-      root,
-      file,
-      shipped,
-      left?.saved ?? (await get("/api/edit/open", { file, shipped })),
-    );
-    if (left) draft.set(left.text);
+    const backup = new Backup(root, file);
+    const work = file ? await backup.recover() : null;
+    const saved = work?.saved ?? (await get("/api/edit/open", { file, shipped }));
+    const draft = new Draft(root, file, shipped, saved, backup);
+    if (work) draft.set(work.text);
+    if (work?.left) toast("This is unsaved work from an earlier visit. Undo goes back to the saved plan.");
     if (file) drafts.set(file, draft);
     return draft;
   }
 
-  /** @param {string} root @param {string} file */
-  static isUnsaved(root, file) {
-    return drafts.get(file)?.unsaved ?? recall(keyOf(root, file), null) !== null;
+  /** Tells of each plan whether there is unsaved work on it. @param {string} root */
+  static async findUnsaved(root) {
+    const isBackedUp = await findBackups(root);
+    return (/** @type {string} */ file) => drafts.get(file)?.unsaved || isBackedUp(file);
   }
 
   get unsaved() {
@@ -103,7 +101,7 @@ export class Draft {
   /** The work has gone to another file. */
   abandon() {
     drafts.delete(this.file);
-    keep(keyOf(this.root, this.file), null);
+    this.backup.write(null);
   }
 
   /** @param {string[]} from @param {string[]} to */
@@ -118,7 +116,7 @@ export class Draft {
   #become(text) {
     this.text = text;
     this.typedAt = -Infinity;
-    if (this.file) keep(keyOf(this.root, this.file), this.unsaved ? { text, saved: this.saved } : null);
+    if (this.file) this.backup.write(this.unsaved ? { text, saved: this.saved } : null);
     this.onchange();
   }
 }

@@ -2,11 +2,14 @@
 
 import { Refusal, get, post } from "../common/api.js";
 import { h } from "../common/dom.js";
+import { followFolder } from "../common/folder.js";
+import { toast } from "../common/notices.js";
 import { keep, recall } from "../common/store.js";
 import { PlanTree } from "../plan/tree.js";
 import { Commands } from "./commands.js";
 import { Dragging } from "./drag.js";
 import { Findings } from "./findings.js";
+import { MatchBadges } from "./matches.js";
 import { PalettePane } from "./palette.js";
 import { followDisk, save, saveCopy } from "./saving.js";
 import { Selection } from "./selection.js";
@@ -24,6 +27,8 @@ class Editor {
     this.signal = signal;
     this.trouble = "";
     this.paletteTurn = 0;
+    this.paletteLoaded = Promise.resolve();
+    this.matches = new MatchBadges(draft.file, signal);
     this.tree = new PlanTree((node, view) => this.#decorate(node, view));
     this.text = new TextPane(!draft.file);
     this.findings = new Findings((finding) => this.goTo(finding.line, finding.column));
@@ -41,13 +46,13 @@ class Editor {
       load: (game) => this.loadPalette(game),
     });
     const file = {
-      save: () => this.session.run(() => this.#save()),
+      save: () => this.#save(),
       saveCopy: () => this.session.run(() => saveCopy(draft)),
       undo: () => this.session.run(() => draft.undo()),
       redo: () => this.session.run(() => draft.redo()),
       search: () => this.palette.search.select(),
     };
-    this.toolbar = makeToolbar(root, this.commands, file);
+    this.toolbar = makeToolbar(root, this.commands, file, this.matches.element);
     this.stale = h("button", { type: "button", class: "notice error", hidden: true });
     this.stale.onclick = () => this.findings.visit(this.session.review.findings[0]);
     const canvas = h("div", { class: "edit-canvas" }, this.stale, this.tree.element);
@@ -62,7 +67,12 @@ class Editor {
   }
 
   /** @param {string} [chosen] by the user; otherwise as last time, or as the server guesses */
-  async loadPalette(chosen) {
+  loadPalette(chosen) {
+    return (this.paletteLoaded = this.#loadPalette(chosen));
+  }
+
+  /** @param {string} [chosen] @returns {Promise<void>} */
+  async #loadPalette(chosen) {
     const { root, file, text } = this.draft;
     const key = `game:${root}/${file}`;
     const turn = ++this.paletteTurn;
@@ -72,7 +82,7 @@ class Editor {
       post("/api/edit/palette", { file, text, game: chosen ?? recall(key, "") }, this.signal),
       get("/api/folder", { suffixes: ".py" }, this.signal),
     ]);
-    if (turn !== this.paletteTurn) return;
+    if (turn !== this.paletteTurn) return this.paletteLoaded;
     await this.session.usePalette(palette);
     this.palette.showGame(palette, files);
     this.palette.element.setAttribute("aria-busy", "false");
@@ -82,6 +92,7 @@ class Editor {
   async lookAtDisk() {
     const look = async () => {
       const trouble = await followDisk(this.draft);
+      await this.matches.look();
       if (trouble !== this.trouble) this.toolbar.update((this.trouble = trouble));
     };
     await this.session.run(look).catch((error) => {
@@ -97,11 +108,15 @@ class Editor {
   }
 
   async #save() {
-    await save(
-      this.draft,
-      this.session.review.findings.some((finding) => finding.severity === "error"),
-    );
-    if (!this.draft.unsaved) this.toolbar.update((this.trouble = ""));
+    const { draft, session } = this;
+    const faulty = () => session.review.findings.some((finding) => finding.severity === "error");
+    let written = false;
+    await session.run(async () => (written = await save(draft)));
+    if (!draft.unsaved) this.toolbar.update((this.trouble = ""));
+    if (!written) return;
+    if (faulty() && session.review.tree) await this.loadPalette(); // a missing sense may just have been written
+    if (faulty()) toast(`Saved ${draft.file} with errors. It will not run until they are mended.`, "warning");
+    else toast(`Saved ${draft.file}`, "good");
   }
 
   #showDraft() {
@@ -196,7 +211,9 @@ class Editor {
 /** @param {HTMLElement} root @param {import("./draft.js").Draft} draft @param {number} line to show, or 0 @param {AbortSignal} signal */
 export async function mountEditor(root, draft, line, signal) {
   const editor = new Editor(root, draft, signal);
-  editor.loadPalette(); // which may take a while, and the plan need not wait for it
+  // The palette may take a while, and the plan need not wait for it.
+  if (draft.file) followFolder(".py,.toml", () => editor.loadPalette(), signal);
+  else editor.loadPalette();
   await editor.session.run();
   if (line > 0) editor.goTo(line, 1);
   editor.tree.element.focus({ preventScroll: true });

@@ -32,17 +32,17 @@ export async function saveCopy(draft) {
   go("edit", { file });
 }
 
-/** @param {Draft} draft @param {boolean} faulty whether the checker found errors */
-export async function save(draft, faulty) {
-  if (!draft.file) return saveCopy(draft);
+/** Says whether the draft's own file was written. @param {Draft} draft */
+export async function save(draft) {
+  if (!draft.file) return saveCopy(draft).then(() => false);
   const { file, text } = draft;
+  let written = false;
 
   /** @param {string | null} over */
   async function write(over) {
     const { stamp } = await post("/api/edit/save", { file, text, over });
     draft.markSaved({ text, stamp });
-    if (faulty) toast(`Saved ${file} with errors. It will not run until they are mended.`, "warning");
-    else toast(`Saved ${file}`, "good");
+    written = true;
   }
 
   try {
@@ -58,6 +58,7 @@ export async function save(draft, faulty) {
     ]);
     if (answer === "Save a copy") await saveCopy(draft);
   }
+  return written;
 }
 
 /**

@@ -8,8 +8,9 @@ import { keep, recall } from "../common/store.js";
 /**
  * @param {HTMLElement} root @param {import("./commands.js").Commands} commands
  * @param {Record<"save" | "saveCopy" | "undo" | "redo", () => unknown>} file
+ * @param {HTMLElement} matches what they say of the plan
  */
-export function makeToolbar(root, commands, file) {
+export function makeToolbar(root, commands, file, matches) {
   const { session, selection } = commands;
   const { draft } = session;
   const name = draft.file || `${draft.shipped}.lap`;
@@ -34,24 +35,24 @@ export function makeToolbar(root, commands, file) {
   }
   lay(recall("edit layout", "both"));
 
+  const back = h("a", { class: "edit-back", href: link("edit") }, "Plans", icon("right"));
+  /** @type {[string, string][]} */
+  const layouts = [
+    ["tree", "Tree"],
+    ["both", "Both"],
+    ["text", "Text"],
+  ];
   const element = h(
     "div",
     { class: "toolbar edit-toolbar" },
-    h("a", { class: "edit-back", href: link("edit") }, "Plans", icon("right")),
-    h("h2", { class: "clip", title: name }, name),
-    state,
-    h("span", { class: "grow" }),
-    [undo, redo, divider(), edit, up, down, divider(), cut, copy, paste, remove, divider()],
-    selection.tree.controls(),
-    divider(),
-    segmented(
-      [
-        ["tree", "Tree"],
-        ["both", "Both"],
-        ["text", "Text"],
-      ],
-      root.dataset.layout ?? "",
-      lay,
+    h("div", { class: "edit-title" }, back, h("h2", { class: "clip", title: name }, name), state, matches),
+    h(
+      "div",
+      { class: "edit-tools" },
+      [undo, redo, divider(), edit, up, down, divider(), cut, copy, paste, remove, divider()],
+      selection.tree.controls(),
+      divider(),
+      segmented(layouts, root.dataset.layout ?? "", lay),
     ),
     divider(),
     button("Save a copy", file.saveCopy, { class: draft.file ? "quiet" : "primary" }),

@@ -1,7 +1,8 @@
 // Play, pause, step and speed, with the timeline between them.
 
-import { button, fill, h, iconButton, select } from "../common/dom.js";
+import { button, fill, h, iconButton, select, write } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { dialog } from "../common/notices.js";
 import { SPEEDS } from "./session.js";
 import { timeline } from "./timeline.js";
 import { clock } from "./format.js";
@@ -22,10 +23,16 @@ export function transport(session, signal) {
     session.setSpeed(Number(speed.value));
     speed.blur(); // or it would take the keys
   });
-  const live = button("Live", () => session.goLive(), {
+  const live = button("Live", () => (session.match?.resume(), session.goLive()), {
     class: "watch-live",
-    title: "Go to the newest ticks (End)",
+    title: "Go to the newest ticks, and let the match go on",
   });
+  const stop = iconButton("stop", "Stop the match", () =>
+    dialog("Stop the match?", h("p", {}, "It ends with no result. What has been recorded is kept."), [
+      { label: "Stop", class: "danger", run: () => session.match?.stop() },
+    ]),
+  );
+  const paused = h("span", { class: "badge warning watch-paused", role: "status" });
   const cut = h(
     "span",
     { class: "badge warning", title: "The file holds only the start of its match" },
@@ -48,8 +55,13 @@ export function transport(session, signal) {
     now.textContent = clock(session.time, session.playing ? 0 : 2);
     end.textContent = `of ${clock(session.end)}`;
     live.hidden = !session.live;
-    live.classList.toggle("following", session.following);
-    live.textContent = session.following ? "Live" : "Back to live";
+    const { match } = session;
+    const following = session.following && session.playing && !match?.paused;
+    live.classList.toggle("following", following);
+    write(live, match?.paused ? "Resume" : following ? "Live" : "Back to live");
+    write(paused, match?.pausedElsewhere ? "Paused in another tab" : "Match paused");
+    paused.hidden = !match?.paused;
+    stop.hidden = !match;
     cut.hidden = session.live || !!session.ending?.result;
   }
 
@@ -67,7 +79,9 @@ export function transport(session, signal) {
     h("div", { class: "watch-time" }, now, end),
     timeline(session, signal),
     cut,
+    paused,
     live,
+    stop,
     speed,
   );
 }

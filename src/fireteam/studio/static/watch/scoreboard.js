@@ -1,6 +1,6 @@
 // A row for each player: role, health, and what it has done so far.
 
-import { fill, h } from "../common/dom.js";
+import { fill, h, write } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { healthColor } from "./colors.js";
 import { isFreeForAll, ranking } from "./score.js";
@@ -10,11 +10,6 @@ import { condition, plain, toned } from "./format.js";
 /** @import { Seat } from "./records.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Column, Tally } from "./tallies.js" */
-
-/** @param {HTMLElement} element @param {string | number} text */
-function write(element, text) {
-  if (element.textContent !== String(text)) element.textContent = String(text);
-}
 
 /** @param {Session} session @param {Seat} seat @param {boolean} alone whether the player is a side @param {Column[]} columns */
 function rowOf(session, seat, alone, columns) {

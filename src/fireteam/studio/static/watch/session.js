@@ -5,7 +5,7 @@
  * - `tick`: `frame` is another one
  * - `playing`, `speed`, `select`: that property changed
  * - `step`: the user stepped past the last tick of a live match, and will be shown the next when it comes
- * - `grow`: `end`, `live` or `ending` changed
+ * - `grow`: `end`, `live`, `match` or `ending` changed
  * - `marks`, `redraw`: for the timeline and the map
  * @typedef {"time" | "tick" | "playing" | "speed" | "select" | "step" | "grow" | "marks" | "redraw"} Change
  */
@@ -17,6 +17,7 @@
  */
 
 /** @typedef {{time: number, color: string, label: string}} Mark on the timeline */
+/** @typedef {{paused: boolean, pausedElsewhere: boolean, resume: () => void, stop: () => unknown}} Match */
 
 /**
  * What an overlay draws with. The context is in CSS pixels, and is restored afterwards.
@@ -46,10 +47,11 @@ export class Session {
   marks = new Map();
   /** @type {Set<Overlay>} */
   overlays = new Set();
+  /** @type {Match | null} while this studio is playing it */
+  match = null;
   /** @type {Set<Stopper>} */
   #stoppers = new Set();
   #events = new EventTarget();
-  #running = false;
   #stepping = false;
 
   /** @param {import("./recording.js").Recording} recording */
@@ -73,7 +75,7 @@ export class Session {
 
   /** Whether the recording is still being written. */
   get live() {
-    return !this.ending && (this.#running || this.recording.growing);
+    return !this.ending && (!!this.match || this.recording.growing);
   }
 
   /** Whether the user is at the newest ticks of a live match, and has not gone back. */
@@ -138,10 +140,9 @@ export class Session {
     this.#tell("select");
   }
 
-  /** For whoever knows that the match is running: a paused one writes nothing, like a cut file. @param {boolean} running */
-  setRunning(running) {
-    if (running === this.#running) return;
-    this.#running = running;
+  /** For whoever knows that the match is running: a paused one writes nothing, like a cut file. @param {Match | null} match */
+  setMatch(match) {
+    if (JSON.stringify(this.match) === JSON.stringify((this.match = match))) return;
     this.#tell("grow");
   }
 

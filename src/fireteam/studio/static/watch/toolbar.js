@@ -81,7 +81,7 @@ function layerMenu(look, signal) {
   const menu = h(
     "details",
     { class: "watch-layers" },
-    h("summary", { class: "button quiet" }, icon("layers"), "Layers"),
+    h("summary", { class: "button quiet", title: "Layers" }, icon("layers"), "Layers"),
     h("div", {}, lines),
   );
   addEventListener("pointerdown", (event) => event.composedPath().includes(menu) || (menu.open = false), {

@@ -20,6 +20,7 @@ import { toolbar } from "./toolbar.js";
 import { transport } from "./playback.js";
 
 const WAIT = { milliseconds: 300, tries: 1000 }; // for a starting match; a machine's first one compiles for a minute
+const NARROW = matchMedia("(width < 900px)"); // as in view.css
 const ADDRESS_MILLISECONDS = 400; // between changes of the address, which browsers ration
 
 /** The viewer in view, for tests and benchmarks. @type {Viewer | undefined} */
@@ -49,12 +50,14 @@ export async function mount(root, parameters, signal) {
   const arrange = () => {
     pane.hidden = session.selected === null || !look.asking;
     main.classList.toggle("asking", !pane.hidden);
+    main.classList.toggle("stacked", !pane.hidden || NARROW.matches);
   };
+  NARROW.addEventListener("change", arrange, { signal });
   look.watch(arrange);
   session.on("select", arrange, signal);
   recording.onfailure = (error) => {
     session.pause();
-    session.setRunning(false);
+    session.setMatch(null);
     const again = button("Open again", () => location.reload());
     main.before(
       h(

@@ -1,6 +1,7 @@
 // Nodes at which playback pauses, and the search for the next time that one fires.
 
-import { toast } from "../common/notices.js";
+import { keepInFolder, listKept } from "../common/kept.js";
+import { report, toast } from "../common/notices.js";
 import { keep, recall } from "../common/store.js";
 import { latest } from "./latest.js";
 
@@ -22,20 +23,49 @@ const keyOf = (place) => JSON.stringify(place);
 /** @param {Place} place */
 export const nameOf = ([, path]) => path.at(-1) ?? "";
 
+/** Those that the folder could not keep. @returns {Place[]} */
+const inBrowser = () => recall("breakpoints", []);
+
+/** @param {Place} place @param {boolean} on */
+async function store(place, on) {
+  const kept = await keepInFolder("breakpoints", keyOf(place), on ? place : null);
+  const others = inBrowser().filter((each) => keyOf(each) !== keyOf(place));
+  keep("breakpoints", on && !kept ? [...others, place] : others);
+}
+
 export class Breakpoints {
   onchange = () => {};
   /** @type {(place: Place) => void} */
   onhit = () => {};
   /** @type {Map<string, Place>} */
-  #all = new Map(recall("breakpoints", /** @type {Place[]} */ ([])).map((place) => [keyOf(place), place]));
+  #all = new Map();
+  #syncing = Promise.resolve();
   /** @type {string[]} */
   #plans = [];
   /** @type {{until: number, firings: {time: number, place: Place}[]}} */
   #found = { until: -1, firings: [] };
 
-  /** @param {Timeline} timeline */
-  constructor(timeline) {
+  /** @param {Timeline} timeline @param {AbortSignal} signal */
+  constructor(timeline, signal) {
     this.timeline = timeline;
+    addEventListener("focus", () => this.#sync(), { signal }); // for those set in another tab
+    this.#sync();
+  }
+
+  /** Make a change to what is stored, after those before it, and take up all that is there. @param {() => unknown} [change] */
+  #sync(change) {
+    const work = async () => {
+      await change?.();
+      /** @type {Place[]} */
+      const places = [...(await listKept("breakpoints")).reverse(), ...inBrowser()];
+      const all = new Map(places.map((place) => [keyOf(place), place]));
+      const same = all.size === this.#all.size && places.every((place) => this.has(place));
+      if (same || syncing !== this.#syncing) return;
+      this.#all = all;
+      this.watch(this.#plans);
+    };
+    /** @type {Promise<void>} */
+    const syncing = (this.#syncing = this.#syncing.then(work).catch(report));
   }
 
   /** Those in the plans that are shown. */
@@ -59,8 +89,9 @@ export class Breakpoints {
 
   /** @param {Place} place */
   toggle(place) {
-    if (!this.#all.delete(keyOf(place))) this.#all.set(keyOf(place), place);
-    keep("breakpoints", [...this.#all.values()]);
+    const on = !this.#all.delete(keyOf(place));
+    if (on) this.#all.set(keyOf(place), place);
+    this.#sync(() => store(place, on));
     this.watch(this.#plans);
   }
 

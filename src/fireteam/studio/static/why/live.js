@@ -1,6 +1,6 @@
 // Steer the match behind a recording, if this studio is playing it.
 
-import { connect } from "../common/api.js";
+import { connect, post } from "../common/api.js";
 import { toast } from "../common/notices.js";
 
 /** @typedef {import("./types.js").Status} Status @typedef {import("../watch/session.js").Session} Session */
@@ -33,7 +33,7 @@ class Line {
     };
   }
 
-  /** @param {{type: "pause" | "step" | "pace" | "variable" | "stop", [key: string]: unknown}} command */
+  /** @param {{type: "pause" | "resume" | "step" | "pace" | "variable" | "stop", [key: string]: unknown}} command */
   send(command) {
     if (isRunning(this.status)) this.socket.send(JSON.stringify(command));
   }
@@ -55,31 +55,56 @@ class Line {
   }
 }
 
-/** @param {Session} session @param {() => void} onchange @param {AbortSignal} signal */
-export function steer(session, onchange, signal) {
-  const known = lines.get(session.file);
-  const line = known?.socket.readyState === WebSocket.OPEN ? known : new Line(session.file);
-  lines.set(session.file, line);
-  let joined = false;
-  const playedAtFirst = session.playing; // a link to one moment must not pause the match
-  const hold = () => line.send({ type: "pause", paused: !session.playing });
-  line.onchange = () => {
-    session.setRunning(isRunning(line.status));
-    if (!joined && line.status && isRunning(line.status)) {
-      joined = true;
-      if (line.status.speed && !line.status.own_clock) session.setSpeed(line.status.speed);
-      if (session.playing && !session.following) session.goLive();
-      if (session.playing || playedAtFirst) hold();
-    }
-    onchange();
-  };
-  session.on("playing", hold, signal);
-  session.on("speed", () => line.send({ type: "pace", speed: session.speed }), signal);
-  session.on("step", () => (line.status?.phase === "paused" || hold(), line.send({ type: "step" })), signal);
+/** Tell `onchange` of the match until the signal aborts. @param {string} file @param {() => void} onchange @param {AbortSignal} signal */
+export function attend(file, onchange, signal) {
+  const known = lines.get(file);
+  const line = known && known.socket.readyState <= WebSocket.OPEN ? known : new Line(file);
+  lines.set(file, line);
+  line.onchange = onchange;
   signal.addEventListener("abort", () => {
     line.onchange = null;
     line.closeIfDone();
   });
   queueMicrotask(() => line.onchange?.());
+  return line;
+}
+
+/** @param {Session} session @param {() => void} onchange @param {AbortSignal} signal */
+export function steer(session, onchange, signal) {
+  let joined = false;
+  /** The match's, as last heard. @type {number | undefined} */
+  let speed;
+  /** What this tab has asked for and not yet heard; a speed that comes before it is out of date. @type {number | undefined} */
+  let asked;
+  const playedAtFirst = session.playing; // a link to one moment must not pause the match
+  const hold = () => line.send({ type: "pause", paused: !session.playing });
+  const controls = {
+    resume: () => line.send({ type: "resume" }),
+    stop: () => post("/api/run/end", { file: session.file }),
+  };
+
+  function hear() {
+    const { status } = line;
+    if (!status || !isRunning(status)) return session.setMatch(null);
+    const paused = status.phase === "paused";
+    session.setMatch({ ...controls, paused, pausedElsewhere: paused && !!status.held_elsewhere });
+    if (speed !== (speed = status.speed) && !asked && speed && !status.own_clock) session.setSpeed(speed);
+    if (speed === asked) asked = undefined;
+    if (joined) return;
+    joined = true;
+    if (session.playing && !session.following) session.goLive();
+    if (session.playing || playedAtFirst) hold();
+  }
+
+  function pace() {
+    if (!joined || session.speed === (asked ?? speed)) return;
+    line.send({ type: "pace", speed: session.speed });
+    asked = session.speed === speed ? undefined : session.speed;
+  }
+
+  const line = attend(session.file, () => (hear(), onchange()), signal);
+  session.on("playing", hold, signal);
+  session.on("speed", pace, signal);
+  session.on("step", () => (line.status?.phase === "paused" || hold(), line.send({ type: "step" })), signal);
   return line;
 }

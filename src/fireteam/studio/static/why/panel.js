@@ -40,7 +40,7 @@ class Panel {
   constructor(session, signal) {
     this.session = session;
     this.signal = signal;
-    this.breakpoints = new Breakpoints(timelineOf(session, signal));
+    this.breakpoints = new Breakpoints(timelineOf(session, signal), signal);
     const hint = !session.head.decisions && needsDecisions("Senses' values and refusals");
     this.plans = new PlansView(this.breakpoints, signal, hint);
     this.beliefs = new BeliefsTab(session);

@@ -28,7 +28,8 @@
  *   waiting_for: string, waited: number, compiled: number, speed: number, own_clock: boolean,
  *   teams: Record<string, string>, map: string, time: number, seconds: number, scores: Record<string, number>,
  *   variables: Record<string, Record<string, Value>[]>, notices: {good: boolean, text: string, number: number}[],
- *   trouble: string, traceback: string}} Status of a match that the studio started
+ *   plans: Record<string, Record<string, string>>, held_elsewhere?: boolean, trouble: string,
+ *   traceback: string}} Status of a match that the studio started
  *
  * @typedef {{element: HTMLElement, show: (moment: Moment, player: number) => unknown}} Tab
  */

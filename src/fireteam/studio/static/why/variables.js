@@ -1,6 +1,6 @@
 // The plans' variables. In a running match they can be changed.
 
-import { fill, h } from "../common/dom.js";
+import { fill, h, iconButton } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { section } from "./format.js";
 
@@ -12,11 +12,11 @@ export class VariablesView {
 
   /**
    * @param {import("./types.js").Plan[]} plans @param {string} hint
-   * @param {{values: Record<string, Value>[], set: (name: string, value: string) => void, answers: number}} [live]
+   * @param {{values: Record<string, Value>[], set: (name: string, value: string | null) => void, answers: number}} [live]
    */
   show(plans, hint, live) {
     const state = JSON.stringify([
-      plans.map(({ name, variables }) => [name, !live && variables]),
+      plans.map(({ name, variables, tree }) => [name, !live && variables, tree?.variables]),
       hint,
       live,
     ]);
@@ -34,7 +34,8 @@ export class VariablesView {
           name,
           changed && h("small", {}, ` default ${usual}`),
         );
-        return h("label", { class: changed && "changed" }, label, control(name, value, live?.set));
+        const reset = changed && live && iconButton("undo", `Reset ${name}`, () => live.set(name, null));
+        return h("div", { class: changed && "changed" }, label, reset, control(name, value, live?.set));
       });
       return lines.length > 0 && section(plan.title, h("div", { class: "why-variables" }, lines));
     });

@@ -62,14 +62,16 @@ class Player {
     this.last = ticks - 1;
     this.signal = signal;
     this.ribbons = new TraceTimeline(actions, ticks, (tick) => this.pauseAt(tick));
-    this.breakpoints = new Breakpoints({
+    /** @type {import("./breakpoints.js").Timeline} */
+    const timeline = {
       stride: ticks + 1,
       now: () => this.tick,
       end: () => ticks - 1,
       pauseAt: (tick) => this.pauseAt(tick),
       search: (nodes, until) => post("/api/why/trace/firings", { file, nodes, until }, signal),
       mark: (firings) => this.ribbons.mark(firings.map(({ time }) => time)),
-    });
+    };
+    this.breakpoints = new Breakpoints(timeline, signal);
     this.plans = new PlansView(this.breakpoints, signal);
     this.plans.setPlans(plans);
     const variables = new VariablesView();
