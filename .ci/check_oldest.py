@@ -12,7 +12,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-EXTRAS = "cluster", "rl", "tune"  # the others are for developers
+EXTRAS = "cluster", "rl", "tune", "video"  # the others are for developers
 TEST_TOOLS = "httpx", "hypothesis", "pytest"
 TESTS = (
     "tests/common",  # charset-normalizer, msgspec, platformdirs, and numba's private parts
@@ -23,6 +23,7 @@ TESTS = (
     "tests/lab/tournament/test_cluster.py",
     "tests/rl/test_environments.py",
     "tests/lab/test_tuning.py",
+    "tests/recording/test_pictures.py",  # Pillow and PyAV
 )
 # One needs Playwright; the others count on how far the newest Gymnasium's and PettingZoo's own checks play.
 CHOSEN = "not in_a_browser and not across_deaths"

@@ -16,6 +16,10 @@ from fireteam.bots.memory.level_tables import Item as Item
 from fireteam.bots.memory.points import PointBelief as PointBelief
 from fireteam.bots.navigation.base_routes import crossings as crossings
 from fireteam.bots.navigation.refusal import Refusal as Refusal
+from fireteam.bots.notes import draw_heat as draw_heat
+from fireteam.bots.notes import draw_line as draw_line
+from fireteam.bots.notes import draw_point as draw_point
+from fireteam.bots.notes import note as note
 from fireteam.bots.plans.library.odds import capture_odds as capture_odds
 from fireteam.bots.plans.library.odds import fight_odds as fight_odds
 from fireteam.bots.skills.explorer import Explorer as Explorer
@@ -51,6 +55,7 @@ from fireteam.running.play import play as play
 from fireteam.running.scenario import Scenario as Scenario
 from fireteam.running.serving.serve import serve as serve
 from fireteam.studies.catalogue import run_study as run_study
+from fireteam.studio.share.export import export as export
 from fireteam.training.senses.learn import learn_sense as learn_sense
 from fireteam.training.strategy.learn import learn_strategy as learn_strategy
 from fireteam.training.weapons.collect import collect_samples as collect_samples

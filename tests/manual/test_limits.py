@@ -69,6 +69,9 @@ ROWS = {
     "Orders of one bot in one tick": "game.flat.records: MAX_ORDERS",
     "A recording": "recording.blocks: MAX_BYTES MAX_BLOCKS",
     "A block, unpacked": "recording.blocks: MAX_UNPACKED MAX_RATIO",
+    "An exported page": "studio.share.page: MAX_BYTES",
+    "An exported picture": "studio.share.export: MAX_WIDTH",
+    "An exported clip": "recording.picture.encoding: MAX_CLIP_SECONDS MAX_GIF_PIXELS",
     "A file of samples": (
         "training.weapons.samples: MAX_BYTES training.weapons.csv_table: _LONGEST_LINE "
         "training.weapons.samples: _LARGEST"

@@ -50,6 +50,7 @@ def test_the_sample_of_version_1_opens(sample):
         *("player_scores", "markers", "announcements", "published"),
         "point_events",
         "log",
+        *("calls", "notes", "navigation", "taboos", "drawings"),
     ]
     moment = archive.moment(1.1)
     assert moment.frame.time == 1

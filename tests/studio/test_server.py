@@ -63,7 +63,7 @@ def test_no_get_runs_a_users_code_or_reads_outside_the_folder(studio, client, ou
     paths = [route.path for route in studio.app.routes if "GET" in getattr(route, "methods", ())]
     opened = set()
     for path, name in itertools.product(paths, [*files, "a.ftrec", "a.jsonl"]):
-        asked = {"file": f"link/{name}", "player": 0, "time": 1, "start": 0, "seconds": 1}
+        asked = {"file": f"link/{name}", "player": 0, "time": 1, "start": 0, "seconds": 1, "kind": ".html"}
         answer = client.get(path.replace("{name:path}", asked["file"]), params=asked)
         assert answer.status_code < 500, answer.text
         if answer.is_success:

@@ -177,7 +177,7 @@ def test_a_plain_recording_has_paths_and_says_what_it_lacks(page, studio, copy):
         expect(page.get_by_role("tab", name=tab)).to_have_attribute("aria-selected", "true")
         expect(page.locator(".why-hint")).to_contain_text("--decisions")
     page.locator('.watch-player[data-name="blue-1"]').click()
-    expect(page.locator(".why-tabs button")).to_have_text(["Orders and weapons", "Beliefs", "Log"])
+    expect(page.locator(".why-tabs button")).to_have_text(["Orders and weapons", "Calls", "Beliefs", "Log"])
 
 
 def test_a_commanders_facts_tree_and_tasks_are_shown(page, studio, copy):

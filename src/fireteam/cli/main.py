@@ -8,6 +8,7 @@ from typer import Exit, Option, Typer
 
 from fireteam.cli import (
     compare,
+    export,
     grade,
     guard,
     htn,
@@ -61,6 +62,7 @@ app.command()(grade.grade)
 app.command()(tune.tune)
 app.command()(study.study)
 app.command()(studio.studio)
+app.command()(export.export)
 app.command()(serve.serve)
 app.command()(new.new)
 app.command()(teams.teams)

@@ -13,7 +13,7 @@ def studio(
         Path,
         Argument(
             metavar="[FILE|DIR]",
-            help="A plan, a recording, a decision trace or a folder.",
+            help="A plan, a recording, a decision trace, a report or a folder.",
             show_default=False,
         ),
     ] = Path(),

@@ -19,7 +19,17 @@ from fireteam.common.files import unreadable
 from fireteam.recording import blocks, streams
 from fireteam.recording.blocks import Block, Damaged
 from fireteam.recording.head import Ending, Head, Level, Seat
-from fireteam.recording.records import Beliefs, Frame, Mark, Mind, PlanText, Replan, Trace
+from fireteam.recording.records import (
+    DRAWING_SECONDS,
+    Beliefs,
+    Drawing,
+    Frame,
+    Mark,
+    Mind,
+    PlanText,
+    Replan,
+    Trace,
+)
 from fireteam.recording.streams import Stream, T
 
 _KEPT_BLOCKS = 24  # unpacked, for a viewer that steps to and fro
@@ -133,6 +143,12 @@ class Archive:
         if side not in self.head.commanded:
             return None
         return next((each for each in self.read_back(streams.REPLANS, time) if each.side == side), None)
+
+    def drawings(self, player: int, tick: float) -> list[Drawing]:
+        """What a bot shows on the tick at that very time. Its latest heat comes first, to lie underneath."""
+        recent = self.read(streams.DRAWINGS, tick - DRAWING_SECONDS, tick)
+        shown = [it for it in recent if it.player == player and (it.time == tick or tick < it.until)]
+        return [it for it in shown if it.kind == "heat"][-1:] + [it for it in shown if it.kind != "heat"]
 
     def _check_opening(self) -> None:
         with self._open() as file:

@@ -3,11 +3,11 @@
 These are the file's own structs, stored as arrays: a new field goes last, with a default.
 """
 
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from fireteam.recording.head import Seat, Xyz
+from fireteam.recording.head import Measure, Seat, Xyz
 
 Value = bool | int | float | str | None
 Path = tuple[str, ...]  # names from a plan's drive down
@@ -262,3 +262,73 @@ class Trace(Timed):
     end: str  # "yield", "idle", "goal" or "livelock"
     steps: list[Step]
     values: list[Value]  # one a step: what a sense gave, else None
+
+
+# What bots' Python code did.
+
+DRAWING_SECONDS = 2.0  # the longest that one record shows a drawing; one that lasts is written again
+
+
+class Line(Struct, frozen=True, array_like=True, gc=False):
+    file: str  # without its folder
+    number: int
+    function: str
+    text: str
+
+
+Way = Annotated[tuple[Line, ...], Meta(min_length=1)]
+
+
+class Call(Row):
+    way: Way  # the lines that led to it, the outermost first
+    kind: str  # "order" or "question"; a note's "reason" or "value"; or the "fault" of a drawing
+    text: str  # with its arguments
+    result: Value
+    refusal: str = ""  # of a `go_to`
+
+
+class Legs(Row):
+    state: str  # "idle", "going", "arrived", "gave up", "stopped" or "steering"
+    since: float
+    goal: str  # as `go_to` was given it
+    place: Xyz | None
+
+
+class Taboo(Row):
+    kind: str  # "place", "link" or "item", which the platform has given up; or the author's "own"
+    text: str
+    places: list[Xyz]
+    until: float | None  # None for ever
+
+
+class Calls(Timed):
+    """All that one bot's code called in one tick, and how its legs stand afterwards."""
+
+    player: int
+    calls: list[Call]
+    omitted: int  # for being past a limit
+    legs: Legs
+    taboos: list[Taboo]
+
+
+class Navigation(Timed):
+    player: int
+    event: str  # "arrived", "refused", "stuck" or "gave up"
+    goal: str
+    detail: str
+    place: Xyz | None  # of the goal; for an alarm, of the bot
+
+
+class Drawing(Timed):
+    player: int
+    until: float  # it shows on its own tick, and on those before this time
+    kind: str  # "point", "line" or "heat"
+    places: list[Xyz]
+    values: list[float]  # of heat, one a place
+    label: str
+    color: Annotated[str, Meta(pattern=r"^#[0-9a-f]{6}\Z")]
+    radius: Measure
+
+    def __post_init__(self) -> None:
+        if len(self.values) != len(self.places) * (self.kind == "heat"):
+            raise ValueError("heat has a value for each place")

@@ -8,7 +8,7 @@ from msgspec import Meta
 from msgspec.msgpack import Decoder
 
 from fireteam.recording import records
-from fireteam.recording.records import Step, Timed, Trace, Value
+from fireteam.recording.records import Call, Calls, Legs, Step, Taboo, Timed, Trace, Value, Way
 
 HEAD, LEVEL, ENDING = b"HEAD", b"LEVL", b"ENDS"
 
@@ -44,6 +44,31 @@ def _look_up_steps(data: bytes) -> list[Trace]:
     ]
 
 
+_NumberedCall = tuple[_Index, str, str, Value, str]
+_calls = Decoder(tuple[list[Way], list[tuple[float, int, list[_NumberedCall], int, Legs, list[Taboo]]]])
+
+
+def _number_ways(ticks: Sequence[Calls]) -> object:
+    """Likewise, code comes to its calls by the same few ways."""
+    numbers: dict[Way, int] = {}
+
+    def numbered(call: Call) -> _NumberedCall:
+        return numbers.setdefault(call.way, len(numbers)), call.kind, call.text, call.result, call.refusal
+
+    rows = [
+        (it.time, it.player, list(map(numbered, it.calls)), it.omitted, it.legs, it.taboos) for it in ticks
+    ]
+    return list(numbers), rows
+
+
+def _look_up_ways(data: bytes) -> list[Calls]:
+    ways, ticks = _calls.decode(data)
+    return [
+        Calls(time, player, [Call(ways[call[0]], *call[1:]) for call in calls], omitted, legs, taboos)
+        for time, player, calls, omitted, legs, taboos in ticks
+    ]
+
+
 FRAMES = Stream(b"FRAM", Decoder(list[records.Frame]).decode)
 ROSTERS = Stream(b"SEAT", Decoder(list[records.Roster]).decode)
 EVENTS: Stream[records.Event] = Stream(b"EVNT", Decoder(list[records.Event]).decode)
@@ -56,3 +81,6 @@ PLANS = Stream(b"PLAN", Decoder(list[records.Plans]).decode)
 REPLANS = Stream(b"RPLN", Decoder(list[records.Replan]).decode)
 BELIEFS = Stream(b"BELF", Decoder(list[records.Beliefs]).decode)
 TRACES = Stream(b"TRAC", _look_up_steps, _number_steps)
+CALLS = Stream(b"CALL", _look_up_ways, _number_ways)
+NAVIGATION = Stream(b"NAVI", Decoder(list[records.Navigation]).decode)
+DRAWINGS = Stream(b"DRAW", Decoder(list[records.Drawing]).decode)

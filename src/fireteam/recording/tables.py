@@ -1,6 +1,7 @@
 """A recording as flat tables. Players go by their names, and a position is three columns."""
 
 from collections.abc import Callable, Iterable
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from fireteam.recording import records, streams
@@ -12,6 +13,8 @@ Table = dict[str, list[Any]]  # by column
 _Rows = Iterable[tuple[Any, ...]]
 
 _PLAYER_COLUMNS = frozenset({"player", "victim", "attacker", "killer", "holder", "to", "target", "other"})
+_CALLED = ("order", "question")  # the other kinds of `Call` are notes
+_OF_DECISIONS = (streams.TRACES, streams.BELIEFS, streams.CALLS, streams.NAVIGATION, streams.DRAWINGS)
 
 
 class _Recipe(NamedTuple):
@@ -56,6 +59,38 @@ def _plans(change: records.Plans) -> _Rows:
 def _replans(it: records.Replan) -> _Rows:
     steps = sorted((task for task in it.tree if task.step is not None), key=lambda task: task.step or 0)
     yield it.side, it.reason, list(it.facts), [step.task for step in steps], it.trouble
+
+
+def _calls(tick: records.Calls) -> _Rows:
+    for it in tick.calls:
+        if it.kind in _CALLED:
+            line = it.way[-1]
+            yield (
+                tick.player,
+                it.text,
+                it.result,
+                it.refusal,
+                line.file,
+                line.number,
+                line.function,
+                line.text,
+            )
+
+
+def _notes(tick: records.Calls) -> _Rows:
+    for it in tick.calls:
+        if it.kind not in _CALLED:
+            yield tick.player, it.text, it.result, it.way[-1].file, it.way[-1].number
+
+
+def _taboos(tick: records.Calls) -> _Rows:
+    for it in tick.taboos:
+        yield tick.player, it.kind, it.text, *_at(it.places[0] if it.places else None), it.until
+
+
+def _drawings(it: records.Drawing) -> _Rows:
+    for place, value in zip_longest(it.places, it.values):
+        yield it.player, it.kind, it.label, *place, value, it.until
 
 
 RECIPES = {
@@ -127,11 +162,20 @@ RECIPES = {
         streams.BELIEFS,
         lambda of: ((of.player, *score) for score in of.weapon_scores),
     ),
+    "calls": _Recipe("player call result refusal file line function source", streams.CALLS, _calls),
+    "notes": _Recipe("player text value file line", streams.CALLS, _notes),
+    "navigation": _Recipe(
+        "player event goal detail x y z",
+        streams.NAVIGATION,
+        lambda it: [(it.player, it.event, it.goal, it.detail, *_at(it.place))],
+    ),
+    "taboos": _Recipe("player kind text x y z until", streams.CALLS, _taboos),
+    "drawings": _Recipe("player kind label x y z value until", streams.DRAWINGS, _drawings),
 }
 
 
 def needs_decisions(name: str) -> bool:
-    return RECIPES[name].stream in (streams.TRACES, streams.BELIEFS)
+    return RECIPES[name].stream in _OF_DECISIONS
 
 
 def build_table(archive: Archive, name: str, start: float, end: float) -> Table:

@@ -20,6 +20,7 @@ from fireteam.studio.edit import routes as edit_routes
 from fireteam.studio.folder import Folder
 from fireteam.studio.run import routes as run_routes
 from fireteam.studio.same_origin import Guard
+from fireteam.studio.share import routes as share_routes
 from fireteam.studio.watch import routes as watch_routes
 from fireteam.studio.web import explain, folder_of, get
 from fireteam.studio.why import routes as why_routes
@@ -45,6 +46,7 @@ def make_app(folder: Folder, cleanup: ExitStack) -> Starlette:
             *watch_routes.routes(),
             *why_routes.routes(),
             *edit_routes.routes(),
+            *share_routes.routes(),
         ],
         middleware=[Middleware(Guard)],
         exception_handlers=dict.fromkeys((InputError, UserCodeError, HTTPException, Exception), explain),

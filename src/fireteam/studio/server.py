@@ -22,6 +22,7 @@ HOST = "127.0.0.1"
 USUAL_PORT = 8642  # a browser keeps its layout and bookmarks by port, so the same one is tried first
 
 _VIEWS = {".lap": "edit", ".json": "why", ".jsonl": "why"}  # any other file is taken for a recording
+_REPORT = "report.html"
 _NOT_OPENED = (".py", ".toml", ".shop", ".csv", ".html", ".md", ".txt")
 
 
@@ -39,6 +40,8 @@ class Studio:
 
     def link_to(self, file: Path) -> str:
         """The address of the view that shows this kind of file."""
+        if file.name == _REPORT:
+            return self.link("home", report=self.folder.name(file))
         return self.link(_VIEWS.get(file.suffix.lower(), "watch"), file=self.folder.name(file))
 
     def wait(self) -> None:
@@ -58,8 +61,12 @@ def folder_for(target: Path) -> Path:
         return target
     if not os.path.isfile(target):
         raise InputError("there is no such file or folder", Place(str(target)), "Check the path")
+    if target.name == _REPORT:  # to play its matches again, the teams' files are needed too
+        return (
+            Path.cwd() if target.resolve().is_relative_to(Path.cwd().resolve()) else target.resolve().parent
+        )
     if target.suffix.lower() in _NOT_OPENED:
-        cure = "Name a plan, a recording, a decision trace or a folder"
+        cure = "Name a plan, a recording, a decision trace, a report.html or a folder"
         raise InputError(f"the studio does not open {target.suffix} files", Place(str(target)), cure)
     return target.resolve().parent
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Sequence
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from fireteam.lab.report.charts import score_over_time
 from fireteam.lab.report.formatting import plural, tally
@@ -169,15 +169,23 @@ def matches(summary: Summary) -> Section:
         blocks = [Fold(f"{team} against those below it", folds) for team, folds in by_team.items()]
     if any(each.command for listed in summary.listed.values() for each in listed):
         text = "A command plays its match again, shot for shot. Run it in the tournament file's folder."
-        blocks.insert(0, text)
+        blocks.insert(0, f"{text} To watch a match, open this report in the studio and click its score.")
     return Section("Matches", blocks)
+
+
+def _outcome(match: Listed) -> Cell:
+    """The studio follows either kind of link to the Watch view."""
+    if match.recording:
+        return Cell(match.outcome, link=quote(match.recording), tip="The recording")
+    which = urlencode({key: getattr(match, key) for key in ("red", "blue", "map", "skill", "seed")})
+    return Cell(match.outcome, link="#matches" * bool(match.command), result=which)
 
 
 def _listing(listed: Sequence[Listed]) -> Table:
     rows = [
         [
             Cell(each.red, tone="red") if each.winner == "red" else each.red,
-            Cell(each.outcome, link=quote(each.recording), tip="The recording" * bool(each.recording)),
+            _outcome(each),
             Cell(each.blue, tone="blue") if each.winner == "blue" else each.blue,
             *map(str, (each.map, each.skill, each.seed)),
             Cell(each.command, tone="code") if each.command else Cell("cannot be repeated", tone="faint"),

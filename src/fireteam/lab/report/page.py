@@ -30,6 +30,7 @@ class Cell(NamedTuple):
     link: str = ""  # "#anchor", or a path beside the page
     tip: str = ""
     fill: float = 0.0  # from -1 to 1: how deeply to shade it, orange below zero and green above
+    result: str = ""  # names the match that the studio opens in place of following the link
 
     @staticmethod
     def of(estimate: Estimate | None, spec: str, tone: Tone = "") -> "Cell":
@@ -172,7 +173,8 @@ def _cell(cell: str | Cell | Span, left: bool) -> str:
         return f"<td>{_span(cell)}"
     text = escape(cell.text)
     if cell.link:
-        text = f'<a href="{escape(cell.link)}">{text}</a>'
+        result = f' data-result="{escape(cell.result)}"' * bool(cell.result)
+        text = f'<a href="{escape(cell.link)}"{result}>{text}</a>'
     if cell.tone:
         text = f"<span class={cell.tone}>{text}</span>"
     if cell.detail:

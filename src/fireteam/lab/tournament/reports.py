@@ -50,6 +50,21 @@ def report(folder: str | os.PathLike[str]) -> Report:
         return _write(store, runs[-1], "")._replace(earlier=earlier)
 
 
+def find_row(folder: Path, red: str, blue: str, map: str, skill: int, seed: int) -> tuple[Row, Path | None]:
+    """A match of `report.html`, with the folder of the tournament's file, if it had one."""
+    with Store(folder) as store:
+        runs, owners = store.runs(), store.owners()
+        listed = store.listed(runs[-1].number) if runs else _deduce(store).matches
+        homes = [(folder / name).parent.resolve() for name in reversed(owners) if len(owners) > 1]
+        for row in _rows(
+            store, [it for it in listed if (it.red, it.blue) == (red, blue) and it.map in ("", map)]
+        ):
+            if (row.map, row.skill, row.seed) == (map, skill, seed):
+                return row, next(filter(Path.is_dir, homes), None)
+    cure = "Write the report again with `fireteam report`"
+    raise InputError("the stored results do not have this match", Place(str(folder / FILE)), cure)
+
+
 def begin_run(store: Store, schedule: Schedule) -> str | None:
     """List its matches. If Fireteam has changed, first write the earlier results out, and say so."""
     if not store.lists_runs and store.keys():

@@ -11,13 +11,14 @@ from fireteam.game.world import Seat
 from fireteam.match.sides.local import LocalSide
 from fireteam.match.sides.side import Side
 from fireteam.recording import records, streams
+from fireteam.recording.capture.calls import CallWatch
 from fireteam.recording.capture.commanders import CommanderWatch
 from fireteam.recording.capture.minds import MindWatch, beliefs_of
 from fireteam.recording.capture.plans import PlanWatch
 from fireteam.recording.capture.printing import PrintWatch
 from fireteam.recording.streams import Stream
 
-_ROOM_AT_FIRST, _ROOM_A_TICK = 32_000_000, 32_000  # bytes of notes from a team, and more for each of its bots
+_ROOM_AT_FIRST, _ROOM_A_TICK = 32_000_000, 80_000  # bytes of notes from a team, and more for each of its bots
 _MOST_STEPS = 100_000
 
 
@@ -29,24 +30,31 @@ class Notes(Struct, array_like=True):
     minds: list[records.Mind] = []
     radio: list[records.Message] = []
     beliefs: list[records.Beliefs] = []
+    calls: list[records.Calls] = []
+    navigation: list[records.Navigation] = []
+    drawings: list[records.Drawing] = []
 
 
 _STREAMS: tuple[Stream[Any], ...] = (  # of those fields
     *(streams.PLANS, streams.TRACES, streams.LOG, streams.REPLANS),
     *(streams.MINDS, streams.RADIO, streams.BELIEFS),
+    *(streams.CALLS, streams.NAVIGATION, streams.DRAWINGS),
 )
 
 
 class TeamWatch:
     def __init__(self, side: LocalSide, roster: Sequence[Seat], decisions: bool) -> None:
-        squad, self._decisions, self._roster = side.squad, decisions, list(roster)
+        squad, self._roster = side.squad, list(roster)
         self._minds = [MindWatch(bot, squad.commander, self._roster) for bot in squad.bots]
         self._plans = PlanWatch(squad.bots, tracing=decisions)
         self._commander = CommanderWatch(squad.commander) if squad.commander else None
         self._printing = PrintWatch(squad)
+        self._calls = CallWatch(squad) if decisions else None
 
     def start(self) -> None:
         self._printing.start()
+        if self._calls:
+            self._calls.start()
 
     def seat(self, roster: Sequence[Seat]) -> None:
         self._roster[:] = roster
@@ -60,12 +68,15 @@ class TeamWatch:
         for watch in self._minds:
             if watch.id in deciders:
                 notes.minds.append(watch.mind(now, notes.radio))
-                if self._decisions:
+                if self._calls:
                     notes.beliefs.append(beliefs_of(watch.bot, now))
+                    notes.calls.append(self._calls.take(watch.id, now, notes.navigation, notes.drawings))
         return notes
 
     def stop(self, now: float) -> Notes:
         self._printing.stop()
+        if self._calls:
+            self._calls.stop()
         return Notes(log=list(self._printing.lines(now)))
 
 

@@ -42,6 +42,7 @@ startRouter(stage, {
   home: { tab: tabs.home, load: () => import("./run/view.js") },
   watch: { tab: tabs.watch, load: () => import("./watch/view.js") },
   why: { tab: tabs.watch, load: () => import("./why/view.js") },
+  result: { tab: tabs.watch, load: () => import("./share/result.js") },
   edit: { tab: tabs.edit, load: () => import("./edit/view.js") },
 });
 

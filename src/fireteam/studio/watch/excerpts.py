@@ -1,5 +1,6 @@
 """The parts of a recording that the Watch view asks for. `static/watch/recording.js` reads them."""
 
+import math
 import time
 import zlib
 from collections import Counter
@@ -90,12 +91,12 @@ def span(archive: Archive, start: float, end: float) -> Span:
     )
 
 
-def heat(archive: Archive, player: int | None) -> Heat:
+def heat(archive: Archive, player: int | None, start: float = 0.0, end: float = math.inf) -> Heat:
     """Where one player, or everybody, spent the match."""
     cell = max(round(_HEAT_CELL * archive.head.rules.radius), 1)
     ticks = Counter(
         (body.position[0] // cell, body.position[1] // cell, body.position[2] // cell)
-        for frame in archive.read(streams.FRAMES)
+        for frame in archive.read(streams.FRAMES, start, end)
         for body in frame.players
         if player is None or body.id == player
     )

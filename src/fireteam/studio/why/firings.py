@@ -72,3 +72,10 @@ def find_firings(archive: Archive, player: int, nodes: Sequence[Node], until: fl
         if (end := min(until, archive.seconds)) > index.until:
             index.extend(archive, player, end)
         return Found(index.firings.of(nodes), index.until)
+
+
+def all_firings(archive: Archive, player: int, start: float, end: float) -> list[tuple[Node, list[float]]]:
+    index = _Index()
+    index.until = start - 2 * archive.head.settings.get("tick", 0)  # to know what was already running
+    index.extend(archive, player, end)
+    return [(node, [it for it in times if it >= start]) for node, times in index.firings.times.items()]

@@ -13,8 +13,8 @@ from fireteam.studio.shipped_plans import shipped_plans
 _tree = functools.lru_cache(maxsize=32)(plan_tree)
 
 
-def describe_plan(plan: PlanText, folder: Folder, source: Path) -> dict[str, object]:
-    """`source` is the recording or the trace that holds it."""
+def describe_plan(plan: PlanText, folder: Folder | None = None, source: Path = Path()) -> dict[str, object]:
+    """`source` is the recording or the trace that holds it. With no folder, it cannot be edited."""
     tree, trouble = None, ""
     try:
         tree = _tree(plan.text, plan.name)
@@ -26,7 +26,7 @@ def describe_plan(plan: PlanText, folder: Folder, source: Path) -> dict[str, obj
         "variables": plan.variables,
         "tree": tree,
         "trouble": trouble,
-        "edit": _editor_address(plan.name, folder, source),
+        "edit": folder and _editor_address(plan.name, folder, source),
     }
 
 

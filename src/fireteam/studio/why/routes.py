@@ -11,7 +11,7 @@ from fireteam.studio.folder import Missing
 from fireteam.studio.watch.open_recordings import archive_of
 from fireteam.studio.web import folder_of, get, post
 from fireteam.studio.why.firings import Found, Node, find_firings
-from fireteam.studio.why.moments import log_of, moment_of
+from fireteam.studio.why.moments import log_of, moment_of, navigation_of
 from fireteam.studio.why.plans import describe_plan
 from fireteam.studio.why.saved_trace import open_trace
 
@@ -47,6 +47,7 @@ def routes() -> list[BaseRoute]:
         get("/api/why/moment", _Bot, _moment),
         get("/api/why/plans", _Bot, _plans),
         get("/api/why/log", _Log, _log),
+        get("/api/why/navigation", _Bot, _navigation),
         post("/api/why/firings", _Nodes, _firings),
         get("/api/why/trace", _Tick, _trace),
         get("/api/why/trace/tick", _Tick, _trace_tick),
@@ -66,6 +67,10 @@ def _plans(request: Request, asked: _Bot) -> object:
 
 def _log(request: Request, asked: _Log) -> object:
     return log_of(archive_of(request, asked.file), asked.player, asked.time, asked.skip, asked.search)
+
+
+def _navigation(request: Request, asked: _Bot) -> object:
+    return navigation_of(archive_of(request, asked.file), asked.player, asked.time)
 
 
 def _firings(request: Request, asked: _Nodes) -> Found:

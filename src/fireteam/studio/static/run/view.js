@@ -5,6 +5,7 @@ import { h } from "../common/dom.js";
 import { followFolder } from "../common/folder.js";
 import { icon } from "../common/icons.js";
 import { link, setTitle } from "../common/router.js";
+import { openResultsFrom } from "../share/result.js";
 import { MatchForm } from "./form.js";
 import { Results } from "./results.js";
 import { RunningMatches } from "./running.js";
@@ -48,6 +49,6 @@ async function showReport(root, file, signal) {
       h("h2", { class: "clip grow" }, file),
       h("a", { class: "button", href: address, target: "_blank" }, "Open in a new tab"),
     ),
-    h("iframe", { class: "home-report", title: "Report", src: address }),
+    openResultsFrom(h("iframe", { class: "home-report", title: "Report", src: address })),
   );
 }

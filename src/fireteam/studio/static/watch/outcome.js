@@ -14,7 +14,7 @@ export function outcome(session, signal) {
   const close = iconButton("close", "Close the summary", () => (element.hidden = true));
   let shown = "";
   const update = () => {
-    const over = session.time >= session.end && !session.live;
+    const over = session.time >= session.end && !session.live && !session.recording.excerpt?.cut;
     const state = over ? String([session.frame?.time, !!session.ending]) : ""; // the last tick may load late
     if (state === shown) return;
     shown = state;

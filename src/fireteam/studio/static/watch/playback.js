@@ -62,7 +62,7 @@ export function transport(session, signal) {
     write(paused, match?.pausedElsewhere ? "Paused in another tab" : "Match paused");
     paused.hidden = !match?.paused;
     stop.hidden = !match;
-    cut.hidden = session.live || !!session.ending?.result;
+    cut.hidden = session.live || !!session.recording.excerpt?.cut || !!session.ending?.result;
   }
 
   session.on("playing", showPlaying, signal);

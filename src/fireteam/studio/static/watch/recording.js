@@ -53,14 +53,17 @@ export class Recording {
 
   /**
    * @param {string} file
-   * @param {{head: Head, caption: {mode: string, world: string}, level: Level, progress: any}} opening
+   * @param {{head: Head, caption: {mode: string, world: string}, level: Level, progress: any,
+   *   excerpt?: {start: number, cut: boolean, plans: boolean}}} opening
    * @param {AbortSignal} signal
    */
-  constructor(file, { head, caption, level, progress }, signal) {
+  constructor(file, { head, caption, level, progress, excerpt }, signal) {
     this.file = file;
     this.head = head;
     this.caption = caption;
     this.level = level;
+    /** Only in an exported page: where it starts, whether it ends before the recording, and what it holds. */
+    this.excerpt = excerpt;
     this.#edition = progress.edition;
     this.#signal = signal;
     this.#takeIn(progress, 0);

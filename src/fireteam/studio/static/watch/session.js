@@ -63,6 +63,11 @@ export class Session {
     recording.onchange = (grown) => this.#loaded(grown);
   }
 
+  /** The first time that can be shown. */
+  get start() {
+    return this.recording.excerpt?.start ?? 0;
+  }
+
   /** The time of the last tick written. */
   get end() {
     return this.recording.end;
@@ -184,7 +189,7 @@ export class Session {
 
   /** @param {number} time */
   #move(time) {
-    this.time = Math.max(0, Math.min(time, this.end));
+    this.time = Math.max(this.start, Math.min(time, this.end));
     this.recording.need(this.time);
     this.#findFrame();
     this.#tell("time");

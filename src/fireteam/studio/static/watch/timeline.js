@@ -15,10 +15,10 @@ const LABEL_PIXELS = 64; // at least, from one time under the line to the next
 const LABEL_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600]; // seconds
 
 /** The game seconds that the line stands for. A live match fills it as it goes. @param {Session} session */
-export function lengthOf({ live, end, head }) {
+export function lengthOf({ live, start, end, head }) {
   return Math.max(
     live ? Math.min(60 * head.settings.minutes, Math.ceil((end + 1) / 120) * 120) : 0,
-    end,
+    end - start,
     1e-3,
   );
 }
@@ -39,18 +39,18 @@ export function timeline(session, signal) {
     tip,
   );
   /** @param {number} time */
-  const percent = (time) => `${(100 * time) / lengthOf(session)}%`;
+  const percent = (time) => `${(100 * (time - session.start)) / lengthOf(session)}%`;
   let flagged = "";
 
   function drawMarks() {
     drawTicks(canvas, session, element.clientWidth, element.clientHeight);
-    const labels = roundTimes(lengthOf(session), element.clientWidth);
+    const labels = roundTimes(session.start, lengthOf(session), element.clientWidth);
     fill(
       times,
       labels.map((time) => h("span", { style: { left: percent(time) } }, clock(time))),
     );
     element.ariaValueMax = String(session.end);
-    const found = session.recording.highlights.filter(isCapture);
+    const found = session.recording.highlights.filter((each) => isCapture(each) && each.time >= session.start);
     if (flagged !== String([found.length, lengthOf(session)]))
       fill(
         captures,
@@ -78,7 +78,7 @@ export function timeline(session, signal) {
   /** @param {PointerEvent} event */
   function timeAt(event) {
     const { left, width } = element.getBoundingClientRect();
-    return clamp((event.clientX - left) / width, 0, 1) * lengthOf(session);
+    return session.start + clamp((event.clientX - left) / width, 0, 1) * lengthOf(session);
   }
 
   /** @param {number} time @param {boolean} onCapture */
@@ -124,11 +124,12 @@ export function timeline(session, signal) {
   return element;
 }
 
-/** As many as have room under the line. @param {number} seconds @param {number} width */
-function roundTimes(seconds, width) {
+/** As many as have room under the line. @param {number} start @param {number} seconds @param {number} width */
+function roundTimes(start, seconds, width) {
   const least = (LABEL_PIXELS * seconds) / Math.max(width, 1);
   const step = LABEL_STEPS.find((each) => each >= least) ?? Math.ceil(least / 3600) * 3600;
-  return Array.from({ length: Math.floor(seconds / step) + 1 }, (_, n) => n * step);
+  const first = Math.ceil(start / step);
+  return Array.from({ length: Math.floor((start + seconds) / step) + 1 - first }, (_, n) => (first + n) * step);
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Session} session @param {number} width @param {number} height */
@@ -138,10 +139,10 @@ function drawTicks(canvas, session, width, height) {
   /** @param {string} color @param {number} time @param {number} top @param {number} tall @param {number} wide */
   const bar = (color, time, top, tall, wide) => {
     context.fillStyle = color;
-    context.fillRect(Math.round(time * scale), top, wide, tall);
+    context.fillRect(Math.round((time - session.start) * scale), top, wide, tall);
   };
-  bar("#1b2230", 0, line - 2, 4, width);
-  bar("#364052", 0, line - 2, 4, session.end * scale);
+  bar("#1b2230", session.start, line - 2, 4, width);
+  bar("#364052", session.start, line - 2, 4, (session.end - session.start) * scale);
   const [first] = Object.keys(session.head.teams);
   for (const event of session.recording.highlights) {
     const side = gainer(session, event);

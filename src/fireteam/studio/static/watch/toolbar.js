@@ -3,6 +3,7 @@
 import { button, h, segmented } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { link } from "../common/router.js";
+import { shareButton } from "../share/control.js";
 import { LAYERS } from "./options.js";
 import { scoreLine } from "./score.js";
 
@@ -13,13 +14,14 @@ const ONLY_ON_THE_MAP = ["regions", "heat", "cones"];
 /** @param {import("./session.js").Session} session @param {Options} look @param {AbortSignal} signal */
 export function toolbar(session, look, signal) {
   const [{ map }, { mode, world }] = [session.head, session.recording.caption];
+  const { excerpt } = session.recording;
   const about = [mode, world, session.file];
   const title = h(
     "div",
     { class: "watch-title" },
     h(
       "a",
-      { class: "icon-button", href: link("watch"), title: "All recordings", "aria-label": "All recordings" },
+      { class: "icon-button", hidden: !!excerpt, href: link("watch"), title: "All recordings", "aria-label": "All recordings" },
       icon("left"),
     ),
     h("h2", { class: "clip" }, map),
@@ -50,7 +52,9 @@ export function toolbar(session, look, signal) {
   };
   look.watch(update);
   session.on("select", update, signal);
-  const ways = h("div", { class: "watch-ways" }, ask, chase, layerMenu(look, signal), views);
+  ask.hidden = excerpt?.plans === false;
+  const share = !excerpt && shareButton(session);
+  const ways = h("div", { class: "watch-ways" }, ask, chase, layerMenu(look, signal), share, views);
   return h("header", { class: "watch-bar" }, title, scoreLine(session, signal), ways);
 }
 

@@ -47,8 +47,9 @@ export async function mount(root, parameters, signal) {
   );
   fill(root, toolbar(session, look, signal), main, transport(session, signal));
 
+  const canAsk = recording.excerpt?.plans !== false;
   const arrange = () => {
-    pane.hidden = session.selected === null || !look.asking;
+    pane.hidden = !canAsk || session.selected === null || !look.asking;
     main.classList.toggle("asking", !pane.hidden);
     main.classList.toggle("stacked", !pane.hidden || NARROW.matches);
   };
@@ -70,7 +71,7 @@ export async function mount(root, parameters, signal) {
   };
   bindShortcuts(viewer, signal);
   restore(session, parameters);
-  mountPanel(panel, session, signal);
+  if (canAsk) mountPanel(panel, session, signal);
   keepAddress(session, look, signal);
 }
 

@@ -1,6 +1,7 @@
 // What a bot has told its body to do, and how it rates its weapons.
 
 import { fill, h } from "../common/dom.js";
+import { whyNowhere } from "./calls.js";
 import { needsDecisions, plural, section, spellValue } from "./format.js";
 
 /** @typedef {import("./types.js").Moment} Moment @typedef {import("./types.js").Mind} Mind */
@@ -14,7 +15,7 @@ export class OrdersTab {
   }
 
   /** @param {Moment} moment @param {number} player */
-  show({ mind, beliefs, truth }, player) {
+  show({ mind, beliefs, truth, code }, player) {
     const body = truth.players.find((each) => each.id === player);
     if (!mind || !body)
       return fill(this.element, h("p", { class: "faint" }, "A bot gives orders only while it lives."));
@@ -24,7 +25,7 @@ export class OrdersTab {
     const facts = [
       ["This tick", mind.orders],
       ["Standing", mind.standing],
-      ["Going to", [way]],
+      ["Going to", [way ?? (code && whyNowhere(code))]],
       ["Target", [this.session.seat(mind.target)?.name]],
       ["Radio reports", mind.reports],
     ];

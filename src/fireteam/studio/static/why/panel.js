@@ -7,6 +7,7 @@ import { sideColor } from "../watch/colors.js";
 import { condition } from "../watch/format.js";
 import { BeliefsTab } from "./beliefs.js";
 import { Breakpoints, nameOf } from "./breakpoints.js";
+import { CallsTab } from "./calls.js";
 import { CommanderTab } from "./commander.js";
 import { latest } from "./latest.js";
 import { isRunning, steer } from "./live.js";
@@ -44,6 +45,7 @@ class Panel {
     const hint = !session.head.decisions && needsDecisions("Senses' values and refusals");
     this.plans = new PlansView(this.breakpoints, signal, hint);
     this.beliefs = new BeliefsTab(session);
+    this.calls = new CallsTab(session, signal);
     this.tabs = this.#makeTabs();
     this.line = steer(session, () => this.#wanted === "Variables" && this.refresh(), signal);
     const widen = iconButton("fit", "Widen, for all the plans side by side", () => {
@@ -73,6 +75,7 @@ class Panel {
     if (player === null || !frame) {
       this.#plansShown = "";
       this.breakpoints.watch([]);
+      this.calls.follow(null, null);
       return this.#overlay(null);
     }
     const query = { file, player, time: frame.time };
@@ -88,6 +91,7 @@ class Panel {
     const tab = this.#chooseTab(player);
     if (this.#body.firstChild !== tab.element) fill(this.#body, tab.element);
     this.#overlay(tab === this.beliefs ? moment : null);
+    await this.calls.follow(moment, player);
     await tab.show(moment, player);
     this.element.dataset.time = String(moment.time);
   });
@@ -103,6 +107,7 @@ class Panel {
         show: ({ decisions, mind }) => this.plans.show(decisions, mind?.paths),
       },
       Commander: new CommanderTab(session),
+      Calls: this.calls,
       Orders: new OrdersTab(session),
       Beliefs: this.beliefs,
       Variables: { element: variables.element, show: (_, player) => this.#showVariables(variables, player) },
@@ -124,7 +129,9 @@ class Panel {
     const offered = [
       planned && "Plans",
       commanded && "Commander",
+      this.session.head.decisions && "Calls",
       "Orders",
+      ...(this.session.head.decisions ? [] : ["Calls"]),
       "Beliefs",
       planned && "Variables",
       "Log",

@@ -22,7 +22,8 @@
  *   tree: Task[]}} Replan
  * @typedef {{time: number, truth: import("../watch/records.js").Frame, mind: Mind | null,
  *   beliefs: Beliefs | null, plans_since: number | null, decisions: Decision[], replan: Replan | null,
- *   tasks: Record<string, string[]>}} Moment
+ *   tasks: Record<string, string[]>, code: import("./calls.js").Code | null,
+ *   drawings: import("./drawings.js").Drawing[]}} Moment
  *
  * @typedef {{file: string, phase: "starting" | "playing" | "paused" | "finished" | "stopped" | "failed",
  *   waiting_for: string, waited: number, compiled: number, speed: number, own_clock: boolean,
