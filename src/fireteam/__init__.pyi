@@ -14,6 +14,7 @@ from fireteam.bots.memory.contacts import Contact as Contact
 from fireteam.bots.memory.flags import FlagBelief as FlagBelief
 from fireteam.bots.memory.level_tables import Item as Item
 from fireteam.bots.memory.points import PointBelief as PointBelief
+from fireteam.bots.memory.radio import RadioOrder as RadioOrder
 from fireteam.bots.navigation.base_routes import crossings as crossings
 from fireteam.bots.navigation.refusal import Refusal as Refusal
 from fireteam.bots.notes import draw_heat as draw_heat

@@ -92,6 +92,7 @@ ROWS = {
     "Charting it, after which the chart is used as it is": "worlds.gamebots.client.ut99.survey: MAX_SECONDS",
     "An OpenArena message": "worlds.openarena.protocol.decoder: MAX_MESSAGE MAX_ENTITIES",
     "A request to the studio": "studio.web: MAX_BODY",
+    "A message from a person's page": "studio.play.routes: MAX_INPUT",
     "Entries that the studio looks at to list files": "studio.folder: MAX_ENTRIES",
     "Breakpoints, or unsaved plans, that it reads from a folder": "studio.kept: MAX_KEPT",
 }

@@ -12,10 +12,13 @@ from typer.testing import CliRunner
 
 import fireteam as ft
 from fireteam.cli.main import app
+from fireteam.game.controls import Controls
 from fireteam.htn import check_domain, parse_domain
 from fireteam.loading.htn_teams import vocabulary_for
+from fireteam.match.match import Match
 from fireteam.recording import streams
 from fireteam.recording.archive import Archive
+from fireteam.recording.recorder import Recorder
 from fireteam.teams.catalogue import DOMAINS
 from fireteam.training.strategy.induction import agreement, induce
 from fireteam.training.strategy.moments import NOWHERE, UNSEEN, Moments, find_moments, goal_of, join
@@ -194,3 +197,28 @@ def test_bad_input_is_refused_and_no_file_is_lost(folder, tmp_path):
     refused("no players of blue", tmp_path / "brief.ftrec", team="blue")
     refused("show 0 moments", tmp_path / "brief.ftrec", tmp_path / "mine.shop", team="red", force=True)
     assert (tmp_path / "mine.shop").read_text() == "mine"
+
+
+def test_a_person_is_learned_from_without_its_teammates(tmp_path):
+    """The person runs for the nearest point that is not red's, while its teammates stand about."""
+    with Match(ft.Bot, "rush", DOM | {"size": "3:1"}, person="red") as match:
+        world, level = match.world, match.world.briefing.level
+
+        def steer():
+            view = world.view()
+            points = view.known.points.values()
+            if wanted := [each.position for each in points if each.owner != "red"]:
+                here = view.percept.me.position
+                goal = min(wanted, key=lambda place: level.distance(here, place))
+                route = level.routes().links(level.anchor(here).node, level.anchor(goal).node, 2)
+                corners = [goal, *(level.graph.links[number].end for number in reversed(route))]
+                way = next((each for each in corners if level.can_walk(here, each)), corners[-1]) - here
+            world.body.take(Controls(ahead=1, yaw=way.yaw, turned=view.turned) if wanted else Controls())
+
+        world.on_step = steer
+        with Recorder(match, tmp_path / "mine.ftrec"):
+            match.play()
+    own, whole = (ft.learn_strategy(tmp_path, team=team) for team in (" Person", "red"))
+    assert (own.teams, whole.teams) == ({"person": 1}, {"person + Bot": 1})
+    assert own.moves < whole.moves / 2 and own.baseline > 0.6 > whole.baseline
+    assert own.agreement > 0.6 and any("not ours" in rule or "theirs" in rule for rule in own.rules)

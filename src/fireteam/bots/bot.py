@@ -37,6 +37,7 @@ class Bot(Knowledge):
     _reserved = Knowledge._reserved | {"can_dodge"}
 
     reports = True  # whether it reports its position, enemies, flags and items to its teammates
+    obeys_radio = True  # whether a teammate's `RadioOrder` takes its legs, as a commander's order does
     weapon_preferences: Chooser | PickerMaker = USUAL_PREFERENCES
 
     @cached_property
@@ -48,7 +49,7 @@ class Bot(Knowledge):
         """Decide what to do. Called on every tick of a life."""
 
     def react(self) -> bool:
-        """Called in place of `think` while a commander's order lasts. True keeps the legs for this tick.
+        """Called in place of `think` while a commander's or a radio order lasts. True keeps the legs for now.
 
         Unless overridden it runs `think`, with no say over where the bot goes.
         """
@@ -244,6 +245,11 @@ class Bot(Knowledge):
         return ready
 
     # Radio.
+
+    @yielding
+    def radio_order(self) -> str | None:
+        """The order that a teammate last gave it: "attack", "defend" or "follow". None if it is free."""
+        return self._mind.radio_order.kind if self._mind.radio_order else None
 
     def say(self, message: Any, to: Contact | None = None) -> None:
         """Send anything to one teammate, or to all. It arrives on the next tick."""

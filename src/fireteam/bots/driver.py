@@ -1,11 +1,12 @@
-"""Run one bot's own code on each tick: its hooks, then `think` or its commander's order."""
+"""Run one bot's own code on each tick: its hooks, then `think` or an order."""
 
 from collections.abc import Callable
 
 from fireteam.bots.bot import Bot, mind_of
 from fireteam.bots.combat.weapons import USUAL_PREFERENCES
 from fireteam.bots.kernels.state import EVERYTHING
-from fireteam.bots.memory.radio import RoleRequest
+from fireteam.bots.memory.radio import RadioOrder, RoleRequest
+from fireteam.bots.skills.obedience import Obedience
 from fireteam.game import events
 from fireteam.game.flat import records
 
@@ -33,6 +34,7 @@ class Driver:
         """`obey` is called in place of the bot's `think`."""
         self.bot, self.mind, self._obey = bot, mind_of(bot), obey
         self._started = self._has_own_chooser = False
+        self._obedience: Obedience | None = None
         self._navigator = self.mind.navigator.record
         self._listens = type(bot).on_message is not Bot.on_message
         self._inbox = self.mind.radio.inboxes[bot.id] = []
@@ -55,7 +57,8 @@ class Driver:
         record = mind.record
         if record.event_kinds or self._inbox or self._navigator.was_stuck or not self._started:
             self._call_hooks(record.event_kinds)
-        (self._obey or bot.think)()
+        if not (self._obedience and self._obedience.act()):
+            (self._obey or bot.think)()
         if bot.reports:
             mind.report(EVERYTHING, bot.role)
         # The kernel chooses by itself, until the bot has some other way.
@@ -69,9 +72,12 @@ class Driver:
         """A hook sees this tick's beliefs, and its orders are for this life."""
         bot, mind, letters = self.bot, self.mind, self._inbox.copy()
         self._inbox.clear()
-        for _, message in letters:
+        for sender, message in letters:
             if type(message) is RoleRequest:
                 bot.role = message.role
+            elif type(message) is RadioOrder:
+                mind.radio_order = order = None if message.kind == "free" else message
+                self._obedience = Obedience(bot, order, mind.players.all[sender]) if order else None
         if not self._started:
             self._started = True
             bot.on_start()

@@ -77,6 +77,7 @@ class Mind:
         self.gunner = Gunner(record, briefing, seat, self.now, self.players.all)
         self.order_once, self.try_dodge = bind(order_once, share(record)), bind(try_dodge, share(record))
         self.legs_are_taken = False
+        self.radio_order: radio.RadioOrder | None = None  # that stands
         self.refusal: Refusal | None = None  # of the last `go_to`
         self._said: tuple[int, list[Say]] = -1, []  # and on which tick of the radio
         self._told_role = ""

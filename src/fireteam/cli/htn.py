@@ -158,7 +158,7 @@ def learn(
     recordings: Annotated[list[Path], Argument(help="Recordings of Domination, or folders of .ftrec files.")],
     out: Annotated[Path, Option(metavar="FILE.shop", help="The domain to write.")] = Path("learned.shop"),
     team: Annotated[
-        str | None, Option(metavar="NAME|red|blue", help="The team to watch. [default: each winner]")
+        str | None, Option(metavar="NAME|red|blue|person", help="Whom to watch. [default: each winner]")
     ] = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
     as_json: AsJson = False,

@@ -16,6 +16,7 @@ from fireteam.cli import (
     match,
     new,
     plan,
+    play,
     report,
     senses,
     serve,
@@ -55,6 +56,7 @@ def _options(
 
 
 app.command()(match.match)
+app.command()(play.play)
 app.command()(compare.compare)
 app.command()(tournament.tournament)
 app.command()(report.report)

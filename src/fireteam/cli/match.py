@@ -13,7 +13,7 @@ from typer import Option
 
 from fireteam.cli import options
 from fireteam.cli.guard import prepare_for
-from fireteam.cli.options import TEAM_HELP, match_settings, pairs
+from fireteam.cli.options import match_settings, pairs
 from fireteam.cli.output import output_to_stderr, warn
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace
@@ -35,17 +35,11 @@ def match(
     mode: options.Mode = "ctf",
     rules: options.Rules = None,
     map: options.Map = None,
-    red: Annotated[str | None, Option(metavar="TEAM", help=f"{TEAM_HELP} [default: posh in ctf]")] = None,
-    blue: Annotated[
-        str | None, Option(metavar="TEAM", help="The blue team, as for --red. [default: stock in ctf]")
-    ] = None,
-    also: Annotated[
-        list[str] | None, Option(metavar="TEAM", help="One more player, for a free-for-all in dm.")
-    ] = None,
+    red: options.Red = None,
+    blue: options.Blue = None,
+    also: options.Also = None,
     size: Annotated[str | None, Option(metavar="N|RED:BLUE", help="Bots on a side. [default: 5]")] = None,
-    skill: Annotated[
-        str | None, Option(metavar="K", help="From 0 to 7, for both sides. [default: 5]")
-    ] = None,
+    skill: options.Skill = None,
     minutes: options.Minutes = None,
     score_limit: options.ScoreLimit = None,
     seed: Annotated[int, Option(metavar="S", help="The same seed gives the same match.")] = 0,
@@ -66,9 +60,7 @@ def match(
     log_wire: Annotated[
         Path | None, Option(metavar="FILE", help="Keep the traffic with a GameBots server.")
     ] = None,
-    trace: Annotated[
-        Path | None, Option(metavar="FILE", help="Save the commanders' plans, as problems to solve.")
-    ] = None,
+    trace: options.Trace = None,
     account: options.Account = False,
     force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
     as_json: options.AsJson = False,
@@ -78,7 +70,7 @@ def match(
     given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed, "rules": rules}
     given |= {"demo": demo, "realtime": realtime, "port": port, "log_wire": log_wire}
     settings = match_settings(given, changes)
-    _check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
+    check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
     if watch and account:
         raise InputError(
             "--account does not go with --watch", cure="Play the same seed again without --watch"
@@ -97,7 +89,7 @@ def match(
             variables=pairs("--var", variables),
             trace=str(trace) if trace else None,
         )
-        play_in_studio(request, lambda result: _print_result(result, as_json))
+        play_in_studio(request, lambda result: print_result(result, as_json))
         return
     prepare_for([red, blue, *(also or ())], settings)
     with output_to_stderr():
@@ -111,10 +103,10 @@ def match(
         # The progress bar comes first, so that a recording sees what bots print before the bar does.
         with game, game.tracing(trace), _progress(game) as on_tick:
             result = play_out(game, on_tick, record, decisions)
-    _print_result(result, as_json)
+    print_result(result, as_json)
 
 
-def _print_result(result: "MatchResult", as_json: bool) -> None:
+def print_result(result: "MatchResult", as_json: bool) -> None:
     table = None
     if result.accounts:
         from fireteam.lab.results.side_by_side import side_by_side
@@ -130,7 +122,7 @@ def _print_result(result: "MatchResult", as_json: bool) -> None:
     warn(result.warnings)
 
 
-def _check_outputs(files: list[str | Path | None], force: bool) -> None:
+def check_outputs(files: list[str | Path | None], force: bool) -> None:
     paths = [Path(file) for file in files if file]
     for index, path in enumerate(paths):
         if path.resolve() in (other.resolve() for other in paths[:index]):

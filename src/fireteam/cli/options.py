@@ -1,6 +1,7 @@
 """The options that several commands take."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -39,6 +40,15 @@ Minutes = Annotated[
     float | None, Option(metavar="M", help="A match's length in game time. [default: the mode's, or 20]")
 ]
 ScoreLimit = Annotated[int | None, Option(metavar="N", help="The score that ends a match; 0 for none.")]
+Red = Annotated[str | None, Option(metavar="TEAM", help=f"{TEAM_HELP} [default: posh in ctf]")]
+Blue = Annotated[
+    str | None, Option(metavar="TEAM", help="The blue team, as for --red. [default: stock in ctf]")
+]
+Also = Annotated[list[str] | None, Option(metavar="TEAM", help="One more player, for a free-for-all in dm.")]
+Skill = Annotated[str | None, Option(metavar="K", help="From 0 to 7, for both sides. [default: 5]")]
+Trace = Annotated[
+    Path | None, Option(metavar="FILE", help="Save the commanders' plans, as problems to solve.")
+]
 Changes = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any match setting.")]
 SideVariables = Annotated[
     list[str] | None,

@@ -96,3 +96,5 @@ class Overview(Struct, frozen=True, gc=False):
     markers: Sequence[Drawn] = ()
     published: Sequence[Mapping[str, object]] = ()  # by player; the same object until something changes
     player_scores: Sequence[int] = ()  # by player; empty while the mode has given none
+    lifts: Sequence[float] = ()  # the height of each above its rest, in the level's order; empty if unknown
+    pitches: Mapping[int, float] = {}  # by player, of those who do not look level

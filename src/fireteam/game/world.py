@@ -20,6 +20,8 @@ from fireteam.game.settings import MAX_TEAM_SIZE, Settings
 from fireteam.geometry.vec import Vec
 from fireteam.levels.level import Level
 
+PERSON = "person"  # the name of a seat in which somebody plays from the browser
+
 
 class Seat(NamedTuple):
     """A player's place in a match. Its id is its index in the roster."""

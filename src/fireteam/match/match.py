@@ -12,7 +12,7 @@ from fireteam.game.orders import Order
 from fireteam.game.overview import Overview
 from fireteam.game.settings import SIDES, Settings
 from fireteam.game.sides import FURTHER_SIDES
-from fireteam.game.world import Briefing, World
+from fireteam.game.world import PERSON, Briefing, World
 from fireteam.isolation.precompile import precompiling
 from fireteam.isolation.stopwatch import Stopwatch, playing_time
 from fireteam.isolation.watchdog import watching
@@ -45,10 +45,12 @@ class Match:
         *,
         access: Access | None = None,
         guests: Container[str] = (),
+        person: str | None = None,
     ) -> None:
         """`variables` are plan variables, keyed as "red.name". `also` make it a free-for-all.
 
-        The seats named in `guests` are driven from outside, and not by their teams.
+        The seats named in `guests` are driven from outside, and not by their teams. `person` is a side on
+        which a person has a seat, and makes the world a `PersonArena`.
         """
         base = Settings().changed(settings)
         usual = base.traits.usual_teams
@@ -66,7 +68,7 @@ class Match:
                     self.entrants, by_side, self.settings, self.stopwatch, cleanup, access
                 )
                 natives = [side for side in self.entrants if side not in self.sides]
-                self.world: World = open_world(self.settings, natives)
+                self.world = _open_world(self.settings, natives, person)
                 cleanup.callback(self.world.close)
                 briefing, names = self.world.briefing, self.world.names
                 fielded = {side: team.field(briefing, names, guests) for side, team in self.sides.items()}
@@ -80,6 +82,9 @@ class Match:
         self.team_names = {
             side: _name_of(side, each, briefing, guests) for side, each in self.entrants.items()
         }
+        if person:
+            has_bots = self.settings.size(person) > 1
+            self.team_names[person] = f"{PERSON} + {self.team_names[person]}" if has_bots else PERSON
         self.commanded = [side for side, each in fielded.items() if each.has_commander]
         # These two are of the teams in this process alone.
         self.squads = {side: each.squad for side, each in self.sides.items() if isinstance(each, LocalSide)}
@@ -183,6 +188,14 @@ class Match:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _open_world(settings: Settings, natives: list[str], person: str | None) -> World:
+    if person is None:
+        return open_world(settings, natives)
+    from fireteam.worlds.arena.person_world import PersonArena  # only now, as for any world
+
+    return PersonArena(settings, natives, person)
 
 
 def _enter(sources: list[TeamSource], settings: Settings) -> dict[str, Entrant]:

@@ -83,6 +83,10 @@ class Recorder:
         ):
             self.flush()
 
+    def add(self, stream: Stream[Any], record: object) -> None:
+        """What comes from neither the world nor a team, such as a person's radio."""
+        self._chunk[stream].append(record)
+
     def _add(self, side: str, notes: Notes, now: float) -> None:
         vet = self._vetting.get(side)
         add_notes(self._chunk, vet(notes, now, len(self._roster)) if vet else notes)

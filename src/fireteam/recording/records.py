@@ -90,6 +90,8 @@ class Frame(Timed):
     scores: dict[str, int]
     markers: list[Marker] = []  # the mode's
     player_scores: list[int] = []  # by id; empty while all are 0
+    lifts: list[int] = []  # heights above their rest, in the level's order; empty if unknown
+    pitches: dict[int, float] = {}  # radians upward, by id, of those who do not look level
 
 
 class Roster(Timed):
@@ -168,7 +170,7 @@ class Published(Timed):
 class Message(Timed):
     player: int
     to: int | None  # None for the whole team
-    kind: str  # "user", or the platform's "item", "point" or "role"
+    kind: str  # "user", or the platform's "item", "point", "role" or "order"
     text: str
 
 

@@ -18,6 +18,7 @@ from fireteam.common.errors import InputError, UserCodeError
 from fireteam.studio import kept
 from fireteam.studio.edit import routes as edit_routes
 from fireteam.studio.folder import Folder
+from fireteam.studio.play import routes as play_routes
 from fireteam.studio.run import routes as run_routes
 from fireteam.studio.same_origin import Guard
 from fireteam.studio.share import routes as share_routes
@@ -43,6 +44,7 @@ def make_app(folder: Folder, cleanup: ExitStack) -> Starlette:
             WebSocketRoute("/api/tab", _count_tab),
             *kept.routes(),
             *run_routes.routes(),
+            *play_routes.routes(),
             *watch_routes.routes(),
             *why_routes.routes(),
             *edit_routes.routes(),

@@ -1,4 +1,4 @@
-"""`fireteam match --watch`."""
+"""`fireteam match --watch` and `fireteam play`."""
 
 import contextlib
 import sys
@@ -24,8 +24,11 @@ def watch(request: MatchRequest, show: Callable[[MatchResult], None]) -> None:
         while match.status.phase == "starting":  # bad input gets its message, and no browser
             time.sleep(_POLL)
         if match.status.phase != "failed":
-            url = studio.link("watch", file=showing.file, live="1")
-            print(f"Watch it at {url}\nIt is recorded to {match.request.record}", file=sys.stderr, flush=True)
+            if request.person:
+                invitation = f"Play at {(url := studio.link('play', file=showing.file))}"
+            else:
+                invitation = f"Watch it at {(url := studio.link('watch', file=showing.file, live='1'))}"
+            print(f"{invitation}\nIt is recorded to {match.request.record}", file=sys.stderr, flush=True)
             open_browser(url)
         told = 0
         while not match.ended.wait(_POLL):

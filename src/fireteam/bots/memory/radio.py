@@ -3,13 +3,17 @@
 from operator import itemgetter
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from fireteam.bots.kernels.state import RadioRecord
+from fireteam.common.errors import choose
 from fireteam.common.records import allocate
 from fireteam.game.flat.records import MAX_PLAYERS
 from fireteam.game.orders import Say
 from fireteam.game.percept import Flag, Player
 from fireteam.geometry.vec import Vec
+
+RADIO_ORDERS = ("attack", "defend", "follow", "free")
 
 
 class Message(Struct, frozen=True, gc=False):
@@ -50,6 +54,15 @@ class RoleRequest(Message, frozen=True):
     """Asks the receiver to take over a role."""
 
     role: str
+
+
+class RadioOrder(Message, frozen=True):
+    """A message that orders a teammate about, until the next one. Send it with `say`."""
+
+    kind: str  # "attack", "defend", "follow", or "free" to end an order
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "kind", choose("radio order", str(self.kind), RADIO_ORDERS))
 
 
 class Radio:

@@ -43,6 +43,8 @@ def frame_of(overview: Overview) -> records.Frame:
         dict(overview.scores),
         [_marker(each) for each in overview.markers],
         list(overview.player_scores),
+        [round(height) for height in overview.lifts],
+        {player: round(pitch, 2) for player, pitch in overview.pitches.items()},
     )
 
 

@@ -124,6 +124,8 @@ class MindWatch:
             return "point", f"found {message.name}"
         if type(message) is radio.RoleRequest:
             return "role", f"take the role {as_text(message.role)}"
+        if type(message) is radio.RadioOrder:
+            return "order", message.kind
         return "user", as_text(message)
 
     def _describe(

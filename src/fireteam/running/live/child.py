@@ -1,6 +1,7 @@
 """The process in which a live match is played."""
 
 import contextlib
+import functools
 import os
 import queue
 import sys
@@ -22,14 +23,14 @@ _FLUSH_SECONDS = 0.1
 
 
 def run(pipe: Channel) -> None:
-    """Sends each `Status`, and at last the result, the error, or None if it was stopped."""
+    """Sends each `Status` and `Sight`, and at last the result, the error, or None if it was stopped."""
     request: MatchRequest = pipe.receive_object()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.dup2(2, 1)  # the parent's standard output is for its result
     sys.stdout = sys.stderr
     commands: queue.Queue[Command] = queue.Queue()
     threading.Thread(target=_listen, args=(pipe, commands), daemon=True).start()
-    status = Status(speed=request.speed)
+    status = Status(speed=request.speed, person=request.person)
 
     def send(message: object) -> None:
         with contextlib.suppress(EOFError):  # the listener deals with a parent that has gone
@@ -37,7 +38,7 @@ def run(pipe: Channel) -> None:
 
     outcome: object
     try:
-        outcome = _play(request, commands, status, lambda: send(status))
+        outcome = _play(request, commands, status, send)
     except InputError as error:
         outcome = InputError(error.cause, error.place, error.cure)
     except UserCodeError as error:
@@ -57,21 +58,24 @@ def _listen(pipe: Channel, commands: "queue.Queue[Command]") -> None:
 
 
 def _play(
-    request: MatchRequest, commands: "queue.Queue[Command]", status: Status, report: Callable[[], None]
+    request: MatchRequest, commands: "queue.Queue[Command]", status: Status, send: Callable[[object], None]
 ) -> "MatchResult | None":
     from fireteam.match.match import Match
     from fireteam.recording.recorder import Recorder
     from fireteam.running.live.controller import Controller, Stopped
+    from fireteam.running.live.person_seat import PersonSeat
 
     os.chdir(request.folder)
+    report, teams = functools.partial(send, status), (request.red, request.blue)
     _explain_start(status, report)
     with (
         contextlib.suppress(Stopped),
-        Match(request.red, request.blue, request.settings, request.variables, request.also) as match,
+        Match(*teams, request.settings, request.variables, request.also, person=request.person) as match,
         match.tracing(request.trace),
         Recorder(match, request.record, decisions=True, flush_seconds=_FLUSH_SECONDS) as recorder,
     ):
-        controller = Controller(match, recorder, commands, status, report)
+        given = match, recorder, commands, status, report
+        controller = PersonSeat(*given, send) if request.person else Controller(*given)
         recorder.result = match.play(controller)
         return recorder.result
     return None

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from fireteam.game.controls import Controls, Deed
 from fireteam.recording.records import Value
 
 Speed = Annotated[float, Meta(ge=0, le=1000)]  # game seconds to a real one; 0 is as fast as it can
@@ -21,6 +22,7 @@ class MatchRequest(Struct, frozen=True, kw_only=True):
     variables: dict[str, str] = {}
     trace: str | None = None
     speed: Speed = 1.0
+    person: str | None = None  # the side on which a person has a seat
 
 
 class Pause(Struct, tag="pause"):
@@ -45,7 +47,21 @@ class Stop(Struct, tag="stop"):
     pass
 
 
-Command = Pause | Step | Pace | SetVariable | Stop
+class Presence(Struct, tag="presence", forbid_unknown_fields=True):
+    """Whether the person is at the controls."""
+
+    present: bool
+
+
+class Call(Struct, tag="call", forbid_unknown_fields=True):
+    """A person's order by radio, to one teammate or to all."""
+
+    order: Literal["attack", "defend", "follow", "free"]
+    to: int | None = None
+
+
+PersonInput = Controls | Deed | Presence | Call
+Command = Pause | Step | Pace | SetVariable | Stop | PersonInput
 
 
 class Notice(Struct, frozen=True):
@@ -60,6 +76,7 @@ class Status(Struct, kw_only=True):
     compiled: int = 0  # functions so far, on a first run
     speed: float = 1.0
     own_clock: bool = False  # a world in real time can be neither paused nor paced
+    person: str | None = None  # the side on which a person has a seat
     teams: dict[str, str] = {}
     map: str = ""
     time: float = 0.0

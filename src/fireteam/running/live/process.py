@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+from collections.abc import Callable
 from time import monotonic
 
 import msgspec
@@ -19,7 +20,9 @@ class LiveMatch:
 
     def __init__(self, request: MatchRequest) -> None:
         self.request = request
-        self.status = Status(speed=request.speed)
+        self.status = Status(speed=request.speed, person=request.person)
+        self.sight = b""  # the latest of a person's, as JSON
+        self.on_sight: Callable[[bytes], None] | None = None  # called from another thread
         self.began = monotonic()
         self.outcome: MatchResult | InputError | UserCodeError | None = None
         self.ended = threading.Event()
@@ -47,8 +50,13 @@ class LiveMatch:
     def _listen(self) -> None:
         told = False
         with contextlib.suppress(EOFError):
-            while isinstance(message := self._child.channel.receive_object(), Status):
-                self.status = message
+            while isinstance(message := self._child.channel.receive_object(), Status | bytes):
+                if isinstance(message, Status):
+                    self.status = message
+                else:
+                    self.sight = message
+                    if on_sight := self.on_sight:
+                        on_sight(message)
             self.outcome, told = message, True
         ending = self._child.close()
         if not told and not self._stopping:

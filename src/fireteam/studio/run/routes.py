@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -58,6 +58,7 @@ class _Start(Struct, forbid_unknown_fields=True):
     also: tuple[str, ...] = ()
     settings: dict[str, str | int | float | bool] = {}
     speed: Speed = 1.0
+    person: Literal["red", "blue"] | None = None
 
 
 def routes() -> list[BaseRoute]:
@@ -127,6 +128,7 @@ def _start(request: Request, asked: _Start) -> object:
         also=asked.also,
         settings=asked.settings,
         speed=asked.speed,
+        person=asked.person,
     )
     return _describe(request, matches_of(request.app).start(wanted))
 

@@ -40,6 +40,7 @@ bindKeys("Everywhere", [{ keys: ["?"], does: "Show these shortcuts", run: showSh
 
 startRouter(stage, {
   home: { tab: tabs.home, load: () => import("./run/view.js") },
+  play: { tab: tabs.home, load: () => import("./play/view.js") },
   watch: { tab: tabs.watch, load: () => import("./watch/view.js") },
   why: { tab: tabs.watch, load: () => import("./why/view.js") },
   result: { tab: tabs.watch, load: () => import("./share/result.js") },

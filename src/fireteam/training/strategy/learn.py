@@ -15,11 +15,12 @@ from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.modes.domination import Domination
 from fireteam.game.settings import SIDES
+from fireteam.game.world import PERSON
 from fireteam.lab.tournament.digests import digest
 from fireteam.recording import streams
 from fireteam.recording.archive import Archive
 from fireteam.training.strategy.induction import Rules, agreement, induce
-from fireteam.training.strategy.moments import NOWHERE, Moments, find_moments, join
+from fireteam.training.strategy.moments import NOWHERE, UNSEEN, Moments, find_moments, join
 from fireteam.training.strategy.rules import Rule, follow
 from fireteam.training.strategy.shop_domain import Evidence, describe, write_domain
 from fireteam.training.strategy.tracks import read_tracks
@@ -61,7 +62,8 @@ def learn_strategy(
     """Learn rules from where a team's players went, and write them to the .shop file `out`.
 
     `recordings` are files, or folders of .ftrec files. `team` is a team's name as they give it, or "red" or
-    "blue"; by default, the winner of each match. Only `force` replaces a file.
+    "blue", or "person" for whoever played from the browser; by default, the winner of each match. Only
+    `force` replaces a file.
     """
     if out is not None and Path(out).suffix.lower() != ".shop":
         raise InputError("a domain plays as a team only from a .shop file", Place(str(out)), "Rename it")
@@ -117,10 +119,16 @@ def _watch(files: list[Path], team: str | None) -> tuple[Moments, Counter[str], 
                 tracks = read_tracks(archive, side)
             except InputError as error:
                 raise InputError(error.cause, error.place or Place(str(path)), error.cure) from None
-            teams[head.teams[side]] += 1
+            moments = find_moments(tracks, bool(head.settings.get("points_known", True)))
+            people = [seat.driver == PERSON for seat in archive.roster if seat.side == side]
+            if alone := _is_person(team) and any(people):  # teammates still take their share of the points
+                moments = moments._replace(goals=np.where(people, moments.goals, UNSEEN))
+            teams[PERSON if alone else head.teams[side]] += 1
             # A tournament's file names change with its teams' code, and the result should not.
             order = str(head.settings.get("seed")), head.map, side
-            parts.append((order, find_moments(tracks, bool(head.settings.get("points_known", True)))))
+            parts.append((order, moments))
+    if _is_person(team) and not parts:
+        raise InputError("no person plays in these recordings", cure="Play with `fireteam play --mode dom`")
     if team is not None and not parts:
         raise unknown("team", team, [*names, *SIDES])
     if not parts:
@@ -134,14 +142,19 @@ def _watch(files: list[Path], team: str | None) -> tuple[Moments, Counter[str], 
     return moments, teams, sorted({name for (_, name, _), _ in parts})
 
 
+def _is_person(team: str | None) -> bool:
+    return team is not None and team.strip().casefold() == PERSON
+
+
 def _sides(archive: Archive, team: str | None) -> Iterator[str]:
     last = next(archive.read_back(streams.FRAMES), None)
     scores = last.scores if last else {}
+    people = {seat.side for seat in archive.roster if seat.driver == PERSON}
     for side, name in archive.head.teams.items():
         if team is None:
             if 2 * scores.get(side, 0) > sum(scores.values()):
                 yield side
-        elif team.strip().casefold() in (side, name.casefold()):
+        elif team.strip().casefold() in (side, name.casefold()) or (_is_person(team) and side in people):
             yield side
 
 

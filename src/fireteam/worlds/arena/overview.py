@@ -47,6 +47,7 @@ def _missiles(state: ArenaState) -> list[Missile]:
 
 def build_overview(state: ArenaState, players: list[Self], pickups: Pickups, host: ModeHost) -> Overview:
     scores = [tally.score for tally in state.scoreboard.tallies]
+    scene = state.arena.scene
     return Overview(
         state.now,
         players,
@@ -60,4 +61,6 @@ def build_overview(state: ArenaState, players: list[Self], pickups: Pickups, hos
         [each.drawn() for each in host.declared.markers.values() if each.is_present],
         host.declared.publications.by_player,
         scores if any(scores) else (),
+        [lift.height for lift in scene.devices[: scene.lift_count]],
+        {me.id: pitch for me in players if (pitch := state.actors[me.id].life.pitch)},
     )

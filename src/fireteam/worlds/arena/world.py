@@ -66,7 +66,7 @@ class ArenaWorld(World):
                 cure = f"The mode needs what {game.file} removes or replaces"
             raise InputError(f"the map has {fault}", Place(name), cure)
         assert level.terrain is not None
-        roster = (*make_roster(settings), *spare_seats)
+        roster = (*self._seats(settings), *spare_seats)
         self.briefing = Briefing(settings, rules, level_as_told(level, settings), roster)
         self._state = state = ArenaState(self.briefing, self.names, detail, level.terrain)
         for seat in spare_seats:
@@ -168,6 +168,9 @@ class ArenaWorld(World):
     def cheats(self) -> Cheats:
         return ArenaCheats(self._lives, self._mode, self._forget_percepts)
 
+    def _seats(self, settings: Settings) -> Sequence[Seat]:
+        return make_roster(settings)
+
     @cached_property
     def _everybody(self) -> tuple[TeamRecords, list[PerceptReader]]:
         """For those who deal in objects."""
@@ -186,7 +189,7 @@ class ArenaWorld(World):
         """Once a tick, unless a cheat changes things."""
         if not self._has_sensed:
             self._has_sensed = True
-            self._sense()
+            self._sense(NOTHING)
             if (scores := self._state.scoreboard.scores) is not self._scores_told:
                 arena, self._scores_told = self._state.arena, scores
                 for row, (side, score) in zip(arena.scores, scores.items(), strict=False):

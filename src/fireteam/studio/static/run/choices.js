@@ -16,7 +16,8 @@
  * @typedef {Player & {size: string}} Side
  * @typedef {{world: string, address: string, mode: string, map: string, red: Side, blue: Side, also: Player[],
  *   minutes: string, score_limit: string, seed: string, speed: string, rules: string}} Draft as the fields hold it
- * @typedef {{red: string, blue: string, also: string[], settings: Record<string, string>, speed: number}} Order
+ * @typedef {{red: string, blue: string, also: string[], settings: Record<string, string>, speed: number,
+ *   person?: string}} Order
  */
 
 export const SKILLS = [

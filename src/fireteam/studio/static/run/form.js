@@ -37,14 +37,16 @@ export class MatchForm {
     this.#draft = { ...firstDraft(choices), ...recall("match", {}) };
     this.signal = signal;
     this.startButton = h("button", { class: "button primary large" }, icon("play"), "Start match");
-    const onsubmit = async (/** @type {Event} */ event) => {
-      event.preventDefault();
+    /** @param {string} [person] the side on which the user takes a seat */
+    this.start = async (person) => {
+      if (this.startButton.disabled) return;
       this.startButton.disabled = true;
-      await start(orderOf(this.choices, this.#draft)).catch((error) => {
+      await start({ ...orderOf(this.choices, this.#draft), person }).catch((error) => {
         fill(this.#problem, messageOf(error)).hidden = false;
       });
       this.startButton.disabled = false;
     };
+    const onsubmit = (/** @type {Event} */ event) => (event.preventDefault(), this.start());
     this.element = h("form", {
       class: "home-form",
       "aria-label": "New match",
@@ -187,6 +189,11 @@ export class MatchForm {
         { class: "home-fields" },
         !this.choices.modes[this.#draft.mode].free_for_all && field("Bots", size),
         field("Skill", this.#skill(side, name)),
+        !this.choices.worlds[this.#draft.world].real_game &&
+          button(`Play for ${name}`, () => this.element.reportValidity() && this.start(name), {
+            class: "home-seat",
+            title: "Take the place of one bot, with keys and mouse",
+          }),
       ),
     );
   }

@@ -36,7 +36,7 @@ export class RunningMatches {
   /** @param {import("./choices.js").Order} order */
   async start(order) {
     const { file } = await post("/api/run/start", order);
-    this.#awaited = order.speed ? file : "";
+    this.#awaited = order.speed || order.person ? file : "";
     this.#poll();
   }
 
@@ -47,6 +47,7 @@ export class RunningMatches {
     const begun = matches.find(
       ({ file, phase }) => file === this.#awaited && !["starting", "failed", "stopped"].includes(phase),
     );
+    if (begun?.person) return go("play", { file: begun.file });
     if (begun) return go("watch", { file: begun.file, live: "1" });
     const phases = matches.map(({ file, phase }) => `${file} ${phase}`).join();
     const shown = matches.filter((status) => isRunning(status) || status.phase === "failed");
@@ -84,6 +85,8 @@ class Card {
     const recorded = Object.keys(status.teams).length > 0 && phase !== "starting";
     const watch =
       recorded && h("a", { class: "button", href: link("watch", { file }) }, icon("eye"), "Watch");
+    const seat =
+      recorded && !failed && status.person && h("a", { class: "button", href: link("play", { file }) }, "Play");
     const badge = h(
       "span",
       { class: `badge ${failed ? "error" : phase === "playing" ? "good" : "warning"}` },
@@ -97,6 +100,7 @@ class Card {
         { class: "row" },
         badge,
         this.#title,
+        seat,
         watch,
         button(failed ? "Dismiss" : "Stop", end, { class: "quiet" }),
       ),

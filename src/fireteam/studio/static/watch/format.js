@@ -38,13 +38,13 @@ export function readClock(text) {
 /** The attributes of an element in a side's colour. @param {string | null | undefined} side */
 export const toned = (side) => ({ "--tone": sideColor(side) });
 
-/** @param {Session} session @param {number | null} id */
+/** @param {Pick<Session, "seat">} session @param {number | null} id */
 export function nameOf(session, id) {
   const seat = session.seat(id);
   return h("b", { class: "toned", style: toned(seat?.side) }, seat?.name ?? "somebody");
 }
 
-/** @param {Session} session @param {Highlight} event @returns {(Node | string)[]} */
+/** @param {Pick<Session, "seat">} session @param {Highlight} event @returns {(Node | string)[]} */
 export function tell(session, event) {
   if (event.type === "announcement") return [event.text];
   if (event.type === "kill") {

@@ -22,6 +22,8 @@ export class Options extends EventTarget {
   view = "map";
   /** Whether the camera goes with a bot. */
   chasing = false;
+  /** Whether it does so through the bot's own eyes, which needs the 3D view. */
+  eyes = false;
   /** Whether a selected bot's panel is shown. */
   asking = true;
   /** The highest storey shown, from 0. Past the last cut, all are. */
@@ -41,10 +43,15 @@ export class Options extends EventTarget {
     return this.site.cuts[this.storey] ?? Infinity;
   }
 
-  /** @param {Partial<Pick<Options, "view" | "chasing" | "asking" | "storey">>} changes */
+  /** @param {Partial<Pick<Options, "view" | "chasing" | "eyes" | "asking" | "storey">>} changes */
   set(changes) {
     Object.assign(this, changes);
+    this.eyes &&= this.chasing && this.view === "3d";
     this.dispatchEvent(new Event("change"));
+  }
+
+  toggleEyes() {
+    this.set({ view: "3d", chasing: true, eyes: !this.eyes });
   }
 
   /** @param {string} layer */

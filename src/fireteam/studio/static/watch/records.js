@@ -29,7 +29,7 @@
  *   progress: number | null, player: number | null}} Marker
  * @typedef {{time: number, players: Body[], missiles: Missile[], empty_spots: number[], loose_items: Spot[],
  *   flags: Flag[], points: Point[], scores: Record<string, number>, markers: Marker[],
- *   player_scores: number[]}} Frame players are the living
+ *   player_scores: number[], lifts: number[], pitches: Record<number, number>}} Frame players are the living
  * @typedef {{time: number, player: number, role: string, destination: Xyz | null, route: Xyz[],
  *   target: number | null}} Intent
  *
@@ -86,7 +86,7 @@ export function unpackEvent(row) {
 /** @param {any[]} row @returns {Frame} */
 export function unpackFrame(row) {
   const [time, players, missiles, empty_spots, loose_items, flags, points, scores, ...more] = row;
-  const [markers = [], player_scores = []] = more;
+  const [markers = [], player_scores = [], lifts = [], pitches = {}] = more;
   return {
     time,
     players: players.map(body),
@@ -98,5 +98,7 @@ export function unpackFrame(row) {
     scores,
     markers: markers.map(marker),
     player_scores,
+    lifts,
+    pitches,
   };
 }

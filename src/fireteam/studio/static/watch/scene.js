@@ -93,7 +93,14 @@ export function between(before, after, time, runSpeed) {
     const followed = players.find((each) => each.id === marker.player);
     return followed ? { ...marker, position: followed.position } : marker;
   });
-  return { ...before, time, players, missiles, flags, markers };
+  /** @param {number} from @param {number} to */
+  const glide = (from, to) => from + (to - from) * share;
+  const lifts = before.lifts.map((height, n) => glide(height, after.lifts[n] ?? height));
+  const looking = Object.keys({ ...before.pitches, ...after.pitches }).map(Number);
+  const pitches = Object.fromEntries(
+    looking.map((id) => [id, glide(before.pitches[id] ?? 0, after.pitches[id] ?? 0)]),
+  );
+  return { ...before, time, players, missiles, flags, markers, lifts, pitches };
 }
 
 /** The shorter way round, in radians. @param {number} from @param {number} to */

@@ -45,6 +45,7 @@ export function bindShortcuts(viewer, signal) {
     [
       { keys: ["v"], does: "Map or 3D", run: () => look.set({ view: look.view === "map" ? "3d" : "map" }) },
       { keys: ["c"], does: "Chase a bot", run: () => look.set({ chasing: !look.chasing }) },
+      { keys: ["f"], does: "Look through its eyes", run: () => look.toggleEyes() },
       pair(["k", "j"], "Select the bot before, or the next", selectNext),
       { keys: ["Escape"], does: "Select nobody", run: () => session.select(null) },
       { keys: ["y"], does: "Show or hide why it acts", run: () => toggleAsking(session, look) },

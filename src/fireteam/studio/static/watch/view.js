@@ -35,6 +35,7 @@ export async function mount(root, parameters, signal) {
   const session = new Session(recording);
   const look = new Options(new DrawableLevel(recording.level, recording.head.rules));
   look.set({ view: parameters.get("view") === "3d" ? "3d" : "map", chasing: parameters.has("chase") });
+  if (parameters.has("eyes")) look.toggleEyes();
   const viewer = (shown = new Viewer(session, look, signal));
   const panel = h("div", { class: "watch-panel" });
   const pane = resizablePane(panel);
@@ -121,6 +122,7 @@ function keepAddress(session, look, signal) {
       ...(bot && { bot }),
       ...(look.view === "3d" && { view: "3d" }),
       ...(look.chasing && { chase: "1" }),
+      ...(look.eyes && { eyes: "1" }),
     });
     written = location.hash;
   };

@@ -32,9 +32,12 @@ export class Viewer {
     this.look = look;
     this.signal = signal;
     this.map = new TopDown(session, look, signal);
+    const eyes = iconButton("eye", "Look through the bot's eyes (F)", () => look.toggleEyes());
+    look.watch(() => (eyes.ariaPressed = String(look.eyes)));
     const zooming = h(
       "div",
       { class: "watch-floating" },
+      eyes,
       iconButton("zoomIn", "Zoom in (+)", () => this.picture.zoom(ZOOM_STEP)),
       iconButton("zoomOut", "Zoom out (-)", () => this.picture.zoom(1 / ZOOM_STEP)),
       iconButton("refresh", "Turn a quarter (R)", () => this.turn()),
@@ -143,11 +146,12 @@ function legend(look) {
       element,
       flat
         ? scale("low", "watch-heights", "high")
-        : h(
-            "span",
-            {},
-            look.chasing ? "Drag to look round" : "Drag to turn · Shift-drag or W A S D Q E to move",
-          ),
+        : !look.eyes &&
+            h(
+              "span",
+              {},
+              look.chasing ? "Drag to look round" : "Drag to turn · Shift-drag or W A S D Q E to move",
+            ),
       flat && look.layers.has("heat") && scale("seldom", "watch-heats", "often"),
       look.layers.has("graph") &&
         kinds.map((kind) => h("span", {}, h("i", { style: { background: linkColor(kind) } }), plain(kind))),

@@ -30,7 +30,7 @@
  *   teams: Record<string, string>, map: string, time: number, seconds: number, scores: Record<string, number>,
  *   variables: Record<string, Record<string, Value>[]>, notices: {good: boolean, text: string, number: number}[],
  *   plans: Record<string, Record<string, string>>, held_elsewhere?: boolean, trouble: string,
- *   traceback: string}} Status of a match that the studio started
+ *   traceback: string, person: string | null}} Status of a match that the studio started
  *
  * @typedef {{element: HTMLElement, show: (moment: Moment, player: number) => unknown}} Tab
  */

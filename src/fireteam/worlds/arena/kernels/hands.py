@@ -36,7 +36,7 @@ def work_hands(solid: Solid, arena: Arena, player: int) -> None:
         if life.quarry != target or arena.time - life.quarry_seen_at > _FORGET:
             life.quarry, life.quarry_found_at = target, arena.time
         life.quarry_seen_at = arena.time
-    off_target = _turn(arena, player, has_target, point)
+    off_target = 0.0 if fighter.is_person else _turn(arena, player, has_target, point)
     if life.weapons[0] == NOTHING:
         return
     is_unaimed = life.shoot.kind == ALONG_VIEW and not has_target
@@ -159,7 +159,8 @@ def _work_trigger(
         rounds += int(min(held, mode.full_charge + _SOON) / mode.load_time)
         if mode.ammo_cost > 0:
             rounds = min(rounds, life.ammo[mode.ammo] // mode.ammo_cost)
-    error = 0.0 if mode.kind == MELEE else yaw_error(arena, player, mode, target, point)
+    is_exact = mode.kind == MELEE or arena.fighters[player].is_person
+    error = 0.0 if is_exact else yaw_error(arena, player, mode, target, point)
     if target != NOTHING:
         point = aim_point(solid, arena, player, mode, target)
     if mode.kind == MELEE:  # it comes from the body's centre, not from the eye
@@ -189,6 +190,8 @@ def _is_the_moment(
     solid: Solid, arena: Arena, player: int, mode: FireModeRecord, target: int, point: Triple, held: float
 ) -> bool:
     fighter, scene = arena.fighters[player], arena.scene
+    if fighter.is_person and mode.full_charge > 0.0:
+        return fighter.life.charge == 0.0 or (mode.load_time > 0.0 and _overheld(arena, fighter.life, mode))
     if mode.kind == MELEE and target != NOTHING:
         return length(sub(point, load(scene.bodies[player].position))) < mode.range + scene.rules.radius
     if held < min(fighter.life.charge, mode.full_charge):

@@ -10,6 +10,7 @@ from fireteam.geometry.trace import NO_OBSTACLE, is_clear, obstacle
 from fireteam.geometry.triples import length, load, raised, store, sub
 from fireteam.geometry.vec import Triple
 from fireteam.levels.terrain import solid_of
+from fireteam.physics.state import NOTHING
 from fireteam.worlds.arena.kernels.aim import HEAD_HEIGHT, eye
 from fireteam.worlds.arena.kernels.state import MAX_SEEN_PROJECTILES, Arena
 
@@ -17,16 +18,16 @@ _SNEAKING = 0.5  # share of the run speed under which steps make no sound
 
 
 @kernel
-def sense(arenas: list[Arena]) -> None:
-    """Fill in every living player's view."""
+def sense(arenas: list[Arena], only: int) -> None:
+    """With NOTHING, begin a tick and fill in every living player's view. Else renew only that player's."""
     solid, arena = solid_of(record_at(arenas[0].terrain)), arenas[0]
-    for index in range(arena.scene.body_count):
+    for index in range(arena.scene.body_count if only == NOTHING else 0):
         fighter, body = arena.fighters[index], arena.scene.bodies[index]
         running = body.on_ground and length(load(body.velocity)) > _SNEAKING * arena.scene.rules.run_speed
         fighter.made_noise, fighter.life.noise = max(fighter.life.noise, STEPS if running else QUIET), QUIET
         store(fighter.life.old_velocity, load(body.velocity))
     for index in range(arena.scene.body_count):
-        if arena.scene.bodies[index].present:
+        if arena.scene.bodies[index].present and only in (NOTHING, index):
             yaw = arena.fighters[index].life.yaw
             facing = math.cos(yaw), math.sin(yaw)
             _notice_players(solid, arena, index, facing)

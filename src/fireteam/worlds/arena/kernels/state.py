@@ -187,6 +187,7 @@ class Fighter(Record):
     adrenaline: float
     combo: int
     drilled: bool  # takes no harm and no items
+    is_person: bool  # turns by itself, aims with no error, and holds a charged shot until it lets go
     made_noise: int  # during the last tick
     has_listed: bool  # the spots that are `near`
     listed_at: Xyz

@@ -1,4 +1,4 @@
-// A camera that looks at a point: one that the user moves, or a bot.
+// A camera that looks at a point: one that the user moves, or a bot. Or else it looks out of a body.
 
 import {
   along,
@@ -28,6 +28,7 @@ export class Camera {
   pitch = 0;
   range = 1;
   aspect = 1;
+  focus = FOCUS;
   /** Whether it still shows the whole level, and so should after a resize. */
   whole = true;
   /** @type {{range: number, yaw: number, pitch: number} | null} how the user wants to stand to the chased bot */
@@ -43,14 +44,21 @@ export class Camera {
     return along(this.target, heading(this.yaw, this.pitch), -this.range);
   }
 
+  /** Right, up and ahead, even when it looks straight up. */
+  get axes() {
+    const [right, ahead] = [heading(this.yaw - Math.PI / 2), heading(this.yaw, this.pitch)];
+    return [right, cross(right, ahead), ahead];
+  }
+
   fit() {
     const { low, high } = this.site.box;
     this.#chase = null;
+    this.focus = FOCUS;
     this.whole = true;
     this.target = mix(low, high, 0.5);
     this.yaw = (high[1] - low[1] > high[0] - low[0] ? Math.PI : Math.PI / 2) - 0.22;
     this.pitch = -0.92;
-    const [right, up, ahead] = axesOf(heading(this.yaw, this.pitch));
+    const [right, up, ahead] = this.axes;
     const corners = lidOf(this.site.box).map((corner) => minus(corner, this.target));
     /** @param {Xyz} each */
     const needed = (each) =>
@@ -90,7 +98,7 @@ export class Camera {
     const share = jumped ? 1 : 1 - Math.exp(-CHASE.easing * seconds);
     const turn = turnBetween(this.yaw, body.yaw + chase.yaw);
     this.yaw += turn * share;
-    Object.assign(this, { target, pitch: chase.pitch, whole: false });
+    Object.assign(this, { target, pitch: chase.pitch, whole: false, focus: FOCUS });
     const free = solid.sight(
       target,
       along(target, heading(this.yaw, this.pitch), -chase.range - rules.radius),
@@ -100,15 +108,36 @@ export class Camera {
     return Math.abs(turn) > 0.003 || range - this.range > 1;
   }
 
+  /** Look out of a body. @param {Xyz} position its centre @param {number} yaw @param {number} pitch
+   * @param {number} degrees of view, along the picture's longer side */
+  lookOut(position, yaw, pitch, degrees) {
+    const focus = Math.max(this.aspect, 1) / Math.tan((degrees * Math.PI) / 360);
+    const target = along(position, UP, this.site.rules.eye_height);
+    Object.assign(this, { target, yaw, pitch, focus, range: 0, whole: false });
+    this.#chase = null;
+  }
+
   release() {
     this.#chase = null;
+    if (!this.range) this.fit();
+  }
+
+  /** From the world to pixels; null for what is behind. @param {number} width @param {number} height */
+  projection(width, height) {
+    const matrix = new DOMMatrix(this.matrix());
+    /** @param {Xyz} place @returns {import("../canvas.js").Pixel | null} */
+    return ([x, y, z]) => {
+      const seen = matrix.transformPoint({ x, y, z });
+      return seen.w > 0 ? [((1 + seen.x / seen.w) * width) / 2, ((1 - seen.y / seen.w) * height) / 2] : null;
+    };
   }
 
   matrix() {
     const [near, far] = [Math.max(this.range / 50, 0.2 * this.site.rules.radius), this.range + 3 * this.size];
-    const [right, up, ahead] = axesOf(heading(this.yaw, this.pitch));
+    const [right, up, ahead] = this.axes;
     const depth = (far + near) / (far - near);
-    const matrix = matrixOf([right, up, ahead, ahead], [FOCUS / this.aspect, FOCUS, depth, 1], this.eye);
+    const scales = [this.focus / this.aspect, this.focus, depth, 1];
+    const matrix = matrixOf([right, up, ahead, ahead], scales, this.eye);
     matrix[14] -= (2 * far * near) / (far - near);
     return matrix;
   }

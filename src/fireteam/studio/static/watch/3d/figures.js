@@ -1,13 +1,29 @@
-// What moves, in 3D: bots, their fire, items, flags, points and a mode's markers.
+// What moves, in 3D: bots, their fire, lifts, items, flags, points and a mode's markers.
 
-import { ACCENT, itemColor, markerColor, sideColor, WHITE } from "../colors.js";
-import { along, clamp, distance, heading, ringOf, sidesOf, UP } from "../level/vectors.js";
+import { ACCENT, itemColor, linkColor, markerColor, sideColor, WHITE } from "../colors.js";
+import { along, clamp, covers, distance, heading, lidOf, middle, minus, mix } from "../level/vectors.js";
+import { ringOf, sidesOf, UP } from "../level/vectors.js";
+import { BLAST_SECONDS } from "./blasts.js";
 import { Mesh, SHINING, tintOf } from "./mesh.js";
+import { colorOfItem, haloOf, modelOf, placed, weaponColor } from "./models.js";
 
 /** @import { DrawableLevel } from "../level/drawable.js" */
 /** @import { Body, Frame, Xyz } from "../records.js" */
-/** @import { Session } from "../session.js" */
-/** @typedef {{bots: Mesh, things: Mesh, lights: Mesh}} Figures lights are sheer */
+/** @import { Placed } from "./models.js" */
+/**
+ * @typedef {object} Figures
+ * @property {Mesh} bots
+ * @property {Mesh} things
+ * @property {Mesh} lights which are sheer
+ * @property {Placed[]} models
+ * @property {Placed[] | null} held in the hands of whoever looks; null if nobody's eyes do
+ * @property {{position: Xyz, reach: number, tint: number[]}[]} lamps the most important first
+ *
+ * @typedef {object} Eyes through which the camera looks
+ * @property {number} id
+ * @property {number} kick of the weapon, from 1 at a shot to 0
+ * @property {number} lowered the weapon, from 0 to 1 when it is out of the picture
+ */
 
 const DARK = tintOf("#39435a");
 const SPARK = "#ffe9b8";
@@ -15,20 +31,32 @@ const TRUE_SIZE_RADII = 130; // of a body: further from the camera, figures are 
 const MAX_GROWTH = 2.8;
 const STRIDES = 11; // radians a second, of a runner's legs
 
-/** @param {import("../scene.js").Scene} scene @param {Session} session @param {import("../options.js").Options} look
- * @param {Xyz} eye @returns {Figures} */
-export function figuresOf(scene, session, { site, layers, cut }, eye) {
-  const figures = { bots: new Mesh(), things: new Mesh(), lights: new Mesh() };
-  const { frame } = scene;
+const FLASH = new Mesh();
+FLASH.gem([0, 0, 0], 1, 0, tintOf(SPARK), SHINING);
+
+/**
+ * @param {import("../scene.js").Scene & {blasts?: import("./blasts.js").Blast[]}} scene
+ * @param {Pick<import("../session.js").Session, "seat" | "selected">} session
+ * @param {Pick<import("../options.js").Options, "site" | "layers" | "cut">} look
+ * @param {import("./camera.js").Camera} camera @param {Eyes} [eyes]
+ */
+export function figuresOf(scene, session, { site, layers, cut }, camera, eyes) {
+  const [bots, things, lights] = [new Mesh(), new Mesh(), new Mesh()];
+  /** @type {Figures} */
+  const figures = { bots, things, lights, models: [], held: eyes ? [] : null, lamps: [] };
+  const [{ frame }, { eye }] = [scene, camera];
   const { radius, half_height: half } = site.rules;
   /** @param {number | null} id */
   const colorOf = (id) => sideColor(session.seat(id)?.side);
   /** @param {Xyz} place */
-  const growth = (place) => growthAt(place, eye, radius);
+  const growth = (place) => (eyes ? 1 : growthAt(place, eye, radius));
+  const own = frame.players.find((body) => body.id === eyes?.id);
+  const muzzle = own && eyes && addHeld(figures, own, eyes, camera, frame.time);
   for (const body of frame.players) {
+    if (body === own) continue;
     const color = (scene.hurt.get(body.id) ?? 0) > 0.6 ? WHITE : colorOf(body.id);
     const size = growth(body.position);
-    addBot(figures, body, color, frame.time, site, size);
+    addBot(figures, body, color, frame, site, size);
     const floor = site.floorUnder(body.position);
     if (floor === null) continue;
     /** @type {Xyz} */
@@ -41,23 +69,27 @@ export function figuresOf(scene, session, { site, layers, cut }, eye) {
   for (const { player, route } of scene.intents) {
     const body = frame.players.find((each) => each.id === player);
     const selected = player === session.selected;
-    if (!body || !(selected || layers.has("routes"))) continue;
+    if (!body || body === own || !(selected || layers.has("routes"))) continue;
     const line = [body.position, ...route].map((corner) => along(corner, UP, -0.85 * half));
     figures.lights.line(line, tintOf(selected ? ACCENT : colorOf(player), 0.9));
   }
   for (const { player, start, end, glow } of scene.tracers) {
-    figures.lights.line([start, end], tintOf(colorOf(player), glow));
-    figures.lights.gem(end, 0.35 * radius * glow, 0, tintOf(SPARK, glow), SHINING);
+    const weapon = frame.players.find((body) => body.id === player)?.weapon;
+    const from = player === own?.id && muzzle ? along(start, minus(muzzle, eye), 1) : start;
+    if (!eyes) lights.line([start, end], tintOf(colorOf(player), glow));
+    else
+      lights.rod(from, end, 0.03 * radius, tintOf(weapon ? weaponColor(weapon) : SPARK, glow ** 2), SHINING);
+    if (distance(end, eye) > 3 * radius)
+      lights.gem(end, 0.35 * radius * glow, 0, tintOf(SPARK, glow), SHINING);
   }
-  for (const { owner, position, velocity } of frame.missiles) {
-    figures.lights.rod(
-      along(position, velocity, -0.08),
-      position,
-      0.08 * radius,
-      tintOf(colorOf(owner), 0.55),
-      SHINING,
-    );
-    figures.things.gem(position, 0.3 * radius * growth(position), 0, tintOf(SPARK), SHINING);
+  for (const blast of scene.blasts ?? []) addBlast(figures, blast, frame.time);
+  for (const { owner, weapon, position, velocity } of frame.missiles) {
+    if (eyes && distance(position, eye) < 2 * radius) continue;
+    const color = eyes ? weaponColor(weapon) : colorOf(owner);
+    const tail = Math.min(0.08, (0.6 * distance(position, eye)) / (Math.hypot(...velocity) || 1));
+    lights.rod(along(position, velocity, -tail), position, 0.08 * radius, tintOf(color, 0.55), SHINING);
+    things.gem(position, 0.3 * radius * growth(position), 0, tintOf(eyes ? color : SPARK), SHINING);
+    figures.lamps.push({ position, reach: 10 * radius, tint: tintOf(color, 0.9) });
   }
   for (const { player, position, glow } of scene.deaths) {
     const reach = radius * (1 + 4 * (1 - glow ** 6));
@@ -68,13 +100,76 @@ export function figuresOf(scene, session, { site, layers, cut }, eye) {
       tintOf(colorOf(player), glow * 0.8),
     );
   }
-  if (layers.has("items")) addItems(figures.things, frame, site, cut, growth);
-  addObjectives(figures, frame, site, growth);
+  if (layers.has("items")) addItems(figures, frame, site, cut, growth);
+  addLifts(things, frame, site);
+  addObjectives(figures, frame, site, growth, own);
   return figures;
 }
 
-/** @param {Figures} figures @param {Body} body @param {string} color @param {number} time @param {DrawableLevel} site @param {number} size */
-function addBot({ bots, lights }, body, color, time, { rules }, size) {
+/** Gives the place of the muzzle. @param {Figures} figures @param {Body} body @param {Eyes} eyes
+ * @param {import("./camera.js").Camera} camera @param {number} time */
+function addHeld(
+  { held, lamps },
+  body,
+  { kick, lowered },
+  { axes, eye, site, yaw, pitch, focus, aspect },
+  time,
+) {
+  const [[right, up, ahead], { radius, run_speed }] = [axes, site.rules];
+  const pace = body.on_ground ? Math.hypot(body.velocity[0], body.velocity[1]) / run_speed : 0;
+  const [sway, bob] = [1, 2].map((beats) => 0.012 * pace * Math.sin((time * STRIDES * beats) / 2));
+  const [down, aside] = [(0.83 + 1.2 * lowered) / focus + bob, (0.5 * aspect) / focus + sway]; // in any window
+  const grip = along(
+    along(along(eye, ahead, (1.15 - 0.1 * kick) * radius), right, aside * radius),
+    up,
+    -down * radius,
+  );
+  const muzzle = along(grip, heading(yaw + 0.12, pitch + 0.1), 0.58 * radius);
+  if (!body.weapon || lowered >= 1) return muzzle;
+  held?.push(
+    placed(modelOf(body.weapon, "weapon"), grip, 0.42 * radius, yaw + 0.12, pitch + 0.1 + 0.08 * kick),
+  );
+  if (kick > 0.5) held?.push(placed(FLASH, muzzle, 0.09 * radius * kick, time * 40, time * 23));
+  if (kick)
+    lamps.push({ position: muzzle, reach: 12 * radius, tint: tintOf(weaponColor(body.weapon), kick * 0.7) });
+  return muzzle;
+}
+
+/** @param {Figures} figures @param {import("./blasts.js").Blast} blast @param {number} now */
+function addBlast({ lights, lamps }, { time, position, radius, weapon }, now) {
+  const glow = 1 - (now - time) / BLAST_SECONDS;
+  if (glow <= 0 || glow > 1) return;
+  /** @param {number} size @param {string} color */
+  const ball = (size, color) => {
+    const profile = [-3, -2, -1, 0, 1, 2, 3].map((n) =>
+      heading((n * Math.PI) / 6).map((part) => part * size),
+    );
+    lights.turned(position, profile, 12, 0, tintOf(color, 0.75 * glow), SHINING);
+  };
+  ball(0.55 * radius * (1 - glow ** 3), weaponColor(weapon));
+  ball(0.3 * radius * glow, SPARK);
+  lamps.push({ position, reach: 3 * radius, tint: tintOf(weaponColor(weapon), 2 * glow) });
+}
+
+/** A lift is a piston. Where its height was not recorded, a rider shows it. @param {Mesh} mesh @param {Frame} frame @param {DrawableLevel} site */
+function addLifts(mesh, frame, { level, rules }) {
+  for (const [n, lift] of level.devices.filter(({ kind }) => kind === "lift").entries()) {
+    const lid = lidOf(lift);
+    const feet = frame.players
+      .filter((body) => body.on_ground && covers(lid, body.position))
+      .map((body) => body.position[2] - rules.half_height - lift.high[2]);
+    const height = frame.lifts[n] ?? feet.find((z) => z > 0 && z < lift.rise + 2) ?? 0;
+    /** @param {number} z @param {number} inset */
+    const ring = (z, inset) => lid.map((corner) => along(mix(corner, middle(lid), inset), UP, z));
+    const under = height - 0.3 * rules.half_height;
+    mesh.loft([ring(lift.low[2] - lift.high[2], 0.02), ring(under, 0.02)], tintOf("#66708a"));
+    mesh.loft([ring(under, 0), ring(height + 0.5, 0)], tintOf(linkColor("lift")));
+    mesh.polygon(ring(height + 1.5, 0.15), DARK);
+  }
+}
+
+/** @param {Figures} figures @param {Body} body @param {string} color @param {Frame} frame @param {DrawableLevel} site @param {number} size */
+function addBot({ bots, models }, body, color, { time, pitches }, { rules }, size) {
   const [radius, half] = [rules.radius * size, rules.half_height * size];
   const centre = along(body.position, UP, half - rules.half_height);
   const [ahead, left, tint] = [heading(body.yaw), heading(body.yaw + Math.PI / 2), tintOf(color)];
@@ -119,24 +214,39 @@ function addBot({ bots, lights }, body, color, time, { rules }, size) {
   );
   bots.rod(at(0.32, -0.26, 0.82), at(0.32, 0.26, 0.82), 0.1 * radius, tintOf(WHITE), SHINING);
   bots.rod(at(-0.62, 0, 0.1), at(-0.68, 0, 0.5), 0.22 * radius, DARK);
-  bots.rod(at(0.3, -0.25, 0.3), at(1.7, -0.25, 0.32), 0.11 * radius, tintOf("#9aa6ba"));
-  if (body.firing) lights.gem(at(1.95, -0.25, 0.32), 0.22 * radius, time * 40, tintOf(SPARK, 0.9), SHINING);
+  if (!body.weapon) return;
+  const [grip, pitch] = [at(0.85, -0.25, 0.34), pitches[body.id] ?? 0];
+  models.push(placed(modelOf(body.weapon, "weapon"), grip, 0.8 * radius, body.yaw, pitch));
+  const muzzle = along(grip, heading(body.yaw, pitch), 1.2 * radius);
+  if (body.firing) models.push(placed(FLASH, muzzle, 0.22 * radius, time * 40));
 }
 
-/** @param {Mesh} mesh @param {Frame} frame @param {DrawableLevel} site @param {number} cut @param {(place: Xyz) => number} growth */
-function addItems(mesh, frame, { level, rules }, cut, growth) {
-  const there = level.spots.filter((spot) => !frame.empty_spots.includes(spot.id));
-  for (const { type, position } of [...there, ...frame.loose_items]) {
-    const category = rules.items[type];
-    const size = rules.radius * (category === "ammo" || category === "adrenaline" ? 0.32 : 0.6);
-    const centre = along(position, UP, -0.3 * rules.half_height);
-    if (position[2] < cut)
-      mesh.gem(centre, size * growth(position) ** 0.7, frame.time * 1.5, tintOf(itemColor(category)));
+/** @param {Frame} frame @param {DrawableLevel} site */
+export function itemsIn(frame, { level }) {
+  const empty = new Set(frame.empty_spots);
+  return [...level.spots.filter((spot) => !empty.has(spot.id)), ...frame.loose_items];
+}
+
+/** @param {Figures} figures @param {Frame} frame @param {DrawableLevel} site @param {number} cut @param {(place: Xyz) => number} growth */
+function addItems({ models }, frame, site, cut, growth) {
+  const { radius, half_height: half, items } = site.rules;
+  for (const { type, position } of itemsIn(frame, site).filter((item) => item.position[2] < cut)) {
+    const [category, size] = [items[type], radius * growth(position) ** 0.7];
+    const spin = category === "ammo" ? 0 : frame.time * 1.5;
+    const centre = along(
+      position,
+      UP,
+      category === "ammo" ? 0.55 * size - half : (0.06 * Math.sin(spin) - 0.2) * half,
+    );
+    models.push(placed(modelOf(type, category), centre, category === "weapon" ? 1.2 * size : size, spin));
+    if (category !== "weapon" && category !== "powerup") continue;
+    models.push(placed(haloOf(colorOfItem(type, category)), along(position, UP, 2 - half), size, 0));
   }
 }
 
-/** @param {Figures} figures @param {Frame} frame @param {DrawableLevel} site @param {(place: Xyz) => number} growth */
-function addObjectives({ bots, lights }, frame, site, growth) {
+/** @param {Figures} figures @param {Frame} frame @param {DrawableLevel} site @param {(place: Xyz) => number} growth
+ * @param {Body} [own] whose eyes look */
+function addObjectives({ bots, lights }, frame, site, growth, own) {
   /** @param {Xyz} place */
   const sizesAt = (place) => [site.rules.radius, site.rules.half_height].map((each) => each * growth(place));
   /** A ring on the floor, with a glow that rises from it. @param {Xyz} place @param {string} color @param {number} strength
@@ -154,7 +264,8 @@ function addObjectives({ bots, lights }, frame, site, growth) {
   };
   for (const { owner, position, resting } of frame.points)
     if (position) beacon(position, sideColor(owner), resting ? 0.05 : 0.4);
-  for (const { kind, position, radius, side } of frame.markers) {
+  for (const { kind, position, radius, side, player } of frame.markers) {
+    if (player === own?.id) continue;
     const [color, [size, half]] = [markerColor(side), sizesAt(position)];
     if (kind === "zone") beacon(position, color, 0.3, radius);
     else if (kind === "target") bots.gem(position, radius, frame.time * 0.5, tintOf(color));
@@ -164,7 +275,7 @@ function addObjectives({ bots, lights }, frame, site, growth) {
     const [base, color] = [site.level.bases[flag.side], sideColor(flag.side)];
     if (base) beacon(base, color, flag.state === "home" ? 0.3 : 0.08);
     const position = flag.position ?? (flag.state === "home" ? base : null);
-    if (!position) continue;
+    if (!position || flag.holder === own?.id) continue;
     const [radius, half] = sizesAt(position);
     const holder = frame.players.find((body) => body.id === flag.holder);
     const back = holder ? holder.yaw + 0.7 * Math.PI : frame.time * 0.4;

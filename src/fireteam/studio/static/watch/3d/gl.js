@@ -11,15 +11,15 @@ const VERTEX = `#version 300 es
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 color;
-uniform mat4 camera;
+uniform mat4 camera, model;
 out vec3 place;
 out vec3 facing;
 out vec4 tint;
 void main() {
-  place = position;
-  facing = normal;
+  place = (model * vec4(position, 1)).xyz;
+  facing = mat3(model) * normal / length(model[0].xyz);
   tint = color;
-  gl_Position = camera * vec4(position, 1);
+  gl_Position = camera * vec4(place, 1);
 }`;
 
 const CASTING = `#version 300 es
@@ -33,37 +33,77 @@ void main() { if (place.z > heights.y || facing.z < -.2) discard; } // the sun s
 const SHADING = `#version 300 es
 precision highp float;
 in vec3 place;
-in vec3 facing; // zero for what shines by itself
+in vec3 facing; // zero for what shines by itself, and of length 2 for the sky
 in vec4 tint;
 uniform highp sampler2DShadow shadows;
-uniform mat4 sunCamera;
-uniform vec3 sun, eye;
+uniform mat4 sunCamera, lamps, lampTints; // a lamp is a column: its place and reach, or its colour and strength
+uniform vec3 sun, eye, air;
 uniform vec3 heights; // the lowest floor, the cut, and the depth over which the drop fades
 uniform vec3 finish; // the grid's spacing or 0, the distance of the haze, and the opacity
+uniform vec3 daylight; // 1 within the level, and the number of lamps
 out vec4 pixel;
 const vec3 GROUND = vec3(${rgb(GROUND)}) / 255.;
+
+float speckle(vec2 cell) { return fract(sin(dot(mod(cell, 97.), vec2(12.9898, 78.233))) * 43758.5453) - .5; }
+
+// Tiles on a floor and courses on a wall, each a little unlike the next. What is finer than a pixel fades.
+float masonry(vec3 cells, vec3 widths) {
+  bool wall = abs(facing.z) < .6, along_y = abs(facing.x) > abs(facing.y);
+  vec2 at = wall ? vec2(along_y ? cells.y : cells.x, cells.z) : cells.xy;
+  vec2 width = wall ? vec2(along_y ? widths.y : widths.x, widths.z) : widths.xy;
+  vec2 size = vec2(wall ? 2. : 1., 1.);
+  if (wall) at.x += floor(at.y);
+  vec2 gap = (.5 - abs(fract(at / size) - .5)) * size;
+  vec2 seams = (1. - smoothstep(vec2(.008), .008 + 1.5 * width, gap)) * (1. - smoothstep(.02, .2, width));
+  float blur = max(width.x, width.y), rim = 1. - smoothstep(0., .12, min(gap.x, gap.y));
+  float grain = .035 * speckle(floor(at * 8.)) * (1. - smoothstep(.01, .08, blur));
+  return 1. - .3 * max(seams.x, seams.y) + grain +
+    (.11 * speckle(floor(at / size)) - .05 * rim) * (1. - smoothstep(.1, .6, blur));
+}
+
 void main() {
   vec3 color = tint.rgb;
   vec3 cells = place / max(finish.x, 1.) + .37;
   vec3 widths = fwidth(cells) + 1e-5;
   if (finish.x > 0. && place.z > heights.y) discard;
+  if (facing.z < -1.5) {
+    vec3 way = normalize(place - eye);
+    float glare = max(dot(way, sun), 0.);
+    color = mix(air, vec3(.2, .38, .68), sqrt(max(way.z, 0.))) + .35 * pow(glare, 12.) + smoothstep(.998, .999, glare);
+    pixel = vec4(color, 1);
+    return;
+  }
   if (dot(facing, facing) > .1) {
     vec3 seen = (sunCamera * vec4(place + facing * heights.z * .03, 1)).xyz * .5 + .5;
     float lit = 0.;
     for (int n = 0; n < 4; n++)
-      lit += texture(shadows, seen + vec3(vec2(n / 2, n % 2) * 1.2 - .6, -1.) / ${SHADOW_PIXELS}.) / 4.;
+      lit += textureLod(shadows, seen + vec3(vec2(n / 2, n % 2) * 1.2 - .6, -1.) / ${SHADOW_PIXELS}., 0.) / 4.;
+    lit *= max(dot(facing, sun), 0.);
     float sky = .74 + .12 * facing.z + .1 * facing.x * facing.x;
-    color *= sky * vec3(.94, .98, 1.06) + lit * max(dot(facing, sun), 0.) * vec3(.78, .68, .52);
-    vec3 lines = (1. - min(abs(fract(cells) - .5) / widths, 1.)) * step(abs(facing), vec3(.6));
-    lines *= 1. - smoothstep(.03, .2, widths);
-    if (finish.x > 0.) color *= 1. + .16 * max(lines.x, max(lines.y, lines.z));
+    vec3 light = sky * vec3(.94, .98, 1.06) + lit * vec3(.78, .68, .52);
+    if (daylight.x > 0.) {
+      light = (sky - .1 + .05 * facing.y + (finish.x > 0. ? 0. : .15)) * vec3(.96, .99, 1.06) + lit * vec3(.52, .46, .34);
+      for (int n = 0; n < int(daylight.y); n++) {
+        float near = max(1. - distance(place, lamps[n].xyz) / lamps[n].w, 0.);
+        light += lampTints[n].rgb * lampTints[n].a * near * near;
+      }
+      if (finish.x > 0.) light *= masonry(cells, widths);
+    } else if (finish.x > 0.) {
+      vec3 lines = (1. - min(abs(fract(cells) - .5) / widths, 1.)) * step(abs(facing), vec3(.6));
+      lines *= 1. - smoothstep(.03, .2, widths);
+      light *= 1. + .16 * max(lines.x, max(lines.y, lines.z));
+    }
+    color *= light;
   }
   float haze = 1. - exp(-pow(distance(place, eye) / finish.y, 2.));
   float drop = smoothstep(0., heights.z, heights.x - place.z);
-  pixel = vec4(mix(color, GROUND, max(haze * .8, drop)), tint.a * finish.z);
+  pixel = vec4(mix(mix(color, air, haze * .8), GROUND, drop), tint.a * finish.z);
 }`;
 
 export class Painter {
+  /** Of the uniforms, for each program. @type {Record<string, WebGLUniformLocation | null>[]} */
+  #locations = [{}, {}];
+
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
@@ -117,16 +157,19 @@ export class Painter {
     this.gl.disable(this.gl.CULL_FACE);
   }
 
-  beginPicture() {
+  /** @param {number[]} background */
+  beginPicture([red, green, blue]) {
     const { gl } = this;
+    gl.clearColor(red, green, blue, 1);
     this.#begin(this.shading, null, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.enable(gl.CULL_FACE);
   }
 
   /** @param {Record<string, Xyz | number[]>} uniforms vectors and matrices */
   set(uniforms) {
+    const known = this.#locations[Number(this.program === this.shading)];
     for (const [name, value] of Object.entries(uniforms)) {
-      const location = this.gl.getUniformLocation(this.program, name);
+      const location = (known[name] ??= this.gl.getUniformLocation(this.program, name));
       if (value.length === 3) this.gl.uniform3fv(location, value);
       else this.gl.uniformMatrix4fv(location, false, value);
     }
@@ -141,12 +184,10 @@ export class Painter {
   /** @param {WebGLProgram} program @param {WebGLFramebuffer | null} target @param {number} width @param {number} height */
   #begin(program, target, width, height) {
     const { gl } = this;
-    const [red, green, blue] = rgb(GROUND);
     gl.useProgram((this.program = program));
     gl.bindFramebuffer(gl.FRAMEBUFFER, target);
     gl.viewport(0, 0, width, height);
     this.depth("solid");
-    gl.clearColor(red / 255, green / 255, blue / 255, 1);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
   }
 }

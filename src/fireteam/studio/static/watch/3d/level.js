@@ -9,7 +9,7 @@ import { Mesh, SHINING, tintOf } from "./mesh.js";
 /** @import { Xyz } from "../records.js" */
 
 const WALL = [50, 59, 80];
-const PANELS = 10; // along the level, at least: colours are set at corners, so large faces are divided
+export const PANELS = 10; // along the level, at least: colours are set at corners, so large faces are divided
 
 /** @param {DrawableLevel} site */
 export function levelMesh(site) {
@@ -52,7 +52,7 @@ export function graphOf({ level: { nodes, links }, rules }) {
 }
 
 /** Cut along a grid that all faces share, so that neighbours' corners meet. @param {Xyz[]} corners @param {number} spacing */
-function divide(corners, spacing) {
+export function divide(corners, spacing) {
   let pieces = [corners];
   for (const axis of [0, 1]) {
     /** @type {Xyz} */
@@ -67,14 +67,13 @@ function divide(corners, spacing) {
   return pieces;
 }
 
-/** A lift's height is not recorded, so its shaft is drawn. @param {Mesh} mesh @param {import("../records.js").Device} device @param {DrawableLevel} site */
-function addDevice(mesh, device, site) {
+/** Of a lift, only the shaft. @param {Mesh} mesh @param {import("../records.js").Device} device @param {DrawableLevel} site */
+export function addDevice(mesh, device, site) {
   const color = linkColor(device.kind);
   const lid = lidOf(device);
   if (device.kind === "hazard") return mesh.polygon(lid, tintOf(color, 0.35), SHINING);
   if (device.kind === "lift") {
     const top = lid.map((corner) => along(corner, UP, device.rise));
-    mesh.polygon(lid, tintOf(color, 0.45), SHINING);
     mesh.line([...top, top[0]], tintOf(color, 0.7));
     return lid.forEach((corner, n) => mesh.line([corner, top[n]], tintOf(color, 0.5)));
   }

@@ -9,6 +9,9 @@ import { along, cross, minus, ringOf, sidesOf, unit, UP } from "../level/vectors
 /** The normal of what shines by itself. @type {Xyz} */
 export const SHINING = [0, 0, 0];
 
+/** The normal of a face in place of which the sky is drawn. @type {Xyz} */
+export const SKY = [0, 0, -2];
+
 /** @param {string} hex @param {number} [opacity] @returns {Tint} */
 export const tintOf = (hex, opacity = 1) => [...rgb(hex).map((part) => part / 255), opacity];
 

@@ -4,18 +4,19 @@ import { emptyState, h } from "../../common/dom.js";
 import { caption, wipe } from "../canvas.js";
 import { WHITE } from "../colors.js";
 import { listen } from "../gestures.js";
-import { along, unit, UP } from "../level/vectors.js";
+import { along, distance, UP } from "../level/vectors.js";
 import { drawLabels, figureAt } from "../labels.js";
-import { levelMesh, graphOf } from "./level.js";
+import { condition, plain } from "../format.js";
+import { blastsAmong } from "./blasts.js";
 import { Camera } from "./camera.js";
+import { drawCrosshair, nameItems, namePlaces } from "./overlay.js";
 import { figuresOf, growthAt } from "./figures.js";
-import { Painter } from "./gl.js";
+import { Renderer } from "./renderer.js";
 
-/** @import { Xyz } from "../records.js" */
+/** @import { Body, Xyz } from "../records.js" */
 /** @import { Scene } from "../scene.js" */
 
-const SUN = unit([0.42, -0.3, 1]);
-const HEADROOM = 5; // half heights of a body over the highest floor, at which walls are cut off when seen from outside
+const EYES = { degrees: 100, easing: 8 }; // of view; a second, of the pitch
 const FLIGHT = 0.7; // ranges a second
 /** Ahead, right and up. @type {Map<string, Xyz>} */
 const FLYING_KEYS = new Map([
@@ -36,28 +37,20 @@ export class View3D {
   /** @type {Set<string>} */
   #held = new Set();
   #drawnAt = 0;
-  /** @type {ReturnType<View3D["equip"]>} */
-  #gear = null;
+  #renderer;
+  /** Through which it looks. They stay where they were while their bot is dead. @type {import("./figures.js").Eyes | undefined} */
+  #eyes;
 
   /** @param {import("../session.js").Session} session @param {import("../options.js").Options} look @param {AbortSignal} signal */
   constructor(session, look, signal) {
     this.session = session;
     this.look = look;
     this.camera = new Camera(look.site);
-    this.#gear = this.equip();
-    if (!this.#gear) {
+    this.#renderer = new Renderer(this.#canvas, look.site, () => session.redraw(), signal);
+    if (!this.#renderer.painter) {
       const text = "This browser has no WebGL 2, or has it switched off. The map works without it.";
       this.element.replaceChildren(emptyState("cube", "No 3D here", text));
     }
-    this.#canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
-    this.#canvas.addEventListener("webglcontextrestored", () => {
-      this.#gear = this.equip();
-      session.redraw();
-    });
-    // Browsers allow few contexts, and free them late.
-    signal.addEventListener("abort", () =>
-      this.#gear?.painter.gl.getExtension("WEBGL_lose_context")?.loseContext(),
-    );
     addEventListener("keyup", (event) => this.#held.delete(event.key.toLowerCase()), { signal });
     addEventListener("blur", () => this.#held.clear(), { signal });
     listen(this.#labels, {
@@ -71,20 +64,6 @@ export class View3D {
       click: (x, y) => session.select(figureAt(this.figures, x, y)?.body.id ?? session.selected),
       hover: (x, y) => this.element.classList.toggle("over-bot", !!figureAt(this.figures, x, y)),
     });
-  }
-
-  /** Hand the level to the graphics card. */
-  equip() {
-    const gl = this.#canvas.getContext("webgl2", { alpha: false });
-    if (!gl) return null;
-    const painter = new Painter(gl);
-    const [faces, bots, moving] = [1, 2, 3].map(() => painter.batch("TRIANGLES"));
-    const [edges, graph, lines] = [1, 2, 3].map(() => painter.batch("LINES"));
-    const building = levelMesh(this.look.site);
-    faces.load(building.triangles);
-    edges.load(building.lines);
-    graph.load(graphOf(this.look.site).lines);
-    return { painter, faces, bots, moving, edges, graph, lines, shadowsFor: NaN };
   }
 
   /** @param {number} factor */
@@ -109,13 +88,19 @@ export class View3D {
 
   /** Says whether the camera is still moving. @param {Scene | null} scene @param {number} width @param {number} height */
   draw(scene, width, height) {
-    if (!this.#gear) return false;
+    if (!this.#renderer.painter) return false;
+    const { camera, look, session } = this;
     const moving = this.#moveCamera(scene, width / height);
     const context = wipe(this.#labels, width, height);
-    const size = { width: this.#labels.width, height: this.#labels.height };
-    if (this.#canvas.width !== size.width || this.#canvas.height !== size.height)
-      Object.assign(this.#canvas, size);
-    this.#paint(this.#gear, scene);
+    const time = scene?.frame.time ?? 0;
+    const blasts = blastsAmong(session.recording.span(time)?.frames ?? [], time, look.site);
+    const figures = scene && figuresOf({ ...scene, blasts }, session, look, camera, this.#eyes);
+    const inside = !!this.#eyes || (look.chasing && look.cut === Infinity && !camera.whole);
+    this.#renderer.paint(camera, figures, this.#labels, {
+      inside,
+      cut: look.cut,
+      graph: look.layers.has("graph"),
+    });
     if (scene) this.#label(context, scene, width, height);
     return moving;
   }
@@ -127,9 +112,12 @@ export class View3D {
     this.#drawnAt = performance.now();
     camera.aspect = aspect;
     if (camera.whole) camera.fit();
+    if (!look.eyes && this.#eyes) camera.release();
+    if (!look.eyes) this.#eyes = undefined;
     if (look.chasing) {
       const chased = scene && look.quarry(scene.frame, this.session);
-      return !!chased && camera.chase(chased, seconds * Math.max(this.session.speed, 1));
+      const passed = seconds * Math.max(this.session.speed, 1);
+      return !!chased && (look.eyes ? this.#lookOut(scene, chased, passed) : camera.chase(chased, passed));
     }
     camera.release();
     for (const key of this.#held)
@@ -137,71 +125,43 @@ export class View3D {
     return this.#held.size > 0;
   }
 
-  /** @param {NonNullable<ReturnType<View3D["equip"]>>} gear @param {Scene | null} scene */
-  #paint(gear, scene) {
-    const { painter } = gear;
-    const { camera, look } = this;
-    const { box, rules } = look.site;
-    const top = Math.min(look.cut, box.high[2] + HEADROOM * rules.half_height);
-    const inside = look.chasing && look.cut === Infinity;
-    const [sunCamera, fade] = [camera.sunMatrix(SUN), 12 * rules.half_height];
-    if (gear.shadowsFor !== top) {
-      painter.beginShadows();
-      painter.set({ camera: sunCamera, heights: [box.low[2], top, fade] });
-      gear.faces.draw();
-      gear.shadowsFor = top;
-    }
-    painter.beginPicture();
-    const haze = 2 * camera.range + 0.8 * camera.size;
-    painter.set({ camera: camera.matrix(), sunCamera, sun: SUN, eye: camera.eye });
-    painter.set({ heights: [box.low[2], inside ? 1e9 : top, fade], finish: [5 * rules.radius, haze, 1] });
-    gear.faces.draw();
-    gear.edges.draw();
-    if (look.layers.has("graph")) gear.graph.draw();
-    if (!scene) return;
-    const { bots, things, lights } = figuresOf(scene, this.session, look, camera.eye);
-    gear.bots.load(bots.triangles);
-    painter.depth("hidden");
-    painter.set({ finish: [0, haze, 0.22] });
-    gear.bots.draw();
-    painter.depth("solid");
-    painter.set({ finish: [0, haze, 1] });
-    gear.bots.draw();
-    gear.moving.load(things.triangles);
-    gear.moving.draw();
-    painter.depth("sheer");
-    gear.moving.load(lights.triangles);
-    gear.moving.draw();
-    gear.lines.load(lights.lines);
-    gear.lines.draw();
+  /** A bot's view has no pitch of its own, so it is tilted towards its target. Says whether there is more to ease.
+   * @param {Scene} scene @param {Body} body @param {number} seconds */
+  #lookOut({ frame, intents }, body, seconds) {
+    const { camera } = this;
+    const aim = intents.find((intent) => intent.player === body.id)?.target;
+    const target = frame.players.find((each) => each.id === aim)?.position;
+    const rise = target ? (target[2] - body.position[2]) / (distance(target, body.position) || 1) : 0;
+    const wanted = frame.pitches[body.id] ?? Math.asin(rise);
+    const eases = this.#eyes?.id === body.id && !(body.id in frame.pitches);
+    const left = eases ? (camera.pitch - wanted) * Math.exp(-EYES.easing * seconds) : 0;
+    camera.lookOut(body.position, body.yaw, wanted + left, EYES.degrees);
+    this.#eyes = { id: body.id, kick: body.firing ? 1 - ((frame.time * 7) % 1) : 0, lowered: 0 };
+    return Math.abs(left) > 0.003;
   }
 
   /** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {number} width @param {number} height */
   #label(context, { frame }, width, height) {
-    const matrix = new DOMMatrix(this.camera.matrix());
-    const { radius, half_height: half } = this.look.site.rules;
-    const { eye } = this.camera;
+    const [{ camera, look }, eyes] = [this, this.#eyes];
+    const [{ eye }, project] = [camera, camera.projection(width, height)];
+    const { radius, half_height: half } = look.site.rules;
     /** So many half heights over the feet of a figure. @param {Xyz} place @param {number} heights */
-    const over = (place, heights) => along(place, UP, half * (heights * growthAt(place, eye, radius) - 1));
-    /** @param {Xyz} place @returns {import("../canvas.js").Pixel | null} */
-    const project = ([x, y, z]) => {
-      const seen = matrix.transformPoint({ x, y, z });
-      return seen.w > 0 ? [((1 + seen.x / seen.w) * width) / 2, ((1 - seen.y / seen.w) * height) / 2] : null;
-    };
-    for (const { name, position } of frame.points) {
-      const pixel = position && project(over(position, 5));
-      if (pixel) caption(context, name, pixel, WHITE, 12);
-    }
-    for (const { label, position, progress } of frame.markers) {
-      const pixel = project(over(position, 5.5));
-      const text = [label, progress && `${Math.round(100 * progress)}%`].filter(Boolean).join(" ");
-      if (pixel && text) caption(context, text, pixel, WHITE, 12);
-    }
-    this.figures = frame.players.flatMap((body) => {
-      const [centre, crown] = [project(over(body.position, 1)), project(over(body.position, 2.15))];
+    const over = (place, heights) =>
+      project(along(place, UP, half * (heights * (eyes ? 1 : growthAt(place, eye, radius)) - 1)));
+    /** @param {Body} body */
+    const shows = (body) => !eyes || (body.id !== eyes.id && look.site.solid.sight(eye, body.position) >= 1);
+    namePlaces(context, frame, over, eyes?.id);
+    this.figures = frame.players.filter(shows).flatMap((body) => {
+      const [centre, crown] = [over(body.position, 1), over(body.position, 2.15)];
       if (!centre || !crown) return [];
       return [{ body, x: centre[0], y: centre[1], clearance: Math.max(centre[1] - crown[1], 9) + 2 }];
     });
-    drawLabels(context, this.figures, this.session, this.look.layers.has("names"));
+    drawLabels(context, this.figures, this.session, look.layers.has("names"));
+    if (!eyes) return;
+    if (look.layers.has("items")) nameItems(context, frame, camera, project);
+    drawCrosshair(context, [width / 2, height / 2]);
+    const own = frame.players.find((body) => body.id === eyes.id);
+    const words = [this.session.seat(eyes.id)?.name, own ? condition(own) : "dead", own && plain(own.weapon)];
+    caption(context, words.filter(Boolean).join(" · "), [width / 2, height - 20], WHITE, 13);
   }
 }

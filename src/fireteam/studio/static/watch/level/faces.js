@@ -11,8 +11,9 @@ const RANKS = [0, 1, 2, 4, 7, 12, 20, 35, 60, 100]; // by distance, of the eyes 
 const GAP = 2; // units before a face at which it counts as buried
 const THIN = 16; // body radii: a brush no wider is a wall or a crate, and gets its top even if nobody sees that
 
-/** @param {import("./drawable.js").DrawableLevel} site @returns {Panel[]} */
-export function facesToDraw(site) {
+/** @param {import("./drawable.js").DrawableLevel} site @param {boolean} [all] for a camera within, which may see any
+ * @returns {Panel[]} */
+export function facesToDraw(site, all = false) {
   const { solid, level, rules } = site;
   if (level.is_mesh) return level.faces.map(([corners, normal]) => ({ corners, normal }));
   const every = Math.ceil(level.nodes.length / MAX_EYES);
@@ -45,6 +46,7 @@ export function facesToDraw(site) {
   /** @param {Brush} brush */
   function panelsOf({ sides, clear, low, high }) {
     const panels = sides.filter((side) => side.floor || !clear).flatMap(bare);
+    if (all) return panels;
     const seen = panels.filter(isSeen);
     const walls = new Set(seen.map((panel) => panel.normal).filter((normal) => Math.abs(normal[2]) < 0.5));
     if (walls.size < 2 || Math.min(high[0] - low[0], high[1] - low[1]) > THIN * rules.radius) return seen;

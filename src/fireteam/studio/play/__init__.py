@@ -1,0 +1,1 @@
+"""The Play view: a person in a seat."""
