@@ -143,7 +143,7 @@ def test_bad_actions_are_refused_before_any_match_moves(spoil, message):
         (lambda: rl.batch_env(0), "matches cannot be 0"),
         (lambda: rl.batch_env(2.5), "matches cannot be"),
         (lambda: rl.batch_env(2, jobs=-1), "jobs cannot be"),
-        (lambda: rl.batch_env(2, maps="depot"), "maps cannot be"),
+        (lambda: rl.batch_env(2, maps=3), "maps cannot be"),
         (lambda: rl.batch_env(2, maps=["ramparts", "crucible"]), "no flags"),
         (lambda: rl.batch_env(2, "stock", "stock"), "no player is left"),
         (

@@ -16,7 +16,7 @@ from fireteam.bots.memory.radio import Radio
 from fireteam.bots.mind import Mind
 from fireteam.bots.team import Team, deal_roles
 from fireteam.common.blame import blame
-from fireteam.common.errors import nearest
+from fireteam.common.errors import InputError, nearest
 from fireteam.common.hooks import misspelt_hooks
 from fireteam.common.kernel import bind
 from fireteam.common.records import allocate, share
@@ -60,12 +60,12 @@ class Squad:
         self._take_in = bind(tick.take_in, self.shared_minds)
         self._give_orders = bind(tick.give_orders, self.shared_minds)
         self.bots: list[Bot] = []
-        for number, seat in enumerate(seats):
+        roles = _roles_of(team, len(seats))
+        for number, (seat, role) in enumerate(zip(seats, roles, strict=True)):
             records = minds[number], self.records.percepts[number], self.records.orders[number]
             mind = Mind(records, seat, briefing, names, self.radio)
             mind.team_records, mind.number = self.records, number
             try:
-                role = deal_roles(team.roles, number + 1)[-1]
                 bot = Bot() if seat.name in guests else _checked(team.create_bot(number, role), type(team))
                 _enlist(bot, number, role, mind)
             except (Exception, SystemExit) as error:
@@ -147,6 +147,15 @@ class Squad:
         if self.radio.has_listeners:
             for mind in (driver.mind for driver in self._drivers if driver.mind.now.record.alive):
                 self.radio.sent += [(mind.id, Say(message)) for message in (*mind.sightings(), *mind.news())]
+
+
+def _roles_of(team: Team, size: int) -> list[str]:
+    try:
+        return deal_roles(team.roles, size)
+    except InputError as error:
+        raise InputError(f"in the team {type(team).__name__}, {error.cause}", cure=error.cure) from None
+    except (Exception, SystemExit) as error:  # `roles` may be a property
+        raise blame(f"the roles of {type(team).__name__} could not be read", error) from error
 
 
 def _checked(bot: object, team: type[Team]) -> Bot:

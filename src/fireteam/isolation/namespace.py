@@ -1,6 +1,7 @@
 """Run a team's Python files apart from every other team's."""
 
 import builtins
+import codecs
 import functools
 import itertools
 import os
@@ -167,6 +168,10 @@ def is_users_file_running() -> bool:
 @functools.lru_cache(maxsize=256)
 def _compiled(source: bytes, name: str) -> CodeType:
     """Code holds no state, and compiling it would be most of the cost of a short match."""
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise SyntaxError(
+            "the file is in UTF-16, which Python does not read. Save it as UTF-8", (name, 1, 0, "")
+        )
     return compile(source, name, "exec")
 
 

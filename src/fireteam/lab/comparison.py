@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError
 from fireteam.lab.series import Played, Series, arrange, name_of, play_fixtures
 from fireteam.loading.lineup import TeamSource
@@ -63,6 +64,7 @@ class Comparison:
         }
 
 
+@checked
 def compare(
     team: TeamSource,
     opponent: TeamSource,

@@ -2,11 +2,11 @@
 
 import contextlib
 import itertools
-import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.game.settings import SIDES, Settings, other_side
 from fireteam.isolation.watchdog import watching
@@ -101,6 +101,7 @@ class _Fixture(NamedTuple):
     account: bool = False
 
 
+@checked
 def play_series(
     team: TeamSource,
     opponent: TeamSource,
@@ -146,7 +147,6 @@ def arrange(
     if maps is not None and settings.get("map"):
         raise InputError("both one map and a list of maps are given", cure="Leave out one of them")
     base = check_settings(settings)
-    maps = [maps] if isinstance(maps, str | os.PathLike) else maps
     skills = [skills] if isinstance(skills, int) else skills
     seeds = list(range(base.seed, base.seed + seeds) if isinstance(seeds, int) else seeds)
     refuse_repeats(map=maps or (), skill=skills or (), seed=seeds)

@@ -55,6 +55,8 @@ def identify(source: TeamSource, mode: str) -> Entrant:
         cure = "Give a name, a path, or a subclass of Bot or Team"
         raise InputError(f"{source!r} is not a team", cure=cure)
     text, skill = split_skill(os.fspath(source))
+    if not text.strip():
+        raise InputError("the team's name is empty", cure="Name a team, or leave it out for the usual one")
     path = Path(text)
     if path.suffix.lower() in (*SUFFIXES, MODEL_SUFFIX):
         if not os.path.isfile(path):
@@ -62,6 +64,8 @@ def identify(source: TeamSource, mode: str) -> Entrant:
         return Entrant(path.name, path, skill)
     if text not in (*SHIPPED, NATIVE) and os.path.isdir(path):
         files = sorted(str(file) for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
+        if not files:
+            raise InputError("this folder holds no team", Place(text), f"Give a {', '.join(SUFFIXES)} file")
         raise InputError("this is a folder", Place(text), f"Name the team's file: {', '.join(files[:8])}")
     if path.suffix or len(path.parts) > 1:
         raise InputError("this is not a team file", Place(text), f"Give a {', '.join(SUFFIXES)} file")

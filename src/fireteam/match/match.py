@@ -54,8 +54,8 @@ class Match:
         """
         base = Settings().changed(settings)
         usual = base.traits.usual_teams
-        red, blue = red or usual[0], blue or usual[1]
-        self.entrants = _enter([red, blue, *([also] if isinstance(also, str) else also)], base)
+        red, blue = usual[0] if red is None else red, usual[1] if blue is None else blue
+        self.entrants = _enter([red, blue, *also], base)
         self.settings = _with_own_skills(base, self.entrants)
         self.observers: list[Observer] = []
         self._accounts: Callable[[], dict[str, Account]] = dict

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.recording.archive import Archive
 from fireteam.recording.tables import RECIPES, build_table, needs_decisions
@@ -16,6 +17,7 @@ class Recording:
 
     tables = tuple(RECIPES)  # the names that `table` takes
 
+    @checked
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._archive = Archive(path)
         head = self._archive.head
@@ -37,6 +39,7 @@ class Recording:
         ending = self._archive.ending
         return ending.result if ending else None
 
+    @checked
     def table(self, name: str, start: float = 0.0, end: float = math.inf) -> dict[str, list[Any]]:
         """A list for each column, as `pandas.DataFrame` takes it, from `start` to `end` in game seconds."""
         name = choose("table", name, RECIPES)

@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import numbers
 from collections.abc import Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError
 from fireteam.game.settings import Settings
 from fireteam.isolation.workers import Remote, count_workers
@@ -40,6 +40,7 @@ MAX_MATCHES = 100_000
 Flags = NDArray[np.bool_]
 
 
+@checked
 def batch_env(
     matches: int,
     red: TeamSource | None = None,
@@ -60,14 +61,12 @@ def batch_env(
     The matches take `maps` in turn, and are shared out among `jobs` processes, of which this is one.
     The other arguments are those of `parallel_env`.
     """
-    if not (_is_whole(matches) and 1 <= matches <= MAX_MATCHES):
+    if not 1 <= matches <= MAX_MATCHES:
         raise InputError(
             f"matches cannot be {matches!r}", cure=f"Give a whole number from 1 to {MAX_MATCHES:,}"
         )
-    if not _is_whole(jobs):
-        raise InputError(f"jobs cannot be {jobs!r}", cure="Give a whole number, or 0 for one a core")
     check_render_mode(render_mode)
-    teams = [red, blue, *([also] if isinstance(also, str) else also)]
+    teams = [red, blue, *also]
     task = make_task(teams, agents, rewards, variables, maps, interface, settings)
     tasks = [task._replace(maps=[each]) for each in task.maps] or [task]
     return BatchEnv([tasks[at % len(tasks)] for at in range(matches)], count_workers(jobs), render_mode)
@@ -276,7 +275,3 @@ class BatchEnv(VectorEnv[Observation, NDArray[np.integer[Any]], NDArray[Any]]):
             whose = f"row {row} ({self.agents[agent]} of match {match})"
             raise InputError(f"the action of {whose} cannot be {array[row].tolist()}", cure=cure)
         return array.astype(np.int64, copy=False)
-
-
-def _is_whole(value: object) -> bool:
-    return isinstance(value, numbers.Integral) and not isinstance(value, bool)

@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, unknown
 from fireteam.game.settings import Settings
 from fireteam.geometry.vec import Vec
@@ -26,6 +27,7 @@ Infos = dict[str, dict[str, Any]]
 _METADATA = {"name": "fireteam_v0", "render_modes": list(RENDER_MODES)}
 
 
+@checked
 def parallel_env(
     red: TeamSource | None = None,
     blue: TeamSource | None = None,
@@ -47,7 +49,7 @@ def parallel_env(
     Each episode's seed chooses among `maps`. `interface` adds to the observations and actions.
     """
     check_render_mode(render_mode)
-    teams = [red, blue, *([also] if isinstance(also, str) else also)]
+    teams = [red, blue, *also]
     return ArenaEnv(make_task(teams, agents, rewards, variables, maps, interface, settings), render_mode)
 
 

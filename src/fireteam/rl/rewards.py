@@ -84,10 +84,7 @@ def _credits(happening: Happening, roster: Sequence[Seat]) -> Iterator[tuple[int
         yield happening.player, "point_taken", 1
 
 
-def _checked(weights: object) -> dict[str, float]:
-    if not isinstance(weights, Mapping):
-        cure = 'Give weights, as in {"frag": 1, "death": -1}, or a function of an agent and its counts'
-        raise InputError(f"rewards cannot be {weights!r}", cure=cure)
+def _checked(weights: Mapping[str, float]) -> dict[str, float]:
     return {
         choose("reward", str(name), COUNTS): _finite(weight, f"the weight of {name}")
         for name, weight in weights.items()

@@ -1,7 +1,7 @@
 """What an environment plays, checked when it is made."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fireteam.common.errors import InputError, choose
@@ -68,9 +68,9 @@ def make_task(
     if capabilities_of(base.world).real_game:
         cure = "Train in the arena, and play the policy as a team in any world"
         raise InputError(f"an environment cannot run in the world {base.world}", cure=cure)
-    if maps is not None and ("map" in settings or not isinstance(maps, list | tuple) or not maps):
+    if maps is not None and ("map" in settings or not maps):
         raise InputError(f"maps cannot be {maps!r}", cure="Give a list of maps, or else one as `map`")
-    players = [team or "stock" for team in teams]
+    players = ["stock" if team is None else team for team in teams]
     task = Task(players, [], rewards, dict(variables or {}), dict(settings), maps or (), Shape(interface))
     sides = {side for side, team in zip(SIDES + FURTHER_SIDES, teams, strict=False) if team}
     with precompiling("fireteam.rl.kernels"):
@@ -113,8 +113,7 @@ def _choose_agents(wanted: str | Sequence[str] | None, match: Match, sides_with_
     if wanted is None:
         wanted = [side for side in sides if side not in sides_with_team]
     known = [*(seat.name for seat in seats), *sides]
-    several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
-    names = {choose("agent", str(each), known) for each in (wanted if several else [wanted])}
+    names = {choose("agent", each, known) for each in ([wanted] if isinstance(wanted, str) else wanted)}
     agents = [seat.name for seat in seats if seat.name in names or seat.side in names]
     if not agents:
         cure = 'Leave a side without a team, or name some, as in agents=["red-1"]'

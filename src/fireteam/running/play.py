@@ -5,12 +5,14 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError
 from fireteam.loading.lineup import TeamSource
 from fireteam.match.match import Match
 from fireteam.match.result import MatchResult
 
 
+@checked
 def play(
     red: TeamSource | None = None,
     blue: TeamSource | None = None,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 from fireteam.bots.bot import Bot, Where
+from fireteam.common.arguments import checked, take
 from fireteam.common.errors import InputError, choose
 from fireteam.game.modes.mode import GameMode
 from fireteam.game.percept import Self as State
@@ -29,6 +30,7 @@ class Scenario:
     Bots go by their names ("red-1") or their objects. A place may be on the floor or just above it.
     """
 
+    @checked
     def __init__(
         self,
         red: TeamSource = Bot,
@@ -106,6 +108,7 @@ class Scenario:
             cheats.place(id, position, None if facing is None else (as_point(facing) - position).yaw)
         cheats.set_vitals(id, *(None if value is None else int(value) for value in vitals.values()))
 
+    @checked
     def give(self, bot: Bot | str, *item_types: str) -> None:
         """Give a bot items, as if it had picked them up."""
         for item_type in item_types:
@@ -118,21 +121,25 @@ class Scenario:
 
     def set_point(self, name: str, side: str | None) -> None:
         """Hand a point to a side, or with None to nobody."""
-        self._world.cheats().set_point(name, None if side is None else choose("side", side, SIDES))
+        self._world.cheats().set_point(
+            take("name", name, str), None if side is None else choose("side", side, SIDES)
+        )
 
     def place_item(self, item_type: str, at: Where) -> None:
         """Put down a loose item. Bots learn of it when they see it, and it does not respawn."""
-        self._world.cheats().place_item(item_type, self._standing(at))
+        self._world.cheats().place_item(take("item_type", item_type, str), self._standing(at))
 
+    @checked
     def step(self, ticks: int = 1) -> None:
         """Play this many ticks."""
         for _ in range(ticks):
             if not self._world.over:
                 self._match.tick()
 
+    @checked
     def run(self, seconds: float, until: Callable[[], object] | None = None) -> bool:
         """Play for this long, or until the condition is true or the match ends. True if it came true."""
-        end = self.time + as_number(seconds, "seconds")
+        end = self.time + seconds
         if not math.isfinite(end):
             raise InputError(f"seconds cannot be {seconds}")
         while self.time < end - 1e-6 and not self._world.over:

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.files import read_text, refuse_to_replace, write_file
 from fireteam.common.progress import Progress
@@ -44,6 +45,7 @@ class StudyResult(msgspec.Struct, frozen=True, kw_only=True):
         return "\n".join([*found, *self.warnings])
 
 
+@checked
 def run_study(
     name: str,
     out: str | os.PathLike[str],

@@ -20,6 +20,7 @@ from fireteam.bots.combat.weapons import (
 )
 from fireteam.bots.kernels.state import NEVER
 from fireteam.bots.memory.contacts import Contact
+from fireteam.common.arguments import take
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.game.percept import Self
 from fireteam.game.rules import Rules
@@ -31,6 +32,7 @@ SHIPPED_MODELS = {
 }
 
 _REDRAW = 5.0  # seconds for which a weapon drawn at random is kept, at the least
+_Files = list[str | os.PathLike[str]]
 _FIGHT = 0.6  # seconds in which the chance that an enemy is still there to be shot falls by a factor of e
 _NEXT_RANGES = (0.25, 0.45, 0.65, 0.9, 1.3)  # shares of the distance at which an enemy is expected to appear
 _MARGIN = 1.1  # how much better another weapon or mode must be, apart from the time that changing takes
@@ -85,7 +87,8 @@ class WeaponModel(PickerMaker):
 
     def __init__(self, model: str | os.PathLike[str] = "neural", *more: str | os.PathLike[str]) -> None:
         caller = Path(sys._getframe(1).f_globals.get("__file__") or ".").parent
-        paths = [path for each in (model, *more) for path in model_paths(each, caller)]
+        models = take("model", model, _Files) + take("more", more, _Files)
+        paths = [path for each in models for path in model_paths(each, caller)]
         self._models = {path: read_model(path) for path in paths}
 
     def picker(self, gunner: Gunner) -> Picker:

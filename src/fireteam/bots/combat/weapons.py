@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from fireteam.bots.kernels.hands import prefer
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, choose
 from fireteam.game.percept import Self
 from fireteam.game.rules import FireMode, Rules
@@ -73,10 +74,9 @@ class WeaponPreferences:
     the game's own rating of the weapon.
     """
 
+    @checked
     def __init__(self, ranges: Mapping[float, Sequence[str]] | None = None) -> None:
-        self._written = {
-            far: [names] if isinstance(names, str) else names for far, names in sorted((ranges or {}).items())
-        }
+        self._written = dict(sorted((ranges or {}).items()))
         self._last: tuple[Rules, Rankings] | None = None
 
     def __call__(self, rules: Rules, me: Self, distance: float) -> Choice:

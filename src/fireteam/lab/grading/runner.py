@@ -10,6 +10,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place, UserCodeError
 from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.common.progress import Progress
@@ -38,6 +39,7 @@ class Gradebook:
     path: Path  # of the CSV file
 
 
+@checked
 def grade(
     rubric: str | os.PathLike[str],
     out: str | os.PathLike[str],

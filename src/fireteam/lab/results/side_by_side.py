@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError
 from fireteam.game.settings import other_side
 from fireteam.lab.text_table import in_columns
@@ -152,6 +153,7 @@ class SideBySide:
         return f"{self._mean(sums['won with'][weapon])} : {self._mean(sums['lost with'][weapon])}"
 
 
+@checked
 def side_by_side(result: MatchResult) -> SideBySide:
     """Red's and blue's accounts of a match that was played with `account=True`."""
     if not isinstance(result, MatchResult):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place
 from fireteam.lab.results.rows import Row
 from fireteam.lab.tournament.digests import own_version
@@ -34,6 +35,7 @@ class _Run(NamedTuple):
     matches: list[Listed]
 
 
+@checked
 def report(folder: str | os.PathLike[str]) -> Report:
     """Write `results.csv` and `report.html` again in a tournament's folder. It plays nothing.
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place, install_extra
 from fireteam.common.files import write_file
 from fireteam.common.progress import Progress
@@ -50,6 +51,7 @@ class Results:
         return len(self.rows)
 
 
+@checked
 def run_tournament(
     tournament: Source,
     out: str | os.PathLike[str],

@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, choose, install_extra
 from fireteam.common.progress import Progress
 from fireteam.game.settings import Settings
@@ -30,12 +31,13 @@ MIN_TEST_SEEDS = 6  # fewer could all favour one side by chance more often than 
 Named = str | os.PathLike[str]
 
 
+@checked
 def tune(
     team: Named,
-    opponents: Named | Sequence[Named],
+    opponents: Sequence[Named],
     vary: Mapping[str, object],
     *,
-    maps: Named | Sequence[Named] | None = None,
+    maps: Sequence[Named] | None = None,
     trials: int = 32,
     seeds: int = 3,
     test_seeds: int = 20,
@@ -62,7 +64,7 @@ def tune(
     _check_counts(trials=(trials, 2), seeds=(seeds, 1), test_seeds=(test_seeds, MIN_TEST_SEEDS))
     count_workers(jobs)
     goal, fixed, base = choose("goal", goal, GOALS), dict(variables or {}), Settings().changed(settings)
-    outline = _outline(team, _several(opponents), _several(maps or base.map), fixed, base)
+    outline = _outline(team, list(opponents), list(maps or [base.map]), fixed, base)
     ranges, defaults = read_ranges(identify(team, base.mode), vary, fixed, base)
     stage, owner = "search", f"the tuning of {outline.entries[TUNED].team}"
     total = len(outline) * ((trials + FINALISTS * FINAL_BLOCKS) * seeds + 2 * test_seeds)
@@ -100,10 +102,6 @@ def _check_counts(**counts: tuple[int, int]) -> None:
         if not (isinstance(count, int) and least <= count <= MAX_COUNT):
             cause = f"the number of {name.replace('_', ' ')} cannot be {count}"
             raise InputError(cause, cure=f"Give from {least} to {MAX_COUNT:,}")
-
-
-def _several(given: Any) -> list[Any]:
-    return [given] if isinstance(given, str | os.PathLike | type) else list(given)
 
 
 def _outline(

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import Finding, Place
 from fireteam.common.files import read_text
 from fireteam.common.findings import Problems
@@ -47,6 +48,7 @@ def check_files(
     return problems.in_order()
 
 
+@checked
 def check_plans(
     plans: Sequence[Plan], registry: Registry, variables: Mapping[str, object] | None = None
 ) -> list[Finding]:

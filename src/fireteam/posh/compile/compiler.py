@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import Finding, Place
 from fireteam.common.findings import Problems
 from fireteam.posh.compile.arguments import bind, fit_operand
@@ -24,6 +25,7 @@ from fireteam.posh.syntax.tree import Argument, Call, Choice, Condition, Definit
 from fireteam.posh.values import Value, Variable, fold
 
 
+@checked
 def compile_plan(plan: Plan, registry: Registry, variables: Mapping[str, object] | None = None) -> Program:
     """Make a plan ready to run, with `variables` overriding its plan-wide ones.
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_text, with_lf
 from fireteam.common.findings import Problems
@@ -18,6 +19,7 @@ from fireteam.posh.syntax.tree import Argument, Call, Choice, Comment, Definitio
 _KINDS: dict[str, Kind] = {"c": "competence", "ap": "pattern", "ad": "adopt", "parallel": "parallel"}
 
 
+@checked
 def load_plan(path: str | os.PathLike[str]) -> Plan:
     """Read a `.lap` file. Raises InputError at its first error."""
     if Path(path).suffix.lower() == ".toml":
@@ -25,6 +27,7 @@ def load_plan(path: str | os.PathLike[str]) -> Plan:
     return parse_plan(read_text(Path(path), MAX_BYTES), str(path))
 
 
+@checked
 def parse_plan(text: str, name: str = "<plan>") -> Plan:
     """Parse a plan's text; `name` stands for its file in messages. Raises InputError at the first error."""
     problems = Problems()

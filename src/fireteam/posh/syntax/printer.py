@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections import deque
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import Place
 from fireteam.posh.syntax.tree import Argument, Choice, Condition, Definition, Plan
 from fireteam.posh.values import spell
@@ -12,6 +13,7 @@ WIDTH = 100  # columns; a single call or sense is never broken
 _KEYWORDS = {"collection": "DC", "competence": "C", "pattern": "AP", "adopt": "AD", "parallel": "parallel"}
 
 
+@checked
 def format_plan(plan: Plan) -> str:
     """Text that parses to an equal plan."""
     page = _Page(plan)

@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, choose
 from fireteam.game.settings import PASSWORD_VARIABLE, SIDES, Settings
 from fireteam.levels.lookup import read_shipped, shipped_maps, suits
@@ -35,6 +36,7 @@ _NOT_FOR_SERVING = (
 )
 
 
+@checked
 def serve(
     red: TeamSource | None = None,
     blue: TeamSource | None = None,
@@ -134,7 +136,9 @@ class _Host:
         record: Path | None,
     ) -> None:
         self._recordings = _numbered(record) if record else None
-        sources = {side: source for side, source in zip(SIDES, (red, blue), strict=True) if source}
+        sources = {
+            side: source for side, source in zip(SIDES, (red, blue), strict=True) if source is not None
+        }
         self._entrants = {side: identify(source, settings.mode) for side, source in sources.items()}
         for side, entrant in self._entrants.items():
             if entrant.source is None:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from fireteam.bots.plans.learned.model_file import MAX_INPUTS, Input, SenseFit, SenseModel, write_sense
 from fireteam.bots.plans.learned.readings import Reading
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.common.progress import Progress
@@ -40,17 +41,18 @@ _BINS = 10
 File = str | os.PathLike[str]
 
 
+@checked
 def learn_sense(
     out: File,
     *,
     inputs: Sequence[str],
     outcome: str,
     seconds: float,
-    when: str | Sequence[str] = (),
-    primitives: File | Sequence[File] = (),
+    when: Sequence[str] = (),
+    primitives: Sequence[File] = (),
     team: TeamSource | None = None,
-    opponents: TeamSource | Sequence[TeamSource] = (),
-    maps: str | Sequence[str] = (),
+    opponents: Sequence[TeamSource] = (),
+    maps: Sequence[str] = (),
     matches: int = 40,
     jobs: int | None = None,
     force: bool = False,
@@ -66,10 +68,8 @@ def learn_sense(
     """
     path, picture = Path(out), Path(out).with_suffix(".png")
     _check_name(path)
-    question = Question(
-        _several(inputs), outcome, seconds, _several(when), [*map(Path, _several(primitives))]
-    )
-    watches = _arrange(question, team, _several(opponents), _several(maps), matches, settings)
+    question = Question(list(inputs), outcome, seconds, list(when), [*map(Path, primitives)])
+    watches = _arrange(question, team, list(opponents), list(maps), matches, settings)
     refuse_to_replace(path, picture, force=force)
     _require_writable(path)
     played = _collect(watches, jobs, on_progress)
@@ -107,10 +107,6 @@ def learn_sense(
     return model.fit
 
 
-def _several(given: object) -> list[Any]:
-    return list(given) if isinstance(given, list | tuple) else [given]
-
-
 def _check_name(path: Path) -> None:
     is_word = re.fullmatch(r"[A-Za-z]\w*", path.stem, re.ASCII) and len(path.stem) <= MAX_NAME
     if path.suffix.lower() != ".json" or not is_word:
@@ -139,12 +135,12 @@ def _arrange(
             f"there are {len(question.inputs)} inputs", cure=f"Give from 1 to {MAX_INPUTS} senses"
         )
     refuse_repeats(input=question.inputs)
-    if not (isinstance(matches, int) and _FOLDS <= matches <= MAX_MATCHES):
+    if not _FOLDS <= matches <= MAX_MATCHES:
         cure = f"Play from {_FOLDS} to {MAX_MATCHES:,}, since some are held out"
         raise InputError(f"matches cannot be {matches!r}", cure=cure)
     settings = {"minutes": 5, "seed": 1000} | settings
     base = check_settings(settings)
-    if not (isinstance(question.seconds, int | float) and 0 < question.seconds < base.seconds):
+    if not 0 < question.seconds < base.seconds:
         cure = f"Give more than 0 and less than a match, which lasts {base.seconds:g} s"
         raise InputError(f"the outcome cannot be awaited for {question.seconds!r} seconds", cure=cure)
     registry = registry_apart(question.primitives)
@@ -160,7 +156,8 @@ def _arrange(
         raise InputError(
             f"{question.outcome} never comes in {base.mode}, which has no {needed}", cure="Change the mode"
         )
-    team, opponents = team or base.traits.usual_teams[0], opponents or [base.traits.usual_teams[1]]
+    usual = base.traits.usual_teams
+    team, opponents = usual[0] if team is None else team, opponents or [usual[1]]
     for each in (team, *opponents):
         identify(each, base.mode)
     grid = list(itertools.product(opponents, maps or [base.map], range(len(SIDES))))

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place, unknown
 from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.game.modes.catalogue import GAME_MODES
@@ -52,6 +53,7 @@ class LearnedStrategy:
         return dict(vars(self))
 
 
+@checked
 def learn_strategy(
     recordings: Named | Iterable[Named],
     out: Named | None = None,

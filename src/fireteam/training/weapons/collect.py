@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fireteam.bots.combat.weapons import Choice, choice_name
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError
 from fireteam.common.progress import Progress
 from fireteam.game.rules import Rules
 from fireteam.isolation.workers import count_workers, run_all
+from fireteam.loading.lineup import TeamSource
 from fireteam.match.match import Match
 from fireteam.training.weapons.drill import Drill, Trainee, practise
 from fireteam.training.weapons.sample_log import SampleLog
@@ -34,12 +36,13 @@ class Collection(NamedTuple):
     matches: int  # played by this call
 
 
+@checked
 def collect_samples(
     out: str | os.PathLike[str],
     *,
     world: str = "arena",
     maps: Sequence[str] = (),
-    opponent: str = "stock@5",
+    opponent: TeamSource = "stock@5",
     skill: int | None = None,
     shots: int | None = None,
     hits: bool = False,
@@ -105,7 +108,7 @@ def fire_modes(rules: Rules, primary: bool) -> list[Choice]:
     ]
 
 
-def _try_out(enemy: str, settings: list[dict[str, Any]]) -> tuple[Rules, list[str], str]:
+def _try_out(enemy: TeamSource, settings: list[dict[str, Any]]) -> tuple[Rules, list[str], str]:
     """Bad input shows before the file is touched. Gives the rules, the maps' names and the enemy's."""
     names = []
     for each in settings:

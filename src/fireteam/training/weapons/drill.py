@@ -13,6 +13,7 @@ from fireteam.bots.combat.weapons import Choice
 from fireteam.game.orders import Order
 from fireteam.game.overview import Fired, Hurt, Overview
 from fireteam.geometry.vec import Vec
+from fireteam.loading.lineup import TeamSource
 from fireteam.match.match import Match
 
 _STINT = (6.0, 24.0)  # seconds with one weapon: the least, and the most if the enemy stays in sight
@@ -22,7 +23,7 @@ _LANDING = 4.0  # seconds before the end from which a projectile may never be se
 
 class Drill(NamedTuple):
     number: int
-    enemy: str
+    enemy: TeamSource
     settings: dict[str, Any]
     shares: dict[Choice, float]  # of the match's time
 

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from fireteam.bots.combat.choosers import WeaponModel, model_for, model_paths
 from fireteam.bots.combat.model_file import Model, read_model
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.training.weapons import drawings
@@ -22,6 +23,7 @@ _USAGE_MINUTES = 10
 _USAGE_ENEMY = "stock"
 
 
+@checked
 def plot_weapons(
     model: str | os.PathLike[str],
     out: str | os.PathLike[str],

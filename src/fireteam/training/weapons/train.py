@@ -10,6 +10,7 @@ import numpy as np
 from fireteam.bots.combat.model_file import Model, WeaponNetwork, scales_of, write_model
 from fireteam.bots.combat.model_inputs import INPUTS
 from fireteam.bots.combat.weapons import Choice, choice_name
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.files import refuse_to_replace
 from fireteam.common.progress import Progress
@@ -34,6 +35,7 @@ class Fit(NamedTuple):
     constant_error: float  # of always guessing the mean
 
 
+@checked
 def train_weapons(
     samples: str | os.PathLike[str],
     out: str | os.PathLike[str],
