@@ -96,6 +96,7 @@ def type_name(annotation):
 
 def signature(name, node, width=1000):
     parameters = re.sub(r"^(self|cls)\b(, )?", "", ast.unparse(node.args)).replace("=", " = ")
+    parameters = re.sub(r"Annotated\[(\w+), Meta\([^)]*\)\]", r"\1", parameters)
     returns = f" -> {type_name(node.returns)}" if node.returns and node.name != "__init__" else ""
     if len(name + parameters + returns) > width:
         parameters = "".join(f"\n    {each}," for each in re.split(r", (?![^[(]*[])])", parameters)) + "\n"

@@ -78,6 +78,8 @@ ROWS = {
     ),
     "A weapon model": "neural.model_files: MAX_BYTES",
     "Fire modes, in either": "bots.combat.model_file: MAX_NETWORKS neural.model_files: MAX_NAME",
+    "A policy": "neural.model_files: MAX_BYTES rl.policy_file: MAX_LAYERS MAX_HOLD",
+    "A training": "rl.training.checkpoint: MAX_MATCHES MAX_WIDTH MAX_BYTES MAX_POOL",
     "A learned sense": (
         "neural.model_files: MAX_BYTES bots.plans.learned.model_file: MAX_INPUTS "
         "bots.plans.learned.readings: MAX_TEXT training.senses.learn: MAX_MATCHES"

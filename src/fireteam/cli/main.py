@@ -24,6 +24,7 @@ from fireteam.cli import (
     study,
     teams,
     tournament,
+    train,
     tune,
     weapons,
 )
@@ -62,6 +63,7 @@ app.command()(tournament.tournament)
 app.command()(report.report)
 app.command()(grade.grade)
 app.command()(tune.tune)
+app.command()(train.train)
 app.command()(study.study)
 app.command()(studio.studio)
 app.command()(export.export)

@@ -8,16 +8,28 @@ from fireteam.common.errors import install_extra
 from fireteam.rl.interface import Interface
 from fireteam.rl.layout import ACTIONS, OBSERVATION
 from fireteam.rl.policy import PolicyBot
+from fireteam.rl.policy_file import Policy
 
 if TYPE_CHECKING:
     from fireteam.rl.batch import batch_env
     from fireteam.rl.parallel import parallel_env
     from fireteam.rl.single import single_env
+    from fireteam.rl.training.run import train
 
-__all__ = ["ACTIONS", "OBSERVATION", "Interface", "PolicyBot", "batch_env", "parallel_env", "single_env"]
+__all__ = [
+    "ACTIONS",
+    "OBSERVATION",
+    "Interface",
+    "Policy",
+    "PolicyBot",
+    "batch_env",
+    "parallel_env",
+    "single_env",
+    "train",
+]
 
 # Loaded on first use, so that a trained policy plays without the extra.
-_HOMES = {"batch_env": "batch", "parallel_env": "parallel", "single_env": "single"}
+_HOMES = {"batch_env": "batch", "parallel_env": "parallel", "single_env": "single", "train": "training.run"}
 _IDS = {
     "Fireteam-v0": "ctf",
     "FireteamDuel-v0": "dm",

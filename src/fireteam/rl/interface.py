@@ -74,7 +74,7 @@ class Shape:
         self.width = len(self.interface.observation)
         self.first_own = self.width - self.interface.observed
         self.sizes = tuple(map(len, self.interface.actions.values()))
-        self._spans = [slice(*each) for each in pairwise(accumulate(self.sizes, initial=0))]
+        self.spans = [slice(*each) for each in pairwise(accumulate(self.sizes, initial=0))]
 
     @cached_property
     def cure(self) -> str:
@@ -98,7 +98,7 @@ class Shape:
         return parts
 
     def split(self, flat: NDArray[np.int8]) -> Mask:
-        return tuple([flat[span] for span in self._spans])
+        return tuple([flat[span] for span in self.spans])
 
     def own_numbers(self, bot: Bot) -> NDArray[np.float32]:
         assert self.interface.observe

@@ -85,6 +85,7 @@ SHIPPED = {
     "neural": Entry(
         _FOLDER / "neural.py", (None,), "The same bot, choosing by expected damage a second", _FIGHTS
     ),
+    "learned": Entry(_FOLDER / "learned" / "team.py", ("flags",), "A neural policy, trained by self-play"),
     "ace": Entry(
         _FOLDER / "ace" / "team.toml",
         _ANY,

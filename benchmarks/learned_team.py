@@ -1,0 +1,49 @@
+"""`learned` against four shipped teams, on the maps that it trained on and on maps that it never saw.
+
+    python benchmarks/learned_team.py [OPPONENT ...] [--team FILE] [--seeds N] [--world openarena] [--jobs N]
+
+Matches last 10 minutes, five a side at skill 5, and every seed is played from both sides.
+The held-out maps are OpenArena's, the same that are held out from `ace`.
+"""
+
+import argparse
+
+from ace import HELD_OUT
+
+import fireteam as ft
+from fireteam.stats import intervals
+
+TRAINED = ("ramparts", "boilerworks", "badlands")
+
+
+def row(opponent, name, matches):
+    series = ft.Series(matches)
+    pairs = zip(matches[::2], matches[1::2], strict=True)
+    decided = [won for pair in pairs if (won := [match.lead > 0 for match in pair if match.lead])]
+    scored = sum(match.result.score[match.side] for match in matches) / len(matches)
+    cells = (
+        *(opponent, name, f"{series.wins}-{series.draws}-{series.losses}"),
+        f"{intervals.grouped_share(decided):.0%}" if decided else "",
+        *(f"{scored:.1f} : {scored - series.mean_lead.value:.1f}", f"{series.mean_lead:+.1f}"),
+    )
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("opponents", nargs="*", default=["stock", "rush", "posh", "ace"])
+    parser.add_argument("--team", default="learned")
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--world", default="arena")
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
+    maps = (TRAINED if options.world == "arena" else ()) + HELD_OUT["ctf"]
+    settings = {"maps": maps, "seeds": options.seeds, "world": options.world, "jobs": options.jobs}
+    for opponent in options.opponents:
+        matches = ft.play_series(options.team, opponent, minutes=10, **settings).matches
+        for name, among in {"all": maps, "held out": HELD_OUT["ctf"], **{it: [it] for it in maps}}.items():
+            row(opponent, name, [match for match in matches if match.result.map in among])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Train a team by self-play."""

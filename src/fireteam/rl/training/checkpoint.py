@@ -1,0 +1,63 @@
+"""All that a training needs to go on. It is MessagePack, since Stable-Baselines3's own files hold pickles."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from fireteam.common.errors import InputError, Place
+from fireteam.common.files import read_bytes
+from fireteam.neural.model_files import Count
+
+LABEL, VERSION = "fireteam checkpoint", 1
+MAX_BYTES = 100_000_000
+MAX_POOL = 16
+MAX_MATCHES = 1024
+MAX_WIDTH = 384  # a wider policy would not fit the limit on its file
+AGAIN = "Choose another folder, or pass --force to start again"
+
+
+class TrainingPoint(msgspec.Struct, forbid_unknown_fields=True):
+    """One point of the learning curves."""
+
+    steps: Count  # decisions of single players
+    seconds: float  # of real time
+    reward: float  # of a player in a game minute, since the point before
+    entropy: float  # of its choices, in nats. It falls as the policy makes up its mind
+    explained: float  # the share of the variance of returns that the critic explains
+    leads: dict[str, float] = {}  # the mean against each opponent, where they were played
+
+
+class Checkpoint(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    format: str = LABEL
+    version: int = VERSION
+    recipe: dict[str, Any]  # whatever decides the course of the training
+    points: list[TrainingPoint] = []
+    # Little-endian float32, in the order of the network's parameters.
+    weights: bytes = b""
+    moments: tuple[bytes, bytes] = b"", b""  # Adam's two
+    updates: Count = 0  # that Adam has made
+    pool: Annotated[list[bytes], Meta(max_length=MAX_POOL)] = []  # past actors, layer by layer
+
+    @property
+    def steps(self) -> int:
+        return self.points[-1].steps if self.points else 0
+
+
+class _Label(msgspec.Struct):
+    format: str
+    version: int
+
+
+def read_checkpoint(path: Path) -> Checkpoint:
+    data = read_bytes(path, MAX_BYTES)
+    try:
+        label = msgspec.msgpack.decode(data, type=_Label)
+        if (label.format, label.version) != (LABEL, VERSION):
+            raise InputError(f"this is not a checkpoint of version {VERSION}", Place(str(path)), AGAIN)
+        return msgspec.msgpack.decode(data, type=Checkpoint)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError("the checkpoint is damaged", Place(str(path)), AGAIN) from None
