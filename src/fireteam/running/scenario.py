@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from fireteam.bots.bot import Bot, Where
 from fireteam.common.arguments import checked, take
-from fireteam.common.errors import InputError, choose
+from fireteam.common.errors import ArgumentError, InputError, choose
 from fireteam.game.modes.mode import GameMode
 from fireteam.game.percept import Self as State
 from fireteam.game.settings import SIDES
-from fireteam.geometry.places import as_number, as_point
+from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Vec
 from fireteam.levels.standing import standing_at
 from fireteam.loading.lineup import TeamSource
@@ -99,14 +99,16 @@ class Scenario:
         limits = (1, self.rules.max_health), (0, self.rules.max_armor), (0, self.rules.max_adrenaline)
         vitals = {"health": health, "armor": armor, "adrenaline": adrenaline}
         for (name, value), (least, most) in zip(vitals.items(), limits, strict=True):
-            if value is not None and not (least <= as_number(value, name) <= most and value == int(value)):
+            if value is not None and not (
+                least <= take(name, value, float) <= most and float(value).is_integer()
+            ):
                 raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
         if at is None and state is None:
             raise InputError("the bot is dead", cure="Give a place, to bring it back there")
         position = state.position if state and at is None else self._standing(at)
         if at is not None or facing is not None:
-            cheats.place(id, position, None if facing is None else (as_point(facing) - position).yaw)
-        cheats.set_vitals(id, *(None if value is None else int(value) for value in vitals.values()))
+            cheats.place(id, position, None if facing is None else (_point(facing) - position).yaw)
+        cheats.set_vitals(id, *(None if value is None else int(float(value)) for value in vitals.values()))
 
     @checked
     def give(self, bot: Bot | str, *item_types: str) -> None:
@@ -187,4 +189,11 @@ class Scenario:
         return bot.id if isinstance(bot, Bot) else ids[choose("bot", bot, ids)]
 
     def _standing(self, place: object) -> Vec:
-        return standing_at(self.level, self.rules.movement, place)
+        return standing_at(self.level, self.rules.movement, _point(place))
+
+
+def _point(place: object) -> Vec:
+    try:
+        return as_point(place)
+    except (TypeError, ValueError) as error:
+        raise ArgumentError(str(error)) from None
