@@ -65,6 +65,16 @@ def test_a_client_that_never_reads_is_dropped_and_delays_nobody(site, monkeypatc
     assert any("does not read" in line for line in site.log)
 
 
+def test_a_client_that_is_behind_misses_batches_but_no_news_and_then_plays_on(site):
+    control, slow = site.control(), site.bot("Slow")
+    link = site.listener.game.bot_sessions[0].wire
+    link.send_bytes(b"ALIVE {Filler " + b"x" * 2_000_000 + b"}\r\n")  # more than the system's buffers hold
+    site.after(control, 3, f"KILL {{Id {slow.id}}}")
+    missed = slow.say()
+    assert {"DIE", "SPW"} <= {*missed.names} and not {"BEG", "SLF", "END", "UPD"} & {*missed.names}
+    assert len(site.after(slow, 1).all("END")) == 4
+
+
 @pytest.mark.parametrize(("password", "missing"), [("", "command"), ("secret", "password")])
 def test_a_client_that_never_begins_is_dropped(monkeypatch, password, missing):
     monkeypatch.setattr(session, "SILENCE_SECONDS", -1.0)

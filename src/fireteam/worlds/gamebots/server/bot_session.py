@@ -85,11 +85,13 @@ class RemoteBot:
         due = beat != self._beat or self._reporter.just_spawned or self._served.world.over
         if due and not self._configuration.synchronous_off:
             self._beat, self._reporter.just_spawned = beat, False
-            self._wire.send_bytes(self._viewer.batch(percept))
+            send = self._wire.send_bytes if self._served.world.over else self._wire.offer
+            send(self._viewer.batch(percept))
             self._show(self._viewer.heard)
         if now >= self._update_at - SOON:
             self._update_at, me = now + every / _UPDATES_A_BATCH, percept.me
-            self._wire.send(m.UPD(loc=me.position, rot=self.body.rotation(me), vel=me.velocity))
+            update = m.UPD(loc=me.position, rot=self.body.rotation(me), vel=me.velocity)
+            self._wire.offer(self._wire.dialect.encode([update]))
 
     def greet_while_waiting(self) -> None:
         """With one batch, since Pogamut starts a team's next bot only when the last has had its first."""

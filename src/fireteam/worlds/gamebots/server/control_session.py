@@ -29,7 +29,7 @@ class ControlSession(Session):
             if self._export is None:
                 self.wire.send(m.ALIVE(time=now))
             else:
-                self.wire.send_bytes(control_batch(self.served, self._shows))
+                self.wire.offer(control_batch(self.served, self._shows))
 
     def _shows(self, player: ServedPlayer) -> bool:
         assert self._export is not None

@@ -52,7 +52,7 @@ class ObserverSession(Session):
         if now >= self._next_at - SOON and any(self._parts.values()):
             self._next_at = now + self._every
             parts = (self._part(part, False) for part, wanted in self._parts.items() if wanted)
-            self.wire.send_bytes(b"".join([_encode([m.BEG(time=now)]), *parts, _encode([m.END(time=now)])]))
+            self.wire.offer(b"".join([_encode([m.BEG(time=now)]), *parts, _encode([m.END(time=now)])]))
 
     def _shake_hands(self) -> None:
         self.wire.send(m.SHS(), self.game.info())

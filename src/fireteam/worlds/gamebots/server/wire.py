@@ -12,11 +12,11 @@ from fireteam.worlds.gamebots.protocol.ports import LAST_PORT
 from fireteam.worlds.gamebots.protocol.values import Command, Message
 
 MOST_UNSENT = 8_000_000  # bytes
-STALL_SECONDS = 30.0  # for which a client may leave its messages unread
+STALL_SECONDS = 600.0  # for which a client may not read. Pogamut takes minutes to start on a large level
 MOST_RUBBISH = 20  # lines in a row that are not of the protocol's form
 
 _CONGESTED = 256_000  # bytes unsent, above which a client's commands wait
-_BUSY = 32_000  # bytes unsent, above which it misses chat
+_BUSY = 32_000  # bytes unsent, above which it misses batches and chat
 _SYSTEM_BUFFER = 128_000  # bytes; the system's own choice can hide minutes of unread messages
 _READ = 16_384  # bytes at a time
 _LINGER_SECONDS = 2.0  # for the last words to leave
@@ -81,7 +81,7 @@ class Wire:
             self._unsent += data
 
     def offer(self, data: bytes) -> None:
-        """For what other clients say, with which they could otherwise bury this one."""
+        """For what would bury a client that is behind: chat, and batches, which the next one outdates."""
         if len(self._unsent) < _BUSY:
             self.send_bytes(data)
 
