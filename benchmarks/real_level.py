@@ -2,7 +2,7 @@
 
 python benchmarks/real_level.py CTF-Lostfaith.obj [level] [speed] [alone] [posh] [posh-thesis]
 
-`level` makes the graph afresh. A team plays the thesis's 36 matches.
+`level` makes the graph afresh. A team plays the thesis's 36 matches, or 18 with `--against`.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from fireteam.studies.ctf import thesis_scores as thesis
 from fireteam.studies.ctf.setting import SETTINGS
 from fireteam.studies.evidence import summary
 
+STANDS_FOR = dict(zip(("stock", "loners"), thesis.OPPONENTS, strict=True))
 RAISED = 50.0  # units; the server's table also counts a pair that is clear with both ends this much higher
 
 
@@ -72,8 +73,8 @@ def alone(path):
             print(f"{team} alone as {side}: {result.score[side]} captures in 5 minutes")
 
 
-def matches(path, team):
-    for opponent, real in zip(("stock", "loners"), thesis.OPPONENTS, strict=True):
+def matches(path, team, opponents):
+    for opponent in opponents:
         games, stuck = [], {team: [], opponent: []}
         for skill, seed, side in (
             (k, n, s) for k in thesis.SKILLS for n in range(3) for s in ("red", "blue")
@@ -87,7 +88,7 @@ def matches(path, team):
             for each, name in teams.items():
                 seconds = [player.stuck_seconds for player in result.players if player.side == each]
                 stuck[name].append(sum(seconds) / len(seconds) / result.game_seconds)
-        ours, theirs = Record(games), thesis.MATCHES.where(map="Lostfaith", opponent=real)
+        ours, theirs = Record(games), thesis.MATCHES.where(map="Lostfaith", opponent=STANDS_FOR[opponent])
         print(f"{team} against {opponent}: {summary(ours.pairs)}")
         print(f"    the thesis: {summary(theirs.pairs, intervals=False)}")
         for part in ({}, *({"skill": skill} for skill in thesis.SKILLS), {"side": "red"}, {"side": "blue"}):
@@ -103,10 +104,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("path")
     parser.add_argument("parts", nargs="*", default=["level", "speed", "alone", "posh", "posh-thesis"])
+    parser.add_argument("--against", choices=STANDS_FOR)
     options = parser.parse_args()
     measures = {"level": level, "speed": speed, "alone": alone}
     for part in options.parts:
         if part in measures:
             measures[part](options.path)
         else:
-            matches(options.path, part)
+            matches(options.path, part, [options.against] if options.against else STANDS_FOR)
