@@ -8,11 +8,13 @@ import zlib
 import numpy as np
 from support.map_drawing import FLOOR, SPAWN, box, entity, world
 from support.map_making import ROOM, RULES
+from support.mesh_making import POINTS, write_level
 from support.quake_files import QUAKE, thing, yard
 from support.quake_files import box as solid
 
 from fireteam.levels import catalogue
 from fireteam.levels.check import measure
+from fireteam.levels.mesh.reader import read_mesh
 from fireteam.levels.quake.game_maps import find_files
 from fireteam.levels.quake.real_level import load_native_level
 from fireteam.levels.quake.translate import translate
@@ -51,6 +53,24 @@ FURNISHED = yard(
 SMALL = ROOM + "spawns = [{ at = [0, 0, 0] }]\npads = [{ at = [200, 0, 0], to = [-300, 0, 0], arc = 50 }]\n"
 
 
+MESH = b"# a floor\nv -30 -0.6 -30\nv 30 -0.6 -30\nv 30 -0.6 \\\n30\nv -30 -0.6 30\nf 1/1/1 2//1 3 -1\n"
+NAV_POINTS = {
+    "map": "CTF-Yard",
+    "navpoints": [
+        *POINTS,
+        *(["InventorySpot0", 0, 0, 43], ["InventorySpot1", -500, 0, 43], ["ControlPoint0", 0, 400, 43]),
+        *(["JumpPad0", 300, 0, 43], ["Teleporter0", -300, 300, 43], ["Teleporter1", 300, 300, 43]),
+        ["LiftCenter0", 0, -300, 243],
+    ],
+    "links": [["LiftCenter0", "InventorySpot0"]],
+    "items": {"InventorySpot0": "minigun"},
+    "teams": {"PlayerStart0": "red"},
+    "yaws": {"Teleporter1": 90},
+    "targets": {"JumpPad0": "InventorySpot0", "Teleporter0": "Teleporter1", "Teleporter1": "Teleporter0"},
+    "deadly_below": -99,
+}
+
+
 def map_user(read):
     def use(path):
         low, high = read(path).stage.solid.bounds
@@ -60,6 +80,19 @@ def map_user(read):
             map = arena_map(str(path))
             json.dumps(measure(map), allow_nan=False)
             map_problems(map)
+
+    return use
+
+
+def mesh_user(suffix):
+    """The file under test takes the place of one of a sound level's four."""
+
+    def use(path):
+        data = path.read_bytes()
+        (folder := path.parent / "level").mkdir(exist_ok=True)
+        mesh = write_level(folder)
+        mesh.with_suffix(suffix).write_bytes(data)
+        read_mesh(mesh, RULES.movement, RULES.items)
 
     return use
 

@@ -2,7 +2,7 @@
 
 import json
 
-from fuzz import mutations
+from fuzz import maps, mutations
 from fuzz.languages import SCRIPT, domain_seeds, use_domain, use_plan, use_script
 from fuzz.maps import DRAWN, FURNISHED, QUAKE_DRAWN, SMALL, map_user, pk3_seeds, translated, use_aas, use_pk3
 from fuzz.protocols import gamebots_seeds, gamebots_user, openarena_seeds, use_openarena
@@ -43,6 +43,10 @@ TARGETS = {
         ".map",
         lambda: [DRAWN.encode(), QUAKE_DRAWN.encode()],
         ("levels.trenchbroom",),
+    ),
+    "mesh": Target(maps.mesh_user(".obj"), ".obj", lambda: [maps.MESH], ("levels.mesh",)),
+    "nav-points": Target(
+        maps.mesh_user(".json"), ".json", lambda: [json.dumps(maps.NAV_POINTS).encode()], ("levels.mesh",)
     ),
     "bsp": Target(map_user(translated), ".bsp", lambda: [FURNISHED], ("levels.quake",), mutations.bsp),
     "aas": Target(

@@ -187,7 +187,8 @@ def test_pads_teleporters_and_lifts_are_made_from_their_points(tmp_path):
 
 def test_a_file_from_a_modelling_tool_reads_like_a_bare_one(tmp_path):
     text = (
-        "# Blender 4.2\nmtllib level.mtl\no Plane\nv -1 0 -1 0.5 0.5 0.5\nv 1 0 -1\n\tv  1 0 1 # a corner\n"
+        "mtllib level.mtl\no Plane\n# From C:\\maps\\\nv -1 0 -1 0.5 0.5 0.5\n"
+        "v 1 0 -1\n\tv  1 0 1 # a corner\n"
         "v -1e0 0.5 \\\n1\nvn 0 1 0\nvt 0 0\ns off\nusemtl Grass\nf 1/1/1 2//1 3/1 4\nl 1 2\n"
     )
     assert obj.parse_triangles(text, tmp_path, 10.0, Vec(1, 2, 3)).tolist() == [
@@ -203,6 +204,11 @@ def test_a_point_in_the_air_is_left_out_and_a_change_of_a_companion_is_noticed(t
     assert arena_map(str(tmp_path / "level.obj")).layout.left_out == [
         f"{path}:2: PathNode0 is at (0, 0, 900), where nobody can stand"
     ]
+
+
+def test_a_link_to_an_unknown_point_is_listed_as_left_out(tmp_path):
+    (note,) = load(tmp_path, links=[["PlayerStart0", "PlayerStrat1"]]).layout.left_out
+    assert "such as 'PlayerStrat1'" in note
 
 
 SQUARE = "v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\n"
@@ -224,7 +230,8 @@ SQUARE = "v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\n"
         (".obj", "", "no faces"),
         (".obj", "v 0 0 0\nv 9 0 0\nv 9 9 0\nf 1 2 3", "no floor"),
         (".obj", "v 0 0\n", "level.obj:1: a vertex needs three numbers"),
-        (".obj", "v 0 nan 0\n", "level.obj:1:"),
+        (".obj", "v 0 \\\n0 0\nv 0 nan 0\n", "level.obj:3: a vertex needs three finite"),
+        (".obj", SQUARE + "f" + " 1" * 200 + " 9", "level.obj:5: the mesh has more triangles"),
         (".obj", SQUARE + "f 1 2", "level.obj:5: a face needs three"),
         (".obj", SQUARE + "f 0 1 2", "level.obj:5: the face names a vertex"),
         (".obj", SQUARE + "f 1 2 5", "level.obj:5: the face names a vertex"),
@@ -236,6 +243,20 @@ SQUARE = "v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\n"
         ),
         (".json", "{\n,", "level.json:2:1: this is not JSON"),
         (".json", "[" * 100_000, "not a file of nav points"),
+        (".json", "9" * 5000, "not a file of nav points"),
+        (".json", SAMPLE.replace('"PlayerStart1": "red"', '"PlayerStart0": "red"'), "has two entries"),
+        (".json", SAMPLE.replace("InventorySpot5", "Hütte"), "'Hütte' is no id"),
+        (".json", SAMPLE.replace('"line_of_sight": []', '"deadly_below": 99'), "lower than `deadly_below`"),
+        (
+            ".json",
+            SAMPLE.replace("InventorySpot", "ControlPoint").replace("0, -200", "0, -150"),
+            "level.json:7: ControlPoint5 is within 200 of ControlPoint4",
+        ),
+        (
+            ".json",
+            json.dumps({"navpoints": POINTS + [[f"PathNode{n}", n / 9, 0, 43] for n in range(1100)]}),
+            "more pairs of places than the limit of 500,000",
+        ),
         (".json", '{"version": 2}', "of version 2"),
         (".json", '{"navpoints": [["a", 1, 2]]}', "$.navpoints[0]"),
         (".json", '{"navpoints": []}', "no spawns"),
@@ -254,7 +275,7 @@ SQUARE = "v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\n"
 def test_bad_input_is_refused_with_its_cause(tmp_path, monkeypatch, suffix, text, message):
     monkeypatch.setattr(obj, "MAX_TRIANGLES", 100)
     path = write_level(tmp_path)
-    path.with_suffix(suffix).unlink() if text is None else path.with_suffix(suffix).write_text(text)
+    path.with_suffix(suffix).unlink() if text is None else path.with_suffix(suffix).write_text(text, "utf-8")
     with pytest.raises(InputError, match=re.escape(message)):
         arena_map(str(path))
 

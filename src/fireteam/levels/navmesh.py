@@ -14,8 +14,6 @@ from fireteam.levels.generate.floor import MAX_CELLS, MAX_COLUMNS
 from fireteam.levels.generate.prover import Prover
 from fireteam.levels.graph import Indices
 from fireteam.levels.level import Map
-from fireteam.physics.state import WALK
-from fireteam.physics.trials import find_floors
 
 _MARGIN = 1000.0  # units around the graph within which floor is looked for
 _LONGEST_SIDE = 20  # squares. Planners measure between polygons' middles, which long ones make misleading
@@ -62,10 +60,8 @@ def _survey(map: Map, prover: Prover) -> tuple[Table, float]:
     spacing = body.radius if fine else 2 * body.radius
     # Between the graph's own columns, since a node on a polygon's edge lies in two.
     xs, ys = (np.arange(low[i] // spacing + 0.5, math.ceil(high[i] / spacing)) * spacing for i in (0, 1))
-    columns = np.empty((len(xs), len(ys), 4))
-    columns[..., 0], columns[..., 1], columns[..., 2], columns[..., 3] = xs[:, None], ys, top, bottom
-    floors = np.empty((8 * MAX_CELLS, 3))  # twice what a map with a graph can have
-    return floors[: find_floors(*prover.arrays, columns.reshape(-1, 4), floors)], spacing
+    most = 8 * MAX_CELLS  # twice what a map with a graph can have
+    return prover.floors(xs, ys, top, bottom, most), spacing
 
 
 def _neighbours(points: Table, spacing: float, prover: Prover) -> Indices:
@@ -79,8 +75,7 @@ def _neighbours(points: Table, spacing: float, prover: Prover) -> Indices:
         starts = starts[firsts]
         a, b = points[starts], points[ends]
         good = np.abs(a[:, 2] - b[:, 2]) <= prover.movement.step_height
-        a, b = a[~good], b[~good]  # a ramp, or a ledge?
-        good[~good] = np.isfinite(prover.seconds(WALK, a, b) + prover.seconds(WALK, b, a))
+        good[~good] = prover.walks_both_ways(a[~good], b[~good])  # a ramp, or a ledge?
         beside[way, starts[good]], beside[back, ends[good]] = ends[good], starts[good]
     return beside
 

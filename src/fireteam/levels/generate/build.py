@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fireteam.common.errors import InputError
+from fireteam.common.errors import InputError, Place
 from fireteam.levels.generate.floor import Floor
 from fireteam.levels.generate.leaps import add_by_hand, add_devices, add_leaps, add_likely, remove_by_hand
 from fireteam.levels.generate.prover import Prover
-from fireteam.levels.generate.walks import Walks
+from fireteam.levels.generate.walks import Walks, refuse_crowds
 from fireteam.levels.graph import Graph
 from fireteam.levels.layout import Layout
 
@@ -15,7 +15,9 @@ def build_graph(layout: Layout) -> Graph:
     """Every landmark becomes a node, and every link has been run by the movement code."""
     prover = Prover(layout.stage)
     landmarks = np.array(list(dict.fromkeys(landmark.position for landmark in layout.landmarks)))
-    draft = Walks(Floor(layout, prover), prover, landmarks, layout.signs).build()
+    floor = Floor(layout, prover)
+    refuse_crowds(landmarks, floor.spacing, Place(layout.landmarks[0].place.file))
+    draft = Walks(floor, prover, landmarks, layout.signs).build()
     add_leaps(draft, prover)
     add_devices(draft, prover, layout.stage)
     if layout.likely_links:

@@ -17,8 +17,6 @@ from fireteam.levels.generate.prover import Prover
 from fireteam.levels.graph import Indices
 from fireteam.levels.layout import Layout
 from fireteam.levels.terrain import Terrain
-from fireteam.physics.state import WALK
-from fireteam.physics.trials import find_floors
 
 # These keep the making of a graph to about a minute.
 MAX_COLUMNS = 1_000_000  # of the grid; about 50,000 units square for the arena's body
@@ -91,8 +89,7 @@ class Floor:
         found[found == len(self.cells)] = -1
         rise = np.abs(self.cells[found, 2] - self.cells[:, 2])
         steep = np.flatnonzero((found >= 0) & (rise > prover.movement.step_height))  # a ramp, or a ledge?
-        a, b = self.cells[steep], self.cells[found[steep]]
-        found[steep[np.isinf(prover.seconds(WALK, a, b) + prover.seconds(WALK, b, a))]] = -1
+        found[steep[~prover.walks_both_ways(self.cells[steep], self.cells[found[steep]])]] = -1
         return np.asarray(found, dtype=np.int64)
 
 
@@ -117,12 +114,9 @@ def _survey(layout: Layout, prover: Prover, spacing: float) -> Table:
         raise InputError(cause, place, "Bring its highest and lowest parts nearer together")
     # Starting inside the topmost brushes keeps the outside of a roof out of the graph.
     top = max(high[2], *(landmark.position.z + 1.0 for landmark in layout.landmarks))
-    columns = np.empty((len(xs), len(ys), 4))
-    columns[..., 0], columns[..., 1], columns[..., 2], columns[..., 3] = xs[:, None], ys, top, low[2]
-    floors = np.empty((MAX_CELLS + 1, 3))
-    count = find_floors(*prover.arrays, columns.reshape(-1, 4), floors)
-    if not count:
+    floors = prover.floors(xs, ys, top, low[2], MAX_CELLS + 1)
+    if not len(floors):
         raise InputError("the map has no floor wide enough to walk on", place)
-    if count > MAX_CELLS:
+    if len(floors) > MAX_CELLS:
         raise InputError(f"more floor than the limit of {MAX_CELLS * spacing**2:,.0f} square units", place)
-    return floors[:count].copy()
+    return floors

@@ -81,6 +81,15 @@ class Prover:
                     column[rest] = proved
         return best
 
+    def floors(self, xs: Table, ys: Table, top: float, bottom: float, most: int) -> Table:
+        """Up to `most` places to stand, in the columns of a grid."""
+        columns, found = np.empty((len(xs), len(ys), 4)), np.empty((most, 3))
+        columns[..., 0], columns[..., 1], columns[..., 2], columns[..., 3] = xs[:, None], ys, top, bottom
+        return found[: trials.find_floors(*self.arrays, columns.reshape(-1, 4), found)].copy()
+
+    def walks_both_ways(self, a: Table, b: Table) -> NDArray[np.bool_]:
+        return np.isfinite(self.seconds(WALK, a, b) + self.seconds(WALK, b, a))
+
     def landings(self, points: Table) -> Table:
         """Where bodies let go at `points` come down, leaving out those that die."""
         points = points.astype(np.float64)

@@ -4,12 +4,15 @@ import numpy as np
 from scipy import spatial
 from scipy.sparse import csgraph
 
+from fireteam.common.errors import InputError, Place
 from fireteam.geometry.solid import Table
 from fireteam.levels.generate.draft import Draft, DraftLink
 from fireteam.levels.generate.floor import Floor
 from fireteam.levels.generate.prover import Prover
 from fireteam.levels.graph import Indices
 from fireteam.physics.state import WALK
+
+MAX_PAIRS = 500_000  # of landmarks within a walk of each other
 
 # Lengths are in cells.
 _COVER = 6.0  # along the floor from any cell to its waypoint
@@ -19,6 +22,14 @@ _LONGEST_WALK = 13.0
 _DETOUR = 1.25  # how many times the way over the floor a route between neighbours may be
 _RIM_COST = 1.35  # times its length, for a walk that brushes a wall or a ledge
 _MENDING_ROUNDS = 8
+
+
+def refuse_crowds(landmarks: Table, spacing: float, place: Place) -> None:
+    """Before a walk is tried between every two that are near."""
+    index, reach = spatial.KDTree(landmarks), _LONGEST_WALK * spacing
+    if (index.count_neighbors(index, reach) - len(landmarks)) // 2 > MAX_PAIRS:
+        cause = f"more pairs of places than the limit of {MAX_PAIRS:,} are under {reach:.0f} units apart"
+        raise InputError(cause, place, "Spread them out, or leave some out")
 
 
 class Walks:

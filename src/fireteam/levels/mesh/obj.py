@@ -16,7 +16,8 @@ MAX_BYTES = 32_000_000
 MAX_TRIANGLES = 200_000
 MAX_VERTICES = 3 * MAX_TRIANGLES
 
-_ROW = re.compile(r"^[ \t]*([vf])[ \t]+([^#\n]*)", re.MULTILINE)
+# Some tools break long lines with a backslash.
+_ROW = re.compile(r"^[ \t]*([vf])[ \t]+((?:[^#\n\\]+|\\\n?)*+)", re.MULTILINE)
 _LESS = "Leave out decoration, or simplify the mesh"
 
 
@@ -37,17 +38,22 @@ def parse_triangles(text: str, path: Path, scale: float, centre: Vec) -> Table:
     def error(row: re.Match[str], cause: str, cure: str = "") -> InputError:
         return InputError(cause, Place(str(path), text.count("\n", 0, row.start()) + 1), cure)
 
-    text = text.replace("\\\n", "  ")  # some tools break long lines
     vertices: list[tuple[float, float, float]] = []
     corners: list[tuple[int, int, int]] = []
     faces: list[re.Match[str]] = []  # of each triangle
     for row in _ROW.finditer(text):
-        words = row[2].split()
+        words = row[2].replace("\\\n", " ").split(maxsplit=MAX_TRIANGLES + 2)
+        if row[1] == "f" and len(corners) + len(words) - 2 > MAX_TRIANGLES:
+            raise error(row, f"the mesh has more triangles than the limit of {MAX_TRIANGLES:,}", _LESS)
+        if row[1] == "v" and len(vertices) == MAX_VERTICES:
+            raise error(row, f"the mesh has more vertices than the limit of {MAX_VERTICES:,}", _LESS)
         try:
             if row[1] == "v":
                 x, z, y = map(float, words[:3])
                 vertices.append((x * scale + centre.x, y * scale + centre.y, z * scale + centre.z))
                 if not all(abs(value) <= MAX_COORDINATE for value in vertices[-1]):
+                    if not math.isfinite(x + y + z):
+                        raise error(row, f"a vertex needs three finite numbers, not {row[2][:60]!r}")
                     cause = f"at a scale of {scale:g}, it passes the limit of ±{MAX_COORDINATE:,} units"
                     raise error(row, cause, f"Check {path.stem}.scale")
             else:
@@ -68,10 +74,6 @@ def parse_triangles(text: str, path: Path, scale: float, centre: Vec) -> Table:
                 "a vertex needs three numbers" if row[1] == "v" else "a face needs three vertices or more"
             )
             raise error(row, f"{wanted}, not {row[2][:60]!r}") from None
-        if len(corners) > MAX_TRIANGLES:
-            raise error(row, f"the mesh has more triangles than the limit of {MAX_TRIANGLES:,}", _LESS)
-        if len(vertices) > MAX_VERTICES:
-            raise error(row, f"the mesh has more vertices than the limit of {MAX_VERTICES:,}", _LESS)
     if not corners:
         raise InputError(
             "the file has no faces", Place(str(path)), "Export the level as a Wavefront .obj mesh"

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -21,7 +22,8 @@ COMPANIONS = {
     ".json": "It lists the nav points: spawns, flags and item spots",
 }
 
-_NAME = r"[\w\[\]()+-]{1,64}"  # ids and the level's name go into lines of GameBots
+_ID = re.compile(r"[\w-]{1,64}", re.ASCII)  # as GameBots allows, so that served ids stay distinct
+_TITLE = re.compile(r"[\w\[\]()+-]{0,64}")
 
 
 class PointsFile(msgspec.Struct, kw_only=True):
@@ -67,7 +69,7 @@ def write_points(file: PointsFile) -> str:
 def parse_points(text: str, path: Path, item_types: Collection[str]) -> PointsFile:
     whole = Place(str(path))
     try:
-        data = json.loads(text)
+        data = json.loads(text, object_pairs_hook=partial(_without_repeats, text, path))
         if isinstance(data, dict) and data.get("version", VERSION) != VERSION:
             cause = (
                 f"the file is of version {data['version']!r:.20}, and this Fireteam reads version {VERSION}"
@@ -78,7 +80,9 @@ def parse_points(text: str, path: Path, item_types: Collection[str]) -> PointsFi
         raise InputError(
             f"this is not JSON: {error.msg}", Place(str(path), error.lineno, error.colno)
         ) from None
-    except (msgspec.ValidationError, RecursionError) as error:
+    except InputError:
+        raise
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise InputError(f"this is not a file of nav points: {error}", whole) from None
     known = PointsFile.__struct_fields__
     for key in data:  # other programs add keys of their own, but a slip for one of ours would go unnoticed
@@ -94,6 +98,18 @@ def parse_points(text: str, path: Path, item_types: Collection[str]) -> PointsFi
         if side is not None and side not in ("red", "blue"):
             file.teams[id] = choose("side", side, ("red", "blue"), place_of(side, text, path))
     return file
+
+
+def _without_repeats(text: str, path: Path, pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """JSON would keep the last of two entries, and lose the other without a word."""
+    table: dict[str, object] = {}
+    for key, value in pairs:
+        if key in table:
+            raise InputError(
+                f"{key[:80]!r} has two entries in one table", place_of(key, text, path), "Keep one"
+            )
+        table[key] = value
+    return table
 
 
 def place_of(word: str, text: str, path: Path) -> Place:
@@ -119,9 +135,11 @@ def _check(file: PointsFile, text: str, path: Path) -> None:
         if not all(abs(value) <= MAX_COORDINATE for value in position):
             raise refuse(id, f"lies beyond the limit of ±{MAX_COORDINATE:,} units")
         ids.add(id)
-    for name in (*ids, *file.item_ids.values(), *filter(None, [file.map])):
-        if not re.fullmatch(_NAME, name):
-            raise refuse(name, "is no name: use up to 64 letters, digits, hyphens and brackets")
+    for name in (*(id for id, *_ in file.navpoints), *file.item_ids.values()):
+        if not _ID.fullmatch(name):
+            raise refuse(name, "is no id: use up to 64 of A to Z, a to z, digits, underscores and hyphens")
+    if not _TITLE.fullmatch(file.map):
+        raise refuse(file.map, "is no name: use up to 64 letters, digits, hyphens and brackets")
     for table in (file.items, file.item_ids, file.teams, file.yaws, file.targets, file.targets.values()):
         for id in table:
             if id not in ids:

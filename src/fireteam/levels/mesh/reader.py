@@ -1,6 +1,7 @@
 """Read LEVEL.obj, and the three files beside it, into a layout."""
 
 import hashlib
+import itertools
 import math
 from collections.abc import Collection
 from pathlib import Path
@@ -13,7 +14,7 @@ from fireteam.geometry.brushes import box_around
 from fireteam.geometry.vec import Vec
 from fireteam.levels.devices import trigger_at
 from fireteam.levels.layout import Landmark, Layout, NavPoint, Spawn, Spot
-from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, VOID
+from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, POINTS_APART, VOID
 from fireteam.levels.mesh import devices, obj, points_file
 from fireteam.levels.mesh.dealing import deal_items
 from fireteam.levels.mesh.points_file import (
@@ -76,8 +77,8 @@ class _LayoutBuilder:
         self.layout, self.file, self.places = layout, file, places
         self.terrain, self.whole = Terrain(layout.stage), Place(next(iter(places.values())).file)
         self.given = {id: Vec(x, y, z) for id, x, y, z in file.navpoints}
-        self.links = [(a, b) for a, b in file.links if a in self.given and b in self.given]
         self.stands: dict[str, Vec] = {}  # of the points that are kept
+        self._taken: set[Vec] = set()  # by one of those
         self.devices: dict[str, Device] = {}
 
     def build(self) -> None:
@@ -86,16 +87,14 @@ class _LayoutBuilder:
             self._stand(id)
         self._add_devices()
         self._add_flags()
-        points = sorted(self._of(_POINTS, MAX_POINTS, "points"), key=kind_of)
-        layout.points = [Landmark("point", self.stands[id], self.places[id]) for id in points]
+        self._add_points()
         self._add_spawns()
         self._add_items()
         for id, position in self.stands.items():
             layout.nav_points.append(NavPoint(id, position, self.file.item_ids.get(id, "")))
-            if id not in self.devices and id not in points:
+            if id not in self.devices and kind_of(id) not in _POINTS:
                 layout.landmarks.append(Landmark(self._label(id), position, self.places[id]))
-        known = [(a, b) for a, b in self.links if a in self.stands and b in self.stands]
-        layout.likely_links = [(self.stands[a], self.stands[b]) for a, b in known]
+        self._add_links()
 
     def _label(self, id: str) -> str:
         kind = kind_of(id)
@@ -115,12 +114,15 @@ class _LayoutBuilder:
         position = find_footing(self.terrain, under.end if under.hit else point, 2 * HANG)
         if kind_of(id) == devices.LIFT_CENTRE:  # the mesh may have only a pit there
             position = position if position and position.z > point.z - stage.movement.half_height else point
-        if position is None or position.z < stage.deadly_below:
+        if position is None:
             self._leave_out(id, f"is at {point}, where nobody can stand")
-            return
-        while position in self.stands.values():  # each needs a node of its own
-            position = position._replace(z=position.z + 0.01)
-        self.stands[id] = position
+        elif position.z < stage.deadly_below:
+            self._leave_out(id, f"is at {point}, which is lower than `deadly_below`")
+        else:
+            while position in self._taken:  # each needs a node of its own
+                position = position.raised(0.01)
+            self.stands[id] = position
+            self._taken.add(position)
 
     def _leave_out(self, id: str, cause: str) -> None:
         if kind_of(id) in (*_FLAGS, *_POINTS):
@@ -147,10 +149,8 @@ class _LayoutBuilder:
     def _device(self, id: str) -> Device | None:
         start, rules = self.stands[id], self.layout.stage.movement
         if kind_of(id) == devices.LIFT_CENTRE:
-            exits = [
-                self.stands[end] for link in self.links if id in link for end in link if end in self.stands
-            ]
-            return devices.lift(start, [at for at in exits if at != start], self.terrain)
+            ends = (end for link in self.file.links if id in link for end in link if end != id)
+            return devices.lift(start, [self.stands[end] for end in ends if end in self.stands], self.terrain)
         if (target := self.file.targets.get(id, id)) == id or target not in self.stands:
             return None
         end, yaw = self.stands[target], math.radians(self.file.yaws.get(target, 0.0))
@@ -177,6 +177,20 @@ class _LayoutBuilder:
             cure = "A level has one xRedFlagBase and one xBlueFlagBase, or neither"
             raise InputError(f"{flags[0]} has no counterpart", self.places[flags[0]], cure)
 
+    def _add_points(self) -> None:
+        ids = sorted(self._of(_POINTS, MAX_POINTS, "points"), key=kind_of)
+        for one, other in itertools.combinations(ids, 2):
+            if self.stands[one].distance(self.stands[other]) < POINTS_APART:
+                raise InputError(f"{other} is within {POINTS_APART:.0f} of {one}", self.places[other])
+        self.layout.points = [Landmark("point", self.stands[id], self.places[id]) for id in ids]
+
+    def _add_links(self) -> None:
+        links, stands = self.file.links, self.stands
+        self.layout.likely_links = [(stands[a], stands[b]) for a, b in links if a in stands and b in stands]
+        if unknown := [id for link in links for id in link if id not in self.given]:
+            cause = f"{len(unknown)} of the ids in `links` are no nav points, such as {unknown[0][:80]!r}"
+            self.layout.left_out.append(f"{self.whole}: {cause}")
+
     def _add_spawns(self) -> None:
         layout, file, ids = self.layout, self.file, self._of([_SPAWN], MAX_SPAWNS, "spawns")
         middle = sum(self.given.values(), Vec(0.0, 0.0, 0.0)) * (1.0 / len(self.given))
@@ -198,8 +212,7 @@ class _LayoutBuilder:
 
     def _add_items(self) -> None:
         layout, items = self.layout, self.file.items
-        ids = self._of({_SPOT, *map(kind_of, items)}, len(self.stands), "items")
-        ids = [id for id in ids if (items[id] if id in items else kind_of(id) == _SPOT)]
+        ids = [id for id in self.stands if items.get(id, kind_of(id) == _SPOT)]
         if len(ids) > MAX_SPOTS:
             raise InputError(f"the level has more items than the limit of {MAX_SPOTS}", self.whole)
         unknown = {id: self.stands[id] for id in ids if id not in items}

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,15 +23,22 @@ from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES
 from fireteam.worlds.gamebots.server.navpoints import NavGraph
 
 
+class _Meshes(NamedTuple):
+    navigation: str
+    geometry: dict[str, str]  # by suffix
+
+
 def export_for_pogamut(
     name: str, folder: Path, mode: str | None = None, *, force: bool = False
 ) -> list[Path]:
     """A set of files for each name under which the map can be served, or for that of `mode`."""
     served = _as_served(name, [choose("mode", mode, GAME_TYPES)] if mode else list(GAME_TYPES))
     files: dict[Path, str | bytes] = {}
+    meshes: dict[str, _Meshes] = {}  # most maps are the same in every mode
     for map, graph in served.values():
-        triangles = _triangles(map)
-        files |= {folder / path: content for path, content in _files(map, graph, triangles).items()}
+        if (key := map.layout.fingerprint) not in meshes:
+            meshes[key] = _meshes(map)
+        files |= {folder / path: content for path, content in _files(map, graph, meshes[key]).items()}
     # Pogamut keeps what it has made of the files, and prefers that to them.
     stale = [folder / each for title in served for each in (f"navmesh/{title}.anm", f"map/{title}.plg")]
     refuse_to_replace(*files, *stale, force=force)
@@ -58,16 +66,21 @@ def _as_served(name: str, modes: list[str]) -> dict[str, tuple[Map, NavGraph]]:
     return served
 
 
-def _files(map: Map, graph: NavGraph, triangles: Table) -> dict[str, str | bytes]:
+def _meshes(map: Map) -> _Meshes:
+    navigation = write_navmesh(*make_navmesh(map), map.layout.stage.movement.half_height)
+    return _Meshes(navigation, write_geometry(_triangles(map)))
+
+
+def _files(map: Map, graph: NavGraph, meshes: _Meshes) -> dict[str, str | bytes]:
     title = graph.title
     places = {point.id.removeprefix(f"{title}."): point.position for point in graph.points}
     sight = lines_of_sight(list(places.values()), map.level.can_see)
     files: dict[str, str | bytes] = {
-        f"navmesh/{title}.navmesh": write_navmesh(*make_navmesh(map), map.layout.stage.movement.half_height),
+        f"navmesh/{title}.navmesh": meshes.navigation,
         f"VisibilityMatrix-{title}-All.bin": write_matrix(title, places, sight),
     }
     # Pogamut spells this path with a backslash, which outside Windows is a part of the file's name.
-    for separator, (suffix, text) in itertools.product("/\\", write_geometry(triangles).items()):
+    for separator, (suffix, text) in itertools.product("/\\", meshes.geometry.items()):
         files[f"map{separator}{title}{suffix}"] = text
     return files
 
