@@ -1,10 +1,12 @@
 import pytest
 from support.map_making import ROOM, SAMPLE, SPAWN, load, write_map
+from support.scenes import Puppet
 
 import fireteam as ft
 from fireteam.common.errors import InputError
 from fireteam.levels.check import measure
 from fireteam.match.arena_maps import arena_map, map_problems
+from fireteam.physics.movement import LinkKind
 
 pytestmark = pytest.mark.usefixtures("graph_cache")
 
@@ -33,6 +35,36 @@ def test_an_item_in_a_pit_is_reported(tmp_path):
     assert problems(tmp_path, SPAWN + rows) == [
         (4, "there is no way back from the minigun at (400, 400, -256)")
     ]
+
+
+def tower(height):
+    """With a spawn on top. A fall of 1,200 costs 14 health, and one of 2,300 costs 58."""
+    return f"""rooms = [{{ min = [-600, -600, 0], max = [600, 600, 3000] }}]
+        boxes = [{{ min = [300, 300, 0], max = [600, 600, {height}] }}]
+        items = [{{ type = "minigun", at = [-300, 0, 0] }}]
+        spawns = [{{ at = [0, 0, 0], side = "blue" }}, {{ at = [450, 450, {height}], side = "red" }}]
+        """
+
+
+def test_a_fall_that_hurts_is_taken_if_there_is_no_other_way_down(tmp_path):
+    assert problems(tmp_path, tower(1200)) == []
+    scene = ft.Scenario(
+        Puppet, Puppet, map=tmp_path / "test.toml", mode="tdm", size="1:0", spawn_protection=0
+    )
+    bot = scene.red[0]
+    scene.step()
+    scene.place(bot, (450, 450, 1200))
+    bot.script = lambda bot: bot.go_to((-300, 0, 44))
+    assert scene.run(10, until=lambda: "minigun" in scene.state(bot).weapons)
+    assert 80 < scene.state(bot).health < 90
+
+
+def test_a_fall_that_hurts_is_not_taken_beside_a_teleporter_nor_if_it_costs_over_half_a_life(tmp_path):
+    graph = load(
+        tmp_path, tower(1200) + "teleporters = [{ at = [550, 350, 1200], to = [0, -300, 0] }]"
+    ).level.graph
+    assert {link.kind for link in graph.links if link.start.z > link.end.z + 100} == {LinkKind.TELEPORT}
+    assert problems(tmp_path, tower(2300)) == [(4, "there is no way back from the spawn at (450, 450, 2344)")]
 
 
 def test_a_spawn_room_may_have_no_way_in_but_a_flag_may_not_lie_there(tmp_path):

@@ -42,6 +42,7 @@ ROWS = {
     "Places": "levels.limits: MAX_SPAWNS MAX_SPOTS MAX_POINTS",
     "The bounding box": "levels.generate.floor: MAX_COLUMNS MAX_PROBES",
     "Floor": "levels.generate.floor: MAX_CELLS",
+    "Pairs of places within 13 cells of each other": "levels.generate.walks: MAX_PAIRS",
     "Coordinates, also in a `.map` or a mesh": "levels.mapfile.schema: MAX_COORDINATE",
     "Rows in one list, also in a file of links": "levels.mapfile.schema: MAX_ROWS",
     "Solids, after cutting and mirroring": "levels.mapfile.reader: MAX_BRUSHES",

@@ -4,7 +4,14 @@ import numpy as np
 
 from fireteam.common.errors import InputError, Place
 from fireteam.levels.generate.floor import Floor
-from fireteam.levels.generate.leaps import add_by_hand, add_devices, add_leaps, add_likely, remove_by_hand
+from fireteam.levels.generate.leaps import (
+    add_by_hand,
+    add_devices,
+    add_falls,
+    add_leaps,
+    add_likely,
+    remove_by_hand,
+)
 from fireteam.levels.generate.prover import Prover
 from fireteam.levels.generate.walks import Walks, refuse_crowds
 from fireteam.levels.graph import Graph
@@ -22,6 +29,7 @@ def build_graph(layout: Layout) -> Graph:
     add_devices(draft, prover, layout.stage)
     if layout.likely_links:
         add_likely(draft, prover, layout.likely_links)
+    add_falls(draft, layout.stage, len(landmarks))
     effective = {edit.place for edit in layout.removed_links if remove_by_hand(draft, edit)}
     for edit in layout.removed_links:
         if edit.place not in effective:

@@ -3,8 +3,10 @@
 import math
 from collections import defaultdict
 
+import msgspec
 import numpy as np
 from scipy import spatial
+from scipy.sparse import csgraph
 
 from fireteam.common.errors import InputError
 from fireteam.geometry.solid import Table
@@ -23,6 +25,7 @@ _DEVICE_REACH = 1.1  # seconds of running from a waypoint to a device
 _FURTHER = 2.0  # times as far, if no waypoint within that reach will do
 _SHORTCUT = 1.5  # a leap is tried where the walk is this many times as long
 _LEAPS_A_NODE = 2
+_HARDEST_LANDING = 1.5  # times the speed that does not hurt, which costs 50 health
 _DEVICE_ENDS = 4  # waypoints on each side of a device
 _EXITS_TRIED = 6
 # Seconds added to a link's cost, for the control that it gives up or the wait that it may bring.
@@ -33,17 +36,45 @@ def highest_leap(rules: Movement) -> float:
     return (rules.jump_speed**2 + rules.double_jump_speed**2) / (2 * rules.gravity) + 2 * rules.step_height
 
 
+def _deepest_fall(rules: Movement) -> float:
+    return rules.safe_fall_speed**2 / (2 * rules.gravity)
+
+
+def _within_a_leap(points: Table, rules: Movement) -> Indices:
+    """Pairs of points, seen from above, in both orders."""
+    pairs = spatial.KDTree(points[:, :2]).query_pairs(LONGEST_LEAP * rules.run_speed, output_type="ndarray")
+    return np.concatenate([pairs, pairs[:, ::-1]])
+
+
 def add_leaps(draft: Draft, prover: Prover) -> None:
     rules, points = prover.movement, draft.points
-    reach = LONGEST_LEAP * rules.run_speed
-    pairs = spatial.KDTree(points[:, :2]).query_pairs(reach, output_type="ndarray")
-    pairs = np.concatenate([pairs, pairs[:, ::-1]])
+    pairs = _within_a_leap(points, rules)
     offsets = points[pairs[:, 1]] - points[pairs[:, 0]]
-    highest = highest_leap(rules)
-    deepest = rules.safe_fall_speed**2 / (2 * rules.gravity)
+    highest, deepest = highest_leap(rules), _deepest_fall(rules)
     worthwhile = _SHORTCUT * np.linalg.norm(offsets, axis=1) + rules.run_speed
     walks = draft.distances(pairs[:, 0], pairs[:, 1], float(worthwhile.max(initial=0.0)))
     pairs = pairs[(walks > worthwhile) & (offsets[:, 2] < highest) & (offsets[:, 2] > -deepest)]
+    _add(draft, prover, pairs, prover.prove_leaps(points[pairs[:, 0]], points[pairs[:, 1]]), _LEAPS_A_NODE)
+
+
+def add_falls(draft: Draft, stage: Stage, landmarks: int) -> None:
+    """Falls that hurt, from any of the first `landmarks` nodes that has no other way to most of them."""
+    matrix, points, safe = draft.matrix(), draft.points, stage.movement
+    parts = csgraph.connected_components(matrix, connection="strong")[1]
+    main = np.flatnonzero(parts == np.bincount(parts[:landmarks]).argmax())
+    leads_back = np.isfinite(csgraph.dijkstra(matrix.T, indices=main, min_only=True))
+    if not len(stranded := np.flatnonzero(~leads_back[:landmarks])):
+        return
+    near_stranded = np.isfinite(csgraph.dijkstra(matrix, indices=stranded, min_only=True))
+    hardy = msgspec.structs.replace(safe, safe_fall_speed=_HARDEST_LANDING * safe.safe_fall_speed)
+    pairs = _within_a_leap(points, safe)
+    starts, ends = pairs.T
+    depths = points[starts, 2] - points[ends, 2]
+    hurts = (depths > _deepest_fall(safe) - highest_leap(safe)) & (depths < _deepest_fall(hardy))
+    pairs, prover = (
+        pairs[near_stranded[starts] & leads_back[ends] & hurts],
+        Prover(stage._replace(movement=hardy)),
+    )
     _add(draft, prover, pairs, prover.prove_leaps(points[pairs[:, 0]], points[pairs[:, 1]]), _LEAPS_A_NODE)
 
 
