@@ -27,8 +27,10 @@ from fireteam.bots.skills.explorer import Explorer as Explorer
 from fireteam.bots.skills.guard import guard as guard
 from fireteam.bots.skills.item_finder import ItemFinder as ItemFinder
 from fireteam.bots.skills.item_finder import item_worth as item_worth
+from fireteam.bots.skills.leaps import best_leap as best_leap
 from fireteam.bots.skills.leaps import leap as leap
 from fireteam.bots.skills.sidestep import sidestep as sidestep
+from fireteam.bots.skills.strafe_jumps import strafe_jump as strafe_jump
 from fireteam.bots.team import Team as Team
 from fireteam.common.errors import InputError as InputError
 from fireteam.common.errors import UserCodeError as UserCodeError

@@ -3,7 +3,11 @@
 import math
 
 from fireteam.bots.bot import Bot
+from fireteam.bots.kernels.flights import find_leap
+from fireteam.common.kernel import bind
+from fireteam.common.records import share
 from fireteam.physics.movement import LinkKind, Movement
+from fireteam.physics.state import NOTHING
 
 _LINKS_AHEAD = 8
 _ENOUGH = 0.8  # share of a leap that must bring the bot along its route
@@ -51,3 +55,25 @@ def leap(bot: Bot, *, long: bool = True) -> bool:
                 navigator.cut_to(number)
                 return True
     return False
+
+
+def best_leap(bot: Bot) -> bool:
+    """Like `leap`, but it tries many flights, and so also leaps along walls, up slopes and off ledges.
+
+    Call it on each tick, after `go_to`. False if the bot cannot dodge now, or running is as quick.
+    """
+    mind, body = bot._mind, bot.rules.movement
+    if mind.navigator.target is None or not bot.can_dodge or not bot.level.terrain:
+        return False
+    combo = bot.rules.combos.get(bot.me.combo or "")
+    speed, jump = (combo.speed, combo.jump) if combo else (1.0, 1.0)
+    second_jump = body.double_jump_speed and body.double_jump_speed + body.jump_speed * (jump - 1.0)
+    yaw, double, link = bind(find_leap, share(mind.record))(speed, second_jump)
+    if math.isnan(yaw):
+        return False
+    bot.dodge((math.cos(yaw), math.sin(yaw), 0.0), double)
+    if link == NOTHING:
+        mind.navigator.record.replan = True
+    else:
+        mind.navigator.cut_to(link)
+    return True

@@ -27,6 +27,16 @@ def rallying_place(team: ft.TeamState) -> Iterator[str]:
 
 
 @ft.fact("place")
+def hiding_place(team: ft.TeamState) -> Iterator[str]:
+    """Where our carrier waits while it cannot score."""
+    team.places.pop("hideout", None)  # every place costs distances in every plan
+    if team.flags["our"].state == "taken":
+        body = team.rules.movement
+        team.places["hideout"] = _hideout(team.level, team.side, body.run_speed, body.eye_height)
+        yield "hideout"
+
+
+@ft.fact("place")
 def thief_place(team: ft.TeamState) -> Iterator[str]:
     """Where our flag would be by now, had it gone the shortest way since it was last seen."""
     flag = team.flags["our"]
@@ -63,13 +73,40 @@ def _rally(level: ft.Level, side: str, speed: float, eye_height: float) -> ft.Ve
         return np.median([outward.distances_to(level.anchor(start).node) for start in starts], axis=0)
 
     ours, theirs, onward = from_spawns(side), from_spawns(ft.other_side(side)), routes.distances_to(goal)
-    # With no geometry, each question of sight would be a request to the server.
-    way_in = [level.graph.links[number] for number in routes.links(goal, home)] if level.terrain else []
-    eyes = [link.end.raised(eye_height) for link in way_in[:: len(way_in) // _EYES + 1]]
+    way_in = _way_in(level, side)
 
     def seconds(node: int) -> float:
-        seen = sum(bool(level.can_see(eye, nodes[node])) for eye in eyes) / (len(eyes) or 1)
+        seen = _share_in_sight(level, nodes[node], way_in, eye_height)
         return float(ours[node] + (1 + _FORWARD) * onward[node]) / speed + _HIDDEN * seen
 
     fit = np.flatnonzero(np.isfinite(ours + onward) & (theirs >= _HOME_GROUND * ours))
     return nodes[min(fit.tolist(), key=seconds, default=home)]
+
+
+@functools.cache
+def _hideout(level: ft.Level, side: str, speed: float, eye_height: float) -> ft.Vec:
+    """A place near our base that is hidden from it, from the enemy's way in, and from the items nearby."""
+    routes, nodes, base = level.routes(), level.graph.nodes, level.bases[side]
+    home = level.anchor(base).node
+    back, out = routes.distances_to(home) / speed, routes.reversed().distances_to(home) / speed
+    lookouts = [base], _way_in(level, side), [nodes[node] for node in level.spot_nodes if back[node] < _LAIR]
+
+    def seconds(node: int) -> float:
+        seen = sum(_share_in_sight(level, nodes[node], each, eye_height) for each in lookouts)
+        return float(back[node]) + _HIDDEN * seen
+
+    return nodes[min(np.flatnonzero((back < _HIDDEN) & (out < _LAIR)).tolist(), key=seconds)]
+
+
+def _way_in(level: ft.Level, side: str) -> list[ft.Vec]:
+    """Places along the shortest route from the enemy's base to ours."""
+    start, goal = (level.anchor(level.bases[each]).node for each in (ft.other_side(side), side))
+    links = level.routes().links(start, goal)
+    return [level.graph.links[number].end for number in links[:: len(links) // _EYES + 1]]
+
+
+def _share_in_sight(level: ft.Level, place: ft.Vec, lookouts: list[ft.Vec], eye_height: float) -> float:
+    """0 with no geometry, where each question of sight would be a request to the server."""
+    if not (level.terrain and lookouts):
+        return 0.0
+    return sum(bool(level.can_see(each.raised(eye_height), place)) for each in lookouts) / len(lookouts)

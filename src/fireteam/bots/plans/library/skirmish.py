@@ -2,9 +2,11 @@
 
 from fireteam.bots.plans.library.arguments import once_if, running_if
 from fireteam.bots.plans.plan_bot import PlanBot
-from fireteam.bots.skills.leaps import leap
+from fireteam.bots.skills import leaps, strafe_jumps
 from fireteam.bots.skills.sidestep import sidestep
 from fireteam.posh.primitives import Result, action, sense
+
+_STILL = 0.1  # share of the run speed
 
 
 @sense
@@ -63,4 +65,28 @@ def step_aside(bot: PlanBot) -> Result:
 @action
 def leap_ahead(bot: PlanBot, long: bool = True) -> Result:
     """Dodge along the route, cutting its corners; if `long`, with a second jump where there is room."""
-    return once_if(leap(bot, long=long))
+    return once_if(leaps.leap(bot, long=long))
+
+
+@action
+def best_leap(bot: PlanBot) -> Result:
+    """Make the dodge or dodge-jump that gains most along the route. Fails if running is as quick."""
+    return once_if(leaps.best_leap(bot))
+
+
+@action
+def strafe_jump(bot: PlanBot) -> Result:
+    """Gain speed by jumping along a straight part of the route, as in Quake. Fails if there is none."""
+    return once_if(strafe_jumps.strafe_jump(bot))
+
+
+@action
+def hop(bot: PlanBot) -> Result:
+    """Jump on the spot, since a player who stands still is easy to hit. Fails if the bot is moving."""
+    if (
+        stands := bot.destination is None
+        and bot.me.on_ground
+        and bot.me.velocity.length < bot.running(_STILL)
+    ):
+        bot.jump()
+    return once_if(stands)
