@@ -32,7 +32,7 @@ HELD_OUT = {
     "dom": ("islanddm", "sleekgrinder", "ctf_inyard"),
     "tdm": ("fan", "oa_pvomit", "blitzkrieg3"),
 }
-# Tuning also used oa_ctf4ish and ctf_gate1, and in Domination mlca1, am_lavaarena, ctf_compromise and hydronex2.
+# Tuning also used oa_ctf4ish, ctf_gate1, mlca1, am_lavaarena, ctf_compromise and hydronex2.
 MAPS = {
     "ctf": ("ramparts", "boilerworks", "badlands", "ps37ctf", "oasago1", *HELD_OUT["ctf"]),
     "dom": ("depot", "czest1dm", *HELD_OUT["dom"]),

@@ -1,9 +1,11 @@
 """The published skills, as a user's bot calls them."""
 
+import random
 import re
 
+import pytest
 from support.paths import ROOT
-from support.scenes import yard
+from support.scenes import Puppet, yard
 
 import fireteam as ft
 
@@ -19,6 +21,24 @@ def seconds_to_cross(travel):
 
 def test_leaping_outruns_running():
     assert seconds_to_cross(ft.leap) < 0.9 * seconds_to_cross(lambda bot: None)
+
+
+@pytest.mark.parametrize("name", ["ramparts", "boilerworks"])
+def test_the_best_leaps_outrun_the_plain_ones_between_random_places_and_do_no_harm(name):
+    def seconds(travel):
+        with ft.Scenario(Puppet, map=name, size="1:0") as scene:
+            bot = scene.red[0]
+            for goal in random.Random(0).sample([spawn.position for spawn in scene.level.spawns], 10):
+                bot.script = lambda bot, goal=goal: bot.go_to(goal) and travel(bot)
+                assert scene.run(60, until=lambda goal=goal: scene.state(bot).position.distance(goal) < 100)
+            assert not bot.heard("Damaged") and not bot.heard("Kill") and "stuck" not in bot.told
+            return scene.time
+
+    assert seconds(ft.best_leap) < seconds(ft.leap)
+
+
+def test_strafe_jumping_leaves_a_bot_that_can_dodge_alone():
+    assert seconds_to_cross(ft.strafe_jump) == seconds_to_cross(lambda bot: None)
 
 
 def test_a_guard_takes_any_kind_of_place_and_stays_there():

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from support.scenes import YARD, Puppet, yard
 from support.served_arena import served_arena
@@ -90,6 +92,42 @@ def test_a_carrier_runs_home_while_our_flag_is_away():
     scene.place("red-1", scene.level.bases["blue"])
     assert scene.run(12, until=lambda: scene.state("red-1").position.y < -500)
     assert scene.state("red-1").has_flag
+
+
+def test_a_carrier_hides_from_its_base_until_our_flag_is_back():
+    scene = ft.Scenario("ace", Puppet, size="2:1")
+    base, eye_height = scene.level.bases["red"], scene.red[0].rules.movement.eye_height
+    scene.place_flag("red", "blue-1")
+    scene.place_flag("blue", "red-1")
+    scene.step(2)
+    assert scene.order("red-1") == ("assign", "carry", "hideout")
+    assert not scene.level.can_see(base.raised(eye_height), scene.red[0].objective)
+    scene.place_flag("red", None)
+    scene.step(2)
+    assert scene.order("red-1") == ("assign", "carry", "our-base")
+
+
+@pytest.mark.parametrize(("end", "is_escorted"), [("blue", True), ("red", False)])
+def test_a_carrier_has_an_escort_until_it_is_as_good_as_home(end, is_escorted):
+    scene = ft.Scenario("ace", Puppet, size="2:1")
+    scene.place("red-1", next(spawn.position for spawn in scene.level.spawns if spawn.side == end))
+    scene.place_flag("blue", "red-1")
+    scene.step(2)
+    assert (ft.capture_odds(scene.red[0]) < 0.5) == is_escorted
+    assert (scene.red[1].role == "escort") == is_escorted
+
+
+@pytest.mark.parametrize(("facing", "hops"), [((800, 500, 0), True), ((800, -2000, 0), False)])
+def test_a_standing_bot_hops_only_in_sight_of_an_enemy(facing, hops, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("still.lap").write_text(
+        '((DC still (drives ((seen (trigger ((see_player("enemy")))) hop)) ((calm carry_on)))))'
+    )
+    Path("team.toml").write_text('version = 1\nplans = ["still.lap"]')
+    scene = yard("team.toml", mode="tdm")
+    scene.place("red-1", (800, -500, 0), facing=facing)
+    scene.place("blue-1", (800, 500, 0))
+    assert scene.run(2, until=lambda: scene.state("red-1").velocity.z > 0) == hops
 
 
 @pytest.mark.parametrize(("sidestep", "is_hit"), [(True, False), (False, True)])

@@ -176,3 +176,17 @@ def test_a_person_takes_a_seat_and_is_shown_and_tallied_and_cannot_cheat():
         until(lambda: Kill(seat.id, seat.id, "suicide") in told)
         assert world.tallies()[seat.id].deaths == 1
         assert world.trackers[0].state[list(fields.PLAYER).index("speed")] == 320
+
+
+def test_strafe_jumping_beats_the_games_run_speed_and_gets_the_flag_home():
+    speeds = []
+
+    class Jumper(ft.Bot):
+        def think(self):
+            self.go_to(self.our_flag.base if self.me.has_flag else self.enemy_flag.base)
+            ft.strafe_jump(self)
+            speeds.append(self.me.velocity.flat().length / self.rules.movement.run_speed)
+
+    with match(Jumper, mode="ctf", map="oasago1", size="1:0", minutes=0.7) as played:
+        assert played.play().score["red"] >= 1
+    assert sum(speed > 1.2 for speed in speeds) > len(speeds) / 5

@@ -1,4 +1,4 @@
-"""Travel by dodges and dodge-jumps, which outrun a runner wherever the route can be pulled straight."""
+"""Travel by dodges and dodge-jumps, which outrun a runner."""
 
 import math
 

@@ -19,7 +19,8 @@ _MARGIN = 4.0  # body radii to each side of a landing in which there must be no 
 def strafe_jump(bot: Bot) -> bool:
     """Jump along the route where it is straight, and push sideways in the air, which adds speed in Quake.
 
-    Call it on each tick, after `go_to`. False if the bot runs as usual on this tick.
+    Call it on each tick, after `go_to`, whose order it replaces with a `steer`. False if it leaves that order
+    alone, as it always does in a game with dodges.
     """
     body, me, terrain = bot.rules.movement, bot.me, bot.level.terrain
     speed = math.hypot(me.velocity.x, me.velocity.y)
@@ -57,9 +58,8 @@ def _end_of_straight(bot: Bot, here: Vec, least: float) -> Vec | None:
         places.append(link.end)
         if here.distance(link.end) > _SIGHT * bot.rules.movement.run_speed:
             break
-    return next(
-        (at for at in reversed(places) if here.distance(at) > least and level.can_walk(here, at)), None
-    )
+    far = (place for place in reversed(places) if here.distance(place) > least)
+    return next((place for place in far if level.can_walk(here, place)), None)
 
 
 def _is_by_a_pit(bot: Bot, here: Vec, heading: Vec, length: float) -> bool:

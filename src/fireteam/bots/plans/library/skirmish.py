@@ -83,10 +83,7 @@ def strafe_jump(bot: PlanBot) -> Result:
 @action
 def hop(bot: PlanBot) -> Result:
     """Jump on the spot, since a player who stands still is easy to hit. Fails if the bot is moving."""
-    if (
-        stands := bot.destination is None
-        and bot.me.on_ground
-        and bot.me.velocity.length < bot.running(_STILL)
-    ):
+    me = bot.me
+    if stands := bot.destination is None and me.on_ground and me.velocity.length < bot.running(_STILL):
         bot.jump()
     return once_if(stands)
