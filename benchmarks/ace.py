@@ -1,7 +1,7 @@
 """`ace` against its earlier self, the studies' best teams and OpenArena's bots, and what each method adds.
 
-    python benchmarks/ace.py ctf|dom|tdm|outnumbered [--seeds N] [--jobs N]
-    python benchmarks/ace.py no-commander|no-plans|no-learning [--seeds N]
+    python benchmarks/ace.py ctf|dom|tdm|outnumbered [--map NAME]... [--seeds N] [--jobs N]
+    python benchmarks/ace.py no-commander|no-plans|no-learning [--map NAME]... [--seeds N]
     python benchmarks/ace.py hoang-ctf|hoang-dom|hoang-tdm
 
 Every match is at skill 5, and every seed is played from both sides. Tuning used seeds from 100 up.
@@ -78,7 +78,7 @@ class Trial(NamedTuple):
 COMMANDED_STOCK = partial(variant, bot="stock", learning=False)
 TRIALS = {
     "ctf": Trial("ace", earlier, "ctf"),
-    "dom": Trial("ace", "htn-dynamic", "dom", 2),
+    "dom": Trial("ace", "htn-dynamic", "dom"),
     "tdm": Trial("ace", "neural", "tdm"),
     "outnumbered": Trial(
         "ace", "native@5", "ctf", 1, (("world", "openarena"), ("size", (3, 5)), ("maps", OPENARENA_MAPS))
@@ -122,7 +122,8 @@ def row(name, matches):
 
 def report(series, mode):
     row("all", series.matches)
-    row("held out", [match for match in series.matches if match.result.map in HELD_OUT[mode]])
+    if held_out := [match for match in series.matches if match.result.map in HELD_OUT[mode]]:
+        row("held out", held_out)
     for name in dict.fromkeys(match.result.map for match in series.matches):
         row(name, [match for match in series.matches if match.result.map == name])
     print(series.account, *series.warnings[:1], sep="\n")
@@ -131,11 +132,13 @@ def report(series, mode):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("trial", choices=TRIALS)
+    parser.add_argument("--map", action="append", help="only these")
     parser.add_argument("--seeds", type=int, help="counted from 0")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     trial = TRIALS[options.trial]
-    report(play(trial, seeds=options.seeds or trial.seeds, jobs=options.jobs), trial.mode)
+    maps = {"maps": options.map} if options.map else {}
+    report(play(trial, seeds=options.seeds or trial.seeds, jobs=options.jobs, **maps), trial.mode)
 
 
 if __name__ == "__main__":
