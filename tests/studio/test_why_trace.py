@@ -57,6 +57,7 @@ def test_the_sample_of_version_1_is_shown_and_follows_its_timeline(page, studio)
     expect(cold).to_have_class(re.compile(r"\blit\b"))
     expect(cold.locator(".holds .why-value")).to_have_text(["15", "false"])
     expect(cold).to_contain_text("$target(20)")
+    expect(page.locator(".why-ticks span")).to_have_text(list("01234567"))
 
     rest.get_by_label("Breakpoint").click()
     page.get_by_label("Play or pause").click()

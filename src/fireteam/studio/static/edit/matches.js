@@ -35,7 +35,7 @@ export class MatchBadges {
   #show() {
     const sides = [...this.#lines.values()].flatMap(({ status }) => this.#sides(status));
     const refusal = sides.find(([, why]) => why)?.[1];
-    const text = refusal ? "The match keeps the old plan" : "The match plays the saved plan";
+    const text = refusal ? "Match refused the save" : "Match has the last save";
     const badge = h("span", { class: `badge ${refusal ? "error" : "good"}`, title: refusal }, text);
     if (!sides.length || !badge.isEqualNode(this.element.firstChild)) fill(this.element, sides.length > 0 && badge);
   }

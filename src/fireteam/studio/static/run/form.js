@@ -112,7 +112,7 @@ export class MatchForm {
       h("footer", {}, this.#command, this.startButton),
     );
     controls()[focused]?.focus();
-    this.element.querySelector('.home-names [aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
+    this.element.querySelector('.home-map[aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
     this.#keep();
   }
 

@@ -27,11 +27,12 @@ export function transport(session, signal) {
     class: "watch-live",
     title: "Go to the newest ticks, and let the match go on",
   });
-  const stop = iconButton("stop", "Stop the match", () =>
+  const stop = button("Stop", () =>
     dialog("Stop the match?", h("p", {}, "It ends with no result. What has been recorded is kept."), [
       { label: "Stop", class: "danger", run: () => session.match?.stop() },
     ]),
   );
+  stop.ariaLabel = "Stop the match";
   const paused = h("span", { class: "badge warning watch-paused", role: "status" });
   const cut = h(
     "span",

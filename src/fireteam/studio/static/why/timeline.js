@@ -52,7 +52,13 @@ export class TraceTimeline {
       this.#marks,
       this.slider,
     );
-    this.element = h("div", { class: "grow" }, track, h("div", { class: "why-key" }, key));
+    const power = 10 ** Math.floor(Math.log10(ticks));
+    const step = Math.max(1, ticks < 3 * power ? power / 2 : power);
+    const labels = Array.from({ length: Math.ceil(ticks / step) }, (_, n) =>
+      h("span", { style: { left: `${(100 * (n * step + 0.5)) / ticks}%` } }, n * step),
+    );
+    const scale = h("div", { class: "why-ticks", "aria-hidden": "true" }, labels);
+    this.element = h("div", { class: "grow" }, track, scale, h("div", { class: "why-key" }, key));
   }
 
   /** @param {number[]} ticks */
