@@ -2,7 +2,7 @@
 
 import { Refusal, get } from "./api.js";
 
-const PAUSE = { milliseconds: 1500, looks: 20 }; // at least, so that a huge folder is seldom searched
+const PAUSE = { least: 1500, most: 10_000, looks: 20 }; // milliseconds, and longer for a folder that is slow to search
 
 /**
  * Run `show` now, and whenever a file with one of these endings is written, comes or goes.
@@ -11,12 +11,13 @@ const PAUSE = { milliseconds: 1500, looks: 20 }; // at least, so that a huge fol
 export async function followFolder(suffixes, show, signal) {
   /** @type {number | undefined} */
   let shown;
-  let pause = PAUSE.milliseconds;
+  let pause = PAUSE.most;
 
   async function look() {
     const began = performance.now();
     const { fingerprint } = await get("/api/folder", { suffixes }, signal);
-    pause = Math.max(PAUSE.milliseconds, PAUSE.looks * (performance.now() - began));
+    // By the quickest look, since any one may have waited for other work.
+    pause = Math.min(pause, Math.max(PAUSE.least, PAUSE.looks * (performance.now() - began)));
     if (fingerprint !== shown) await show();
     shown = fingerprint;
   }
@@ -32,5 +33,5 @@ export async function followFolder(suffixes, show, signal) {
   }
 
   await look();
-  setTimeout(lookAgain, PAUSE.milliseconds);
+  setTimeout(lookAgain, PAUSE.least);
 }
