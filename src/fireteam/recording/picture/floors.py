@@ -27,9 +27,9 @@ def floor_heights(level: Level, rules: Rules, viewport: Viewport) -> NDArray[np.
         return _sketch(walks, heights.shape, rules, viewport)
     shares = np.linspace(0, 1, _SAMPLES)[:, None, None]
     feet = (walks[:, 0] * (1 - shares) + walks[:, 1] * shares).reshape(-1, 3)
-    edges = np.array(
-        [[it.corners[at - 1], end] for it in level.faces for at, end in enumerate(it.corners)], float
-    )
+    feet = feet[np.argsort(viewport.all_at(feet)[:, 0])]
+    feet_x, feet_y = np.floor(viewport.all_at(feet) * viewport.density).astype(int).T.copy()
+    edges = _Edges(level.faces, viewport)
     for normal, offset, faces in _planes(level.faces):
         polygons = [viewport.all_at(face.corners) * viewport.density for face in faces]
         corners = np.concatenate(polygons)
@@ -41,17 +41,43 @@ def floor_heights(level: Level, rules: Rules, viewport: Viewport) -> NDArray[np.
         for polygon in polygons:
             pen.polygon((polygon - low).ravel().tolist(), 1)
         # Walls divide the plane into rooms, and the floor is those that somebody walks in.
-        walls = viewport.all_at(_slice(edges, normal, offset + step)) * viewport.density
-        for wall in walls[((walls.max(1) >= low) & (walls.min(1) <= high)).all(1)] - low:
-            pen.line(wall.ravel().tolist(), 0)
+        walls = viewport.all_at(_slice(edges.near(low, high), normal, offset + step)) * viewport.density
+        for wall in (walls - low).reshape(-1, 4).tolist():
+            pen.line(wall, 0)
         rooms = ndimage.label(np.asarray(mask))[0]
-        trodden = (viewport.all_at(feet[abs(feet @ normal - offset) < step]) * viewport.density).astype(int)
-        x, y = (trodden[((trodden >= low) & (trodden < high)).all(1)] - low).T
+        strip = slice(*np.searchsorted(feet_x, (low[0], high[0])))
+        x, y = feet_x[strip], feet_y[strip]
+        trodden = (y >= low[1]) & (y < high[1]) & (abs(feet[strip] @ normal - offset) < step)
+        x, y = x[trodden] - low[0], y[trodden] - low[1]
         y, x = np.nonzero(np.isin(rooms, rooms[y, x]) & (rooms > 0))
         x, y = x + low[0], y + low[1]
         z = (offset - viewport.under(np.stack([x, y], axis=1)) @ normal[:2]) / normal[2]
         heights[y, x] = np.maximum(heights[y, x], z)
     return heights
+
+
+class _Edges:
+    """Those of all faces. A mesh has thousands of planes, so each must look only at the faces near it."""
+
+    def __init__(self, faces: list[Face], viewport: Viewport) -> None:
+        pairs = [(face.corners[at - 1], end) for face in faces for at, end in enumerate(face.corners)]
+        self._edges = np.array(pairs, float).reshape(-1, 2, 3)
+        self._counts = np.array([len(face.corners) for face in faces if face.corners], int)
+        self._firsts = self._counts.cumsum() - self._counts
+        pixels = viewport.all_at(self._edges[:, 0]) * viewport.density
+        self._left, self._top = np.minimum.reduceat(pixels, self._firsts).T.copy()
+        self._right, self._bottom = np.maximum.reduceat(pixels, self._firsts).T.copy()
+
+    def near(self, low: NDArray[Any], high: NDArray[Any]) -> NDArray[Any]:
+        """All the edges of each face that reaches into this box of pixels."""
+        across = (self._right >= low[0]) & (self._left <= high[0])
+        faces = np.flatnonzero(across & (self._bottom >= low[1]) & (self._top <= high[1]))
+        counts = self._counts[faces]
+        numbers = np.repeat(self._firsts[faces] - (counts.cumsum() - counts), counts) + np.arange(
+            counts.sum()
+        )
+        found: NDArray[Any] = self._edges[numbers]
+        return found
 
 
 def _walks(level: Level, rules: Rules) -> NDArray[Any]:
@@ -60,7 +86,7 @@ def _walks(level: Level, rules: Rules) -> NDArray[Any]:
     ends = [
         (nodes[a], nodes[b]) for a, b, kind in level.links if kind == "walk" and a in nodes and b in nodes
     ]
-    ends += [(node, node) for node in level.nodes]
+    ends = [*{(min(pair), max(pair)) for pair in ends}, *((node, node) for node in level.nodes)]
     walks: NDArray[Any] = np.array(ends, float).reshape(-1, 2, 3) - (0.0, 0.0, rules.half_height)
     return walks
 
@@ -78,7 +104,7 @@ def _planes(faces: list[Face]) -> Iterator[tuple[NDArray[Any], float, list[Face]
 
 def _slice(edges: NDArray[Any], normal: NDArray[Any], offset: float) -> NDArray[Any]:
     """The lines in which faces cut a plane. A convex face has two edges that cross it, or none."""
-    above = edges @ normal - offset
+    above = (edges.reshape(-1, 3) @ normal - offset).reshape(-1, 2)
     crossing = (above[:, 0] > 0) != (above[:, 1] > 0)
     (starts, ends), (before, after) = edges[crossing].swapaxes(0, 1), above[crossing].T
     lines: NDArray[Any] = starts + (ends - starts) * (before / (before - after))[:, None]

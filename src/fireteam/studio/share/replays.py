@@ -55,7 +55,7 @@ def open_result(app: Starlette, asked: Result) -> Opened:
     if not (showing and not showing.match.status.over):
         if digest and _digest_of(path) == digest:
             return Opened(file, False)
-        matches_of(app).start(_request(folder, row, home or folder.root, path))
+        matches_of(app).start(_request(folder, row, [home] if home else [out.parent, folder.root], path))
     return Opened(file, True, digest)
 
 
@@ -67,12 +67,13 @@ def _digest_of(recording: Path) -> object:
     return ending and ending.result and ending.result.get("digest")
 
 
-def _request(folder: Folder, row: Row, home: Path, record: Path) -> MatchRequest:
-    """`home` is the folder to which the row's files are relative."""
+def _request(folder: Folder, row: Row, homes: list[Path], record: Path) -> MatchRequest:
+    """The row's files are relative to one of `homes`. A study keeps its own above its tournaments."""
     left_out = (*_LEFT_OUT, "timeout_seconds") if row.result else _LEFT_OUT
     settings = {key: each for key, each in row.settings.items() if key not in left_out and each is not None}
     files = row.red.source, row.blue.source, *map(settings.get, ("map", "mode", "rules"))
     own = [str(name) for name in files if name and is_path(str(name))]
+    home = next((it for it in homes if all((it / name).exists() for name in own)), homes[-1])
     for name in own:
         if not (home / name).resolve().is_relative_to(folder.root):
             cure = "Start the studio in a folder that holds the tournament's files and its results"
@@ -80,7 +81,7 @@ def _request(folder: Folder, row: Row, home: Path, record: Path) -> MatchRequest
                 "the match needs this file, which is outside the studio's folder", Place(name), cure
             )
     return MatchRequest(
-        folder=str(home if own else folder.root),
+        folder=str(home if own or home.is_relative_to(folder.root) else folder.root),
         record=str(record),
         red=row.red.team,
         blue=row.blue.team,

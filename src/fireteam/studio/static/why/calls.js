@@ -121,7 +121,7 @@ function legs({ calls, legs: { state, since, goal, place } }, time) {
         ? ["no order", "nothing has told it to move in this life"]
         : [state, goal || (place ? `(${place.join(", ")})` : "")];
   return h(
-    "p",
+    "div",
     { class: "why-legs" },
     h("h3", {}, "Legs"),
     h("span", { class: `badge ${TONES[label] ?? ""}` }, label),

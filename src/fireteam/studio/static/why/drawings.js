@@ -10,7 +10,7 @@ import { spellValue } from "./format.js";
 /** @typedef {{kind: string, places: Xyz[], values: number[], label: string, color: string, radius: number}} Drawing */
 
 export const TROUBLE_COLOR = "#ff7a80";
-const TROUBLE_SECONDS = 2; // for which a refusal or an alarm stays on the map
+const TROUBLE_SECONDS = 2; // for which the latest refusal or alarm stays on the map
 const LEAST_RADIUS = 4; // pixels
 
 /** @param {Pen} pen @param {Moment | null} moment @param {import("./calls.js").Navigation[]} events */
@@ -20,11 +20,8 @@ export function drawingsOverlay(pen, moment, events) {
   for (const drawing of moment.drawings) (drawing.kind === "heat" ? drawHeat : drawShape)(pen, drawing);
   for (const { places } of moment.code.taboos) drawTrouble(pen, places, "");
   const [first, last] = [moment.time - TROUBLE_SECONDS, moment.time].map((time) => countUpTo(events, time));
-  const latest = new Map(events.slice(first, last).map(({ event, place }) => [event, place]));
-  for (const event of ["refused", "stuck"]) {
-    const place = latest.get(event);
-    if (place) drawTrouble(pen, [place], event);
-  }
+  const trouble = events.slice(first, last).findLast(({ event, place }) => place && event !== "arrived");
+  if (trouble?.place) drawTrouble(pen, [trouble.place], trouble.event);
 }
 
 /** @param {Pen} pen @param {Drawing} drawing */
