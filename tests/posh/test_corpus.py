@@ -26,7 +26,10 @@ from fireteam.posh.values import Variable
 NOW_ACCEPTED = {
     "syntax-comment-no-final-newline.lap",
     "syntax-competence-goal.lap",
+    "syntax-empty-competence.lap",
+    "syntax-empty-drives.lap",
     "syntax-empty-trigger.lap",
+    "syntax-name-digit-first.lap",
     "syntax-operand-variable.lap",
     "syntax-pattern-time.lap",
 }

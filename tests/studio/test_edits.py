@@ -320,3 +320,11 @@ def test_a_trigger_becomes_what_it_is_set_to(data):
     text = change(AWKWARD, "setconditions", address=address, conditions=wanted).text
     assert list(map(str, contents(parse_plan(text))[f"{address}:"])) == wanted
     assert comments(AWKWARD) - comments(text) <= Counter(["; beside p"])  # which goes with p's line
+
+
+def test_an_empty_list_of_an_unfinished_plan_takes_its_first_item():
+    text = '((C k (elements) "to do") (AP p ()) (DC life (drives)))'
+    for number in range(3):
+        source = Source(text)
+        text, _ = lists.insert(source, f"{number}.0", msgspec.convert(clip("call", "look"), lists.Clip))
+    assert [[call.name for call in part.callees] for part in parse_plan(text).parts] == [["look"]] * 3

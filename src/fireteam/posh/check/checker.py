@@ -18,7 +18,7 @@ from fireteam.posh.compile.variables import share_out
 from fireteam.posh.limits import MAX_BYTES
 from fireteam.posh.registry import Registry
 from fireteam.posh.syntax.parser import parse_leniently
-from fireteam.posh.syntax.structure import check_expansion, is_classic, repeats
+from fireteam.posh.syntax.structure import check_expansion, check_finished, is_classic, repeats
 from fireteam.posh.syntax.tree import NEVER, Call, Choice, Definition, Plan
 
 
@@ -70,12 +70,13 @@ def check_plans(
 
 
 def _check_definitions(plan: Plan, reached: set[str], problems: Problems) -> None:
+    check_finished(plan, problems)
     firsts: dict[Definition, Definition] = {}
     for name, definition in plan.definitions.items():
         if name not in reached:
             problems.warn(definition.place, f"{name!r} is never used", "Call it or remove it")
         first = firsts.setdefault(_essence(definition), definition)
-        if first is not definition:
+        if first is not definition and definition.callees:
             cause = f"{name!r} is identical to {first.name!r} on line {first.place.line}"
             problems.warn(definition.place, cause, "Keep one, or make them differ")
     for part in plan.parts:
@@ -145,6 +146,8 @@ def _examine(block: Block, sure: dict[int, bool], reach: Reach) -> tuple[dict[Pl
             found[option.source.place] = cause, reason[1]
         if _unlimited(option.source) and sure[id(option.body)]:
             hiders.append(option)
+    if not (block.options or block.members):
+        return found, False
     if not block.options:
         return found, source.kind != "adopt" and sure[id(block.members[0])] and not is_classic(source)
     # A classic competence ends by running out of choices, and a plan may well have idle ticks.

@@ -49,7 +49,7 @@ def _link(element: Element, branch: Branch, pace: Agent | Periodic) -> Node:
             return Parallel(element, branch, partial(_link, pace=pace))
         case "adopt":
             return Adopt(link_goal_test(element, agent), _link(element.members[0], branch, pace))
-        case "pattern":
+        case "pattern" if element.members:  # an empty one has nothing ready, like an empty competence
             node = Pattern([_link(member, branch, pace) for member in element.members])
         case _:
             choices = [Candidate(option, _link(option.body, branch, pace)) for option in element.options]

@@ -12,7 +12,7 @@ from fireteam.common.files import read_text, with_lf
 from fireteam.common.findings import Problems
 from fireteam.posh.limits import MAX_BYTES, VERSION
 from fireteam.posh.syntax.expressions import parse_call, parse_conditions, parse_parameters, parse_span
-from fireteam.posh.syntax.structure import check_structure
+from fireteam.posh.syntax.structure import check_finished, check_structure
 from fireteam.posh.syntax.tokens import COLLECTIONS, Tokens
 from fireteam.posh.syntax.tree import Argument, Call, Choice, Comment, Definition, Kind, Plan
 
@@ -49,6 +49,8 @@ def parse_leniently(text: str, name: str, problems: Problems) -> Plan | None:
         return None
     if any(part.kind == "collection" for part in plan.parts):
         check_structure(plan, problems)
+        if not problems.errors():  # a broken definition is left empty
+            check_finished(plan, problems)
         return plan
     if not problems.errors():
         problems.error(plan.place, "the plan has no drive collection", "Add (DC name (drives ...))")
@@ -154,7 +156,7 @@ class _Parser:
     def body(self, head: Definition) -> Definition:
         tokens = self.tokens
         if head.kind in ("pattern", "parallel"):
-            return replace(head, calls=self.calls())
+            return replace(head, calls=self.calls(may_be_empty=head.kind == "pattern"))
         if head.kind == "adopt":
             tokens.take("(")
             if not tokens.opens("goal"):
@@ -168,9 +170,9 @@ class _Parser:
         goal = () if tokens.skip("nil") else parse_conditions(tokens, "goal")
         return replace(head, goal=goal, choices=self.choices(drives=head.kind == "collection"))
 
-    def calls(self) -> tuple[Call, ...]:
+    def calls(self, *, may_be_empty: bool) -> tuple[Call, ...]:
         self.tokens.take("(", wanted="a list of calls")
-        calls = [parse_call(self.tokens)]
+        calls = [] if may_be_empty else [parse_call(self.tokens)]
         while not self.tokens.skip(")"):
             calls.append(parse_call(self.tokens))
         return tuple(calls)
@@ -181,19 +183,19 @@ class _Parser:
         tokens.take("(", wanted=f"({keyword} ...)")
         tokens.take(keyword)
         choices = []
-        for _ in self.one_or_more():
+        for _ in self.members():
             with self.recovering():
                 tokens.take("(", wanted=one)
                 if tokens.at("name"):
                     raise tokens.unexpected("'('", f"Put {one} in two pairs of brackets: ((name ...))")
-                for index in self.one_or_more():
+                for index in self.members():
                     choices.append(self.choice(drive=drives, grouped=index > 0))
         return tuple(choices)
 
-    def one_or_more(self) -> Iterator[int]:
-        """Count the members of a list, and take its closing bracket."""
+    def members(self) -> Iterator[int]:
+        """Count the members of a list, and take its closing bracket. Classic editors save empty ones."""
         index = 0
-        while not (index and self.tokens.skip(")")):
+        while not self.tokens.skip(")"):
             yield index
             index += 1
 

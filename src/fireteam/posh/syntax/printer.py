@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections import deque
+from itertools import zip_longest
 
 from fireteam.common.arguments import checked
 from fireteam.common.errors import Place
@@ -96,9 +97,9 @@ def _definition(page: _Page, part: Definition) -> None:
     tail = _join(")", _remark(part.remark)) + ")"
     if part.kind == "adopt":
         page.line(1, f"{head} ({goal} ({part.calls[0]}){tail}", part.place)
-    elif part.choices:
+    elif part.kind in ("collection", "competence"):
         page.line(1, _join(head, goal, "(drives" if part.kind == "collection" else "(elements"), part.place)
-        for choice, following in zip(part.choices, [*part.choices[1:], None], strict=True):
+        for choice, following in zip_longest(part.choices, part.choices[1:]):
             _choice(page, choice, ends_group=following is None or not following.grouped)
         page.line(1, tail, part.end)
     elif page.fits(1, whole := f"{head} ({_join(*part.calls)}{tail}", part.place, part.end):

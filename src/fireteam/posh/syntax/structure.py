@@ -23,6 +23,13 @@ def check_structure(plan: Plan, problems: Problems) -> None:
     _measure({name: each for name, each in plan.definitions.items() if each.kind != "adopt"}, problems)
 
 
+def check_finished(plan: Plan, problems: Problems) -> None:
+    for part in plan.parts:
+        if not part.callees:
+            what = {"collection": "drive", "competence": "choice"}.get(part.kind, "call")
+            problems.warn(part.place, f"{part.name!r} is empty, so it never acts", f"Give it a {what}")
+
+
 def check_expansion(plan: Plan, problems: Problems) -> bool:
     """Whether the plan can be written out as a tree. If not, the reason is noted."""
     sizes = _measure(plan.definitions, problems)

@@ -18,9 +18,11 @@ KEYWORDS = frozenset(
 ).union(COLLECTIONS, UNITS, CONSTANTS)
 
 _NAME = r"[A-Za-z][A-Za-z0-9_-]*(?:\.[A-Za-z][A-Za-z0-9_-]*)*"
+# As classic editors allow, such as 2Guards. What looks like a number with an exponent is no name.
+_NUMBERED = r"(?![0-9]+[eE][+-]?[0-9]+\b)[0-9][0-9-]{0,40}[A-Za-z_][A-Za-z0-9_-]*"
 _TOKEN = re.compile(
     rf"""(?P<space>[\s\ufeff]+) | (?P<operator>[=!<>]=|[<>]) | (?P<mark>[(),=])
-    | (?P<name>{_NAME}) | (?P<variable>\${_NAME}) | (?P<comment>;[^\n]*)
+    | (?P<name>{_NAME}|{_NUMBERED}) | (?P<variable>\${_NAME}) | (?P<comment>;[^\n]*)
     | (?P<float>-?(?:[0-9]*\.[0-9]+|[0-9]+\.)(?:[eE][+-]?[0-9]+)?) | (?P<integer>-?[0-9]+)
     | (?P<string>"(?:[^"\\]|\\.)*+") | (?P<enum>'[A-Za-z_][A-Za-z0-9_]*(?:\.[A-Za-z_][A-Za-z0-9_]*)*)
     | (?P<stray>.)""",

@@ -174,6 +174,9 @@ def _put(source: Source, to: str, pieces: list[Piece], leaving: set[int], *, ren
     pieces = [fit(piece, kind, taken) for piece in pieces]
     if kind == "call" and source.definition(owner).kind == "adopt":
         raise InputError("an adopt makes only one call", None, "Edit that call, or let it call a pattern")
+    if not items and kind != "condition":
+        end, code = source.list_end(owner), " ".join(map(splices.inline, pieces))
+        return end.start, partial(splices.replace, extent=end, code=code)
     if not items:
         return _write_conditions(source, owner, [splices.inline(piece) for piece in pieces])
     staying = [at for at in range(len(items)) if at not in leaving]

@@ -151,6 +151,11 @@ class Source:
         index = self._form(owner)
         return self._whole(index) if self._is_form(index) else self._after(index - 1)
 
+    def list_end(self, owner: str) -> Extent:
+        """An empty extent before the closing bracket of a definition's choices or calls."""
+        part = self.definition(owner)
+        return self._after(self._indices[part.end] - 2 - (part.remark is not None))
+
     def name(self, holder: Choice | Call | Definition) -> Extent:
         index = self._indices[holder.place]
         return self._whole(index + 2 if isinstance(holder, Definition) else index)
