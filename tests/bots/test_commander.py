@@ -89,6 +89,29 @@ def test_it_commands_capture_the_flag_too(tmp_path, write, bots):
     assert result.commanders["red"].share_under_orders > 0.9
 
 
+def test_a_domain_in_hddl_commands_and_is_checked_against_the_game(write):
+    page = (DOCS / "reference/hddl.md").read_text(encoding="utf-8")
+    path = write(
+        "a.hddl", text := re.search(r"```lisp\n(\(define \(domain spread.*?)```", page, re.DOTALL)[1]
+    )
+    assert fireteam("htn", "check", "--game", "--strict", path)
+    with depot(path, "2:0") as scene:
+        scene.run(0.5)
+        decision = scene.trace("red")[0]
+        for bot in ("red-1", "red-2"):
+            nearest = min((fact[3], fact[2]) for fact in decision.facts if fact[:2] == ("distance", bot))[1]
+            assert scene.order(bot) == ("go-to", nearest)
+        assert scene.run(30, until=lambda: all(map(scene.point_owner, scene.points)))
+    saved = json.loads(fireteam("htn", "solve", path, write("p", decision.as_problem()), "--json").stdout)
+    assert saved["plan"] == list(map(format_term, decision.outcome.plan))
+    for old, new, cure in [
+        ("note-busy", "mark", "name it note-mark"),
+        ("alive", "alvie", "Did you mean 'alive'"),
+    ]:
+        with pytest.raises(ft.InputError, match=cure):
+            depot(write("b.hddl", text.replace(old, new)))
+
+
 @pytest.mark.parametrize(
     ("methods", "count", "trouble"),
     [

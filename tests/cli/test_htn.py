@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+from support.paths import SAMPLES
 from typer.testing import CliRunner
 
 from fireteam.cli.main import app
@@ -155,3 +156,39 @@ def test_check_takes_a_team_file_with_its_task_extensions_and_modes():
     Path("team.toml").write_text('plans = ["combat"]')
     with pytest.raises(InputError, match="has no commander"):
         htn("check team.toml")
+
+
+def test_hddl_is_solved_checked_and_printed_in_the_competitions_format():
+    Path("d.hddl").write_bytes((SAMPLES / "domain-2020.hddl").read_bytes())
+    report = json.loads(htn("solve d.hddl d.hddl --json").stdout)
+    assert (report.keys(), report["dialect"]) == (solve("")[1].keys(), "hddl")
+    assert htn("check d.hddl d.hddl --strict").exit_code == 0
+    assert htn(
+        "solve d.hddl --format ipc"
+    ).stdout.splitlines() == [  # as the competition's verifier accepts it
+        "==>",
+        "0 Drive VAN-1 Depot mill",
+        "1 load box VAN-1 mill",
+        "2 Drive VAN-1 mill farm",
+        "3 unload box VAN-1 farm",
+        "root 4",
+        "4 Deliver box farm -> by-van 5 1 7 3",
+        "5 reach VAN-1 mill -> Via 6 0",
+        "6 reach VAN-1 Depot -> there",
+        "7 reach VAN-1 farm -> Via 8 2",
+        "8 reach VAN-1 mill -> there",
+        "<==",
+    ]
+    for line, message in [
+        ("d.shop p.shop --format ipc", "is for HDDL"),
+        ("d.shop d.hddl", "this problem is HDDL, but the domain is SHOP"),
+        ("p.shop d.shop", "give the domain's file first"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            htn(f"solve {line}")
+
+
+def test_a_search_that_loops_suggests_the_option_that_ends_it():
+    Path("d.shop").write_text("(defdomain d ((:method (shop) () ((shop))) (:method (shop) () ())))")
+    assert htn("solve d.shop p.shop --max-nodes 9").stderr.endswith("in the same state. Try --detect-loops\n")
+    assert solve("--detect-loops")[0] == 0

@@ -10,6 +10,7 @@ from fireteam import htn, posh
 from fireteam.bots.plans.library import shooter_registry
 from fireteam.common.errors import InputError
 from fireteam.htn.checker import check_problems
+from fireteam.htn.run.ipc import format_ipc
 from fireteam.posh.check.checker import check_files
 from fireteam.posh.check.script import differences, run_script
 from fireteam.posh.check.script_file import load_script
@@ -46,7 +47,15 @@ def use_script(path):
 
 
 def use_domain(path):
-    domain = htn.load_domain(path, (None, "shop3", "jshop2", "jshop1")[path.stat().st_size % 8 % 5 % 4])
+    _use(htn.load_domain(path, (None, "shop3", "jshop2", "jshop1")[path.stat().st_size % 8 % 5 % 4]), path)
+
+
+def use_hddl(path):
+    for plan in _use(htn.load_domain(path), path).plans:
+        format_ipc(plan.tree, [path.read_text(encoding="latin-1")])
+
+
+def _use(domain, path):
     htn.check_domain(domain)
     problems = htn.load_problems(path)
     check_problems(domain, problems)
@@ -55,6 +64,7 @@ def use_domain(path):
     for plan in outcome.plans:
         json.dumps([*map(htn.format_term, plan.written), plan.cost, plan.tree.as_json()], allow_nan=False)
         plan.tree.as_svg()
+    return outcome
 
 
 def domain_seeds():

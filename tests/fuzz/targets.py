@@ -3,7 +3,7 @@
 import json
 
 from fuzz import maps, mutations
-from fuzz.languages import SCRIPT, domain_seeds, use_domain, use_plan, use_script
+from fuzz.languages import SCRIPT, domain_seeds, use_domain, use_hddl, use_plan, use_script
 from fuzz.maps import DRAWN, FURNISHED, QUAKE_DRAWN, SMALL, map_user, pk3_seeds, translated, use_aas, use_pk3
 from fuzz.protocols import gamebots_seeds, gamebots_user, openarena_seeds, use_openarena
 from fuzz.records import at_home, recording_seeds, use_blocks, use_model, use_rubric, use_team, use_trace
@@ -32,6 +32,7 @@ TARGETS = {
     "script": Target(use_script, ".json", lambda: [json.dumps(SCRIPT, indent=1).encode()], ("posh",)),
     "trace": Target(use_trace, ".jsonl", files("tests/promises/samples/trace-v1.jsonl"), ("studio.why",)),
     "domain": Target(use_domain, ".shop", domain_seeds, ("htn",)),
+    "hddl": Target(use_hddl, ".hddl", files("tests/promises/samples/domain-2020.hddl"), ("htn",)),
     "toml-map": Target(
         map_user(lambda path: read_map(path, RULES.movement, RULES.items)),
         ".toml",

@@ -91,7 +91,7 @@ def test_a_hosts_bad_fact_is_refused(fact):
     [
         ("(:method (go) () ((go)))", "depth limit"),
         ("(:method (go) () ((go) (go))) (:method (go) () ((go)))", "depth limit"),
-        ("(:method (go) () (:unordered (go) (go)))", "size limit"),
+        ("(:method (go) () ((:unordered (go) (go))))", "size limit"),
         ("(:- (p) ((p))) (:method (go) ((p)) ())", "depth limit"),
         ("(:- (p ?x) ((not (p ?y)))) (:method (go) ((p a)) ())", "depth limit"),
         ("(:method (go) () ((go2 a))) (:method (go2 ?x) () ((go2 (s ?x))))", "size limit"),

@@ -1,4 +1,4 @@
-"""`fireteam htn`: solve, check and learn SHOP domains."""
+"""`fireteam htn`: solve, check and learn HTN domains."""
 
 import contextlib
 import json
@@ -12,14 +12,14 @@ from typer import Argument, Exit, Option, Typer
 
 from fireteam.cli.check_report import is_team_file, report
 from fireteam.cli.options import AsJson, Strict
-from fireteam.common.errors import Finding, InputError
-from fireteam.common.files import refuse_to_replace, write_file
+from fireteam.common.errors import Finding, InputError, choose
+from fireteam.common.files import read_text, refuse_to_replace, write_file
 
 if TYPE_CHECKING:
     from fireteam.htn import Domain, Outcome
     from fireteam.htn.run.outcome import Plan
 
-app = Typer(help="Solve, check and learn SHOP domains.", no_args_is_help=True)
+app = Typer(help="Solve and check domains in SHOP or HDDL, and learn them.", no_args_is_help=True)
 
 ProblemName = Annotated[str | None, Option("--problem", metavar="NAME", help="The problem to use.")]
 DialectName = Annotated[
@@ -32,9 +32,9 @@ Functions = Annotated[
 
 @app.command()
 def solve(
-    domain_file: Annotated[Path, Argument(metavar="DOMAIN", help="A file with a defdomain.")],
+    domain_file: Annotated[Path, Argument(metavar="DOMAIN", help="A file with a domain in SHOP or HDDL.")],
     problem_file: Annotated[
-        Path | None, Argument(metavar="PROBLEM", help="A file with a defproblem; DOMAIN if left out.")
+        Path | None, Argument(metavar="PROBLEM", help="A file with a problem; DOMAIN if left out.")
     ] = None,
     problem_name: ProblemName = None,
     dialect: DialectName = None,
@@ -47,20 +47,39 @@ def solve(
         int | None, Option(metavar="N", min=1, help="Backtrack from plans of over N tasks.")
     ] = None,
     max_seconds: Annotated[float | None, Option(metavar="S", min=0, help="Stop after S seconds.")] = None,
+    detect_loops: Annotated[
+        bool | None,
+        Option(
+            "--detect-loops/--no-detect-loops",
+            help="Skip a task that recurs in one state. [default: for HDDL]",
+        ),
+    ] = None,
+    form: Annotated[
+        str, Option("--format", metavar="text|ipc", help="ipc is the planning competition's, for HDDL.")
+    ] = "text",
     tree: Annotated[bool, Option("--tree", help="Show how the tasks were broken down.")] = False,
     svg: Annotated[Path | None, Option(metavar="FILE", help="Draw the first plan's tree here.")] = None,
     force: Annotated[bool, Option("--force", help="Replace the SVG file if it exists.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Find a plan. Exits with 1 if none is found."""
-    from fireteam.htn.syntax.problems import load_problems, pick_problem
+    from fireteam.htn.run.ipc import format_ipc
+    from fireteam.htn.syntax.problems import parse_problems, pick_problem
 
+    if (ipc := choose("format", form, ("text", "ipc")) == "ipc") and (as_json or tree):
+        raise InputError("--format ipc excludes --json and --tree", None, "Give one of them")
     if (plans is not None) + all_plans + cheapest > 1:
         raise InputError("--plans, --all and --cheapest exclude each other", None, "Give one of them")
     refuse_to_replace(svg, force=force)
     with contextlib.redirect_stdout(sys.stderr):  # what a user's functions print is not our output
-        domain = _load(domain_file, dialect, functions)
-        problems = load_problems(problem_file or domain_file)
+        domain, text = _load(domain_file, dialect, functions)
+        if ipc and not domain.hddl:
+            raise InputError("--format ipc is for HDDL, and this domain is SHOP", None, "Use --tree")
+        for slip in domain.program.definitions.findings:
+            if slip.severity == "warning" or not domain.hddl:  # an error in HDDL stops the search
+                print(slip._replace(severity="warning"))
+        problem_text = _read(problem_file) if problem_file else text
+        problems = parse_problems(problem_text, str(problem_file or domain_file))
         problem = pick_problem(problems, problem_name)
         if len(problems) > 1 and not problem_name:
             print(f"note: solving {problem.name}, the first of {len(problems)} problems; see --problem")
@@ -73,6 +92,7 @@ def solve(
             max_nodes=max_nodes,
             max_depth=max_depth,
             max_seconds=max_seconds,
+            detect_loops=detect_loops,
         )
         seconds = time.process_time() - started
         failure = outcome.failure
@@ -82,6 +102,8 @@ def solve(
         answer = _as_json(outcome, tree=tree, several=all_plans or plans is not None)
         answer |= {"search_seconds": seconds, "dialect": domain.dialect, "problem": problem.name}
         print(json.dumps(answer | ({"failure": failure.as_json()} if failure else {})))
+    elif ipc and outcome.plans:
+        print("".join(format_ipc(plan.tree, (text, problem_text)) for plan in outcome.plans), end="")
     else:
         for plan in outcome.plans:
             _print_plan(plan, tree=tree)
@@ -91,7 +113,8 @@ def solve(
         if failure:
             print(failure)
     if outcome.limit:
-        print(f"{outcome.limit} reached: {outcome.limit_detail}", file=sys.stderr)
+        cure = ". Try --detect-loops" if outcome.looping else ""
+        print(f"{outcome.limit} reached: {outcome.limit_detail}{cure}", file=sys.stderr)
     raise Exit(0 if outcome.plans else 1)
 
 
@@ -117,7 +140,7 @@ def _print_plan(plan: "Plan", *, tree: bool) -> None:
 @app.command()
 def check(
     domain_file: Annotated[
-        Path, Argument(metavar="DOMAIN", help="A file with a defdomain, or a team .toml file.")
+        Path, Argument(metavar="DOMAIN", help="A file with a domain, or a team .toml file.")
     ],
     problem_file: Annotated[
         Path | None, Argument(metavar="PROBLEM", help="Take the known facts and the tasks from here.")
@@ -142,10 +165,10 @@ def check(
 
                 findings = check_commanders(domain_file)
             elif game:
-                findings = _check_for_game(_load(domain_file, dialect, functions), domain_file)
+                findings = _check_for_game(_load(domain_file, dialect, functions)[0], domain_file)
             else:
                 problem_file = problem_file or (domain_file if problem_name else None)
-                findings = _check_alone(_load(domain_file, dialect, functions), problem_file, problem_name)
+                findings = _check_alone(_load(domain_file, dialect, functions)[0], problem_file, problem_name)
         except InputError as error:
             if not (error.place and error.place.line):
                 raise
@@ -179,7 +202,8 @@ def _check_alone(domain: "Domain", problem_file: Path | None, problem_name: str 
 
     if problems := load_problems(problem_file) if problem_file else []:
         return check_problems(domain, [pick_problem(problems, problem_name)] if problem_name else problems)
-    print("note: to find unknown predicates too, give a PROBLEM or --game")
+    if not domain.hddl:
+        print("note: to find unknown predicates too, give a PROBLEM or --game")
     return check_domain(domain)
 
 
@@ -198,8 +222,16 @@ def _check_for_game(domain: "Domain", path: Path) -> list[Finding]:
     ]
 
 
-def _load(path: Path, dialect: str | None, functions: Path | None) -> "Domain":
-    from fireteam.htn import load_domain
+def _load(path: Path, dialect: str | None, functions: Path | None) -> tuple["Domain", str]:
+    """The domain and its text."""
+    from fireteam.htn import parse_domain
     from fireteam.htn.loading import load_functions
 
-    return load_domain(path, dialect, load_functions(functions) if functions else None)
+    registered, text = load_functions(functions) if functions else None, _read(path)
+    return parse_domain(text, str(path), dialect, registered), text
+
+
+def _read(path: Path) -> str:
+    from fireteam.htn.limits import MAX_BYTES
+
+    return read_text(path, MAX_BYTES)

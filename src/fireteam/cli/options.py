@@ -9,7 +9,7 @@ from typer import Option
 from fireteam.common.errors import InputError
 from fireteam.game.modes.catalogue import GAME_MODES
 
-TEAM_HELP = "A built-in team, or a .py, .lap, .shop or team .toml file. Add @K to set its skill."
+TEAM_HELP = "A built-in team, or a .py, .lap, .shop, .hddl or team .toml file. Add @K to set its skill."
 
 
 def one_of(names: Iterable[str]) -> str:

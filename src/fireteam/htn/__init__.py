@@ -1,4 +1,4 @@
-"""A hierarchical task network planner that reads the files of SHOP3, JSHOP2 and JSHOP 1."""
+"""A hierarchical task network planner that reads HDDL, and the files of SHOP3, JSHOP2 and JSHOP 1."""
 
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.htn.checker import check_domain

@@ -7,6 +7,7 @@ from fireteam.common.errors import Finding, Place
 from fireteam.common.findings import Problems
 from fireteam.htn.domain import Domain, read_tasks
 from fireteam.htn.syntax import model
+from fireteam.htn.syntax.pddl_items import FLUENT
 from fireteam.htn.syntax.problems import Problem
 from fireteam.htn.terms import Term, Var, is_named
 
@@ -29,7 +30,7 @@ def check_domain(
     if operators is not None:
         checker.check_operators({"!" + name.lstrip("!"): each for name, each in _arities(operators).items()})
     if tasks is not None:
-        checker.check_roots(read_tasks(domain, tasks))
+        checker.check_roots((), tasks)
     checker.check_predicates(None if predicates is None else _arities(predicates), complete=True)
     return checker.found.in_order()
 
@@ -40,10 +41,11 @@ def check_problems(domain: Domain, problems: Iterable[Problem]) -> list[Finding]
     checker.check_items()
     supplied: dict[str, set[int]] = {}
     for problem in problems:
-        checker.check_roots(read_tasks(domain, problem.tasks))
+        checker.check_roots(problem.facts, problem.tasks)
         for fact in problem.facts:
             supplied.setdefault(fact[0], set()).add(len(fact) - 1)
-    checker.check_predicates(supplied, complete=False)
+    if not domain.hddl:  # which declares its predicates, and one may well be false throughout a problem
+        checker.check_predicates(supplied, complete=False)
     return checker.found.in_order()
 
 
@@ -59,7 +61,7 @@ def _takes(arities: Iterable[int]) -> str:
 class _Checker:
     def __init__(self, domain: Domain) -> None:
         self.found = Problems()
-        self._program = domain.program
+        self._domain, self._program = domain, domain.program
         self._definitions = definitions = domain.program.definitions
         ways = [item for items in definitions.tasks.values() for item in items]
         self._operators = [item for item in ways if isinstance(item, model.Operator)]
@@ -80,6 +82,9 @@ class _Checker:
         return [effect for operator in self._operators for effect in (*operator.deletes, *operator.adds)]
 
     def check_items(self) -> None:
+        self.found.add(self._definitions.findings)
+        if self._domain.hddl:  # its parser has checked every name against the declarations
+            return
         for goal in self._goals():
             self._check_calls(goal.terms[0] if goal.kind == "sort" else goal.terms)
             if goal.kind == "sort":
@@ -155,7 +160,11 @@ class _Checker:
             if not (all(fits) if self._program.dialect.lisp else any(fits)):
                 self.found.error(place, self._program.misfit(task, place).cause)
 
-    def check_roots(self, roots: model.TaskList) -> None:
+    def check_roots(self, facts: Iterable[Any], tasks: Iterable[Any]) -> None:
+        if self._domain.hddl:
+            self._domain.hddl.fit(facts, tasks, self.found)
+            return
+        roots = read_tasks(self._domain, tasks)
         self._check_tasks(roots)
         self._tasks += roots.tasks
 
@@ -171,6 +180,8 @@ class _Checker:
     def check_predicates(self, supplied: dict[str, set[int]] | None, *, complete: bool) -> None:
         """`supplied` is `complete` if no other predicate can ever come from outside."""
         known = {name: set(arities) for name, arities in (supplied or {}).items()}
+        if self._definitions.fluents:
+            known[FLUENT] = {2}
         for name, arity in self._definitions.axioms:
             known.setdefault(name, set()).add(arity)
         for atom in self._added():
@@ -180,6 +191,13 @@ class _Checker:
         for effect in self._effects():
             if type(effect.atoms) is tuple:
                 uses += [(atom, effect.place) for atom in effect.atoms]
+        if self._domain.hddl:  # types are no predicates, and the parser has reported what is not declared
+            declared = self._domain.hddl.declared.predicates
+            uses = [
+                (atom, place)
+                for atom, place in uses
+                if atom[0] in declared and len(atom) == len(declared[atom[0]]) + 1
+            ]
         first_use: dict[str, set[int]] = {}
         for atom, place in sorted(uses, key=lambda use: use[1]):
             if not is_named(atom) or atom[0] == ":protection":
@@ -196,11 +214,12 @@ class _Checker:
 
     def check_operators(self, possible: dict[str, set[int]]) -> None:
         for operator in self._operators:
-            name, arity = operator.head[0], len(operator.head) - 1
+            name, arity = self._program.dialect.marked(operator.head[0]), len(operator.head) - 1
             if name.startswith("!!"):
                 continue
             if name not in possible:
-                cure = self.found.suggest(name, possible, f"If it only keeps the books, name it !{name}")
+                renamed = f"note-{name[1:]}" if self._domain.hddl else f"!{name}"
+                cure = self.found.suggest(name, possible, f"If it only keeps the books, name it {renamed}")
                 self.found.error(operator.place, f"the host cannot carry out {name!r}", cure)
             elif arity not in possible[name]:
                 cause = f"the host's {name!r} takes {_takes(possible[name])}, not {arity}"

@@ -22,6 +22,9 @@ Function = Callable[..., Any]
 # Evaluated lazily, so the compiler writes them out. The least and most arguments of each.
 SPECIAL = {"if": (2, 3), "and": (0, math.inf), "or": (0, math.inf)}
 
+_SETTERS = ("setf", "setq", "incf", "decf", "push", "pop")
+_NO_GLOBALS = "Keep the value in a fact: let an operator add (NAME ?value), and a precondition read it"
+
 _NUMBERS = frozenset((int, float, Fraction, Single, Double))
 
 
@@ -155,6 +158,8 @@ class Functions:
             fits = SPECIAL[name][0] <= count <= SPECIAL[name][1]
         elif name in self._all:
             fits = _takes(self._all[name], count)
+        elif name in _SETTERS:
+            return InputError(f"{name!r} changes a Lisp variable, and a domain has none", place, _NO_GLOBALS)
         else:
             guess = nearest(name, self._all)
             cure = f"Did you mean {guess!r}? Or register" if guess else "Register"
@@ -188,7 +193,8 @@ class Functions:
             except (ArithmeticError, ValueError) as error:
                 why = str(error) if isinstance(error, ValueError) else "the result is too large"
                 why = "division by zero" if isinstance(error, ZeroDivisionError) else why
-                raise InputError(f"cannot compute {brief((name, *arguments))}: {why}", place) from None
+                cure = _NO_GLOBALS if any(map(_is_lisp_variable, arguments)) else ""
+                raise InputError(f"cannot compute {brief((name, *arguments))}: {why}", place, cure) from None
 
         return run
 
@@ -225,6 +231,10 @@ class Functions:
             return self._dialect.term(value)
         except InputError as error:
             raise InputError(f"in the result of {name!r}, {error.cause}", place, error.cure) from None
+
+
+def _is_lisp_variable(term: Term) -> bool:
+    return type(term) is str and len(term) > 2 and term[0] == term[-1] == "*"
 
 
 def _raise(error: InputError, *_: Term) -> None:

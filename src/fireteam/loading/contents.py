@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fireteam.common.errors import InputError
 from fireteam.loading.primitives import files_beside
-from fireteam.loading.team_file import beside, read_variants
+from fireteam.loading.team_file import DOMAIN_SUFFIXES, beside, read_variants
 
 RESULTS = "tournament.sqlite"  # it changes with every match, so no team's results can depend on it
 MAX_SOURCE_BYTES = 4_000_000  # a larger Python file is hashed, but not searched for imports
@@ -20,7 +20,8 @@ _MODELS = (
     *(".bin", ".db", ".dll", ".dylib", ".h5", ".joblib", ".json", ".keras", ".npy", ".npz"),
     *(".onnx", ".pkl", ".pt", ".pth", ".safetensors", ".so", ".sqlite", ".tflite"),
 )
-_PARTS = (".py", ".lap", ".shop", ".lisp", *_MODELS)  # which a team may claim in a folder that it shares
+# Which a team may claim in a folder that it shares.
+_PARTS = (".py", ".lap", *DOMAIN_SUFFIXES, ".lisp", ".pddl", *_MODELS)
 
 
 def own_files(team: Path, others: Set[Path], start: Path) -> list[Path]:
@@ -71,7 +72,7 @@ class Contents:
         kind = path.suffix.lower()
         if kind == ".py":
             self._add_python(path, root)
-        elif kind in (".lap", ".shop", ".toml"):
+        elif kind in (".lap", *DOMAIN_SUFFIXES, ".toml"):
             for each in _named_by(path):
                 self._add(each.resolve(), each.resolve().parent)
 
@@ -121,7 +122,7 @@ def _nodes(path: Path) -> Iterable[ast.AST]:
 def _named_by(path: Path) -> Iterator[Path]:
     if path.suffix.lower() == ".lap":
         yield from files_beside(path)
-    elif path.suffix.lower() == ".shop":
+    elif path.suffix.lower() in DOMAIN_SUFFIXES:
         yield path.with_suffix(".py")
     else:
         with contextlib.suppress(InputError):

@@ -1,4 +1,4 @@
-"""A team's strategy: a lone .shop file, or the [commander] table of a team file."""
+"""A team's strategy: a lone domain file, or the [commander] table of a team file."""
 
 import contextlib
 from pathlib import Path

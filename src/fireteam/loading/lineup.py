@@ -13,7 +13,7 @@ from fireteam.common.errors import InputError, Place, choose, unknown
 from fireteam.common.toml import TomlFile
 from fireteam.game.modes.lookup import traits_of
 from fireteam.isolation.namespace import Namespace
-from fireteam.loading.team_file import CommanderTable, Variables, beside, read_team_file
+from fireteam.loading.team_file import DOMAIN_SUFFIXES, CommanderTable, Variables, beside, read_team_file
 from fireteam.loading.weapon_settings import MODEL_SUFFIX, chooser_in
 from fireteam.teams.catalogue import SHIPPED
 from fireteam.teams.roamer import Roamer
@@ -23,7 +23,7 @@ TeamSource = str | os.PathLike[str] | type[Bot] | type[Team]
 NATIVE = "native"
 
 _NATIVE_SKILLS = ("1", "2", "3", "4", "5")
-SUFFIXES = (".py", ".lap", ".shop", ".toml")
+SUFFIXES = (".py", ".lap", *DOMAIN_SUFFIXES, ".toml")
 
 
 class Entrant(NamedTuple):
@@ -106,7 +106,7 @@ def _commander_in(path: Path, mode: str) -> tuple[TomlFile | None, CommanderTabl
     if path.suffix.lower() == ".toml":
         file, team = read_team_file(path, mode)
         return file, team.commander
-    return None, CommanderTable(path.name) if path.suffix.lower() == ".shop" else None
+    return None, CommanderTable(path.name) if path.suffix.lower() in DOMAIN_SUFFIXES else None
 
 
 def _base_team(path: Path, file: TomlFile | None, name: str, mode: str) -> Entrant:
@@ -162,6 +162,6 @@ def _class_in(path: Path, namespace: Namespace) -> type[Bot] | type[Team]:
             cause = f"it is unclear which of {', '.join(each.__name__ for each in leaves)} should play"
             raise InputError(cause, Place(str(path)), "Keep one subclass of ft.Team that names its bots")
     cure = "Define a subclass of ft.Bot with a think method"
-    for served in filter(Path.is_file, (path.with_suffix(".lap"), path.with_suffix(".shop"))):
+    for served in filter(Path.is_file, map(path.with_suffix, (".lap", *DOMAIN_SUFFIXES))):
         cure = f"Give {served.name} as the team, which loads this file by itself"
     raise InputError("the file has no bot", Place(str(path)), cure)

@@ -13,6 +13,7 @@ from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.modes.lookup import is_mode_file
 
 VERSION = 1
+DOMAIN_SUFFIXES = (".shop", ".hddl")  # of a domain that plays as a team by itself
 MAX_PLANS = 16
 MAX_MODELS = 8
 

@@ -23,7 +23,7 @@ USUAL_PORT = 8642  # a browser keeps its layout and bookmarks by port, so the sa
 
 _VIEWS = {".lap": "edit", ".json": "why", ".jsonl": "why"}  # any other file is taken for a recording
 _REPORT = "report.html"
-_NOT_OPENED = (".py", ".toml", ".shop", ".csv", ".html", ".md", ".txt")
+_NOT_OPENED = (".py", ".toml", ".shop", ".hddl", ".csv", ".html", ".md", ".txt")
 
 
 @dataclass(frozen=True)

@@ -57,13 +57,14 @@ class Commander:
         name = f"{team.side}-plan-{record.replans}"
         decision = Decision(name, team.time, reason, facts, strategy.task, strategy.domain.name, outcome)
         record.trace.append(decision)
+        orders = outcome.plans[0].orders if outcome.plans else []
         if outcome.status != "plan":
             record.no_plan += outcome.status == "no plan"
             record.over_budget += outcome.status != "no plan"
             record.last_failure = decision
-        elif all(step[0].startswith("!!") for step in outcome.plan):
+        elif not orders:
             record.last_failure = f"{name} gave no orders"
-        self._hand_out(outcome.plan)
+        self._hand_out(orders)
         team.outcomes.clear()
         self._planned_at, self._watched = team.time, self._atoms(strategy.replan_on)
 
@@ -90,8 +91,6 @@ class Commander:
         """A bot that the plan leaves out goes back to deciding for itself."""
         steps: dict[str, list[Atom]] = {name: [] for name in self.duties}
         for step in plan:
-            if step[0].startswith("!!"):
-                continue
             if step[1] in steps:
                 steps[step[1]].append(step)
             else:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from fireteam.common.errors import InputError, Place, nearest
@@ -10,8 +11,8 @@ from fireteam.htn.compile.prover import Prover
 from fireteam.htn.compile.runtime import GROUND, Run, as_cost, collect, distinct, drive
 from fireteam.htn.compile.source import pack
 from fireteam.htn.functions import Functions
-from fireteam.htn.syntax.dialects import Dialect
-from fireteam.htn.syntax.model import Call, Definitions, Effect, Goal, Method, Operator
+from fireteam.htn.syntax.dialects import HDDL, Dialect
+from fireteam.htn.syntax.model import Call, Definitions, Effect, Goal, Group, Method, Operator
 from fireteam.htn.terms import Atom, Term, Var, brief, is_named
 
 Answers = Callable[[Run, Atom], Iterator[Any]]
@@ -26,7 +27,7 @@ class Way(NamedTuple):
 
 
 class Program:
-    """Code for ground tasks is compiled at once; code for a task with variables, when one first comes up."""
+    """SHOP's code for ground tasks is compiled at once, and all other code when its task first comes up."""
 
     def __init__(self, definitions: Definitions, dialect: Dialect, functions: Functions) -> None:
         self.definitions = definitions
@@ -34,11 +35,19 @@ class Program:
         self.prover = Prover(definitions, dialect, functions)
         self._ways: dict[tuple[str, str], list[Way]] = {}
         self.probe = functools.cache(self._probe)
-        self.ground_ways = {
-            (name, len(item.head)): self.ways(name, GROUND * (len(item.head) - 1))
-            for name, items in definitions.tasks.items()
-            for item in items
-        }
+        self.ground_ways = functools.cache(lambda name, size: self.ways(name, GROUND * (size - 1)))
+        items = [item for items in definitions.tasks.values() for item in items]
+        self.operators = {item.head[0] for item in items if isinstance(item, Operator)}
+        for item in items if dialect is not HDDL else ():
+            self.ground_ways(item.head[0], len(item.head))
+
+    @functools.cached_property
+    def in_sequence(self) -> "Program | None":
+        """The program with each method's outermost :unordered in sequence, if the dialect tries that."""
+        tasks = {name: list(map(_in_sequence, items)) for name, items in self.definitions.tasks.items()}
+        if not self.dialect.tries_in_sequence or tasks == self.definitions.tasks:
+            return None
+        return Program(replace(self.definitions, tasks=tasks), self.dialect, self.prover.functions)
 
     def ways(self, name: str, modes: str) -> list[Way]:
         """The operators or methods for a task. Only Lisp's dialect gets those of another arity, to report."""
@@ -55,6 +64,8 @@ class Program:
             other = next(item for item in items if len(item.head) != len(task))
             cause = f"the task {name!r} is given {count} argument{'s' * (count != 1)}"
             return InputError(f"{cause}, but takes {len(other.head) - 1} on line {other.place.line}", place)
+        if name in self.definitions.tasks:
+            return InputError(f"the task {name!r} has no method", place)
         guess = nearest(name, self.definitions.tasks)
         kind = "an operator" if name.startswith("!") else "a method"
         cure = f"Did you mean {guess!r}?" if guess else f"Define {kind} for it"
@@ -117,6 +128,14 @@ class Program:
             source.prove(Goal("list", item.place, (), goals), "plain")
             source.answer([shown.written if shown else ()])
         return _finish(source)
+
+
+def _in_sequence(item: Operator | Method) -> Operator | Method:
+    if isinstance(item, Operator) or all(each.subtasks.layout.ordered for each in item.branches):
+        return item
+    lists = [replace(each.subtasks, layout=Group(True, each.subtasks.layout.parts)) for each in item.branches]
+    branches = (replace(each, subtasks=tasks) for each, tasks in zip(item.branches, lists, strict=True))
+    return replace(item, branches=tuple(branches))
 
 
 def _finish(source: GoalSource) -> Answers:

@@ -7,7 +7,7 @@ from fireteam.htn.compile.program import Program
 from fireteam.htn.compile.runtime import Run, drive
 from fireteam.htn.terms import Atom, brief
 
-_ADDED, _DELETED, _PROTECTED, _RELEASED = range(4)
+ADDED, DELETED, PROTECTED, RELEASED = range(4)
 
 
 class Trail:
@@ -35,20 +35,20 @@ class Trail:
             if fact[0] == ":protection":
                 if protected.get(fact[1]):
                     protected[fact[1]] -= 1
-                    changes.append((_RELEASED, fact[1], 0))
+                    changes.append((RELEASED, fact[1], 0))
                 continue
             if protected and protected.get(fact):
                 if not late:
                     return fact
                 at_risk.append(fact)
             if fact in facts:
-                changes.append((_DELETED, fact, state.remove(fact)))
+                changes.append((DELETED, fact, state.remove(fact)))
         for fact in adds:
             if fact[0] == ":protection":
                 wanted.append(fact[1])
             elif fact not in facts:
                 self._add(fact)
-                changes.append((_ADDED, fact, 0))
+                changes.append((ADDED, fact, 0))
         if at_risk or self._derived:
             for fact in (*at_risk, *self._derived):
                 if protected[fact] and not self._holds(fact, place):
@@ -59,7 +59,7 @@ class Trail:
             if late and self._prover.has_axioms(fact):
                 self._derived[fact] = None
             protected[fact] = protected.get(fact, 0) + 1
-            changes.append((_PROTECTED, fact, 0))
+            changes.append((PROTECTED, fact, 0))
         return None
 
     def _doomed(self, deletes: Sequence[Atom], adds: Sequence[Atom]) -> Atom | None:
@@ -82,10 +82,10 @@ class Trail:
         state, changes = self._run.state, self.changes
         while len(changes) > length:
             change, fact, age = changes.pop()
-            if change == _ADDED:
+            if change == ADDED:
                 state.remove(fact)
-            elif change != _DELETED:
-                self._protected[fact] += 1 if change == _RELEASED else -1
+            elif change != DELETED:
+                self._protected[fact] += 1 if change == RELEASED else -1
             elif self._dialect.undo_renews:
                 state.add(fact)
             else:

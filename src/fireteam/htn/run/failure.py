@@ -48,7 +48,8 @@ def explain(program: Program, facts: list[Atom], dead_end: DeadEnd, nodes: int) 
     trail, task = Trail(program, run), dead_end.task
     within, parent = list[Atom](), dead_end.cell.parent
     while parent and len(within) < _MAX_WITHIN:
-        within.append(to_python(parent.task))
+        if not (parent.branch and parent.branch.hidden):
+            within.append(to_python(parent.task))
         parent = parent.parent
     ways = [way for way in program.ways(task[0], modes_of(task)) if way.answers]
     reasons: list[Reason] = []
@@ -73,7 +74,8 @@ def _reasons(program: Program, run: Run, trail: Trail, way: Way, task: Atom) -> 
     elif isinstance(item, Method):
         for number, branch in enumerate(item.branches, 1):
             if reason := _stopper(program, run, item, branch.precondition, task):
-                yield Reason(reason.place, f"in branch {branch.name or number}, {reason.text}")
+                where = "" if branch.hidden else f"in branch {branch.name or number}, "
+                yield Reason(reason.place, where + reason.text)
     elif reason := _stopper(program, run, item, item.precondition, task):
         yield reason
     elif way.answers and (answer := next(way.answers(run, task), None)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fireteam.common.errors import Place
-from fireteam.htn.syntax.model import Branch, Group, Slot, TaskList
+from fireteam.htn.syntax.model import Branch, Group, PartialOrder, Slot, TaskList
 from fireteam.htn.terms import Atom, Term
 
 Agenda = Any  # a `Cell`, a `Fork` or a `Join`, or None when nothing is left
@@ -33,6 +33,8 @@ class Cell:
     place: Place
     parent: Step | None
     rest: Agenda
+    number: int = 0  # where loops are detected: it stands for this task and all the rest
+    begun: int = 0  # likewise: when the search last came to it
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -57,9 +59,24 @@ def link(group: Group, written: TaskList, tasks: Term, loose: bool, parent: Any,
         if isinstance(part, Slot):
             position, immediate = part
             rest = Cell(tasks[position], immediate, loose, written.places[position], parent, rest)
-        else:
+        elif isinstance(part, Group):
             rest = link(part, written, tasks, loose, parent, rest)
+        else:
+            rest = _link_partly(part, written, tasks, parent, rest)
     return rest
+
+
+def _link_partly(order: PartialOrder, written: TaskList, tasks: Term, parent: Any, rest: Agenda) -> Agenda:
+    """Each task stands behind a join of those that it waits for."""
+    joins, end = [Join(0, None) for _ in order.followers], Join(0, rest)
+    for position, followers in enumerate(order.followers):
+        after = [joins[each] for each in followers] or [end]
+        for join in after:
+            join.open += 1
+        joins[position].rest = Cell(
+            tasks[position], False, False, written.places[position], parent, Fork(after)
+        )
+    return Fork([join.rest for join in joins if not join.open])
 
 
 def open_up(agenda: Agenda) -> tuple[list[Cell], list[Join]]:

@@ -28,6 +28,12 @@ class Plan:
         """The steps as the dialect spells them. Internal."""
         return list(map(spell_jshop1, self.steps)) if self._dialect.spells_list else self.steps
 
+    @property
+    def orders(self) -> list[Atom]:
+        """The steps that are not bookkeeping, each under a name that begins with `!`. Internal."""
+        marked = [(self._dialect.marked(step[0]), *step[1:]) for step in self.steps]
+        return [step for step in marked if not step[0].startswith("!!")]
+
     @cached_property
     def tree(self) -> Tree:
         return Tree(self._found)
@@ -43,6 +49,7 @@ class Outcome:
     limit: str | None  # "node limit", "depth limit", "time limit" or "size limit", if one was reached
     limit_detail: str
     _explain: Callable[[], Failure] | None = field(repr=False)
+    looping: bool = False  # whether a limit ended a search that was in a loop
 
     @property
     def status(self) -> str:

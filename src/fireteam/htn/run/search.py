@@ -36,23 +36,27 @@ class Search:
         self.found: list[Found] = []
         self.dead_end: DeadEnd | None = None
         self.limit: LimitReached | None = None
-        self._program = program
+        self.stopped: Step | None = None  # the latest step, if a limit ended the search
+        self.cut = False  # whether a search that allows more repeats could find more
+        self.program = program
         self._ready = Rotation if program.dialect.rotates else Ready
         self._run = run
         self._trail = Trail(program, run)
         self._bindings: Bindings = {}
+        self._latest = Step(None, None, (), 0.0, None)
         self._stack: list[Iterator[Choice]] = []
 
     def explore(self, tasks: TaskList, plans: int | None, cheapest: bool, max_depth: int | None) -> None:
         """Search until there are enough plans, no choice is left, or a limit is reached."""
         agenda = link(tasks.layout, tasks, tasks.tasks, True, None, None)
-        self._stack.append(iter([(Step(None, None, (), 0.0, None), agenda)]))
+        self._stack.append(iter([(self._latest, agenda)]))
         try:
             self._loop(plans, cheapest, math.inf if max_depth is None else max_depth)
         except LimitReached as limit:
-            self.limit = limit.with_traceback(None)
+            self.limit, self.stopped = limit.with_traceback(None), self._latest
         except RecursionError:  # the caller may have left us little of Python's stack
             self.limit = LimitReached(limits.DEPTH, "a term or condition is too deep for Python's stack")
+            self.stopped = self._latest
         finally:
             self._stack.clear()
 
@@ -65,6 +69,7 @@ class Search:
                 stack.pop()
                 continue
             step, agenda = choice
+            self._latest = step
             if step.cost >= bound:
                 continue
             if len(stack) > next_reading:
@@ -114,7 +119,7 @@ class Search:
         task, ways, binds = self._ways_to_do(cell)
         for way in ways:
             if way.answers is None:
-                raise self._program.misfit(task, cell.place)
+                raise self.program.misfit(task, cell.place)
             for answer in way.answers(run, task):
                 before = len(trail.changes)
                 if way.primitive:
@@ -142,14 +147,14 @@ class Search:
 
     def _ways_to_do(self, cell: Cell) -> tuple[Atom, list[Way], bool]:
         """The task as it now reads, its operators or methods, and whether they bind later tasks too."""
-        task, program, binds = cell.task, self._program, False
+        task, program, binds = cell.task, self.program, False
         if cell.loose:
             task = as_atom(bounded(resolve((task,), self._bindings))[0], cell.place)
             modes = modes_of(task)
             ways = program.ways(task[0], modes)
             binds = program.dialect.bindings_flow_on and bool(modes.strip(GROUND))
         else:
-            ways = program.ground_ways.get((task[0], len(task)), [])
+            ways = program.ground_ways(task[0], len(task))
         if not ways and program.dialect.lisp:
             raise program.misfit(task, cell.place)
         return task, ways, binds

@@ -35,6 +35,9 @@ class Tree:
         waiting: list[tuple[Step, int, int | None]] = [(root, 0, None) for root in children.get(None, [])]
         while waiting:
             step, depth, parent = waiting.pop()
+            if step.branch and step.branch.hidden:
+                waiting += [(child, depth, parent) for child in children.get(step, [])]
+                continue
             waiting += [(child, depth + 1, len(self.nodes)) for child in children.get(step, [])]
             task = to_python(resolve(step.task, found.bindings) if found.bindings else step.task)
             branch = step.branch.name if step.branch else ""

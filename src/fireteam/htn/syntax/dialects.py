@@ -1,4 +1,4 @@
-"""The ways in which the three SHOP planners differ, as settings of one engine."""
+"""The ways in which the three SHOP planners and HDDL differ, as settings of one engine."""
 
 import numbers
 import re
@@ -11,7 +11,7 @@ from fireteam.common.errors import InputError, Place, choose
 from fireteam.htn.limits import MAX_BRACKETS
 from fireteam.htn.numbers import Double, Number, java_number, lisp_number
 from fireteam.htn.syntax.reader import Form, head_of, make_form
-from fireteam.htn.terms import Dotted, Term, Text
+from fireteam.htn.terms import Atom, Dotted, Term, Text, brief
 
 _LISTS = (tuple, list)
 
@@ -33,6 +33,7 @@ class Dialect:
     protects_late: bool = False  # protections are tested after the additions
     axioms_commit: bool = True  # a later body counts only if the earlier ones have no answer
     spells_list: bool = False  # (list a b) means (a b)
+    tries_in_sequence: bool = False  # a method's outermost :unordered interleaves only if it must
 
     def term(self, value: Any, room: int = MAX_BRACKETS) -> Term:
         """A host's value, or a constant from a file, as the engine holds it."""
@@ -53,6 +54,18 @@ class Dialect:
         except OverflowError:
             shown = value if isinstance(value, float) else "a number that large"
             raise InputError(f"{shown} is not usable in the {self.name} dialect") from None
+
+    def facts(self, values: Iterable[Any]) -> list[Atom]:
+        atoms = list(map(self.term, values))
+        for atom in atoms:
+            if type(atom) is not tuple or not atom or not isinstance(atom[0], str):
+                cure = 'Give tuples such as ("at", "a")'
+                raise InputError(f"expected a fact, found {brief(atom)}", None, cure)
+        return atoms
+
+    def marked(self, operator: str) -> str:
+        """An operator's name with SHOP's `!`, or with `!!` if it only keeps the books."""
+        return ("!!" if operator.startswith("note-") else "!") + operator if self is HDDL else operator
 
     def _list(self, values: Iterable[Any], room: int) -> Term:
         if not room:
@@ -81,7 +94,7 @@ SHOP3 = Dialect(
     undo_renews=True,
     protects_late=True,
 )
-JSHOP2 = Dialect("jshop2", java_number, 1, operators_retry=True)
+JSHOP2 = Dialect("jshop2", java_number, 1, operators_retry=True, tries_in_sequence=True)
 JSHOP1 = Dialect(
     "jshop1",
     java_number,
@@ -93,10 +106,11 @@ JSHOP1 = Dialect(
     spells_list=True,
 )
 DIALECTS = {dialect.name: dialect for dialect in (SHOP3, JSHOP2, JSHOP1)}
+HDDL = Dialect("hddl", java_number, 1)  # a file shows whether it is HDDL, so nobody need name it
 
 _DECLARED = re.compile(r"^[ \t\ufeff]*;+[ \t]*dialect:[ \t]*(\w+)\s*$", re.IGNORECASE | re.MULTILINE)
 _ONLY_LISP = {"in-package", "defun", "make-problem", "find-plans", "quote", "function", "eval", "assign*"}
-_ONLY_LISP |= {":op", ":ordered", ":task", "setof", "bagof", "enforce"}
+_ONLY_LISP |= {":op", ":ordered", ":task", "setof", "bagof", "enforce", ":action", ":pddl-method"}
 _ONLY_JSHOP1 = {"equal", "notequal"}
 
 

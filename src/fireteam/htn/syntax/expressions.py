@@ -127,6 +127,9 @@ class Expressions:
             and (len(item) < 2 or any(isinstance(each, tuple) for each in item))
         )
 
+    def _is_keyword(self, item: Any) -> bool:
+        return is_keyword(item)
+
     def _conjunction(self, items: Any, around: Any) -> Goal:
         parts = tuple([self._goal(each) for each in items])
         return Goal("list", place_of(around, self._place), (), parts)
@@ -142,7 +145,7 @@ class Expressions:
         elif self._is_list(item):
             parts = self._conjunction(item, item).parts
             goal = parts[0] if len(parts) == 1 else Goal("and" if parts else "list", place, (), parts)
-        elif is_keyword(item):
+        elif self._is_keyword(item):
             name = item[0]
             usage, least, most = _USAGE.get(name, ("", 0, len(item)))
             if not least <= len(item) - 1 <= most:
@@ -244,5 +247,6 @@ class Expressions:
             return Slot(len(tasks) - 1, immediate)
 
         whole = part(unquoted(item))
-        layout = whole if isinstance(whole, Group) and whole.ordered else Group(True, (whole,))
+        bare = head_of(unquoted(item)) == ":unordered"  # which JSHOP2 tells from one in a list
+        layout = whole if isinstance(whole, Group) and (whole.ordered or bare) else Group(True, (whole,))
         return TaskList(tuple(tasks), tuple(places), layout)

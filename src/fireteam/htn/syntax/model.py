@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from fireteam.common.errors import Place
+from fireteam.common.errors import Finding, Place
 from fireteam.htn.terms import Atom, Dotted, Term, Var
 
 
@@ -73,9 +73,19 @@ class Slot(NamedTuple):
     immediate: bool
 
 
+class PartialOrder(NamedTuple):
+    """For each task from the list's first, the positions of the later ones that must wait for it."""
+
+    followers: tuple[tuple[int, ...], ...]
+
+
 class Group(NamedTuple):
     ordered: bool
-    parts: tuple["Slot | Group", ...]
+    parts: tuple["Slot | Group | PartialOrder", ...]
+
+
+def in_sequence(count: int) -> Group:
+    return Group(True, tuple([Slot(position, False) for position in range(count)]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +110,7 @@ class Branch:
     name: str
     precondition: Goal
     subtasks: TaskList
+    hidden: bool = False  # nobody wrote it, so a tree shows its subtasks in its place
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +135,8 @@ class Definitions:
     place: Place
     tasks: dict[str, list[Operator | Method]] = field(default_factory=dict)
     axioms: dict[tuple[str, int], list[Axiom]] = field(default_factory=dict)  # by predicate and arity
+    fluents: set[str] = field(default_factory=set)  # the numeric functions of PDDL-style items
+    findings: list[Finding] = field(default_factory=list)  # slips that did not stop the parser
 
 
 def subterms(term: Term) -> Iterator[Any]:

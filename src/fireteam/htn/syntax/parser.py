@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from fireteam.common.errors import InputError, unknown
+from fireteam.common.errors import Finding, InputError, unknown
 from fireteam.htn.syntax.dialects import Dialect, is_short_operator, respell_jshop1
 from fireteam.htn.syntax.expressions import Expressions, is_variable
-from fireteam.htn.syntax.model import Axiom, Branch, Definitions, Method, Operator
+from fireteam.htn.syntax.includes import with_includes
+from fireteam.htn.syntax.model import Axiom, Branch, Call, Definitions, Goal, Method, Operator
+from fireteam.htn.syntax.pddl import find_defines
+from fireteam.htn.syntax.pddl_items import PDDL_ITEMS, PddlItem
 from fireteam.htn.syntax.reader import ITEMS, Form, find_definitions, head_of, place_of, unquoted
 from fireteam.htn.terms import Atom, Text, brief
 
@@ -17,7 +20,10 @@ def parse_definitions(forms: Form, dialect: Dialect) -> Definitions:
     """The last domain of a file, which is the one that Lisp would leave current."""
     found = list(find_definitions(forms, "defdomain"))
     if not found:
-        raise InputError("no domain in this file", forms.place, "Write (defdomain NAME (ITEM ...))")
+        cure = "Write (defdomain NAME (ITEM ...)), or in HDDL (define (domain NAME) ITEM ...)"
+        if find_defines(forms, "problem") or any(find_definitions(forms, "defproblem")):
+            cure = "It holds a problem; give the domain's file first"
+        raise InputError("no domain in this file", forms.place, cure)
     form = respell_jshop1(found[-1]) if dialect.spells_list else found[-1]
     for stray in (*form[3:], *forms):
         if head_of(stray) in ITEMS:
@@ -26,21 +32,36 @@ def parse_definitions(forms: Form, dialect: Dialect) -> Definitions:
     if len(form) != 3 or not isinstance(form[2], tuple) or head_of(unquoted(form[2])):
         raise InputError("malformed defdomain", form.place, "Write (defdomain NAME (ITEM ...))")
     definitions = Definitions(head_of(form[1]) or brief(form[1]), form.place)
-    for item in unquoted(form[2]):
+    items = with_includes(unquoted(form[2]))
+    functions = (each for item in items if head_of(item) == ":functions" for each in item[1:])
+    definitions.fluents.update(filter(None, map(head_of, functions)))
+    if any(head_of(item) in PDDL_ITEMS for item in items):
+        definitions.axioms["=", 2] = [PddlItem(dialect, form.place, ()).equality()]
+    for item in items:
         place, kind = place_of(item, form.place), head_of(item)
-        if kind not in ITEMS:
-            raise unknown("domain item", kind or brief(item), ITEMS, place)
+        if kind not in (known := dict.fromkeys((*ITEMS, *PDDL_ITEMS, ":include"))):
+            raise unknown("domain item", kind or brief(item), known, place)
         for inner in item:
             if head_of(inner) in ITEMS:
                 raise InputError(f"this {kind} holds the next {inner[0]}", place, "Add the missing ')'")
-        parse = Expressions(dialect, place)
-        if kind == ":-":
-            axiom = _axiom(item, parse)
-            definitions.axioms.setdefault((axiom.head[0], len(axiom.head) - 1), []).append(axiom)
-        else:
-            way = _method(item, parse) if kind == ":method" else _operator(item, parse)
-            definitions.tasks.setdefault(way.head[0], []).append(way)
+        for each in _parse_item(item, dialect, definitions):
+            if isinstance(each, Axiom):
+                definitions.axioms.setdefault((each.head[0], len(each.head) - 1), []).append(each)
+            else:
+                definitions.tasks.setdefault(each.head[0], []).append(each)
     return definitions
+
+
+def _parse_item(
+    form: Form, dialect: Dialect, definitions: Definitions
+) -> Iterator[Operator | Method | Axiom]:
+    parse = Expressions(dialect, form.place)
+    if form[0] in PDDL_ITEMS:
+        yield from PddlItem(dialect, form.place, definitions.fluents).parse(form)
+    elif form[0] == ":method":
+        yield _method(form, parse, definitions.findings if dialect.lisp else None)
+    else:
+        yield _axiom(form, parse) if form[0] == ":-" else _operator(form, parse)
 
 
 def _head(form: Form, position: int, parse: Expressions) -> Atom:
@@ -73,15 +94,29 @@ def _operator(form: Form, parse: Expressions) -> Operator:
     return Operator(head, precondition, deletes, adds, parse.lisp(parts[3] if parts[3:] else 1), form.place)
 
 
-def _method(form: Form, parse: Expressions) -> Method:
+def _method(form: Form, parse: Expressions, slips: list[Finding] | None) -> Method:
+    """SHOP3 looks at a later branch only when it gets there, so a slip in one goes to `slips`, if given."""
     named = len(form) > 1 and _is_label(form[1])
     head = _head(form, 1 + named, parse)
     if head[0].startswith("!"):
         raise parse.error("a method's name cannot begin with '!', which marks operators", form)
-    branches = [
-        Branch(name or (form[1] if named else ""), parse.condition(condition), parse.task_list(tasks))
-        for name, (condition, tasks) in _labelled(form[2 + named :], 2, form, parse)
-    ]
+    items, branches = form[2 + named :], list[Branch]()
+    lists = [each for each in items if not _is_label(each)]
+    if slips is not None and len(lists) > 2 and len(lists) % 2 and items[-1] is lists[-1]:
+        cause = f"{brief(items[-1])} is taken for the precondition of a branch with no tasks"
+        cure = "If it is a task, move it into the list before it"
+        slips.append(Finding(place_of(items[-1], form.place), "warning", cause, cure))
+        items += ((),)
+    try:
+        for name, (condition, tasks) in _labelled(items, 2, form, parse):
+            name = name or (form[1] if named else "")
+            branches.append(Branch(name, parse.condition(condition), parse.task_list(tasks)))
+    except InputError as error:
+        if slips is None or not branches:
+            raise
+        slips.append(slip := Finding(error.place or form.place, "error", error.cause, error.cure))
+        stop = Call("error", (Text(str(InputError(slip.cause, None, slip.cure))),), slip.place)
+        branches.append(Branch("", Goal("test", slip.place, (stop,)), parse.task_list(())))
     if not branches:
         raise parse.error("this method has no branch", form, "Write (:method HEAD PRECONDITION TASKS)")
     return Method(head, tuple(branches), form.place)

@@ -5,15 +5,25 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fireteam.common.errors import InputError, Place, choose
+from fireteam.common.errors import InputError, Place, choose, unknown
 from fireteam.common.files import read_text
 from fireteam.htn.limits import MAX_BYTES
 from fireteam.htn.syntax.dialects import JSHOP2
 from fireteam.htn.syntax.expressions import Expressions
-from fireteam.htn.syntax.reader import Form, find_definitions, head_of, place_of, read_forms, unquoted
+from fireteam.htn.syntax.pddl import find_defines
+from fireteam.htn.syntax.reader import (
+    Form,
+    find_definitions,
+    head_of,
+    make_form,
+    place_of,
+    read_forms,
+    unquoted,
+)
 from fireteam.htn.terms import Atom, brief, format_term
 
 _HOW_TO_WRITE = "Write (defproblem NAME DOMAIN (FACT ...) (TASK ...))"
+_SECTIONS = (":domain", ":requirements", ":objects", ":htn", ":init", ":goal", ":metric")
 
 
 class Problem(NamedTuple):
@@ -33,10 +43,19 @@ def load_problems(path: str | os.PathLike[str]) -> list[Problem]:
 def parse_problems(text: str, name: str = "<problem>") -> list[Problem]:
     """Every problem in a text, in order. `name` stands for the file in messages."""
     forms = read_forms(text, name)
+    if defines := find_defines(forms, "problem"):
+        for stray in (form for form in forms if head_of(form) in _SECTIONS):
+            raise InputError(
+                f"this {stray[0]} is outside the problem", stray.place, "Look for a ')' too many"
+            )
+        return list(map(_parse_hddl, defines))
     definitions = find_definitions(forms, "defproblem", "make-problem")
     problems = [each for form in definitions for each in _parse(form)]
     if not problems:
-        raise InputError("no problem in this file", Place(name), _HOW_TO_WRITE)
+        cure = (
+            "Give the problem's file after the domain's" if find_defines(forms, "domain") else _HOW_TO_WRITE
+        )
+        raise InputError("no problem in this file", Place(name), cure)
     return problems
 
 
@@ -70,13 +89,37 @@ def _parse(form: Form) -> Iterable[Problem]:
         raise InputError(f"malformed problem: {fault}", form.place, _HOW_TO_WRITE)
     name = head_of(unquoted(form[1])) or brief(unquoted(form[1]))
     for number, (facts, tasks) in enumerate(zip(parts[::2], parts[1::2], strict=True), 1):
-        for fact in facts:
-            if head_of(fact) is None or "." in fact:
-                place = place_of(fact, place_of(facts, form.place))
-                raise InputError(f"expected a fact, found {brief(fact)}", place, "Write (NAME ARGUMENT ...)")
+        _check_facts(facts, place_of(facts, form.place))
         Expressions(JSHOP2, form.place).task_list(tasks, calls=False)  # for its errors
         listed = (tasks,) if head_of(tasks) else tasks
         yield Problem(name if number == 1 else f"{name}-{number}", tuple(facts), tuple(listed), form.place)
+
+
+def _check_facts(facts: Iterable[Any], around: Place) -> None:
+    for fact in facts:
+        if head_of(fact) is None or "." in fact:
+            cause = f"expected a fact, found {brief(fact)}"
+            raise InputError(cause, place_of(fact, around), "Write (NAME ARGUMENT ...)")
+
+
+def _parse_hddl(form: Form) -> Problem:
+    """The `:objects` go with the facts, and the `:htn` and `:goal` are the tasks, for a domain to read."""
+    sections: dict[str, Form] = {}
+    for section in form[2:]:
+        name, place = head_of(section) or brief(section), place_of(section, form.place)
+        if name not in _SECTIONS or not isinstance(section, Form):
+            raise unknown("part of a problem", name, _SECTIONS, place)
+        if sections.setdefault(name, section) is not section:
+            raise InputError(f"the problem has a second {name}", place, "Join the two")
+    if ":htn" not in sections:
+        raise InputError(
+            "the problem has no tasks", form.place, "Add (:htn :ordered-subtasks (and TASK ...))"
+        )
+    facts = [fact for fact in sections.get(":init", ())[1:] if fact != ("=", ("total-cost",), 0)]
+    _check_facts(facts, place_of(sections.get(":init"), form.place))
+    objects = sections.get(":objects", make_form([":objects"], form.place))
+    tasks = tuple(sections[name] for name in (":htn", ":goal") if name in sections)
+    return Problem(brief(form[1][-1]), (objects, *facts), tasks, form.place)
 
 
 def format_problem(name: str, domain_name: str, facts: Iterable[Any], tasks: Iterable[Any]) -> str:

@@ -11,10 +11,11 @@ from fireteam.htn.limits import MAX_BRACKETS, MAX_BYTES
 from fireteam.htn.numbers import read_number
 from fireteam.htn.terms import Text
 
-ITEMS = (":operator", ":op", ":method", ":-")  # of a domain
+ITEMS = (":operator", ":op", ":method", ":-", ":action", ":pddl-method")  # of a domain
 
 _TOKEN = re.compile(
     r"""(?P<skip>(?:[\s\ufeff\u200b\x1a]+|;[^\n]*)++)
+    |(?P<flat>\((?:[A-Za-z?!][A-Za-z0-9_?!-]*+[ ]*+)++\))
     |(?P<open>\#?\() | (?P<close>\))
     |(?P<block>\#\|)
     |(?P<prefix>['`]|,@?|\#['.+-])
@@ -70,19 +71,22 @@ def read_forms(text: str, name: str) -> Form:
     # What is open: a bracket, or a prefix that waits for its form.
     stack: list[tuple[str, Place, list[Any]]] = [("(", Place(name, 1, 1), [])]
     for kind, token, line, column in _tokens(with_lf(text), name):
+        if len(stack) == MAX_BRACKETS and kind in ("flat", "open", "prefix"):
+            raise InputError(f"nested deeper than the limit of {MAX_BRACKETS}", Place(name, line, column))
         if kind in ("open", "prefix"):
             stack.append(("(" if kind == "open" else token, Place(name, line, column), []))
-            if len(stack) > MAX_BRACKETS:
-                raise InputError(f"nested deeper than the limit of {MAX_BRACKETS}", stack[-1][1])
             continue
-        if kind == "close":
+        if kind == "flat":  # a list of plain words, as most of a large problem is
+            words = [() if word == "nil" else word for word in token[1:-1].lower().split()]
+            item: Any = make_form(words, Place(name, line, column))
+        elif kind == "close":
             if len(stack) == 1:
                 cure = "Remove it, or look for a list above that closes too early"
                 raise InputError("this ')' closes nothing", Place(name, line, column), cure)
             if stack[-1][0] != "(":
                 raise _unfinished(stack)
             _, place, items = stack.pop()
-            item: Any = make_form(items, place)
+            item = make_form(items, place)
         elif kind == "text":
             item = Text(re.sub(r"\\(.)", r"\1", token[1:-1], flags=re.DOTALL))
         else:

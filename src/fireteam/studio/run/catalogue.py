@@ -25,6 +25,7 @@ _START = 50_000  # characters that tell what a long file is
 _TEAMS = {
     ".lap": None,
     ".shop": None,
+    ".hddl": r"(?i:\(\s*:task\s+win\b)",
     ".toml": r"^[ \t]*(plans\s*=|\[(modes\.\w+\.)?commander\])",
 }
 _MAPS = {
