@@ -5,14 +5,15 @@ import { along, clamp, covers, distance, heading, lidOf, middle, minus, mix } fr
 import { ringOf, sidesOf, UP } from "../level/vectors.js";
 import { BLAST_SECONDS } from "./blasts.js";
 import { Mesh, SHINING, tintOf } from "./mesh.js";
-import { colorOfItem, haloOf, modelOf, placed, weaponColor } from "./models.js";
+import { colorOfItem, footingOf, haloOf, legOf, modelOf, placed, trunkOf, weaponColor } from "./models.js";
 
 /** @import { DrawableLevel } from "../level/drawable.js" */
 /** @import { Body, Frame, Xyz } from "../records.js" */
 /** @import { Placed } from "./models.js" */
 /**
  * @typedef {object} Figures
- * @property {Mesh} bots
+ * @property {Placed[]} bodies which a spectator sees through walls
+ * @property {Mesh} goals flags and targets, likewise
  * @property {Mesh} things
  * @property {Mesh} lights which are sheer
  * @property {Placed[]} models
@@ -41,9 +42,9 @@ FLASH.gem([0, 0, 0], 1, 0, tintOf(SPARK), SHINING);
  * @param {import("./camera.js").Camera} camera @param {Eyes} [eyes]
  */
 export function figuresOf(scene, session, { site, layers, cut }, camera, eyes) {
-  const [bots, things, lights] = [new Mesh(), new Mesh(), new Mesh()];
+  const [goals, things, lights] = [new Mesh(), new Mesh(), new Mesh()];
   /** @type {Figures} */
-  const figures = { bots, things, lights, models: [], held: eyes ? [] : null, lamps: [] };
+  const figures = { goals, things, lights, bodies: [], models: [], held: eyes ? [] : null, lamps: [] };
   const [{ frame }, { eye }] = [scene, camera];
   const { radius, half_height: half } = site.rules;
   /** @param {number | null} id */
@@ -63,8 +64,7 @@ export function figuresOf(scene, session, { site, layers, cut }, camera, eyes) {
     const foot = [body.position[0], body.position[1], floor + 2];
     const ring =
       body.id === session.selected ? ACCENT : body.powered ? itemColor("powerup") : colorOf(body.id);
-    figures.lights.polygon(ringOf(foot, 1.3 * radius * size, 16), tintOf("#000000", 0.35), SHINING);
-    figures.lights.hoop(foot, 1.3 * radius * size, (1.3 + 0.2 * size) * radius * size, tintOf(ring, 0.9));
+    figures.models.push(placed(footingOf(ring), foot, radius * size, 0));
   }
   for (const { player, route } of scene.intents) {
     const body = frame.players.find((each) => each.id === player);
@@ -148,7 +148,7 @@ function addBlast({ lights, lamps }, { time, position, radius, weapon }, now) {
   };
   ball(0.55 * radius * (1 - glow ** 3), weaponColor(weapon));
   ball(0.3 * radius * glow, SPARK);
-  lamps.push({ position, reach: 3 * radius, tint: tintOf(weaponColor(weapon), 2 * glow) });
+  lamps.push({ position, reach: 3 * radius, tint: tintOf(weaponColor(weapon), 1.2 * glow) });
 }
 
 /** A lift is a piston. Where its height was not recorded, a rider shows it. @param {Mesh} mesh @param {Frame} frame @param {DrawableLevel} site */
@@ -169,51 +169,18 @@ function addLifts(mesh, frame, { level, rules }) {
 }
 
 /** @param {Figures} figures @param {Body} body @param {string} color @param {Frame} frame @param {DrawableLevel} site @param {number} size */
-function addBot({ bots, models }, body, color, { time, pitches }, { rules }, size) {
+function addBot({ bodies, models }, body, color, { time, pitches }, { rules }, size) {
   const [radius, half] = [rules.radius * size, rules.half_height * size];
   const centre = along(body.position, UP, half - rules.half_height);
-  const [ahead, left, tint] = [heading(body.yaw), heading(body.yaw + Math.PI / 2), tintOf(color)];
+  const [ahead, left, tall] = [heading(body.yaw), heading(body.yaw + Math.PI / 2), half / radius];
   /** In radii ahead and to the left, and half heights up. @param {number} x @param {number} y @param {number} z */
   const at = (x, y, z) => along(along(along(centre, ahead, x * radius), left, y * radius), UP, z * half);
-  /** @param {number[][]} profile */
-  const sized = (profile) => profile.map(([width, z]) => [width * radius, z * half]);
-  const swing = body.on_ground ? Math.sin(time * STRIDES + body.id) / rules.run_speed : 0;
-  for (const side of [-1, 1]) {
-    const foot = along(
-      at(0, 0.32 * side, -1),
-      [body.velocity[0], body.velocity[1], 0],
-      side * swing * 0.7 * radius,
-    );
-    bots.rod(foot, at(0, 0.26 * side, -0.1), 0.19 * radius, DARK);
-    bots.rod(at(0, 0.72 * side, 0.46), at(0.7, 0.2 * side - 0.2, 0.24), 0.14 * radius, tint);
-  }
-  const yaw = body.yaw + Math.PI / 8;
-  bots.turned(
-    centre,
-    sized([
-      [0, -0.2],
-      [0.48, -0.16],
-      [0.72, 0.42],
-      [0.45, 0.6],
-    ]),
-    8,
-    yaw,
-    tint,
-  );
-  bots.turned(
-    centre,
-    sized([
-      [0.22, 0.6],
-      [0.42, 0.72],
-      [0.42, 0.92],
-      [0.22, 1.03],
-    ]),
-    8,
-    yaw,
-    tint,
-  );
-  bots.rod(at(0.32, -0.26, 0.82), at(0.32, 0.26, 0.82), 0.1 * radius, tintOf(WHITE), SHINING);
-  bots.rod(at(-0.62, 0, 0.1), at(-0.68, 0, 0.5), 0.22 * radius, DARK);
+  const [x, y] = body.on_ground ? body.velocity : [0, 0];
+  const swing = (0.42 * Math.sin(time * STRIDES + body.id) * Math.hypot(x, y)) / rules.run_speed;
+  const course = x || y ? Math.atan2(y, x) : body.yaw;
+  bodies.push(placed(trunkOf(color, tall), centre, radius, body.yaw));
+  for (const side of [-1, 1])
+    bodies.push(placed(legOf(tall), at(0, 0.28 * side, -0.1), radius, course, side * swing));
   if (!body.weapon) return;
   const [grip, pitch] = [at(0.85, -0.25, 0.34), pitches[body.id] ?? 0];
   models.push(placed(modelOf(body.weapon, "weapon"), grip, 0.8 * radius, body.yaw, pitch));
@@ -246,7 +213,7 @@ function addItems({ models }, frame, site, cut, growth) {
 
 /** @param {Figures} figures @param {Frame} frame @param {DrawableLevel} site @param {(place: Xyz) => number} growth
  * @param {Body} [own] whose eyes look */
-function addObjectives({ bots, lights }, frame, site, growth, own) {
+function addObjectives({ goals, lights }, frame, site, growth, own) {
   /** @param {Xyz} place */
   const sizesAt = (place) => [site.rules.radius, site.rules.half_height].map((each) => each * growth(place));
   /** A ring on the floor, with a glow that rises from it. @param {Xyz} place @param {string} color @param {number} strength
@@ -268,8 +235,8 @@ function addObjectives({ bots, lights }, frame, site, growth, own) {
     if (player === own?.id) continue;
     const [color, [size, half]] = [markerColor(side), sizesAt(position)];
     if (kind === "zone") beacon(position, color, 0.3, radius);
-    else if (kind === "target") bots.gem(position, radius, frame.time * 0.5, tintOf(color));
-    else bots.gem(along(position, UP, 3 * half), 0.5 * size, frame.time * 2, tintOf(color), SHINING);
+    else if (kind === "target") goals.gem(position, radius, frame.time * 0.5, tintOf(color));
+    else goals.gem(along(position, UP, 3 * half), 0.5 * size, frame.time * 2, tintOf(color), SHINING);
   }
   for (const flag of frame.flags) {
     const [base, color] = [site.level.bases[flag.side], sideColor(flag.side)];
@@ -283,7 +250,7 @@ function addObjectives({ bots, lights }, frame, site, growth, own) {
       ? along(position, heading(holder.yaw), -0.9 * radius)
       : along(position, UP, -site.rules.half_height);
     const top = along(foot, UP, (holder ? 2 : 3) * half);
-    bots.rod(foot, top, 0.05 * radius, tintOf(WHITE));
+    goals.rod(foot, top, 0.05 * radius, tintOf(WHITE));
     /** @param {number} n @param {number} drop */
     const cloth = (n, drop) =>
       along(
@@ -292,7 +259,7 @@ function addObjectives({ bots, lights }, frame, site, growth, own) {
         -drop * half,
       );
     for (let n = 0; n < 5; n++)
-      bots.sheet(
+      goals.sheet(
         [cloth(n, 0), cloth(n, 0.7), cloth(n + 1, 0.7), cloth(n + 1, 0)],
         tintOf(color).map((part, k) => (k < 3 ? part * (1 - 0.07 * (n % 2)) : 1)),
       );

@@ -1,7 +1,7 @@
-// Weapons and items, each with a shape and a colour of its own. A model's unit is a body's radius, and x is ahead.
+// Bodies, weapons and items, each with a shape and a colour of its own. A model's unit is a body's radius, and x is ahead.
 
 import { itemColor, WHITE } from "../colors.js";
-import { along, cross, heading } from "../level/vectors.js";
+import { along, cross, heading, ringOf } from "../level/vectors.js";
 import { Mesh, SHINING, tintOf } from "./mesh.js";
 
 /** @import { Xyz } from "../records.js" */
@@ -9,6 +9,7 @@ import { Mesh, SHINING, tintOf } from "./mesh.js";
 
 const STEEL = "#aab3c2";
 const IRON = "#4c5566";
+const DARK = "#39435a";
 
 class Model extends Mesh {
   /** @param {string} color */
@@ -207,6 +208,43 @@ function once(key, make) {
 
 /** @param {string} type @param {string} category */
 export const modelOf = (type, category) => once(`${category} ${type}`, () => build(type, category));
+
+/** All of a body but its legs. @param {string} color @param {number} tall its half height */
+export const trunkOf = (color, tall) =>
+  once(`trunk ${color} ${tall.toFixed(2)}`, () => {
+    const [mesh, tint] = [new Mesh(), tintOf(color)];
+    /** @param {number[]} radii @param {number[]} heights */
+    const turn = (radii, heights) =>
+      mesh.turned(
+        [0, 0, 0],
+        radii.map((radius, n) => [radius, heights[n] * tall]),
+        8,
+        Math.PI / 8,
+        tint,
+      );
+    turn([0, 0.48, 0.72, 0.45], [-0.2, -0.16, 0.42, 0.6]);
+    turn([0.22, 0.42, 0.42, 0.22], [0.6, 0.72, 0.92, 1.03]);
+    for (const side of [-1, 1])
+      mesh.rod([0, 0.72 * side, 0.46 * tall], [0.7, 0.2 * side - 0.2, 0.24 * tall], 0.14, tint);
+    mesh.rod([0.32, -0.26, 0.82 * tall], [0.32, 0.26, 0.82 * tall], 0.1, tintOf(WHITE), SHINING);
+    mesh.rod([-0.62, 0, 0.1 * tall], [-0.68, 0, 0.5 * tall], 0.22, tintOf(DARK));
+    return mesh;
+  });
+
+/** It hangs from its hip. @param {number} tall */
+export const legOf = (tall) =>
+  once(`leg ${tall.toFixed(2)}`, () =>
+    new Model(DARK).bar([-0.19, 0.19, 0, -0.45 * tall, 0.19, 0.45 * tall]),
+  );
+
+/** The shadow and the ring under a body. @param {string} color */
+export const footingOf = (color) =>
+  once(`footing ${color}`, () => {
+    const mesh = new Mesh();
+    mesh.polygon(ringOf([0, 0, 0], 1.3, 24), tintOf("#000000", 0.35), SHINING);
+    mesh.hoop([0, 0, 0], 1.3, 1.58, tintOf(color, 0.9));
+    return mesh;
+  });
 
 /** A ring on the floor. @param {string} color */
 export const haloOf = (color) =>

@@ -94,16 +94,17 @@ export class Renderer {
   }
 
   /** @param {Painter} painter @param {Figures} figures @param {number} haze */
-  #paintFigures(painter, { bots, things, lights, models, held }, haze) {
-    const bodies = this.#loaded("bots", bots.triangles);
+  #paintFigures(painter, { bodies, goals, things, lights, models, held }, haze) {
+    const flags = this.#loaded("goals", goals.triangles);
+    const paintBodies = () => (flags.draw(), this.#paintModels(painter, bodies));
     if (!held) {
       painter.depth("hidden");
       painter.set({ finish: [0, haze, 0.22] });
-      bodies.draw();
+      paintBodies();
     }
     painter.depth("solid");
     painter.set({ finish: [0, haze, 1] });
-    bodies.draw();
+    paintBodies();
     this.#loaded("things", things.triangles).draw();
     this.#paintModels(painter, models);
     painter.depth("sheer");
