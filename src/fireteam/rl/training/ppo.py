@@ -18,6 +18,7 @@ from fireteam.rl.training.checkpoint import AGAIN, MAX_POOL, Checkpoint
 from fireteam.rl.training.self_play import SelfPlay
 
 _STEPS, _MINIBATCHES, _EPOCHS = 32, 8, 3  # of one update
+_AVERAGED = 8  # selves in the team, which leaves out as many of the first
 _TRACE = 0.85  # GAE's lambda
 _RATE, _EXPLORING = 1e-3, 0.008  # the learning rate and the weight of the bonus for exploring, at first
 _HALVED_AT = 4e6  # the steps by which both have halved
@@ -95,6 +96,12 @@ class Ppo:
         if len(self._pool) == MAX_POOL:
             del self._pool[self._dice.randrange(MAX_POOL)]
         self._pool.append(self.policy())
+
+    def averaged(self) -> Policy:
+        """The mean of the latest selves, which plays better than one, since their noise cancels."""
+        latest = self._pool[-max(1, min(_AVERAGED, len(self._pool) - _AVERAGED)) :]
+        layers = [np.mean(each, axis=0) for each in zip(*(policy._layers for policy in latest), strict=True)]
+        return Policy._of(self._design, layers, self.steps)
 
     def save(self, checkpoint: Checkpoint) -> None:
         parameters = list(self._network.parameters())

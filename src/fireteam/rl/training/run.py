@@ -88,7 +88,7 @@ def train(
     weights, interface = REWARDS | dict(rewards or {}), Interface(rays=rays, steering=steering)
     design = Design(interface, [each for each in interface.observation if each not in _UNREAD], hold)
     rivals = _check_opponents(opponents, maps, base, settings)
-    recipe = structs.asdict(base) | {"maps": maps, "rays": rays, "steering": steering}
+    recipe = structs.asdict(base) | {"rays": rays, "steering": steering}
     with contextlib.ExitStack() as cleanup:
         batch = batch_env(
             matches, rewards=weights, maps=maps or None, interface=interface, jobs=workers, **settings
@@ -102,14 +102,14 @@ def train(
         while ppo.steps < steps:
             entropy, explained = _learn(ppo, steps, on_progress)
             reward = round(ppo.env.take_mean_reward() * 60 / base.tick, 3)
-            folder.save_team(ppo.policy(), is_first=not checkpoint.points)
+            ppo.add_to_pool()
+            folder.save_team(ppo.averaged(), is_first=not checkpoint.points)
             is_trial = ppo.steps >= steps or ppo.steps // trial_steps > checkpoint.steps // trial_steps
             seed = _FIRST_TRIAL_SEED + len(checkpoint.points)
             trial = settings | {"seed": seed, "maps": maps or None, "seeds": 1, "jobs": workers}
             leads = {name_of(each): _lead(folder.team, each, trial) for each in (rivals if is_trial else ())}
             seconds = round(time.monotonic() - began, 1)
             checkpoint.points.append(TrainingPoint(ppo.steps, seconds, reward, entropy, explained, leads))
-            ppo.add_to_pool()
             ppo.save(checkpoint)
             folder.save(checkpoint, with_picture=is_trial)
             if on_point:

@@ -7,6 +7,8 @@ import numpy as np
 from fireteam import rl
 
 POLICY = rl.Policy(Path(__file__).with_name("policy.json"))
+# With no need to explore, it decides sooner than in training, and leaves less to chance.
+HOLD, TEMPERATURE = max(POLICY.hold // 2, 1), 0.5
 
 
 class Learned(rl.PolicyBot, interface=POLICY.interface):
@@ -17,7 +19,7 @@ class Learned(rl.PolicyBot, interface=POLICY.interface):
         self.ticks = 0
 
     def act(self, observation: np.ndarray, mask: tuple[np.ndarray, ...]) -> np.ndarray:
-        if self.ticks % POLICY.hold == 0:
-            self.action = POLICY.choose(observation, mask, self.dice)
+        if self.ticks % HOLD == 0:
+            self.action = POLICY.choose(observation, mask, self.dice, TEMPERATURE)
         self.ticks += 1
         return self.action
