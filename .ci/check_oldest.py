@@ -12,7 +12,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-EXTRAS = "cluster", "rl", "tune", "video"  # the others are for developers
+EXTRAS = "cluster", "rl", "tune", "video"  # `train` is left out, since PyTorch takes gigabytes
 TEST_TOOLS = "httpx", "hypothesis", "pytest"
 TESTS = (
     "tests/common",  # charset-normalizer, msgspec, platformdirs, and numba's private parts

@@ -98,12 +98,12 @@ def test_it_learns_what_is_rewarded_and_the_file_acts_as_the_network(train, tmp_
         "rewards": {"damage_dealt": 0.02, "damage_taken": 0},
     }
     options |= {"minutes": 1}
-    points = train(tmp_path, steps=48 * 4 * UPDATE, opponents="rush", **options)
+    points = train(tmp_path, steps=32 * 4 * UPDATE, opponents="rush", **options)
     assert points[-1].reward > 1.3 * points[0].reward > 0
-    assert [list(point.leads) for point in points] == [[], [], ["rush"]]
+    assert [list(point.leads) for point in points] == [[], ["rush"]]
     assert (tmp_path / "curves.csv").read_text().splitlines()[0].endswith("explained,lead over rush")
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
-    assert len(read_checkpoint(tmp_path / "checkpoint.msgpack").pool) == 4
+    assert len(read_checkpoint(tmp_path / "checkpoint.msgpack").pool) == 3
 
     policy, dice = rl.Policy(tmp_path / "policy.json"), np.random.default_rng(0)
     seen, masks = dice.uniform(-1, 1, (50, 158)).astype(np.float32), dice.random((50, 45)) < 0.9

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_text
 from fireteam.common.findings import Problems
@@ -99,6 +100,7 @@ def read_tasks(domain: Domain, tasks: Iterable[Any]) -> TaskList:
     return parse.task_list(tuple(items), calls=False)
 
 
+@checked
 def load_domain(
     path: str | os.PathLike[str], dialect: str | None = None, functions: Mapping[str, Function] | None = None
 ) -> Domain:
@@ -106,6 +108,7 @@ def load_domain(
     return parse_domain(read_text(Path(path), MAX_BYTES), str(path), dialect, functions)
 
 
+@checked
 def parse_domain(
     text: str,
     name: str = "<domain>",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place, choose, unknown
 from fireteam.common.files import read_text
 from fireteam.htn.limits import MAX_BYTES
@@ -35,11 +36,13 @@ class Problem(NamedTuple):
     place: Place
 
 
+@checked
 def load_problems(path: str | os.PathLike[str]) -> list[Problem]:
     """Every problem of a file, in order."""
     return parse_problems(read_text(Path(path), MAX_BYTES), str(path))
 
 
+@checked
 def parse_problems(text: str, name: str = "<problem>") -> list[Problem]:
     """Every problem in a text, in order. `name` stands for the file in messages."""
     forms = read_forms(text, name)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.common.progress import Progress
@@ -29,6 +30,7 @@ class Wishes(Struct, kw_only=True):
     speed: float = 1.0
 
 
+@checked
 def export(
     recording: Recording | str | os.PathLike[str],
     out: str | os.PathLike[str],
