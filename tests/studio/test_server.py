@@ -71,7 +71,8 @@ def test_no_get_runs_a_users_code_or_reads_outside_the_folder(studio, client, ou
     assert not ran.exists()
     lists = {"/", "/api/folder", "/api/edit/plans", "/api/kept/breakpoints", "/api/kept/drafts"}
     lists |= {f"/api/run/{name}" for name in ("choices", "recordings", "reports", "matches")}
-    assert opened == (lists if outside else set(paths) - {"/api/run/sketch"})
+    needing_more = {"/api/run/sketch", "/api/play/opening"}  # a map, and a live match with a person
+    assert opened == (lists if outside else set(paths) - needing_more)
 
 
 def test_a_websocket_is_only_for_the_studios_own_pages(studio):

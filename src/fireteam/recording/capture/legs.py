@@ -31,8 +31,8 @@ _REMEDIES = {
 
 class LegsWatch:
     def __init__(self, bot: Bot) -> None:
-        self._bot, self._mind = bot, mind_of(bot)
-        self._navigator = self._mind.navigator
+        self._bot, self._its_mind = bot, mind_of(bot)
+        self._navigator = self._its_mind.navigator
         self.state = Legs("idle", 0.0, "", None)
         self._goal: tuple[str, Xyz] | None = None  # of this tick's last `go_to` that was accepted
         self._was_let_go = self._has_given_up = False
@@ -42,7 +42,7 @@ class LegsWatch:
 
     def sent_to(self, place: object) -> str:
         """After a `go_to`. Gives why it was refused, if it was."""
-        if (refusal := self._mind.refusal) is None:
+        if (refusal := self._its_mind.refusal) is None:
             self._goal, self._was_let_go = (spell(place), xyz(as_point(place))), False
             return ""
         if refusal is not Refusal.UNDER_ORDERS and len(self._refusals) < MAX_REFUSALS:
@@ -55,7 +55,7 @@ class LegsWatch:
         self._goal, self._was_let_go = None, True
 
     def alarm(self, recover: Callable[[], int]) -> int:
-        record, now = self._navigator.record, self._mind.now
+        record, now = self._navigator.record, self._its_mind.now
         target, taboos = self._navigator.target, record.taboo_count
         if now.me.motion == Motion.FAILED:
             cause = "a move failed"
@@ -74,7 +74,7 @@ class LegsWatch:
     def news(self, now: float) -> Iterator[Navigation]:
         """After the bot has decided. It also brings `state` up to date."""
         player, before = self._bot.id, self.state
-        if self._mind.record.event_kinds >> SPAWNED & 1:
+        if self._its_mind.record.event_kinds >> SPAWNED & 1:
             before = Legs("idle", now, "", None)
         goal, place = self._goal or (before.goal, before.place)
         state = self._state(before.state, place)
@@ -97,7 +97,7 @@ class LegsWatch:
         self._was_let_go = self._has_given_up = False
 
     def _state(self, before: str, place: Xyz | None) -> str:
-        record, me = self._navigator.record, self._mind.now.me
+        record, me = self._navigator.record, self._its_mind.now.me
         if record.has_target:
             return "going"
         if self._has_given_up:
@@ -125,9 +125,9 @@ class LegsWatch:
             yield Taboo("link", link.kind.name.lower(), [xyz(link.start), xyz(link.end)], until)
 
     def _items(self, now: float) -> Iterator[Taboo]:
-        until = self._mind.items._spots["shunned_until"]
+        until = self._its_mind.items._spots["shunned_until"]
         for spot in (until > now).nonzero()[0].tolist():
-            item = self._mind.tables.items[spot]
+            item = self._its_mind.tables.items[spot]
             yield Taboo("item", item.type, [xyz(item.position)], until.item(spot))
 
     def _own(self, now: float) -> Iterator[Taboo]:
