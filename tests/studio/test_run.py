@@ -298,6 +298,7 @@ def test_a_rules_file_is_chosen_and_its_weapon_is_in_hand(page, studio):
     page.get_by_role("button", name="Start match").click()
     expect(page.locator(".watch-player")).to_have_count(10)
     page.locator('.watch-player[data-name="blue-1"]').click()
+    page.get_by_role("tab", name="Orders and weapons").click()
     expect(page.locator(".why-panel")).to_contain_text("super shock")
 
 

@@ -41,7 +41,9 @@ def describe_moment(archive: Archive, moment: Moment, player: int) -> dict[str, 
     }
 
 
-def log_of(archive: Archive, player: int | None, time: float, skip: int, search: str) -> dict[str, object]:
+def log_of(
+    archive: Archive, player: int | None, time: float, skip: int = 0, search: str = ""
+) -> dict[str, object]:
     """The last lines up to that time that hold `search`, of one bot or of all, but for the last `skip`."""
     printed = (each for each in archive.read_back(streams.LOG, time) if player in (None, each.player))
     sought = search.casefold()
