@@ -62,7 +62,7 @@ def match(
     ] = None,
     trace: options.Trace = None,
     account: options.Account = False,
-    force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
+    force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Play one match."""

@@ -21,6 +21,7 @@ Account = Annotated[
     bool, Option("--account", help="Also show the teams side by side, and where the loser fell short.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
 Strict = Annotated[bool, Option("--strict", help="Exit with 1 on warnings too.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Processes to use. [default: one a core]")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
@@ -36,6 +37,7 @@ Maps = Annotated[
     list[str] | None,
     Option("--map", metavar="NAME|FILE", help="One or more maps; see `fireteam maps`."),
 ]
+Size = Annotated[str | None, Option(metavar="N", help="Bots on a side. [default: 5]")]
 Minutes = Annotated[
     float | None, Option(metavar="M", help="A match's length in game time. [default: the mode's, or 20]")
 ]

@@ -37,7 +37,7 @@ def play(
         bool, Option("--decisions", help="As for `match`, but they are recorded in any case.")
     ] = False,
     trace: options.Trace = None,
-    force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
+    force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Play a match yourself, in the browser."""

@@ -43,7 +43,7 @@ def learn(
     seed: Annotated[int, Option(metavar="S", help="The first match's seed.")] = 1000,
     changes: options.Changes = None,
     jobs: options.Jobs = None,
-    force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
+    force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Play matches, and train a network to give the odds of an outcome."""

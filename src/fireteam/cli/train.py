@@ -20,7 +20,7 @@ def train(
     mode: options.Mode = "ctf",
     rules: options.Rules = None,
     maps: options.Maps = None,
-    size: Annotated[str | None, Option(metavar="N", help="Bots on a side. [default: 5]")] = None,
+    size: options.Size = None,
     minutes: Annotated[float, Option(metavar="M", help="The length of each match.")] = 5,
     seed: Annotated[int, Option(metavar="S", help="Of the first weights, and of the matches' seeds.")] = 0,
     changes: options.Changes = None,

@@ -35,7 +35,7 @@ def tune(
     mode: options.Mode = "ctf",
     rules: options.Rules = None,
     maps: options.Maps = None,
-    size: Annotated[str | None, Option(metavar="N", help="Bots on a side. [default: 5]")] = None,
+    size: options.Size = None,
     skill: Annotated[str | None, Option(metavar="K", help="From 0 to 7, for all teams. [default: 5]")] = None,
     minutes: options.Minutes = None,
     score_limit: options.ScoreLimit = None,

@@ -16,11 +16,8 @@ from fireteam.teams.catalogue import SHIPPED
 
 class Folder:
     def __init__(self, path: Path) -> None:
-        self.team, self.policy, self.checkpoint = (
-            path / "team.py",
-            path / "policy.json",
-            path / "checkpoint.msgpack",
-        )
+        self.team, self.policy = path / "team.py", path / "policy.json"
+        self.checkpoint = path / "checkpoint.msgpack"
         self._table, self._picture = path / "curves.csv", path / "curves.png"
 
     def open(self, recipe: dict[str, Any], force: bool) -> Checkpoint:
@@ -47,6 +44,5 @@ class Folder:
         write_file(self._table, curves.as_table(checkpoint.points))
         if with_picture:
             write_file(self._picture, curves.draw(checkpoint.points))
-        write_file(
-            self.checkpoint, msgspec.msgpack.encode(checkpoint)
-        )  # last, so that no file lags behind it
+        # Last, so that no file lags behind it.
+        write_file(self.checkpoint, msgspec.msgpack.encode(checkpoint))

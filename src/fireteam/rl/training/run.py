@@ -89,6 +89,7 @@ def train(
     design = Design(interface, [each for each in interface.observation if each not in _UNREAD], hold)
     rivals = _check_opponents(opponents, maps, base, settings)
     recipe = structs.asdict(base) | {"rays": rays, "steering": steering}
+    recipe |= {"width": width, "matches": matches, "hold": hold}
     with contextlib.ExitStack() as cleanup:
         batch = batch_env(
             matches, rewards=weights, maps=maps or None, interface=interface, jobs=workers, **settings
@@ -96,7 +97,7 @@ def train(
         cleanup.callback(batch.close)
         cleanup.callback(torch.set_num_threads, torch.get_num_threads())
         torch.set_num_threads(workers)
-        checkpoint = folder.open(recipe | {"width": width, "matches": matches, "hold": hold}, force)
+        checkpoint = folder.open(recipe, force)
         ppo = Ppo(batch, design, width, base.seed, checkpoint, Place(str(folder.checkpoint)))
         began = time.monotonic() - (checkpoint.points[-1].seconds if checkpoint.points else 0)
         while ppo.steps < steps:
