@@ -3,9 +3,9 @@ import contextlib
 import pytest
 from support.scenes import YARD
 
+from fireteam.lab.jobs.job import Job
+from fireteam.lab.jobs.supervisor import Supervisor
 from fireteam.lab.results.rows import Entry
-from fireteam.lab.tournament.job import Job
-from fireteam.lab.tournament.supervisor import Supervisor
 
 
 @pytest.fixture(scope="module")

@@ -90,7 +90,7 @@ def test_values_that_break_the_team_lose_but_a_broken_opponent_ends_the_search(r
 
 
 def test_a_mode_that_raises_ends_the_search_with_its_line(raider, desk, monkeypatch):
-    monkeypatch.setattr("fireteam.lab.tournament.supervisor.ATTEMPTS", 1)
+    monkeypatch.setattr("fireteam.lab.jobs.supervisor.ATTEMPTS", 1)
     desk.write(
         "late.py",
         """\

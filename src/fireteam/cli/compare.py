@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from fireteam.cli import options
-from fireteam.cli.guard import prepare_for
-from fireteam.cli.options import TEAM_HELP, match_settings, pairs
-from fireteam.cli.output import output_to_stderr, warn
+from fireteam.cli.shared import options
+from fireteam.cli.shared.guard import prepare_for
+from fireteam.cli.shared.options import TEAM_HELP, match_settings, pairs
+from fireteam.cli.shared.output import output_to_stderr, warn
 from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:

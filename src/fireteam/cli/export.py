@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from fireteam.cli.output import progress_bar
+from fireteam.cli.shared.output import progress_bar
 
 
 def export(

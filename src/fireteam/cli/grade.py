@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from fireteam.cli.options import AsJson, Jobs
-from fireteam.cli.output import interruptible, progress_bar, tell
+from fireteam.cli.shared.options import AsJson, Jobs
+from fireteam.cli.shared.output import interruptible, progress_bar, tell
 from fireteam.common.errors import BOT_FAILED
 
 if TYPE_CHECKING:

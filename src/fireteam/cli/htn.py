@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
-from fireteam.cli.check_report import is_team_file, report
-from fireteam.cli.options import AsJson, Strict
+from fireteam.cli.shared.check_report import is_team_file, report
+from fireteam.cli.shared.options import AsJson, Strict
 from fireteam.common.errors import Finding, InputError, choose
 from fireteam.common.files import read_text, refuse_to_replace, write_file
 

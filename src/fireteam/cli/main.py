@@ -10,7 +10,6 @@ from fireteam.cli import (
     compare,
     export,
     grade,
-    guard,
     htn,
     maps,
     match,
@@ -28,6 +27,7 @@ from fireteam.cli import (
     tune,
     weapons,
 )
+from fireteam.cli.shared import guard
 from fireteam.common.errors import BOT_FAILED, InputError, UserCodeError
 
 BAD_INPUT = 2

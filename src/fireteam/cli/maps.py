@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
-from fireteam.cli.options import AsJson, Rules
+from fireteam.cli.shared.options import AsJson, Rules
 from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.lab.text_table import in_columns
 

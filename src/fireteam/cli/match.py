@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from fireteam.cli import options
-from fireteam.cli.guard import prepare_for
-from fireteam.cli.options import match_settings, pairs
-from fireteam.cli.output import output_to_stderr, warn
+from fireteam.cli.shared import options
+from fireteam.cli.shared.guard import prepare_for
+from fireteam.cli.shared.options import match_settings, pairs
+from fireteam.cli.shared.output import output_to_stderr, warn
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace
 from fireteam.game.modes.lookup import traits_of

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from fireteam.cli.check_report import is_team_file, report
-from fireteam.cli.options import AsJson, Strict, pairs
+from fireteam.cli.shared.check_report import is_team_file, report
+from fireteam.cli.shared.options import AsJson, Strict, pairs
 from fireteam.common.errors import InputError
 from fireteam.common.files import read_bytes, read_text, write_file
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from fireteam.cli import options
 from fireteam.cli.match import check_outputs, print_result
+from fireteam.cli.shared import options
 from fireteam.common.errors import choose
 from fireteam.game.sides import SIDES
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from fireteam.cli.options import AsJson
+from fireteam.cli.shared.options import AsJson
 
 
 def report(

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from fireteam.cli import options
-from fireteam.cli.options import TEAM_HELP, match_settings
-from fireteam.cli.output import output_to_stderr, progress_bar
+from fireteam.cli.shared import options
+from fireteam.cli.shared.options import TEAM_HELP, match_settings
+from fireteam.cli.shared.output import output_to_stderr, progress_bar
 
 app = Typer(help="Learn a new sense from other senses.", no_args_is_help=True)
 

@@ -10,8 +10,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from fireteam.cli.options import Changes, Map, ScoreLimit, SideVariables, match_settings, one_of, pairs
-from fireteam.cli.output import output_to_stderr, tell
+from fireteam.cli.shared.options import Changes, Map, ScoreLimit, SideVariables, match_settings, one_of, pairs
+from fireteam.cli.shared.output import output_to_stderr, tell
 from fireteam.common.errors import InputError
 from fireteam.common.files import refuse_to_replace
 from fireteam.game.modes.catalogue import GAME_MODES

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from fireteam.cli.options import AsJson, Cluster, Jobs
+from fireteam.cli.shared.options import AsJson, Cluster, Jobs
 
 
 def study(

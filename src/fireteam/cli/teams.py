@@ -2,7 +2,7 @@
 
 import json
 
-from fireteam.cli.options import AsJson
+from fireteam.cli.shared.options import AsJson
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.teams.catalogue import SHIPPED
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from fireteam.cli.options import AsJson, Cluster, Jobs
-from fireteam.cli.output import interruptible, progress_bar
+from fireteam.cli.shared.options import AsJson, Cluster, Jobs
+from fireteam.cli.shared.output import interruptible, progress_bar
 from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:

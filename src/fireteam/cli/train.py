@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from fireteam.cli import options
-from fireteam.cli.options import match_settings, pairs
-from fireteam.cli.output import interruptible, output_to_stderr, progress_bar, tell
+from fireteam.cli.shared import options
+from fireteam.cli.shared.options import match_settings, pairs
+from fireteam.cli.shared.output import interruptible, output_to_stderr, progress_bar, tell
 
 if TYPE_CHECKING:
     from fireteam.rl.training.checkpoint import TrainingPoint

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from fireteam.cli import options
-from fireteam.cli.options import TEAM_HELP, match_settings, pairs
-from fireteam.cli.output import interruptible, output_to_stderr, tell_seldom, warn
+from fireteam.cli.shared import options
+from fireteam.cli.shared.options import TEAM_HELP, match_settings, pairs
+from fireteam.cli.shared.output import interruptible, output_to_stderr, tell_seldom, warn
 from fireteam.common.errors import InputError
 
 

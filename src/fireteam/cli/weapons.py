@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from fireteam.cli.options import AsJson, Jobs, Maps, World
-from fireteam.cli.output import interruptible, output_to_stderr, progress_bar, warn
+from fireteam.cli.shared.options import AsJson, Jobs, Maps, World
+from fireteam.cli.shared.output import interruptible, output_to_stderr, progress_bar, warn
 
 app = Typer(help="Collect samples of shots, train a weapon model on them, and plot it.", no_args_is_help=True)
 

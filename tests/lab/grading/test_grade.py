@@ -110,7 +110,7 @@ def test_a_gradebook_that_is_not_ours_is_kept(desk):
 
 
 def test_what_the_teacher_got_wrong_costs_no_points_and_is_told_to_the_teacher_alone(desk, monkeypatch):
-    monkeypatch.setattr("fireteam.lab.tournament.supervisor.ATTEMPTS", 1)
+    monkeypatch.setattr("fireteam.lab.jobs.supervisor.ATTEMPTS", 1)
     desk.write("scenes.py", SCENES)
     desk.bot("submissions/a.py", f"self.settings.traits.objectives and {RUNS}")
     desk.bot("rival.py", "assert self.time < 0.5, 'a slip of the rival'")
@@ -136,7 +136,7 @@ def test_what_the_teacher_got_wrong_costs_no_points_and_is_told_to_the_teacher_a
 
 
 def test_a_scenario_that_cannot_start_stops_the_run(desk, monkeypatch):
-    monkeypatch.setattr("fireteam.lab.tournament.supervisor.ATTEMPTS", 1)
+    monkeypatch.setattr("fireteam.lab.jobs.supervisor.ATTEMPTS", 1)
     desk.write("scenes.py", SCENES), desk.bot("submissions/a.py")
     with pytest.raises(ft.InputError, match=r"rubric.toml:4.*Did you mean 'takes'"):
         ft.grade(rubric(desk, 'scenario = "scenes.py:take"'), desk.out, jobs=1)

@@ -8,7 +8,8 @@ import pytest
 from support.paths import DOCS, SAMPLES
 
 import fireteam as ft
-from fireteam.lab.tournament import digests, schedule
+from fireteam.lab.jobs import digests
+from fireteam.lab.tournament import schedule
 from fireteam.lab.tournament.file import read_tournament
 from fireteam.lab.tournament.schedule import Schedule
 

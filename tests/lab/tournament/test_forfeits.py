@@ -11,7 +11,7 @@ from support.scenes import YARD
 
 import fireteam as ft
 from fireteam.isolation import stopwatch
-from fireteam.lab.tournament import supervisor
+from fireteam.lab.jobs import supervisor
 
 SHORT = {"map": str(YARD), "size": 1, "minutes": 0.1, "seed": 0}
 

@@ -9,10 +9,10 @@ from fireteam.common.errors import InputError, Place
 from fireteam.game.settings import other_side
 from fireteam.lab.grading.rubric import Item, Rubric
 from fireteam.lab.grading.submissions import Submission
+from fireteam.lab.jobs.digests import digest, fingerprint, own_version, relative
+from fireteam.lab.jobs.job import Job, is_path
 from fireteam.lab.results.rows import Entry
-from fireteam.lab.tournament.digests import digest, fingerprint, own_version, relative
 from fireteam.lab.tournament.file import placing
-from fireteam.lab.tournament.job import Job, is_path
 from fireteam.lab.tournament.schedule import locate_map
 from fireteam.loading.contents import Contents, own_files
 

@@ -11,10 +11,10 @@ from fireteam.common.files import write_file
 from fireteam.game.settings import other_side
 from fireteam.lab.grading.marks import Grade, Played, fault_in, measured, spell, value_of
 from fireteam.lab.grading.rubric import Item, Rubric
+from fireteam.lab.jobs.digests import digest, fingerprint
 from fireteam.lab.report.page import Block, Cell, Fold, Line, Note, Section, Table, Verbatim, render
 from fireteam.lab.report.results_csv import as_csv
 from fireteam.lab.results.rows import Row
-from fireteam.lab.tournament.digests import digest, fingerprint
 
 GRADEBOOK, STUDENTS, PAGE = "gradebook.csv", "students", "index.html"
 

@@ -12,10 +12,10 @@ from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.toml import TomlFile
 from fireteam.game.settings import SIDES, Settings
 from fireteam.lab.grading.measures import MEASURES
+from fireteam.lab.jobs.digests import relative
+from fireteam.lab.jobs.job import is_path
 from fireteam.lab.results.rows import Entry
-from fireteam.lab.tournament.digests import relative
 from fireteam.lab.tournament.file import check_version, placing
-from fireteam.lab.tournament.job import is_path
 from fireteam.lab.tournament.schedule import check_entry, locate_file, locate_map
 from fireteam.loading.lineup import NATIVE, SUFFIXES, split_skill
 from fireteam.running.scenario import DEFAULTS as SCENARIO_DEFAULTS

@@ -20,9 +20,9 @@ from fireteam.lab.grading.games import Game, Games, refuse_among
 from fireteam.lab.grading.marks import Grade, Played, Status, failed, fault_in, mark
 from fireteam.lab.grading.rubric import Item, Rubric, read_rubric
 from fireteam.lab.grading.submissions import Submission, find_submissions
+from fireteam.lab.jobs.job import Outcome
+from fireteam.lab.jobs.pools import LocalPool, Pool, run_jobs
 from fireteam.lab.results.rows import Row
-from fireteam.lab.tournament.job import Outcome
-from fireteam.lab.tournament.pools import LocalPool, Pool, run_jobs
 from fireteam.lab.tournament.store import FILE, Store, claim
 
 _STORE = "played"  # the folder of results, from which the pages are made

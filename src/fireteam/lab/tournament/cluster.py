@@ -19,11 +19,11 @@ from distributed import Client, KilledWorker, Reschedule, WorkerPlugin, get_work
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.progress import explain_wait
+from fireteam.lab.jobs.digests import fingerprint, own_version, relative
+from fireteam.lab.jobs.job import Job, Outcome
+from fireteam.lab.jobs.supervisor import Dismissed, Supervisor
 from fireteam.lab.tournament import store
-from fireteam.lab.tournament.digests import fingerprint, own_version, relative
-from fireteam.lab.tournament.job import Job, Outcome
 from fireteam.lab.tournament.schedule import Schedule
-from fireteam.lab.tournament.supervisor import Dismissed, Supervisor
 
 MAX_BYTES = 1_000_000_000  # of the teams' and maps' own files
 MAX_NEARBY_BYTES = 64_000_000  # of the other files around them, the smallest first

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from fireteam.lab.tournament.pools import Pool, run_jobs
+from fireteam.lab.jobs.pools import Pool, run_jobs
 from fireteam.lab.tournament.preflight import check
 from fireteam.lab.tournament.reports import replay_notice
 from fireteam.lab.tournament.runner import Source, open_pool, prepare

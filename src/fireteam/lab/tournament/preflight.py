@@ -7,9 +7,9 @@ from typing import NamedTuple
 import msgspec
 
 from fireteam.common.errors import InputError
+from fireteam.lab.jobs.job import Job, Outcome
+from fireteam.lab.jobs.pools import Pool, run_jobs
 from fireteam.lab.results.rows import Entry
-from fireteam.lab.tournament.job import Job, Outcome
-from fireteam.lab.tournament.pools import Pool, run_jobs
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.loading.lineup import NATIVE
 from fireteam.worlds.catalogue import capabilities_of

@@ -10,8 +10,8 @@ from msgspec import structs
 
 from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place
+from fireteam.lab.jobs.digests import own_version
 from fireteam.lab.results.rows import Row
-from fireteam.lab.tournament.digests import own_version
 from fireteam.lab.tournament.file import read_tournament
 from fireteam.lab.tournament.schedule import Schedule
 from fireteam.lab.tournament.store import FILE, Listed, Store

@@ -16,10 +16,10 @@ from fireteam.common.files import write_file
 from fireteam.common.progress import Progress
 from fireteam.game.settings import SIDES
 from fireteam.isolation.workers import count_workers
+from fireteam.lab.jobs.job import Job, Outcome
+from fireteam.lab.jobs.pools import LocalPool, Pool, run_jobs
 from fireteam.lab.results.rows import Row, Tournament
 from fireteam.lab.tournament.file import read_tournament
-from fireteam.lab.tournament.job import Job, Outcome
-from fireteam.lab.tournament.pools import LocalPool, Pool, run_jobs
 from fireteam.lab.tournament.preflight import Checked, check
 from fireteam.lab.tournament.reports import begin_run
 from fireteam.lab.tournament.schedule import Fixture, Schedule

@@ -13,9 +13,9 @@ from fireteam.common.errors import InputError, Place, choose
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.modes.lookup import is_mode_file
 from fireteam.game.settings import Settings
+from fireteam.lab.jobs.digests import digest, fingerprint, own_version, relative
+from fireteam.lab.jobs.job import Job, is_path
 from fireteam.lab.results.rows import Entry, Tournament
-from fireteam.lab.tournament.digests import digest, fingerprint, own_version, relative
-from fireteam.lab.tournament.job import Job, is_path
 from fireteam.lab.validation import check_settings, refuse_repeats
 from fireteam.levels.lookup import files_of, find_map
 from fireteam.loading.contents import Contents, lies_in, own_files

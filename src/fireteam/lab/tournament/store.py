@@ -14,8 +14,8 @@ from typing import NamedTuple, Self
 import msgspec
 
 from fireteam.common.errors import InputError, Place
+from fireteam.lab.jobs.digests import relative
 from fireteam.lab.results.rows import Row
-from fireteam.lab.tournament.digests import relative
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.loading.contents import RESULTS
 

@@ -7,9 +7,9 @@ import msgspec
 
 from fireteam.common.errors import InputError, Place, UserCodeError
 from fireteam.game.modes.lookup import is_mode_file
+from fireteam.lab.jobs.pools import Pool
 from fireteam.lab.results.rows import Entry, Row
 from fireteam.lab.series import Played
-from fireteam.lab.tournament.pools import Pool
 from fireteam.lab.tournament.preflight import check
 from fireteam.lab.tournament.runner import Run
 from fireteam.lab.tournament.schedule import Schedule

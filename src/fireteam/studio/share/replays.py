@@ -6,10 +6,10 @@ from msgspec import Struct
 from starlette.applications import Starlette
 
 from fireteam.common.errors import InputError, Place
+from fireteam.lab.jobs.digests import fingerprint
+from fireteam.lab.jobs.job import is_path
 from fireteam.lab.report.results_csv import replay_command
 from fireteam.lab.results.rows import Row, variables_of
-from fireteam.lab.tournament.digests import fingerprint
-from fireteam.lab.tournament.job import is_path
 from fireteam.lab.tournament.reports import find_row
 from fireteam.match.command_line import spelt
 from fireteam.recording.archive import Archive

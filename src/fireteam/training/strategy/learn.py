@@ -17,7 +17,7 @@ from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.modes.domination import Domination
 from fireteam.game.settings import SIDES
 from fireteam.game.world import PERSON
-from fireteam.lab.tournament.digests import digest
+from fireteam.lab.jobs.digests import digest
 from fireteam.recording import streams
 from fireteam.recording.archive import Archive
 from fireteam.training.strategy.induction import Rules, agreement, induce

@@ -16,8 +16,8 @@ from fireteam.isolation.children.child import ALIKE, Child
 from fireteam.isolation.children.keeper import Terms
 from fireteam.isolation.children.script import Surroundings
 from fireteam.isolation.stopwatch import LOADING_PATIENCE
-from fireteam.lab.tournament.digests import digest
-from fireteam.lab.tournament.job import Alive, Done, Job, Outcome, Touched
+from fireteam.lab.jobs.digests import digest
+from fireteam.lab.jobs.job import Alive, Done, Job, Outcome, Touched
 
 ATTEMPTS = 3  # at a match that fails through nobody's fault
 STALL = 600.0  # real seconds with no sign of life, beyond the teams' own time; compiling takes about 60
@@ -91,7 +91,7 @@ class _Worker:
         environment = ALIKE | dict(os.environ)
         for name in filter(environment.get, ("FIRETEAM_CACHE", "FIRETEAM_OPENARENA")):
             environment[name] = os.path.abspath(os.path.expanduser(environment[name]))
-        terms = Terms("fireteam.lab.tournament.worker:main", scratch=str(self._scratch))
+        terms = Terms("fireteam.lab.jobs.worker:main", scratch=str(self._scratch))
         self._child = Child(terms, Surroundings(str(folder), environment, None, {}))
         self.is_closed, self._silent, self._patience = False, 0.0, STALL
         self._child.channel.watch(self._wait)

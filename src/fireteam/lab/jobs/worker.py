@@ -20,9 +20,9 @@ from fireteam.isolation.namespace import is_users_file_running
 from fireteam.isolation.opened_files import FileWatch, watch_files
 from fireteam.isolation.process_state import open_plain_output, wind_up
 from fireteam.isolation.stopwatch import is_a_teams_turn
+from fireteam.lab.jobs.digests import relative
+from fireteam.lab.jobs.job import Alive, Done, Job, Outcome, Touched
 from fireteam.lab.results.rows import variables_of
-from fireteam.lab.tournament.digests import relative
-from fireteam.lab.tournament.job import Alive, Done, Job, Outcome, Touched
 from fireteam.loading.lineup import identify
 from fireteam.match.match import Match
 from fireteam.match.metrics import MetricsObserver

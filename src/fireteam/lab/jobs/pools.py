@@ -7,8 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from fireteam.lab.tournament.job import Job, Outcome
-from fireteam.lab.tournament.supervisor import Supervisor
+from fireteam.lab.jobs.job import Job, Outcome
+from fireteam.lab.jobs.supervisor import Supervisor
 
 Label = TypeVar("Label")
 

@@ -1,0 +1,1 @@
+"""Play matches in worker processes, for tournaments, tuning and grading."""
