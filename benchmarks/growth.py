@@ -14,7 +14,7 @@ import time
 import tomllib
 from pathlib import Path
 
-from fireteam.levels.lookup import find_map
+from fireteam.levels.loading.lookup import find_map
 from fireteam.match.match import Match
 
 TURNS = 100

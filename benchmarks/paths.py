@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from pathlib import Path
 
-from fireteam.levels.drawing import SIDE_COLOURS, draw_floor, save
+from fireteam.levels.tools.drawing import SIDE_COLOURS, draw_floor, save
 from fireteam.match.arena_maps import arena_map
 from fireteam.match.match import Match
 

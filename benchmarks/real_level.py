@@ -17,7 +17,8 @@ import fireteam as ft
 from fireteam.geometry.vec import Vec
 from fireteam.lab.report.formatting import mean_score, tally
 from fireteam.lab.results.team_records import Game, Record
-from fireteam.levels import cache, catalogue
+from fireteam.levels.loading import catalogue
+from fireteam.levels.reading import cache
 from fireteam.match.arena_maps import arena_map
 from fireteam.studies.ctf import thesis_scores as thesis
 from fireteam.studies.ctf.setting import SETTINGS

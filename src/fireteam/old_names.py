@@ -20,6 +20,11 @@ MOVED = {
     "bots.ways": "bots.navigation.base_routes",
     "bots.weapons": "bots.combat.weapons",
     "lab.result": "match.result",
+    "levels.catalogue": "levels.loading.catalogue",
+    "levels.check": "levels.tools.check",
+    "levels.devices": "levels.reading.devices",
+    "levels.drawing": "levels.tools.drawing",
+    "levels.listing": "levels.loading.listing",
 }
 
 

@@ -8,7 +8,7 @@ from matplotlib.image import imread
 from support.map_making import ROOM, SAMPLE, SPAWN, write_map
 
 from fireteam.cli.main import main
-from fireteam.levels.drawing import SIDE_COLOURS
+from fireteam.levels.tools.drawing import SIDE_COLOURS
 
 
 class Run(NamedTuple):

@@ -12,12 +12,12 @@ from support.mesh_making import POINTS, write_level
 from support.quake_files import QUAKE, thing, yard
 from support.quake_files import box as solid
 
-from fireteam.levels import catalogue
-from fireteam.levels.check import measure
+from fireteam.levels.loading import catalogue
 from fireteam.levels.mesh.reader import read_mesh
 from fireteam.levels.quake.game_maps import find_files
 from fireteam.levels.quake.real_level import load_native_level
 from fireteam.levels.quake.translate import translate
+from fireteam.levels.tools.check import measure
 from fireteam.levels.variant import VARIANTS
 from fireteam.match.arena_maps import arena_map, map_problems
 

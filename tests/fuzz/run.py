@@ -69,7 +69,7 @@ def fuzz(target, folder, seconds):
     import atheris
 
     from fireteam.common.errors import InputError
-    from fireteam.levels import cache
+    from fireteam.levels.reading import cache
 
     (corpus := folder / "corpus").mkdir(exist_ok=True)
     (scratch := folder / "scratch").mkdir(exist_ok=True)

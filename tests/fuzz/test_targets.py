@@ -7,7 +7,7 @@ import pytest
 from fuzz.targets import TARGETS
 
 from fireteam.common.errors import InputError
-from fireteam.levels import cache
+from fireteam.levels.reading import cache
 
 
 @pytest.mark.parametrize("name", TARGETS)

@@ -2,7 +2,7 @@ import tempfile
 
 import pytest
 
-from fireteam.levels import cache
+from fireteam.levels.reading import cache
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ import pytest
 from support.map_making import ROOM, RULES, SPAWN, load, write_map
 
 from fireteam.common.errors import InputError
-from fireteam.levels import catalogue
 from fireteam.levels.generate import build
-from fireteam.levels.lookup import find_map
+from fireteam.levels.loading import catalogue
+from fireteam.levels.loading.lookup import find_map
 from fireteam.match.arena_maps import arena_map
 
 

@@ -4,7 +4,7 @@ from support.scenes import Puppet
 
 import fireteam as ft
 from fireteam.common.errors import InputError
-from fireteam.levels.check import measure
+from fireteam.levels.tools.check import measure
 from fireteam.match.arena_maps import arena_map, map_problems
 from fireteam.physics.movement import LinkKind
 

@@ -7,9 +7,9 @@ from msgspec import inspect
 from support.map_making import RULES, load
 from support.paths import DOCS
 
-from fireteam.levels.check import measure
-from fireteam.levels.lookup import shipped_maps
+from fireteam.levels.loading.lookup import shipped_maps
 from fireteam.levels.mapfile.schema import MapFile
+from fireteam.levels.tools.check import measure
 from fireteam.match.arena_maps import arena_map, map_problems
 
 PAGE = (DOCS / "reference/maps.md").read_text(encoding="utf-8")

@@ -10,9 +10,9 @@ from support.map_making import RULES
 from support.proving_ground import Ground, standing
 
 from fireteam.geometry.vec import Vec
-from fireteam.levels.check import find_problems, measure
 from fireteam.levels.generate.floor import Floor
 from fireteam.levels.generate.prover import Prover
+from fireteam.levels.tools.check import find_problems, measure
 from fireteam.match.arena_maps import arena_map, map_problems
 from fireteam.physics.movement import LinkKind, Motion
 from fireteam.physics.state import MAX_LEGS

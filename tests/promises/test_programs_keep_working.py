@@ -10,6 +10,7 @@ import pytest
 from promises.surface import surface
 
 import fireteam as ft
+from fireteam.old_names import MOVED
 
 RELEASED = Path(__file__).with_name("released")
 THEN = json.loads((RELEASED / "surface.json").read_text(encoding="utf-8"))
@@ -151,3 +152,8 @@ def test_an_old_import_gives_the_very_object_of_today(entry):
     for name in names.split(","):
         found = getattr(importlib.import_module(f"fireteam.{module}"), name)
         assert found is getattr(ft, name, found)
+
+
+def test_every_old_module_name_leads_to_a_module():
+    for old, new in MOVED.items():
+        assert importlib.import_module(f"fireteam.{old}").__name__ == f"fireteam.{new}"

@@ -25,7 +25,7 @@ to every point, and in tdm and dm to the weapons. A mode with ? has not been mea
 def list_maps(context: Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand:
         return
-    from fireteam.levels.listing import list_all
+    from fireteam.levels.loading.listing import list_all
 
     maps, game_missing = list_all()
     if as_json:
@@ -59,12 +59,12 @@ def show(
 @app.command()
 def check(name: MapName, as_json: AsJson = False, rules: Rules = None) -> None:
     """Report what cannot be reached on a map. Exits with 1 if there is any such thing."""
-    from fireteam.levels.check import find_left_out, measure
+    from fireteam.levels.tools.check import measure
     from fireteam.match.arena_maps import arena_map, map_problems
 
     map = arena_map(name, rules or "")
     problems, facts = [str(problem) for problem in map_problems(map)], measure(map)
-    left_out = find_left_out(map)
+    left_out = map.layout.left_out
     if as_json:
         print(
             json.dumps(

@@ -83,3 +83,11 @@ class Layout:
     nav_points: list[NavPoint] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)  # each with its place and the reason
     notes: list[str] = field(default_factory=list)  # on what the source lacks, and was made up
+
+    def places(self) -> list[Vec]:
+        """Of every landmark and point."""
+        return [mark.position for mark in (*self.landmarks, *self.points)]
+
+    def side_without_spawn(self) -> str | None:
+        sides = {spawn.side for spawn in self.spawns}
+        return next((side for side in ("red", "blue") if not sides & {side, None}), None)

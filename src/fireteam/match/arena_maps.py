@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from fireteam.levels.check import Problem, find_problems, find_slow_problems
 from fireteam.levels.level import Map
+from fireteam.levels.tools.check import Problem, find_problems, find_slow_problems
 from fireteam.worlds.arena.rules import load_rules
 from fireteam.worlds.arena.rules_file.maps import map_under
 from fireteam.worlds.arena.rules_file.reader import arena_rules
@@ -19,7 +19,7 @@ def map_problems(map: Map) -> list[Problem]:
 
 
 def save_picture(name: str, out: Path, *, force: bool, rules: str = "") -> None:
-    from fireteam.levels.drawing import draw_map, save
+    from fireteam.levels.tools.drawing import draw_map, save
 
     categories = {kind: item.category for kind, item in arena_rules(rules).rules.items.items()}
     save(draw_map(arena_map(name, rules), categories), out, force=force)

@@ -2,8 +2,8 @@ import pytest
 from support.quake_files import FLOOR, WALLS, YARD_AREAS, make_aas, make_bsp, make_pk3, thing, yard
 
 from fireteam.common.errors import InputError
-from fireteam.levels import cache
 from fireteam.levels.quake.install import VARIABLE, find_game
+from fireteam.levels.reading import cache
 
 
 @pytest.fixture

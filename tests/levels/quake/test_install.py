@@ -4,7 +4,7 @@ import pytest
 from support.quake_files import QUAKE, make_pk3
 
 from fireteam.common.errors import InputError
-from fireteam.levels import listing
+from fireteam.levels.loading import listing
 from fireteam.levels.quake import measured
 from fireteam.levels.quake.install import VARIABLE, find_game
 from fireteam.levels.quake.real_level import load_native_level

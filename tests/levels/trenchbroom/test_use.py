@@ -15,7 +15,7 @@ from fireteam.cli.maps import app
 from fireteam.common.errors import InputError
 from fireteam.game.settings import Settings
 from fireteam.lab.tournament.schedule import locate_map
-from fireteam.levels.check import measure
+from fireteam.levels.tools.check import measure
 from fireteam.levels.trenchbroom import devices, reader
 from fireteam.levels.trenchbroom.classes import PICKUP, SCENERY, own_classes
 from fireteam.levels.trenchbroom.contents import Contents, contents_of

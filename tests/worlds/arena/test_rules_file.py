@@ -14,8 +14,8 @@ from support.scenes import YARD, Puppet, once
 
 import fireteam as ft
 from fireteam import rl
-from fireteam.levels import catalogue
 from fireteam.levels.generate import build
+from fireteam.levels.loading import catalogue
 from fireteam.match.arena_maps import arena_map
 from fireteam.worlds.arena.rules import load_rules
 from fireteam.worlds.arena.rules_file import schema

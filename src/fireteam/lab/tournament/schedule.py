@@ -17,7 +17,7 @@ from fireteam.lab.jobs.digests import digest, fingerprint, own_version, relative
 from fireteam.lab.jobs.job import Job, is_path
 from fireteam.lab.results.rows import Entry, Tournament
 from fireteam.lab.validation import check_settings, refuse_repeats
-from fireteam.levels.lookup import files_of, find_map
+from fireteam.levels.loading.lookup import files_of, find_map
 from fireteam.loading.contents import Contents, lies_in, own_files
 from fireteam.loading.lineup import identify
 from fireteam.worlds.catalogue import capabilities_of

@@ -64,7 +64,7 @@ class Floor:
         """The patches of floor that hold a landmark, and those in sight and in leaping range of such."""
         terrain, rules = Terrain(layout.stage), layout.stage.movement
         patch = csgraph.connected_components(self.walks)[1]
-        homes = self.nearest(np.array([mark.position for mark in (*layout.landmarks, *layout.points)]))
+        homes = self.nearest(np.array(layout.places()))
         new = kept = np.isin(patch, patch[homes])
         while new.any():
             sources, rest, found = self.cells[new], np.flatnonzero(~kept), set()

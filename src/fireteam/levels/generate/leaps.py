@@ -71,10 +71,8 @@ def add_falls(draft: Draft, stage: Stage, landmarks: int) -> None:
     starts, ends = pairs.T
     depths = points[starts, 2] - points[ends, 2]
     hurts = (depths > _deepest_fall(safe) - highest_leap(safe)) & (depths < _deepest_fall(hardy))
-    pairs, prover = (
-        pairs[near_stranded[starts] & leads_back[ends] & hurts],
-        Prover(stage._replace(movement=hardy)),
-    )
+    pairs = pairs[near_stranded[starts] & leads_back[ends] & hurts]
+    prover = Prover(stage._replace(movement=hardy))
     _add(draft, prover, pairs, prover.prove_leaps(points[pairs[:, 0]], points[pairs[:, 1]]), _LEAPS_A_NODE)
 
 
@@ -85,13 +83,8 @@ def add_likely(draft: Draft, prover: Prover, links: list[tuple[Vec, Vec]]) -> No
     starts, ends = draft.points[pairs[:, 0]], draft.points[pairs[:, 1]]
     worthwhile = _SHORTCUT * np.linalg.norm(ends - starts, axis=1) + prover.movement.run_speed
     pairs = pairs[draft.distances(pairs[:, 0], pairs[:, 1], float(worthwhile.max())) > worthwhile]
-    _add(
-        draft,
-        prover,
-        pairs,
-        _prove_any(prover, draft.points[pairs[:, 0]], draft.points[pairs[:, 1]]),
-        len(pairs),
-    )
+    proof = _prove_any(prover, draft.points[pairs[:, 0]], draft.points[pairs[:, 1]])
+    _add(draft, prover, pairs, proof, len(pairs))
 
 
 def add_devices(draft: Draft, prover: Prover, stage: Stage) -> None:

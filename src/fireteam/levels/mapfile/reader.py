@@ -14,11 +14,11 @@ from fireteam.common.toml import TomlFile
 from fireteam.geometry.brushes import Box, Brush, box_around, carve, prism, steps, wedge
 from fireteam.geometry.solid import pack
 from fireteam.geometry.vec import Triple, Vec
-from fireteam.levels.devices import pad_between, trigger_at
 from fireteam.levels.layout import Landmark, Layout, LinkEdit, Mark, Spawn, Spot
 from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, POINTS_APART, VOID
 from fireteam.levels.mapfile.mirror import SIGNS, with_image
 from fireteam.levels.mapfile.schema import MAX_ROWS, VERSION, Item, MapFile, Volume
+from fireteam.levels.reading.devices import pad_between, trigger_at
 from fireteam.levels.terrain import Terrain
 from fireteam.physics.movement import Movement
 from fireteam.physics.stage import Device, Stage
@@ -167,9 +167,8 @@ class _Reader:
         for row, place in self._rows("spawns"):
             layout.spawns.append(Spawn(self._stand(row.at, "spawn", place), math.radians(row.yaw), row.side))
         self._limit(len(layout.spawns), MAX_SPAWNS, "spawns", "spawns")
-        for side in ("red", "blue"):
-            if not any(spawn.side in (side, None) for spawn in layout.spawns):
-                raise InputError(f"the map has no spawn for {side}", self.file.place("spawns"))
+        if side := layout.side_without_spawn():
+            raise InputError(f"the map has no spawn for {side}", self.file.place("spawns"))
 
     def _add_objectives(self, layout: Layout) -> None:
         for row, place in self._rows("flags"):

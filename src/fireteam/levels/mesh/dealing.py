@@ -58,12 +58,12 @@ def _deal(spots: Mapping[str, Vec], spawns: Sequence[Vec]) -> dict[str, str]:
     groups = _groups(sorted(spots, key=lambda id: min(map(spots[id].distance, spawns))), spots)
     return {
         id: kind
-        for group, hand in zip(groups, _hands(), strict=False)
-        for id, kind in zip(group, itertools.chain(hand, itertools.repeat(_FILLER)), strict=False)
+        for group, kinds in zip(groups, _item_groups(), strict=False)
+        for id, kind in zip(group, itertools.chain(kinds, itertools.repeat(_FILLER)), strict=False)
     }
 
 
-def _hands() -> Iterator[tuple[str, ...]]:
+def _item_groups() -> Iterator[tuple[str, ...]]:
     """Two groups of a weapon with its ammunition, and then one of supplies."""
     weapons = itertools.cycle(_WEAPONS.items())
     for supplies in itertools.cycle(_SUPPLIES):

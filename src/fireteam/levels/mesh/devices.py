@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from fireteam.geometry.brushes import Box, box_around
 from fireteam.geometry.vec import Vec
-from fireteam.levels.devices import pad_between
 from fireteam.levels.rays import cast
+from fireteam.levels.reading.devices import pad_between
 from fireteam.levels.terrain import Terrain
 from fireteam.physics.stage import Device
 from fireteam.physics.state import LIFT

@@ -12,7 +12,6 @@ from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_bytes, read_text
 from fireteam.geometry.brushes import box_around
 from fireteam.geometry.vec import Vec
-from fireteam.levels.devices import trigger_at
 from fireteam.levels.layout import Landmark, Layout, NavPoint, Spawn, Spot
 from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, POINTS_APART, VOID
 from fireteam.levels.mesh import devices, obj, points_file
@@ -26,8 +25,9 @@ from fireteam.levels.mesh.points_file import (
     place_of,
 )
 from fireteam.levels.mesh.solid import HANG, load_solid
-from fireteam.levels.placement import find_footing, with_headroom
 from fireteam.levels.rays import cast
+from fireteam.levels.reading.devices import trigger_at
+from fireteam.levels.reading.placement import find_footing, with_headroom
 from fireteam.levels.terrain import Terrain
 from fireteam.physics.movement import Movement
 from fireteam.physics.stage import Device, Stage
@@ -66,9 +66,8 @@ def read_mesh(path: Path, movement: Movement, item_types: Collection[str]) -> La
         file.map or path.stem, "", fingerprint, Stage(solid, movement, (), floor), triangles=triangles
     )
     _LayoutBuilder(layout, file, {id: place_of(id, text, points_path) for id in ids}).build()
-    places = [mark.position for mark in (*layout.landmarks, *layout.points)]
-    layout.stage = with_headroom(layout.stage, places)
-    layout.field_of_play = box_around(places).grown(_OUTSKIRTS)
+    layout.stage = with_headroom(layout)
+    layout.field_of_play = box_around(layout.places()).grown(_OUTSKIRTS)
     return layout
 
 
@@ -200,10 +199,9 @@ class _LayoutBuilder:
             side = file.teams[id] if id in file.teams else min(gaps, key=gaps.__getitem__, default=None)
             yaw = math.radians(file.yaws[id]) if id in file.yaws else (middle - position).yaw
             layout.spawns.append(Spawn(position, yaw, side))
-        for side in ("red", "blue"):
-            if not any(spawn.side in (side, None) for spawn in layout.spawns):
-                cure = "Add a PlayerStart on a floor, and give its side under `teams`"
-                raise InputError(f"the level has no spawn for {side}", self.whole, cure)
+        if side := layout.side_without_spawn():
+            cure = "Add a PlayerStart on a floor, and give its side under `teams`"
+            raise InputError(f"the level has no spawn for {side}", self.whole, cure)
         if layout.bases and (dealt := sum(id not in file.teams for id in ids)):
             layout.notes.append(
                 f"{self.whole}: {dealt} of the {len(ids)} spawns have no entry in `teams`, "

@@ -12,8 +12,8 @@ from fireteam.geometry.brushes import Brush
 from fireteam.geometry.solid import Solid, Table
 from fireteam.geometry.triangles import normals_of, triangle_brushes, with_area
 from fireteam.geometry.vec import Vec
-from fireteam.levels.cache import cached_solid
 from fireteam.levels.mesh.obj import parse_triangles
+from fireteam.levels.reading.cache import cached_solid
 from fireteam.physics.movement import Movement
 
 HANG = 130.0  # units by which a nav point may be above its floor

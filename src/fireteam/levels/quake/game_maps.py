@@ -9,11 +9,11 @@ import msgspec
 
 from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError, Place, choose
-from fireteam.levels.cache import cached
 from fireteam.levels.quake.bsp import Bsp
 from fireteam.levels.quake.entities import FLAGS, POINT, Entity
 from fireteam.levels.quake.install import find_game
 from fireteam.levels.quake.pk3 import MapFiles, Source, list_maps
+from fireteam.levels.reading.cache import cached
 from fireteam.levels.variant import VARIANTS, Variant
 
 SUFFIXES = (".bsp", ".pk3")

@@ -8,13 +8,13 @@ from typing import TypeVar
 from fireteam.common.errors import InputError
 from fireteam.geometry.brushes import Box, box_around
 from fireteam.geometry.vec import Vec
-from fireteam.levels.devices import QUAKE_LIFT_LIP, quake_lift, quake_pad
 from fireteam.levels.layout import Landmark, Layout, Spawn, Spot
 from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS
 from fireteam.levels.quake.bsp import ANYTHING, LAVA, SLIME, Bsp
 from fireteam.levels.quake.entities import FLAGS, POINT, Entity
 from fireteam.levels.quake.game_maps import require_variant, starts, title_of
 from fireteam.levels.quake.solid import door_role, load_solid
+from fireteam.levels.reading.devices import QUAKE_LIFT_LIP, quake_lift, quake_pad
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.variant import Variant
 from fireteam.physics.movement import Movement

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError
 from fireteam.geometry.vec import Vec
-from fireteam.levels.cache import cached_graph
 from fireteam.levels.graph import Graph
 from fireteam.levels.level import Level, make_level
 from fireteam.levels.quake.aas import Aas
 from fireteam.levels.quake.bsp import WATER, Bsp
 from fireteam.levels.quake.game_maps import find_files
 from fireteam.levels.quake.layout import build_layout
+from fireteam.levels.reading.cache import cached_graph
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.variant import Variant
 from fireteam.physics.movement import Movement

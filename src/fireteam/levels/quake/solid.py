@@ -8,11 +8,11 @@ from fireteam.common.errors import InputError
 from fireteam.geometry.brushes import Box, Brush, box_around
 from fireteam.geometry.solid import Solid
 from fireteam.geometry.vec import Vec
-from fireteam.levels.cache import cached_solid
-from fireteam.levels.doors import DOOR, Role, role_of
 from fireteam.levels.quake.bsp import PLAYER_CLIP, SOLID, WATER, Bsp
 from fireteam.levels.quake.entities import Entity
 from fireteam.levels.quake.patches import count_facets, patch_brushes
+from fireteam.levels.reading.cache import cached_solid
+from fireteam.levels.reading.doors import DOOR, Role, role_of
 from fireteam.levels.variant import Variant
 
 MAX_PIECES = 60_000  # brushes and facets of patches together
@@ -35,11 +35,8 @@ def load_solid(bsp: Bsp, variant: Variant, scale: float, *, swimming: bool) -> S
 def door_role(bsp: Bsp, entity: Entity, scale: float) -> Role:
     model = bsp.model_of(entity) if entity.kind == DOOR else None
     brushes = list(bsp.brushes(model, SOLID, entity.origin, scale)) if model else []
-    return (
-        role_of(entity, box_around(at for each in brushes for at in each.bounds), scale)
-        if brushes
-        else Role()
-    )
+    corners = [corner for brush in brushes for corner in brush.bounds]
+    return role_of(entity, box_around(corners), scale) if corners else Role()
 
 
 def _limited(bsp: Bsp, pieces: Iterator[Brush]) -> list[Brush]:

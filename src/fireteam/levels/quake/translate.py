@@ -80,8 +80,7 @@ def translate(
         if position in lost:
             layout.left_out.append(f"{place}: nobody can stand at the {label} at {position}")
     layout.landmarks = [mark for mark in layout.landmarks if mark.position not in lost]
-    places = [mark.position for mark in (*layout.landmarks, *layout.points)]
-    layout.field_of_play = box_around(places).grown(_OUTSKIRTS * movement.radius)
+    layout.field_of_play = box_around(layout.places()).grown(_OUTSKIRTS * movement.radius)
     return layout
 
 

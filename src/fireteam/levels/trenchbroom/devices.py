@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from fireteam.geometry.brushes import Box, box_around
 from fireteam.geometry.vec import Vec
-from fireteam.levels.devices import QUAKE_LIFT_LIP, pad_between, quake_lift, quake_pad, trigger_at
-from fireteam.levels.doors import DOOR, role_of
 from fireteam.levels.quake.layout import ORIGIN_HEIGHT
+from fireteam.levels.reading.devices import QUAKE_LIFT_LIP, pad_between, quake_lift, quake_pad, trigger_at
+from fireteam.levels.reading.doors import DOOR, role_of
 from fireteam.levels.trenchbroom.classes import OWN_DEVICES, SCENERY
 from fireteam.levels.trenchbroom.contents import Contents, contents_of
 from fireteam.levels.trenchbroom.entities import Entity, Shape

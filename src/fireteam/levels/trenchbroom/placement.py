@@ -2,7 +2,7 @@
 
 from fireteam.geometry.solid import Solid
 from fireteam.geometry.vec import Vec
-from fireteam.levels.placement import find_footing
+from fireteam.levels.reading.placement import find_footing
 from fireteam.levels.terrain import Terrain
 from fireteam.levels.trenchbroom.entities import Entity
 from fireteam.physics.movement import Movement

@@ -12,8 +12,8 @@ from fireteam.geometry.brushes import box_around
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Landmark, Layout, Spawn, Spot
 from fireteam.levels.limits import MAX_POINTS, MAX_SPAWNS, MAX_SPOTS, POINTS_APART, VOID
-from fireteam.levels.placement import with_headroom
 from fireteam.levels.quake.layout import PLAYER_RADIUS
+from fireteam.levels.reading.placement import with_headroom
 from fireteam.levels.trenchbroom import classes
 from fireteam.levels.trenchbroom.devices import DeviceReader, FoundDevice
 from fireteam.levels.trenchbroom.entities import Entity, exported
@@ -31,7 +31,7 @@ MAX_POSTS = 128
 
 _OUTSKIRTS = 3000.0  # units round a Quake map's spawns and items; its sky box may be many times as large
 # Classes with no bearing on play, or which only serve another entity.
-_UNREMARKED = ("light", "ambient_", "info_", "target_", "path_", "misc_", "device_target", "_")
+_UNREPORTED = ("light", "ambient_", "info_", "target_", "path_", "misc_", "device_target", "_")
 
 
 @dataclass
@@ -54,20 +54,14 @@ def read_drawn_map(
     entities = exported(entities)
     classes.refuse_unknown(entities, item_types)
     kinds = {entity.kind for entity in entities}
-    if variant is None:
-        variant = (
-            WITH_FLAGS
-            if kinds & classes.FLAGS.keys()
-            else WITH_POINTS
-            if classes.POINT in kinds
-            else FREE_FOR_ALL
-        )
+    if variant is None and not kinds.isdisjoint(classes.FLAGS):
+        variant = WITH_FLAGS
+    variant = variant or (WITH_POINTS if classes.POINT in kinds else FREE_FOR_ALL)
     entities = [entity for entity in entities if classes.appears_in(entity, variant)]
     spawns = classes.spawns_among(entities, variant)
     if not spawns:
-        cause = "the map has no spawns" + f" for {variant.name}" * bool(
-            kinds & {*classes.OWN_SPAWNS, *classes.QUAKE_SPAWNS}
-        )
+        has_others = kinds & {*classes.OWN_SPAWNS, *classes.QUAKE_SPAWNS}
+        cause = f"the map has no spawns for {variant.name}" if has_others else "the map has no spawns"
         cure = f"Beside {world.name} it needs a spawn_red and a spawn_blue, a spawn_any"
         raise InputError(cause, world.place, cure + " or an info_player_deathmatch")
     quake_sized = not kinds.isdisjoint(classes.QUAKE_SPAWNS)
@@ -84,9 +78,8 @@ def read_drawn_map(
         others = f", and so are {len(skipped) - 1} more" if len(skipped) > 1 else ""
         layout.notes.append(f"{skipped[0]}. It is skipped{others}.")
     _LayoutBuilder(layout, entities).build_layout(spawns, item_types)
-    places = [mark.position for mark in (*layout.landmarks, *layout.points)]
-    layout.stage = with_headroom(layout.stage, places)
-    layout.field_of_play = box_around(places).grown(_OUTSKIRTS) if quake_sized else None
+    layout.stage = with_headroom(layout)
+    layout.field_of_play = box_around(layout.places()).grown(_OUTSKIRTS) if quake_sized else None
     return layout
 
 
@@ -172,13 +165,12 @@ class _LayoutBuilder:
         for entity in self._limited(spawns, MAX_SPAWNS, "spawns"):
             if position := self._mark_if_possible(entity, "spawn"):
                 self.layout.spawns.append(Spawn(position, entity.yaw, sides[entity.kind]))
-        for side in ("red", "blue"):
-            if not any(spawn.side in (side, None) for spawn in self.layout.spawns):
-                for entity in spawns:
-                    if sides[entity.kind] in (side, None):
-                        self._stand(entity)  # which says why it was left out
-                cure = f"Add a spawn_{side} or a spawn_any"
-                raise spawns[0].error(f"is a spawn for one side, and the map has none for {side}", cure)
+        if side := self.layout.side_without_spawn():
+            for entity in spawns:
+                if sides[entity.kind] in (side, None):
+                    self._stand(entity)  # which says why it was left out
+            cure = f"Add a spawn_{side} or a spawn_any"
+            raise spawns[0].error(f"is a spawn for one side, and the map has none for {side}", cure)
 
     def _add_flags(self) -> None:
         flags = self._of(classes.FLAGS)
@@ -218,7 +210,7 @@ class _LayoutBuilder:
             if entity not in self.used
             and entity.kind not in classes.QUAKE_SPAWNS
             and not is_fixed(entity)
-            and not entity.kind.startswith(_UNREMARKED)
+            and not entity.kind.startswith(_UNREPORTED)
         ]
         counts = Counter(entity.kind for entity in unused)
         for entity in unused:

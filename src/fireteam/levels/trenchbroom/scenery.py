@@ -1,7 +1,7 @@
 """Which of a .map file's shapes are fixed geometry."""
 
 from fireteam.geometry.brushes import Box, box_around
-from fireteam.levels.doors import DOOR, role_of
+from fireteam.levels.reading.doors import DOOR, role_of
 from fireteam.levels.trenchbroom.classes import SCENERY
 from fireteam.levels.trenchbroom.entities import Entity, Shape
 from fireteam.levels.trenchbroom.hull import hull_or_none

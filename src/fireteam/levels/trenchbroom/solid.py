@@ -10,9 +10,9 @@ from fireteam.common.errors import InputError, Place
 from fireteam.geometry.brushes import Box, Brush
 from fireteam.geometry.solid import Solid
 from fireteam.geometry.vec import Vec
-from fireteam.levels.cache import cached_solid
 from fireteam.levels.mapfile.schema import MAX_COORDINATE
 from fireteam.levels.quake.patches import count_facets, patch_brushes
+from fireteam.levels.reading.cache import cached_solid
 from fireteam.levels.trenchbroom.contents import Contents, contents_of
 from fireteam.levels.trenchbroom.entities import Shape
 from fireteam.levels.trenchbroom.hull import DegenerateBrush, hull

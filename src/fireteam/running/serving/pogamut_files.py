@@ -12,7 +12,7 @@ from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.game.settings import Settings
 from fireteam.geometry.solid import Table
 from fireteam.levels.level import Map
-from fireteam.levels.navmesh import make_navmesh
+from fireteam.levels.tools.navmesh import make_navmesh
 from fireteam.recording.capture.faces import faces_of
 from fireteam.worlds.arena.joinable_world import JoinableArena
 from fireteam.worlds.arena.rules_file.maps import map_under

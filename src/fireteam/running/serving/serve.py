@@ -13,7 +13,7 @@ import msgspec
 from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, choose
 from fireteam.game.settings import PASSWORD_VARIABLE, SIDES, Settings
-from fireteam.levels.lookup import read_shipped, shipped_maps, suits
+from fireteam.levels.loading.lookup import read_shipped, shipped_maps, suits
 from fireteam.loading.lineup import TeamSource, identify
 from fireteam.match.match import split_by_side
 from fireteam.running.serving.hosting import HostedMatch

@@ -43,7 +43,7 @@ _RULES: dict[str, str | None] = {
 
 def choices(folder: Folder) -> dict[str, object]:
     """Files are told apart by a look at their text, since listing must not run them."""
-    from fireteam.levels.listing import list_all
+    from fireteam.levels.loading.listing import list_all
 
     names, listing = folder.names([".py", *_TEAMS, *_MAPS]), list_all()
     code = {name: _text(folder.path(name)) for name in names if name.lower().endswith(".py")}

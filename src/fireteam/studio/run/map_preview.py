@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fireteam.common.errors import choose
-from fireteam.levels.lookup import read_shipped, shipped_maps
+from fireteam.levels.loading.lookup import read_shipped, shipped_maps
 from fireteam.levels.mapfile.mirror import SIGNS, with_image
 from fireteam.levels.mapfile.schema import Prism, Ramp
 

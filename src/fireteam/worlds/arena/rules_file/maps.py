@@ -1,9 +1,9 @@
 """A map as it is under a match's rules."""
 
 from fireteam.common.errors import InputError
-from fireteam.levels.catalogue import load_map
-from fireteam.levels.check import refuse_lost_objectives
 from fireteam.levels.level import Map
+from fireteam.levels.loading.catalogue import load_map
+from fireteam.levels.tools.check import refuse_lost_objectives
 from fireteam.levels.variant import Variant
 from fireteam.worlds.arena.rules import load_rules
 from fireteam.worlds.arena.rules_file.reader import ArenaRules

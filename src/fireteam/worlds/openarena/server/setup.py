@@ -10,7 +10,7 @@ from fireteam.common.progress import explain_wait
 from fireteam.game.modes.lookup import require_mode
 from fireteam.game.settings import SIDES, Settings
 from fireteam.game.world import Seat, make_roster
-from fireteam.levels.lookup import shipped_maps
+from fireteam.levels.loading.lookup import shipped_maps
 from fireteam.worlds.openarena.protocol.client import parse_info, plain
 from fireteam.worlds.openarena.protocol.codes import FREE, PLAYER_INFO, SLOTS, TEAMS
 from fireteam.worlds.openarena.protocol.fields import CLIENT, TEAM

@@ -111,11 +111,6 @@ def find_slow_problems(map: Map, speed_share: float) -> list[Problem]:
     ]
 
 
-def find_left_out(map: Map) -> list[str]:
-    """What the map's source has and the arena does without."""
-    return map.layout.left_out
-
-
 def measure(map: Map) -> dict[str, object]:
     layout, level = map
     graph = level.graph

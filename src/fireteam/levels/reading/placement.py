@@ -2,10 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Iterable
 
 from fireteam.common.read_only import read_only
 from fireteam.geometry.vec import Vec
+from fireteam.levels.layout import Layout
 from fireteam.levels.terrain import Terrain
 from fireteam.physics.stage import Stage
 
@@ -31,8 +31,9 @@ def find_footing(terrain: Terrain, point: Vec, fall: float) -> Vec | None:
     return None
 
 
-def with_headroom(stage: Stage, places: Iterable[Vec]) -> Stage:
+def with_headroom(layout: Layout) -> Stage:
     """Floors are sought from the top of the solid's box down, which under an open sky misses the highest."""
+    stage, places = layout.stage, layout.places()
     solid, terrain = stage.solid, Terrain(stage)
     top = solid.bounds.high[2] + 2 * stage.movement.half_height
     if len(solid.tree) == 1 or not any(terrain.can_see(place, (place.x, place.y, top)) for place in places):

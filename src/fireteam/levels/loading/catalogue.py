@@ -7,17 +7,17 @@ from pathlib import Path
 from fireteam.common.cache import source_key
 from fireteam.common.errors import InputError
 from fireteam.common.progress import explain_wait
-from fireteam.levels.cache import cached_graph
-from fireteam.levels.check import refuse_lost_objectives
 from fireteam.levels.graph import Graph
 from fireteam.levels.layout import Layout
 from fireteam.levels.level import Map, make_level
-from fireteam.levels.lookup import files_of, find_map
+from fireteam.levels.loading.lookup import files_of, find_map
 from fireteam.levels.mapfile.reader import read_map
 from fireteam.levels.mesh.reader import read_mesh
 from fireteam.levels.quake.pk3 import MapFiles
 from fireteam.levels.quake.translate import translate
+from fireteam.levels.reading.cache import cached_graph
 from fireteam.levels.terrain import Terrain
+from fireteam.levels.tools.check import refuse_lost_objectives
 from fireteam.levels.trenchbroom.reader import read_drawn_map
 from fireteam.levels.variant import Variant
 from fireteam.physics.movement import Movement
@@ -44,15 +44,14 @@ def _load_playable(
     item_types: tuple[str, ...],
     variant: Variant | None,
 ) -> Map:
-    is_compiled = not isinstance(source, Path)
     has_variants = not isinstance(source, Path) or _is_drawn(source)
     map = _load(source, stamp, movement, item_types, variant if has_variants else None)
     try:
         refuse_lost_objectives(map, variant.objectives if variant else None)
     except InputError as error:
-        if not is_compiled:
+        if isinstance(source, Path):
             raise
-        explain_wait(f"{error.place}: warning: {error.cause}.")  # whoever plays it cannot edit it
+        explain_wait(f"{error.place}: warning: {error.cause}.")  # a compiled map cannot be edited
     return map
 
 

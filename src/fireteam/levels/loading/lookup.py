@@ -11,7 +11,7 @@ from fireteam.levels.quake.install import find_game
 from fireteam.levels.quake.pk3 import MapFiles, list_maps
 from fireteam.levels.variant import Objectives
 
-_FOLDER = Path(__file__).parent / "maps"
+_FOLDER = Path(__file__).parents[1] / "maps"
 
 
 def shipped_maps() -> list[str]:

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 from fireteam.geometry.brushes import Box
 from fireteam.geometry.vec import Vec
-from fireteam.levels.devices import QUAKE_LIFT_LIP, quake_lift
+from fireteam.levels.reading.devices import QUAKE_LIFT_LIP, quake_lift
 from fireteam.physics.stage import Device
 
 DOOR = "func_door"

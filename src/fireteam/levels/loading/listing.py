@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fireteam.common.errors import InputError
-from fireteam.levels.lookup import read_shipped, shipped_maps, suits
+from fireteam.levels.loading.lookup import read_shipped, shipped_maps, suits
 from fireteam.levels.quake.game_maps import Summary, summarise_game
 from fireteam.levels.quake.measured import WORLDS, load_measured
 from fireteam.levels.variant import FREE_FOR_ALL, VARIANTS

@@ -1,0 +1,1 @@
+"""Find a map by its name, list those that there are, and load one."""

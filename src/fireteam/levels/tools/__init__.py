@@ -1,0 +1,1 @@
+"""Check a map, draw it, and make a navigation mesh of it."""
