@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fireteam as ft
-from fireteam import posh, rl
+from fireteam import htn, posh, rl
 from fireteam.common.arguments import checked, take
 
 SHORT = {"minutes": 0.02, "size": 1}
@@ -69,6 +69,7 @@ def test_none_stands_for_the_default_and_a_list_for_several():
         return names, count, limit
 
     assert function("a", ["b", "c"], count=None, limit=None) == (("a", "b", "c"), 3, None)
+    assert function(["a"], count=1) == function("a", count=1) == (("a",), 1, 4)
 
 
 PUBLIC = [getattr(module, name) for module in (ft, posh) for name in module.__all__]
@@ -119,6 +120,28 @@ def test_slips_with_one_meaning_play():
 def test_a_share_is_a_number_from_zero_up(roles):
     with pytest.raises(ft.InputError, match=r"in the team Odd, .*role"):
         ft.play(type("Odd", (ft.Team,), {"roles": roles}), Idle, **SHORT)
+
+
+def test_the_planner_and_the_engine_check_theirs_too():
+    domain = htn.parse_domain("(defdomain d ((:operator (!go) ((ready)) () ())))")
+    facts, tasks = [("ready",)], [("!go",)]
+    assert domain.plan(iter(facts), tasks, max_nodes="10", plans=np.int64(1)).plan == tasks
+    registry = posh.Registry().add(posh.action(name="rest")(lambda _: None))
+    program = posh.compile_plan(posh.parse_plan("((DC life (drives ((idle rest)))))"), registry)
+    assert posh.Engine([program], max_steps=np.int64(5)).tick() == ["yield"]
+    for call in (
+        lambda: domain.plan(5, tasks),
+        lambda: domain.plan(facts),
+        lambda: domain.plan(facts, tasks, max_nodes="many"),
+        lambda: domain.plan(facts, tasks, max_seconds=[1]),
+        lambda: domain.plan(facts, tasks, nodes=3),
+        lambda: posh.Engine(program.plan),
+        lambda: posh.Engine(program, trace=[]),
+        lambda: posh.Engine(program, clock=0.0),
+        lambda: posh.Engine(program, max_steps=0),
+    ):
+        with pytest.raises(ft.InputError):
+            call()
 
 
 def test_vectors_add_from_either_side_and_do_not_multiply():

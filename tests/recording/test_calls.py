@@ -1,5 +1,6 @@
 """What a Python bot called, noted and drew, and how its journeys went."""
 
+import inspect
 import math
 import threading
 
@@ -9,6 +10,7 @@ from support.scenes import YARD
 
 import fireteam as ft
 from fireteam.recording.archive import Archive
+from fireteam.recording.capture import calls
 from fireteam.recording.streams import CALLS
 
 ALONE = {"map": YARD, "size": "1:0", "decisions": True}
@@ -190,3 +192,16 @@ def test_the_first_sample_with_calls_opens():
     assert ("go_to(blue flag)", True, 12) in rows(sample, "calls", "call", "result", "line")
     assert rows(sample, "navigation", "event", "goal") == [("arrived", "blue flag")]
     assert set(rows(sample, "drawings", "label")) == {("there",)}
+
+
+def test_every_method_with_which_a_bot_orders_or_asks_is_recorded():
+    watched = {(owner, name) for owner, name, _ in calls._watched_methods()}
+    hooks = ("on_", "think", "react", "choose_weapon")
+    methods = {
+        (owner, name)
+        for owner in (ft.Bot, calls.Knowledge, calls.Tactics)
+        for name, member in vars(owner).items()
+        if inspect.isfunction(member) and not name.startswith(("_", *hooks))
+    }
+    assert (ft.Bot, "go_to") in methods
+    assert methods - watched == set()

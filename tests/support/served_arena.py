@@ -5,10 +5,18 @@ fast as the machine allows, and neither side falls behind when the machine is bu
 """
 
 import contextlib
+from unittest import mock
 
-from fireteam.running.serving.serve import open_listener
+import fireteam as ft
 from fireteam.worlds.gamebots.client.connection.address import parse_address
 from fireteam.worlds.gamebots.client.connection.link import Hub
+
+
+def open_listener(*teams, **settings):
+    """What `ft.serve` would run on a thread, on free ports, for a test to turn by hand."""
+    with mock.patch("fireteam.running.serving.serve.Server", lambda listener: listener):
+        return ft.serve(*teams, port=0, control_port=0, **settings)
+
 
 _listeners = {}  # by port
 _wait, _now = Hub._wait, Hub.now

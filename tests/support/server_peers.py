@@ -7,8 +7,9 @@ import socket
 import time
 from pathlib import Path
 
+from support.served_arena import open_listener
+
 from fireteam.geometry.vec import Vec
-from fireteam.running.serving.serve import open_listener
 from fireteam.worlds.gamebots.protocol.values import Rotator
 
 YARD = str(Path(__file__).with_name("yard.toml"))

@@ -1,5 +1,6 @@
 """`fireteam grade`."""
 
+import dataclasses
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -43,8 +44,6 @@ def grade(
             on_progress=show,
         )
     if as_json:
-        import dataclasses
-
         print(json.dumps(dataclasses.asdict(book), default=str))
     else:
         _print_grades(book)

@@ -79,7 +79,7 @@ app.add_typer(senses.app, name="senses")
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and no command needs them
-    guard.become_the_command()
+    guard.allow_forking()
     try:
         app(prog_name="fireteam")
     except InputError as error:

@@ -66,17 +66,8 @@ def check(name: MapName, as_json: AsJson = False, rules: Rules = None) -> None:
     problems, facts = [str(problem) for problem in map_problems(map)], measure(map)
     left_out = map.layout.left_out
     if as_json:
-        print(
-            json.dumps(
-                {
-                    "map": map.level.name,
-                    **facts,
-                    "problems": problems,
-                    "left_out": left_out,
-                    "notes": map.layout.notes,
-                }
-            )
-        )
+        found = {"problems": problems, "left_out": left_out, "notes": map.layout.notes}
+        print(json.dumps({"map": map.level.name, **facts, **found}))
     else:
         for key, value in facts.items():
             print(f"{key.replace('_', ' ')}: {json.dumps(value).strip('[]{}').replace(chr(34), '')}")

@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -14,20 +13,14 @@ from typer import Option
 from fireteam.cli.shared import options
 from fireteam.cli.shared.guard import prepare_for
 from fireteam.cli.shared.options import match_settings, pairs
-from fireteam.cli.shared.output import output_to_stderr, warn
+from fireteam.cli.shared.output import output_to_stderr
+from fireteam.cli.shared.scoreboard import print_result, score_line
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace
-from fireteam.game.modes.lookup import traits_of
+from fireteam.recording.times import clock
 
 if TYPE_CHECKING:
     from fireteam.match.match import Match
-    from fireteam.match.result import MatchResult
-
-_OBJECTIVE_COLUMNS: dict[str | None, tuple[str, ...]] = {
-    "flags": ("flags_taken", "flags_returned", "flags_captured"),
-    "points": ("points_taken",),
-    None: (),
-}
 
 
 def match(
@@ -72,24 +65,10 @@ def match(
     settings = match_settings(given, changes)
     check_outputs([settings.get("demo"), settings.get("log_wire"), trace, record], force)
     if watch and account:
-        raise InputError(
-            "--account does not go with --watch", cure="Play the same seed again without --watch"
-        )
+        cure = "Play the same seed again without --watch"
+        raise InputError("--account does not go with --watch", cure=cure)
     if watch:
-        from fireteam.running.live.messages import MatchRequest
-        from fireteam.studio.watched_match import watch as play_in_studio
-
-        request = MatchRequest(
-            folder=os.getcwd(),
-            record=str(record or ""),
-            red=red,
-            blue=blue,
-            also=tuple(also or ()),
-            settings=settings,
-            variables=pairs("--var", variables),
-            trace=str(trace) if trace else None,
-        )
-        play_in_studio(request, lambda result: print_result(result, as_json))
+        watch_match(red, blue, also, settings, variables, record, trace, as_json)
         return
     prepare_for([red, blue, *(also or ())], settings)
     with output_to_stderr():
@@ -106,20 +85,33 @@ def match(
     print_result(result, as_json)
 
 
-def print_result(result: "MatchResult", as_json: bool) -> None:
-    table = None
-    if result.accounts:
-        from fireteam.lab.results.side_by_side import side_by_side
+def watch_match(
+    red: str | None,
+    blue: str | None,
+    also: list[str] | None,
+    settings: dict[str, Any],
+    variables: list[str] | None,
+    record: Path | None,
+    trace: Path | None,
+    as_json: bool,
+    person: str | None = None,
+) -> None:
+    """Play it in the studio, with a seat for a person on the side `person`."""
+    from fireteam.running.live.messages import MatchRequest
+    from fireteam.studio.watched_match import watch
 
-        table = side_by_side(result)
-    if as_json:
-        fields = {key: value for key, value in result.as_dict().items() if key != "accounts"}
-        print(json.dumps(fields | ({"account": table.as_dict()} if table else {})))
-    else:
-        _print_scoreboard(result)
-        print(f"\n{table}\n" if table else "", end="")
-    sys.stdout.flush()
-    warn(result.warnings)
+    request = MatchRequest(
+        folder=os.getcwd(),
+        record=str(record or ""),
+        red=red,
+        blue=blue,
+        also=tuple(also or ()),
+        settings=settings,
+        variables=pairs("--var", variables),
+        trace=str(trace) if trace else None,
+        person=person,
+    )
+    watch(request, lambda result: print_result(result, as_json))
 
 
 def check_outputs(files: list[str | Path | None], force: bool) -> None:
@@ -155,48 +147,7 @@ def _progress(game: "Match") -> Iterator[Callable[[float, Mapping[str, int]], No
         task = progress.add_task("", total=game.settings.seconds)
         teams = {side: entrant.name for side, entrant in game.entrants.items()}
 
-        def show(time: float, score: Any) -> None:
-            clock = f"{int(time) // 60}:{int(time) % 60:02}"
-            progress.update(task, completed=time, description=f"{clock}  {_score_line(teams, score)}")
+        def show(time: float, score: Mapping[str, int]) -> None:
+            progress.update(task, completed=time, description=f"{clock(time)}  {score_line(teams, score)}")
 
         yield show
-
-
-def _score_line(teams: Mapping[str, str], score: Mapping[str, int]) -> str:
-    if len(teams) == 2:
-        return f"{teams['red']} {score['red']} : {score['blue']} {teams['blue']}"
-    return ", ".join(f"{teams[side]} {score[side]}" for side in sorted(teams, key=lambda side: -score[side]))
-
-
-def _print_scoreboard(result: "MatchResult") -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table("bot", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    objectives = _OBJECTIVE_COLUMNS[traits_of(result.mode).objectives]
-    objectives += ("score",) * any(player.score for player in result.players)
-    columns = ("frags", "deaths", "shots", "hits", *objectives, "stuck_seconds")
-    for column in columns:
-        table.add_column(column.replace("_", "\n"), justify="right")
-    for player in result.players:
-        table.add_row(
-            Text(player.name, player.side if len(result.score) == 2 else ""),
-            *(f"{getattr(player, column):g}" for column in columns),
-        )
-    teams = {side: f"{name} ({side})" for side, name in result.teams.items()}
-    verdict = f"{result.winner.capitalize()} wins." if result.winner else "A draw."
-    print(f"{_score_line(teams, result.score)}. {verdict}")
-    Console().print(table)
-    for side, each in result.commanders.items():
-        print(
-            f"{side.capitalize()} was under orders {each.share_under_orders:.0%} of the time: "
-            f"{each.replans} replans ({each.no_plan + each.over_budget} gave no plan), "
-            f"{each.orders} orders ({each.orders_failed} failed)."
-        )
-    minutes = f"{result.game_seconds / 60:.3g}"
-    print(
-        f"{minutes} minute{'s' * (minutes != '1')} of {result.mode} on {result.map} with seed {result.seed}, "
-        f"played in {result.cpu_seconds:.1f} s."
-    )

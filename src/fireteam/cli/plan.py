@@ -34,8 +34,7 @@ Primitives = Annotated[
 @app.command()
 def check(
     files: Annotated[
-        list[Path],
-        Argument(metavar="FILE...", help=".lap files, or team .toml files.", show_default=False),
+        list[Path], Argument(metavar="FILE...", help=".lap files, or team .toml files.", show_default=False)
     ],
     syntax_only: Annotated[bool, Option("--syntax-only", help="Do not look at senses and actions.")] = False,
     together: Annotated[

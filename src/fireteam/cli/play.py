@@ -1,12 +1,11 @@
 """`fireteam play`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from fireteam.cli.match import check_outputs, print_result
+from fireteam.cli.match import check_outputs, watch_match
 from fireteam.cli.shared import options
 from fireteam.common.errors import choose
 from fireteam.game.sides import SIDES
@@ -41,21 +40,8 @@ def play(
     as_json: options.AsJson = False,
 ) -> None:
     """Play a match yourself, in the browser."""
-    from fireteam.running.live.messages import MatchRequest
-    from fireteam.studio.watched_match import watch
-
     given: dict[str, object] = {"world": world, "mode": mode, "map": map, "size": size, "skill": skill}
     given |= {"minutes": minutes, "score_limit": score_limit, "seed": seed, "rules": rules}
-    request = MatchRequest(
-        folder=os.getcwd(),
-        record=str(record or ""),
-        red=red,
-        blue=blue,
-        also=tuple(also or ()),
-        settings=options.match_settings(given, changes),
-        variables=options.pairs("--var", variables),
-        trace=str(trace) if trace else None,
-        person=choose("side", side, SIDES),
-    )
+    settings, side = options.match_settings(given, changes), choose("side", side, SIDES)
     check_outputs([trace, record], force)
-    watch(request, lambda result: print_result(result, as_json))
+    watch_match(red, blue, also, settings, variables, record, trace, as_json, person=side)

@@ -49,12 +49,10 @@ def serve(
     control_port: Annotated[int, Option(metavar="P", help="The control port, or 0.")] = 3001,
     speed: Annotated[float, Option(metavar="X", help="From 0.1 to 50; 1 is UT2004's pace.")] = 1.0,
     password: Annotated[
-        str,
-        Option(metavar="TEXT", envvar="FIRETEAM_GAMEBOTS_PASSWORD", help="A password for all ports."),
+        str, Option(metavar="TEXT", envvar="FIRETEAM_GAMEBOTS_PASSWORD", help="A password for all ports.")
     ] = "",
     cheats: Annotated[
-        bool,
-        Option(help="Let bots give themselves items and health, choose where to spawn, and pause."),
+        bool, Option(help="Let bots give themselves items and health, choose where to spawn, and pause.")
     ] = True,
     record: Annotated[
         Path | None, Option(metavar="FILE", help="Record the match, for the studio or for Python.")
@@ -68,8 +66,7 @@ def serve(
         int, Option(metavar="N", help="Begin each match once N clients' bots have joined.")
     ] = 0,
     observer_port: Annotated[
-        int | None,
-        Option(metavar="P", help="The observer port, or 0. [default: 3002 beside 3000]"),
+        int | None, Option(metavar="P", help="The observer port, or 0. [default: 3002 beside 3000]")
     ] = None,
 ) -> None:
     """Serve the arena to GameBots clients, such as Pogamut's bots or Javabot, until Ctrl+C."""

@@ -1,14 +1,13 @@
 """`fireteam tournament`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from fireteam.cli.shared.options import AsJson, Cluster, Jobs
-from fireteam.cli.shared.output import interruptible, progress_bar
+from fireteam.cli.shared.output import interruptible, progress_bar, tell
 from fireteam.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -49,20 +48,20 @@ def tournament(
     from fireteam.lab.tournament.runner import run_tournament
 
     with interruptible("The results so far are kept, and the same command goes on."), progress_bar() as show:
-        results = run_tournament(file, out, on_progress=show, on_result=_complainer(), **options)
+        results = run_tournament(file, out, on_progress=show, on_result=_tell_of_failures(), **options)
     _print_results(results, as_json)
 
 
-def _complainer() -> "OnResult":
+def _tell_of_failures() -> "OnResult":
     told = set()
 
-    def complain(row: "Row") -> None:
+    def tell_once(row: "Row") -> None:
         trouble = f"{row.entry(row.blamed).name} forfeits" if row.blamed else "A match failed"
         if row.status != "ok" and trouble not in told:  # the report has them all
             told.add(trouble)
-            print(f"{trouble}: {row.message}", file=sys.stderr)
+            tell(f"{trouble}: {row.message}")
 
-    return complain
+    return tell_once
 
 
 def _print_results(results: "Results", as_json: bool) -> None:

@@ -28,8 +28,7 @@ def tune(
     test_seeds: Annotated[int, Option(metavar="N", help="Seeds for the final test.")] = 20,
     goal: Annotated[str, Option(help="lead (in score), or points (win 1, draw 0.5).")] = "lead",
     out: Annotated[
-        Path | None,
-        Option(metavar="DIR", help="A folder for the matches. Run again to resume."),
+        Path | None, Option(metavar="DIR", help="A folder for the matches. Run again to resume.")
     ] = None,
     world: options.World = "arena",
     mode: options.Mode = "ctf",

@@ -12,12 +12,12 @@ from fireteam.cli.shared.output import interruptible, output_to_stderr, progress
 
 app = Typer(help="Collect samples of shots, train a weapon model on them, and plot it.", no_args_is_help=True)
 
+_SAMPLES = Path("samples.csv")
+
 
 @app.command()
 def collect(
-    out: Annotated[Path, Option(metavar="FILE", help="A CSV file. One that exists is continued.")] = Path(
-        "samples.csv"
-    ),
+    out: Annotated[Path, Option(metavar="FILE", help="A CSV file. One that exists is continued.")] = _SAMPLES,
     world: World = "arena",
     maps: Maps = None,
     opponent: Annotated[str, Option(metavar="TEAM", help="The enemy, with @K for its skill.")] = "stock@5",
@@ -66,7 +66,7 @@ def collect(
 
 @app.command()
 def train(
-    samples: Annotated[Path, Argument(help="A CSV file of samples.")] = Path("samples.csv"),
+    samples: Annotated[Path, Argument(help="A CSV file of samples.")] = _SAMPLES,
     out: Annotated[Path, Option(metavar="FILE", help="The model to write.")] = Path("model.json"),
     method: Annotated[str, Option(help="expected (damage a second) or paper (damage a hit).")] = "expected",
     epochs: Annotated[

@@ -1,1 +1,1 @@
-"""Errors with a place, reading text, atomic writes and the cache."""
+"""Errors with a place, checked arguments, files, the cache and compiling."""

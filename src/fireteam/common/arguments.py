@@ -8,6 +8,7 @@ import functools
 import inspect
 import math
 import numbers
+import operator
 import os
 import reprlib
 import types
@@ -21,7 +22,8 @@ from fireteam.common.errors import ArgumentError
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+TRUTH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_STARRED = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 _LISTS = (list, abc.Sequence, abc.Iterable, abc.Collection)
 _NAMES = {
     bool: "True or False",
@@ -40,11 +42,22 @@ class _Misfit(Exception):
 
 
 def checked(function: Callable[P, R]) -> Callable[P, R]:
-    """It costs some microseconds, so it is not for what a bot calls in every tick."""
+    """It costs a few microseconds, or tens if it has to convert, so it is not for every tick."""
     signature = inspect.signature(function)
+    parameters = [it for it in signature.parameters.values() if it.kind not in _STARRED]
+    plain = {each.name: _plain_types(each.annotation) for each in parameters}
+    required = [plain[each.name] for each in parameters if each.default is each.empty]
+
+    def is_plain(args: tuple[object, ...], kwargs: dict[str, object]) -> bool:
+        for name, value in kwargs.items():
+            if type(value) not in plain.get(name, ()):
+                return False
+        return len(args) == len(required) and all(map(operator.contains, required, map(type, args)))
 
     @functools.wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
+        if is_plain(args, kwargs):
+            return function(*args, **kwargs)
         try:
             bound = signature.bind(*args, **kwargs)
         except TypeError as error:
@@ -70,8 +83,29 @@ def take(name: str, value: object, hint: Any) -> Any:
     try:
         return _take(value, hint)
     except _Misfit:
-        shown = " ".join(reprlib.repr(value).split())
-        raise ArgumentError(f"{name} cannot be {shown}", cure=f"Give {_describe(hint)}") from None
+        raise ArgumentError(f"{name} cannot be {in_brief(value)}", cure=f"Give {_describe(hint)}") from None
+
+
+def without_numpy(value: Any) -> Any:
+    """A number or a list in place of one from numpy or pandas."""
+    return value.tolist() if hasattr(type(value), "dtype") and hasattr(value, "tolist") else value
+
+
+def in_brief(value: object) -> str:
+    """On one short line, for a message."""
+    return " ".join(reprlib.repr(value).split())
+
+
+class _AnyType:
+    def __contains__(self, kind: object) -> bool:
+        return True
+
+
+def _plain_types(hint: Any) -> abc.Container[object]:
+    """Those of which every value fits as it stands."""
+    if hint in (inspect.Parameter.empty, Any, object):
+        return _AnyType()
+    return (list, tuple) if hint == abc.Iterable[Any] else _members(hint)
 
 
 def _members(hint: Any) -> tuple[Any, ...]:
@@ -98,8 +132,8 @@ def _is(value: object, hint: Any) -> bool:
 
 
 def _take(value: Any, hint: Any) -> Any:
-    if hint not in (Any, object) and hasattr(type(value), "dtype") and hasattr(value, "tolist"):
-        value = value.tolist()  # from numpy or pandas
+    if hint not in (Any, object):
+        value = without_numpy(value)
     if _is(value, hint):
         return value
     for each in _members(hint):
@@ -121,8 +155,8 @@ def _convert(value: Any, kind: Any, parts: tuple[Any, ...]) -> Any:
         return _number(value, kind)
     elif kind is bool and (value is None or isinstance(value, numbers.Real)):
         return bool(value)
-    elif kind is bool and isinstance(value, str) and value.casefold() in _WORDS:
-        return _WORDS[value.casefold()]
+    elif kind is bool and isinstance(value, str) and value.casefold() in TRUTH_WORDS:
+        return TRUTH_WORDS[value.casefold()]
     elif kind is str and isinstance(value, os.PathLike):
         return os.fsdecode(value)
     elif kind in (abc.Mapping, dict):
@@ -177,7 +211,5 @@ def _describe(hint: Any) -> str:
             names.append(f"a subclass of {parts[0].__name__}")
         elif kind is not types.NoneType:
             names.append(_NAMES.get(kind) or f"a {kind.__name__}")
-    *others, last = sorted(
-        dict.fromkeys(names), key=lambda name: ", in which" in name
-    )  # for a clear sentence
+    *others, last = sorted(dict.fromkeys(names), key=lambda name: ", in which" in name)  # such go last
     return f"{', '.join(others)} or {last}" if others else last

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import msgspec
 from msgspec import Meta
 
+from fireteam.common.arguments import TRUTH_WORDS, without_numpy
 from fireteam.common.errors import InputError, choose
 from fireteam.common.read_only import ReadOnlyDict, explain_frozen
 from fireteam.game.modes.catalogue import GAME_MODES, modes_with
@@ -34,8 +35,6 @@ PASSWORD_VARIABLE = "FIRETEAM_GAMEBOTS_PASSWORD"
 
 Size = Annotated[int, Meta(ge=0, le=MAX_TEAM_SIZE)]
 SkillLevel = Annotated[int, Meta(ge=0, le=7)]
-
-_WORDS = {"yes": True, "on": True, "no": False, "off": False}
 
 
 @explain_frozen
@@ -169,13 +168,11 @@ def _convert(key: str, value: Any, kind: Any) -> Any:
     if key == "further_skills" and isinstance(value, str):
         value = [part.strip() for part in value.replace(",", ":").split(":") if part.strip()]
     elif isinstance(value, str) and kind is not str:
-        value = _WORDS.get(value.strip().lower(), value.strip()) if kind is bool else value.strip()
+        value = TRUTH_WORDS.get(value.strip().lower(), value.strip()) if kind is bool else value.strip()
     elif hasattr(value, "__fspath__"):
         value = str(value)
-    elif getattr(value, "shape", None) == ():  # a numpy number
-        value = value.item()
     try:
-        converted = msgspec.convert(value, kind, strict=False)
+        converted = msgspec.convert(without_numpy(value), kind, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"{key} cannot be {value!r}", cure=_in_words(str(error))) from None
     if isinstance(converted, float) and not math.isfinite(converted):

@@ -40,6 +40,7 @@ class Domain:
         self.name = program.definitions.name
         self.dialect = program.dialect.name
 
+    @checked
     def plan(
         self,
         facts: Iterable[Any],

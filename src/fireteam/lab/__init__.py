@@ -1,1 +1,1 @@
-"""Many matches: series, comparisons, tournaments and tuning, with their results and reports."""
+"""Many matches: series, comparisons, tournaments, grading and tuning, with their results and reports."""

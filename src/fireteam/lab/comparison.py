@@ -1,6 +1,7 @@
 """`ft.compare`: is this team better than that one?"""
 
 import contextlib
+import functools
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -85,18 +86,19 @@ def compare(
     `maps`, and then `on_result` gets the comparison so far. Other keywords are match settings: `seed` is the
     first, and what they give red is `team`'s. `account` keeps what `series.account` needs.
     """
-    if not (isinstance(max_matches, int) and 2 <= max_matches <= MAX_MATCHES):
+    if not 2 <= max_matches <= MAX_MATCHES:
         raise InputError(f"the cap cannot be {max_matches} matches", cure=f"Give from 2 to {MAX_MATCHES:,}")
     if not 0 < error_rate <= 0.5:
         raise InputError(f"the error rate cannot be {error_rate}", cure="Give a share such as 0.05")
-    per_seed = len(arrange(team, opponent, maps, None, 1, variables, opponent_variables, settings))
+    arranged = functools.partial(
+        arrange, team, opponent, settings, maps, variables=variables, opponent_variables=opponent_variables
+    )
+    per_seed = len(arranged(seeds=1))
     if max_matches < per_seed:
         cure = f"Give at least {per_seed}"
         cause = f"a cap of {max_matches} matches leaves no room for one seed on every map"
         raise InputError(cause, cure=cure)
-    seeds = max_matches // per_seed
-    fixtures = arrange(team, opponent, maps, None, seeds, variables, opponent_variables, settings)
-    fixtures.sort(key=lambda fixture: fixture.settings["seed"])
+    fixtures = sorted(arranged(seeds=max_matches // per_seed), key=lambda fixture: fixture.settings["seed"])
     teams = _label(team, opponent, variables), _label(opponent, team, opponent_variables)
     test = SequentialTest(error_rate)
     matches: list[Played] = []

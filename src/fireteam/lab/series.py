@@ -16,6 +16,7 @@ from fireteam.lab.validation import check_settings, refuse_repeats
 from fireteam.loading.lineup import TeamSource, identify
 from fireteam.match.match import Match
 from fireteam.match.result import MatchResult
+from fireteam.match.scoring import lead_of, points_of
 from fireteam.stats.intervals import Estimate, grouped_share, spell
 from fireteam.stats.significance import paired
 from fireteam.worlds.catalogue import capabilities_of
@@ -28,14 +29,12 @@ class Played(NamedTuple):
 
     @property
     def lead(self) -> int:
-        return self.result.score[self.side] - self.result.score[other_side(self.side)]
+        return lead_of(self.result.score, self.side)
 
     @property
     def points(self) -> float:
-        """By the winner, whom a mode may name whatever the score. If a third side won, by the lead."""
-        if self.result.winner in SIDES:
-            return float(self.result.winner == self.side)
-        return 0.5 if not self.lead or len(self.result.score) == 2 else float(self.lead > 0)
+        """1 for a win and 0.5 for a draw. A mode may name a winner whatever the score."""
+        return points_of(self.result, self.side)
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ class Series:
     @property
     def account(self) -> SideBySide:
         """Where the teams differed, if the series was played with `account=True`."""
-        first, second, *_ = self.matches[0].result.teams.values()
+        first, second = self.matches[0].result.teams.values()
         table = SideBySide((first, second) if first != second else (f"{first} (first)", f"{second} (second)"))
         for match in self.matches:
             table.add(match.result, match.side)
@@ -107,7 +106,7 @@ def play_series(
     opponent: TeamSource,
     *,
     maps: Sequence[str] | None = None,
-    skills: int | Sequence[int] | None = None,
+    skills: Sequence[int] | None = None,
     seeds: int | Iterable[int] = 5,
     jobs: int | None = None,
     variables: Mapping[str, object] | None = None,
@@ -122,7 +121,7 @@ def play_series(
     match settings; what they give red is the first team's, whichever side it plays. `account` keeps what
     `Series.account` needs.
     """
-    fixtures = arrange(team, opponent, maps, skills, seeds, variables, opponent_variables, settings)
+    fixtures = arrange(team, opponent, settings, maps, skills, seeds, variables, opponent_variables)
     matches = []
     for played in play_fixtures(fixtures, jobs, account):
         matches.append(played)
@@ -134,12 +133,12 @@ def play_series(
 def arrange(
     team: TeamSource,
     opponent: TeamSource,
-    maps: Sequence[str] | None,
-    skills: int | Sequence[int] | None,
-    seeds: int | Iterable[int],
-    variables: Mapping[str, object] | None,
-    opponent_variables: Mapping[str, object] | None,
     settings: Mapping[str, Any],
+    maps: Sequence[str] | None = None,
+    skills: Sequence[int] | None = None,
+    seeds: int | Iterable[int] = 1,
+    variables: Mapping[str, object] | None = None,
+    opponent_variables: Mapping[str, object] | None = None,
 ) -> list[_Fixture]:
     if "seed" in settings and not isinstance(seeds, int):
         cure = "Leave out `seed`, or give a count"
@@ -147,7 +146,6 @@ def arrange(
     if maps is not None and settings.get("map"):
         raise InputError("both one map and a list of maps are given", cure="Leave out one of them")
     base = check_settings(settings)
-    skills = [skills] if isinstance(skills, int) else skills
     seeds = list(range(base.seed, base.seed + seeds) if isinstance(seeds, int) else seeds)
     refuse_repeats(map=maps or (), skill=skills or (), seed=seeds)
     if skills is not None and all(identify(each, base.mode).skill for each in (team, opponent)):

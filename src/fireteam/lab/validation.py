@@ -1,4 +1,4 @@
-"""What a series and a tournament both refuse."""
+"""The checks that everything which plays many matches shares."""
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -7,6 +7,8 @@ from typing import Any
 from fireteam.common.errors import InputError
 from fireteam.game.modes.lookup import is_mode_file
 from fireteam.game.settings import Settings
+from fireteam.isolation.workers import count_workers
+from fireteam.worlds.catalogue import capabilities_of
 
 _FOR_ONE_MATCH = ("demo", "log_wire", "port", "further_skills")
 
@@ -27,3 +29,8 @@ def refuse_repeats(**lists: Collection[object]) -> None:
     for kind, values in lists.items():
         if len(set(values)) < len(values):
             raise InputError(f"a {kind} is given twice")
+
+
+def workers_for(world: str, jobs: int | None) -> int:
+    """A remote server plays one match at a time."""
+    return 1 if capabilities_of(world).remote else count_workers(jobs)

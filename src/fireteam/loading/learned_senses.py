@@ -8,10 +8,12 @@ from fireteam.bots.bot import Bot
 from fireteam.bots.commander.vocabulary import mark_as_fact
 from fireteam.bots.plans.learned.odds import Odds
 from fireteam.bots.plans.library import shooter_registry
+from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError
 from fireteam.posh.primitives import primitive_of, sense
 
 
+@checked
 def learned_sense(
     model: str | os.PathLike[str], *more: str | os.PathLike[str], senses: Iterable[object] = ()
 ) -> Callable[[Bot], float]:
@@ -20,14 +22,9 @@ def learned_sense(
     Kept in a file of primitives it is a sense of the model's name, and in a strategy's it is a fact.
     `senses` are those of your own that the model has as inputs.
     """
-    paths, own = (model, *more), list(senses) if isinstance(senses, Iterable) else [senses]
-    if not all(isinstance(each, str | os.PathLike) for each in paths):
-        raise InputError(f"the models cannot be {paths!r}", cure="Give each file as an argument of its own")
-    if not all(map(primitive_of, own)):
-        raise InputError(
-            f"senses cannot be {senses!r}", cure="Give a list of functions marked with @ft.sense"
-        )
-    odds = Odds([Path(each) for each in paths], shooter_registry().add(*own))
+    if not all(map(primitive_of, senses)):
+        raise InputError(f"senses cannot be {senses!r}", cure="Give functions marked with @ft.sense")
+    odds = Odds([Path(each) for each in (model, *more)], shooter_registry().add(*senses))
 
     def learned(bot: Bot) -> float:
         return odds(bot)

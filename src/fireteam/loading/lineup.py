@@ -81,13 +81,12 @@ def identify(source: TeamSource, mode: str) -> Entrant:
     return Entrant(name, SHIPPED[name].path, skill)
 
 
-def load_team(entrant: Entrant, variables: Variables, namespace: Namespace, mode: str) -> Lineup | None:
-    """None for a real game's own bots."""
+def load_team(entrant: Entrant, variables: Variables, namespace: Namespace, mode: str) -> Lineup:
+    """Not for a real game's own bots."""
     path = entrant.source
     file, table = _commander_in(path, mode) if isinstance(path, Path) else (None, None)
     if table is None or not isinstance(path, Path):
-        team = _load_bots(entrant, variables, namespace, mode)
-        return None if team is None else Lineup(team, None, chooser_in(path, mode))
+        return Lineup(_load_bots(entrant, variables, namespace, mode), None, chooser_in(path, mode))
     from fireteam.loading.htn_teams import VARIABLES, read_strategy, require_sound
 
     own = {key: value for name, value in variables.items() if (key := name.replace("-", "_")) in VARIABLES}
@@ -98,8 +97,12 @@ def load_team(entrant: Entrant, variables: Variables, namespace: Namespace, mode
     if rest and isinstance(bots.source, Path) and bots.source.suffix.lower() == ".py":
         raise unknown("variable", next(iter(rest)), VARIABLES)
     team = _load_bots(bots, rest, namespace, mode)
-    assert team is not None
     return Lineup(team, strategy, chooser_in(path, mode) or chooser_in(bots.source, mode))
+
+
+def refuse_variables(entrant: Entrant, variables: Variables) -> None:
+    if variables:
+        raise InputError(f"{entrant.name} has no plan, so it has no variable {next(iter(variables))!r}")
 
 
 def _commander_in(path: Path, mode: str) -> tuple[TomlFile | None, CommanderTable | None]:
@@ -124,16 +127,14 @@ def _base_team(path: Path, file: TomlFile | None, name: str, mode: str) -> Entra
     return base
 
 
-def _load_bots(entrant: Entrant, variables: Variables, namespace: Namespace, mode: str) -> Team | None:
+def _load_bots(entrant: Entrant, variables: Variables, namespace: Namespace, mode: str) -> Team:
     source = entrant.source
+    assert source
     if isinstance(source, Path) and source.suffix.lower() not in (".py", MODEL_SUFFIX):
         from fireteam.loading.plan_teams import load_plan_team
 
         return load_plan_team(source, variables, namespace, mode)
-    if variables:
-        raise InputError(f"{entrant.name} has no plan, so it has no variable {next(iter(variables))!r}")
-    if source is None:
-        return None
+    refuse_variables(entrant, variables)
     if isinstance(source, Path) and source.suffix.lower() == MODEL_SUFFIX:
         source = Roamer
     kind = _class_in(source, namespace) if isinstance(source, Path) else source

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Self
 
+from fireteam.common.arguments import without_numpy
 from fireteam.common.errors import InputError, choose
 from fireteam.game.flat.reading import GivenOrders
 from fireteam.game.orders import Order
@@ -226,7 +227,5 @@ def split_by_side(variables: Mapping[str, object], sides: Sequence[str]) -> dict
         side, _, name = key.partition(".")
         if not name:
             raise InputError(f"the variable {key!r} names no side", cure=f"Write red.{key} or blue.{key}")
-        plain: Any = value
-        is_numpy = getattr(value, "shape", None) == ()
-        by_side[choose("side", side, sides)][name] = plain.item() if is_numpy else value
+        by_side[choose("side", side, sides)][name] = without_numpy(value)
     return by_side

@@ -34,7 +34,7 @@ def uncentred(network: Network) -> Network:
 
 
 def held_out(groups: NDArray[Any], folds: int, dice: np.random.Generator) -> tuple[NDArray[np.bool_], ...]:
-    """Which samples teach, which say when to stop, and which measure the error. The last two get a fold each.
+    """Which samples train, which say when to stop, and which measure the error. The last two get a fold each.
 
     Samples of one group resemble each other, so whole groups are held out; failing that, runs of rows.
     """

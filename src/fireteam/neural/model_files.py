@@ -35,7 +35,9 @@ class Format(NamedTuple):
         return f"fireteam {self.kind}"
 
 
-class _Label(msgspec.Struct):
+class Label(msgspec.Struct):
+    """What is read of a file first, since another version may have other fields."""
+
     format: str = ""
     version: int = 0
 
@@ -43,7 +45,7 @@ class _Label(msgspec.Struct):
 def read_model_file(path: Path, format: Format, model: type[M]) -> M:
     text, place = read_text(path, MAX_BYTES), Place(str(path))
     try:
-        label = msgspec.json.decode(text, type=_Label)
+        label = msgspec.json.decode(text, type=Label)
         if label.format != format.label:
             raise InputError(f"this is not a {format.kind}", place, format.remake)
         if label.version != format.version:

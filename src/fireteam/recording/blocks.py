@@ -6,8 +6,6 @@ import zlib
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-from fireteam.common.packed import encode as encode
-
 VERSION = 1
 SIGNATURE = b"\x89FTREC\r\n"
 MAX_UNPACKED = 16_000_000  # bytes in one block

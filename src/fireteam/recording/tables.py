@@ -65,16 +65,8 @@ def _calls(tick: records.Calls) -> _Rows:
     for it in tick.calls:
         if it.kind in _CALLED:
             line = it.way[-1]
-            yield (
-                tick.player,
-                it.text,
-                it.result,
-                it.refusal,
-                line.file,
-                line.number,
-                line.function,
-                line.text,
-            )
+            where = line.file, line.number, line.function, line.text
+            yield tick.player, it.text, it.result, it.refusal, *where
 
 
 def _notes(tick: records.Calls) -> _Rows:

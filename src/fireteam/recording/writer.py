@@ -7,6 +7,7 @@ from typing import Any
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import write_file
+from fireteam.common.packed import encode
 from fireteam.recording import blocks, streams
 from fireteam.recording.head import Ending, Head, Level
 from fireteam.recording.streams import Stream, T
@@ -17,10 +18,10 @@ _log = logging.getLogger("fireteam.recording")
 class Writer:
     def __init__(self, path: Path, head: Head, level: Level) -> None:
         self._place = Place(str(path))
-        if len(drawn := blocks.encode(level)) > blocks.MAX_UNPACKED:
+        if len(drawn := encode(level)) > blocks.MAX_UNPACKED:
             raise InputError(f"the level {level.name} is too large to record", self._place)
         opening = blocks.OPENING.pack(blocks.SIGNATURE, blocks.VERSION)
-        start = opening + blocks.pack(streams.HEAD, blocks.encode(head)) + blocks.pack(streams.LEVEL, drawn)
+        start = opening + blocks.pack(streams.HEAD, encode(head)) + blocks.pack(streams.LEVEL, drawn)
         write_file(path, start)
         try:
             self._file = path.open("ab", buffering=0)
@@ -41,7 +42,7 @@ class Writer:
 
     def close(self, ending: Ending) -> None:
         with self._file:
-            self._append(blocks.pack(streams.ENDING, blocks.encode(ending)))
+            self._append(blocks.pack(streams.ENDING, encode(ending)))
 
     def _append(self, data: bytes) -> None:
         try:
@@ -58,7 +59,7 @@ class Writer:
 def _packed(stream: Stream[T], records: Sequence[T]) -> bytes:
     if not records:
         return b""
-    data = blocks.encode(stream.shape(records))
+    data = encode(stream.shape(records))
     if len(data) <= blocks.MAX_UNPACKED:
         times = [record.time for record in records]
         return blocks.pack(stream.kind, data, min(times), max(times))

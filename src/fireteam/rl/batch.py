@@ -3,17 +3,17 @@
 import contextlib
 import copy
 from collections.abc import Container, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
+from msgspec import Meta
 from numpy.typing import NDArray
 
 from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError
-from fireteam.game.settings import Settings
 from fireteam.isolation.workers import Remote, count_workers
 from fireteam.loading.lineup import TeamSource
 from fireteam.match.result import MatchResult
@@ -42,11 +42,11 @@ Flags = NDArray[np.bool_]
 
 @checked
 def batch_env(
-    matches: int,
+    matches: Annotated[int, Meta(ge=1, le=MAX_MATCHES)],
     red: TeamSource | None = None,
     blue: TeamSource | None = None,
     *,
-    agents: str | Sequence[str] | None = None,
+    agents: Sequence[str] | None = None,
     rewards: Rewards | None = None,
     also: Sequence[TeamSource | None] = (),
     variables: Mapping[str, object] | None = None,
@@ -61,10 +61,6 @@ def batch_env(
     The matches take `maps` in turn, and are shared out among `jobs` processes, of which this is one.
     The other arguments are those of `parallel_env`.
     """
-    if not 1 <= matches <= MAX_MATCHES:
-        raise InputError(
-            f"matches cannot be {matches!r}", cure=f"Give a whole number from 1 to {MAX_MATCHES:,}"
-        )
     check_render_mode(render_mode)
     teams = [red, blue, *also]
     task = make_task(teams, agents, rewards, variables, maps, interface, settings)
@@ -81,9 +77,7 @@ class _Step(NamedTuple):
     observations: Observation
     masks: NDArray[np.int8]
     rewards: NDArray[np.float64]
-    endings: dict[
-        int, tuple[bool, MatchResult]
-    ]  # by match: whether it reached the score limit, and its result
+    endings: dict[int, tuple[bool, MatchResult]]  # by match, as `Episodes.ending` gives them
 
 
 class _Share:
@@ -140,7 +134,7 @@ class BatchEnv(VectorEnv[Observation, NDArray[np.integer[Any]], NDArray[Any]]):
         self.metadata = {
             "autoreset_mode": AutoresetMode.NEXT_STEP,
             "render_modes": list(RENDER_MODES),
-            "render_fps": 1 / Settings().changed(tasks[0].settings).tick,
+            "render_fps": tasks[0].render_fps,
         }
         self.matches, self.agents, self.state_names = len(tasks), tuple(tasks[0].agents), tasks[0].state_names
         self.num_envs = self.matches * len(self.agents)
@@ -191,8 +185,8 @@ class BatchEnv(VectorEnv[Observation, NDArray[np.integer[Any]], NDArray[Any]]):
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         """Play one tick of every match. `actions` has a row of whole numbers for each driven player."""
         self._require_matches()
-        checked, size = self._checked(actions), len(self.agents)
-        parts = (checked[start * size : end * size] for start, end in self._spans)
+        array, size = self._checked(actions), len(self.agents)
+        parts = (array[start * size : end * size] for start, end in self._spans)
         step = self._run("step", [(part, self._ended, self._options) for part in parts])
         terminated, truncated = np.zeros((2, self.num_envs), bool)
         info = self._info(step)

@@ -1,19 +1,19 @@
 """What a learner sees and may do: the fixed layout, and whatever its author adds to the end of it."""
 
 import math
-import numbers
 import operator
-import reprlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta
 from numpy.typing import ArrayLike, NDArray
 
 from fireteam.bots.bot import Bot
+from fireteam.common.arguments import in_brief, take
 from fireteam.common.errors import InputError
 from fireteam.rl.layout import ACTIONS, OBSERVATION, Mask
 
@@ -32,21 +32,15 @@ _STEERING = {
 class Interface:
     """Additions to a learner's observations and actions. Give the same one to its `PolicyBot`."""
 
-    rays: int = 0  # level rays that see walls, spread evenly round the bot from straight ahead
+    rays: Annotated[int, Meta(ge=0, le=MAX_RAYS)] = 0  # that see walls, evenly spread from straight ahead
     steering: bool = False  # whether an action has three more parts: `steer`, `turn` and `trigger`
     observe: Callable[[Bot], ArrayLike] | None = None  # gives a living bot's further numbers
-    observed: int = 0  # how many numbers `observe` gives
+    observed: Annotated[int, Meta(ge=0, le=1_000_000)] = 0  # how many numbers `observe` gives
 
     def __post_init__(self) -> None:
-        for name, most in (("rays", MAX_RAYS), ("observed", 1_000_000)):
-            value = getattr(self, name)
-            if isinstance(value, bool) or not (
-                isinstance(value, numbers.Integral) and 0 <= int(value) <= most
-            ):
-                raise InputError(
-                    f"{name} cannot be {value!r}", cure=f"Give a whole number from 0 to {most:,}"
-                )
-        if not (callable(self.observe) if self.observed else self.observe is None):
+        for field in fields(self):
+            object.__setattr__(self, field.name, take(field.name, getattr(self, field.name), field.type))
+        if (self.observe is None) != (self.observed == 0):
             cure = "Give a function of a bot as `observe`, and how many numbers it gives as `observed`"
             raise InputError(f"observe is {self.observe!r} and observed is {self.observed}", cure=cure)
 
@@ -66,11 +60,7 @@ class Shape:
     """The sizes that follow from an interface, and the checks of what a user's code gives."""
 
     def __init__(self, interface: Interface | None) -> None:
-        if not isinstance(interface, Interface | None):
-            raise InputError(
-                f"interface cannot be {interface!r}", cure="Give one such as rl.Interface(rays=16)"
-            )
-        self.interface = interface or Interface()
+        self.interface: Interface = take("interface", interface, Interface | None) or Interface()
         self.width = len(self.interface.observation)
         self.first_own = self.width - self.interface.observed
         self.sizes = tuple(map(len, self.interface.actions.values()))
@@ -93,7 +83,7 @@ class Shape:
         except (TypeError, ValueError):
             parts = []
         if len(parts) != len(self.sizes) or min(parts) < 0 or any(map(operator.ge, parts, self.sizes)):
-            cause = f"the action of {whose} cannot be {_shown(value)}"
+            cause = f"the action of {whose} cannot be {in_brief(value)}"
             raise InputError(cause, cure=f"Give {self.cure}")
         return parts
 
@@ -109,7 +99,7 @@ class Shape:
         except (TypeError, ValueError):
             values = np.zeros(0, np.float32)
         if len(values) != count or not np.isfinite(values).all():
-            cause = f"observe gave {_shown(given)} for {bot.name} at {bot.time:g} s"
+            cause = f"observe gave {in_brief(given)} for {bot.name} at {bot.time:g} s"
             raise InputError(cause, cure=f"Give {count} finite numbers, as `observed` says")
         return values
 
@@ -125,7 +115,3 @@ def steer(bot: Bot, way: int, turn: int, trigger: int) -> None:
         Bot.cease_fire(bot)
     elif trigger:
         Bot.shoot_ahead(bot, secondary=trigger == 3)
-
-
-def _shown(value: object) -> str:
-    return " ".join(reprlib.repr(value).split())

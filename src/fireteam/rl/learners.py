@@ -70,10 +70,8 @@ class Learners:
             refer(learner.action, arrays.actions[row])
             learner.centre[:], learner.reach[:], learner.items_version = centre, reach, NOTHING
             learner.rays = self._interface.rays
-            learner.rank, learner.seconds = (
-                bot.number / max(bot.settings.size(bot.side) - 1, 1),
-                bot.settings.seconds,
-            )
+            learner.rank = bot.number / max(bot.settings.size(bot.side) - 1, 1)
+            learner.seconds = bot.settings.seconds
             learner.combos[:] = [
                 mind.names.combos.number(name) if name in bot.rules.combos else NOTHING for name in COMBOS
             ]

@@ -10,7 +10,6 @@ from pettingzoo import ParallelEnv
 
 from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, unknown
-from fireteam.game.settings import Settings
 from fireteam.geometry.vec import Vec
 from fireteam.loading.lineup import TeamSource
 from fireteam.rl.episodes import Episodes, History
@@ -32,7 +31,7 @@ def parallel_env(
     red: TeamSource | None = None,
     blue: TeamSource | None = None,
     *,
-    agents: str | Sequence[str] | None = None,
+    agents: Sequence[str] | None = None,
     rewards: Rewards | None = None,
     also: Sequence[TeamSource | None] = (),
     variables: Mapping[str, object] | None = None,
@@ -58,7 +57,7 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
 
     def __init__(self, task: Task, render_mode: str | None = None) -> None:
         self._task, self.render_mode, shape = task, render_mode, task.shape
-        self.metadata = self.metadata | {"render_fps": 1 / Settings().changed(task.settings).tick}
+        self.metadata = self.metadata | {"render_fps": task.render_fps}
         self._prepare(task.settings.get("seed"), None)
         self.agents: list[str] = []
         self.possible_agents = list(task.agents)

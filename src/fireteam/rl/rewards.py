@@ -3,20 +3,16 @@
 import math
 import numbers
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from fireteam.common.errors import InputError, choose
-from fireteam.game.overview import Died, FlagMoved, Happening, Hurt, PointWon, Took
 from fireteam.game.world import Seat, World
+from fireteam.match.scoring import CREDITS, credits_for, lead_of
 
 Rewards = Mapping[str, float] | Callable[[str, Mapping[str, float]], float]
 
 _OF_THE_SIDE = ("lead", "score", "win", "loss")
-_FLAG_CHANGES = {"taken": "flag_taken", "returned": "flag_returned", "captured": "flag_captured"}
-COUNTS = (
-    *_OF_THE_SIDE,
-    *("frag", "death", "damage_dealt", "damage_taken", "pickup", *_FLAG_CHANGES.values(), "point_taken"),
-)
+COUNTS = (*_OF_THE_SIDE, *CREDITS)
 
 
 class RewardCounter:
@@ -41,16 +37,15 @@ class RewardCounter:
         if over or before != self._scores:
             for id, _, side, *_ in seats:
                 lead = lead_of(self._scores, side)
+                has_lost = world.winner not in (side, None) or (lead < 0 and len(before) > 2)
                 counts[id] = {
                     "lead": lead - lead_of(before, side),
                     "score": self._scores[side] - before[side],
                     "win": int(over and world.winner == side),
-                    "loss": int(
-                        over and (world.winner not in (side, None) or (lead < 0 and len(before) > 2))
-                    ),
+                    "loss": int(over and has_lost),
                 }
         for happening in world.happenings() if self._watches else ():
-            for id, name, amount in _credits(happening, world.briefing.roster):
+            for id, name, amount in credits_for(happening, world.briefing.roster):
                 counts[id][name] = counts[id].get(name, 0) + amount
         return [self._worth(seat.name, counts.get(seat.id, {})) for seat in seats]
 
@@ -60,28 +55,6 @@ class RewardCounter:
         if not counts:
             return 0.0
         return float(sum(weight * counts.get(name, 0) for name, weight in self._weights.items()))
-
-
-def lead_of(scores: Mapping[str, int], side: str) -> int:
-    return scores[side] - max(score for other, score in scores.items() if other != side)
-
-
-def _credits(happening: Happening, roster: Sequence[Seat]) -> Iterator[tuple[int, str, float]]:
-    if type(happening) is Died:
-        yield happening.victim, "death", 1
-        if happening.killer is not None and roster[happening.killer].side != roster[happening.victim].side:
-            yield happening.killer, "frag", 1
-    elif type(happening) is Hurt:
-        attacker = happening.attacker
-        yield happening.victim, "damage_taken", happening.damage
-        if attacker is not None and roster[attacker].side != roster[happening.victim].side:
-            yield attacker, "damage_dealt", happening.damage
-    elif type(happening) is Took:
-        yield happening.player, "pickup", 1
-    elif type(happening) is FlagMoved and happening.player is not None and happening.change in _FLAG_CHANGES:
-        yield happening.player, _FLAG_CHANGES[happening.change], 1
-    elif type(happening) is PointWon and happening.player is not None:
-        yield happening.player, "point_taken", 1
 
 
 def _checked(weights: Mapping[str, float]) -> dict[str, float]:

@@ -40,11 +40,8 @@ class SingleEnv(gymnasium.Env[Observation, NDArray[np.integer[Any]]]):
         if others:
             raise InputError("the agent is a whole side", cure=f"Name one player, such as {self._agent}")
         self.metadata = {key: value for key, value in env.metadata.items() if key != "name"}
-        self.render_mode, self.state_names, self.state_space = (
-            env.render_mode,
-            env.state_names,
-            env.state_space,
-        )
+        self.render_mode = env.render_mode
+        self.state_names, self.state_space = env.state_names, env.state_space
         self.observation_space = env.observation_space(self._agent)
         self.action_space = env.action_space(self._agent)
         sizes = env.action_spaces[self._agent].nvec

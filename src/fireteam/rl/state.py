@@ -4,28 +4,33 @@ import math
 
 import numpy as np
 
+from fireteam.game.world import Seat
 from fireteam.geometry.vec import Vec
 from fireteam.match.match import Match
+from fireteam.match.scoring import lead_of
+from fireteam.rl.kernels.observation import HALF_LEAD
 from fireteam.rl.layout import POINTS, Observation
 from fireteam.rl.learners import extent_of
-from fireteam.rl.rewards import lead_of
 
-_PLAYER = ("alive", "x", "y", "z", "speed_x", "speed_y", "heading_x", "heading_y")
-_PLAYER_TOO = ("health", "armor", "adrenaline", "powerup", "has_flag", "firing")
+_PLAYER = (
+    *("alive", "x", "y", "z", "speed_x", "speed_y", "heading_x", "heading_y"),
+    *("health", "armor", "adrenaline", "powerup", "has_flag", "firing"),
+)
 _FLAG = ("x", "y", "z", "taken", "dropped")
 _POINT = ("x", "y", "z", "red", "blue")
-_HALF_LEAD = 3.0  # as in an observation
+
+
+def seats_by_side(match: Match) -> list[Seat]:
+    return sorted(match.world.briefing.roster, key=lambda seat: match.settings.sides.index(seat.side))
 
 
 def state_names(match: Match) -> tuple[str, ...]:
-    sides, roster = match.settings.sides, match.world.briefing.roster
-    players = [seat.name for seat in sorted(roster, key=lambda seat: sides.index(seat.side))]
     return (
         "time_left",
-        *(f"{side}.lead" for side in sides),
+        *(f"{side}.lead" for side in match.settings.sides),
         *(f"{side}_flag.{field}" for side in ("red", "blue") for field in _FLAG),
         *(f"point{number + 1}.{field}" for number in range(POINTS) for field in _POINT),
-        *(f"{name}.{field}" for name in players for field in (*_PLAYER, *_PLAYER_TOO)),
+        *(f"{seat.name}.{field}" for seat in seats_by_side(match) for field in _PLAYER),
     )
 
 
@@ -41,7 +46,7 @@ def state_of(match: Match) -> Observation:
     values = [1 - view.time / match.settings.seconds]
     for side in sides:
         lead = lead_of(view.scores, side)
-        values.append(lead / (abs(lead) + _HALF_LEAD))
+        values.append(lead / (abs(lead) + HALF_LEAD))
     for flag in map(view.flags.get, ("red", "blue")):
         values += (
             [*placed(flag.position), flag.state == "taken", flag.state == "dropped"] if flag else [0] * 5
@@ -51,9 +56,9 @@ def state_of(match: Match) -> Observation:
         values += [*placed(point.position), point.owner == "red", point.owner == "blue"]
     values += [0] * (len(_POINT) * (POINTS - len(points)))
     living = {player.id: player for player in view.players}
-    for seat in sorted(briefing.roster, key=lambda seat: sides.index(seat.side)):
+    for seat in seats_by_side(match):
         if (it := living.get(seat.id)) is None:
-            values += [0] * (len(_PLAYER) + len(_PLAYER_TOO))
+            values += [0] * len(_PLAYER)
             continue
         values += [1, *placed(it.position), it.velocity.x / speed, it.velocity.y / speed]
         values += [math.cos(it.yaw), math.sin(it.yaw), it.health / rules.max_health]

@@ -12,7 +12,7 @@ from fireteam.loading.lineup import TeamSource
 from fireteam.match.match import Match
 from fireteam.rl.interface import Interface, Shape
 from fireteam.rl.rewards import RewardCounter, Rewards
-from fireteam.rl.state import state_names
+from fireteam.rl.state import seats_by_side, state_names
 from fireteam.worlds.catalogue import capabilities_of
 
 Maps = Sequence[str | os.PathLike[str]]
@@ -43,6 +43,10 @@ class Task(NamedTuple):
     shape: Shape
     state_names: tuple[str, ...] = ()
 
+    @property
+    def render_fps(self) -> float:
+        return 1 / Settings().changed(self.settings).tick
+
     def open(self, seed: int, changes: Mapping[str, Any]) -> Match:
         red, blue, *also = self.teams
         settings = self.settings | {"seed": seed}
@@ -55,7 +59,7 @@ class Task(NamedTuple):
 
 def make_task(
     teams: Sequence[TeamSource | None],
-    agents: str | Sequence[str] | None,
+    agents: Sequence[str] | None,
     rewards: Rewards | None,
     variables: Mapping[str, object] | None,
     maps: Maps | None,
@@ -106,14 +110,13 @@ def check_render_mode(mode: object) -> None:
         raise InputError(f"there is no render mode {mode!r}", cure=cure)
 
 
-def _choose_agents(wanted: str | Sequence[str] | None, match: Match, sides_with_team: set[str]) -> list[str]:
+def _choose_agents(wanted: Sequence[str] | None, match: Match, sides_with_team: set[str]) -> list[str]:
     """Red's first, whatever the order in which they were named."""
-    sides = match.settings.sides
-    seats = sorted(match.world.briefing.roster, key=lambda seat: sides.index(seat.side))
+    sides, seats = match.settings.sides, seats_by_side(match)
     if wanted is None:
         wanted = [side for side in sides if side not in sides_with_team]
     known = [*(seat.name for seat in seats), *sides]
-    names = {choose("agent", each, known) for each in ([wanted] if isinstance(wanted, str) else wanted)}
+    names = {choose("agent", each, known) for each in wanted}
     agents = [seat.name for seat in seats if seat.name in names or seat.side in names]
     if not agents:
         cure = 'Leave a side without a team, or name some, as in agents=["red-1"]'

@@ -68,11 +68,11 @@ def run_study(
     for option, given in asked.items():
         if given and option not in module.OPTIONS:
             raise InputError(f"the {name} study has no --{option}", cure="Leave it out")
-    if seeds is not None and not (isinstance(seeds, int) and 1 <= seeds <= _MOST_SEEDS):
+    if seeds is not None and not 1 <= seeds <= _MOST_SEEDS:
         raise InputError(f"seeds cannot be {seeds!r}", cure=f"Give a number from 1 to {_MOST_SEEDS:,}")
     if hits is not None:
         module.check_hits(hits)
-    result = StudyResult(study=name, world=world, quick=bool(quick))
+    result = StudyResult(study=name, world=world, quick=quick)
     _claim(folder, result, force)
     request = Request(
         folder=folder,

@@ -1,1 +1,1 @@
-"""Collect samples of shots, train and plot weapon models, and learn strategies from recordings."""
+"""Train weapon models, and learn senses and strategies."""

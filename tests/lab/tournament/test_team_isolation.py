@@ -8,9 +8,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from support.served_arena import open_listener
 
 import fireteam as ft
-from fireteam.running.serving.serve import open_listener
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX processes")
 

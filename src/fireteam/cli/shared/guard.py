@@ -7,13 +7,13 @@ import threading
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-_IS_COMMAND = False
+_MAY_FORK = False
 
 
-def become_the_command() -> None:
+def allow_forking() -> None:
     """This process is `fireteam` and nothing else, so it may be split in two."""
-    global _IS_COMMAND
-    _IS_COMMAND = True
+    global _MAY_FORK
+    _MAY_FORK = True
 
 
 def prepare_for(teams: Iterable[str | None], settings: Mapping[str, object]) -> None:
@@ -25,7 +25,7 @@ def prepare_for(teams: Iterable[str | None], settings: Mapping[str, object]) -> 
         from fireteam.match.sides.launch import warm_up
 
         warm_up()
-    is_alone = _IS_COMMAND and threading.active_count() == 1 and sys.stdout is sys.__stdout__
+    is_alone = _MAY_FORK and threading.active_count() == 1 and sys.stdout is sys.__stdout__
     if isolation == "none" and is_alone and sys.platform != "win32":
         from fireteam.isolation.guard import fork_and_watch
 

@@ -34,8 +34,7 @@ Rules = Annotated[
 ]
 Map = Annotated[str | None, Option(metavar="NAME|FILE", help="A map; see `fireteam maps`.")]
 Maps = Annotated[
-    list[str] | None,
-    Option("--map", metavar="NAME|FILE", help="One or more maps; see `fireteam maps`."),
+    list[str] | None, Option("--map", metavar="NAME|FILE", help="One or more maps; see `fireteam maps`.")
 ]
 Size = Annotated[str | None, Option(metavar="N", help="Bots on a side. [default: 5]")]
 Minutes = Annotated[
@@ -53,8 +52,7 @@ Trace = Annotated[
 ]
 Changes = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any match setting.")]
 SideVariables = Annotated[
-    list[str] | None,
-    Option("--var", metavar="SIDE.NAME=VALUE", help="A variable of a plan or a commander."),
+    list[str] | None, Option("--var", metavar="SIDE.NAME=VALUE", help="A variable of a plan or a commander.")
 ]
 
 

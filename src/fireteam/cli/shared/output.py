@@ -66,7 +66,7 @@ def progress_bar() -> Iterator[Progress]:
 
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
+        tell(f"Warning: {warning}")
 
 
 @contextlib.contextmanager
@@ -75,5 +75,5 @@ def interruptible(advice: str) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        print(f"Stopped. {advice}", file=sys.stderr)
+        tell(f"Stopped. {advice}")
         sys.exit(_INTERRUPTED)

@@ -3,23 +3,15 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fireteam.game.settings import other_side
 from fireteam.lab.results.bot_totals import COUNTS
 from fireteam.match.result import MatchResult
+from fireteam.match.scoring import lead_of, points_of
 
 
 class Measure(NamedTuple):
     words: str
     of: Callable[[MatchResult, str], float]  # for one side
     bounds: tuple[float | None, float | None] = (None, None)
-
-
-def _lead(result: MatchResult, side: str) -> float:
-    return result.score[side] - result.score[other_side(side)]
-
-
-def _win_share(result: MatchResult, side: str) -> float:
-    return 0.5 if result.winner is None else float(result.winner == side)
 
 
 def _total(count: str) -> Measure:
@@ -31,8 +23,8 @@ def _total(count: str) -> Measure:
 
 MEASURES = {
     "score": Measure("score", lambda result, side: result.score[side]),
-    "lead": Measure("lead", _lead),
-    "win_share": Measure("win share", _win_share, (0, 1)),
+    "lead": Measure("lead", lambda result, side: lead_of(result.score, side)),
+    "win_share": Measure("win share", points_of, (0, 1)),
     "seconds": Measure("seconds of play", lambda result, _: result.game_seconds, (0, None)),
     **{count: _total(count) for count in COUNTS},
 }

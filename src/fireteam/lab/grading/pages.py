@@ -13,8 +13,8 @@ from fireteam.lab.grading.marks import Grade, Played, fault_in, measured, spell,
 from fireteam.lab.grading.rubric import Item, Rubric
 from fireteam.lab.jobs.digests import digest, fingerprint
 from fireteam.lab.report.page import Block, Cell, Fold, Line, Note, Section, Table, Verbatim, render
-from fireteam.lab.report.results_csv import as_csv
 from fireteam.lab.results.rows import Row
+from fireteam.lab.text_table import as_csv
 
 GRADEBOOK, STUDENTS, PAGE = "gradebook.csv", "students", "index.html"
 

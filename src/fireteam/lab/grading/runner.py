@@ -12,7 +12,7 @@ from msgspec import structs
 
 from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place, UserCodeError
-from fireteam.common.files import refuse_to_replace, write_file
+from fireteam.common.files import refuse_to_replace
 from fireteam.common.progress import Progress
 from fireteam.isolation.workers import count_workers
 from fireteam.lab.grading import pages
@@ -131,28 +131,13 @@ class _Run:
         return len(distinct)
 
     def _keep(self, game: Game, outcome: Outcome) -> None:
-        job = game.job
-        if changed := [name for name, digest in outcome.files.items() if digest != self._games.digest(name)]:
-            outcome = Outcome(status="error", message=f"{changed[0]} changed during the run")
+        if changed := outcome.changed_file(self._games.digest):
+            outcome = Outcome(status="error", message=f"{changed} changed during the run")
         elif outcome.status != "ok" and outcome.blamed != game.side:
             # The recording would hold the traceback, which quotes the teacher's files.
             outcome = structs.replace(outcome, status="error", blamed=None, recording=b"")
-        recording = f"recordings/{game.key}.ftrec" if outcome.recording else ""
-        if recording:
-            write_file(self._store.folder / recording, outcome.recording)
-        told = ("status", "blamed", "message", "traceback", "result", "measure")
-        row = Row(
-            red=job.red,
-            blue=job.blue,
-            map=outcome.result.map if outcome.result else "",
-            skill=0,
-            seed=job.settings["seed"],
-            settings=job.settings,
-            recording=recording,
-            **{name: getattr(outcome, name) for name in told},
-        )
-        reads = {name: digest for name, digest in outcome.files.items() if name not in job.files}
-        self._store.put(game.key, row, reads)
+        row = outcome.as_row(game.job, outcome.result.map if outcome.result else "", skill=0)
+        self._store.keep(game.key, structs.replace(row, figures=None), game.job, outcome)
 
     def _loading(self, submission: Submission, item: Item) -> Row:
         return self._store.row(self._games.loading(submission, item).key)

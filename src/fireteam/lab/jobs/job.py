@@ -1,11 +1,12 @@
 """What a worker is asked to do, and what it answers. Paths are relative to the tournament's folder."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
-from fireteam.lab.results.rows import Entry
+from fireteam.lab.results.rows import Entry, Row
 from fireteam.match.metrics import Figures
 from fireteam.match.result import MatchResult
 
@@ -48,6 +49,16 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     recording: bytes = b""
     files: dict[str, str] = {}  # the digest of each that the job was given or read
     seconds: float = 0.0  # of real time in play, without loading
+
+    def changed_file(self, digest_of: Callable[[str], str]) -> str | None:
+        """One that the worker found otherwise than the run did."""
+        return next((name for name, digest in self.files.items() if digest != digest_of(name)), None)
+
+    def as_row(self, job: Job, map: str, skill: int) -> Row:
+        shared = ("status", "blamed", "message", "traceback", "result", "figures", "measure")
+        told = {name: getattr(self, name) for name in shared}
+        seed = job.settings["seed"]
+        return Row(red=job.red, blue=job.blue, map=map, skill=skill, seed=seed, settings=job.settings, **told)
 
 
 class Touched(msgspec.Struct, tag=True):

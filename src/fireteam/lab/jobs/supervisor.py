@@ -26,7 +26,7 @@ _FULL = (errno.ENOSPC, errno.EDQUOT)
 _read = msgspec.json.Decoder(Touched | Alive | Done).decode
 
 
-class Dismissed(Exception):
+class Closed(Exception):
     """The supervisor was closed during a job."""
 
 
@@ -43,7 +43,7 @@ class Supervisor:
         for _ in range(ATTEMPTS):
             outcome = self._worker().run(job)
             if self._closed:
-                raise Dismissed
+                raise Closed
             if outcome.blamed and self._met_a_full_disk(job, outcome):
                 outcome = msgspec.structs.replace(outcome, status="error", blamed=None)
             if outcome.status != "error":
@@ -59,7 +59,7 @@ class Supervisor:
     def _worker(self) -> "_Worker":
         with self._lock:
             if self._closed:
-                raise Dismissed
+                raise Closed
             worker = self._workers.get(threading.get_ident())
             if worker is None or worker.is_closed:
                 worker = self._workers[threading.get_ident()] = _Worker(self._folder)

@@ -59,9 +59,7 @@ class _Worker:
             self._tell(Done(self._run_own_rules(job) if job.has_own_rules else self._outcome(job)))
         elif not hasattr(os, "fork"):  # the supervisor then replaces this worker
             self._tell(Done(self._share_process(job)))
-        elif (
-            watched := guard.fork_and_watch()
-        ) is None:  # so that nothing of the teams reaches later matches
+        elif (watched := guard.fork_and_watch()) is None:  # a fork leaves nothing for later matches
             pid, outcome = os.getpid(), self._share_process(job)
             if os.getpid() == pid:  # a bot's own fork must not answer too
                 self._tell(Done(outcome))

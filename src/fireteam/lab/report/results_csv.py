@@ -1,9 +1,5 @@
 """`results.csv`, and the command that plays a match again."""
 
-import csv
-import io
-from collections.abc import Iterable
-
 from fireteam.game.settings import SIDES, Settings
 from fireteam.lab.results.bot_totals import COUNTS
 from fireteam.lab.results.rows import Row, variables_of
@@ -26,8 +22,8 @@ def replay_command(row: Row) -> str:
     return match_command(row.red.team, row.blue.team, settings, variables_of(row.red, row.blue))
 
 
-def as_line(row: Row) -> list[object]:
-    result, command = row.result, replay_command(row)
+def as_line(row: Row, command: str) -> list[object]:
+    result = row.result
     scores = [result.score[side] if result else None for side in SIDES]
     totals = [
         round(sum(getattr(each, count) for each in result.players if each.side == side), 2)
@@ -41,19 +37,3 @@ def as_line(row: Row) -> list[object]:
         *(row.blamed, result and result.game_seconds, *totals, result and result.digest),
         *("yes" if command else "no", command, row.recording, row.message),
     ]
-
-
-def as_csv(columns: Iterable[str], lines: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(_inert, columns))
-    writer.writerows(map(_inert, line) for line in lines)
-    return text.getvalue().encode(errors="replace")
-
-
-def _inert(value: object) -> object:
-    """A spreadsheet would run text that begins like a formula; an apostrophe keeps it text."""
-    is_formula = isinstance(value, str) and (
-        value.startswith(("\t", "\r")) or value.lstrip().startswith(("=", "+", "-", "@"))
-    )
-    return f"'{value}" if is_formula else value

@@ -13,6 +13,7 @@ from fireteam.lab.results.rows import Row
 from fireteam.lab.results.side_by_side import SideBySide
 from fireteam.lab.results.standings import rank
 from fireteam.lab.results.team_records import Game, forfeits_of, games_of, split
+from fireteam.lab.text_table import as_csv
 
 
 class Listed(NamedTuple):
@@ -44,7 +45,7 @@ class Summary:
         self.heat: dict[str, MapHeat] = {}
         self.troubles: dict[str | None, Trouble] = {}  # by the team to blame
         self.warnings: defaultdict[str, list[str]] = defaultdict(list)  # by team
-        self.csv = results_csv.as_csv(results_csv.COLUMNS, map(self._take, rows))
+        self.csv = as_csv(results_csv.COLUMNS, map(self._take, rows))
         forfeits = Counter({team: each.opponents.total() for team, each in self.troubles.items() if team})
         self.standings = rank({team for pair in self.listed for team in pair}, self.games, forfeits)
         self.records = split(self.games, lambda game: game.team)
@@ -64,7 +65,7 @@ class Summary:
         command = results_csv.replay_command(row)
         listed = Listed(*names, row.map, row.skill, row.seed, outcome, row.winner, command, row.recording)
         self.listed[frozenset(names)].append(listed)
-        return results_csv.as_line(row)
+        return results_csv.as_line(row, command)
 
     def _take_played(self, row: Row) -> None:
         assert row.result

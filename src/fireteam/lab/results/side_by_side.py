@@ -156,10 +156,6 @@ class SideBySide:
 @checked
 def side_by_side(result: MatchResult) -> SideBySide:
     """Red's and blue's accounts of a match that was played with `account=True`."""
-    if not isinstance(result, MatchResult):
-        raise InputError(
-            f"a {type(result).__name__} is not a match's result", cure="A series has `series.account`"
-        )
     table = SideBySide((f"{result.teams['red']} (red)", f"{result.teams['blue']} (blue)"))
     table.add(result, "red")
     return table

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from fireteam.game.settings import other_side
 from fireteam.lab.results.rows import Row
+from fireteam.match.scoring import points_of
 from fireteam.stats import intervals
 from fireteam.stats.intervals import Estimate
 from fireteam.stats.significance import Tested, paired
@@ -57,27 +58,15 @@ def games_of(row: Row) -> list[Game]:
         names = row.entry(side).name, row.entry(other).name
         score = result.score[side], result.score[other]
         game = Game(*names, side, row.map, row.skill, row.seed, *score, result.game_seconds, course)
-        games.append(game._replace(outcome=0.5 if result.winner is None else float(result.winner == side)))
+        games.append(game._replace(outcome=points_of(result, side)))
     return games
 
 
 def forfeits_of(row: Row) -> list[Game]:
     """Red's and blue's, if the match was forfeited."""
-    return [
-        Game(
-            row.entry(side).name,
-            row.entry(other_side(side)).name,
-            side,
-            row.map,
-            row.skill,
-            row.seed,
-            0,
-            0,
-            forfeiter=row.blamed,
-        )
-        for side in ("red", "blue")
-        if row.blamed
-    ]
+    red, blue, setting = row.red.name, row.blue.name, (row.map, row.skill, row.seed)
+    views = ((red, blue, "red"), (blue, red, "blue")) if row.blamed else ()
+    return [Game(*view, *setting, 0, 0, forfeiter=row.blamed) for view in views]
 
 
 @dataclass(frozen=True)

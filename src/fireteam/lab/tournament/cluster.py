@@ -21,7 +21,7 @@ from fireteam.common.errors import InputError, Place
 from fireteam.common.progress import explain_wait
 from fireteam.lab.jobs.digests import fingerprint, own_version, relative
 from fireteam.lab.jobs.job import Job, Outcome
-from fireteam.lab.jobs.supervisor import Dismissed, Supervisor
+from fireteam.lab.jobs.supervisor import Closed, Supervisor
 from fireteam.lab.tournament import store
 from fireteam.lab.tournament.schedule import Schedule
 
@@ -39,7 +39,7 @@ class ClusterPool:
         self._place = Place(address)
         # Named for the output, so that a rerun replaces what a killed runner left on the cluster.
         self._name = f"fireteam-{fingerprint(platform.node(), str(out.resolve()))}"
-        kit = _Kit(*_pack(schedule))
+        plugin = _FilesPlugin(*_pack(schedule))
         try:
             self._client = Client(address, timeout=_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -50,7 +50,7 @@ class ClusterPool:
         for logger in self._levels:
             logger.setLevel(logging.CRITICAL)
         try:
-            self._client.register_plugin(kit, name=self._name)
+            self._client.register_plugin(plugin, name=self._name)
         except Exception as error:
             self.close()
             cure = "Install the same Fireteam for the scheduler and every worker"
@@ -58,7 +58,7 @@ class ClusterPool:
 
     def width(self) -> int:
         if time.monotonic() - self._counted > _RECOUNT:
-            with self._in_touch():
+            with self._explaining():
                 self._width, self._counted = sum(self._client.nthreads().values()), time.monotonic()
             if not self._width:
                 explain_wait(f"Waiting for workers. Start some with `dask worker {self._place}`.")
@@ -66,11 +66,11 @@ class ClusterPool:
 
     def submit(self, job: Job) -> Any:
         """Dask's futures have the methods of the standard ones."""
-        with self._in_touch():
+        with self._explaining():
             return self._client.submit(_run, self._name, job, pure=False)
 
     def outcome(self, done: Any) -> Outcome:
-        with self._in_touch():
+        with self._explaining():
             try:
                 outcome: Outcome = done.result()
             except KilledWorker:  # Dask has tried it on several
@@ -86,7 +86,7 @@ class ClusterPool:
             logger.setLevel(level)
 
     @contextlib.contextmanager
-    def _in_touch(self) -> Iterator[None]:
+    def _explaining(self) -> Iterator[None]:
         try:
             if self._client.status != "running":
                 raise OSError("the scheduler is gone")
@@ -99,7 +99,7 @@ class ClusterPool:
             raise InputError(cause, self._place, cure) from None
 
 
-class _Kit(WorkerPlugin):  # type: ignore[misc]
+class _FilesPlugin(WorkerPlugin):  # type: ignore[misc]
     """Unpacks the user's files on each Dask worker, also on one that joins late."""
 
     def __init__(self, archive: bytes, folder: str) -> None:
@@ -119,16 +119,16 @@ class _Kit(WorkerPlugin):  # type: ignore[misc]
 
 def _run(name: str, job: Job) -> Outcome:
     worker = get_worker()
-    kit: _Kit | None = worker.plugins.get(name)
-    if kit is None or not hasattr(kit, "supervisor"):  # the worker is starting or closing
+    plugin: _FilesPlugin | None = worker.plugins.get(name)
+    if plugin is None or not hasattr(plugin, "supervisor"):  # the worker is starting or closing
         time.sleep(0.2)
         raise Reschedule
-    if kit.version != own_version():
+    if plugin.version != own_version():
         cure = "Install the same one everywhere, and start the workers again"
         raise InputError("this worker's Fireteam differs from the runner's", Place(worker.address), cure)
     try:
-        return kit.supervisor.run(job)
-    except Dismissed:
+        return plugin.supervisor.run(job)
+    except Closed:
         time.sleep(0.2)
         raise Reschedule from None
 

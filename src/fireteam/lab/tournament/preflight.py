@@ -17,12 +17,12 @@ from fireteam.worlds.catalogue import capabilities_of
 _STAND_IN = Entry("stock", "stock")
 
 
-class Checked(NamedTuple):
+class Preflight(NamedTuple):
     map_names: dict[str, str]  # as the world calls each
     broken: dict[str, Outcome]  # by the entry's name
 
 
-def check(pool: Pool, schedule: Schedule, fixtures: Iterable[Fixture], forfeit_broken: bool) -> Checked:
+def check(pool: Pool, schedule: Schedule, fixtures: Iterable[Fixture], forfeit_broken: bool) -> Preflight:
     """Only what these fixtures need. A bad map is raised, and so are bad teams unless they may forfeit."""
     maps: dict[str, Fixture] = {}
     teams: dict[str, Fixture] = {}
@@ -37,7 +37,7 @@ def check(pool: Pool, schedule: Schedule, fixtures: Iterable[Fixture], forfeit_b
     broken = {name: _sideless(outcomes[name]) for name in teams if outcomes[name].status != "ok"}
     if broken and not forfeit_broken:
         raise _complaint(broken)
-    return Checked(map_names, broken)
+    return Preflight(map_names, broken)
 
 
 def _open(pool: Pool, schedule: Schedule, fixture: Fixture) -> str:

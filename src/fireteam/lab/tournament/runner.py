@@ -12,7 +12,6 @@ import msgspec
 
 from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place, install_extra
-from fireteam.common.files import write_file
 from fireteam.common.progress import Progress
 from fireteam.game.settings import SIDES
 from fireteam.isolation.workers import count_workers
@@ -20,10 +19,11 @@ from fireteam.lab.jobs.job import Job, Outcome
 from fireteam.lab.jobs.pools import LocalPool, Pool, run_jobs
 from fireteam.lab.results.rows import Row, Tournament
 from fireteam.lab.tournament.file import read_tournament
-from fireteam.lab.tournament.preflight import Checked, check
+from fireteam.lab.tournament.preflight import Preflight, check
 from fireteam.lab.tournament.reports import begin_run
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.lab.tournament.store import Store, StoredRows, claim, labelled
+from fireteam.lab.validation import workers_for
 from fireteam.worlds.catalogue import capabilities_of
 
 if TYPE_CHECKING:
@@ -83,13 +83,13 @@ def run_tournament(
                     _begin(store, run.schedule)
                 else:
                     with open_pool(run.schedule, store.folder, jobs, cluster) as pool:
-                        checked = check(pool, run.schedule, run.pending(), forfeit_broken)
+                        preflight = check(pool, run.schedule, run.pending(), forfeit_broken)
                         store.set_owner(owner)
                         _begin(store, run.schedule)
-                        run.play(pool, checked)
-                if not run.disturbed:
+                        run.play(pool, preflight)
+                if not run.files_changed:
                     break
-                run.look_again()
+                run.reschedule()
             store.set_owner(owner)
             store.clear_recordings()
         except (KeyboardInterrupt, InputError):
@@ -127,8 +127,7 @@ def open_pool(
     schedule: Schedule, out: Path, jobs: int | None, cluster: str | None
 ) -> contextlib.closing[Pool]:
     if cluster is None:
-        workers = 1 if capabilities_of(schedule.base.world).remote else count_workers(jobs)
-        return contextlib.closing(LocalPool(schedule.folder, workers))
+        return contextlib.closing(LocalPool(schedule.folder, workers_for(schedule.base.world, jobs)))
     if capabilities_of(schedule.base.world).remote:
         raise InputError("a GameBots server plays one match at a time", cure="Leave out --cluster")
     try:
@@ -154,20 +153,20 @@ class Run:
         self._on_progress = on_progress or (lambda *_: None)
         self._on_result = on_result or (lambda _: None)
         self.played = 0
-        self.disturbed = False  # a file has changed since the schedule was made
+        self.files_changed = False  # since the schedule was made
 
     def pending(self) -> Iterator[Fixture]:
         return self._store.pending(self.schedule, self._replay_forfeits)
 
-    def look_again(self) -> None:
-        self.schedule, self.disturbed = Schedule(self.schedule.tournament), False
+    def reschedule(self) -> None:
+        self.schedule, self.files_changed = Schedule(self.schedule.tournament), False
 
-    def play(self, pool: Pool, checked: Checked) -> None:
+    def play(self, pool: Pool, preflight: Preflight) -> None:
         total = len(self.schedule)
         done = total - sum(1 for _ in self.pending())
         self._on_progress("matches", done, total)
-        for fixture, job, outcome in self._outcomes(pool, checked.broken):
-            row = self._keep(fixture, job, outcome, checked.map_names.get(fixture.map, ""))
+        for fixture, job, outcome in self._outcomes(pool, preflight.broken):
+            row = self._keep(fixture, job, outcome, preflight.map_names.get(fixture.map, ""))
             done, self.played = done + 1, self.played + 1
             self._on_result(row)
             self._on_progress("matches", done, total)
@@ -187,32 +186,11 @@ class Run:
         yield from run_jobs(pool, jobs)
 
     def _keep(self, fixture: Fixture, job: Job, outcome: Outcome, map_name: str) -> Row:
-        changed = [name for name, digest in outcome.files.items() if digest != self.schedule.digest(name)]
-        if changed:
-            message = f"the worker's {changed[0]} was not the one that the tournament began with"
-            outcome, self.disturbed = Outcome(status="error", message=message), True
-        recording = f"recordings/{fixture.key}.ftrec" if outcome.recording else ""
-        if recording:
-            write_file(self._store.folder / recording, outcome.recording)
-        row = Row(
-            red=fixture.red,
-            blue=fixture.blue,
-            map=map_name,
-            skill=fixture.skill,
-            seed=fixture.seed,
-            settings={},
-            status=outcome.status,
-            blamed=outcome.blamed,
-            message=outcome.message,
-            traceback=outcome.traceback,
-            result=outcome.result,
-            figures=outcome.figures,
-            recording=recording,
-        )
-        row = labelled(row, fixture, self.schedule)
-        reads = {name: digest for name, digest in outcome.files.items() if name not in job.files}
-        self._store.put(fixture.key, row, reads)
-        return row
+        if changed := outcome.changed_file(self.schedule.digest):
+            message = f"the worker's {changed} was not the one that the tournament began with"
+            outcome, self.files_changed = Outcome(status="error", message=message), True
+        row = labelled(outcome.as_row(job, map_name, fixture.skill), fixture, self.schedule)
+        return self._store.keep(fixture.key, row, job, outcome)
 
     def results(self, report: bool) -> Results:
         folder, standings = self._store.folder, None

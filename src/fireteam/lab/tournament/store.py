@@ -14,7 +14,9 @@ from typing import NamedTuple, Self
 import msgspec
 
 from fireteam.common.errors import InputError, Place
+from fireteam.common.files import write_file
 from fireteam.lab.jobs.digests import relative
+from fireteam.lab.jobs.job import Job, Outcome
 from fireteam.lab.results.rows import Row
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.loading.contents import RESULTS
@@ -115,6 +117,14 @@ class Store:
 
     def _names(self, owner: Path | str) -> list[str]:
         return [owner] if isinstance(owner, str) else [str(owner), relative(owner, self.folder.resolve())]
+
+    def keep(self, key: str, row: Row, job: Job, outcome: Outcome) -> Row:
+        """With the job's recording. Gives the row as it is stored."""
+        if outcome.recording:
+            row = msgspec.structs.replace(row, recording=f"recordings/{key}.ftrec")
+            write_file(self.folder / row.recording, outcome.recording)
+        self.put(key, row, {name: digest for name, digest in outcome.files.items() if name not in job.files})
+        return row
 
     def put(self, key: str, row: Row, reads: Mapping[str, str]) -> None:
         values = (key, row.status, row.recording, json.dumps(reads), zlib.compress(msgspec.json.encode(row)))

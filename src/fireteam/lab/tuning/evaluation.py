@@ -34,8 +34,8 @@ class Evaluator:
         self._outline, self._store, self._pool, self._on_match = outline, store, pool, on_match
         self.played = 0  # in this run; the rest were stored already
         self._done = 0  # in the evaluations so far, stored or not
-        self._checked = check(pool, outline, outline, forfeit_broken=True)
-        for name, outcome in self._checked.broken.items():
+        self._preflight = check(pool, outline, outline, forfeit_broken=True)
+        for name, outcome in self._preflight.broken.items():
             raise InputError(f"{outcome.traceback}{name} cannot be loaded: {outcome.message}")
 
     def play(self, candidates: Sequence[Values], seeds: range) -> list[Evaluation]:
@@ -47,8 +47,8 @@ class Evaluator:
         ]
         schedule = self._schedule(entries, seeds)
         run = Run(schedule, self._store, True, self._show, self._count)
-        run.play(self._pool, self._checked)
-        if run.disturbed:
+        run.play(self._pool, self._preflight)
+        if run.files_changed:
             raise _edited(None)
         self._done += len(schedule)
         rows = list(StoredRows(self._store.folder, schedule))

@@ -64,7 +64,7 @@ def tune(
     _check_counts(trials=(trials, 2), seeds=(seeds, 1), test_seeds=(test_seeds, MIN_TEST_SEEDS))
     count_workers(jobs)
     goal, fixed, base = choose("goal", goal, GOALS), dict(variables or {}), Settings().changed(settings)
-    outline = _outline(team, list(opponents), list(maps or [base.map]), fixed, base)
+    outline = _outline(team, opponents, maps or [base.map], fixed, base)
     ranges, defaults = read_ranges(identify(team, base.mode), vary, fixed, base)
     stage, owner = "search", f"the tuning of {outline.entries[TUNED].team}"
     total = len(outline) * ((trials + FINALISTS * FINAL_BLOCKS) * seeds + 2 * test_seeds)
@@ -82,30 +82,30 @@ def tune(
         tuned, untuned = evaluator.play([best, {}], range(base.seed, base.seed + test_seeds))
     if failure := tuned.failure or untuned.failure:
         raise failure
+    new, old = Series(tuned.matches), Series(untuned.matches)
     return Tuning(
         team=outline.entries[TUNED].team,
         goal=goal,
         values=best,
         defaults=defaults,
-        tuned=Series(tuned.matches),
-        untuned=Series(untuned.matches),
+        tuned=new,
+        untuned=old,
         trials=[Trial(each.values, None if each.failure else each.score, len(each.scores)) for each in found],
         played=evaluator.played,
         command=_command(outline.tournament, overlay(fixed, best)),
-        warnings=[f"a trial failed: {each.failure}" for each in found if each.failure]
-        + _warnings(Series(tuned.matches), Series(untuned.matches)),
+        warnings=[f"a trial failed: {each.failure}" for each in found if each.failure] + _warnings(new, old),
     )
 
 
 def _check_counts(**counts: tuple[int, int]) -> None:
     for name, (count, least) in counts.items():
-        if not (isinstance(count, int) and least <= count <= MAX_COUNT):
+        if not least <= count <= MAX_COUNT:
             cause = f"the number of {name.replace('_', ' ')} cannot be {count}"
             raise InputError(cause, cure=f"Give from {least} to {MAX_COUNT:,}")
 
 
 def _outline(
-    team: Named, opponents: list[Named], maps: list[Named], fixed: Values, base: Settings
+    team: Named, opponents: Sequence[Named], maps: Sequence[Named], fixed: Values, base: Settings
 ) -> Schedule:
     """The team as it stands against each opponent, on one seed."""
     if base.red_size != base.blue_size or base.red_skill != base.blue_skill:
@@ -137,9 +137,7 @@ def _outline(
 
 
 def _entry(team: Named, base: Settings) -> Entry:
-    found = identify(team, base.mode)
-    if isinstance(found.source, type):
-        raise InputError(f"{found.name} is a class, and workers load teams from files", cure="Give its path")
+    identify(team, base.mode)
     source, skill = split_skill(name := os.fspath(team))
     return Entry(name, source, skill=None if skill is None else base.changed({"skill": skill}).red_skill)
 

@@ -4,6 +4,7 @@ import io
 import pickle
 from collections.abc import Callable
 from dataclasses import fields
+from operator import attrgetter
 from typing import Any, cast
 
 from fireteam.common.read_only import ReadOnlyDict, ReadOnlyList
@@ -32,15 +33,7 @@ class _Pickler(pickle.Pickler):
         if isinstance(value, Graph):
             return Graph, tuple(getattr(value, each.name) for each in fields(Graph))
         if isinstance(value, Level):
-            parts = (
-                value.name,
-                value.graph,
-                value.spawns,
-                value.spots,
-                value.bases,
-                value.posts,
-                value.terrain,
-            )
+            parts = attrgetter("name", "graph", "spawns", "spots", "bases", "posts", "terrain")(value)
             return _level, (type(value) is not Level, parts, value.marks, value.points)
         return NotImplemented
 

@@ -32,9 +32,7 @@ class LocalSide(Side):
             return self._stopwatch.run(self.side, work, *arguments, loading=loading)
 
     def load(self, variables: Variables) -> None:
-        lineup = self.run(load_team, self.entrant, variables, self._namespace, self.mode, loading=True)
-        assert lineup
-        self.lineup = lineup
+        self.lineup = self.run(load_team, self.entrant, variables, self._namespace, self.mode, loading=True)
 
     def field(self, briefing: Briefing, names: Names, guests: Container[str] = ()) -> Fielded:
         self.squad = self.run(Squad, self.lineup, self.side, briefing, names, guests, loading=True)

@@ -12,7 +12,7 @@ from fireteam.game.settings import Settings
 from fireteam.isolation.opened_files import FileWatch
 from fireteam.isolation.stopwatch import Stopwatch
 from fireteam.isolation.watchdog import watching
-from fireteam.loading.lineup import Entrant
+from fireteam.loading.lineup import Entrant, refuse_variables
 from fireteam.loading.team_file import Variables
 from fireteam.match.sides.local import LocalSide
 from fireteam.match.sides.side import Side
@@ -43,10 +43,8 @@ def open_sides(
             sides[side] = _remote(side, entrants, settings, stopwatch, access or Access())
         elif entrant.source:
             sides[side] = LocalSide(side, entrant, settings.mode, stopwatch, any_thread=any_thread)
-        elif variables[side]:
-            raise InputError(
-                f"{entrant.name} has no plan, so it has no variable {next(iter(variables[side]))!r}"
-            )
+        else:
+            refuse_variables(entrant, variables[side])
         if side in sides:
             cleanup.callback(sides[side].close)
     for side, each in sides.items():
@@ -61,9 +59,8 @@ def loaded_alone(
     """A team with no match, under a match's limits. Any blame is red's."""
     stopwatch = Stopwatch(settings.timeout_seconds)
     with contextlib.ExitStack() as cleanup, watching(stopwatch):
-        yield open_sides({"red": entrant}, {"red": variables}, settings, stopwatch, cleanup, access).get(
-            "red"
-        )
+        sides = open_sides({"red": entrant}, {"red": variables}, settings, stopwatch, cleanup, access)
+        yield sides.get("red")
 
 
 def _check(settings: Settings) -> None:

@@ -4,13 +4,12 @@ import contextlib
 import math
 from collections.abc import Mapping, Sequence
 
+from fireteam.common.arguments import TRUTH_WORDS
 from fireteam.common.errors import InputError, Place, unknown
 from fireteam.posh.syntax.tree import Argument, Plan
 from fireteam.posh.values import EnumValue, fold, spell
 
 Scope = dict[str, Argument]  # by key; each holds a literal, and the place where that was written
-
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def share_out(overrides: Mapping[str, object], plans: Sequence[Plan]) -> list[dict[str, object]]:
@@ -64,4 +63,4 @@ def _read(text: str) -> object:
     for number in (int, float):
         with contextlib.suppress(ValueError):
             return number(text)
-    return _TRUTHS.get(text.strip().lower(), text)
+    return TRUTH_WORDS.get(text.strip().lower(), text)

@@ -4,6 +4,8 @@ import logging
 import time
 from collections.abc import Callable, Iterable
 
+from fireteam.common.arguments import checked
+from fireteam.common.errors import InputError
 from fireteam.posh.compile.program import Path, Program
 from fireteam.posh.run.agent import Agent
 from fireteam.posh.run.branch import Branch
@@ -37,6 +39,7 @@ class Engine:
     `trace`, if given, is called with a `Decision` for each plan in each tick.
     """
 
+    @checked
     def __init__(
         self,
         programs: Program | Iterable[Program],
@@ -47,7 +50,7 @@ class Engine:
         max_steps: int = MAX_STEPS,
     ) -> None:
         if max_steps < 1:
-            raise ValueError("max_steps must be at least 1")
+            raise InputError("max_steps must be at least 1")
         self.loop: str | None = None  # describes the latest loop that used up a tick's steps
         self._clock = clock
         self._trace = trace

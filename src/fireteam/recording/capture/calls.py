@@ -28,7 +28,7 @@ from fireteam.bots.navigation.navigator import Navigator
 from fireteam.bots.squad import Squad
 from fireteam.bots.tactics import Tactics
 from fireteam.common.blame import is_users
-from fireteam.recording.capture.drawings import Sketchpad
+from fireteam.recording.capture.drawings import DrawingWatch
 from fireteam.recording.capture.legs import LegsWatch
 from fireteam.recording.capture.plain import as_text
 from fireteam.recording.capture.spelling import as_result, spell_call
@@ -49,7 +49,7 @@ _QUESTIONS = {
     Contacts: "nearest",
     Items: "nearest best",
     Points: "nearest",
-    Tactics: "is_hidden cover vantage feel route",
+    Tactics: "is_hidden cover vantage places_in_view feel route",
 }
 _SHIPPED = f"{Path(teams.__file__).parent}{os.sep}"
 _TOP = Squad.think.__code__  # above it is whatever runs the match
@@ -57,11 +57,9 @@ _TOP = Squad.think.__code__  # above it is whatever runs the match
 Method = Callable[..., Any]
 
 
-class _Notebook:
-    """One bot's."""
-
+class _BotLog:
     def __init__(self, bot: Bot) -> None:
-        self.legs, self.sketchpad = LegsWatch(bot), Sketchpad(bot)
+        self.legs, self.drawings = LegsWatch(bot), DrawingWatch(bot)
         self.calls: list[Call] = []
         self.counts: Counter[object] = Counter()  # by kind, and of questions by line
         self.omitted = 0
@@ -76,7 +74,7 @@ class _Notebook:
 class CallWatch:
     def __init__(self, squad: Squad) -> None:
         self._squad, self._thread = squad, threading.get_ident()
-        self._notebooks = {bot.id: _Notebook(bot) for bot in squad.bots}
+        self._logs = {bot.id: _BotLog(bot) for bot in squad.bots}
         self._source = _Source()
 
     def start(self) -> None:
@@ -95,17 +93,17 @@ class CallWatch:
 
     def take(self, player: int, now: float, navigation: list[Navigation], drawings: list[Drawing]) -> Calls:
         """After the bot has decided. The rest of its news is added to the two lists."""
-        book = self._notebooks[player]
-        navigation += book.legs.news(now)
-        drawings += book.sketchpad.take(now)
-        taken = Calls(now, player, book.calls, book.omitted, book.legs.state, list(book.legs.taboos(now)))
-        book.calls, book.omitted = [], 0
-        book.counts.clear()
+        log = self._logs[player]
+        navigation += log.legs.news(now)
+        drawings += log.drawings.take(now)
+        taken = Calls(now, player, log.calls, log.omitted, log.legs.state, list(log.legs.taboos(now)))
+        log.calls, log.omitted = [], 0
+        log.counts.clear()
         return taken
 
-    def deciding(self) -> _Notebook | None:
+    def deciding(self) -> _BotLog | None:
         player = self._squad.deciding
-        return None if player is None or threading.get_ident() != self._thread else self._notebooks[player]
+        return None if player is None or threading.get_ident() != self._thread else self._logs[player]
 
     def note(self, text: object, value: object) -> None:
         kind, result = ("reason", None) if value is ... else ("value", as_result(value))
@@ -114,47 +112,47 @@ class CallWatch:
     def draw(
         self, kind: str, places: object, label: object, color: object, radius: object, seconds: object
     ) -> None:
-        if not (book := self.deciding()):
+        if not (log := self.deciding()):
             return
         try:
-            book.sketchpad.draw(kind, places, label, color, radius, seconds)
+            log.drawings.draw(kind, places, label, color, radius, seconds)
         except Exception as error:  # unrecorded, the match would go on
             cause = traceback.format_exception_only(error)[0].strip()
             self._add_note("fault", as_text(f"draw_{kind} drew nothing. {cause}"), None)
 
     def _add_note(self, kind: str, text: str, value: Value) -> None:
-        if (book := self.deciding()) and book.has_room(kind, MAX_CALLS):
-            book.calls.append(Call(self._source.way_to(sys._getframe(3)), kind, text, value))
+        if (log := self.deciding()) and log.has_room(kind, MAX_CALLS):
+            log.calls.append(Call(self._source.way_to(sys._getframe(3)), kind, text, value))
 
-    def order(self, book: _Notebook, method: Method, arguments: Any, keywords: Any) -> Any:
-        is_outermost, book.is_in_a_call = not book.is_in_a_call, True
+    def order(self, log: _BotLog, method: Method, arguments: Any, keywords: Any) -> Any:
+        is_outermost, log.is_in_a_call = not log.is_in_a_call, True
         try:
             result = method(*arguments, **keywords)
         finally:
-            book.is_in_a_call = not is_outermost
+            log.is_in_a_call = not is_outermost
         refusal = ""
         if method.__name__ == "go_to":
-            refusal = book.legs.sent_to(arguments[1] if len(arguments) > 1 else keywords["place"])
-        if is_outermost and book.has_room("order", MAX_CALLS):
+            refusal = log.legs.sent_to(arguments[1] if len(arguments) > 1 else keywords["place"])
+        if is_outermost and log.has_room("order", MAX_CALLS):
             way, text = self._source.way_to(sys._getframe(2)), spell_call(method, arguments[1:], keywords)
-            book.calls.append(Call(way, "order", text, as_result(result), refusal))
+            log.calls.append(Call(way, "order", text, as_result(result), refusal))
         return result
 
-    def question(self, book: _Notebook, method: Method, arguments: Any, keywords: Any) -> Any:
+    def question(self, log: _BotLog, method: Method, arguments: Any, keywords: Any) -> Any:
         """Those that Fireteam's own skills and senses ask would bury the author's."""
         result, caller = method(*arguments, **keywords), sys._getframe(2)
         line, is_authors = self._source.line_of(caller)
-        if is_authors and book.has_room(line, MAX_REPEATS) and book.has_room("question", MAX_CALLS):
+        if is_authors and log.has_room(line, MAX_REPEATS) and log.has_room("question", MAX_CALLS):
             text = spell_call(method, arguments[1:], keywords)
-            book.calls.append(Call(self._source.way_to(caller), "question", text, as_result(result)))
+            log.calls.append(Call(self._source.way_to(caller), "question", text, as_result(result)))
         return result
 
-    def steer(self, book: _Notebook, method: Method, arguments: Any, keywords: Any) -> None:
+    def steer(self, log: _BotLog, method: Method, arguments: Any, keywords: Any) -> None:
         method(*arguments, **keywords)
-        book.legs.let_go()
+        log.legs.let_go()
 
-    def recover(self, book: _Notebook, method: Method, arguments: Any, keywords: Any) -> int:
-        return book.legs.alarm(lambda: method(*arguments, **keywords))
+    def recover(self, log: _BotLog, method: Method, arguments: Any, keywords: Any) -> int:
+        return log.legs.alarm(lambda: method(*arguments, **keywords))
 
 
 class _Source:
@@ -217,8 +215,8 @@ def _wrapped(method: Method, handler: Method) -> Method:
     @functools.wraps(method)
     def watched(*arguments: Any, **keywords: Any) -> Any:
         for watch in _watches:
-            if book := watch.deciding():
-                return handler(watch, book, method, arguments, keywords)
+            if log := watch.deciding():
+                return handler(watch, log, method, arguments, keywords)
         return method(*arguments, **keywords)
 
     return watched

@@ -27,7 +27,7 @@ class _Shown:
     end: float | None = None  # known once it has been recorded
 
 
-class Sketchpad:
+class DrawingWatch:
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self._shown: list[_Shown] = []  # the oldest first

@@ -28,7 +28,7 @@ def head_of(match: Match, decisions: bool) -> head.Head:
         roster=seats_of(briefing),
         rules=_rules(briefing.rules),
         commanded=match.commanded,
-        decisions=bool(decisions),
+        decisions=decisions,
         mode_title=match.settings.traits.title,
     )
 

@@ -20,7 +20,7 @@ _GIF_RATE, _MP4_RATE = 20, 30  # frames a second
 _PALETTE_FRAMES = 6
 
 
-class Shoot(NamedTuple):
+class Excerpt(NamedTuple):
     """What to draw."""
 
     archive: Archive
@@ -47,23 +47,23 @@ class Shoot(NamedTuple):
             yield painter.paint(time)
 
 
-def as_png(shoot: Shoot) -> bytes:
+def as_png(excerpt: Excerpt) -> bytes:
     """The last moment, with the paths since the first."""
-    painter, file = Painter(shoot.archive, shoot.viewport, shoot.bot), io.BytesIO()
-    painter.paint(shoot.end, shoot.start if shoot.start < shoot.end else None).save(file, "png")
+    painter, file = Painter(excerpt.archive, excerpt.viewport, excerpt.bot), io.BytesIO()
+    painter.paint(excerpt.end, excerpt.start if excerpt.start < excerpt.end else None).save(file, "png")
     return file.getvalue()
 
 
-def as_gif(shoot: Shoot) -> bytes:
-    times, viewport = shoot.times(_GIF_RATE), shoot.viewport
+def as_gif(excerpt: Excerpt) -> bytes:
+    times, viewport = excerpt.times(_GIF_RATE), excerpt.viewport
     if len(times) > (most := MAX_GIF_PIXELS // (viewport.size[0] * viewport.size[1])):
         cause = f"a GIF of this size can last {most // _GIF_RATE} seconds"
         raise InputError(cause, cure="Choose an earlier end, a higher speed or a smaller width, or use .mp4")
-    painter, file = Painter(shoot.archive, viewport, shoot.bot), io.BytesIO()
+    painter, file = Painter(excerpt.archive, viewport, excerpt.bot), io.BytesIO()
     # With one palette and no dithering, what stands still is stored only once.
     palette = _palette([painter.paint(time) for time in times[:: len(times) // _PALETTE_FRAMES + 1]])
     frames = (
-        each.quantize(palette=palette, dither=Image.Dither.NONE) for each in shoot.frames(painter, times)
+        each.quantize(palette=palette, dither=Image.Dither.NONE) for each in excerpt.frames(painter, times)
     )
     next(frames).save(file, "gif", save_all=True, append_images=frames, duration=1000 // _GIF_RATE, loop=0)
     return file.getvalue()
@@ -79,17 +79,17 @@ def _palette(frames: list[Image.Image]) -> Image.Image:
     return by_area
 
 
-def as_mp4(shoot: Shoot) -> bytes:
+def as_mp4(excerpt: Excerpt) -> bytes:
     try:
         import av
     except ImportError:
         raise InputError("an MP4 needs PyAV", cure=install_extra("video", "av")) from None
-    times, viewport, file = shoot.times(_MP4_RATE), shoot.viewport, io.BytesIO()
+    times, viewport, file = excerpt.times(_MP4_RATE), excerpt.viewport, io.BytesIO()
     with av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("h264", _MP4_RATE, {"crf": "20", "preset": "veryfast"})
         stream.width, stream.height = viewport.size
         stream.pix_fmt = "yuv420p"  # which every player shows
-        for frame in shoot.frames(Painter(shoot.archive, viewport, shoot.bot), times):
+        for frame in excerpt.frames(Painter(excerpt.archive, viewport, excerpt.bot), times):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(frame), format="rgb24")))
         container.mux(stream.encode())
     return file.getvalue()

@@ -18,7 +18,7 @@ from fireteam.rl.kernels.focus import KINDS, Learner, count_points, point_at, up
 from fireteam.rl.layout import CATEGORIES, ENEMIES, OBSERVATION, POINTS, TEAMMATES
 
 _HALF_NEAR = 2.0  # seconds of running at which `near` is a half
-_HALF_LEAD = 3.0  # points at which `lead` is a half
+HALF_LEAD = 3.0  # points at which `lead` is a half
 _BLUE = 1
 
 # Where each part begins.
@@ -41,9 +41,8 @@ _DESTINATION, _ENEMY, _TEAMMATE, _PROJECTILE, _ITEM, _BASE, _OPEN_POINT, _POINT 
 _CATEGORIES, _RAY = len(CATEGORIES), len(OBSERVATION)
 
 _Out = Any  # an array of float32
-_Eye = tuple[
-    Triple, float, float, float
-]  # a position, the cosine and sine of a heading, and where `near` is a half
+# A position, the cosine and sine of a heading, and where `near` is a half.
+_Eye = tuple[Triple, float, float, float]
 
 
 @kernel
@@ -120,7 +119,7 @@ def _write_self(out: _Out, learner: Learner, mind: MindRecord, eye: _Eye) -> Non
     out[_SIDE], out[_SIDE + 1] = mind.side == _BLUE, learner.rank
     out[_SIDE + 2], out[_SIDE + 3] = (
         _within_one(1.0 - percept.time / learner.seconds),
-        lead / (abs(lead) + _HALF_LEAD),
+        lead / (abs(lead) + HALF_LEAD),
     )
     if mind.navigator.has_target:
         _bearing(out, _DESTINATION, eye, load(mind.navigator.target))

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_bytes
-from fireteam.neural.model_files import Count
+from fireteam.neural.model_files import Count, Label
 
 LABEL, VERSION = "fireteam checkpoint", 1
 MAX_BYTES = 100_000_000
@@ -45,19 +45,11 @@ class Checkpoint(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
         return self.points[-1].steps if self.points else 0
 
 
-class _Label(msgspec.Struct):
-    format: str
-    version: int
-
-
 def read_checkpoint(path: Path) -> Checkpoint:
     data = read_bytes(path, MAX_BYTES)
     try:
-        label = msgspec.msgpack.decode(data, type=_Label)
-        if (label.format, label.version) != (LABEL, VERSION):
-            raise InputError(f"this is not a checkpoint of version {VERSION}", Place(str(path)), AGAIN)
-        return msgspec.msgpack.decode(data, type=Checkpoint)
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        if isinstance(error, InputError):
-            raise
+        if msgspec.msgpack.decode(data, type=Label) == Label(LABEL, VERSION):
+            return msgspec.msgpack.decode(data, type=Checkpoint)
+    except (ValueError, msgspec.DecodeError, RecursionError):
         raise InputError("the checkpoint is damaged", Place(str(path)), AGAIN) from None
+    raise InputError(f"this is not a checkpoint of version {VERSION}", Place(str(path)), AGAIN)

@@ -1,13 +1,13 @@
 """A training's learning curves, as a table and as a picture."""
 
-import io
 from collections.abc import Sequence
 
 from matplotlib.figure import Figure
 from msgspec import structs
 
-from fireteam.lab.report.results_csv import as_csv
+from fireteam.lab.text_table import as_csv
 from fireteam.rl.training.checkpoint import TrainingPoint
+from fireteam.training.plotting import as_png
 
 _PANELS = {
     "reward": "Reward in self-play, a player and minute",
@@ -39,16 +39,9 @@ def draw(points: Sequence[TrainingPoint]) -> bytes:
         leads.plot(*zip(*played, strict=True), ".-", label=" " + name.replace("$", r"\$"))
         leads.legend(frameon=False)
     leads.set_title("Mean lead in trial matches", size="medium")
+    steps = [point.steps / 1e6 for point in points]
     for axes, (field, title) in zip(others, _PANELS.items(), strict=True):
-        axes.plot(
-            [point.steps / 1e6 for point in points],
-            [getattr(point, field) for point in points],
-            ".-",
-            ms=3,
-            color="0.3",
-        )
+        axes.plot(steps, [getattr(point, field) for point in points], ".-", ms=3, color="0.3")
         axes.set_title(title, size="medium")
     figure.supxlabel("Millions of steps", size="medium")
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=100)
-    return picture.getvalue()
+    return as_png(figure)

@@ -126,7 +126,7 @@ def _check_opponents(
         return [name for name in ("stock", "rush") if SHIPPED[name].plays(base.mode)]
     for each in opponents:
         identify(each, base.mode)
-        arrange(each, each, maps or None, None, 1, None, None, settings)
+        arrange(each, each, settings, maps or None)
     return opponents
 
 

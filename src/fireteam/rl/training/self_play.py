@@ -15,15 +15,8 @@ from fireteam.rl.policy_file import Design, Policy, choices_in
 
 _DISCOUNT = 0.993  # a tick
 _GAINS = {"has_flag": 5.0, "arsenal": 4.0, "health": 3.0, "armor": 2.0, "number": 3.0}
-_GAINS |= {
-    ".near": 2.0,
-    ".taken": 2.0,
-    ".dropped": 2.0,
-    ".has_flag": 2.0,
-    ".ahead": 0.4,
-    ".left": 0.4,
-    ".up": 0.4,
-}
+_GAINS |= dict.fromkeys((".near", ".taken", ".dropped", ".has_flag"), 2.0)
+_GAINS |= dict.fromkeys((".ahead", ".left", ".up"), 0.4)
 _PAST_EVERY = 4  # one match in so many has a past self on one side
 _ALIVE, _HAS_FLAG, _OUR_BASE, _ENEMY_BASE, _ARSENAL, _ARMOR, _POWERUP = map(
     OBSERVATION.index,
@@ -56,12 +49,8 @@ class SelfPlay(VecEnv):  # type: ignore[misc]
     """Its rows are the players that the learner drives. `pool` may change between steps."""
 
     def __init__(self, batch: BatchEnv, design: Design, pool: Sequence[Policy], seed: Sequence[int]) -> None:
-        self._batch, self._hold, self._pool, self._dice = (
-            batch,
-            design.hold,
-            pool,
-            np.random.default_rng(seed),
-        )
+        self._batch, self._hold, self._pool = batch, design.hold, pool
+        self._dice = np.random.default_rng(seed)
         self._inputs = [*map(design.interface.observation.index, design.inputs)]
         self.gains = np.array([*map(gain_of, design.inputs)], np.float32)
         self._past_rows = [
@@ -105,10 +94,8 @@ class SelfPlay(VecEnv):  # type: ignore[misc]
 
     def _play(self) -> tuple[NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_]]:
         """The ticks of one action. Gives the rewards, who is in a new match, and whose old one timed out."""
-        rewards, (done, timed_out) = (
-            np.zeros(self.num_envs, np.float32),
-            np.zeros((2, self._batch.num_envs), bool),
-        )
+        rewards = np.zeros(self.num_envs, np.float32)
+        done, timed_out = np.zeros((2, self._batch.num_envs), bool)
         for _ in range(self._hold):
             done |= self._terminated | self._truncated  # the batch begins a match on the step after its last
             timed_out |= self._truncated
@@ -121,10 +108,8 @@ class SelfPlay(VecEnv):  # type: ignore[misc]
             self._draw() if done[rows[0]] else past
             for past, rows in zip(self._past, self._past_rows, strict=True)
         ]
-        self._rewards, self._ticks = (
-            self._rewards + float(rewards.sum()),
-            self._ticks + self._hold * self.num_envs,
-        )
+        self._rewards += float(rewards.sum())
+        self._ticks += self._hold * self.num_envs
         return rewards, done[self._rows], timed_out[self._rows]
 
     def take_mean_reward(self) -> float:

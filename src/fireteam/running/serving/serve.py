@@ -25,15 +25,7 @@ from fireteam.worlds.gamebots.server.lists import ENDLESS
 from fireteam.worlds.gamebots.server.protocols import PROTOCOLS, Protocol
 from fireteam.worlds.gamebots.server.server import Listener, Server
 
-_NOT_FOR_SERVING = (
-    "world",
-    "further_skills",
-    "timeout_seconds",
-    "realtime",
-    "demo",
-    "log_wire",
-    "port",
-)
+_NOT_FOR_SERVING = ("world", "further_skills", "timeout_seconds", "realtime", "demo", "log_wire", "port")
 
 
 @checked
@@ -64,35 +56,10 @@ def serve(
     bots have joined. Unless it is given, the observer port is 3002 beside bot port 3000, or any free one.
     """
     spoken = _protocol(protocol, password, control_port, observer_port)
-    matches = _Host(
-        red,
-        blue,
-        _checked(settings, spoken),
-        settings,
-        variables or {},
-        None if record is None else Path(record),
-    )
-    game = functools.partial(_game, matches, speed, password, cheats, log, wait_for)
+    matches = _Host(red, blue, _checked(settings, spoken), settings, variables or {}, record)
+    _check_game(speed, password, wait_for)
+    game = functools.partial(ServedGame, matches, speed, password, cheats, log or (lambda _: None), wait_for)
     return Server(Listener(game, spoken, host, port, control_port, observer_port))
-
-
-def open_listener(
-    red: TeamSource | None = None,
-    blue: TeamSource | None = None,
-    *,
-    protocol: str = "ut2004",
-    password: str = "",
-    cheats: bool = True,
-    wait_for: int = 0,
-    record: Path | None = None,
-    log: Callable[[str], object] | None = None,
-    **settings: Any,
-) -> Listener:
-    """A server on free ports of loopback that its caller turns by hand, as tests and benchmarks do."""
-    spoken = _protocol(protocol, password, 0, None)
-    matches = _Host(red, blue, _checked(settings, spoken), settings, {}, record)
-    game = functools.partial(_game, matches, 1.0, password, cheats, log, wait_for)
-    return Listener(game, spoken, "127.0.0.1", 0, 0)
 
 
 def _protocol(name: str, password: str, control_port: int, observer_port: int | None) -> Protocol:
@@ -107,14 +74,7 @@ def _protocol(name: str, password: str, control_port: int, observer_port: int | 
     return protocol
 
 
-def _game(
-    host: "_Host",
-    speed: float,
-    password: str,
-    cheats: bool,
-    log: Callable[[str], object] | None,
-    wait_for: int,
-) -> ServedGame:
+def _check_game(speed: float, password: str, wait_for: int) -> None:
     if wait_for not in range(MOST_BOTS + 1):
         cure = f"Give a whole number from 0 to {MOST_BOTS}"
         raise InputError(f"a server cannot wait for {wait_for!r} clients", cure=cure)
@@ -122,7 +82,6 @@ def _game(
         raise InputError(f"speed cannot be {speed!r}", cure=f"Give a number from {SLOWEST} to {FASTEST:g}")
     if clean_text(password) != password:
         raise InputError("no client could send this password", cure="Use printable ASCII, with no braces")
-    return ServedGame(host, speed, password, cheats, log or (lambda _: None), wait_for)
 
 
 class _Host:
@@ -133,9 +92,9 @@ class _Host:
         settings: Settings,
         changes: Mapping[str, Any],
         variables: Mapping[str, object],
-        record: Path | None,
+        record: str | os.PathLike[str] | None,
     ) -> None:
-        self._recordings = _numbered(record) if record else None
+        self._recordings = None if record is None else _numbered(Path(record))
         sources = {
             side: source for side, source in zip(SIDES, (red, blue), strict=True) if source is not None
         }

@@ -32,11 +32,9 @@ _ON_WORLD = {
 }
 
 
-def check_hits(hits: object) -> None:
-    if not (isinstance(hits, int) and LEAST_HITS <= hits <= MOST_SHOTS):
-        raise InputError(
-            f"hits cannot be {hits!r}", cure=f"Give a number from {LEAST_HITS} to {MOST_SHOTS:,}"
-        )
+def check_hits(hits: int) -> None:
+    if not LEAST_HITS <= hits <= MOST_SHOTS:
+        raise InputError(f"hits cannot be {hits}", cure=f"Give a number from {LEAST_HITS} to {MOST_SHOTS:,}")
 
 
 def run(request: Request) -> Study:

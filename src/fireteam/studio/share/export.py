@@ -76,7 +76,7 @@ def render(archive: Archive, kind: str, wishes: Wishes, on_progress: Progress | 
 
     encode = {".png": encoding.as_png, ".gif": encoding.as_gif, ".mp4": encoding.as_mp4}[kind]
     return encode(
-        encoding.Shoot(archive, start, end, ids.get(bot or ""), int(wishes.width), wishes.speed, tell)
+        encoding.Excerpt(archive, start, end, ids.get(bot or ""), int(wishes.width), wishes.speed, tell)
     )
 
 

@@ -19,20 +19,19 @@ from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace, write_file
 from fireteam.common.progress import Progress
 from fireteam.game.settings import SIDES
-from fireteam.isolation.workers import count_workers, run_all
+from fireteam.isolation.workers import run_all
 from fireteam.lab.series import arrange
-from fireteam.lab.validation import check_settings, refuse_repeats
+from fireteam.lab.validation import check_settings, refuse_repeats, workers_for
 from fireteam.loading.lineup import TeamSource, identify
 from fireteam.loading.primitives import registry_apart
 from fireteam.neural.fitting import centred, held_out, uncentred, until_no_better
 from fireteam.neural.model_files import MAX_NAME, NARROWEST, shortened
 from fireteam.neural.network import Network, Scale, scaled
-from fireteam.training.senses.sampling import EVENTS, Question, Samples, Watch, sample_match
-from fireteam.worlds.catalogue import capabilities_of
+from fireteam.training.senses.sampling import EVENTS, MatchToSample, Question, Samples, sample_match
 
 MAX_MATCHES = 100_000
 
-_FOLDS = 5  # of the matches: one says when to stop, one measures the error, and the rest teach
+_FOLDS = 5  # of the matches: one says when to stop, one measures the error, and the rest train
 _UNITS, _RATE, _EPOCHS, _PATIENCE = 16, 0.02, 300, 20
 _LEAST_CASES = 10  # of the outcome, and of its absence
 _TAIL = 0.5  # per cent of an input's values at each end that lie beyond its scale
@@ -68,15 +67,13 @@ def learn_sense(
     """
     path, picture = Path(out), Path(out).with_suffix(".png")
     _check_name(path)
-    question = Question(list(inputs), outcome, seconds, list(when), [*map(Path, primitives)])
-    watches = _arrange(question, team, list(opponents), list(maps), matches, settings)
+    question = Question(inputs, outcome, seconds, when, [*map(Path, primitives)])
+    wanted = _arrange(question, team, opponents, maps, matches, settings)
     refuse_to_replace(path, picture, force=force)
     _require_writable(path)
-    played = _collect(watches, jobs, on_progress)
-    raw, came = (
-        np.concatenate([each.inputs for each in played]),
-        np.concatenate([it.outcomes for it in played]),
-    )
+    played = _collect(wanted, jobs, on_progress)
+    raw = np.concatenate([each.inputs for each in played])
+    came = np.concatenate([each.outcomes for each in played])
     _require_both(question, came)
     described = [_describe(text, raw[:, column]) for column, text in enumerate(question.inputs)]
     xs = scaled(raw, [Scale(column, each.low, each.high) for column, each in enumerate(described)])
@@ -85,9 +82,9 @@ def learn_sense(
         raise InputError(
             f"only {len(set(numbers))} matches gave samples, and {_FOLDS} must", cure="Play more"
         )
-    dice = np.random.default_rng(watches[0].settings["seed"])
-    taught, validated, tested = held_out(numbers, _FOLDS, dice)
-    network = _fit(xs, came, taught, validated, dice)
+    dice = np.random.default_rng(wanted[0].settings["seed"])
+    trained, validated, tested = held_out(numbers, _FOLDS, dice)
+    network = _fit(xs, came, trained, validated, dice)
     odds = (network.predict(xs[tested]) + 1) / 2
     model = SenseModel(
         name=path.stem,
@@ -96,7 +93,7 @@ def learn_sense(
         seconds=seconds,
         when=list(question.when),
         inputs=described,
-        fit=_measure(odds, came[tested], float(came[taught].mean()), matches, len(came)),
+        fit=_measure(odds, came[tested], float(came[trained].mean()), matches, len(came)),
         hidden=[shortened(unit) for unit in network.hidden],
         output=shortened(network.output),
     )
@@ -124,11 +121,11 @@ def _require_writable(path: Path) -> None:
 def _arrange(
     question: Question,
     team: TeamSource | None,
-    opponents: list[TeamSource],
-    maps: list[str],
+    opponents: Sequence[TeamSource],
+    maps: Sequence[str],
     matches: int,
     settings: dict[str, Any],
-) -> list[Watch]:
+) -> list[MatchToSample]:
     """Each map meets each opponent, from both sides. Whatever is wrong shows before any match."""
     if not 1 <= len(question.inputs) <= MAX_INPUTS:
         raise InputError(
@@ -147,7 +144,8 @@ def _arrange(
     for text in (*question.inputs, *question.when):
         Reading(text, registry)
     try:
-        question.outcome in EVENTS or Reading(question.outcome, registry)
+        if question.outcome not in EVENTS:
+            Reading(question.outcome, registry)
     except InputError as error:
         cure = f"An outcome is one of {', '.join(EVENTS)}, or else a sense. {error.cure}"
         raise InputError(error.cause, error.place, cure) from None
@@ -164,23 +162,21 @@ def _arrange(
     if matches < len(grid):
         cause = f"{matches} matches leave no room for each opponent on each map from both sides"
         raise InputError(cause, cure=f"Play at least {len(grid)}")
-    watches = []
+    wanted = []
     for seed, (opponent, name, side) in zip(range(base.seed, base.seed + matches), itertools.cycle(grid)):
-        pair = arrange(team, opponent, None, None, 1, None, None, settings | {"map": name, "seed": seed})
-        watches.append(Watch(question, pair[side].side, pair[side].teams, pair[side].settings))
-    return watches
+        pair = arrange(team, opponent, settings | {"map": name, "seed": seed})
+        wanted.append(MatchToSample(question, pair[side].side, pair[side].teams, pair[side].settings))
+    return wanted
 
 
-def _collect(watches: list[Watch], jobs: int | None, on_progress: Progress | None) -> list[Samples]:
-    is_remote = capabilities_of(check_settings(watches[0].settings).world).remote
+def _collect(wanted: list[MatchToSample], jobs: int | None, on_progress: Progress | None) -> list[Samples]:
+    workers = workers_for(check_settings(wanted[0].settings).world, jobs)
     played: list[Samples] = []
-    with contextlib.closing(
-        run_all(sample_match, watches, 1 if is_remote else count_workers(jobs))
-    ) as results:
+    with contextlib.closing(run_all(sample_match, wanted, workers)) as results:
         for samples in results:
             played.append(samples)
             if on_progress:
-                on_progress("matches", len(played), len(watches))
+                on_progress("matches", len(played), len(wanted))
     return played
 
 
@@ -217,16 +213,16 @@ def _describe(text: str, values: NDArray[np.float64]) -> Input:
 def _fit(
     xs: NDArray[np.float32],
     came: NDArray[np.bool_],
-    taught: NDArray[np.bool_],
+    trained: NDArray[np.bool_],
     validated: NDArray[np.bool_],
     dice: np.random.Generator,
 ) -> Network:
     inputs, ys = centred(xs), np.where(came, 1, -1).astype(np.float32)
     network = Network.random(xs.shape[1], _UNITS, dice, squashed=True)
-    cases = int(came[taught].sum())
+    cases = int(came[trained].sum())
     network.weights[-2:] = 0  # so that it starts as the constant guess
-    network.weights[-1, 0] = math.log((cases + 1) / (taught.sum() - cases + 1))
-    training, validation = (inputs[taught], ys[taught]), (inputs[validated], ys[validated])
+    network.weights[-1, 0] = math.log((cases + 1) / (trained.sum() - cases + 1))
+    training, validation = (inputs[trained], ys[trained]), (inputs[validated], ys[validated])
     for _ in until_no_better(network, training, validation, _EPOCHS, _PATIENCE, _RATE, dice):
         pass
     return uncentred(network)

@@ -13,10 +13,11 @@ from fireteam.bots.plans.learned.readings import Reading
 from fireteam.common.blame import blame
 from fireteam.common.errors import InputError
 from fireteam.game.orders import Order
-from fireteam.game.overview import Died, FlagMoved, Happening, Overview, PointWon, Took
+from fireteam.game.overview import Died, Overview
 from fireteam.loading.lineup import TeamSource
 from fireteam.loading.primitives import registry_apart
 from fireteam.match.match import Match
+from fireteam.match.scoring import credits_for
 
 EVENTS = ("frag", "death", "pickup", "flag_taken", "flag_returned", "flag_captured", "point_taken")
 
@@ -31,9 +32,7 @@ class Question(NamedTuple):
     primitives: list[Path]
 
 
-class Watch(NamedTuple):
-    """One match to be sampled."""
-
+class MatchToSample(NamedTuple):
     question: Question
     side: str
     teams: tuple[TeamSource | None, TeamSource | None]  # red and blue
@@ -46,12 +45,12 @@ class Samples(NamedTuple):
     outcomes: NDArray[np.bool_]
 
 
-def sample_match(watch: Watch) -> Samples:
-    with Match(*watch.teams, watch.settings) as match:
-        if watch.side not in match.squads:
+def sample_match(wanted: MatchToSample) -> Samples:
+    with Match(*wanted.teams, wanted.settings) as match:
+        if wanted.side not in match.squads:
             cure = "Give a team of Fireteam's or your own, with no isolation"
-            raise InputError(f"the senses of {match.entrants[watch.side].name} cannot be read", cure=cure)
-        match.observers.append(sampler := _Sampler(watch.question, match, watch.side))
+            raise InputError(f"the senses of {match.entrants[wanted.side].name} cannot be read", cure=cure)
+        match.observers.append(sampler := _Sampler(wanted.question, match, wanted.side))
         match.play()
         return sampler.samples()
 
@@ -72,8 +71,9 @@ class _Sampler:
 
     def observe(self, overview: Overview, orders: Mapping[int, Sequence[Order]]) -> None:
         for event in overview.happenings:
-            for player in self._credited(event):
-                self._settle(player, event.time)
+            for player, name, _ in () if self._sensed else credits_for(event, self._world.briefing.roster):
+                if name == self._question.outcome:
+                    self._settle(player, event.time)
             if type(event) is Died:
                 self._waiting.pop(event.victim, None)
         for bot in (bot for id, bot in self._bots.items() if id in orders):  # those that are alive
@@ -97,19 +97,6 @@ class _Sampler:
     def _settle(self, player: int, time: float) -> None:
         for row in self._waiting.pop(player, ()):
             self._came[row] = time - self._times[row] <= self._question.seconds
-
-    def _credited(self, event: Happening) -> list[int]:
-        """The player, if any, for whom this is the outcome."""
-        found: dict[str, int | None] = {}
-        if type(event) is Died:
-            roster = self._world.briefing.roster
-            is_frag = event.killer is not None and roster[event.killer].side != roster[event.victim].side
-            found = {"death": event.victim, "frag": event.killer if is_frag else None}
-        elif type(event) is FlagMoved:
-            found = {f"flag_{event.change}": event.player}
-        elif isinstance(event, Took | PointWon):
-            found = {"pickup" if type(event) is Took else "point_taken": event.player}
-        return [] if (player := found.get(self._question.outcome)) is None else [player]
 
     def samples(self) -> Samples:
         """Without those whose seconds the end of the match cut short, whatever came of them."""

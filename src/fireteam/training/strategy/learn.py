@@ -55,11 +55,7 @@ class LearnedStrategy:
 
 @checked
 def learn_strategy(
-    recordings: Named | Iterable[Named],
-    out: Named | None = None,
-    *,
-    team: str | None = None,
-    force: bool = False,
+    recordings: Iterable[Named], out: Named | None = None, *, team: str | None = None, force: bool = False
 ) -> LearnedStrategy:
     """Learn rules from where a team's players went, and write them to the .shop file `out`.
 
@@ -87,10 +83,10 @@ def learn_strategy(
     return LearnedStrategy(domain, list(map(describe, rules)), summary, dict(teams), moves, agreed, baseline)
 
 
-def _find_files(recordings: Named | Iterable[Named]) -> list[Path]:
+def _find_files(recordings: Iterable[Named]) -> list[Path]:
     """A file that is given twice, or a copy, counts once: it might else be both learned from and held out."""
     files: list[Path] = []
-    for path in map(Path, [recordings] if isinstance(recordings, str | os.PathLike) else recordings):
+    for path in map(Path, recordings):
         within = (each for each in path.rglob("*") if each.suffix.lower() == _SUFFIX)
         found = sorted(itertools.islice(within, MAX_RECORDINGS + 1)) if os.path.isdir(path) else [path]
         if not found:

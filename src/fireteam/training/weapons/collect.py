@@ -13,7 +13,8 @@ from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError
 from fireteam.common.progress import Progress
 from fireteam.game.rules import Rules
-from fireteam.isolation.workers import count_workers, run_all
+from fireteam.isolation.workers import run_all
+from fireteam.lab.validation import workers_for
 from fireteam.loading.lineup import TeamSource
 from fireteam.match.match import Match
 from fireteam.training.weapons.drill import Drill, Trainee, practise
@@ -57,11 +58,11 @@ def collect_samples(
     `skill` is the shooter's; by default matches take each in turn. With `hits` only those count, though
     misses are still kept. `primary` leaves out second modes.
     """
-    can = capabilities_of(world)
-    wanted = (_REAL_GAME_SHOTS if can.real_game else _ARENA_SHOTS) if shots is None else shots
+    is_real = capabilities_of(world).real_game
+    wanted = (_REAL_GAME_SHOTS if is_real else _ARENA_SHOTS) if shots is None else shots
     if not 1 <= wanted <= MOST_SHOTS:
         raise InputError(f"cannot collect {wanted} samples a weapon", cure=f"Ask for 1 to {MOST_SHOTS:,}")
-    maps = [maps] if isinstance(maps, str | os.PathLike) else list(maps) or [""]
+    maps = maps or [""]
     skills = _SKILLS if skill is None else [skill]
     base = dict(world=world, mode="dm", minutes=_MATCH_MINUTES, spawn_protection=0, adrenaline=False)
 
@@ -69,7 +70,7 @@ def collect_samples(
         name = maps[(number + number // len(_SKILLS)) % len(maps)]  # so that each map meets each skill
         return base | {"map": name, "red_skill": skills[number % len(skills)], "seed": seed + number}
 
-    workers = 1 if can.remote else count_workers(jobs)
+    workers = workers_for(world, jobs)
     rules, names, enemy = _try_out(opponent, [settings(0) | {"map": name} for name in maps])
     log = SampleLog(Path(out), rules.name, enemy, names, skills, force=force)
     had = Counter(log.hits if hits else log.shots)

@@ -17,6 +17,7 @@ from fireteam.bots.combat.weapons import Choice
 from fireteam.game.rules import Rules
 from fireteam.neural.kernels import Floats
 from fireteam.neural.network import scaled
+from fireteam.training.plotting import PREDICTED, REAL
 from fireteam.training.weapons.methods import damage_rates
 from fireteam.training.weapons.samples import Samples
 
@@ -30,7 +31,6 @@ _AXES = {
     "skill": "own skill",
 }
 _QUANTITIES = {"paper": "damage a hit", "expected": "damage a second"}
-_REAL, _PREDICTED = "#3d4656", "#e0701f"
 _BINS, _LEAST_IN_BIN = 12, 10
 _GRID = 160  # cells along each side of the map of best weapons
 
@@ -55,11 +55,11 @@ def fit_over(model: Model, samples: Samples, name: str) -> Figure:
         middles = [values[mask].mean() for mask in masks]
         halves = [1.96 * real[mask].std() / math.sqrt(mask.sum()) for mask in masks]
         means = [real[mask].mean() for mask in masks]
-        axes.errorbar(middles, means, halves, fmt="o", ms=3, lw=1, color=_REAL)
-        axes.plot(middles, [predicted[mask].mean() for mask in masks], color=_PREDICTED, lw=2)
+        axes.errorbar(middles, means, halves, fmt="o", ms=3, lw=1, color=REAL)
+        axes.plot(middles, [predicted[mask].mean() for mask in masks], color=PREDICTED, lw=2)
         if model.method == "paper":  # many weapons always do the same, and the rest would be noise enlarged
             axes.set_ylim(0, 1.25 * max(axes.get_ylim()[1], 1))
-    marks = [Line2D([], [], color=_REAL, marker="o", ms=4, ls=""), Line2D([], [], color=_PREDICTED, lw=2)]
+    marks = [Line2D([], [], color=REAL, marker="o", ms=4, ls=""), Line2D([], [], color=PREDICTED, lw=2)]
     labels = ["real, with its 95% interval", "predicted"]
     figure.legend(marks, labels, loc="outside upper right", ncols=2, frameon=False)
     return figure
@@ -116,13 +116,13 @@ def learning_curves(model: Model) -> Figure:
         ]
         if not curve:
             continue
-        axes.plot(*zip(*curve, strict=True), color=_PREDICTED)
+        axes.plot(*zip(*curve, strict=True), color=PREDICTED)
         # Our networks start as the constant guess.
         constant = entry.constant_error * model.unit if model.method == "paper" else curve[0][1]
-        axes.axhline(constant, color=_REAL, ls="--", lw=1)
+        axes.axhline(constant, color=REAL, ls="--", lw=1)
         if model.method == "paper":
             axes.set(xscale="log", ylim=(0, 1.25 * max(axes.get_ylim()[1], 1)))
-    marks = [Line2D([], [], color=_PREDICTED), Line2D([], [], color=_REAL, ls="--", lw=1)]
+    marks = [Line2D([], [], color=PREDICTED), Line2D([], [], color=REAL, ls="--", lw=1)]
     figure.legend(marks, ["network", "constant guess"], loc="outside upper right", ncols=2, frameon=False)
     return figure
 
@@ -133,7 +133,7 @@ def usage_shares(model: Model, seconds: Mapping[Choice, float], title: str) -> F
     figure = Figure(figsize=(7, 1.2 + 0.26 * len(choices)), layout="constrained")
     axes = _plain(figure.subplots())
     shares = [seconds.get(choice, 0.0) / total for choice in choices]
-    fills = [colours.get(each, to_rgb(_REAL)) for each in choices]
+    fills = [colours.get(each, to_rgb(REAL)) for each in choices]
     bars = axes.barh(range(len(choices)), shares, color=fills)
     axes.bar_label(bars, [f"{share:.0%}" for share in shares], padding=3, fontsize=9)
     axes.set_yticks(range(len(choices)), [_label(choice) for choice in choices])

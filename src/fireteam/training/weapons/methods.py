@@ -1,4 +1,4 @@
-"""What each method teaches a network: the paper's damage by hit, or our expected damage by second."""
+"""What each method trains a network to give: the paper's damage by hit, or our expected damage by second."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -22,7 +22,7 @@ LEAST_HITS = 20
 EXPECTED_INPUTS = ("distance", "angle", "speed", "sideways", "skill")  # height and own speed add nothing
 EXPECTED_EPOCHS = 300  # at the most
 _UNITS, _RATE, _PATIENCE = 16, 0.003, 20
-_FOLDS = 7  # of the matches: one says when to stop, one measures the error, and the rest teach
+_FOLDS = 7  # of the matches: one says when to stop, one measures the error, and the rest train
 _LEAST_RATE = 0.1  # damage a second; an exponential cannot start from none
 _LEAST_SHOTS = 100
 _TAIL = 0.2  # per cent of an input's values at each end that lie beyond its scale
@@ -95,13 +95,13 @@ def expected_lessons(
 
 
 def _expected_lesson(shots: Shots, scales: Sequence[Scale], epochs: int, dice: np.random.Generator) -> Lesson:
-    taught, validated, tested = held_out(shots.matches, _FOLDS, dice)
+    trained, validated, tested = held_out(shots.matches, _FOLDS, dice)
     xs, rates = scaled(shots.situations, scales), damage_rates(shots)
-    mean = max(float(rates[taught].mean()), _LEAST_RATE)
+    mean = max(float(rates[trained].mean()), _LEAST_RATE)
     inputs, ys = centred(xs), rates / mean
     network = Network.random(len(scales), _UNITS, dice, squashed=False)
     network.weights[-2:] = 0  # so that it starts as the constant guess
-    training, validation = (inputs[taught], ys[taught]), (inputs[validated], ys[validated])
+    training, validation = (inputs[trained], ys[trained]), (inputs[validated], ys[validated])
     fitting = until_no_better(network, training, validation, epochs, _PATIENCE, _RATE, dice)
 
     def finish() -> tuple[Network, float, float]:

@@ -1,7 +1,6 @@
 """Write the pictures of a weapon model to a folder."""
 
 import functools
-import io
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +12,7 @@ from fireteam.bots.combat.model_file import Model, read_model
 from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import refuse_to_replace, write_file
+from fireteam.training.plotting import as_png
 from fireteam.training.weapons import drawings
 from fireteam.training.weapons.games import rules_of, world_with
 from fireteam.training.weapons.samples import Samples, read_samples
@@ -58,9 +58,7 @@ def plot_weapons(
     paths = [Path(out, f"{name}.png") for name in makers]
     refuse_to_replace(*paths, force=force)
     for path, draw in zip(paths, makers.values(), strict=True):
-        picture = io.BytesIO()
-        draw().savefig(picture, format="png", dpi=110)
-        write_file(path, picture.getvalue())
+        write_file(path, as_png(draw()))
     return paths
 
 

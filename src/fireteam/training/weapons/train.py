@@ -73,7 +73,7 @@ def train_weapons(
         if on_progress:
             on_progress("epochs", max(epochs_done, networks_done * epochs), len(lessons) * epochs)
 
-    networks = _teach(lessons, threads, report)
+    networks = _train_all(lessons, threads, report)
     model = Model(
         game=data.game, method="paper" if is_paper else "expected", inputs=inputs, networks=networks
     )
@@ -102,14 +102,14 @@ def with_game_knowledge(samples: Samples) -> Samples:
     return samples._replace(shots=shots)
 
 
-def _teach(
+def _train_all(
     lessons: Mapping[Choice, methods.Lesson], threads: int, report: Callable[[int, int], None]
 ) -> list[WeaponNetwork]:
     curves = fit_together([lesson.fitting for lesson in lessons.values()], threads, report)
     networks = []
     for (choice, lesson), curve in zip(lessons.items(), curves, strict=True):
         network, error, constant_error = lesson.finish()
-        taught = WeaponNetwork(
+        trained = WeaponNetwork(
             weapon=choice.weapon,
             secondary=choice.secondary,
             samples=lesson.samples,
@@ -119,5 +119,5 @@ def _teach(
             hidden=[shortened(unit) for unit in network.hidden],
             output=shortened(network.output),
         )
-        networks.append(taught)
+        networks.append(trained)
     return networks
