@@ -19,6 +19,7 @@ _SUBTASKS = (":ordered-subtasks", ":ordered-tasks", ":subtasks", ":tasks")
 NETWORK_KEYS = (":parameters", *_SUBTASKS, ":ordering", ":order", ":constraints")
 
 _CONNECTIVES = ("and", "or", "not", "imply", "forall", "exists")
+_COST = ("increase", ("total-cost",))
 _NO_NUMBERS = "Of numeric functions, only (increase (total-cost) NUMBER) is supported"
 
 
@@ -100,11 +101,16 @@ class Item(Formulas):
             self.check(item, "predicate", self._declared.predicates)
         return item
 
+    def _all_changes(self, item: Any, conditions: tuple[Any, ...]) -> Iterator[Change]:
+        if conditions and head_of(item) and item[:2] == _COST:
+            raise self.error("a cost cannot stand within when or forall", item, "Give each case an action")
+        return super()._all_changes(item, conditions)
+
     def changes(self, item: Any, adds: bool) -> Iterator[Change]:
         if head_of(item) not in UPDATES or item[0] in self._declared.predicates:
             self.check(item, "predicate", self._declared.predicates)
             yield (), adds, item
-        elif item[:2] == ("increase", ("total-cost",)) and len(item) == 3 and type(item[2]) in (int, float):
+        elif adds and item[:2] == _COST and len(item) == 3 and type(item[2]) in (int, float):
             self.cost = (self.cost or 0) + item[2]
         else:
             raise self.error(f"cannot compute {brief(item)}", item, _NO_NUMBERS)
@@ -128,9 +134,8 @@ class Item(Formulas):
             return ()
         for argument, kind in zip(item[1:], wanted, strict=True):
             if not self._may_be(argument, kind):
-                report = (
-                    self._found.error if what == "task" and argument in self._objects else self._found.warn
-                )
+                is_certain = what == "task" and argument in self._objects
+                report = self._found.error if is_certain else self._found.warn
                 report(place, f"{name!r} needs something of type {kind} where it is given {brief(argument)}")
         return wanted
 

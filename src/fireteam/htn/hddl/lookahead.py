@@ -50,12 +50,12 @@ class Lookahead:
             for task in (task for way in ways for task in _subtasks(way)):
                 self._callers[task[0]][name] = None
         self._changes: dict[str, Changes] = {name: {} for name in tasks}  # that a task may make
-        self._settle(self._update_changes)
+        self._update_all(self._update_changes)
         self._all_changes = _merged(self._changes.values())
         self._needs: dict[str, Needs] = {}  # at a task's start, however it is done
-        self._settle(self._update_needs)
+        self._update_all(self._update_needs)
 
-    def _settle(self, update: Callable[[str], bool]) -> None:
+    def _update_all(self, update: Callable[[str], bool]) -> None:
         """Update each task, and again whenever one of its subtasks has changed."""
         waiting, listed = deque(reversed(self._tasks)), set(self._tasks)
         while waiting:
@@ -96,7 +96,7 @@ class Lookahead:
     def _ahead(self, way: Operator | Method, masks: dict[Term, Mask]) -> Needs:
         """What the subtasks need, of the things that must already be so when the first one starts."""
         found: Needs = {}
-        earlier = self._all_changes if self._interleaved and not _is_total(way) else {}
+        earlier = self._all_changes if self._interleaved and not is_total(way) else {}
         for task in _subtasks(way):
             given = dict(zip(self._arguments[task[0]], task[1:], strict=True))
             for literal, place in _renamed(self._needs.get(task[0], {}), given):
@@ -173,7 +173,7 @@ def _subtasks(way: Operator | Method) -> tuple[Atom, ...]:
     return () if isinstance(way, Operator) else way.branches[0].subtasks.tasks
 
 
-def _is_total(way: Operator | Method) -> bool:
+def is_total(way: Operator | Method) -> bool:
     return isinstance(way, Operator) or way.branches[0].subtasks.layout == in_sequence(len(_subtasks(way)))
 
 

@@ -5,18 +5,18 @@ from typing import Any
 
 from fireteam.common.errors import InputError, Place, unknown
 from fireteam.common.findings import Problems
-from fireteam.htn.hddl.declarations import Declarations
+from fireteam.htn.hddl.declarations import TYPE, Declarations
 from fireteam.htn.hddl.items import NETWORK_KEYS, Item
 from fireteam.htn.syntax.dialects import HDDL
 from fireteam.htn.syntax.expressions import is_variable
 from fireteam.htn.syntax.model import Branch, Definitions, Method, Operator
-from fireteam.htn.syntax.pddl import OBJECT, keyed, name_of, typed_list
-from fireteam.htn.syntax.pddl_items import PddlItem
+from fireteam.htn.syntax.pddl import OBJECT, equality, keyed, name_of, typed_list
 from fireteam.htn.syntax.reader import Form, find_definitions, head_of, place_of
 from fireteam.htn.terms import brief
 
 _SECTIONS = (":requirements", ":types", ":constants", ":predicates", ":functions")
 _SECTIONS_AND_ITEMS = (*_SECTIONS, ":task", ":method", ":action")
+_ACTION_KEYS = (":parameters", ":precondition", ":effect")
 
 
 def parse_hddl(form: Form, forms: Form) -> tuple[Definitions, Declarations]:
@@ -82,12 +82,15 @@ class _Parser:
                 if not head_of(form):
                     cause, cure = f"expected a predicate, found {brief(form)}", "Write (NAME ?v - TYPE ...)"
                     raise InputError(cause, place_of(form, section.place), cure)
-                declared.predicates[self._claim("predicate", form[0], form.place)] = self._types(
-                    form, form[1:]
-                )
+                name = self._claim("predicate", form[0], form.place)
+                if name.startswith(TYPE):
+                    raise InputError(
+                        f"a predicate's name cannot begin with {TYPE!r}", form.place, "Rename it"
+                    )
+                declared.predicates[name] = self._types(form, form[1:])
         for form in sections[":task"] + sections[":action"]:
             name = self._claim("task", name_of(form), form.place)
-            keys = (":parameters", ":precondition", ":effect") if form[0] == ":action" else (":parameters",)
+            keys = _ACTION_KEYS if form[0] == ":action" else (":parameters",)
             declared.tasks[name] = self._types(form, keyed(form, 2, keys).get(":parameters", ()))
             self.definitions.tasks[name] = []
 
@@ -109,11 +112,11 @@ class _Parser:
                 ways.append(method)
         for name in (name for name, ways in tasks.items() if not ways):
             self._found.warn(self._places["task", name], f"the task {name!r} has no method", "Write one")
-        self.definitions.axioms["=", 2] = [PddlItem(HDDL, self.definitions.place, ()).equality()]
+        self.definitions.axioms["=", 2] = [equality(self.definitions.place)]
         self.definitions.findings = self._found.in_order()
 
     def _action(self, form: Form) -> Operator:
-        given, item = keyed(form, 2, (":parameters", ":precondition", ":effect")), self._item(form)
+        given, item = keyed(form, 2, _ACTION_KEYS), self._item(form)
         head = item.term((form[1], *item.declare(given.get(":parameters", ()))))
         precondition = item.precondition(given.get(":precondition", ()))
         deletes, adds = item.effect(given.get(":effect", ()))

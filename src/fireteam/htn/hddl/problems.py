@@ -10,7 +10,7 @@ from fireteam.common.findings import Problems
 from fireteam.htn.compile.program import Program
 from fireteam.htn.hddl.declarations import TYPE, Declarations, Kind
 from fireteam.htn.hddl.items import NETWORK_KEYS, Item, conjuncts
-from fireteam.htn.hddl.lookahead import Lookahead
+from fireteam.htn.hddl.lookahead import Lookahead, is_total
 from fireteam.htn.limits import MAX_TYPED
 from fireteam.htn.syntax.dialects import HDDL
 from fireteam.htn.syntax.model import Branch, Group, Method, Operator, Slot, TaskList, in_sequence
@@ -35,7 +35,7 @@ class HddlProblems:
         self._plain, self.declared = plain, declared
         self._kinds = frozenset(map(declared.kind, declared.parents))
         ways = [way for ways in plain.definitions.tasks.values() for way in ways]
-        self._interleaves = any(isinstance(way, Method) and _interleaves(way) for way in ways)
+        self._interleaves = not all(map(is_total, ways))
         self._prepared = functools.lru_cache(8)(self._prepare)
 
     def fit(self, facts: Iterable[Any], tasks: Iterable[Any], found: Problems) -> Fitted:
@@ -88,12 +88,10 @@ class HddlProblems:
         ]
         goals: list[Method] = []
         for start in range(0, len(wanted), _GOALS_AT_ONCE):
-            name, condition = (
-                f":goal-{len(goals) + 1}",
-                item.precondition(*wanted[start : start + _GOALS_AT_ONCE]),
-            )
+            name = f":goal-{len(goals) + 1}" if goals else ":goal"
+            condition = item.precondition(*wanted[start : start + _GOALS_AT_ONCE])
             branch = Branch("goal", condition, TaskList((), (), in_sequence(0)), hidden=True)
-            goals.append(Method((name if goals else ":goal",), (branch,), condition.place))
+            goals.append(Method((name,), (branch,), condition.place))
         tasks = [task for task in tasks if head_of(task) != ":goal"]
         given: dict[str, Any] = {":ordered-subtasks": ("and", *tasks)}
         if any(head_of(task) == ":htn" for task in tasks):
@@ -110,7 +108,7 @@ class HddlProblems:
 
     def attempts(self, problem: Fitted) -> list[tuple[Program, TaskList]]:
         """What to search: first one task after another, and then, if that differs, tasks interleaved."""
-        partial = self._interleaves or _interleaves(problem.root)
+        partial = self._interleaves or not is_total(problem.root)
         return [self._attempt(problem, interleaved) for interleaved in (False, True)[: 1 + partial]]
 
     def _attempt(self, problem: Fitted, interleaved: bool) -> tuple[Program, TaskList]:
@@ -134,11 +132,6 @@ class HddlProblems:
         lookahead = Lookahead(tasks, self.declared, kinds, interleaved)
         ways = [way for ways in tasks.values() for way in ways]
         return lookahead, _extended(self._plain, {name: [] for name in tasks}, lookahead, ways)
-
-
-def _interleaves(method: Method) -> bool:
-    subtasks = method.branches[0].subtasks
-    return subtasks.layout != in_sequence(len(subtasks.tasks))
 
 
 def _extended(

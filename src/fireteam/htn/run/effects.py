@@ -26,8 +26,8 @@ class Trail:
         """Gives the protected atom that forbids these effects, if any. The caller must then undo them."""
         state, facts, changes, protected = self._run.state, self._run.facts, self.changes, self._protected
         late = self._dialect.protects_late
-        if late and protected and (doomed := self._doomed(deletes, adds)):
-            return doomed
+        if late and protected and (refused := self._refused_at_once(deletes, adds)):
+            return refused
         if self._dialect.effects_backwards:
             deletes, adds = deletes[::-1], adds[::-1]
         at_risk, wanted = [], []
@@ -62,7 +62,7 @@ class Trail:
             changes.append((PROTECTED, fact, 0))
         return None
 
-    def _doomed(self, deletes: Sequence[Atom], adds: Sequence[Atom]) -> Atom | None:
+    def _refused_at_once(self, deletes: Sequence[Atom], adds: Sequence[Atom]) -> Atom | None:
         """A short cut for the usual refusal. It reorders the facts as doing and undoing would."""
         if len(deletes) != 1 or not self._protected.get(fact := deletes[0]):
             return None

@@ -8,11 +8,12 @@ from fireteam.htn.syntax.dialects import Dialect, is_short_operator, respell_jsh
 from fireteam.htn.syntax.expressions import Expressions, is_variable
 from fireteam.htn.syntax.includes import with_includes
 from fireteam.htn.syntax.model import Axiom, Branch, Call, Definitions, Goal, Method, Operator
-from fireteam.htn.syntax.pddl import find_defines
+from fireteam.htn.syntax.pddl import equality, find_defines
 from fireteam.htn.syntax.pddl_items import PDDL_ITEMS, PddlItem
 from fireteam.htn.syntax.reader import ITEMS, Form, find_definitions, head_of, place_of, unquoted
 from fireteam.htn.terms import Atom, Text, brief
 
+_KNOWN_ITEMS = dict.fromkeys((*ITEMS, *PDDL_ITEMS, ":include"))
 _OP_KEYS = (":precond", ":delete", ":add", ":cost")
 
 
@@ -36,11 +37,11 @@ def parse_definitions(forms: Form, dialect: Dialect) -> Definitions:
     functions = (each for item in items if head_of(item) == ":functions" for each in item[1:])
     definitions.fluents.update(filter(None, map(head_of, functions)))
     if any(head_of(item) in PDDL_ITEMS for item in items):
-        definitions.axioms["=", 2] = [PddlItem(dialect, form.place, ()).equality()]
+        definitions.axioms["=", 2] = [equality(form.place)]
     for item in items:
         place, kind = place_of(item, form.place), head_of(item)
-        if kind not in (known := dict.fromkeys((*ITEMS, *PDDL_ITEMS, ":include"))):
-            raise unknown("domain item", kind or brief(item), known, place)
+        if kind not in _KNOWN_ITEMS:
+            raise unknown("domain item", kind or brief(item), _KNOWN_ITEMS, place)
         for inner in item:
             if head_of(inner) in ITEMS:
                 raise InputError(f"this {kind} holds the next {inner[0]}", place, "Add the missing ')'")

@@ -5,7 +5,7 @@ from typing import Any
 
 from fireteam.common.errors import InputError, Place, unknown
 from fireteam.htn.syntax.expressions import Expressions, is_variable
-from fireteam.htn.syntax.model import Effect, Goal
+from fireteam.htn.syntax.model import Axiom, Effect, Goal
 from fireteam.htn.syntax.reader import Form, head_of, make_form, place_of
 from fireteam.htn.terms import Var, brief
 
@@ -76,6 +76,11 @@ def keyed(form: Form, start: int, keys: Sequence[str]) -> dict[str, Any]:
             raise InputError(f"the key {key} must come once, with a value", form.place)
         given[key] = form[position + 1]
     return given
+
+
+def equality(place: Place) -> Axiom:
+    same = Var("?x")
+    return Axiom(("=", same, same), (Goal("list", place),), place)
 
 
 def _renamed(item: Any, variables: Mapping[str, Var], place: Place) -> Any:

@@ -51,9 +51,6 @@ class PddlItem(Formulas):
                 for name, kind in typed_list(form[1:], form.place):
                     yield self._axiom((kind, name), ())
 
-    def equality(self) -> Axiom:
-        return self._axiom(("=", "?x", "?x"), ())
-
     def _axiom(self, head: Any, body: Any) -> Axiom:
         return Axiom(self.atom(head, "a head"), (self.body(body),), self._place)
 
