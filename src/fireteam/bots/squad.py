@@ -67,7 +67,7 @@ class Squad:
             mind.team_records, mind.number = self.records, number
             try:
                 bot = Bot() if seat.name in guests else _checked(team.create_bot(number, role), type(team))
-                _enlist(bot, number, role, mind)
+                _attach(bot, number, role, mind)
             except (Exception, SystemExit) as error:
                 raise blame(f"{seat.name} could not be created", error) from error
             self.bots.append(bot)
@@ -174,7 +174,7 @@ def _checked(bot: object, team: type[Team]) -> Bot:
     return bot
 
 
-def _enlist(bot: Bot, number: int, role: str, mind: Mind) -> None:
+def _attach(bot: Bot, number: int, role: str, mind: Mind) -> None:
     seat = mind.seat
     bot._set(
         id=seat.id, number=number, name=seat.name, side=seat.side, skill=seat.skill, role=role or bot.role

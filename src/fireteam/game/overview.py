@@ -1,12 +1,15 @@
 """What a spectator sees: the whole truth, as far as the world knows it. Teams never get this."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from fireteam.game.events import FlagChange
-from fireteam.game.percept import Flag, LooseItem, Point, Self
+from fireteam.game.percept import Flag, LooseItem, Player, Point, Self
 from fireteam.geometry.vec import Vec
+from fireteam.physics.movement import Motion
 
 
 class Happening(Struct, frozen=True, gc=False):
@@ -98,3 +101,10 @@ class Overview(Struct, frozen=True, gc=False):
     player_scores: Sequence[int] = ()  # by player; empty while the mode has given none
     lifts: Sequence[float] = ()  # the height of each above its rest, in the level's order; empty if unknown
     pitches: Mapping[int, float] = {}  # by player, of those who do not look level
+
+
+def seen_from_outside(player: Player, on_ground: bool, weapons: tuple[str, ...] = ()) -> Self:
+    """For an overview that does not know the player's vitals."""
+    vitals: dict[str, Any] = dict(health=0, armor=0, adrenaline=0, ammo={}, combo=None, powerup_seconds=0.0)
+    known = asdict(player) | {"on_ground": on_ground, "weapons": weapons}
+    return Self(**known, **vitals, motion=Motion.IDLE, links_done=0)

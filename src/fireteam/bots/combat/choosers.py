@@ -60,20 +60,18 @@ class _RandomPicker(Picker):
         me = self._me = gunner.now.me
         is_due = gunner.now.time - self._drawn_at >= _REDRAW and gunner.target is None
         if is_due or not is_loaded(gunner.rules, me, self._choice) or self._is_melee(self._choice.weapon):
-            self._choice, self._drawn_at = (
-                self._dice.choice(self._lots(me) or [Choice(me.weapon)]),
-                gunner.now.time,
-            )
+            self._choice = self._dice.choice(self._candidates(me) or [Choice(me.weapon)])
+            self._drawn_at = gunner.now.time
         return self._choice
 
     def scores(self) -> dict[Choice, float]:
-        lots = self._lots(self._me) if self._me else []
-        return {choice: 1 / len(lots) for choice in lots}
+        candidates = self._candidates(self._me) if self._me else []
+        return {choice: 1 / len(candidates) for choice in candidates}
 
     def _is_melee(self, weapon: str) -> bool:
         return self._gunner.rules.weapons[weapon].modes[0].kind == "melee"
 
-    def _lots(self, me: Self) -> list[Choice]:
+    def _candidates(self, me: Self) -> list[Choice]:
         """A melee weapon is a last resort, as it is for the other choosers."""
         loaded = [Choice(name) for name in loaded_weapons(self._gunner.rules, me)]
         return [choice for choice in loaded if not self._is_melee(choice.weapon)] or loaded
@@ -100,10 +98,10 @@ def model_for(rules: Rules, models: Mapping[Path, Model]) -> Model:
     """The first whose weapons the game has."""
     complaints = []
     for path, model in models.items():
-        strange = [choice_name(each.choice) for each in model.networks if not has_mode(rules, each.choice)]
-        if not strange:
+        missing = [choice_name(each.choice) for each in model.networks if not has_mode(rules, each.choice)]
+        if not missing:
             return model
-        cause, cure = f"{rules.name} has no {', '.join(strange)}", "Mend that in the samples, and train again"
+        cause, cure = f"{rules.name} has no {', '.join(missing)}", "Mend that in the samples, and train again"
         if model.game != rules.name:
             cause = f"the model is for {model.game or 'another game'}, and {cause}"
             cure = "Train one on samples from this world"

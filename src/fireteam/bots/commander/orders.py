@@ -85,17 +85,17 @@ def search_and_destroy(bot: Bot, team: TeamState, leader: str) -> Iterator[None]
     """Hunt enemies as a group with all who name this leader. While it is dead, each hunts alone."""
     if leader not in team.bots:
         raise CannotObey(f"the leader {leader} is no bot of the team")
-    chief, second = team.bots[leader], bot.rules.movement.run_speed
+    head, second = team.bots[leader], bot.rules.movement.run_speed
     try:
         while True:
             if (enemy := bot.target) and enemy.visible:
                 bot.strafe(enemy, _FIGHTING_DISTANCE * second)
-            elif chief is bot or chief not in team.living:
+            elif head is bot or head not in team.living:
                 _lead(bot, team)
-            elif bot.distance_to(chief.position) > _TOGETHER * second:
-                bot.go_to(chief.position)
+            elif bot.distance_to(head.position) > _TOGETHER * second:
+                bot.go_to(head.position)
             else:
-                bot.go_to(chief.destination or chief.position)
+                bot.go_to(head.destination or head.position)
             yield
     finally:
         team.explorer.leave(bot)

@@ -23,12 +23,8 @@ class TeamState:
 
     def __init__(self, bots: Sequence[Bot]) -> None:
         first = bots[0]
-        self.side, self.settings, self.rules, self.level = (
-            first.side,
-            first.settings,
-            first.rules,
-            first.level,
-        )
+        self.side, self.settings = first.side, first.settings
+        self.rules, self.level = first.rules, first.level
         self.random = random.Random(f"commander {self.settings.seed} {self.side}")
         self.bots = {bot.name: bot for bot in bots}  # by name
         self.living: list[Bot] = []

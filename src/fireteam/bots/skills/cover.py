@@ -17,7 +17,7 @@ from fireteam.levels.routes import Routes
 
 _WATCHERS = 48  # places from which the enemy is taken to look
 _OPEN = 0.8  # share of the nodes that are less exposed than the one that counts as open ground
-_PERIL = 1.5  # seconds of running from a death, at which it no longer counts
+_DEATH_RANGE = 1.5  # seconds of running from a death, at which it no longer counts
 _FADE = 60.0  # seconds in which its weight falls by a factor of e
 _REMEMBERED = 30  # deaths
 
@@ -73,13 +73,13 @@ class Pathfinder:
         self._choice, bot = (caution, dread), self._bot
         routes, graph = bot._mind.tables.routes, bot.level.graph
         if caution or dread:
-            risk = caution * exposure(bot.level, bot.side) + dread * self._peril()
+            risk = caution * exposure(bot.level, bot.side) + dread * self._near_deaths()
             routes = Routes(graph, routes.costs * (1.0 + (risk[graph.starts] + risk[graph.ends]) / 2))
         bot._mind.navigator.use_routes(routes)
 
-    def _peril(self) -> NDArray[np.float64]:
+    def _near_deaths(self) -> NDArray[np.float64]:
         bot = self._bot
-        points, reach = bot.level.graph.points, _PERIL * bot.rules.movement.run_speed
+        points, reach = bot.level.graph.points, _DEATH_RANGE * bot.rules.movement.run_speed
         peril = np.zeros(len(points))
         for time, place in self._deaths:
             nearness = np.maximum(0.0, 1.0 - np.linalg.norm(points - place, axis=1) / reach)

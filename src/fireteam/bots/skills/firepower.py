@@ -8,7 +8,7 @@ from fireteam.bots.combat.weapons import Choice, damage_rate
 _RANGES = (0.6, 1.0, 1.6, 2.4, 3.5)  # seconds of running at which most fights are fought
 _FIGHT = 5.0  # seconds of firing that count as enough ammunition
 _WASTE = 0.2  # share of its harm at a second's run, below which a weapon is not worth its ammunition
-_LOYALTY = 1.25  # how much better another weapon must be, since changing takes time
+_SWITCH_FACTOR = 1.25  # how much better another weapon must be, since changing takes time
 
 
 class Firepower:
@@ -47,7 +47,7 @@ class Firepower:
                     rate = damage_rate(rules, mode, distance)
                     if rate > _WASTE * damage_rate(rules, mode, rules.movement.run_speed):
                         rated.append(
-                            (rate * (_LOYALTY if name == me.weapon else 1.0), Choice(name, number == 1))
+                            (rate * (_SWITCH_FACTOR if name == me.weapon else 1.0), Choice(name, number == 1))
                         )
         return max(rated)[1] if rated else None
 

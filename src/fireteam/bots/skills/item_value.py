@@ -13,10 +13,10 @@ _MOST = 4.0  # worth of any one item
 _POWERUP = 0.5  # worth of a power-up, for each unit of the game's desirability
 _SPARE = 0.08  # worth of a second weapon, as a share of its firepower against the best
 _ADRENALINE = 1.5  # worth of a full bar, which outlasts a life
-_RESOLVE = 1.3  # factor on the worth of the item already chosen
+_CHOSEN_FACTOR = 1.3  # factor on the worth of the item already chosen
 _LOOK_AHEAD = 9.0  # seconds of running
-_FUSS = 0.1  # seconds that an item costs even if it lies on the way
-_DEAREST = 60.0  # the highest price that is considered
+_LEAST_COST = 0.1  # seconds that an item costs even if it lies on the way
+_MAX_PRICE = 60.0  # the highest price that is considered
 _RETHINK = 1.0  # seconds
 
 
@@ -84,13 +84,13 @@ class ItemValues:
         end = None if goal is None else level.anchor(goal).node
         direct = 0.0 if end is None else routes.distance(mind.navigator.node(), end)
         for distance, item in bot.items.useful.within(_LOOK_AHEAD * speed).with_distances():
-            if not (worth := worths.get(item.type, 0.0) * (_RESOLVE if item == errand else 1.0)):
+            if not (worth := worths.get(item.type, 0.0) * (_CHOSEN_FACTOR if item == errand else 1.0)):
                 continue
             seconds = max(distance / speed, bot.seconds_until(item))
             node = level.anchor(item.position).node if item.spot is None else level.spot_nodes[item.spot]
             onward = 0.0 if end is None else routes.distance(node, end)
-            price = (seconds + (onward - direct) / speed + _FUSS) / worth
-            if price <= _DEAREST and not self._is_spoken_for(item):
+            price = (seconds + (onward - direct) / speed + _LEAST_COST) / worth
+            if price <= _MAX_PRICE and not self._is_spoken_for(item):
                 yield _Offer(item, worth / (seconds + 1.0), price)
 
     def _is_spoken_for(self, item: Item) -> bool:

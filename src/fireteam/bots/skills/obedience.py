@@ -9,8 +9,8 @@ from fireteam.bots.skills.item_finder import ItemFinder
 from fireteam.geometry.vec import Vec
 
 # In seconds of running.
-_AT_HEEL = 0.6  # within which a follower stops
-_LEASH = 2.0  # from a leader or a post, beyond which nothing of the bot's own comes first
+_FOLLOW_GAP = 0.6  # within which a follower stops
+_MAX_STRAY = 2.0  # from a leader or a post, beyond which nothing of the bot's own comes first
 _DETOUR = 0.3  # that an ordinary item is worth on the way
 _PATIENCE = 4.0  # spent on one item, which bots that run together may keep each other from
 
@@ -29,9 +29,9 @@ class Obedience:
         if not bot.obeys_radio or bot.me.has_flag or (goal := self._goal()) is None:
             return False
         seconds = bot.distance_to(goal) / self._second
-        if bot.react() and (self._kind == "attack" or seconds < _LEASH):
+        if bot.react() and (self._kind == "attack" or seconds < _MAX_STRAY):
             return True
-        if self._kind == "follow" and seconds < _AT_HEEL:
+        if self._kind == "follow" and seconds < _FOLLOW_GAP:
             if not (bot.target and bot.strafe(bot.target)):
                 bot.stop()
             return True

@@ -89,16 +89,8 @@ def _number(value: int | None) -> int:
 
 def _look(player: Player, names: Names) -> _Row:
     side, weapon = names.sides.number(player.side), names.weapons.number(player.weapon)
-    return (
-        player.id,
-        side,
-        *player.position,
-        *player.velocity,
-        player.yaw,
-        weapon,
-        player.firing,
-        player.has_flag,
-    )
+    motion = *player.position, *player.velocity, player.yaw
+    return player.id, side, *motion, weapon, player.firing, player.has_flag
 
 
 def _write_self(record: SelfRecord, me: Self, names: Names) -> None:
@@ -126,15 +118,8 @@ def _is_in_range(event: events.Event, names: Names) -> bool:
 
 def _event_row(event: events.Event, names: Names) -> _Row:
     if type(event) is events.Damaged:
-        direction = event.direction
-        return (
-            records.DAMAGED,
-            NOTHING,
-            _number(event.attacker),
-            event.amount,
-            bool(direction),
-            *(direction or ZERO),
-        )
+        row = records.DAMAGED, NOTHING, _number(event.attacker), event.amount, bool(event.direction)
+        return row + tuple(event.direction or ZERO)
     if type(event) is events.Hit:
         row = records.HIT, event.victim, NOTHING, event.amount, False
     elif type(event) is events.PickedUp:
@@ -162,6 +147,8 @@ def write_orders(record: OrdersRecord, given: Sequence[orders.Order], names: Nam
 
 def _order_row(order: orders.Order, names: Names) -> _Row | None:
     """None for one that means nothing to a world."""
+    if (kind := _KINDS.get(type(order))) is None:
+        return None
     name, charge = NOTHING, 0.0
     second, target = getattr(order, "double", False), getattr(order, "target", None)
     if target is None:
@@ -184,12 +171,7 @@ def _order_row(order: orders.Order, names: Names) -> _Row | None:
     if name == NOTHING and type(order) in (orders.Switch, orders.StartCombo):
         return None
     id = max(-1, min(target, _LARGEST)) if isinstance(target, int) else NOTHING
-    kind = _KINDS.get(type(order))
-    return (
-        None
-        if kind is None
-        else (kind, name, second, charge, aim, id, *(target if isinstance(target, Vec) else ZERO))
-    )
+    return kind, name, second, charge, aim, id, *(target if isinstance(target, Vec) else ZERO)
 
 
 _KINDS: dict[type, int] = {

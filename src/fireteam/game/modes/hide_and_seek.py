@@ -81,14 +81,9 @@ class HideAndSeek(GameMode):
 
     def on_tick(self, seconds: float) -> None:
         time = self.round_time
-        phase = (
-            "hiding"
-            if time < self.hiding_ends
-            else "restricted"
-            if time < self.restriction_ends
-            else "seeking"
-        )
-        if phase != "hiding":
+        phase = "hiding"
+        if time >= self.hiding_ends:
+            phase = "restricted" if time < self.restriction_ends else "seeking"
             self.judge_runners(phase)
         if self.seeker.alive:
             self.look(seconds)

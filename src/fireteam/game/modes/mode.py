@@ -55,9 +55,7 @@ class GameMode:
     own_spawns: ClassVar[bool] = False  # each side spawns only at its own spawns
     lives: ClassVar[int | None] = None  # of each player in each round; None is endless
     equipment: ClassVar[tuple[str, ...] | None] = None  # item types, in place of the usual start weapons
-    pickups: ClassVar[tuple[str, ...] | None] = (
-        None  # the categories of a map's items that appear; None is all
-    )
+    pickups: ClassVar[tuple[str, ...] | None] = None  # the categories of items that appear; None is all
     plays_like: ClassVar[str] = ""  # such as "tag": the further mode whose tactics built-in teams should use
     objectives: ClassVar[Objectives] = None  # "flags" or "points" in the modes that are built on those
 

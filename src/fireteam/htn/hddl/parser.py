@@ -84,9 +84,8 @@ class _Parser:
                     raise InputError(cause, place_of(form, section.place), cure)
                 name = self._claim("predicate", form[0], form.place)
                 if name.startswith(TYPE):
-                    raise InputError(
-                        f"a predicate's name cannot begin with {TYPE!r}", form.place, "Rename it"
-                    )
+                    cause = f"a predicate's name cannot begin with {TYPE!r}"
+                    raise InputError(cause, form.place, "Rename it")
                 declared.predicates[name] = self._types(form, form[1:])
         for form in sections[":task"] + sections[":action"]:
             name = self._claim("task", name_of(form), form.place)

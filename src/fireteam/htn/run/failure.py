@@ -73,10 +73,10 @@ def _reasons(program: Program, run: Run, trail: Trail, way: Way, task: Atom) -> 
         yield Reason(item.place, "the head does not match")
     elif isinstance(item, Method):
         for number, branch in enumerate(item.branches, 1):
-            if reason := _first_false_goal(program, run, item, branch.precondition, task):
+            if reason := _false_goal(program, run, item, branch.precondition, task):
                 where = "" if branch.hidden else f"in branch {branch.name or number}, "
                 yield Reason(reason.place, where + reason.text)
-    elif reason := _first_false_goal(program, run, item, item.precondition, task):
+    elif reason := _false_goal(program, run, item, item.precondition, task):
         yield reason
     elif way.answers and (answer := next(way.answers(run, task), None)):
         length = len(trail.changes)
@@ -85,9 +85,7 @@ def _reasons(program: Program, run: Run, trail: Trail, way: Way, task: Atom) -> 
         trail.undo(length)
 
 
-def _first_false_goal(
-    program: Program, run: Run, item: Operator | Method, goal: Goal, task: Atom
-) -> Reason | None:
+def _false_goal(program: Program, run: Run, item: Operator | Method, goal: Goal, task: Atom) -> Reason | None:
     """The first goal that no answer of the goals before it gets past."""
     goals, modes = _in_sequence(goal), modes_of(task)
     reason = None

@@ -87,17 +87,8 @@ class Fork:
 
 class Branch:
     __slots__ = (
-        "_activities",
-        "_everyone",
-        "_fork",
-        "_rivals",
-        "_wanted",
-        "agent",
-        "blocked",
-        "current",
-        "path",
-        "running",
-        "used",
+        *("_activities", "_everyone", "_fork", "_rivals", "_wanted"),
+        *("agent", "blocked", "current", "path", "running", "used"),
     )
 
     def __init__(self, agent: Agent, everyone: list["Branch"], fork: Fork | None = None) -> None:

@@ -27,9 +27,8 @@ class Candidate:
 
     def renew(self) -> None:
         self.tries = self.option.source.retries  # that are left; -1 is no limit
-        self.rests_through = (
-            -1 if self.tries > 0 or self.tries == -1 else _SPENT
-        )  # the last tick that it sits out
+        # The last tick that it sits out.
+        self.rests_through = -1 if self.tries > 0 or self.tries == -1 else _SPENT
 
     def gave_way(self, status: Status | None, agent: Agent) -> None:
         """Note that it failed, did nothing, or (None) is sitting out."""

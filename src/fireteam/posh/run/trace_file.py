@@ -59,15 +59,8 @@ class TraceFile:
         if self._size > MAX_BYTES:
             return
         steps = [_step(event, self._places[self._plan]) for event in decision.events]
-        line = _line(
-            {
-                "tick": self._tick,
-                "plan": self._plan,
-                "time": decision.time,
-                "end": decision.end,
-                "steps": steps,
-            }
-        )
+        when = {"tick": self._tick, "plan": self._plan, "time": decision.time}
+        line = _line(when | {"end": decision.end, "steps": steps})
         self._size += len(line)
         if self._size > MAX_BYTES:
             _log.warning("%s: the trace ends here, at the limit of %s bytes", self._place, f"{MAX_BYTES:,}")

@@ -12,8 +12,8 @@ from fireteam.game.joinable_world import Collision, Handling, JoinableWorld, Lif
 from fireteam.game.orders import Jump, Order, Respawn
 from fireteam.game.percept import Percept, Self, Sound
 from fireteam.game.scoreboard import Tally
-from fireteam.game.settings import MAX_TEAM_SIZE, SIDES, Settings
-from fireteam.game.sides import FURTHER_SIDES
+from fireteam.game.settings import MAX_TEAM_SIZE, Settings
+from fireteam.game.sides import FURTHER_SIDES, SIDES
 from fireteam.game.world import Seat, make_roster
 from fireteam.geometry.vec import Vec
 from fireteam.physics.devices import lift_height

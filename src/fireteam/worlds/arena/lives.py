@@ -167,22 +167,17 @@ class Lives:
 
     def _free_beside(self, spawns: Sequence[Spawn]) -> Iterator[Spawn]:
         """Places that nobody stands on and that can be walked to from a spawn, the nearest first."""
-        state = self.state
+        state, terrain = self.state, self.state.terrain
         living = [actor.position for actor in state.actors if actor.body.present]
         apart = max(_OCCUPIED_WITHIN, 2 * state.rules.movement.radius) + 1.0
         for (x, y), spawn in itertools.product(_BESIDE, spawns):
             rise = apart * math.hypot(x, y)  # of the steepest ramp
             for lift in (state.rules.movement.step_height, 1.0, rise):
-                floor = state.terrain.floor_below(
-                    spawn.position + Vec(x * apart, y * apart, lift), lift + rise
-                )
-                is_free = floor and all(floor.distance(position) >= apart - 1.0 for position in living)
-                if (
-                    floor
-                    and is_free
-                    and state.terrain.can_walk(spawn.position, floor)
-                    and state.terrain.has_footing(floor)
-                ):
+                above = spawn.position + Vec(x * apart, y * apart, lift)
+                floor = terrain.floor_below(above, lift + rise)
+                if not floor or any(floor.distance(position) < apart - 1.0 for position in living):
+                    continue
+                if terrain.can_walk(spawn.position, floor) and terrain.has_footing(floor):
                     yield Spawn(floor, spawn.yaw, spawn.side)
 
     def _choose_spawn(self, side: str, spawns: Sequence[Spawn]) -> Spawn | None:
@@ -190,13 +185,13 @@ class Lives:
         state = self.state
         living = [actor.position for actor in state.actors if actor.body.present]
         is_duel = sum(not actor.vacant for actor in state.actors) == 2
-        best, best_score = None, -float("inf")
+        best, best_score = None, -math.inf
         for spawn in spawns:
             score = _JUST_USED if spawn is self._last_used.get(side) else _LUCK * state.random.random()
             for position in living:
                 distance = position.distance(spawn.position)
                 if distance < _OCCUPIED_WITHIN:
-                    score = -float("inf")
+                    score = -math.inf
                 elif distance < _WATCHED_WITHIN and state.terrain.can_see(spawn.position, position):
                     score += _WATCHED + distance
                 elif is_duel:

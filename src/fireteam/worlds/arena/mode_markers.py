@@ -25,11 +25,8 @@ class ModeMarkers:
         self._targets = [each for each in markers if each.kind == "target" and each.is_present]
         arena.target_count = len(self._targets)
         for record, target in zip(arena.targets, self._targets, strict=False):
-            record.position[:], record.radius, record.half_height = (
-                target.position,
-                target.radius,
-                target.height,
-            )
+            record.position[:] = target.position
+            record.radius, record.half_height = target.radius, target.height
 
     def strike(self, attacker: Actor, index: int, cause: int, damage: int) -> None:
         target, calls = self._targets[index], self._calls

@@ -4,14 +4,13 @@ import math
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from fireteam.game import overview
 from fireteam.game.events import Event
-from fireteam.game.overview import Happening, Overview
+from fireteam.game.overview import Happening, Overview, seen_from_outside
 from fireteam.game.percept import Percept, Player, Self
 from fireteam.geometry.vec import Vec
-from fireteam.physics.movement import Motion
 from fireteam.worlds.arena.state import Actor, ArenaState
 
 _STEEP = math.radians(40)  # of pitch, beyond which the screen can show what lies behind
@@ -72,8 +71,7 @@ class PersonSenses:
         )
 
     def _outside_of(self, player: Player) -> Self:
-        on_ground = self._state.actors[player.id].body.on_ground
-        return Self(*astuple(player), 0, 0, 0, on_ground, (), {}, None, 0.0, Motion.IDLE, 0)  # type: ignore[call-arg]
+        return seen_from_outside(player, self._state.actors[player.id].body.on_ground)
 
     def _sees(self, place: Vec) -> bool:
         actor, rules = self._actor, self._state.rules

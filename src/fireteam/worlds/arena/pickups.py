@@ -164,10 +164,8 @@ class Pickups:
         state, life, gained = self.state, actor.life, False
         doubled = state.rules.items[state.detail.dual_wield].ammo if life.dual else {}
         for kind, rounds in ammo.items():
-            slot, most = (
-                state.ammo_names.index(kind),
-                state.rules.max_ammo[kind] * (2 if kind in doubled else 1),
-            )
+            slot = state.ammo_names.index(kind)
+            most = state.rules.max_ammo[kind] * (2 if kind in doubled else 1)
             gained |= life.ammo[slot] < most
             life.ammo[slot] = min(most, life.ammo[slot] + rounds)
         return gained

@@ -72,10 +72,6 @@ class Actor:
         return self.body.present
 
     @property
-    def has_flag(self) -> bool:
-        return self.life.has_flag
-
-    @property
     def position(self) -> Vec:
         return Vec(*self.body.position[:])
 
@@ -142,10 +138,8 @@ class ArenaState:
         arena.item_view_cosine = detail.item_view_cosine
         arena.dual_weapon, arena.dual_refire = self.weapon_names.index(detail.dual_wield), detail.dual_refire
         arena.recharging_ammo = self.ammo_names.index(detail.recharging_ammo)
-        arena.recharge_rate, arena.recharge_limit = (
-            detail.recharge_rate,
-            rules.max_ammo[detail.recharging_ammo],
-        )
+        arena.recharge_rate = detail.recharge_rate
+        arena.recharge_limit = rules.max_ammo[detail.recharging_ammo]
         for number, (name, weapon) in enumerate(rules.weapons.items()):
             for which, (mode, more) in enumerate(zip(weapon.modes, detail.modes[name], strict=True)):
                 slot = arena.fire_modes[2 * number + which]

@@ -13,7 +13,7 @@ from fireteam.worlds.arena.state import Actor, ArenaState
 
 _DEVICE_REACH = 150.0  # units within which a point stands for the pad or the teleporter just touched
 _FEEL = 4.0  # units ahead at which a wall counts as hit
-_MOST_KNOCKS = 16  # kept until they are taken
+_MOST_COLLISIONS = 16  # kept until they are taken
 _UP = Vec(0.0, 0.0, 1.0)
 
 
@@ -33,7 +33,7 @@ class Runner:
     def __init__(self, state: ArenaState, actor: Actor) -> None:
         self._state, self._actor = state, actor
         self.handling = Handling()
-        self.collisions: deque[Collision] = deque(maxlen=_MOST_KNOCKS)
+        self.collisions: deque[Collision] = deque(maxlen=_MOST_COLLISIONS)
         self._points: list[Vec] = []
         self._device = self._before = actor.position
         self._was_on_ground = True

@@ -72,12 +72,8 @@ class ArenaWorld(World):
         for seat in spare_seats:
             state.actors[seat.id].vacant = state.actors[seat.id].waits = True
         self._host = host = ModeHost(state, level, mode)
-        self._pickups, self._mode, self._lives, self._declared = (
-            host.pickups,
-            host.mode,
-            host.lives,
-            host.declared,
-        )
+        self._pickups, self._lives = host.pickups, host.lives
+        self._mode, self._declared = host.mode, host.declared
         self._first_published = self._declared.publications.by_player
         self._tells_of_damage, self._awaits_end = host.calls.has("on_damage"), host.calls.has("on_end")
         self.warnings = misspelt_hooks(mode, HOOKS)

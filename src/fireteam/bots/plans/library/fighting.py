@@ -8,8 +8,8 @@ from fireteam.bots.plans.library.arguments import FAILED, RUNNING, once_if, runn
 from fireteam.bots.plans.plan_bot import PlanBot
 from fireteam.posh.primitives import Result, action, sense
 
-_LOYALTY = 1.6  # how many times nearer another enemy must be to become the target: aim takes time to settle
-_POUNCE = (0.6, 1.25)  # shares of a dodge's length at which a pickup is worth dodging onto
+_SWITCH_FACTOR = 1.6  # times nearer that another enemy must be to become the target: aim takes time to settle
+_DODGE_ONTO = (0.6, 1.25)  # shares of a dodge's length at which a pickup is worth dodging onto
 
 
 @action(channel="hands")
@@ -26,7 +26,8 @@ def shoot(bot: PlanBot, target: Literal["nearest", "carrier"] = "nearest") -> Re
             and type(present) is Contact
             and present.visible
         ):
-            enemy = enemy if distance * _LOYALTY < math.dist(bot.me.position, present.position) else present
+            is_nearer = distance * _SWITCH_FACTOR < math.dist(bot.me.position, present.position)
+            enemy = enemy if is_nearer else present
     if enemy is None:
         return FAILED
     bot.shoot(enemy)
@@ -74,7 +75,7 @@ def see_projectile(bot: PlanBot) -> bool:
 def pickup_in_reach(bot: PlanBot) -> bool:
     """Whether the item or flag that the bot is running for is about one dodge away."""
     goal, reach = bot._mind.navigator.target, bot.rules.movement.dodge_distance
-    if goal is None or not _POUNCE[0] * reach < math.dist(bot.me.position, goal) < _POUNCE[1] * reach:
+    if goal is None or not _DODGE_ONTO[0] * reach < math.dist(bot.me.position, goal) < _DODGE_ONTO[1] * reach:
         return False
     return bool(bot._mind.items.errand) or goal in (
         bot._mind.flag_of["our"].position,

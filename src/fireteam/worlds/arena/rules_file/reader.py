@@ -22,15 +22,8 @@ from fireteam.worlds.arena.rules_file.schema import VERSION, ItemChanges, RulesF
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
 _CATEGORIES = typing.get_args(Category)
-_TAKEN = {
-    *_CATEGORIES,
-    "fall",
-    "hazard",
-    "telefrag",
-    "suicide",
-    "mode",
-    "unknown",
-}  # those are causes of death
+_CAUSES_OF_DEATH = ("fall", "hazard", "telefrag", "suicide", "mode", "unknown")
+_TAKEN = {*_CATEGORIES, *_CAUSES_OF_DEATH}
 _NEW_WEAPON = Weapon(modes=(NO_MODE[0],) * 2, raise_time=0.33, lower_time=0.33, ratings=((0.0, 0.7),))
 _NEW_ITEM = ItemType(category="weapon", radius=32.0, half_height=30.0, desirability=0.7)
 _CATEGORIES_OF_KEY = {
@@ -74,9 +67,8 @@ class _Reader:
                 f"start_health is {rules.start_health}, which is above the max_health of {rules.max_health}"
             )
             raise InputError(cause, self.place("start_health" if changes.start_health else "max_health"))
-        for key, name in self._names(
-            "max_ammo", self.max_ammo, "kinds of ammunition", MAX_AMMO_KINDS
-        ).items():
+        kinds = self._names("max_ammo", self.max_ammo, "kinds of ammunition", MAX_AMMO_KINDS)
+        for key, name in kinds.items():
             self.max_ammo[name] = changes.max_ammo[key]
         for key, name in self._names("weapons", self.weapons, "weapons", MAX_WEAPONS).items():
             self._change_weapon(key, name, changes.weapons[key])

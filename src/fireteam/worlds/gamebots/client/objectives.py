@@ -71,10 +71,10 @@ class Flags:
                 tallies[old.holder].flags_captured += 1
         elif state == "home":
             was_dropped = old.state == "dropped"
-            saviour = _nearest(self._game, self._referee, side, old.position) if was_dropped else None
-            self._tell(side, "returned", saviour, time)
-            if saviour is not None:
-                tallies[saviour].flags_returned += 1
+            returner = _nearest(self._game, self._referee, side, old.position) if was_dropped else None
+            self._tell(side, "returned", returner, time)
+            if returner is not None:
+                tallies[returner].flags_returned += 1
 
     def _was_captured(self, flag: Flag, time: float) -> bool:
         """The score may lag. A carried flag also goes home when its carrier dies in a pit."""

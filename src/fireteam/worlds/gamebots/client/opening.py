@@ -17,7 +17,7 @@ from fireteam.worlds.gamebots.client.control import Control
 from fireteam.worlds.gamebots.protocol.classes import GAME_TYPES, mode_of
 from fireteam.worlds.gamebots.protocol.values import clean_text
 
-_MAP_RETRY = 0.5  # real seconds between knocks on a server that is loading a map
+_MAP_RETRY = 0.5  # real seconds between tries to reach a server that is loading a map
 
 
 def settle(settings: Settings) -> Settings:

@@ -2,11 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from msgspec.structs import asdict
-
-from fireteam.game.overview import Happening, Missile, Overview, Took
-from fireteam.game.percept import Flag, Percept, Player, Point, Self
-from fireteam.physics.movement import Motion
+from fireteam.game.overview import Happening, Missile, Overview, Took, seen_from_outside
+from fireteam.game.percept import Flag, Percept, Player, Point
 from fireteam.worlds.gamebots.client.game import RemoteGame
 
 
@@ -46,7 +43,11 @@ class Spectator:
         """`watched` are the players on the control connection."""
         roster, views = self._game.seating.roster, percepts.values()
         seen = {player.id: player for player in (*watched, *(p for view in views for p in view.players))}
-        others = [_stranger(player) for id, player in seen.items() if roster[id].driver != "team"]
+        others = [
+            seen_from_outside(player, player.velocity.z == 0, (player.weapon,))
+            for id, player in seen.items()
+            if roster[id].driver != "team"
+        ]
         missiles: dict[int, Missile] = {}
         for view in views:
             for each in view.projectiles:
@@ -66,19 +67,3 @@ class Spectator:
             scores,
             happenings,
         )
-
-
-def _stranger(player: Player) -> Self:
-    return Self(
-        **asdict(player),
-        health=0,
-        armor=0,
-        adrenaline=0,
-        on_ground=player.velocity.z == 0,
-        weapons=(player.weapon,),
-        ammo={},
-        combo=None,
-        powerup_seconds=0.0,
-        motion=Motion.IDLE,
-        links_done=0,
-    )

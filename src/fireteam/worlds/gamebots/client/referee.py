@@ -46,7 +46,7 @@ class Referee:
     def __init__(self, game: RemoteGame) -> None:
         self._game = game
         self.witnesses: list[Witness] = []
-        self.ghosts: list[str] = []  # ids of our bots whose links were lost; the server may still hold them
+        self.abandoned: list[str] = []  # ids of our bots whose links were lost, which the server may hold
         self.positions: dict[int, Vec] = {}  # by seat, as last seen by anybody
         self.died_at: dict[int, float] = {}
         self._weapons: dict[int, str] = {}
@@ -61,9 +61,8 @@ class Referee:
     def begin(self, *, from_zero: bool) -> None:
         """Count from now. Unless the server's scores are known to be zero, the first that it tells are."""
         side_of = [seat.side for seat in self._game.seating.roster]
-        self.scoreboard = Scoreboard(
-            self._game.settings.sides, side_of, self._announce
-        )  # on the server's clock
+        # Its times are on the server's clock.
+        self.scoreboard = Scoreboard(self._game.settings.sides, side_of, self._announce)
         self._from_zero, self._restarts = from_zero, self._game.restarts
         if from_zero:
             self._standings.clear()
@@ -73,7 +72,7 @@ class Referee:
             witness.events.append(event)
 
     def left_behind(self, id: str | None) -> None:
-        self.ghosts += [id] if id else []
+        self.abandoned += [id] if id else []
         self._game.seating.leave(id)
 
     def struck(self, attacker: int, victim: int, cause: str, time: float) -> None:

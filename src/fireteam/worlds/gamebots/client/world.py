@@ -194,10 +194,10 @@ class GameBotsWorld(World):
             link.send(*self._game.traces.requests(self._game.now))
         for avatar in avatars:
             avatar.supply(master or avatar.link)
-        # Now or never: a server that has restarted may give a ghost's id to somebody else.
-        ghosts, self._referee.ghosts = self._referee.ghosts, []
+        # Now or never: a server that has restarted may give such an id to somebody else.
+        abandoned, self._referee.abandoned = self._referee.abandoned, []
         if master:
-            master.send(*(commands.KICK(id) for id in ghosts if not self._game.seating.is_here(id)))
+            master.send(*(commands.KICK(id) for id in abandoned if not self._game.seating.is_here(id)))
 
     def _is_fresh(self, avatar: Avatar) -> bool:
         return avatar.view is not None and avatar.view[0] is not self._shown.get(avatar.seat.id)

@@ -114,13 +114,13 @@ class Lookup:
         return unreal.rpartition(".")[2].lower()
 
 
-def way_back(classes: Mapping[str, str]) -> Lookup:
+def reverse_lookup(classes: Mapping[str, str]) -> Lookup:
     return Lookup({unreal: name for name, unreal in classes.items()})
 
 
-mode_of = way_back(GAME_TYPES)
-weapon_of = way_back(WEAPONS)
-item_of = way_back(PICKUPS)
-combo_of = way_back(COMBOS)
+mode_of = reverse_lookup(GAME_TYPES)
+weapon_of = reverse_lookup(WEAPONS)
+item_of = reverse_lookup(PICKUPS)
+combo_of = reverse_lookup(COMBOS)
 cause_of = Lookup({unreal: cause for cause, types in DAMAGE_TYPES.items() for unreal in types})
 weapon_of_projectile = Lookup({unreal: weapon for (weapon, _), unreal in PROJECTILES.items()})

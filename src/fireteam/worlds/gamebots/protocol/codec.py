@@ -150,9 +150,8 @@ class Dialect:
 
     def encode(self, lines: Iterable[Line]) -> bytes:
         """What to send. Neither the game nor Pogamut takes any ending but CR LF."""
-        return "".join([text + "\r\n" for text in map(self.write, lines) if text]).encode(
-            "latin-1", "replace"
-        )
+        texts = [text + "\r\n" for text in map(self.write, lines) if text]
+        return "".join(texts).encode("latin-1", "replace")
 
 
 def _read_numbered(attributes: Mapping[str, str], read: Callable[[str], Any]) -> Iterator[Any]:

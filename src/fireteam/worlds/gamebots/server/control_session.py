@@ -71,7 +71,8 @@ class ControlSession(Session):
             case c.SETPASS():
                 game.password = command.password or ""
             case c.SETLOCK():
-                game.bots_locked = game.bots_locked if command.bot_server is None else command.bot_server
+                if command.bot_server is not None:
+                    game.bots_locked = command.bot_server
                 if command.control_server is not None:
                     game.controls_locked = command.control_server
             case c.MESSAGE():

@@ -14,7 +14,7 @@ from fireteam.worlds.gamebots.server.client_body import ClientBody
 from fireteam.worlds.gamebots.server.item_classes import amount, damage_type, rounds
 
 _NEAR = 300.0  # units within which an attacker is known without looking
-_KNOCK_SECONDS = 0.5  # between two WAL, two BMP or two FAL
+_COLLISION_SECONDS = 0.5  # between two WAL, two BMP or two FAL
 
 
 class Reporter:
@@ -26,7 +26,7 @@ class Reporter:
         self._held = ""
         self._ammo: Mapping[str, int] = {}  # at the last report
         self._seen: set[int] = set()  # players in view then
-        self._knocked_at: dict[type, float] = {}
+        self._collided_at: dict[type, float] = {}
 
     def news(self) -> Iterator[Message]:
         served, seat = self._served, self._body.seat
@@ -164,7 +164,7 @@ class Reporter:
             line = m.WAL(id=served.obstacle_id(collision.obstacle), normal=normal, location=me.position)
         else:
             line = m.BMP(id=served.id_of(player), location=served.locate(served.id_of(player)) or position)
-        if served.time < self._knocked_at.get(type(line), -math.inf) + _KNOCK_SECONDS:
+        if served.time < self._collided_at.get(type(line), -math.inf) + _COLLISION_SECONDS:
             return None
-        self._knocked_at[type(line)] = served.time
+        self._collided_at[type(line)] = served.time
         return line

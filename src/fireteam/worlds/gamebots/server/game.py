@@ -74,7 +74,7 @@ class ServedGame:
             wire.drop()
         elif len(self.bot_sessions) >= MOST_BOTS or not self.served.world.vacancies():
             wire.send(m.HELLO_BOT(server_full=True))
-            self._see_out(wire, "the server is full. Try again when somebody has left")
+            self._close(wire, "the server is full. Try again when somebody has left")
         else:
             wire.send(m.HELLO_BOT())
             self.bot_sessions.append(open_session(self, wire))
@@ -97,7 +97,7 @@ class ServedGame:
         """Give each connection its turn."""
         for session in self._sessions():
             session.take_turn()
-        self._see_out_the_closing()
+        self._remove_closing()
 
     def step(self) -> None:
         for bot in self._bots():
@@ -114,7 +114,7 @@ class ServedGame:
         self._leaving = [wire for wire in self._leaving if not wire.closed]
 
     def close(self) -> None:
-        self._part([m.FIN()])
+        self._close_all([m.FIN()])
         self.flush()
         for wire in self._leaving:
             wire.drop()
@@ -235,29 +235,29 @@ class ServedGame:
 
     def _start_afresh(self, map: str, *last_words: Message) -> None:
         """A new match, to which everybody must connect again."""
-        self._part([*last_words, m.FIN()])
+        self._close_all([*last_words, m.FIN()])
         self.flush()
         served = ServedMatch(self._host.open, msgspec.structs.replace(self._host.settings, map=map))
         self.served.hosted.close()
         self.served = served
         self._all_paused = self._bots_paused = self.bots_locked = self.controls_locked = False
 
-    def _part(self, last_words: Sequence[Message]) -> None:
+    def _close_all(self, last_words: Sequence[Message]) -> None:
         for session in self._sessions():
             session.wire.send(*last_words)
-            self._see_out(session.wire)
+            self._close(session.wire)
         self.bot_sessions, self.control_sessions, self._observers = [], [], []
 
-    def _see_out_the_closing(self) -> None:
+    def _remove_closing(self) -> None:
         for session in self._sessions():
             if session.wire.closing:
-                self._see_out(session.wire)
+                self._close(session.wire)
                 if session.bot:
                     self._dismiss(session.bot.player)
         for sessions in (self.bot_sessions, self.control_sessions, self._observers):
             sessions[:] = [session for session in sessions if not session.wire.closing]
 
-    def _see_out(self, wire: Wire, fault: str = "") -> None:
+    def _close(self, wire: Wire, fault: str = "") -> None:
         wire.close(fault)
         self._leaving.append(wire)
         if wire.fault:

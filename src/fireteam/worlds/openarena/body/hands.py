@@ -41,7 +41,7 @@ class Hands:
         self._body, self._terrain, self._dice = rules.movement, terrain, dice
         self._turn = rules.skills[skill].turn_rate * FRAME
         self._reaction, self._aim_scale = game.reaction[skill], game.aim_scale[skill]
-        self._quarry: int | None = None
+        self._target: int | None = None
         self._found_at = self._seen_at = -math.inf
         self._error = dice.gauss(), dice.gauss()  # in standard deviations
 
@@ -60,8 +60,8 @@ class Hands:
         """The new yaw and pitch, and whether to fire."""
         ready, point = True, target.position
         if target.player is not None:
-            if target.player != self._quarry or now - self._seen_at > _FORGET:
-                self._quarry, self._found_at = target.player, now
+            if target.player != self._target or now - self._seen_at > _FORGET:
+                self._target, self._found_at = target.player, now
             self._seen_at = now
             in_range = not mode.range or math.dist(eye, point) < mode.range + 2 * self._body.radius
             ready = in_range and now - self._found_at >= self._reaction - 1e-6

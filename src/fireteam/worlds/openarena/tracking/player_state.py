@@ -16,7 +16,7 @@ from fireteam.worlds.openarena.protocol.decoder import Inbox
 from fireteam.worlds.openarena.rules import CENTRE, GameConstants
 
 _NO_DIRECTION = 255
-_EBBS_ABOVE = 100  # points of health or armour
+_DECAYS_ABOVE = 100  # points of health or armour
 _FLIGHT_MS = 3000  # after a missile's launch, for which a hit may be its work
 
 
@@ -89,7 +89,7 @@ def _is_alive(state: list[float]) -> bool:
 
 def _wound(old: list[float], new: list[float]) -> Wound | None:
     lost = int(old[f.HEALTH] - new[f.HEALTH])
-    if lost == 1 and old[f.HEALTH] > _EBBS_ABOVE and old[f.ARMOR] - new[f.ARMOR] <= 1:
+    if lost == 1 and old[f.HEALTH] > _DECAYS_ABOVE and old[f.ARMOR] - new[f.ARMOR] <= 1:
         return None
     yaw, pitch = new[f.DAMAGE_YAW], new[f.DAMAGE_PITCH]  # the way that it travelled
     aimless = yaw == pitch == _NO_DIRECTION or new[f.HEALTH] <= 0

@@ -11,7 +11,7 @@ from fireteam.physics.movement import Movement
 
 _SLACK = 60.0  # units by which a victim may have moved between an attack and the snapshot
 _UNSURE = 25.0  # units of error in a place that weigh as much as a doubt of 1
-_GRAVE = 5.0  # the doubt from a fact that does not fit; two of them rule an attack out
+_MISMATCH = 5.0  # the doubt from a fact that does not fit; two of them rule an attack out
 
 
 @dataclass
@@ -61,14 +61,14 @@ def blame(
     last = {loss.victim: index for index, loss in enumerate(losses)}
     for index in sorted(range(len(losses)), key=lambda index: last[losses[index].victim] != index):
         loss = losses[index]
-        least = 0.5 if loss.like_a_fall else 2 * _GRAVE
+        least = 0.5 if loss.like_a_fall else 2 * _MISMATCH
         named = last[loss.victim] == index
         for attack in attacks:
             if named and attack.player != parties[loss.victim].last_attacker:
                 continue
             doubt = _doubt(attack, loss, parties[attack.player], parties[loss.victim], body)
             if attack.player != loss.victim and loss.alive and dealt[attack.player] <= 0:
-                doubt += _GRAVE  # not ruled out, since hurting a teammate counts backwards
+                doubt += _MISMATCH  # not ruled out, since hurting a teammate counts backwards
             if doubt < least:
                 found[index], least = attack, doubt
         if best := found[index]:
@@ -92,10 +92,10 @@ def _doubt(attack: Attack, loss: Loss, attacker: PlayerFrame, victim: PlayerFram
         ahead = max(0.0, offset.dot(attack.aim))
         wide = offset.distance(attack.aim * min(ahead, mode.range)) - ahead * mode.spread - body.half_height
         wide = 0.0 if attack.struck == loss.victim else max(0.0, wide)
-        doubt = min(wide / _UNSURE, _GRAVE) + _GRAVE * (attack.struck not in (None, loss.victim))
-        return doubt + _GRAVE * (abs(loss.damage - full) > 1.5)
+        doubt = min(wide / _UNSURE, _MISMATCH) + _MISMATCH * (attack.struck not in (None, loss.victim))
+        return doubt + _MISMATCH * (abs(loss.damage - full) > 1.5)
     if attack.struck == loss.victim:
-        return _GRAVE * (abs(loss.damage - full) > 1.5)
+        return _MISMATCH * (abs(loss.damage - full) > 1.5)
     gap = math.hypot(
         max(0.0, abs(offset.x) - body.radius),
         max(0.0, abs(offset.y) - body.radius),

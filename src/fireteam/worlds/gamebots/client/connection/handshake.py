@@ -41,6 +41,10 @@ class Handshake:
                 case messages.PLR() if message.id and not message.spectator:
                     self.players.append(message)
 
+    def placed_items(self) -> dict[str | None, messages.INV]:
+        """The map's own, by the id of their navigation point."""
+        return {item.nav_point_id: item for item in self.items if not item.dropped}
+
     def contradicts(self, other: "Handshake") -> bool:
         """Whether the two come from different servers, as far as both tell."""
         games = (self.game.level, other.game.level), (self.game.gametype, other.game.gametype)

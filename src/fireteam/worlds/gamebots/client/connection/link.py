@@ -77,7 +77,7 @@ class Hub:
         return bool(done())
 
     def leave(self) -> None:
-        """Wait to be shown out, so that whoever comes next finds the server empty."""
+        """Wait for the server to hang up, so that whoever comes next finds the server empty."""
         try:
             for link in self.links:
                 link.quit()

@@ -58,7 +58,7 @@ class RemoteMap:
     def _spots(self, handshake: Handshake, rules: Rules) -> list[Spot]:
         """Items that the rules lack, such as the redeemer, are left out."""
         spots: list[Spot] = []
-        listed = {item.nav_point_id: item for item in handshake.items if not item.dropped}
+        listed = handshake.placed_items()
         found: list[tuple[str | None, Vec | None, tuple[str | None, ...]]] = []
         for id, point in handshake.points.items():
             item = listed.get(id)

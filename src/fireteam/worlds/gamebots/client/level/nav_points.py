@@ -31,11 +31,10 @@ def fetch_points(server: str) -> PointsFile:
 
 def _describe(handshake: Handshake) -> PointsFile:
     file = PointsFile(map=_name(handshake.game.level), navpoints=[])
-    listed = {item.nav_point_id: item for item in handshake.items if not item.dropped}
+    listed = handshake.placed_items()
     # Every spawn of a deathmatch map has the number of the red team.
-    has_sides = {0, 1} <= {
-        point.team_number or 0 for point in handshake.points.values() if point.player_start
-    }
+    teams = {point.team_number or 0 for point in handshake.points.values() if point.player_start}
+    has_sides = teams >= {0, 1}
     for id, point in handshake.points.items():
         assert point.location
         name, item = _name(id), listed.get(id)

@@ -85,9 +85,8 @@ class Chart(Struct):
             near = (id for id, point in self.points.items() if point.distance(at) < _ON_SPOT)
             spots = [id for id in near if class_of(id) == "inventoryspot" and id not in self.items]
             if spots:
-                self.items[min(spots, key=lambda id: self.points[id].distance(at))] = Item(
-                    seen.id, seen.type, at
-                )
+                nearest = min(spots, key=lambda id: self.points[id].distance(at))
+                self.items[nearest] = Item(seen.id, seen.type, at)
 
     def add_path(self, path: Sequence[Waypoint]) -> None:
         """A path's points are linked in order, but the server does not say how."""

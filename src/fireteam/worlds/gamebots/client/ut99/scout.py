@@ -44,14 +44,14 @@ class Progress:
     def wanted(self) -> list[str]:
         """The points that still need a stop: those far from any, and those beyond which nothing is known."""
         chart = self.chart
-        prizes = [*chart.bases.values(), *(chart.points[id] for id in chart.dom_points)]
+        objectives = [*chart.bases.values(), *(chart.points[id] for id in chart.dom_points)]
         return [
             id
             for id, place in chart.points.items()
             if not (id in self.stops or (id in self.covered and id in self.passed))
             and self.failures[id] < _TRIES
             and can_stop_at(id)
-            and all(place.distance(prize) > _KEEP_OFF for prize in prizes)
+            and all(place.distance(prize) > _KEEP_OFF for prize in objectives)
         ]
 
 

@@ -1,6 +1,6 @@
 """UT99's names for our modes, and for whatever there is nearest to each weapon and item of our rules."""
 
-from fireteam.worlds.gamebots.protocol.classes import Lookup, way_back
+from fireteam.worlds.gamebots.protocol.classes import Lookup, reverse_lookup
 
 GAME_TYPES = {"dm": "BotDeathMatchPlus", "tdm": "BotTeamGame", "ctf": "BotCTFGame", "dom": "BotDomination"}
 
@@ -56,7 +56,7 @@ DAMAGE_TYPES = {
     "suicide": "Suicided",
 }
 
-mode_of = way_back(GAME_TYPES)
-weapon_of = way_back(WEAPONS)
-item_of = way_back(PICKUPS)
+mode_of = reverse_lookup(GAME_TYPES)
+weapon_of = reverse_lookup(WEAPONS)
+item_of = reverse_lookup(PICKUPS)
 cause_of = Lookup({kind: cause for cause, kind in reversed(DAMAGE_TYPES.items())})

@@ -74,10 +74,8 @@ class Ut99Viewer(Viewer):
         line = kind(id=player.id, name=player.name, team=served.team_of(player), weapon=WEAPONS[look.weapon])
         line.location, line.rotation, line.velocity = look.position, rotator(look.yaw), look.velocity
         line.alt_firing = served.firing_mode(look) == 2
-        line.firing, line.reachable = (
-            int(look.firing and not line.alt_firing),
-            self._reaches(me, look.position),
-        )
+        line.firing = int(look.firing and not line.alt_firing)
+        line.reachable = self._reaches(me, look.position)
         return line
 
     def _navigation_points(self, me: Self) -> Iterator[bytes]:
@@ -86,9 +84,8 @@ class Ut99Viewer(Viewer):
         view = self._body.skill.view_cosine
         for point in self._still_points:
             x, y = point.position.x - eye.x, point.position.y - eye.y
-            if x * ahead_x + y * ahead_y >= view * (x * x + y * y) ** 0.5 and served.level.can_see(
-                eye, point.position
-            ):
+            is_ahead = x * ahead_x + y * ahead_y >= view * (x * x + y * y) ** 0.5
+            if is_ahead and served.level.can_see(eye, point.position):
                 reachable = self._reaches(me, point.position)
                 write = partial(_navigation_point, point, reachable)
                 yield kept(served.lasting_lines, (point, reachable), write, UT99)
