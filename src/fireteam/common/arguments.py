@@ -211,5 +211,5 @@ def _describe(hint: Any) -> str:
             names.append(f"a subclass of {parts[0].__name__}")
         elif kind is not types.NoneType:
             names.append(_NAMES.get(kind) or f"a {kind.__name__}")
-    *others, last = sorted(dict.fromkeys(names), key=lambda name: ", in which" in name)  # such go last
+    *others, last = sorted(dict.fromkeys(names), key=lambda name: ", in which" in name)  # these go last
     return f"{', '.join(others)} or {last}" if others else last

@@ -10,7 +10,7 @@ from fireteam.common.errors import Finding, InputError, Place, choose
 from fireteam.common.files import read_text
 from fireteam.common.toml import TomlFile
 from fireteam.isolation.namespace import Namespace
-from fireteam.loading.primitives import files_beside, registry_apart, registry_with
+from fireteam.loading.primitives import files_for, registry_apart, registry_with
 from fireteam.loading.team_file import TeamFile, Variables, find_file, read_team_file, read_variants
 from fireteam.posh.compile.compiler import compile_plan
 from fireteam.posh.compile.program import Program, primitives_named
@@ -55,7 +55,7 @@ def check_plan_team(path: Path, variables: Variables, *, syntax_only: bool) -> l
     findings = []
     for file, team in variants:
         plans, extra = _files_of(path, file, team)
-        registry = functools.partial(registry_apart, _primitives_of(plans, extra))
+        registry = functools.partial(registry_apart, files_for(plans, extra))
         try:
             findings += check_files(plans, None if syntax_only else registry, {**team.variables, **variables})
         except InputError as error:  # an unknown variable has no place in a plan
@@ -73,10 +73,6 @@ def _files_of(path: Path, file: TomlFile, team: TeamFile) -> tuple[list[Path], l
     return find("plans", team.plans, PLANS), find("primitives", team.primitives, {})
 
 
-def _primitives_of(plans: list[Path], named: list[Path]) -> list[Path]:
-    return [file for path in plans for file in files_beside(path)] + named
-
-
 def _build(
     paths: list[Path],
     primitives: list[Path],
@@ -88,7 +84,7 @@ def _build(
     """Later overrides win. Each comes with the place to blame for it."""
     sources = [_source(path) for path in paths]
     plans = [_parsed(*source) for source in sources]
-    files = _primitives_of(paths, primitives)
+    files = files_for(paths, primitives)
     registry = registry_with(files, namespace) if files else None
     values: list[dict[str, object]] = [dict(each) for each in defaults]
     for given, place in overrides:

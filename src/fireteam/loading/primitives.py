@@ -1,6 +1,7 @@
 """The senses and actions that a plan can name: the library's, and its author's."""
 
 import contextlib
+from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 
@@ -17,6 +18,11 @@ def files_beside(plan: Path) -> list[Path]:
     """`primitives.py` in the plan's folder, then the .py of the plan's own name."""
     paths = dict.fromkeys((plan.with_name(_SHARED_NAME), plan.with_suffix(".py")))
     return [path for path in paths if path.is_file()]
+
+
+def files_for(plans: Iterable[Path], named: list[Path]) -> list[Path]:
+    """Those beside each plan, and then those that a team file names."""
+    return [file for plan in plans for file in files_beside(plan)] + named
 
 
 def registry_with(files: list[Path], namespace: Namespace) -> Registry:

@@ -10,6 +10,7 @@ from fireteam.game.percept import Self
 from fireteam.game.world import World
 from fireteam.geometry.vec import Vec
 from fireteam.match.result import Account
+from fireteam.match.scoring import side_of
 
 # Stored results have these words as keys.
 RANGES = {"close": 1.0, "middle": 3.0, "long": math.inf}  # up to so many seconds of running
@@ -104,5 +105,4 @@ class AccountKeeper:
         self._sums[self._side(player), topic, name] += amount
 
     def _side(self, player: int) -> str:
-        roster = self._world.briefing.roster
-        return roster[player].side if 0 <= player < len(roster) else ""  # a person may join late
+        return side_of(player, self._world.briefing.roster)

@@ -16,6 +16,7 @@ from fireteam.game.world import Seat
 from fireteam.geometry.vec import Vec
 from fireteam.match.floor_plan import FloorPlan, floor_plan
 from fireteam.match.match import Match
+from fireteam.match.scoring import are_foes, side_of
 from fireteam.match.sides.local import LocalSide
 from fireteam.posh.run.engine import Engine
 
@@ -152,7 +153,7 @@ class MetricsObserver:
     def observe(self, overview: Overview, orders: Mapping[int, Sequence[Order]]) -> None:
         self._last = overview
         for happening in overview.happenings:
-            self._note(happening)
+            self._note(happening, self._world.briefing.roster)
         if overview.scores != self._scores[-1][1]:
             self._scores.append((round(overview.time, 2), dict(overview.scores)))
         if overview.time - self._looked >= _LOOK_EVERY:
@@ -186,31 +187,25 @@ class MetricsObserver:
         for side, team in self._teams.items():
             team.tell(_TeamWatch.look, [each.id for each in overview.players if each.side == side], seconds)
 
-    def _note(self, event: Happening) -> None:
+    def _note(self, event: Happening, roster: Sequence[Seat]) -> None:
         if isinstance(event, Fired):
             tally = self._tallies[event.player]
             weapon = tally.unanswered[event.shot] = tally.weapons[event.weapon]
             weapon.shots += 1
             tally.unanswered.pop(event.shot - 1000, None)  # no projectile flies so long
         elif isinstance(event, Hurt):
-            if event.attacker is None or event.shot is None or not self._foes(event.attacker, event.victim):
+            attacker = event.attacker
+            if attacker is None or event.shot is None or not are_foes(attacker, event.victim, roster):
                 return
-            if answered := self._tallies[event.attacker].unanswered.pop(event.shot, None):
+            if answered := self._tallies[attacker].unanswered.pop(event.shot, None):
                 answered.hits += 1
         elif isinstance(event, Took):
             self._tallies[event.player].items[event.type] += 1
         elif isinstance(event, Died):
             if event.position:
-                self._mark(self._deaths[self._side(event.victim)], event.position)
-            if event.killer is not None and self._foes(event.killer, event.victim):
+                self._mark(self._deaths[side_of(event.victim, roster)], event.position)
+            if event.killer is not None and are_foes(event.killer, event.victim, roster):
                 self._tallies[event.killer].weapons[event.cause].frags += 1
-
-    def _side(self, player: int) -> str:
-        roster = self._world.briefing.roster
-        return roster[player].side if 0 <= player < len(roster) else ""  # a person may join late
-
-    def _foes(self, one: int, other: int) -> bool:
-        return self._side(one) != self._side(other)
 
     def _mark(self, counts: Counter[int], place: Vec) -> None:
         floor = self._floor

@@ -20,16 +20,24 @@ def points_of(result: MatchResult, side: str) -> float:
     return 0.5 if result.winner is None else float(result.winner == side)
 
 
+def side_of(player: int, roster: Sequence[Seat]) -> str:
+    return roster[player].side if 0 <= player < len(roster) else ""  # a person may join late
+
+
+def are_foes(one: int, other: int, roster: Sequence[Seat]) -> bool:
+    return side_of(one, roster) != side_of(other, roster)
+
+
 def credits_for(happening: Happening, roster: Sequence[Seat]) -> Iterator[tuple[int, str, float]]:
     """Each is a player, one of `CREDITS`, and an amount."""
     if type(happening) is Died:
         yield happening.victim, "death", 1
-        if happening.killer is not None and roster[happening.killer].side != roster[happening.victim].side:
+        if happening.killer is not None and are_foes(happening.killer, happening.victim, roster):
             yield happening.killer, "frag", 1
     elif type(happening) is Hurt:
         attacker = happening.attacker
         yield happening.victim, "damage_taken", happening.damage
-        if attacker is not None and roster[attacker].side != roster[happening.victim].side:
+        if attacker is not None and are_foes(attacker, happening.victim, roster):
             yield attacker, "damage_dealt", happening.damage
     elif type(happening) is Took:
         yield happening.player, "pickup", 1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fireteam.bots.plans.plan_bot import PlanBot
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.common.files import read_text
-from fireteam.loading.primitives import files_beside, registry_apart
+from fireteam.loading.primitives import files_for, registry_apart
 from fireteam.loading.team_file import beside, find_file, read_team_file
 from fireteam.match.match import Match
 from fireteam.match.sides.local import LocalSide
@@ -139,7 +139,7 @@ class PlanReloader:
             self._team.run(bot.take_up, self.programs)
 
     def _primitive_files(self) -> list[Path]:
-        return [file for plan in self._plans for file in files_beside(Path(plan.name))] + self._named
+        return files_for([Path(plan.name) for plan in self._plans], self._named)
 
     def _load_primitives(self) -> Registry:
         self._named = _named_primitives(self._team.entrant.source, self._team.mode)
