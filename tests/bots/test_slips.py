@@ -1,5 +1,7 @@
 """What authors do by mistake either works or is named."""
 
+import re
+
 import numpy as np
 import pytest
 from support.scenes import YARD, Puppet, once, yard
@@ -47,6 +49,8 @@ class Clones(ft.Team):
     [
         (bot_with(think=lambda bot: setattr(bot, "side", "left")), "self.side is Fireteam's own"),
         (bot_with(__init__=lambda bot: setattr(bot, "enemies", [])), "self.enemies is Fireteam's own"),
+        (bot_with(__init__=lambda bot: print(bot.position)), "set up in on_start"),
+        (bot_with(__init__=lambda bot: print(bot.enemies)), "set up in on_start"),
         (bot_with(Think=lambda bot: None), "Is 'Think' meant to be it"),
         (bot_with(think=waiting), "must be a plain method"),
         (Nobody, "names no bot"),
@@ -61,6 +65,29 @@ class Clones(ft.Team):
 def test_a_slip_is_named(team, complaint):
     with pytest.raises(ft.UserCodeError, match=complaint):
         yard(team, size=2)
+
+
+@pytest.mark.parametrize(
+    ("body", "files"),
+    [
+        ("def think(self): import absent", ["mine.py"]),
+        ("def think(self): import helper", ["mine.py", "helper.py"]),
+        ("def think(self): self.shoot(None)", ["mine.py"]),
+        ("def think(self): self.items.best(lambda item: 1 / 0)", ["mine.py", "mine.py"]),
+        ("def think(self):\n  try: import absent\n  finally: self.shoot(None)", ["mine.py", "mine.py"]),
+        ("def think(): pass", []),
+        ("def on_spawn(): pass", []),
+        ("def Think(self): pass", []),
+        # As a fault of ours would be:
+        ("def think(self): self._mind.gunner = 0; self.cease_fire()", ["mine.py", "bot.py"]),
+    ],
+)
+def test_a_traceback_shows_our_frames_only_where_they_may_be_at_fault(tmp_path, body, files):
+    (tmp_path / "helper.py").write_text("import absent")
+    (tmp_path / "mine.py").write_text(f"import fireteam as ft\nclass Mine(ft.Bot):\n {body}")
+    with pytest.raises(ft.UserCodeError) as caught:
+        yard(tmp_path / "mine.py", size="1:0").step()
+    assert re.findall(r'(\w+\.py)", line', caught.value.user_traceback) == files
 
 
 def test_the_level_takes_any_kind_of_place():

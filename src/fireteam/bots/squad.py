@@ -12,11 +12,12 @@ from fireteam.bots.combat.weapons import Chooser
 from fireteam.bots.driver import Driver
 from fireteam.bots.kernels import tick
 from fireteam.bots.kernels.state import MindRecord
+from fireteam.bots.knowledge import Knowledge
 from fireteam.bots.memory.radio import Radio
 from fireteam.bots.mind import Mind
 from fireteam.bots.team import Team, deal_roles
 from fireteam.common.blame import blame
-from fireteam.common.errors import InputError, nearest
+from fireteam.common.errors import InputError, UserCodeError, nearest
 from fireteam.common.hooks import misspelt_hooks
 from fireteam.common.kernel import bind
 from fireteam.common.records import allocate, share
@@ -69,7 +70,7 @@ class Squad:
                 bot = Bot() if seat.name in guests else _checked(team.create_bot(number, role), type(team))
                 _attach(bot, number, role, mind)
             except (Exception, SystemExit) as error:
-                raise blame(f"{seat.name} could not be created", error) from error
+                raise blame(f"{seat.name} could not be created", error, _too_early(error)) from error
             self.bots.append(bot)
         own = [bot for bot in self.bots if bot.name not in guests]
         kinds = dict.fromkeys(map(type, own))
@@ -161,17 +162,24 @@ def _roles_of(team: Team, size: int) -> list[str]:
 def _checked(bot: object, team: type[Team]) -> Bot:
     """Catch the slips that would leave a bot standing still for a whole match."""
     if not isinstance(bot, Bot):
-        raise TypeError(f"create_bot must return a Bot, not {bot!r}")
+        raise UserCodeError(f"create_bot must return a Bot, not {bot!r}")
     kind = type(bot)
     if hasattr(bot, "_mind"):
-        raise TypeError("create_bot must make a new bot each time")
+        raise UserCodeError("create_bot must make a new bot each time")
     if inspect.isgeneratorfunction(kind.think) or inspect.iscoroutinefunction(kind.think):
-        raise TypeError(f"{kind.__name__}.think must be a plain method: it is called afresh on every tick")
+        raise UserCodeError(f"{kind.__name__}.think must be a plain method: it is called anew on each tick")
     if kind is Bot and team is not Team and team.create_bot is Team.create_bot:
-        raise TypeError("the team names no bot. Set its `bot`, or define create_bot")
+        raise UserCodeError("the team names no bot. Set its `bot`, or define create_bot")
     if kind.think is Bot.think and (slip := nearest("think", vars(kind).keys() - dir(Bot))):
-        raise TypeError(f"{kind.__name__} has no think method. Is {slip!r} meant to be it?")
+        raise UserCodeError(f"{kind.__name__} has no think method. Is {slip!r} meant to be it?")
     return bot
+
+
+def _too_early(error: BaseException) -> str:
+    """The cure for an `__init__` that reads what only `_attach` or the first tick sets."""
+    name = error.name if isinstance(error, AttributeError) and isinstance(error.obj, Bot) else None
+    cure = "A bot knows nothing until the match begins, so set up in on_start"
+    return cure if name in Knowledge.__annotations__ else ""
 
 
 def _attach(bot: Bot, number: int, role: str, mind: Mind) -> None:
