@@ -25,13 +25,18 @@ def run(*command, status=0):
     return done.stderr if status else done.stdout
 
 
+def files_in(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix() for path in files}
+
+
 def build():
     run(*PIP, "wheel", "--no-deps", ROOT)
     [wheel] = Path().glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
-    files = (path for path in (ROOT / "src" / "fireteam").rglob("*") if path.is_file())
-    wanted = {path.relative_to(ROOT / "src").as_posix() for path in files if "__pycache__" not in path.parts}
+    sources = files_in(ROOT / "src/fireteam") | {f"examples/{name}" for name in files_in(ROOT / "examples")}
+    wanted = {f"fireteam/{name}" for name in sources}
     assert packed == wanted, f"in only one of the wheel and the source: {sorted(packed ^ wanted)}"
     return wheel
 
@@ -70,6 +75,11 @@ def study():
     assert {row["status"] for table in tables for row in csv.DictReader(table)} == {"ok"}
 
 
+def copy_examples():
+    run("fireteam", "copy", "examples")
+    assert files_in(Path("examples")) == files_in(ROOT / "examples")
+
+
 def miss_extras():
     Path("cup.toml").write_text('teams = ["posh", "stock"]')
     cluster = "cup.toml", "--out", "cup", "--cluster", "tcp://127.0.0.1:0"
@@ -86,6 +96,7 @@ def main():
         play()
         open_studio()
         study()
+        copy_examples()
         miss_extras()
     print("The wheel works.")
 

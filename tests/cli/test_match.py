@@ -1,3 +1,4 @@
+import filecmp
 import json
 import os
 import re
@@ -11,6 +12,7 @@ from support.scenes import YARD
 
 import fireteam as ft
 from fireteam.cli.main import main
+from fireteam.loading.copies import ORIGINALS
 
 COMMAND = [sys.executable, "-m", "fireteam"]
 
@@ -159,6 +161,31 @@ def test_the_starters_pass_their_own_tests_and_replace_nothing_unasked(fireteam,
     (tmp_path / "my bot" / "bot.py").write_text("mine")
     assert fireteam("new", tmp_path / "my bot")[0] == 2
     assert (tmp_path / "my bot" / "bot.py").read_text() == "mine"
+
+
+def test_a_copy_of_the_examples_is_whole_and_replaces_nothing_unasked(fireteam, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert fireteam("copy", "examples")[0] == 0
+    assert filecmp.cmp("examples/course/3_tag/rubric.toml", ROOT / "examples/course/3_tag/rubric.toml")
+    (tmp_path / "examples/1_bot.py").unlink()
+    assert fireteam("copy", "examples")[0] == 2 and not (tmp_path / "examples/1_bot.py").exists()
+
+
+@pytest.mark.parametrize("name", sorted(ORIGINALS.keys() - {"examples"}))
+def test_a_copied_team_plays_as_the_built_in_one(fireteam, tmp_path, name):
+    assert name in fireteam("copy", "--help")[1]
+    copy = re.search(r"file is (.*)\.", fireteam("copy", name, tmp_path / "mine")[1])[1]
+    ours, theirs = (ft.play(team, map=YARD, size=2, minutes=0.1).digest for team in (name, copy))
+    assert ours == theirs
+
+
+def test_a_team_named_without_its_ending_or_by_its_folder_gets_its_file_suggested(
+    fireteam, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    fireteam("new", "mine")
+    assert fireteam("match", "--red", "mine")[2].endswith("file: mine/bot.py\n")
+    assert fireteam("match", "--red", "mine/bot")[2].endswith("Did you mean mine/bot.py?\n")
 
 
 def test_the_readmes_hunter_runs_as_it_stands(tmp_path):

@@ -8,6 +8,7 @@ from typer import Exit, Option, Typer
 
 from fireteam.cli import (
     compare,
+    copy,
     export,
     grade,
     htn,
@@ -69,6 +70,7 @@ app.command()(studio.studio)
 app.command()(export.export)
 app.command()(serve.serve)
 app.command()(new.new)
+app.command()(copy.copy)
 app.command()(teams.teams)
 app.add_typer(htn.app, name="htn")
 app.add_typer(maps.app, name="maps")

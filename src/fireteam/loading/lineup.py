@@ -63,10 +63,14 @@ def identify(source: TeamSource, mode: str) -> Entrant:
             raise InputError("there is no such file", Place(text), "Check the path")
         return Entrant(path.name, path, skill)
     if text not in (*SHIPPED, NATIVE) and os.path.isdir(path):
-        files = sorted(str(file) for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
+        teams = (file for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
+        files = sorted(str(file) for file in teams if not file.name.startswith("test_"))
         if not files:
             raise InputError("this folder holds no team", Place(text), f"Give a {', '.join(SUFFIXES)} file")
         raise InputError("this is a folder", Place(text), f"Name the team's file: {', '.join(files[:8])}")
+    if text.strip().casefold() not in (*SHIPPED, NATIVE):
+        for whole in filter(os.path.isfile, (text + suffix for suffix in SUFFIXES)):
+            raise InputError(f"unknown team {text!r}", cure=f"Did you mean {whole}?")
     if path.suffix or len(path.parts) > 1:
         raise InputError("this is not a team file", Place(text), f"Give a {', '.join(SUFFIXES)} file")
     name = choose("team", text, [*SHIPPED, NATIVE])

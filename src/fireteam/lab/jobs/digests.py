@@ -8,7 +8,7 @@ from pathlib import Path
 from fireteam.isolation.children.child import PACKAGE
 
 # These cannot change a result.
-_NOT_PLAYING = ("cli", "lab/report", "stats", "studies", "studio", "training")
+_NOT_PLAYING = ("cli", "examples", "lab/report", "stats", "studies", "studio", "training")
 
 
 @functools.cache
