@@ -40,6 +40,7 @@ INTERNAL = {
     "Marker": "__init__ drawn is_crossed is_present",
     "Graph": "arrivals end_nodes ends from_bytes kinds lengthwise speeds starts to_bytes vias",
     "Level": "__init__ with_items with_points",
+    "Participant": "__init__",
     "Plan": "collection comments declarations definitions documentation marks parts written orders",
     "PlanBot": "on_spawn on_start own_role reports take_up think",
     "PointBelief": "__init__",
@@ -94,12 +95,23 @@ def type_name(annotation):
     return re.sub(r"Annotated\[(.*), Meta\(.*\)\]", r"\1", text)
 
 
+def outer_parts(text):
+    """Split it at the commas that are in no brackets."""
+    parts = []
+    for piece in text.split(", "):
+        if parts and sum(map(parts[-1].count, "[(")) > sum(map(parts[-1].count, "])")):
+            parts[-1] += f", {piece}"
+        else:
+            parts.append(piece)
+    return parts
+
+
 def signature(name, node, width=1000):
     parameters = re.sub(r"^(self|cls)\b(, )?", "", ast.unparse(node.args)).replace("=", " = ")
     parameters = re.sub(r"Annotated\[(\w+), Meta\([^)]*\)\]", r"\1", parameters)
     returns = f" -> {type_name(node.returns)}" if node.returns and node.name != "__init__" else ""
     if len(name + parameters + returns) > width:
-        parameters = "".join(f"\n    {each}," for each in re.split(r", (?![^[(]*[])])", parameters)) + "\n"
+        parameters = "".join(f"\n    {each}," for each in outer_parts(parameters)) + "\n"
     return f"{name}({parameters}){returns}".replace("'", '"')
 
 

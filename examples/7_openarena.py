@@ -1,4 +1,4 @@
-"""Step 7: the same files in the real game, against its own bots. See docs/reference/openarena.md.
+"""Step 7: the same files in the real game, against its own bots. OpenArena must be installed.
 
 python examples/7_openarena.py
 """

@@ -19,7 +19,7 @@ from fireteam.levels.quake.install import find_game
 from fireteam.rl.rewards import COUNTS
 
 PAGE = (DOCS / "reference/rl.md").read_text(encoding="utf-8")
-GUIDE = (DOCS / "guide/learning.md").read_text(encoding="utf-8").split("by reinforcement learning\n")[1]
+GUIDE = (DOCS / "guide/learning.md").read_text(encoding="utf-8").split("for reinforcement learning\n")[1]
 SCRIPTS = re.findall(r"```python\n(.*?)```", GUIDE + PAGE, re.DOTALL)
 HERE, NORTH = (0, -1000, 0), (0, 0, 44)
 

@@ -26,7 +26,7 @@ def play(
     minutes: options.Minutes = None,
     score_limit: options.ScoreLimit = None,
     seed: Annotated[int, Option(metavar="S", help="The seed of the bots and the arena.")] = 0,
-    world: Annotated[str, Option(help="Only the arena has a seat for the browser.")] = "arena",
+    world: Annotated[str, Option(help="Only the arena can be played in the browser.")] = "arena",
     changes: options.Changes = None,
     variables: options.SideVariables = None,
     record: Annotated[

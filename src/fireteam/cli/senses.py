@@ -76,8 +76,8 @@ def learn(
     print(
         f"{fit.matches:,} matches gave {fit.samples:,} samples. On the {fit.held_out:,} that were held out:"
     )
-    print(f"the outcome came in {fit.rate:.0%}, and the mean squared error is {fit.error:.3f}", end=", ")
+    print(f"the outcome happened in {fit.rate:.0%}, and the mean squared error is {fit.error:.3f}", end=", ")
     print(f"against {fit.constant_error:.3f} for a constant guess.\n")
-    for label, shares in zip(("Odds given", "What came"), zip(*fit.calibration, strict=True), strict=True):
+    for label, shares in zip(("Odds given", "Happened"), zip(*fit.calibration, strict=True), strict=True):
         print(f"{label:<10}", *(f"{share:>4.0%}" for share in shares))
     print(f"\nWrote {out} and {picture}.")

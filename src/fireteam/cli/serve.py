@@ -69,7 +69,7 @@ def serve(
         int | None, Option(metavar="P", help="The observer port, or 0. [default: 3002 beside 3000]")
     ] = None,
 ) -> None:
-    """Serve the arena to GameBots clients, such as Pogamut's bots or Javabot, until Ctrl+C."""
+    """Serve the arena to GameBots clients, such as Pogamut's bots or Javabot, until Ctrl-C."""
     options: dict[str, object] = {"mode": mode, "map": map, "size": size, "skill": skill}
     options |= {"minutes": minutes, "score_limit": score_limit, "seed": seed}
     settings = match_settings(options, changes)
@@ -103,5 +103,5 @@ def serve(
             words += f" Observers use port {server.observer_port}."
             name = shlex.quote(settings.get("map") or class_of(Settings().changed(settings).mode).default_map)
             tell(f"Pogamut's bots need this map's files: fireteam maps export {name} --pogamut THEIR_FOLDER")
-        print(json.dumps(ports) if as_json else f"{words} Stop with Ctrl+C.", file=output, flush=True)
+        print(json.dumps(ports) if as_json else f"{words} Stop with Ctrl-C.", file=output, flush=True)
         server.wait()

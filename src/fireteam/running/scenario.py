@@ -9,9 +9,11 @@ from fireteam.common.arguments import checked, take
 from fireteam.common.errors import ArgumentError, InputError, choose
 from fireteam.game.modes.mode import GameMode
 from fireteam.game.percept import Self as State
+from fireteam.game.rules import Rules
 from fireteam.game.settings import SIDES
 from fireteam.geometry.places import as_point
 from fireteam.geometry.vec import Vec
+from fireteam.levels.level import Level
 from fireteam.levels.standing import standing_at
 from fireteam.loading.lineup import TeamSource
 from fireteam.match.match import Match
@@ -29,6 +31,11 @@ class Scenario:
 
     Bots go by their names ("red-1") or their objects. A place may be on the floor or just above it.
     """
+
+    red: list[Bot]  # the side's bots; empty if they are in another process
+    blue: list[Bot]
+    level: Level
+    rules: Rules
 
     @checked
     def __init__(

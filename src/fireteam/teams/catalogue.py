@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 DOMAINS = {name: _FOLDER / "htn" / f"{name}.shop" for name in ("half", "all", "dynamic")}
 
 SHIPPED = {
-    "stock": Entry(_FOLDER / "stock.py", _ANY, "Plays as UT2004's own bots do. The yardstick", _ALL_TACTICS),
+    "stock": Entry(_FOLDER / "stock.py", _ANY, "Plays as UT2004's own bots do. The baseline", _ALL_TACTICS),
     "posh": Entry(
         _FOLDER / "posh" / "team.toml",
         ("flags",),
@@ -41,9 +41,7 @@ SHIPPED = {
     "posh-thesis": Entry(
         _FOLDER / "posh_thesis" / "team.toml", ("flags",), "The decisions of that thesis's plan, and no more"
     ),
-    "rush": Entry(
-        _FOLDER / "rush.py", _ANY, "Runs for the objective and shoots what it sees. The floor", _FIGHTS
-    ),
+    "rush": Entry(_FOLDER / "rush.py", _ANY, "Only runs for the objective and shoots what it sees", _FIGHTS),
     "javabot": Entry(_FOLDER / "javabot.py", ("points",), "Hoang's opponent: CMU_JBot with its bugs mended"),
     "hoang-half": Entry(
         _FOLDER / "hoang" / "half.toml", ("points",), "javabot under Hoang's Control Half Plus One Points"
@@ -74,7 +72,10 @@ SHIPPED = {
         ("assault",),
     ),
     "random-weapon": Entry(
-        _FOLDER / "random_weapon.py", (None,), "The weapon paper's test bot, choosing weapons by lot", _FIGHTS
+        _FOLDER / "random_weapon.py",
+        (None,),
+        "The weapon paper's test bot, with random weapons",
+        _FIGHTS,
     ),
     "neural-paper": Entry(
         _FOLDER / "neural_paper.py",
