@@ -19,6 +19,7 @@ from fireteam.isolation.stopwatch import Stopwatch, Turn, user_stack
 _POLL = 0.2  # real seconds
 _LONGEST_GAP = 2.0  # real seconds between two looks that count; a longer one means a suspended process
 _GRACE = 3.0  # real seconds for which a turn may ignore being interrupted
+_SPARE: int = getattr(signal, "SIGVTALRM", 0)  # Windows has none
 _DEBUGGERS = ("bdb", "pdb", "pydevd", "debugpy")
 
 
@@ -48,18 +49,18 @@ def _waking_signal(stopwatch: Stopwatch) -> Iterator[int | None]:
 
     Ctrl-C's does, unless the program has changed it. Only then, and for a time limit, is another borrowed.
     """
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+    if threading.current_thread() is not threading.main_thread():
         yield None
     elif signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         yield signal.SIGINT
-    elif stopwatch.allowance is None or signal.getsignal(signal.SIGVTALRM) != signal.SIG_DFL:
+    elif stopwatch.allowance is None or not _SPARE or signal.getsignal(_SPARE) != signal.SIG_DFL:
         yield None
     else:
-        signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+        signal.signal(_SPARE, signal.default_int_handler)
         try:
-            yield signal.SIGVTALRM
+            yield _SPARE
         finally:
-            signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
+            signal.signal(_SPARE, signal.SIG_DFL)
 
 
 class _Watchdog:
@@ -83,7 +84,9 @@ class _Watchdog:
                 os._exit(BOT_FAILED)
 
     def _interrupt(self) -> None:
-        if self.signal:
+        if self.signal and sys.platform == "win32":
+            signal.raise_signal(self.signal)  # there, whichever thread raises it, the main one wakes
+        elif self.signal:
             signal.pthread_kill(self._ward, self.signal)
         else:
             thread, error = ctypes.c_ulong(self._ward), ctypes.py_object(KeyboardInterrupt)

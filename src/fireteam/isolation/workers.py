@@ -1,5 +1,6 @@
 """Run jobs on all cores, in processes that end with their parent."""
 
+import collections
 import contextlib
 import functools
 import io
@@ -8,12 +9,12 @@ import queue
 import sys
 import traceback
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 from fireteam.common.errors import InputError, UserCodeError
 from fireteam.isolation.children import script
-from fireteam.isolation.children.channel import Channel
+from fireteam.isolation.children.channel import POLL, Channel
 from fireteam.isolation.children.child import Child
 from fireteam.isolation.children.keeper import Terms
 
@@ -53,7 +54,10 @@ def run_all(
         cleanup.callback(threads.shutdown, cancel_futures=True)
         for _ in range(count):  # closing them ends the matches that are under way
             idle.put(cleanup.enter_context(contextlib.closing(Remote(functools.partial, work))))
-        yield from threads.map(run, jobs)
+        waiting = collections.deque(threads.submit(run, job) for job in jobs)
+        while waiting:
+            if wait([waiting[0]], POLL).done:  # on Windows an endless wait is deaf to Ctrl-C
+                yield waiting.popleft().result()
 
 
 class Remote:
@@ -93,7 +97,8 @@ class Remote:
 def host(channel: Channel) -> None:
     """The life of a `Remote`'s process."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(line_buffering=True)  # it gets no chance to flush
+        # It gets no chance to flush, and a bot may print a letter that the code page lacks.
+        sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
     recipe = channel.receive()
 
     @functools.cache

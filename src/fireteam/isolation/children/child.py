@@ -16,10 +16,13 @@ from pathlib import Path
 
 from fireteam.common.errors import InputError
 from fireteam.isolation.children import keeper, script
-from fireteam.isolation.children.channel import Channel
+from fireteam.isolation.children.channel import POLL, Channel
 from fireteam.isolation.children.ending import Ending
 from fireteam.isolation.children.keeper import Terms
 from fireteam.isolation.children.script import Surroundings
+
+if sys.platform == "win32":
+    from fireteam.isolation.children.windows_job import Job
 
 PACKAGE = Path(__file__).resolve().parents[2]
 # One thread a process, since there is one process a core; and one order of sets in all of them.
@@ -56,7 +59,9 @@ class Child:
             (ours, theirs), (self._lifeline, far_end) = socket.socketpair(), socket.socketpair()
             self.channel = Channel(ours)
             with theirs, far_end:
-                if forker and output[0] is not None:
+                if sys.platform == "win32":
+                    self._start_on_windows(surroundings, theirs, far_end, output)
+                elif forker and output[0] is not None:
                     forker(terms, [far_end.fileno(), theirs.fileno(), *output])
                 else:
                     self._process = _spawn(terms, surroundings, theirs, far_end, output, wrapper)
@@ -65,6 +70,33 @@ class Child:
             raise InputError(f"cannot start a process ({error.strerror})", cure=cure) from None
         with contextlib.suppress(EOFError):  # it has died, as will show
             self.channel.send_object(surroundings)
+
+    if sys.platform == "win32":
+
+        def _start_on_windows(
+            self,
+            surroundings: Surroundings,
+            channel: socket.socket,
+            lifeline: socket.socket,
+            output: tuple[int | None, int | None],
+        ) -> None:
+            for end in (self.channel.socket, channel):  # they are TCP's, which holds small messages back
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self.channel.socket.settimeout(POLL)  # an endless wait is deaf to Ctrl-C
+            # A virtual environment's python.exe only starts the real one, which is to get the sockets.
+            self._process = process = subprocess.Popen(
+                [sys._base_executable, *_arguments(self._terms), ""],  # type: ignore[attr-defined]
+                stdin=subprocess.PIPE,
+                stdout=output[0],
+                stderr=output[1],
+                env=surroundings.environment | {"__PYVENV_LAUNCHER__": sys.executable},
+                creationflags=subprocess.CREATE_NEW_PROCESS_GROUP,  # Ctrl-C is the parent's to deal with
+            )
+            assert process.stdin
+            with process.stdin:  # it waits for this, so it starts nothing before it is in the job
+                self._job = Job(process)
+                for end in (channel, lifeline):
+                    process.stdin.write(f"{end.share(process.pid).hex()}\n".encode())
 
     def ask_for_stack(self) -> None:
         """See `leave_stacks_in`."""
@@ -85,11 +117,11 @@ class Child:
     def _end(self, patience: float) -> Ending:
         if sys.platform == "win32":
             assert self._process
-            with self._process, contextlib.suppress(subprocess.TimeoutExpired):
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    self._process.wait(patience + self._terms.grace)
-                self._process.kill()
-            return Ending(self._process.returncode)
+            self._lifeline.close()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(patience + self._terms.grace)
+            self._job.close()
+            return Ending(self._process.wait())
         report = self._report(patience) if patience else b""
         with contextlib.suppress(OSError):
             self._lifeline.shutdown(socket.SHUT_WR)
@@ -106,6 +138,10 @@ class Child:
         return b""
 
 
+def _arguments(terms: Terms) -> list[str]:
+    return ["-P", "-c", _START, os.fspath(PACKAGE.parent), json.dumps(terms)]
+
+
 def _spawn(
     terms: Terms,
     surroundings: Surroundings,
@@ -114,19 +150,13 @@ def _spawn(
     output: tuple[int | None, int | None],
     wrapper: Sequence[str],
 ) -> "subprocess.Popen[bytes]":
-    python = [sys.executable, "-P", "-c", _START, os.fspath(PACKAGE.parent), json.dumps(terms)]
-    is_windows = sys.platform == "win32"
-    process = subprocess.Popen(
+    python = [sys.executable, *_arguments(terms)]
+    return subprocess.Popen(
         [*python, str(lifeline.fileno()), *([*wrapper, *python, ""] if wrapper else ())],
-        stdin=subprocess.PIPE if is_windows else channel.fileno(),
+        stdin=channel.fileno(),
         stdout=output[0],
         stderr=output[1],
-        pass_fds=() if is_windows else (lifeline.fileno(),),
+        pass_fds=(lifeline.fileno(),),
         env=surroundings.environment,
         start_new_session=True,  # Ctrl-C is the parent's to deal with
     )
-    if sys.platform == "win32":
-        assert process.stdin
-        process.stdin.write(f"{channel.share(process.pid).hex()}\n".encode())
-        process.stdin.flush()
-    return process

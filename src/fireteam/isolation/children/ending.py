@@ -1,9 +1,12 @@
 """How a process ended, and where its code stood."""
 
 import faulthandler
+import os
 import re
 import signal
 import sys
+import threading
+import traceback
 from typing import NamedTuple
 
 from fireteam.common.blame import is_users
@@ -12,7 +15,10 @@ from fireteam.common.blame import is_users
 SHOW_STACK: int = getattr(signal, "SIGURG", 0)
 
 _FAULTS = ("SIGSEGV", "SIGBUS", "SIGABRT", "SIGFPE", "SIGILL")
+_WINDOWS_FAULTS = range(0xC000_0000, 0xD000_0000)  # exit statuses, such as that of an access violation
 _FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)', re.MULTILINE)
+
+_stacks: int | None = None  # the descriptor to which this process writes them
 
 
 class Ending(NamedTuple):
@@ -20,19 +26,31 @@ class Ending(NamedTuple):
     over: str = ""  # the limit for which it was ended, "memory" or "cpu"
 
     def __str__(self) -> str:
-        return {-each.value: each.name for each in signal.Signals}.get(
-            self.status, f"exit status {self.status}"
-        )
+        if self.status in _WINDOWS_FAULTS:
+            return f"exception 0x{self.status:X}"
+        names = {-each.value: each.name for each in signal.Signals if each}  # Windows has one numbered 0
+        return names.get(self.status, f"exit status {self.status}")
 
     def blamed_on(self, side: str) -> str:
-        return f"{side} {'crashed' if str(self) in _FAULTS else 'ended'} the process with {self}"
+        is_crash = str(self) in _FAULTS or self.status in _WINDOWS_FAULTS
+        return f"{side} {'crashed' if is_crash else 'ended'} the process with {self}"
 
 
 def leave_stacks_in(descriptor: int) -> None:
     """On a crash, and on SHOW_STACK."""
+    global _stacks
+    _stacks = descriptor
     faulthandler.enable(descriptor, all_threads=False)
     if sys.platform != "win32":
         faulthandler.register(SHOW_STACK, descriptor, all_threads=False)
+
+
+def write_main_stack() -> None:
+    """From another thread, what SHOW_STACK would write. Windows has no such signal."""
+    if _stacks is not None:
+        stack = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
+        lines = (f'  File "{it.filename}", line {it.lineno} in {it.name}\n' for it in reversed(stack))
+        os.write(_stacks, "".join(lines).encode(errors="replace"))
 
 
 def users_stack(dump: bytes) -> str:

@@ -1,7 +1,7 @@
 """Where a child begins. It forks at once, and the first half stays behind as the keeper of the second.
 
 The keeper runs nobody's code, so nothing can keep it from ending the other half, with all that this has
-started, when the lifeline to the parent closes. Windows cannot fork, and has a thread for that instead.
+started, when the lifeline to the parent closes. Windows cannot fork, and has `windows_job` for that instead.
 """
 
 import contextlib
@@ -16,11 +16,12 @@ import socket
 import sys
 import threading
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from fireteam.isolation.children import script
 from fireteam.isolation.children.channel import Channel
-from fireteam.isolation.children.ending import SHOW_STACK, Ending
+from fireteam.isolation.children.ending import SHOW_STACK, Ending, write_main_stack
 
 if TYPE_CHECKING:
     import psutil
@@ -46,9 +47,9 @@ def start() -> NoReturn:
     del sys.argv[1:]
     agreed = Terms(*json.loads(terms))
     if sys.platform == "win32":
-        end = socket.fromshare(bytes.fromhex(sys.stdin.readline()))
-        threading.Thread(target=_leave_after, args=(os.dup(0), agreed.grace), daemon=True).start()
-        run(agreed, end)
+        if not (shared := sys.stdin.read().split()):  # the parent has gone already
+            os._exit(1)
+        _run_unkept(agreed, *(socket.fromshare(bytes.fromhex(each)) for each in shared))
     if lifeline:
         keep(agreed, socket.socket(fileno=int(lifeline)))
     if command:
@@ -56,27 +57,40 @@ def start() -> NoReturn:
     run(agreed, socket.socket(fileno=os.dup(0)))
 
 
-def run(terms: Terms, end: socket.socket) -> NoReturn:
+def _run_unkept(terms: Terms, end: socket.socket, lifeline: socket.socket) -> NoReturn:
+    """On Windows, where a thread listens to the lifeline."""
+
+    def listen() -> None:
+        while _heard(lifeline):
+            write_main_stack()
+
+    def linger() -> None:
+        """A process that ends resets its sockets, and the parent would lose what it has not yet read."""
+        with contextlib.suppress(OSError):
+            end.shutdown(socket.SHUT_WR)
+        listener.join()
+
+    listener = threading.Thread(target=listen, name="lifeline", daemon=True)
+    listener.start()
+    run(terms, end, linger)
+
+
+def run(terms: Terms, end: socket.socket, afterwards: Callable[[], None] = lambda: None) -> NoReturn:
     global is_child
     channel, status, is_child = Channel(end), 0, True
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    signal.signal(signal.SIGINT, signal.SIG_IGN if sys.platform == "win32" else signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with contextlib.suppress(EOFError):  # the parent has finished with it
             script.move_in(channel.receive_object())
             module, function = terms.main.split(":")
             getattr(importlib.import_module(module), function)(channel)
+        afterwards()
     except BaseException:
         status = 1
         sys.excepthook(*sys.exc_info())
     finally:
         os._exit(status)  # without waiting for threads that a bot has left
-
-
-def _leave_after(lifeline: int, grace: float) -> None:
-    os.read(lifeline, 1)
-    time.sleep(grace)
-    os._exit(1)
 
 
 def end_with_parent() -> None:

@@ -4,7 +4,6 @@ import codecs
 import contextlib
 import functools
 import os
-import selectors
 import sys
 import threading
 import time
@@ -68,21 +67,21 @@ class TeamChild:
             surroundings = surroundings._replace(environment=sandbox.ENVIRONMENT | kept)
         elif sys.platform == "linux":
             forker = _fork_server(os.getpid()).fork
-        (printed, output), (self._stacks, dumps) = os.pipe(), os.pipe()
-        self._relay = threading.Thread(
-            target=self._pass_on, args=(printed,), name="team's output", daemon=True
-        )
-        self._relay.start()
+        self.last_words = b""  # its stack, or why it could not start
+        self._has_spoken = threading.Event()
+        (printed, output), (stacks, dumps) = os.pipe(), os.pipe()
+        self._readers = [
+            threading.Thread(target=read, args=(pipe,), name="team's output", daemon=True)
+            for read, pipe in ((self._pass_on, printed), (self._keep_last_words, stacks))
+        ]
+        for reader in self._readers:
+            reader.start()
         try:
             self._child = Child(terms, surroundings, output=(output, dumps), wrapper=wrapper, forker=forker)
-        except BaseException:
-            os.close(self._stacks)
-            raise
         finally:
             os.close(output)
             os.close(dumps)
         self.channel = self._child.channel
-        self.last_words = b""  # its stack, or why it could not start
         self._ending: Ending | None = None
 
     def _pass_on(self, printed: int) -> None:
@@ -92,7 +91,7 @@ class TeamChild:
                 if self._is_sandboxed and total > MAX_PRINTED:
                     time.sleep(0.001)  # so that a flood costs the team's time, and not the machine's
                     continue
-                text, total = decoder.decode(data), total + len(data)
+                text, total = decoder.decode(data).replace(os.linesep, "\n"), total + len(data)
                 if self._is_sandboxed:
                     text = defused(text)
                     text += "\n[The rest of this team's output is left out.]\n" * (total > MAX_PRINTED)
@@ -100,13 +99,17 @@ class TeamChild:
                     sys.stdout.write(text)
                     sys.stdout.flush()
 
+    def _keep_last_words(self, stacks: int) -> None:
+        with open(stacks, "rb", buffering=0) as stream:
+            while data := stream.read((1 << 16) - len(self.last_words)):
+                self.last_words += data
+                self._has_spoken.set()
+        self._has_spoken.set()
+
     def interrupt(self) -> str:
         """End it, and give the stack on which it stood."""
         self._child.ask_for_stack()
-        if sys.platform != "win32":  # on a busy machine, it may be slow to begin
-            with selectors.DefaultSelector() as selector:
-                selector.register(self._stacks, selectors.EVENT_READ)
-                selector.select(_FIRST_WORD)
+        self._has_spoken.wait(_FIRST_WORD)  # on a busy machine, it may be slow to begin
         self.close(_LAST_WORDS)
         return defused(users_stack(self.last_words))
 
@@ -116,9 +119,6 @@ class TeamChild:
             if self._is_sandboxed and 128 < ending.status < 160:  # as bubblewrap tells of a signal
                 ending = ending._replace(status=128 - ending.status)
             self._ending = ending
-            self._relay.join(1.0)
-            with open(self._stacks, "rb", buffering=0) as stacks:
-                if sys.platform != "win32":
-                    os.set_blocking(self._stacks, False)
-                self.last_words = stacks.read(1 << 16) or b""
+            for reader in self._readers:
+                reader.join(1.0)
         return self._ending
