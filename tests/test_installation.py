@@ -128,8 +128,9 @@ def test_a_tournament_has_odd_names_for_its_teams_map_and_folders(home):
     assert "pohár č. 1" in (out / "report.html").read_text(encoding="utf-8")
 
 
-def test_a_terminal_that_lacks_a_letter_gets_its_number(home):
-    done = fireteam("new", home / "druhý tým", cwd=home, PYTHONIOENCODING="cp1252")
+@pytest.mark.parametrize("errors", ["strict", "surrogateescape"])  # the second is how Windows sets up a pipe
+def test_a_terminal_that_lacks_a_letter_gets_its_number(home, errors):
+    done = fireteam("new", home / f"druhý tým {errors}", cwd=home, PYTHONIOENCODING=f"cp1252:{errors}")
     assert r"P\u0159" in done.stdout
 
 

@@ -12,7 +12,7 @@ def main() -> None:
     out = sys.stdout
     if out is None:
         _refuse_output("it is closed")
-    if isinstance(out, io.TextIOWrapper) and (out.errors == "strict" or out.encoding == "ascii"):
+    if isinstance(out, io.TextIOWrapper) and (out.errors == "strict" or out.encoding != "utf-8"):
         out.reconfigure(errors="backslashreplace")  # a name may have a letter that its code page lacks
     try:
         from fireteam.cli import main as command

@@ -91,3 +91,21 @@ def test_a_pipe_or_a_device_is_not_replaced_by_a_file(tmp_path):
 def test_a_name_that_is_too_long_is_bad_input(tmp_path, force):
     with pytest.raises(InputError, match="cannot write"):
         write_file(tmp_path / ("x" * 300), "new", force=force)
+
+
+def test_a_file_that_another_program_holds_open_is_waited_for_and_else_kept(tmp_path, monkeypatch):
+    """As on Windows."""
+    path, replace, refusals = tmp_path / "results.csv", os.replace, [1, 2]
+
+    def replace_unless_held(source, target):
+        if refusals and refusals.pop():
+            raise PermissionError(13, "Access is denied", source, None, target)
+        replace(source, target)
+
+    monkeypatch.setattr("os.replace", replace_unless_held)
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    write_file(path, "first")
+    refusals += range(1, 100)
+    with pytest.raises(InputError, match="If another program has it open"):
+        write_file(path, "second")
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "first"

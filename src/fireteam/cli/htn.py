@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import shlex
 import sys
 import time
 from pathlib import Path
@@ -14,6 +13,7 @@ from fireteam.cli.shared.check_report import is_team_file, report
 from fireteam.cli.shared.options import AsJson, Strict
 from fireteam.common.errors import Finding, InputError, choose
 from fireteam.common.files import read_text, refuse_to_replace, write_file
+from fireteam.common.shell import command_line
 
 if TYPE_CHECKING:
     from fireteam.htn import Domain, Outcome
@@ -193,7 +193,7 @@ def learn(
     if as_json:
         print(json.dumps(found.as_dict() | {"out": str(out)}))
     else:
-        print(f"{found}\n\nfireteam match --mode dom --red {shlex.quote(str(out))}")
+        print(f"{found}\n\nfireteam match --mode dom --red {command_line(out)}")
 
 
 def _check_alone(domain: "Domain", problem_file: Path | None, problem_name: str | None) -> list[Finding]:

@@ -1,12 +1,12 @@
 """`fireteam new`."""
 
 import importlib.util
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from fireteam.common.shell import command_line
 from fireteam.loading.starter import write_starter
 
 
@@ -24,6 +24,6 @@ def new(
     files = write_starter(name, kind, force=force)
     print(f"Wrote {', '.join(map(str, files))}.")
     flags = {"strategy.shop": "--mode dom --red", "mode.py": "--mode"}.get(files[0].name, "--red")
-    print(f"Play it: fireteam match {flags} {shlex.quote(str(files[0]))}")
+    print(f"Play it: fireteam match {flags} {command_line(files[0])}")
     install = "" if importlib.util.find_spec("pytest") else "pip install pytest, then "
-    print(f"Test it: {install}python -m pytest {shlex.quote(str(name))}")
+    print(f"Test it: {install}python -m pytest {command_line(name)}")

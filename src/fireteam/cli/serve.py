@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import shlex
 import signal
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +13,7 @@ from fireteam.cli.shared.options import Changes, Map, ScoreLimit, SideVariables,
 from fireteam.cli.shared.output import output_to_stderr, tell
 from fireteam.common.errors import InputError
 from fireteam.common.files import refuse_to_replace
+from fireteam.common.shell import command_line
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.modes.lookup import class_of
 from fireteam.game.settings import Settings
@@ -101,7 +101,8 @@ def serve(
         words = f"Serving bots on {host}:{server.port}{control}."
         if server.observer_port:
             words += f" Observers use port {server.observer_port}."
-            name = shlex.quote(settings.get("map") or class_of(Settings().changed(settings).mode).default_map)
-            tell(f"Pogamut's bots need this map's files: fireteam maps export {name} --pogamut THEIR_FOLDER")
+            name = settings.get("map") or class_of(Settings().changed(settings).mode).default_map
+            export = command_line("fireteam", "maps", "export", name, "--pogamut", "THEIR_FOLDER")
+            tell(f"Pogamut's bots need this map's files: {export}")
         print(json.dumps(ports) if as_json else f"{words} Stop with Ctrl-C.", file=output, flush=True)
         server.wait()

@@ -12,6 +12,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -19,7 +20,9 @@ from fireteam.common.errors import InputError
 from fireteam.common.files import write_file
 from fireteam.common.progress import explain_wait
 
-if sys.platform != "win32":
+if sys.platform == "win32":
+    import msvcrt
+else:
     import fcntl
 
 _SOURCE_ROOT = Path(__file__).parent.parent.parent
@@ -64,7 +67,7 @@ def claim(folder: Path, job: str, patience: float = 0.0) -> Iterator[bool | None
     with its process. It only saves time: now and then two may hold the same one.
     """
     deadline = time.monotonic() + patience
-    for each in _with_spare(folder, make=True) if sys.platform != "win32" else ():
+    for each in _with_spare(folder, make=True):
         path = each / f"{job}.claim"
         with contextlib.ExitStack() as cleanup:
             try:
@@ -75,17 +78,26 @@ def claim(folder: Path, job: str, patience: float = 0.0) -> Iterator[bool | None
             except OSError:
                 continue
             if is_ours:
-                cleanup.callback(path.unlink, missing_ok=True)
+                cleanup.callback(_give_up, file, path)
             yield is_ours
             return
     yield None
 
 
 def _lock(descriptor: int) -> bool:
-    with contextlib.suppress(BlockingIOError):
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    with contextlib.suppress(BlockingIOError, PermissionError):  # the second is Windows' refusal
+        if sys.platform == "win32":
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         return True
     return False
+
+
+def _give_up(file: BinaryIO, path: Path) -> None:
+    file.close()
+    with contextlib.suppress(OSError):  # Windows removes no file that anybody has open
+        path.unlink()
 
 
 def _check(data: bytes) -> bytes:

@@ -4,11 +4,14 @@ import codecs
 import contextlib
 import os
 import shutil
+import time
 import uuid
 from pathlib import Path
 from typing import NamedTuple
 
 from fireteam.common.errors import InputError, Place
+
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # real seconds between tries at replacing a file
 
 
 class Decoded(NamedTuple):
@@ -77,9 +80,21 @@ def write_file(path: Path, content: str | bytes, *, force: bool = True) -> None:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
         if target.exists():
             shutil.copymode(target, partial)
-        os.replace(partial, target)
+        _replace(partial, target)
     except OSError as error:
-        raise InputError(f"cannot write the file ({error.strerror})", Place(str(path))) from None
+        is_refused = isinstance(error, PermissionError) and error.filename2  # by `_replace`
+        cure = "If another program has it open, close that" if is_refused else ""
+        raise InputError(f"cannot write the file ({error.strerror})", Place(str(path)), cure) from None
     finally:
         with contextlib.suppress(OSError):
+            partial.chmod(0o600)  # Windows removes no file that is read-only
             partial.unlink()
+
+
+def _replace(partial: Path, target: Path) -> None:
+    """Windows refuses while anybody has either open, as the studio or a virus scanner may for a moment."""
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            return os.replace(partial, target)
+        time.sleep(pause)
+    return os.replace(partial, target)

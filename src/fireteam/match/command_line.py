@@ -1,7 +1,8 @@
 """Spell a match as the command that plays it."""
 
-import shlex
 from collections.abc import Mapping
+
+from fireteam.common.shell import command_line
 
 _FLAGS = ("world", "mode", "map", "rules", "size", "skill", "minutes", "score_limit", "seed")
 
@@ -9,7 +10,7 @@ _FLAGS = ("world", "mode", "map", "rules", "size", "skill", "minutes", "score_li
 def match_command(
     red: str, blue: str, settings: Mapping[str, object], variables: Mapping[str, object]
 ) -> str:
-    """For a POSIX shell. `variables` are keyed as "red.name"."""
+    """`variables` are keyed as "red.name"."""
     words = ["fireteam", "match", "--red", red, "--blue", blue]
     for key, value in settings.items():
         if value is not None and value != "":
@@ -17,7 +18,7 @@ def match_command(
             words += (f"--{key.replace('_', '-')}", text) if key in _FLAGS else ("--set", f"{key}={text}")
     for key, value in variables.items():
         words += "--var", f"{key}={spelt(value)}"
-    return shlex.join(words)
+    return command_line(*words)
 
 
 def spelt(value: object, separator: str = ",") -> str:

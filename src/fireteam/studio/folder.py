@@ -10,6 +10,7 @@ from pathlib import Path, PureWindowsPath
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_bytes, write_file
+from fireteam.lab.jobs.digests import relative
 
 MAX_ENTRIES = 20_000  # looked at for one listing; somebody will open their home folder
 _UNLISTED = ("__pycache__", "node_modules", "site-packages")
@@ -61,7 +62,7 @@ class Folder:
 
     def name(self, path: Path) -> str:
         """The name by which pages know `path`."""
-        return Path(os.path.relpath(path.resolve(), self.root)).as_posix()
+        return relative(path.resolve(), self.root)
 
     def names(self, suffixes: Collection[str]) -> list[str]:
         """The files with one of these lower-case endings, the shallowest first. None is hidden."""

@@ -20,6 +20,7 @@ from fireteam.lab.grading.games import Game, Games, refuse_among
 from fireteam.lab.grading.marks import Grade, Played, Status, failed, fault_in, mark
 from fireteam.lab.grading.rubric import Item, Rubric, read_rubric
 from fireteam.lab.grading.submissions import Submission, find_submissions
+from fireteam.lab.jobs.digests import relative
 from fireteam.lab.jobs.job import Outcome
 from fireteam.lab.jobs.pools import LocalPool, Pool, run_jobs
 from fireteam.lab.results.rows import Row
@@ -180,6 +181,6 @@ class _Run:
         """With files named from the student's own folder."""
         assert submission.team
         home = submission.team.parent
-        prefixes = (os.path.join(each, "") for each in (home, os.path.relpath(home, self._rubric.folder)))
+        prefixes = (os.path.join(each, "") for each in (home, Path(relative(home, self._rubric.folder))))
         strip = re.compile("|".join(map(re.escape, prefixes))).sub
         return structs.replace(row, message=strip("", row.message), traceback=strip("", row.traceback))

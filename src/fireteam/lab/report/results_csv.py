@@ -14,7 +14,7 @@ COLUMNS = (
 
 
 def replay_command(row: Row) -> str:
-    """For a POSIX shell in the tournament file's folder; "" if the match cannot be repeated."""
+    """To run in the tournament file's folder; "" if the match cannot be repeated."""
     world = WORLDS.get(row.settings.get("world", Settings().world))
     if not (row.result.digest if row.result else world and world.capabilities.repeatable):
         return ""

@@ -139,7 +139,12 @@ def _pack(schedule: Schedule) -> tuple[bytes, str]:
     if (size := sum(map(_size, own))) > MAX_BYTES:
         cause = f"the teams and maps have {size:,} bytes, and a cluster is sent at most {MAX_BYTES:,}"
         raise InputError(cause, cure="Play on one machine, or shrink the models")
-    found = (file for place in sorted(schedule.surroundings) for file in _files_in(place))
+    drive = schedule.folder.anchor
+    if astray := sorted(file for file in own if not file.is_relative_to(drive)):
+        cause = "a cluster is sent only files that are on the same drive as the tournament's"
+        raise InputError(cause, Place(str(astray[0])), "Copy it there")
+    places = sorted(place for place in schedule.surroundings if place.is_relative_to(drive))
+    found = (file for place in places for file in _files_in(place))
     others = set(itertools.islice(found, MAX_NEARBY_FILES)) - own
     nearby = sorted(itertools.filterfalse(schedule.leads_out, others), key=_size)
     totals = itertools.accumulate(map(_size, nearby))

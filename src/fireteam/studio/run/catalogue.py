@@ -7,6 +7,7 @@ import re
 from collections.abc import Container
 from pathlib import Path
 
+from fireteam.common import shell
 from fireteam.common.errors import InputError
 from fireteam.common.files import read_text
 from fireteam.game.modes.catalogue import GAME_MODES
@@ -68,6 +69,7 @@ def choices(folder: Folder) -> dict[str, object]:
             name: {"title": each.title, **each.capabilities._asdict()} for name, each in WORLDS.items()
         },
         "usual": _usual(mode_files),
+        "is_windows": shell.IS_WINDOWS,
     }
 
 

@@ -5,7 +5,7 @@
  *   about: string}} MapEntry
  * @typedef {{teams: {name: string, modes: string[], about: string}[], team_files: string[], maps: MapEntry[],
  *   map_files: string[], rules_files: string[], game_missing: string | null, modes: Record<string, Mode>,
- *   worlds: Record<string, World>, usual: Usual}} Choices
+ *   worlds: Record<string, World>, usual: Usual, is_windows: boolean}} Choices
  * @typedef {{title: string, variant: string, objectives: "flags" | "points" | null, free_for_all: boolean,
  *   further_sides: boolean, is_file: boolean, settings: Record<string, string>}} Mode
  *   Maps are listed by `variant`. A file's usual settings are empty, since only its match reads it.
@@ -131,13 +131,22 @@ export function orderOf({ modes, worlds }, draft) {
   return { red: red.team, blue: blue.team, also: further_sides ? further : [], settings, speed: Number(speed) };
 }
 
+/** @param {string} text */
+function forPosix(text) {
+  return /^[\w.:/@][\w.:/@-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** As `common/shell.py` does it, though no file's name holds a quote. @param {string} text */
+function forWindows(text) {
+  return /^[\w./][\w.:/@-]*$/.test(text) ? text : `"${text.replace(/[`$"\u201c-\u201e]/g, "`$&")}"`;
+}
+
 /** The same match from a terminal. @param {Choices} choices @param {Order} order */
-export function commandOf({ usual, modes }, { red, blue, also, settings }) {
+export function commandOf({ usual, modes, is_windows }, { red, blue, also, settings }) {
   const implied = { ...usual.settings, ...modes[settings.mode].settings };
   const changed = Object.entries(settings).filter(([key, value]) => value !== implied[key]);
   const pairs = [["red", red], ["blue", blue], ...also.map((team) => ["also", team]), ...changed];
-  /** @param {string} text */
-  const quoted = (text) => (/^[\w.:/@][\w.:/@-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+  const quoted = is_windows ? forWindows : forPosix;
   return [
     "fireteam match",
     ...pairs.map(([key, value]) => `--${key.replace("_", "-")} ${quoted(value)}`),
