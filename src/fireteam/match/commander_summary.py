@@ -9,6 +9,7 @@ from msgspec import structs
 from fireteam.common.errors import UserCodeError
 from fireteam.common.files import write_file
 from fireteam.match.result import CommanderResult
+from fireteam.match.sides.launch import defused
 from fireteam.match.sides.local import LocalSide
 from fireteam.match.sides.side import Side
 
@@ -20,7 +21,8 @@ def summarise(side: Side) -> CommanderResult:
     """The team says so itself, so it is held to what can be stored."""
     told = side.own.ask(_summary)
     share = told.share_under_orders if 0 <= told.share_under_orders <= 1 else 0.0
-    return structs.replace(told, share_under_orders=share, last_trouble=told.last_trouble[:_MAX_TROUBLE])
+    trouble = defused(told.last_trouble[:_MAX_TROUBLE])
+    return structs.replace(told, share_under_orders=share, last_trouble=trouble)
 
 
 def _summary(side: LocalSide) -> CommanderResult:

@@ -13,6 +13,7 @@ from fireteam.game.flat.names import Names
 from fireteam.game.flat.records import OrderRecord, OrdersRecord, PerceptRecord, TeamRecords
 from fireteam.geometry.places import FAR
 from fireteam.geometry.triples import ZERO, length, load, store
+from fireteam.geometry.vec import Triple
 from fireteam.physics.state import NOTHING, TELEPORT, WALK
 
 _WORD = 8  # bytes; everything here is counted in words
@@ -122,9 +123,15 @@ def _has_sound_legs(given: OrdersRecord) -> bool:
     is_sound = True
     for index in range(given.leg_count):
         leg = given.legs[index]
-        reach = length(load(leg.start)) + length(load(leg.end)) + length(load(leg.via))
-        is_sound &= reach < 3 * FAR and WALK <= leg.kind <= TELEPORT
+        is_sound &= _is_place(load(leg.start)) and _is_place(load(leg.end)) and _is_place(load(leg.via))
+        is_sound &= WALK <= leg.kind <= TELEPORT
     return is_sound
+
+
+@routine
+def _is_place(point: Triple) -> bool:
+    """Within what an `Order` takes, however its length is rounded. A real game's world makes those."""
+    return length(point) < FAR - 1.0
 
 
 @routine
@@ -132,7 +139,7 @@ def _mend_order(order: OrderRecord, players: int) -> None:
     target = order.target
     order.second = True if order.second else False  # noqa: SIM210  (its byte may be neither 0 nor 1)
     order.charge = order.charge if 0.0 <= order.charge < FAR else 0.0
-    if not length(load(target.point)) < FAR:
+    if not _is_place(load(target.point)):
         target.kind = records.NOWHERE
         store(target.point, ZERO)
     if target.kind == records.AT_ANGLES and abs(target.point[1]) > math.pi / 2:

@@ -103,7 +103,8 @@ class RemoteSide(Side):
         self._relay = self.attach(Relay)
         self._ask(self._attached, Relay.field, (dumps_read_only(briefing), names), loading=True)
         self._relay_number = self._attached
-        return typing.cast(Fielded, self._answer())
+        told: Fielded = self._answer()
+        return Fielded(told.has_commander, list(map(defused, told.warnings)))
 
     def begin_deciding(self) -> None:
         # On a clock, teams take turns, or else each would lose the time for which the other had the core.
@@ -240,9 +241,8 @@ class RemoteSide(Side):
         self._end(UserCodeError(message, defused(users_stack(self._child.last_words)), self.side))
 
     def _refuse(self, why: str) -> NoReturn:
-        self._end(
-            UserCodeError(f"{self.side} sent the match what it cannot read ({why[:300]})", "", self.side)
-        )
+        message = f"{self.side} sent the match what it cannot read ({defused(why[:300])})"
+        self._end(UserCodeError(message, "", self.side))
 
     def _end(self, verdict: UserCodeError) -> NoReturn:
         self._verdict, self._awaited = verdict, None
