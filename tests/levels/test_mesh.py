@@ -188,13 +188,14 @@ def test_pads_teleporters_and_lifts_are_made_from_their_points(tmp_path):
 def test_a_file_from_a_modelling_tool_reads_like_a_bare_one(tmp_path):
     text = (
         "mtllib level.mtl\no Plane\n# From C:\\maps\\\nv -1 0 -1 0.5 0.5 0.5\n"
-        "v 1 0 -1\n\tv  1 0 1 # a corner\n"
+        "\xa0v\xa01 0 -1\n\tv  1 0 1 # a corner\n"
         "v -1e0 0.5 \\\n1\nvn 0 1 0\nvt 0 0\ns off\nusemtl Grass\nf 1/1/1 2//1 3/1 4\nl 1 2\n"
     )
     assert obj.parse_triangles(text, tmp_path, 10.0, Vec(1, 2, 3)).tolist() == [
         [[-9, -8, 3], [11, -8, 3], [11, 12, 3]],
         [[-9, -8, 3], [11, 12, 3], [-9, 12, 8]],
     ]
+    assert obj.parse_numbers("1.5, -2, 3\n", tmp_path, 3) == [1.5, -2, 3]
 
 
 def test_a_point_in_the_air_is_left_out_and_a_change_of_a_companion_is_noticed(tmp_path):

@@ -33,6 +33,7 @@ ROWS = {
     "A team file": "loading.team_file: MAX_PLANS MAX_MODELS",
     "Players on a side": "game.settings: MAX_TEAM_SIZE worlds.openarena.server.setup: _MAX_SIZE",
     "A tournament": "lab.tournament.file: MAX_ENTRIES lab.tournament.schedule: MAX_MATCHES",
+    "One stored result of a tournament or a class, unpacked": "lab.tournament.store: MAX_ROW",
     "From a team in its own process": (
         "match.sides.messages: MAX_BYTES MAX_TEXT match.sides.remote: MAX_OPENED"
     ),
@@ -57,6 +58,7 @@ ROWS = {
     "Patches": "levels.trenchbroom.syntax: MAX_PATCH_SIDE levels.trenchbroom.solid: MAX_FACETS",
     "Posts": "levels.trenchbroom.reader: MAX_POSTS",
     "An `.obj` file": "levels.mesh.obj: MAX_BYTES MAX_TRIANGLES MAX_VERTICES",
+    "Its `.scale` or its `.centre`": "levels.mesh.obj: MAX_NUMBERS_BYTES",
     "Its file of nav points": "levels.mesh.points_file: MAX_BYTES MAX_NAV_POINTS MAX_LINKS",
     "A BSP or an AAS, unpacked": "levels.quake.pk3: MAX_FILE_BYTES",
     "Coordinates in either": "levels.quake.lumps: MAX_COORDINATE",
@@ -100,7 +102,7 @@ ROWS = {
     "A request to the studio": "studio.web: MAX_BODY",
     "A message from a person's page": "studio.play.routes: MAX_INPUT",
     "Entries that the studio looks at to list files": "studio.folder: MAX_ENTRIES",
-    "Breakpoints, or unsaved plans, that it reads from a folder": "studio.kept: MAX_KEPT",
+    "Breakpoints, or unsaved plans, that it reads from a folder": "studio.kept: MAX_KEPT MAX_BODY",
 }
 
 

@@ -53,6 +53,8 @@ def test_a_policy_draws_allowed_actions_by_its_odds(tmp_path):
         ({"inputs": ["alive", "x"]}, "layer 1 needs 3 numbers"),
         ({"steering": True}, "45 units, for 67 choices"),
         ({"layers": [[[float("nan"), 0]]]}, "not a sound policy"),
+        ({"layers": [[[1e12, 0]]] * 3 + [[[1, 0]] * 45]}, "too large to compute with"),
+        ({"layers": [[[1, 0]]] * 9}, "length <= 8"),
         ({"version": 2}, "of version 2"),
         ({"format": "fireteam sense"}, "this is not a policy"),
     ],
@@ -161,6 +163,8 @@ def test_version_1_of_both_files_opens(train, tmp_path):
 def test_bad_input_leaves_the_folder_as_it_is(train, tmp_path):
     path, whole = tmp_path / "checkpoint.msgpack", (SAMPLES / "checkpoint-v1.msgpack").read_bytes()
     short = msgspec.msgpack.encode(msgspec.msgpack.decode(whole) | {"weights": b"1234"})
+    first, second = (sample := msgspec.msgpack.decode(whole))["moments"]
+    negative = msgspec.msgpack.encode(sample | {"moments": [first, np.float32(-0.1).tobytes() + second[4:]]})
     for data, changes, complaint in [
         (whole, {"width": 3}, "began with width = 2, and now it is 3"),
         (whole, {"opponents": "posh"}, "does not play tdm"),
@@ -169,6 +173,8 @@ def test_bad_input_leaves_the_folder_as_it_is(train, tmp_path):
         (whole, {"world": "openarena"}, "Train in the arena"),
         (whole[:-9], {}, "the checkpoint is damaged"),
         (short, {}, "weights are damaged"),
+        (negative, {}, "weights are damaged"),
+        (msgspec.msgpack.encode(sample | {"pool": [b""] * 17}), {}, "the checkpoint is damaged"),
     ]:
         path.write_bytes(data)
         with pytest.raises(ft.InputError, match=complaint):

@@ -49,6 +49,13 @@ class TomlFile:
             keys = keys[:-1]
         return Place(self.name, *self._places.get(keys, (1, 1)))
 
+    def check_version(self, what: str, version: int) -> None:
+        """Before `read`, since a newer file may have keys that are unknown here."""
+        for key, found in self._data.items():
+            if key.casefold() == "version" and type(found) is int and found != version:
+                cause = f"the {what} is of version {found}, and this Fireteam reads version {version}"
+                raise InputError(cause, self.place(key), "Upgrade Fireteam")
+
     def read(self, kind: type[T]) -> T:
         """The file as a `kind`. Keys and the words of a fixed set may be in any case."""
         data = self._tidy(self._data, _type_info(kind), ())

@@ -76,10 +76,8 @@ class _ModeFile(TomlFile):
 def read_team_file(path: Path, mode: str = "") -> tuple[TomlFile, TeamFile]:
     """The team as it plays this mode; with none, as the file has it."""
     file = _ModeFile(path)
+    file.check_version("team file", VERSION)
     team = file.read(TeamFile)
-    if team.version != VERSION:
-        cause = f"the team file is of version {team.version}, and this Fireteam reads version {VERSION}"
-        raise InputError(cause, file.place("version"))
     keys: dict[str, str] = {}
     mode = Path(mode).name  # of a mode's file, wherever that lies
     for key in team.modes:

@@ -4,11 +4,13 @@ import math
 import weakref
 import zlib
 from collections.abc import Iterator
+from typing import Annotated
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
+from fireteam.common.packed import inflate
 from fireteam.geometry.vec import Triple
 from fireteam.levels.graph import Graph
 from fireteam.levels.level import Level
@@ -19,20 +21,23 @@ SHADES = 7  # of height
 _CELLS = 112  # along the longer side of the graph
 _MARGIN = 6  # cells round it, since floor reaches further than nodes
 
+_Length = Annotated[int, Meta(ge=1, le=2 * _CELLS)]
+
 _drawn: "weakref.WeakKeyDictionary[Graph, FloorPlan]" = weakref.WeakKeyDictionary()
 
 
 class FloorPlan(Struct, frozen=True, array_like=True):
     left: float
     bottom: float
-    cell: float  # the length of its side
-    columns: int
-    rows: int
+    cell: Annotated[float, Meta(ge=1)]  # the length of its side
+    columns: _Length
+    rows: _Length
     packed: bytes  # a byte a cell, row by row from the bottom, through zlib
 
     def shades(self) -> NDArray[np.uint8]:
         """0 where there is no floor, and from 1 for the lowest to `SHADES` for the highest."""
-        return np.frombuffer(zlib.decompress(self.packed), np.uint8).reshape(self.rows, self.columns)
+        cells = inflate(self.packed, self.rows * self.columns)
+        return np.frombuffer(cells, np.uint8).reshape(self.rows, self.columns)
 
 
 def floor_plan(level: Level) -> FloorPlan:

@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
+from fireteam.common.packed import inflate
 from fireteam.game.orders import Order
 from fireteam.game.overview import Died, Fired, Happening, Hurt, Overview, Took
 from fireteam.game.world import Seat
@@ -74,7 +75,9 @@ def unpack(counts: bytes, floor: FloorPlan) -> NDArray[np.int64]:
     """Rows from the bottom, with the floor plan's corner."""
     cells = np.zeros(heat_shape(floor), np.int64)
     if counts:
-        steps, values = np.frombuffer(zlib.decompress(counts), "<u4").reshape(2, -1)
+        steps, values = np.frombuffer(inflate(counts, 8 * cells.size), "<u4").reshape(2, -1)
+        if steps.sum() >= cells.size:
+            raise ValueError("a heat map is larger than its floor")
         cells.flat[steps.cumsum()] = values
     return cells
 

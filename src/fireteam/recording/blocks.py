@@ -1,10 +1,13 @@
 """The container: a signature, a version and independent blocks. See docs/reference/recordings.md."""
 
+import contextlib
 import math
 import struct
 import zlib
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
+
+from fireteam.common.packed import inflate
 
 VERSION = 1
 SIGNATURE = b"\x89FTREC\r\n"
@@ -70,14 +73,10 @@ def read_packed(file: BinaryIO, block: Block) -> bytes:
 
 
 def unpack(file: BinaryIO, block: Block) -> bytes:
-    inflater = zlib.decompressobj()
-    try:
-        data = inflater.decompress(read_packed(file, block), block.unpacked + 1)
-    except zlib.error:
-        data = b""
-    if len(data) != block.unpacked or not inflater.eof:
-        raise Damaged(f"the block at byte {block.offset:,} does not unpack to the size that it states")
-    return data
+    with contextlib.suppress(ValueError):
+        if len(data := inflate(read_packed(file, block), block.unpacked)) == block.unpacked:
+            return data
+    raise Damaged(f"the block at byte {block.offset:,} does not unpack to the size that it states")
 
 
 def _verify(block: Block, packed: bytes) -> None:

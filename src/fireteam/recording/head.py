@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 Xyz = tuple[int, int, int]  # in the world's unit of length, rounded; z is up
 Measure = Annotated[float, Meta(ge=0, le=1e9)]  # of a body; readers scale and round by these
+Number = Annotated[float, Meta(ge=-1e12, le=1e12)]  # with which a picture is computed
 
 
 class Part(Struct, frozen=True):
@@ -62,7 +63,7 @@ class Face(Struct, frozen=True, array_like=True, gc=False):
     """One convex side of a brush. It may lie against another brush, or face away from the field of play."""
 
     corners: list[Xyz]  # anticlockwise, seen from outside the brush
-    normal: tuple[float, float, float]
+    normal: tuple[Number, Number, Number]
     clear: bool  # stops bodies, but not sight
     floor: bool  # the graph leads over it
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from fireteam.recording.head import Measure, Seat, Xyz
+from fireteam.recording.head import Measure, Number, Seat, Xyz
 
 Value = bool | int | float | str | None
 Path = tuple[str, ...]  # names from a plan's drive down
@@ -18,7 +18,7 @@ class Row(Struct, array_like=True, gc=False):
 
 
 class Timed(Row):
-    time: float
+    time: Number
 
 
 # The truth, a frame a tick.
@@ -28,7 +28,7 @@ class Body(Row):
     id: int
     position: Xyz
     velocity: Xyz
-    yaw: float  # radians, from +x towards +y
+    yaw: Number  # radians, from +x towards +y
     health: int
     armor: int
     adrenaline: int
@@ -73,7 +73,7 @@ class Marker(Row):
     name: str
     kind: str  # "zone", "target" or "marker"
     position: Xyz
-    radius: float
+    radius: Number
     side: str | None
     label: str
     progress: float | None  # from 0 to 1

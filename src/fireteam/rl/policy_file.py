@@ -1,6 +1,7 @@
 """A trained policy: its file, and its choice of actions with numpy alone."""
 
 import functools
+import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,6 +22,7 @@ FORMAT = Format("policy", 1, "Make one with `fireteam train`")
 MAX_LAYERS = 8
 MAX_HOLD = 40
 
+_LARGEST_GAIN = 1e30  # from an input to an output, so that float32 cannot overflow
 # An action lasts some ticks, so these may be chosen ahead of the moment at which they become possible.
 _IN_ADVANCE = [
     *map(LEGS.index, ("jump", "dodge_left", "dodge_right", "evade")),
@@ -131,5 +133,7 @@ def _read(path: Path, stamp: object) -> tuple[Design, Sequence[Layer], int]:
         width = len(layer)
     if width != (choices := sum(Shape(interface).sizes)):
         raise InputError(f"the last layer has {width} units, for {choices} choices", place, FORMAT.remake)
-    design = Design(interface, tuple(file.inputs), file.hold)
-    return design, [np.array(layer, np.float32) for layer in file.layers], file.steps
+    layers = [np.array(layer, np.float32) for layer in file.layers]
+    if math.prod(max(float(np.abs(layer).sum(axis=1).max()), 1.0) for layer in layers) > _LARGEST_GAIN:
+        raise InputError("the weights are too large to compute with", place, FORMAT.remake)
+    return Design(interface, tuple(file.inputs), file.hold), layers, file.steps

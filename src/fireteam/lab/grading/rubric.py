@@ -15,7 +15,7 @@ from fireteam.lab.grading.measures import MEASURES
 from fireteam.lab.jobs.digests import relative
 from fireteam.lab.jobs.job import is_path
 from fireteam.lab.results.rows import Entry
-from fireteam.lab.tournament.file import check_version, placing
+from fireteam.lab.tournament.file import placing
 from fireteam.lab.tournament.schedule import check_entry, locate_file, locate_map
 from fireteam.loading.lineup import NATIVE, SUFFIXES, split_skill
 from fireteam.running.scenario import DEFAULTS as SCENARIO_DEFAULTS
@@ -98,7 +98,7 @@ class Rubric(NamedTuple):
 
 def read_rubric(path: Path) -> Rubric:
     file, folder = TomlFile(path), path.resolve().parent
-    check_version(file, "rubric", VERSION)
+    file.check_version("rubric", VERSION)
     keys = file.read(_File)
     if Path(keys.file).suffix.lower() not in SUFFIXES or set(keys.file) & set("/\\"):
         cure = f"Give the name of a {', '.join(SUFFIXES)} file, with no folder"

@@ -6,9 +6,12 @@ from typing import Any, Literal
 
 import msgspec
 
-from fireteam.game.settings import other_side
-from fireteam.match.metrics import Figures
+from fireteam.game.settings import SIDES, other_side
+from fireteam.match.metrics import Figures, unpack
 from fireteam.match.result import MatchResult
+
+_LARGEST = 1e20  # of a stored figure, so that sums and squares stay finite
+_COUNTED = ("runs", "won at", "taken")  # the topics of an account whose counts a report tests
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -68,3 +71,30 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
         if self.result:
             return self.result.winner
         return other_side(self.blamed) if self.blamed else None
+
+
+def check_row(row: Row) -> Row:
+    """One that was stored. Raises ValueError unless its parts fit each other, as reports assume."""
+    result, figures, sides = row.result, row.figures, set(SIDES)
+    if row.blamed not in (None, *SIDES) or not _is_bounded(msgspec.to_builtins([result, figures]), -_LARGEST):
+        raise ValueError("a result has an impossible value")
+    if result:
+        if not sides <= result.score.keys() or (result.accounts and not sides <= result.accounts.keys()):
+            raise ValueError("a result lacks a side")
+        if not _is_bounded([each.get(topic) for each in result.accounts.values() for topic in _COUNTED], 0):
+            raise ValueError("a result has a negative count")
+    if figures:
+        figures.floor.shades()
+        for side in SIDES:
+            scores, heat = figures.scores.get(side), figures.heat.get(side)
+            if scores is None or heat is None or len(scores) != len(figures.score_times):
+                raise ValueError("a result lacks figures")
+            unpack(heat.movement, figures.floor)
+            unpack(heat.deaths, figures.floor)
+    return row
+
+
+def _is_bounded(value: object, least: float) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return all(_is_bounded(it, least) for it in (value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, int | float) or least <= value <= _LARGEST

@@ -134,7 +134,7 @@ class SideBySide:
         for name, count in theirs["taken"].items():
             yield fewer(f"took {name} less often", ours["taken"][name], count)
         for name, seconds in theirs["held"].items():
-            if (gap := (seconds - ours["held"][name]) / self._seconds) > 0:
+            if (gap := (seconds - ours["held"][name]) / (self._seconds or 1)) > 0:
                 shares = f"{self._share(ours['held'][name])} against {self._share(seconds)}"
                 yield _CLEAR * gap / _LONGER, f"owned {name} for less time: {shares}"
         if (speed := _speed(ours, "alive")) and (other := _speed(theirs, "alive")) > speed * _FASTER:

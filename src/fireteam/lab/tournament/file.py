@@ -55,7 +55,7 @@ _File: Any = msgspec.defstruct("_File", [(name, Any, None) for name in _PASSED_O
 
 def read_tournament(path: Path) -> Tournament:
     file, folder = TomlFile(path), path.resolve().parent
-    check_version(file, "tournament file", VERSION)
+    file.check_version("tournament file", VERSION)
     keys: _Keys = file.read(_File)
     settings = {name: value for name in _PASSED_ON if (value := getattr(keys, name)) is not None}
     mode = {"mode": settings["mode"]} if "mode" in settings else {}
@@ -87,14 +87,6 @@ def read_tournament(path: Path) -> Tournament:
         record=keys.record,
         folder=folder,
     )
-
-
-def check_version(file: TomlFile, kind: str, version: int) -> None:
-    """Before the keys, since a newer file may have some that are unknown here."""
-    found = re.search(r"(?im)^[ \t]*version *= *(\d{1,9})\b", file.text.partition("\n[")[0])
-    if found and int(found[1]) != version:
-        cause = f"the {kind} is of version {found[1]}, and this Fireteam reads version {version}"
-        raise InputError(cause, file.place("version"), "Upgrade Fireteam")
 
 
 @contextlib.contextmanager

@@ -9,20 +9,22 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import msgspec
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import write_file
+from fireteam.common.packed import inflate
 from fireteam.lab.jobs.digests import relative
 from fireteam.lab.jobs.job import Job, Outcome
-from fireteam.lab.results.rows import Row
+from fireteam.lab.results.rows import Row, check_row
 from fireteam.lab.tournament.schedule import Fixture, Schedule
 from fireteam.loading.contents import RESULTS
 
 VERSION = 2
 FILE = RESULTS
+MAX_ROW = 64_000_000  # bytes of one result, unpacked
 
 _REPORTS = ("results.csv", "report.html")
 _VERSION_1 = """
@@ -46,8 +48,11 @@ CREATE TABLE listed (
 PRAGMA user_version = 2;
 COMMIT;
 """
+_MALFORMED = msgspec.DecodeError, json.JSONDecodeError, UnicodeDecodeError, RecursionError
 _STORED = "listed JOIN results USING (key)"
 _RECORDING = re.compile(r"[0-9a-f]{32}\.ftrec")  # as a runner names one; any other is the user's
+
+T = TypeVar("T")
 
 
 class Listed(NamedTuple):
@@ -107,8 +112,7 @@ class Store:
 
     def owners(self) -> list[str]:
         """The tournament's title, or else its file's whole path and that from this folder."""
-        with self._explaining():
-            return [name for (name,) in self._db.execute("SELECT name FROM owner ORDER BY rowid")]
+        return [name for (name,) in self._select(tuple[str], "name FROM owner ORDER BY rowid")]
 
     def set_owner(self, owner: Path | str) -> None:
         with self._explaining(), self._db:
@@ -136,14 +140,14 @@ class Store:
 
     def status_of(self, key: str, digest_of: Callable[[str], str], needs_recording: bool) -> str | None:
         """Of the stored result, if there is one that still holds."""
-        with self._explaining():
-            query = "SELECT status, recording, reads FROM results WHERE key = ?"
-            found = self._db.execute(query, [key]).fetchall()
-        for status, recording, reads in found:
-            unrecorded = needs_recording and not (self.folder / recording).is_file()
-            changed = any(digest_of(name) != digest for name, digest in json.loads(reads).items())
+        query = "status, recording, reads FROM results WHERE key = ?"
+        for status, recording, reads in self._select(tuple[str, str, str], query, key):
+            with self._explaining():
+                files = msgspec.convert(json.loads(reads), dict[str, str])
+            unrecorded = needs_recording and not os.path.isfile(self.folder / recording)
+            changed = any(digest_of(name) != digest for name, digest in files.items())
             if not changed and not (status == "ok" and unrecorded):
-                return str(status)
+                return status
         return None
 
     def pending(self, schedule: Schedule, forfeits: bool = False) -> Iterator[Fixture]:
@@ -151,26 +155,26 @@ class Store:
         return (each for each in schedule if self.status(each, schedule) not in settled)
 
     def row(self, key: str) -> Row:
-        with self._explaining():
-            [(packed,)] = self._db.execute("SELECT row FROM results WHERE key = ?", [key]).fetchall()
-            return msgspec.json.decode(zlib.decompress(packed), type=Row)
+        found = self._select(tuple[bytes], "row FROM results WHERE key = ?", key)
+        try:
+            [(packed,)] = found
+            return check_row(msgspec.json.decode(inflate(packed, MAX_ROW), type=Row))
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
+            raise self._damage(error) from None
 
     def keys(self) -> list[str]:
         """In the order in which their rows were stored."""
-        with self._explaining():
-            return [key for (key,) in self._db.execute("SELECT key FROM results ORDER BY rowid")]
+        return [key for (key,) in self._select(tuple[str], "key FROM results ORDER BY rowid")]
 
     def runs(self) -> list[StoredRun]:
         """Those with any result, the oldest first."""
-        query = f"SELECT * FROM runs WHERE number IN (SELECT run FROM {_STORED}) ORDER BY number"
-        with self._explaining():
-            return [StoredRun(*each) for each in self._db.execute(query)] if self.lists_runs else []
+        query = f"* FROM runs WHERE number IN (SELECT run FROM {_STORED}) ORDER BY number"
+        return self._select(StoredRun, query) if self.lists_runs else []
 
     def listed(self, run: int) -> list[Listed]:
         """Those that have a result."""
-        query = f"SELECT key, red, blue, map FROM {_STORED} WHERE run = ? ORDER BY listed.rowid"
-        with self._explaining():
-            return [Listed(*each) for each in self._db.execute(query, [run])]
+        query = f"key, red, blue, map FROM {_STORED} WHERE run = ? ORDER BY listed.rowid"
+        return self._select(Listed, query, run)
 
     def list_run(self, fireteam: str, title: str, matches: Iterable[Listed]) -> None:
         """In place of any earlier run of that version of Fireteam."""
@@ -189,12 +193,17 @@ class Store:
 
     def clear_recordings(self) -> None:
         """Those that no stored row refers to."""
-        with self._explaining():
-            wanted = {name for (name,) in self._db.execute("SELECT recording FROM results")}
+        wanted = {name for (name,) in self._select(tuple[str], "recording FROM results")}
         for path in self.folder.glob("recordings/*.ftrec"):
             if _RECORDING.fullmatch(path.name) and f"recordings/{path.name}" not in wanted:
                 with contextlib.suppress(OSError):
                     path.unlink()
+
+    def _select(self, shape: type[T], query: str, *values: object) -> list[T]:
+        """SQLite has no checksums, and any column may hold any type."""
+        with self._explaining():
+            rows = self._db.execute(f"SELECT {query}", values)
+            return [msgspec.convert(each, shape) for each in rows]
 
     @contextlib.contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -204,9 +213,12 @@ class Store:
         except sqlite3.OperationalError as error:
             cure = "Those stored so far are safe. Check the free space and your rights, then run it again"
             raise InputError(f"cannot use the results ({error})", place, cure) from None
-        except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
-            cure = "Restore the file, or choose another folder"
-            raise InputError(f"the results are damaged ({error})", place, cure) from None
+        except (sqlite3.DatabaseError, *_MALFORMED) as error:
+            raise self._damage(error) from None
+
+    def _damage(self, error: Exception) -> InputError:
+        cure = "Restore the file, or choose another folder"
+        return InputError(f"the results are damaged ({error})", Place(str(self.folder / FILE)), cure)
 
 
 @contextlib.contextmanager

@@ -15,15 +15,16 @@ from fireteam.levels.mapfile.schema import MAX_COORDINATE
 MAX_BYTES = 32_000_000
 MAX_TRIANGLES = 200_000
 MAX_VERTICES = 3 * MAX_TRIANGLES
+MAX_NUMBERS_BYTES = 1_000  # of a .scale or a .centre
 
 # Some tools break long lines with a backslash.
-_ROW = re.compile(r"^[ \t]*([vf])[ \t]+((?:[^#\n\\]+|\\\n?)*+)", re.MULTILINE)
+_ROW = re.compile(r"^[^\S\n]*([vf])[^\S\n]+((?:[^#\n\\]+|\\\n?)*+)", re.MULTILINE)
 _LESS = "Leave out decoration, or simplify the mesh"
 
 
 def parse_numbers(text: str, path: Path, count: int) -> list[float]:
     try:
-        numbers = [float(word) for word in text.split()]
+        numbers = [float(word) for word in text.replace(", ", " ").split()]  # "1,5" may be one number
     except ValueError:
         numbers = []
     if len(numbers) != count or not all(map(math.isfinite, numbers)):

@@ -70,10 +70,8 @@ def parse_points(text: str, path: Path, item_types: Collection[str]) -> PointsFi
     whole = Place(str(path))
     try:
         data = json.loads(text, object_pairs_hook=partial(_without_repeats, text, path))
-        if isinstance(data, dict) and data.get("version", VERSION) != VERSION:
-            cause = (
-                f"the file is of version {data['version']!r:.20}, and this Fireteam reads version {VERSION}"
-            )
+        if isinstance(data, dict) and type(version := data.get("version")) is int and version != VERSION:
+            cause = f"the file is of version {version}, and this Fireteam reads version {VERSION}"
             raise InputError(cause, whole)
         file = msgspec.convert(data, PointsFile)
     except json.JSONDecodeError as error:

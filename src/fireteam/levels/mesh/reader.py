@@ -46,10 +46,10 @@ def read_mesh(path: Path, movement: Movement, item_types: Collection[str]) -> La
             raise InputError(
                 f"{each.name} is missing beside the mesh", Place(str(path)), COMPANIONS[each.suffix]
             )
-    (scale,) = obj.parse_numbers(read_text(scale_path, 1000), scale_path, 1)
+    (scale,) = obj.parse_numbers(read_text(scale_path, obj.MAX_NUMBERS_BYTES), scale_path, 1)
     if scale <= 0.0:
         raise InputError(f"the scale must be above 0, not {scale:g}", Place(str(scale_path), 1))
-    centre = Vec(*obj.parse_numbers(read_text(centre_path, 1000), centre_path, 3))
+    centre = Vec(*obj.parse_numbers(read_text(centre_path, obj.MAX_NUMBERS_BYTES), centre_path, 3))
     text = read_text(points_path, points_file.MAX_BYTES)
     file = parse_points(text, points_path, item_types)
     if not any(kind_of(id) == _SPAWN for id, *_ in file.navpoints):

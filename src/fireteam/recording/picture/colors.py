@@ -43,7 +43,6 @@ def of_health(health: int) -> str:
 
 def of_heat(shares: NDArray[Any]) -> list[str]:
     """The coldest is nearly clear."""
-    shares = np.nan_to_num(shares)
     shades = zip(ramp(HEATS, shares).astype(np.uint8), shares.tolist(), strict=True)
     return [faded(f"#{bytes(shade).hex()}", min(0.18 + 2 * share, 0.75)) for shade, share in shades]
 

@@ -105,9 +105,8 @@ class Painter:
         if not heat.values:
             return
         low, high = min(heat.values), max(heat.values)
-        shares = (
-            (np.array(heat.values) - low) / (high - low) if high > low else np.full(len(heat.values), 0.5)
-        )
+        with np.errstate(all="ignore"):  # the values may all be equal, or too far apart for a float
+            shares = np.nan_to_num((np.array(heat.values) - low) / (high - low), nan=0.5)
         shades = colors.of_heat(shares)
         for at in np.argsort(shares).tolist():
             canvas.circle(self._at(heat.places[at]), max(heat.radius * self._viewport.scale, 2), shades[at])

@@ -22,6 +22,8 @@ _AVERAGED = 8  # selves in the team, which leaves out as many of the first
 _TRACE = 0.85  # GAE's lambda
 _RATE, _EXPLORING = 1e-3, 0.008  # the learning rate and the weight of the bonus for exploring, at first
 _HALVED_AT = 4e6  # the steps by which both have halved
+# What a checkpoint may hold. Gradients are clipped to 0.5, and Adam takes the root of its second moment.
+_WEIGHTS, _MOMENTS = (-1e6, 1e6), ((-1.0, 1.0), (0.0, 1.0))
 
 
 class _Network(MaskableActorCriticPolicy):  # type: ignore[misc]
@@ -115,24 +117,28 @@ class Ppo:
 
     def _restore(self, checkpoint: Checkpoint, place: Place) -> None:
         parameters = list(self._network.parameters())
-        parts = [_like(parameters, each, place) for each in (checkpoint.weights, *checkpoint.moments)]
+        stored = zip((checkpoint.weights, *checkpoint.moments), (_WEIGHTS, *_MOMENTS), strict=True)
+        parts = [_like(parameters, data, bounds, place) for data, bounds in stored]
         for parameter, *arrays in zip(parameters, *parts, strict=True):
             parameter.data, first, second = map(torch.from_numpy, arrays)
             state = {"step": torch.tensor(float(checkpoint.updates)), "exp_avg": first, "exp_avg_sq": second}
             self._network.optimizer.state[parameter] = state
         layers = self.policy()._layers
         for each in checkpoint.pool or [b""]:
-            self._pool.append(Policy._of(self._design, _like(layers, each, place), 0))
+            self._pool.append(Policy._of(self._design, _like(layers, each, _WEIGHTS, place), 0))
 
 
 def _as_bytes(arrays: Iterable[NDArray[Any]]) -> bytes:
     return b"".join(each.astype("<f4").tobytes() for each in arrays)
 
 
-def _like(arrays: Sequence[Any], data: bytes, place: Place) -> list[NDArray[np.float32]]:
+def _like(
+    arrays: Sequence[Any], data: bytes, bounds: tuple[float, float], place: Place
+) -> list[NDArray[np.float32]]:
     """`data`, in the shapes of `arrays`."""
     ends = np.cumsum([np.prod(each.shape) for each in arrays])
-    if len(data) != 4 * ends[-1] or not np.isfinite(numbers := np.frombuffer(data, "<f4")).all():
+    numbers = np.frombuffer(data, "<f4", len(data) // 4)
+    if len(data) != 4 * ends[-1] or not ((bounds[0] <= numbers) & (numbers <= bounds[1])).all():
         raise InputError("the checkpoint's weights are damaged", place, AGAIN)
     parts = np.split(numbers.astype(np.float32), ends[:-1])
     return [part.reshape(each.shape) for part, each in zip(parts, arrays, strict=True)]

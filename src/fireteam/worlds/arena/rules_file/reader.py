@@ -48,10 +48,8 @@ def arena_rules(file: str) -> ArenaRules:
 
 class _Reader:
     def __init__(self, file: TomlFile) -> None:
+        file.check_version("rules file", VERSION)
         self.file, self.place, self.changes = file, file.place, file.read(RulesFile)
-        if (version := self.changes.version) != VERSION:
-            cause = f"the rules are of version {version}, and this Fireteam reads version {VERSION}"
-            raise InputError(cause, file.place("version"))
         if not file.text.strip():
             raise InputError("the file is empty", Place(file.name), "For the usual rules, name no file")
         self.rules, self.detail = load_rules()

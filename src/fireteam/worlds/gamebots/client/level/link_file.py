@@ -47,10 +47,8 @@ class _Contents(Struct, forbid_unknown_fields=True):
 class LinkFile:
     def __init__(self, path: str) -> None:
         self._file = TomlFile(Path(path))
+        self._file.check_version("file", VERSION)
         self._contents = self._file.read(_Contents)
-        if (version := self._contents.version) != VERSION:
-            cure = f"This release reads version {VERSION}"
-            raise InputError(f"the file is of version {version}", self._file.place("version"), cure)
 
     def edit(self, handshake: Handshake, body: Movement) -> None:
         """Links are removed before others are added, as in a map file."""

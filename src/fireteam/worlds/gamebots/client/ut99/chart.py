@@ -19,7 +19,7 @@ from fireteam.worlds.gamebots.protocol import classes, messages
 from fireteam.worlds.gamebots.protocol.units import TEAMS, Reach
 from fireteam.worlds.gamebots.protocol.ut99 import classes as ut99_classes
 from fireteam.worlds.gamebots.protocol.ut99 import lines
-from fireteam.worlds.gamebots.protocol.values import Message, Waypoint
+from fireteam.worlds.gamebots.protocol.values import LARGEST, Message, Waypoint
 
 VERSION = 1
 MAX_NAV_POINTS = 4000
@@ -185,7 +185,9 @@ def recall_chart(name: str) -> Chart | None:
         return None
     named = {*chart.links, *chart.dom_points, *(end for ends in chart.links.values() for end in ends)}
     is_whole = chart.points and named <= chart.points.keys() and chart.link_count <= MAX_LINKS
-    return chart if chart.version == VERSION and is_whole else None
+    places = (*chart.points.values(), *chart.bases.values(), *(it.location for it in chart.items.values()))
+    is_in_range = all(sum(map(abs, place)) <= LARGEST for place in places)  # as a line's are
+    return chart if chart.version == VERSION and is_whole and is_in_range else None
 
 
 def keep_chart(name: str, chart: Chart) -> None:
