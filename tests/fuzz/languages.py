@@ -1,14 +1,12 @@
 """Plans, their scripts, and domains."""
 
-import contextlib
 import json
 
-from fuzz.target import files
+from fuzz.target import files, no_refusal
 from support.paths import ROOT
 
 from fireteam import htn, posh
 from fireteam.bots.plans.library import shooter_registry
-from fireteam.common.errors import InputError
 from fireteam.htn.checker import check_problems
 from fireteam.htn.run.ipc import format_ipc
 from fireteam.posh.check.checker import check_files
@@ -28,13 +26,16 @@ SCRIPT = {
     ]
 }
 
+UNFINISHED = b"""((C tidy (minutes 1.0) (goal ()) (elements)) (AP nap (seconds 1) ())
+(SDC 3Cleaners (goal ()) (drives ((sweep (trigger ((dust 1.0 =))) tidy)) ((rest (trigger ()) nap)))))"""
+
 
 def use_plan(path):
     check_files([path], shooter_registry)
     plan = posh.load_plan(path)
     as_svg(outline(plan))
     formatted = posh.format_plan(plan)
-    with _no_refusal():
+    with no_refusal():
         assert posh.format_plan(posh.parse_plan(formatted)) == formatted
     (script := path.with_suffix(".json")).write_text(json.dumps(SCRIPT))
     run_script(plan, load_script(script))
@@ -48,6 +49,10 @@ def use_script(path):
 
 def use_domain(path):
     _use(htn.load_domain(path, (None, "shop3", "jshop2", "jshop1")[path.stat().st_size % 8 % 5 % 4]), path)
+
+
+def use_pddl_items(path):
+    _use(htn.load_domain(path), path)
 
 
 def use_hddl(path):
@@ -72,11 +77,3 @@ def domain_seeds():
     sampler, shipped = files("tests/fuzz/*.shop")(), files("src/fireteam/teams/htn/half.shop")()
     problem = b"(defproblem p d ((point a) (point b) (bot x) (alive x)) ((win)))"
     return [text + b" " * (-len(text) % 8) for text in (*sampler, *(each + problem for each in shipped))]
-
-
-@contextlib.contextmanager
-def _no_refusal():
-    try:
-        yield
-    except InputError as error:
-        raise AssertionError(f"its own output is refused: {error}") from error

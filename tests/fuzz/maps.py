@@ -2,17 +2,20 @@
 
 import io
 import json
+import shutil
 import zipfile
-import zlib
 
 import numpy as np
+from fuzz.target import now_and_then
 from support.map_drawing import FLOOR, SPAWN, box, entity, world
 from support.map_making import ROOM, RULES
-from support.mesh_making import POINTS, write_level
+from support.paths import SAMPLES
 from support.quake_files import QUAKE, thing, yard
 from support.quake_files import box as solid
 
+import fireteam as ft
 from fireteam.levels.loading import catalogue
+from fireteam.levels.mapfile.reader import read_map
 from fireteam.levels.mesh.reader import read_mesh
 from fireteam.levels.quake.game_maps import find_files
 from fireteam.levels.quake.real_level import load_native_level
@@ -54,47 +57,50 @@ SMALL = ROOM + "spawns = [{ at = [0, 0, 0] }]\npads = [{ at = [200, 0, 0], to = 
 
 
 MESH = b"# a floor\nv -30 -0.6 -30\nv 30 -0.6 -30\nv 30 -0.6 \\\n30\nv -30 -0.6 30\nf 1/1/1 2//1 3 -1\n"
-NAV_POINTS = {
-    "map": "CTF-Yard",
-    "navpoints": [
-        *POINTS,
-        *(["InventorySpot0", 0, 0, 43], ["InventorySpot1", -500, 0, 43], ["ControlPoint0", 0, 400, 43]),
-        *(["JumpPad0", 300, 0, 43], ["Teleporter0", -300, 300, 43], ["Teleporter1", 300, 300, 43]),
-        ["LiftCenter0", 0, -300, 243],
-    ],
-    "links": [["LiftCenter0", "InventorySpot0"]],
-    "items": {"InventorySpot0": "minigun"},
-    "teams": {"PlayerStart0": "red"},
-    "yaws": {"Teleporter1": 90},
-    "targets": {"JumpPad0": "InventorySpot0", "Teleporter0": "Teleporter1", "Teleporter1": "Teleporter0"},
-    "deadly_below": -99,
-}
+_LIFT = b'"navpoints": [["LiftCenter0", 0, -200, 243], ["ControlPoint0", 0, 400, 43],'
+
+
+def nav_point_seeds():
+    sample = (SAMPLES / "mesh-v1.json").read_bytes()
+    lifted = sample.replace(b'"navpoints": [', _LIFT).replace(b'[["PlayerStart0"', b'[["LiftCenter0"')
+    return [sample, lifted]
 
 
 def map_user(read):
+    return lambda path: _use_layout(read(path), path, now_and_then(path, 4))
+
+
+def _use_layout(layout, path, with_graph):
+    """A graph takes a hundred times as long as the reading, so only some of the small maps get one."""
+    low, high = layout.stage.solid.bounds
+    if with_graph and np.prod(np.subtract(high, low) + 100) < 3e10:
+        catalogue._load.cache_clear()
+        map = arena_map(str(path))
+        json.dumps(measure(map), allow_nan=False)
+        map_problems(map)
+
+
+def mesh_user(*suffixes):
+    """The input takes the place of one of the sample's four files, or of two with a line each."""
+
     def use(path):
-        low, high = read(path).stage.solid.bounds
-        # A graph takes a hundred times as long as the reading, so only some of the small maps get one.
-        if np.prod(np.subtract(high, low) + 100) < 3e10 and zlib.crc32(path.read_bytes()) % 4 == 0:
-            catalogue._load.cache_clear()
-            map = arena_map(str(path))
-            json.dumps(measure(map), allow_nan=False)
-            map_problems(map)
-
-    return use
-
-
-def mesh_user(suffix):
-    """The file under test takes the place of one of a sound level's four."""
-
-    def use(path):
-        data = path.read_bytes()
         (folder := path.parent / "level").mkdir(exist_ok=True)
-        mesh = write_level(folder)
-        mesh.with_suffix(suffix).write_bytes(data)
-        read_mesh(mesh, RULES.movement, RULES.items)
+        for sample in SAMPLES.glob("mesh-v1.*"):
+            shutil.copyfile(sample, folder / sample.name)
+        mesh, parts = folder / "mesh-v1.obj", path.read_bytes().split(b"\n", len(suffixes) - 1)
+        for suffix, data in zip(suffixes, parts, strict=False):
+            mesh.with_suffix(suffix).write_bytes(data)
+        _use_layout(read_mesh(mesh, RULES.movement, RULES.items), mesh, now_and_then(path, 8))
 
     return use
+
+
+def use_marks(path):
+    low, high = read_map(path, RULES.movement, RULES.items).stage.solid.bounds
+    if np.prod(np.subtract(high, low)) < 1e9:
+        catalogue._load.cache_clear()
+        record = path.with_name("match.ftrec")
+        ft.play("stock", "stock", mode="assault", map=path, size=1, minutes=0.1, record=record)
 
 
 def translated(path):

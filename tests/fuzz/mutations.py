@@ -9,9 +9,10 @@ _WORD = re.compile(rb'"[^"\n]*"|[^\s()\[\]{},="]+|\S')
 _NUMBERS = b"0 -1 1 2 0.5 1e-320 1e308 -1e308 1e999 nan inf 99999 -99999 2147483648 1/0 1e-9".split()
 _WORDS = [*_NUMBERS, b"9" * 400, b'""', b"()", b"[]", b"{}", b"nil", b"null", b"true", "²İß".encode()]
 _WORDS += [rb'"\u0000"', rb'"\ud800"', b'"' + b"x" * 300 + b'"', b'"/"', b'"~"', b'"*"', b"1979-05-27"]
-_INTEGERS = [0, 1, 2, 3, -1, 255, 1023, 65_536, 2**31 - 1, -(2**31)]
-_FLOATS = [0.0, 1.0, -1.0, 1e-40, 1e-6, 2e5, -2e5, 3e38, float("inf"), float("nan")]
-_VALUES = [*_INTEGERS, *_FLOATS, 2**64 - 1, 1e308, None, True, "", "red", [], {}, b"\xff"]
+INTEGERS = [0, 1, 2, 3, -1, 255, 1023, 65_536, 2**31 - 1, -(2**31)]
+FLOATS = [0.0, 1.0, -1.0, 1e-40, 1e-6, 2e5, -2e5, 3e38, float("inf"), float("nan")]
+_VALUES = [*INTEGERS, *FLOATS, 2**64 - 1, 1e308, None, True, "", "red", [], {}, b"\xff"]
+_VALUES += ["line", "point", "ran", "order", "item", "walk", "a\nb", "\0", "\x1b[2J", "x" * 300]
 
 
 def text(data, dice):
@@ -31,10 +32,17 @@ def text(data, dice):
     return data[:start] + new + data[end:]
 
 
-def fields(data, dice):
+def lines(data, dice):
+    """Several changes at once, where a bad line does not end the input and setting up is slow."""
+    for _ in range(dice.randint(1, 8)):
+        data = text(data, dice)
+    return data
+
+
+def fields(data, dice, step=1):
     """Overwrite a number of four bytes, wherever the tables of a binary file may have put it."""
-    at = dice.randrange(max(len(data) - 3, 1))
-    new = struct.pack(*dice.choice([("<i", dice.choice(_INTEGERS)), ("<f", dice.choice(_FLOATS))]))
+    at = dice.randrange(0, max(len(data) - 3, 1), step)
+    new = struct.pack(*dice.choice([("<i", dice.choice(INTEGERS)), ("<f", dice.choice(FLOATS))]))
     return data[:at] + new + data[at + 4 :]
 
 
@@ -49,6 +57,10 @@ def msgpack(data, dice):
         holder, key = inner, dice.choice(list(inner) if isinstance(inner, dict) else range(len(inner)))
     if holder is not root and dice.random() < 0.15:
         del holder[key]
+    elif holder is not root and isinstance(holder, list) and dice.random() < 0.15:
+        holder.append(holder[key])
+    elif isinstance(holder[key], bytes) and dice.random() < 0.8:
+        holder[key] = fields(holder[key], dice, step=4)
     else:
         alike = [value for value in _VALUES if type(value) is type(holder[key])]
         holder[key] = dice.choice(dice.choice([alike, alike, _VALUES]) or [holder[key] * 2])
@@ -66,6 +78,13 @@ def bsp(data, dice):
         + data[16:]
         + new
     )
+
+
+def sparse(data, dice):
+    """Change a byte of a file that is mostly zeros, such as a database."""
+    at = dice.choice([word.start() for word in re.finditer(rb"[^\0]", data)] or [0])
+    old = data[at : at + 1] or b"\0"
+    return data[:at] + bytes([dice.choice([dice.randrange(256), old[0] ^ 1, 0])]) + data[at + 1 :]
 
 
 def either(data, dice):

@@ -8,10 +8,12 @@ from fireteam.worlds.openarena.protocol.client import Client, Controls
 from fireteam.worlds.openarena.protocol.huffman import BitWriter
 
 
-def gamebots_seeds(dialect):
-    """Every line that the dialect knows, with every attribute."""
+def gamebots_seeds(dialect, from_server=None):
+    """Every line that the dialect knows, or every one that goes one way, with every attribute."""
     samples = {"Vec": "1.5,-2,3", "Rotator": "0,16384,0", "bool": "True", "int": "7", "float": "0.25"}
     for (_, name), form in dialect.forms.items():
+        if from_server not in (None, form.line.from_server):
+            continue
         pairs = {it.key: samples.get(type(it.kind.zero).__name__, "a.b") for it in form.fields}
         pairs |= {key: "{a.b 1} {0 255}" for key in pairs if key.endswith(("Scores", "Points"))}
         if pairs.pop(codec.NUMBERED, None):

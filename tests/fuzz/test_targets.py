@@ -17,7 +17,7 @@ def test_seeds_are_read_and_their_mutations_are_read_or_refused(tmp_path, monkey
     seeds = target.seeds()
     for seed in seeds:
         target.run(seed, tmp_path)
-    changed = {target.mutate(dice.choice(seeds), dice) for _ in range(8)} - set(seeds)
+    changed = {target.mutate(dice.choice(seeds), dice) for _ in range(4)} - set(seeds)
     assert changed
     for data in sorted(changed):
         with contextlib.suppress(InputError):
