@@ -293,6 +293,10 @@ def command_section(name, command):
     )
 
 
+def plan_value(value):
+    return "nil" if value is None else repr(value).replace("'", '"').lower()
+
+
 def primitive_sections():
     rows = {"sense": [], "action": []}
     for code in shooter_registry():
@@ -304,7 +308,7 @@ def primitive_sections():
             name: each for method in methods for name, each in inspect.signature(method).parameters.items()
         }
         parameters = [
-            name + ("" if each.required else f"={declared[name].default!r}".replace("'", '"').lower())
+            name + ("" if each.required else f"={plan_value(declared[name].default)}")
             for name, each in primitive.signature.parameters.items()
         ]
         call = primitive.name + (f"({', '.join(parameters)})" if parameters else "")

@@ -213,7 +213,7 @@ def test_the_choices_follow_the_mode(page, studio):
         "fireteam match --red htn-dynamic --blue dom-improved --mode dom --map depot"
     )
     expect(page.get_by_label("Team of red").locator('option[value="posh"]')).to_have_count(0)
-    page.get_by_role("button", name="Double domination").click()
+    page.get_by_role("button", name="Double Domination").click()
     expect(command).to_have_text("fireteam match --red stock --blue stock --mode ddom --map depot")
     page.get_by_role("button", name="Deathmatch", exact=True).click()
     page.get_by_role("button", name="Add a player").click()

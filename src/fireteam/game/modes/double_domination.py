@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class DoubleDomination(PointMode):
     """Hold both points through a countdown."""
 
-    title = "Double domination"
+    title = "Double Domination"
     own_spawns = True
 
     @classmethod

@@ -19,7 +19,7 @@ class HideAndSeek(GameMode):
     The sides take turns to supply the seeker, whose teammates sit the round out.
     """
 
-    title, default_map, plays_like = "Hide and seek", "garden", "hide-and-seek"
+    title, default_map, plays_like = "Hide-and-seek", "garden", "hide-and-seek"
     defaults = {"size": 3, "minutes": 10, "tick": 0.1}
     further_sides, lives, equipment, pickups = True, 1, (), ()
 

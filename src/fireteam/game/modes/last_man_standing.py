@@ -7,7 +7,7 @@ from fireteam.game.modes.participant import Participant
 class LastManStanding(GameMode):
     """Any death costs a life. A side's score is the lives that it has left, and the last with any wins."""
 
-    title, plays_like = "Last man standing", "lms"
+    title, plays_like = "Last Man Standing", "lms"
     defaults = {"size": 3, "minutes": 10, "adrenaline": False}
     further_sides, lives, pickups = True, 3, ()
     equipment = (

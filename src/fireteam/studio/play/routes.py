@@ -55,7 +55,7 @@ def _match_of(connection: HTTPConnection, file: str) -> LiveMatch | None:
 
 def _opening(request: Request, asked: _File) -> object:
     if _match_of(request, asked.file) is None:
-        cure = "Start one with Play, on the Run page"
+        cure = "Start one with Play, in the Run view"
         raise Missing("no match with a seat for you is being recorded here", Place(asked.file), cure)
     archive = archive_of(request, asked.file)
     return {"head": archive.head, "caption": caption(archive.head), "level": archive.level}

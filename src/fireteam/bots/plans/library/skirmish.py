@@ -33,9 +33,10 @@ def player_distance(bot: PlanBot) -> float:
 
 @action(channel="hands", name="snipe")
 class Snipe:
-    """Fire at that player with a weapon that carries so far, keeping `spare` seconds of its ammunition.
+    """Fire at the target, or else at the player that the last sense about a player found.
 
-    With no such weapon, watch the player and hold fire.
+    It needs a weapon that reaches that far, and keeps `spare` seconds of its ammunition. With no such weapon,
+    it watches the player and holds fire.
     """
 
     def run(self, bot: PlanBot, spare: float = 5.0) -> Result:

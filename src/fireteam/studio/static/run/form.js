@@ -12,7 +12,7 @@ const MAX_FURTHER = 14; // players of a free-for-all, beyond the two
 /** @type {[string, string][]} */
 const SPEEDS = [
   ["0.5", "Half speed"],
-  ["1", "As in life"],
+  ["1", "Real time"],
   ["2", "2×"],
   ["4", "4×"],
   ["8", "8×"],
