@@ -70,3 +70,9 @@ def test_every_primitive_fact_order_and_option_is_described():
         )
         assert len(rows) > 20
         assert [row for row in rows if ". |" not in row] == []
+
+
+@pytest.mark.parametrize("page", API)
+def test_no_two_sections_share_a_name_so_that_links_find_the_right_one(page):
+    headings = re.findall(r"^## (.*)", API[page], re.MULTILINE)
+    assert len(headings) == len(set(headings))

@@ -18,7 +18,7 @@ class Played(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Mark:
+class ItemMark:
     """What one student got for one item of a rubric."""
 
     item: str  # its name
@@ -35,12 +35,12 @@ class Grade:
     student: str
     status: Status
     total: float | None  # None while it is incomplete
-    marks: list[Mark]
+    marks: list[ItemMark]
     note: str
     page: Path
 
 
-def mark(item: Item, games: list[Played]) -> Mark:
+def mark(item: Item, games: list[Played]) -> ItemMark:
     """A student's own failure settles an item, even if another of its games could not be played."""
     for _, row in games:
         if row.status == "forfeit":
@@ -49,19 +49,19 @@ def mark(item: Item, games: list[Played]) -> Mark:
         if row.measure is False:
             return failed(item, row.message or "the scenario's condition was not met")
     if any(fault_in(item, row) for _, row in games):
-        return Mark(item.name, None, 0.0, None, "this could not be graded, through no fault of yours")
+        return ItemMark(item.name, None, 0.0, None, "this could not be graded, through no fault of yours")
     if not item.has_threshold:
-        return Mark(item.name, True, item.points, None, "")
+        return ItemMark(item.name, True, item.points, None, "")
     value = round(statistics.fmean(value_of(item, each) for each in games), 6)
     passed = (item.at_least is None or value >= item.at_least) and (
         item.at_most is None or value <= item.at_most
     )
     found = f"{measured(item)}: {spell(value)}" + (f" (the mean of {len(games)})" if len(games) > 1 else "")
-    return Mark(item.name, passed, item.points * passed, value, f"{found}. Needed: {_wanted(item)}")
+    return ItemMark(item.name, passed, item.points * passed, value, f"{found}. Needed: {_wanted(item)}")
 
 
-def failed(item: Item, why: str) -> Mark:
-    return Mark(item.name, False, 0.0, None, why)
+def failed(item: Item, why: str) -> ItemMark:
+    return ItemMark(item.name, False, 0.0, None, why)
 
 
 def fault_in(item: Item, row: Row) -> str:

@@ -23,13 +23,13 @@ class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class SenseFit(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """How well a learned sense foretold the outcome, in matches that it did not learn from."""
+    """How well a learned sense predicted the outcome, in matches that it did not learn from."""
 
     matches: Count  # in all
     samples: Count  # in all
     held_out: Count  # samples on which the rest was measured
-    rate: Number  # the share of those in which the outcome came
-    error: Number  # the mean squared difference between the odds and what came, which is Brier's score
+    rate: Number  # the share of those in which the outcome happened
+    error: Number  # the mean squared difference between the odds and the outcome, which is the Brier score
     constant_error: Number  # of always guessing the rate in the matches that it learned from
     calibration: list[
         tuple[Number, Number]
