@@ -106,5 +106,5 @@ class Overview(Struct, frozen=True, gc=False):
 def seen_from_outside(player: Player, on_ground: bool, weapons: tuple[str, ...] = ()) -> Self:
     """For an overview that does not know the player's vitals."""
     vitals: dict[str, Any] = dict(health=0, armor=0, adrenaline=0, ammo={}, combo=None, powerup_seconds=0.0)
-    known = asdict(player) | {"on_ground": on_ground, "weapons": weapons}
+    known: dict[str, Any] = asdict(player) | {"on_ground": on_ground, "weapons": weapons}
     return Self(**known, **vitals, motion=Motion.IDLE, links_done=0)
