@@ -8,7 +8,7 @@ from fireteam import rl
 
 POLICY = rl.Policy(Path(__file__).with_name("policy.json"))
 # With no need to explore, it decides sooner than in training, and leaves less to chance.
-HOLD, TEMPERATURE = max(POLICY.hold // 2, 1), 0.5
+HOLD, TEMPERATURE = max(POLICY.hold // 2, 1), 0.1
 
 
 class Learned(rl.PolicyBot, interface=POLICY.interface):
