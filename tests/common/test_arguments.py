@@ -126,6 +126,7 @@ def test_the_planner_and_the_engine_check_theirs_too():
     domain = htn.parse_domain("(defdomain d ((:operator (!go) ((ready)) () ())))")
     facts, tasks = [("ready",)], [("!go",)]
     assert domain.plan(iter(facts), tasks, max_nodes="10", plans=np.int64(1)).plan == tasks
+    assert domain.plan(facts, tasks, plans=np.inf, max_nodes=np.inf, max_depth=np.inf).plan == tasks
     registry = posh.Registry().add(posh.action(name="rest")(lambda _: None))
     program = posh.compile_plan(posh.parse_plan("((DC life (drives ((idle rest)))))"), registry)
     assert posh.Engine([program], max_steps=np.int64(5)).tick() == ["yield"]

@@ -46,16 +46,16 @@ class Domain:
         facts: Iterable[Any],
         tasks: Iterable[Any],
         *,
-        plans: int | None = 1,
+        plans: float | None = 1,
         cheapest: bool = False,
-        max_nodes: int | None = None,
-        max_depth: int | None = None,
+        max_nodes: float | None = None,
+        max_depth: float | None = None,
         max_seconds: float | None = None,
         detect_loops: bool | None = None,
     ) -> Outcome:
         """Find the first `plans` plans (None for all), or the cheapest, that do `tasks` in order.
 
-        Unless you say otherwise, loops are detected for HDDL and not for SHOP.
+        A limit may be None or `math.inf`. By default, loops are detected for HDDL and not for SHOP.
         """
         if plans is not None and plans < 1:
             raise InputError(f"cannot look for {plans} plans", None, "Ask for 1 or more, or None for all")

@@ -29,7 +29,7 @@ class Run:
 
     __slots__ = ("_deadline", "_max_nodes", "_max_seconds", "facts", "fuel", "nodes", "state")
 
-    def __init__(self, state: State, max_nodes: int | None, max_seconds: float | None) -> None:
+    def __init__(self, state: State, max_nodes: float | None, max_seconds: float | None) -> None:
         self.state = state
         self.facts = state.facts
         self.nodes = 0

@@ -15,9 +15,9 @@ Attempt = tuple[Program, TaskList]
 def search_in_turn(
     attempts: Sequence[Attempt],
     run: Run,
-    plans: int | None,
+    plans: float | None,
     cheapest: bool,
-    max_depth: int | None,
+    max_depth: float | None,
     detect_loops: bool,
 ) -> Search:
     """The last search that was needed. The last attempt must allow every plan that the others do."""

@@ -46,7 +46,7 @@ class Search:
         self._latest = Step(None, None, (), 0.0, None)
         self._stack: list[Iterator[Choice]] = []
 
-    def explore(self, tasks: TaskList, plans: int | None, cheapest: bool, max_depth: int | None) -> None:
+    def explore(self, tasks: TaskList, plans: float | None, cheapest: bool, max_depth: float | None) -> None:
         """Search until there are enough plans, no choice is left, or a limit is reached."""
         agenda = link(tasks.layout, tasks, tasks.tasks, True, None, None)
         self._stack.append(iter([(self._latest, agenda)]))
@@ -60,7 +60,7 @@ class Search:
         finally:
             self._stack.clear()
 
-    def _loop(self, plans: int | None, cheapest: bool, max_depth: float) -> None:
+    def _loop(self, plans: float | None, cheapest: bool, max_depth: float) -> None:
         stack, bound, kept = self._stack, math.inf, 0
         deepest, memory_limit, next_reading = min(max_depth, limits.MAX_DEPTH), MemoryLimit(), STRIDE
         while stack:
