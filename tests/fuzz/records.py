@@ -23,7 +23,7 @@ from fireteam.recording import blocks, records
 from fireteam.recording.archive import Archive
 from fireteam.recording.tables import RECIPES, build_table
 from fireteam.studio.share import answers
-from fireteam.studio.share.export import LEAST_WIDTH, Wishes, render
+from fireteam.studio.share.export import LEAST_WIDTH, ExportOptions, render
 from fireteam.studio.share.paths import PathRemover
 from fireteam.studio.watch import excerpts
 from fireteam.studio.why.firings import find_firings
@@ -103,7 +103,7 @@ def read_recording(path):
 def draw_recording(path):
     archive = Archive(path)
     bot = next((seat.name for seat in archive.roster), None)
-    render(archive, ".png", Wishes(end=0.1, bot=bot, width=LEAST_WIDTH))
+    render(archive, ".png", ExportOptions(end=0.1, bot=bot, width=LEAST_WIDTH))
 
 
 def use_trace(path):

@@ -239,6 +239,8 @@ def test_new_files_are_offered_without_a_reload_and_nothing_typed_is_lost(page, 
     shutil.copy(SAMPLE, studio.folder.root / "old.ftrec")
     expect(page.get_by_label("Team of red").locator('option[value="heir.py"]')).to_have_count(1)
     expect(page.locator('[data-file="old.ftrec"]')).to_be_visible()
+    (studio.folder.root / "boss.hddl").write_text("(define (domain boss) (:task win))")
+    expect(page.get_by_label("Team of red").locator('option[value="boss.hddl"]')).to_have_count(1)
     expect(page.get_by_label("Seed")).to_have_value("77")
     expect(page.get_by_label("Seed")).to_be_focused()
 

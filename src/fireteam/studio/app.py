@@ -20,6 +20,7 @@ from fireteam.studio.edit import routes as edit_routes
 from fireteam.studio.folder import Folder
 from fireteam.studio.play import routes as play_routes
 from fireteam.studio.run import routes as run_routes
+from fireteam.studio.run.matches import Matches
 from fireteam.studio.same_origin import Guard
 from fireteam.studio.share import routes as share_routes
 from fireteam.studio.watch import routes as watch_routes
@@ -56,6 +57,9 @@ def make_app(folder: Folder, cleanup: ExitStack) -> Starlette:
     app.state.folder = folder
     app.state.cleanup = cleanup
     app.state.tabs = set()
+    app.state.archives = {}
+    app.state.matches = Matches(folder)
+    cleanup.callback(app.state.matches.close)
     return app
 
 

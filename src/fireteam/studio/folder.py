@@ -13,6 +13,7 @@ from fireteam.common.files import read_bytes, write_file
 from fireteam.lab.jobs.digests import relative
 
 MAX_ENTRIES = 20_000  # looked at for one listing; somebody will open their home folder
+_START = 50_000  # characters
 _UNLISTED = ("__pycache__", "node_modules", "site-packages")
 
 
@@ -31,6 +32,13 @@ class Conflict(InputError):
 def stamp_of(content: bytes) -> str:
     """Tells one state of a file from another, however coarse the file system's clock."""
     return hashlib.sha256(content).hexdigest()
+
+
+def start_of(path: Path) -> str:
+    """Enough of a file's text to tell what it is. Empty if it cannot be read."""
+    with contextlib.suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(_START)
+    return ""
 
 
 class Folder:
@@ -63,6 +71,10 @@ class Folder:
     def name(self, path: Path) -> str:
         """The name by which pages know `path`."""
         return relative(path.resolve(), self.root)
+
+    def for_page(self, text: str) -> str:
+        """A message with its files named as pages know them, and with nothing that JSON cannot hold."""
+        return text.replace(f"{self.root}{os.sep}", "").encode(errors="replace").decode()
 
     def names(self, suffixes: Collection[str]) -> list[str]:
         """The files with one of these lower-case endings, the shallowest first. None is hidden."""

@@ -15,7 +15,7 @@ from starlette.routing import BaseRoute
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import write_file
 from fireteam.studio.folder import Folder, stamp_of
-from fireteam.studio.web import MAX_BODY, folder_of, get, post
+from fireteam.studio.web import MAX_BODY, Nothing, folder_of, get, post
 
 HOME = ".fireteam"
 MAX_KEPT = 1000  # of one kind that are read, the newest first
@@ -45,10 +45,6 @@ class _Change(Struct, Generic[T]):
     value: T | None  # None forgets it
 
 
-class _Nothing(Struct):
-    pass
-
-
 _KINDS: dict[str, Any] = {"breakpoints": tuple[str, list[str]], "drafts": _Draft}
 
 
@@ -57,13 +53,13 @@ def routes() -> list[BaseRoute]:
         route
         for kind, shape in _KINDS.items()
         for route in (
-            get(f"/api/kept/{kind}", _Nothing, functools.partial(_list, kind, _File[shape])),  # type: ignore[valid-type]
+            get(f"/api/kept/{kind}", Nothing, functools.partial(_list, kind, _File[shape])),  # type: ignore[valid-type]
             post(f"/api/kept/{kind}", _Change[shape], functools.partial(_change, kind)),  # type: ignore[valid-type]
         )
     ]
 
 
-def _list(kind: str, shape: type[_File[T]], request: Request, _asked: _Nothing) -> list[T]:
+def _list(kind: str, shape: type[_File[T]], request: Request, _asked: Nothing) -> list[T]:
     """A file that is damaged, or of a later version, is passed over and left as it is."""
     folder, found = folder_of(request), []
     names = [f"{HOME}/{kind}/{path.name}" for path in folder.path(f"{HOME}/{kind}").glob("*.json")]

@@ -19,15 +19,15 @@ def watch(request: MatchRequest, show: Callable[[MatchResult], None]) -> None:
     """Play a match with the studio open on it, `show` its result, and serve while somebody still looks."""
     here, record = Path(request.folder).resolve(), Path(request.folder, request.record).resolve()
     with serving(here if record.is_relative_to(here) else record.parent) as studio:
-        showing = matches_of(studio.app).start(request)
-        match = showing.match
+        started = matches_of(studio.app).start(request)
+        match = started.match
         while match.status.phase == "starting":  # bad input gets its message, and no browser
             time.sleep(_POLL)
         if match.status.phase != "failed":
             if request.person:
-                invitation = f"Play at {(url := studio.link('play', file=showing.file))}"
+                invitation = f"Play at {(url := studio.link('play', file=started.file))}"
             else:
-                invitation = f"Watch it at {(url := studio.link('watch', file=showing.file, live='1'))}"
+                invitation = f"Watch it at {(url := studio.link('watch', file=started.file, live='1'))}"
             print(f"{invitation}\nIt is recorded to {match.request.record}", file=sys.stderr, flush=True)
             open_browser(url)
         told = 0

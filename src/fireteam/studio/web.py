@@ -1,10 +1,10 @@
 """What the routes share: JSON in and out, and errors as messages."""
 
-import os
 from collections.abc import Callable
 from typing import TypeVar
 
 import msgspec
+from msgspec import Struct
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection, Request
@@ -19,6 +19,14 @@ MAX_BODY = 4_000_000  # bytes of one request
 Asked = TypeVar("Asked")
 
 _STATUS: dict[type, int] = {Forbidden: 403, Missing: 404, Conflict: 409}
+
+
+class Nothing(Struct):
+    """The query of a route that takes none."""
+
+
+class File(Struct):
+    file: str
 
 
 def folder_of(connection: HTTPConnection) -> Folder:
@@ -73,7 +81,7 @@ def explain(request: Request, error: Exception) -> Response:
         status, message = _STATUS.get(type(error), 400), str(error)
     else:
         status, message = 500, f"the studio failed: {type(error).__name__}: {error}"
-    message = message.replace(f"{folder_of(request).root}{os.sep}", "").encode(errors="replace").decode()
+    message = folder_of(request).for_page(message)
     # Browsers log every 4xx as a fault of the page, so ours asks for a refusal to come as an answer.
     if status != 500 and request.headers.get("x-refusals") == "in-band":
         response = answer({"error": message})

@@ -1,7 +1,6 @@
 """Choose and gather the senses and actions that a plan is written for."""
 
 import contextlib
-import os
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -40,7 +39,7 @@ def palette_for(folder: Folder, file: str, text: str, game: str, cleanup: ExitSt
             files = [folder.name(path) for path in _files_for(folder, folder.path(file))]
         own = describe_files([folder.file(name) for name in files], cleanup) if files else []
     except InputError as error:
-        problem = str(error).replace(f"{folder.root}{os.sep}", "")
+        problem = folder.for_page(str(error))
     game = game or (LIBRARY if problem else _guess(text, own, files))
     entries = [*(_library() if game == LIBRARY else []), *describe(Registry(), "built in"), *own]
     latest = {(each.kind, fold(each.name)): each for each in entries}

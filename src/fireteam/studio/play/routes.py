@@ -14,9 +14,9 @@ from fireteam.common.errors import Place
 from fireteam.running.live.messages import PersonInput, Presence
 from fireteam.running.live.process import LiveMatch
 from fireteam.studio import web
-from fireteam.studio.captions import caption
 from fireteam.studio.folder import Missing
 from fireteam.studio.run.matches import matches_of
+from fireteam.studio.watch.excerpts import opening
 from fireteam.studio.watch.open_recordings import archive_of
 
 MAX_INPUT = 1000  # characters of one message
@@ -24,10 +24,6 @@ TAKEN = 4000  # the code with which a page's socket closes when another page tak
 
 _BACKLOG = 100  # sights that wait for a slow page; older ones are dropped
 _LOOK = 0.1  # real seconds between looks at how a quiet match stands
-
-
-class _File(Struct):
-    file: str
 
 
 class _Standing(Struct, tag="standing"):
@@ -45,20 +41,19 @@ _decode = msgspec.json.Decoder(PersonInput | _Ready).decode
 
 
 def routes() -> list[BaseRoute]:
-    return [web.get("/api/play/opening", _File, _opening), WebSocketRoute("/api/play/seat", _sit)]
+    return [web.get("/api/play/opening", web.File, _opening), WebSocketRoute("/api/play/seat", _sit)]
 
 
 def _match_of(connection: HTTPConnection, file: str) -> LiveMatch | None:
-    showing = matches_of(connection.app).find(file)
-    return showing.match if showing and showing.match.request.person else None
+    started = matches_of(connection.app).find(file)
+    return started.match if started and started.match.request.person else None
 
 
-def _opening(request: Request, asked: _File) -> object:
+def _opening(request: Request, asked: web.File) -> object:
     if _match_of(request, asked.file) is None:
         cure = "Start one with Play, in the Run view"
         raise Missing("no match with a seat for you is being recorded here", Place(asked.file), cure)
-    archive = archive_of(request, asked.file)
-    return {"head": archive.head, "caption": caption(archive.head), "level": archive.level}
+    return opening(archive_of(request, asked.file))
 
 
 async def _sit(socket: WebSocket) -> None:

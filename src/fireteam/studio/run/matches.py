@@ -17,10 +17,8 @@ from fireteam.studio.folder import Folder, Missing
 MAX_RUNNING = 4
 RECORDINGS = "recordings"  # under the opened folder
 
-_making = threading.Lock()
 
-
-class Showing:
+class StartedMatch:
     """A match is paused only while a page holds it, so that a closed tab cannot leave it stalled."""
 
     def __init__(self, file: str, match: LiveMatch) -> None:
@@ -53,11 +51,11 @@ class Showing:
 class Matches:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._showings: dict[str, Showing] = {}  # by the name of the recording
+        self._started: dict[str, StartedMatch] = {}  # by the name of the recording
         self._lock = threading.Lock()
         self._closed = False
 
-    def start(self, request: MatchRequest) -> Showing:
+    def start(self, request: MatchRequest) -> StartedMatch:
         """With no `record`, the recording is named after the time and the teams."""
         with self._lock:
             if self._closed or sum(not each.match.status.over for each in self.all()) >= MAX_RUNNING:
@@ -65,43 +63,39 @@ class Matches:
             path = Path(request.folder, request.record) if request.record else self._new_path(request)
             file = self._folder.name(path)
             match = LiveMatch(msgspec.structs.replace(request, record=str(path)))
-            showing = self._showings[file] = Showing(file, match)
-            return showing
+            started = self._started[file] = StartedMatch(file, match)
+            return started
 
-    def all(self) -> list[Showing]:
-        return list(self._showings.values())
+    def all(self) -> list[StartedMatch]:
+        return list(self._started.values())
 
-    def find(self, file: str) -> Showing | None:
-        return self._showings.get(file)
+    def find(self, file: str) -> StartedMatch | None:
+        return self._started.get(file)
 
     def end(self, file: str) -> None:
         """Stop a match, or forget one that is over."""
-        if (showing := self.find(file)) is None:
+        if (started := self.find(file)) is None:
             raise Missing("no match is being recorded to this file", Place(file))
-        if showing.match.status.over:
-            self._showings.pop(file, None)
-        showing.match.stop()
+        if started.match.status.over:
+            self._started.pop(file, None)
+        started.match.stop()
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-        for showing in self.all():
-            showing.match.tell(Stop())  # all at once, since each may take a moment
-        for showing in self.all():
-            showing.match.stop()
+        for started in self.all():
+            started.match.tell(Stop())  # all at once, since each may take a moment
+        for started in self.all():
+            started.match.stop()
 
     def _new_path(self, request: MatchRequest) -> Path:
         teams = (Path(team).stem[:30] for team in (request.red, request.blue) if team)
         stem = re.sub(r"[^\w-]+", "-", "-".join([time.strftime("%Y-%m-%d-%H%M"), *teams]))
         names = (f"{RECORDINGS}/{stem}{f'-{n}' * (n > 1)}.ftrec" for n in itertools.count(1))
-        free = (name for name in names if name not in self._showings and not self._folder.path(name).exists())
+        free = (name for name in names if name not in self._started and not self._folder.path(name).exists())
         return self._folder.path(next(free))
 
 
 def matches_of(app: Starlette) -> Matches:
-    with _making:
-        if not hasattr(app.state, "matches"):
-            app.state.matches = Matches(app.state.folder)
-            app.state.cleanup.callback(app.state.matches.close)
-        matches: Matches = app.state.matches
-        return matches
+    matches: Matches = app.state.matches
+    return matches

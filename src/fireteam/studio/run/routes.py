@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,10 +17,11 @@ from fireteam.game.modes.lookup import is_mode_file
 from fireteam.game.settings import Settings
 from fireteam.running.live.messages import Command, MatchRequest, Pause, Speed
 from fireteam.studio.folder import Folder
-from fireteam.studio.run import catalogue
+from fireteam.studio.run import results
+from fireteam.studio.run.choices import choices
 from fireteam.studio.run.map_preview import sketch
-from fireteam.studio.run.matches import Showing, matches_of
-from fireteam.studio.web import folder_of, get, post
+from fireteam.studio.run.matches import StartedMatch, matches_of
+from fireteam.studio.web import File, Nothing, folder_of, get, post
 from fireteam.worlds.catalogue import capabilities_of
 from fireteam.worlds.gamebots.client.connection.address import parse_address
 
@@ -33,14 +33,6 @@ _REPORT_HEADERS = {
     ),
     "cross-origin-opener-policy": "unsafe-none",  # browsers open no sandboxed page in a tab under any other
 }
-
-
-class _Nothing(Struct):
-    pass
-
-
-class _Named(Struct):
-    file: str
 
 
 class _Search(Struct):
@@ -63,21 +55,21 @@ class _Start(Struct, forbid_unknown_fields=True):
 
 def routes() -> list[BaseRoute]:
     return [
-        get("/api/run/choices", _Nothing, lambda request, _: catalogue.choices(folder_of(request))),
-        get("/api/run/sketch", _Named, lambda _, asked: sketch(asked.file)),
+        get("/api/run/choices", Nothing, lambda request, _: choices(folder_of(request))),
+        get("/api/run/sketch", File, lambda _, asked: sketch(asked.file)),
         get("/api/run/recordings", _Search, _recordings),
-        get("/api/run/reports", _Nothing, lambda request, _: catalogue.reports(folder_of(request))),
+        get("/api/run/reports", Nothing, lambda request, _: results.reports(folder_of(request))),
         Route("/api/run/report/{name:path}", _report),
-        get("/api/run/matches", _Nothing, _matches),
+        get("/api/run/matches", Nothing, _matches),
         post("/api/run/start", _Start, _start),
-        post("/api/run/end", _Named, lambda request, asked: matches_of(request.app).end(asked.file)),
+        post("/api/run/end", File, lambda request, asked: matches_of(request.app).end(asked.file)),
         WebSocketRoute("/api/run/attend", _attend),
     ]
 
 
 def _recordings(request: Request, asked: _Search) -> object:
     running = {each.file for each in matches_of(request.app).all() if not each.match.status.over}
-    return catalogue.recordings(folder_of(request), asked.start, asked.search, running)
+    return results.recordings(folder_of(request), asked.start, asked.search, running)
 
 
 def _report(request: Request) -> Response:
@@ -90,21 +82,19 @@ def _report(request: Request) -> Response:
     raise InputError("this is no part of a report", Place(name))
 
 
-def _matches(request: Request, _: _Nothing) -> object:
-    return [_describe(request, showing) for showing in reversed(matches_of(request.app).all())]
+def _matches(request: Request, _: Nothing) -> object:
+    return [_describe(request, started) for started in reversed(matches_of(request.app).all())]
 
 
-def _describe(connection: HTTPConnection, showing: Showing) -> dict[str, object]:
-    described, folder, match = showing.describe(), folder_of(connection), showing.match
-
-    def plain(text: object) -> str:
-        return str(text).replace(f"{folder.root}{os.sep}", "").encode(errors="replace").decode()
+def _describe(connection: HTTPConnection, started: StartedMatch) -> dict[str, object]:
+    described, folder, match = started.describe(), folder_of(connection), started.match
+    plain = folder.for_page
 
     plans = {
         side: {plain(folder.name(Path(match.request.folder, file))): plain(why) for file, why in own.items()}
         for side, own in match.status.plans.items()
     }
-    texts = {key: plain(described[key]) for key in ("trouble", "traceback", "waiting_for")}
+    texts = {key: plain(getattr(match.status, key)) for key in ("trouble", "traceback", "waiting_for")}
     return described | texts | {"plans": plans}
 
 
@@ -142,33 +132,33 @@ def _check_inside(folder: Folder, name: str) -> None:
 async def _attend(socket: WebSocket) -> None:
     """A page hears how a match stands and steers it. The match itself never waits for the page."""
     await socket.accept()
-    showing = matches_of(socket.app).find(socket.query_params.get("file", ""))
-    if showing is None:
+    started = matches_of(socket.app).find(socket.query_params.get("file", ""))
+    if started is None:
         await socket.close()
         return
-    showing.pages[socket] = False
-    telling = asyncio.create_task(_tell(socket, showing))
+    started.pages[socket] = False
+    telling = asyncio.create_task(_tell(socket, started))
     try:
         async for text in socket.iter_text():
             command: Command | _Resume = msgspec.json.decode(text, type=Command | _Resume)
             if isinstance(command, Pause):
-                showing.hold(socket, command.paused)
+                started.hold(socket, command.paused)
             elif isinstance(command, _Resume):
-                showing.resume()
+                started.resume()
             else:
-                showing.match.tell(command)
-    except (msgspec.DecodeError, KeyError):
+                started.match.tell(command)
+    except (msgspec.DecodeError, KeyError, RecursionError):
         await socket.close(1003, "that is not a command")
     finally:
         telling.cancel()
-        showing.leave(socket)
+        started.leave(socket)
 
 
-async def _tell(socket: WebSocket, showing: Showing) -> None:
+async def _tell(socket: WebSocket, started: StartedMatch) -> None:
     told = b""
     with contextlib.suppress(WebSocketDisconnect, RuntimeError, OSError):
         while True:
-            status = _describe(socket, showing) | {"held_elsewhere": showing.is_held_by_another(socket)}
+            status = _describe(socket, started) | {"held_elsewhere": started.is_held_by_another(socket)}
             if (news := msgspec.json.encode(status)) != told:
                 await socket.send_text((told := news).decode())
             await asyncio.sleep(_TELL)

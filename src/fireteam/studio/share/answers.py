@@ -10,7 +10,6 @@ from fireteam.common.progress import Progress
 from fireteam.recording import streams
 from fireteam.recording.archive import Archive
 from fireteam.recording.head import Ending
-from fireteam.studio.captions import caption
 from fireteam.studio.watch import excerpts
 from fireteam.studio.why.firings import all_firings
 from fireteam.studio.why.moments import describe_moment, navigation_of
@@ -30,18 +29,9 @@ def for_watching(archive: Archive, start: float, end: float, plans: bool) -> Ans
     elif not plans:
         ending = replace(ending, traceback="")
     highlights = [each for each in progress.highlights if each.time <= end]
-    yield (
-        "opening",
-        {
-            "head": archive.head,
-            "caption": caption(archive.head),
-            "level": archive.level,
-            "progress": replace(
-                progress, edition=0, end=end, growing=False, ending=ending, highlights=highlights
-            ),
-            "excerpt": {"start": start, "cut": end < archive.seconds, "plans": plans},
-        },
-    )
+    progress = replace(progress, edition=0, end=end, growing=False, ending=ending, highlights=highlights)
+    excerpt = {"start": start, "cut": end < archive.seconds, "plans": plans}
+    yield "opening", excerpts.opening(archive) | {"progress": progress, "excerpt": excerpt}
     for number in range(int(start // SPAN_SECONDS), int(end // SPAN_SECONDS) + 1):
         first, last = max(number * SPAN_SECONDS, start), min((number + 1) * SPAN_SECONDS, end)
         yield f"span {number * SPAN_SECONDS}", replace(excerpts.span(archive, first, last), edition=0)

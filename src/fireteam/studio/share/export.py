@@ -1,6 +1,5 @@
 """`ft.export`."""
 
-import numbers
 import os
 from pathlib import Path
 
@@ -21,7 +20,7 @@ CLIP_SECONDS = 20  # that a clip takes to watch, unless it is given an end
 KINDS = {".html": "text/html", ".mp4": "video/mp4", ".gif": "image/gif", ".png": "image/png"}
 
 
-class Wishes(Struct, kw_only=True):
+class ExportOptions(Struct, kw_only=True):
     start: float | str = 0.0
     end: float | str | None = None
     bot: str | None = None
@@ -57,47 +56,47 @@ def export(
         )
     refuse_to_replace(path, force=force)
     archive = recording._archive if isinstance(recording, Recording) else Archive(recording)
-    wishes = Wishes(start=start, end=end, bot=bot, plans=plans, width=width, speed=speed)
-    write_file(path, render(archive, kind, wishes, on_progress), force=force)
+    options = ExportOptions(start=start, end=end, bot=bot, plans=plans, width=width, speed=speed)
+    write_file(path, render(archive, kind, options, on_progress), force=force)
     return path
 
 
-def render(archive: Archive, kind: str, wishes: Wishes, on_progress: Progress | None = None) -> bytes:
-    _check(kind, wishes)
-    start, end = _span(archive, kind, wishes)
+def render(archive: Archive, kind: str, options: ExportOptions, on_progress: Progress | None = None) -> bytes:
+    _check(kind, options)
+    start, end = _span(archive, kind, options)
     ids = {seat.name: seat.id for seat in archive.roster}
-    bot = choose("bot", wishes.bot, ids) if wishes.bot else None
+    bot = choose("bot", options.bot, ids) if options.bot else None
     tell = on_progress or (lambda *_: None)
     if kind == ".html":
         from fireteam.studio.share.page import as_page
 
-        return as_page(archive, start, end, bot, wishes.plans, tell)
+        return as_page(archive, start, end, bot, options.plans, tell)
     from fireteam.recording.picture import encoding  # only now, since it loads scipy
 
     encode = {".png": encoding.as_png, ".gif": encoding.as_gif, ".mp4": encoding.as_mp4}[kind]
     return encode(
-        encoding.Excerpt(archive, start, end, ids.get(bot or ""), int(wishes.width), wishes.speed, tell)
+        encoding.Excerpt(archive, start, end, ids.get(bot or ""), int(options.width), options.speed, tell)
     )
 
 
-def _check(kind: str, wishes: Wishes) -> None:
+def _check(kind: str, options: ExportOptions) -> None:
     for name, least, most in (("width", LEAST_WIDTH, MAX_WIDTH), ("speed", 0.05, 100)):
-        if not (isinstance(value := getattr(wishes, name), numbers.Real) and least <= float(value) <= most):
+        if not least <= (value := getattr(options, name)) <= most:
             raise InputError(f"{name} cannot be {value!r}", cure=f"Give a number from {least:,} to {most:,}")
-    if wishes.plans and kind != ".html":
+    if options.plans and kind != ".html":
         raise InputError("only a page can show plans", cure="Export to .html, or leave them out")
 
 
-def _span(archive: Archive, kind: str, wishes: Wishes) -> tuple[float, float]:
+def _span(archive: Archive, kind: str, options: ExportOptions) -> tuple[float, float]:
     place, last = Place(archive.path.name), archive.seconds
     if not next(archive.read(streams.FRAMES), None):
         raise InputError("the recording was cut off before its first tick", place, "Record it again")
-    if (start := as_seconds(wishes.start, "start")) > last:
+    if (start := as_seconds(options.start, "start")) > last:
         raise InputError(
             f"the recording ends at {clock(last)}, before {clock(start)}", place, "Choose an earlier start"
         )
-    usual = {".html": last, ".png": start}.get(kind, start + CLIP_SECONDS * wishes.speed)
-    end = usual if wishes.end is None else as_seconds(wishes.end, "end")
+    usual = {".html": last, ".png": start}.get(kind, start + CLIP_SECONDS * options.speed)
+    end = usual if options.end is None else as_seconds(options.end, "end")
     if end < start:
-        raise InputError(f"the end, {wishes.end}, is before the start, {wishes.start}", cure="Swap them")
+        raise InputError(f"the end, {options.end}, is before the start, {options.start}", cure="Swap them")
     return start, min(end, last)

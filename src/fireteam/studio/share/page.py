@@ -42,17 +42,9 @@ def as_page(
     archive: Archive, start: float, end: float, bot: str | None, plans: bool, on_progress: Progress
 ) -> bytes:
     without_paths, size, stored = PathRemover(archive), 0, []
+    file = archive.path.name.encode(errors="replace").decode()
     for key, answer in itertools.chain(
-        [
-            (
-                "address",
-                {
-                    "file": archive.path.name.encode(errors="replace").decode(),
-                    "t": str(start),
-                    "bot": bot or "",
-                },
-            )
-        ],
+        [("address", {"file": file, "t": str(start), "bot": bot or ""})],
         answers.for_watching(archive, start, end, plans),
         answers.for_asking_why(archive, start, end, on_progress) if plans else (),
     ):

@@ -51,8 +51,8 @@ def open_result(app: Starlette, asked: Result) -> Opened:
         )
     digest = row.result.digest if row.result else None
     path = folder.path(file := folder.name(out / REPLAYS / f"{fingerprint(command)[:16]}.ftrec"))
-    showing = matches_of(app).find(file)
-    if not (showing and not showing.match.status.over):
+    started = matches_of(app).find(file)
+    if not (started and not started.match.status.over):
         if digest and _digest_of(path) == digest:
             return Opened(file, False)
         matches_of(app).start(_request(folder, row, [home] if home else [out.parent, folder.root], path))

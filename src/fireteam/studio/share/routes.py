@@ -7,12 +7,12 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute
 
 from fireteam.studio import web
-from fireteam.studio.share.export import KINDS, Wishes, render
+from fireteam.studio.share.export import KINDS, ExportOptions, render
 from fireteam.studio.share.replays import Result, open_result
 from fireteam.studio.watch.open_recordings import archive_of
 
 
-class _Export(Wishes, kw_only=True):
+class _Export(ExportOptions, kw_only=True):
     file: str
     kind: Literal[".html", ".mp4", ".gif", ".png"]
 

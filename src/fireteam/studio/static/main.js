@@ -3,8 +3,7 @@
 import { connect, get } from "./common/api.js";
 import { h, iconButton } from "./common/dom.js";
 import { icon } from "./common/icons.js";
-import { bindKeys, showShortcuts } from "./common/keys.js";
-import { report } from "./common/notices.js";
+import { showShortcuts } from "./common/keys.js";
 import { startRouter } from "./common/router.js";
 
 const tabs = {
@@ -32,11 +31,6 @@ document.body.append(
   stage,
 );
 
-addEventListener("unhandledrejection", (event) => {
-  report(event.reason);
-  event.preventDefault();
-});
-bindKeys("Everywhere", [{ keys: ["?"], does: "Show these shortcuts", run: showShortcuts }]);
 
 startRouter(stage, {
   home: { tab: tabs.home, load: () => import("./run/view.js") },

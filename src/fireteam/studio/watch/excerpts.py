@@ -13,10 +13,11 @@ from fireteam.recording import streams
 from fireteam.recording.archive import Archive
 from fireteam.recording.head import Ending, Seat, Xyz
 from fireteam.recording.records import Announcement, Damage, Frame, Mark, Message, Shot
+from fireteam.studio.captions import caption
 from fireteam.studio.watch.radio import messages_before
 
 _QUIET_SECONDS = 10.0  # of real time without a write, after which an unfinished file counts as cut
-_AFTERGLOW = 1.0  # game seconds for which a shot or a blow may still be drawn
+_DRAWN_FOR = 1.0  # game seconds for which a shot or a blow may still be drawn
 _EARLIER_MESSAGES = 40  # as many as `static/watch/logs.js` shows at first
 _HEAT_CELL = 3  # body radii
 
@@ -55,6 +56,11 @@ class Heat(Struct):
     cells: list[tuple[int, int, int, int]]  # x, y and z in cells, and the ticks spent there
 
 
+def opening(archive: Archive) -> dict[str, object]:
+    """What a page needs before it can draw anything."""
+    return {"head": archive.head, "caption": caption(archive.head), "level": archive.level}
+
+
 def progress(archive: Archive, since: float) -> Progress:
     ending, end, file = archive.ending, archive.seconds, archive.path.stat()
     highlights: list[Mark | Announcement] = [
@@ -76,7 +82,7 @@ def span(archive: Archive, start: float, end: float) -> Span:
     before = next(archive.read_back(streams.FRAMES, start), None)
     after = next(archive.read(streams.FRAMES, end), None)
     first, last = before.time if before else start, after.time if after else written
-    events = archive.read(streams.EVENTS, start - _AFTERGLOW, last)
+    events = archive.read(streams.EVENTS, start - _DRAWN_FOR, last)
     talk, timers = (messages_before(archive, start, _EARLIER_MESSAGES, timers=it) for it in (False, True))
     return Span(
         _edition(archive),

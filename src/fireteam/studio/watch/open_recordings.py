@@ -17,15 +17,13 @@ def archive_of(connection: HTTPConnection, name: str) -> Archive:
     """The recording that a page names, with all that has been written to it so far."""
     path = web.folder_of(connection).file(name)
     with _lock:
-        if not hasattr(connection.app.state, "archives"):
-            connection.app.state.archives = {}
-        shelf: dict[Path, Archive] = connection.app.state.archives  # the last used is last
-        archive = shelf.pop(path, None)
+        archives: dict[Path, Archive] = connection.app.state.archives  # the last used is last
+        archive = archives.pop(path, None)
         if archive is None or not _catch_up(archive):
             archive = Archive(path)
-        shelf[path] = archive
-        if len(shelf) > _KEPT:
-            del shelf[next(iter(shelf))]
+        archives[path] = archive
+        if len(archives) > _KEPT:
+            del archives[next(iter(archives))]
         return archive
 
 

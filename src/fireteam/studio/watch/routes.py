@@ -2,12 +2,11 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 from starlette.requests import Request
 from starlette.routing import BaseRoute
 
 from fireteam.studio import web
-from fireteam.studio.captions import caption
 from fireteam.studio.watch import excerpts
 from fireteam.studio.watch.open_recordings import archive_of
 from fireteam.studio.watch.radio import messages_before
@@ -15,32 +14,28 @@ from fireteam.studio.watch.radio import messages_before
 _Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 
 
-class _File(Struct):
-    file: str
-
-
-class _Since(_File):
+class _Since(web.File):
     since: _Seconds = 0.0
 
 
-class _Span(_File):
+class _Span(web.File):
     start: _Seconds
     seconds: Annotated[float, Meta(gt=0, le=60)]
 
 
-class _Radio(_File):
+class _Radio(web.File):
     time: _Seconds
     count: Annotated[int, Meta(ge=1, le=1000)] = 200
     timers: bool = False
 
 
-class _Whose(_File):
+class _Whose(web.File):
     player: int | None = None
 
 
 def routes() -> list[BaseRoute]:
     return [
-        web.get("/api/watch/opening", _File, _opening),
+        web.get("/api/watch/opening", web.File, _opening),
         web.get("/api/watch/progress", _Since, _progress),
         web.get("/api/watch/span", _Span, _span),
         web.get("/api/watch/radio", _Radio, _radio),
@@ -48,10 +43,9 @@ def routes() -> list[BaseRoute]:
     ]
 
 
-def _opening(request: Request, asked: _File) -> object:
+def _opening(request: Request, asked: web.File) -> object:
     archive = archive_of(request, asked.file)
-    head, progress = archive.head, excerpts.progress(archive, 0.0)
-    return {"head": head, "caption": caption(head), "level": archive.level, "progress": progress}
+    return excerpts.opening(archive) | {"progress": excerpts.progress(archive, 0.0)}
 
 
 def _progress(request: Request, asked: _Since) -> object:

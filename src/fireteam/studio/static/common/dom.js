@@ -38,6 +38,13 @@ export function write(element, text) {
   if (element.textContent !== String(text)) element.textContent = String(text);
 }
 
+/** @param {Element} element @param {() => void} listener @param {AbortSignal} signal */
+export function onResize(element, listener, signal) {
+  const observer = new ResizeObserver(listener);
+  observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
 /** @param {string} label @param {() => unknown} onclick @param {{icon?: string, class?: string, title?: string}} [look] */
 export function button(label, onclick, look = {}) {
   const attributes = { type: "button", class: `button ${look.class ?? ""}`, title: look.title, onclick };
@@ -53,6 +60,9 @@ export function iconButton(name, label, onclick) {
   );
 }
 
+/** @param {string} title @param {...Child} children */
+export const section = (title, ...children) => h("section", {}, h("h3", {}, title), ...children);
+
 /** A control under its label. @param {string} label @param {Child} control @param {string} [hint] */
 export function field(label, control, hint) {
   return h("label", { class: "field" }, h("span", {}, label), control, hint && h("small", {}, hint));
@@ -66,6 +76,16 @@ export function select(options, value, attributes = {}) {
   const pairs = options.map((each) => (typeof each === "string" ? [each, each] : each));
   const items = pairs.map(([key, label]) => h("option", { value: key, selected: key === value }, label));
   return h("select", attributes, items);
+}
+
+/** A select with its options under headings.
+ * @param {Record<string, string[]>} groups @param {string} chosen @param {Record<string, unknown>} attributes */
+export function grouped(groups, chosen, attributes) {
+  const options = Object.entries(groups).map(([label, names]) => {
+    const items = names.map((name) => h("option", { value: name, selected: name === chosen }, name || label));
+    return items.length > 0 && h("optgroup", { label }, items);
+  });
+  return h("select", attributes, options);
 }
 
 /**

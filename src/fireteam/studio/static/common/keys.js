@@ -54,6 +54,8 @@ function spell(event) {
   return `${event.ctrlKey || event.metaKey ? "Mod+" : ""}${event.altKey ? "Alt+" : ""}${shift ? "Shift+" : ""}${key}`;
 }
 
+bindKeys("Everywhere", [{ keys: ["?"], does: "Show these shortcuts", run: showShortcuts }]);
+
 addEventListener("keydown", (event) => {
   const { target } = event;
   if (event.defaultPrevented || !event.key || !(target instanceof Element)) return;

@@ -7,7 +7,7 @@ import { icon } from "./icons.js";
 const SECONDS = { good: 3, info: 4, warning: 8, error: 10 };
 const MAX_TOASTS = 3;
 
-const shelf = document.body.appendChild(h("div", { class: "toasts", role: "status" }));
+const toasts = document.body.appendChild(h("div", { class: "toasts", role: "status" }));
 
 /** @param {string} text @param {keyof SECONDS} [kind] */
 export function toast(text, kind = "info") {
@@ -19,9 +19,9 @@ export function toast(text, kind = "info") {
     h("span", {}, text),
     close,
   );
-  [...shelf.children].find((each) => each.textContent === text)?.remove();
-  shelf.append(note);
-  if (shelf.children.length > MAX_TOASTS) shelf.firstElementChild?.remove();
+  [...toasts.children].find((each) => each.textContent === text)?.remove();
+  toasts.append(note);
+  if (toasts.children.length > MAX_TOASTS) toasts.firstElementChild?.remove();
   setTimeout(() => note.remove(), SECONDS[kind] * 1000);
 }
 
@@ -36,6 +36,11 @@ export function messageOf(error) {
 export function report(error) {
   if (!(error instanceof DOMException && error.name === "AbortError")) toast(messageOf(error), "error");
 }
+
+addEventListener("unhandledrejection", (event) => {
+  report(event.reason);
+  event.preventDefault();
+});
 
 /** @typedef {{label: string, class?: string, run?: () => unknown}} Answer */
 

@@ -1,9 +1,9 @@
 // Copies of one tab's unsaved work on a plan: in the tab, for a reload, and in the folder, for after the tab.
 // A tab holds a lock on its copy for as long as it is open, so that no other takes it over.
 
+import { latest } from "../common/async.js";
 import { keepInFolder, listKept } from "../common/kept.js";
 import { keep, recall } from "../common/store.js";
-import { latest } from "../why/latest.js";
 
 /** @typedef {{id?: string, file?: string, text: string, saved: import("./draft.js").Saved}} Work */
 

@@ -1,14 +1,11 @@
 // The dialogs that add and change nodes. Each hands its edits to `apply`, and stays open if they are refused.
 
-import { field, h } from "../common/dom.js";
+import { field, h, section } from "../common/dom.js";
 import { dialog } from "../common/notices.js";
 import { short, spellCall } from "../plan/rows.js";
 import { bare, callForm, conditionForm, conditionsForm, needsComparison } from "./forms.js";
 
 /** @typedef {import("./forms.js").Scope} Scope @typedef {(edits: object[]) => Promise<void>} Apply */
-
-/** @param {string} title @param {...import("../common/dom.js").Child} content */
-const section = (title, ...content) => h("section", {}, h("h3", {}, title), ...content);
 
 /** @param {import("../plan/rows.js").Row} row @param {Scope} scope @param {Apply} apply */
 export function editRow(row, scope, apply) {

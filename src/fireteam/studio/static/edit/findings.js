@@ -3,6 +3,7 @@
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { keep, recall } from "../common/store.js";
+import { plural } from "../watch/format.js";
 
 /** @typedef {import("./session.js").Finding} Finding @typedef {import("../plan/tree.js").PlanNode} PlanNode */
 
@@ -11,7 +12,7 @@ function tally(findings, severity) {
   const count = findings.filter((each) => each.severity === severity).length;
   return (
     count > 0 &&
-    h("span", { class: `badge ${severity}` }, icon(severity), `${count} ${severity}${count > 1 ? "s" : ""}`)
+    h("span", { class: `badge ${severity}` }, icon(severity), plural(count, severity))
   );
 }
 

@@ -13,7 +13,7 @@ export const along = (address, steps) => address.replace(/\d+$/, (index) => Stri
 const testsOf = ({ row }) => [...row.trigger, ...row.call.goal];
 
 /** The row, then its conditions. @param {PlanNode} node @returns {Item[]} */
-export const itemsOf = (node) => [{ node }, ...testsOf(node).map((test) => ({ node, test }))];
+const itemsOf = (node) => [{ node }, ...testsOf(node).map((test) => ({ node, test }))];
 
 /** @param {Item} item */
 const keyOf = ({ node, test }) => (test ? `${node.key}|${testsOf(node).indexOf(test)}` : node.key);

@@ -32,7 +32,7 @@ export class Knowledge {
   /** @type {{time: number, damage: number, yaw: number | null}[]} */
   wounds = [];
   /** Where players were last heard or reported. @type {Map<number, {time: number, position: Xyz}>} */
-  rumours = new Map();
+  lastKnown = new Map();
   /** @type {import("./types.js").Reports} */
   reports = { players: {}, flags: {}, orders: {} };
   /** @type {import("../watch/records.js").Kill | null} the person's own, until it spawns */
@@ -101,9 +101,9 @@ export class Knowledge {
     if (sight.kit) this.death = null;
     this.reports = sight.reports ?? this.reports;
     for (const [id, position] of Object.entries({ ...sight.reports?.players, ...sight.heard }))
-      this.rumours.set(Number(id), { time, position });
+      this.lastKnown.set(Number(id), { time, position });
     for (const kill of events.filter((event) => event.type === "kill")) {
-      this.rumours.delete(kill.victim);
+      this.lastKnown.delete(kill.victim);
       if (kill.victim === this.own.id) this.death = kill;
     }
     this.#glideTo(frame, now);

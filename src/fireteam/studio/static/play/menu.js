@@ -3,6 +3,7 @@
 import { post } from "../common/api.js";
 import { button, field, fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { isRunning } from "../common/live.js";
 import { report } from "../common/notices.js";
 import { link } from "../common/router.js";
 import { toned } from "../watch/format.js";
@@ -40,7 +41,7 @@ export class Menu {
   /** @param {import("./types.js").Standing} standing @param {string} lost why the page has no seat, if it has none */
   update(standing, lost) {
     const { known, input } = this;
-    const over = ["finished", "stopped", "failed"].includes(standing.phase);
+    const over = !isRunning(standing);
     const state = over
       ? "over"
       : lost

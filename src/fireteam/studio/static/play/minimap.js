@@ -3,7 +3,7 @@
 import { h } from "../common/dom.js";
 import { circle, outline, paint, stroke, wipe } from "../watch/canvas.js";
 import { ACCENT, faded, GROUND, sideColor, WHITE } from "../watch/colors.js";
-import { along, heading, lidOf, middle, minus } from "../watch/level/vectors.js";
+import { along, heading, topOf, middle, minus } from "../watch/level/vectors.js";
 import { drawGround } from "../watch/map/ground.js";
 import { drawFlags } from "../watch/map/items.js";
 import { Knowledge } from "./knowledge.js";
@@ -21,7 +21,7 @@ export class Minimap {
   /** It is turned so that the person's base is at the bottom. @param {Knowledge} known */
   constructor(known) {
     const { site, own } = (this.known = known);
-    const centre = middle(lidOf(site.box));
+    const centre = middle(topOf(site.box));
     const [x, y] = minus(centre, site.level.bases[own.side] ?? along(centre, [0, 1, 0], -1));
     const up = heading((Math.round(Math.atan2(y, x) / (Math.PI / 2)) * Math.PI) / 2);
     /** @param {number[]} place */
@@ -52,7 +52,7 @@ export class Minimap {
     };
     for (const [, place] of known.sight?.places ?? []) dot(place, 2.5, ACCENT);
     for (const { position, owner } of frame.points) if (position) dot(position, 6, sideColor(owner));
-    for (const [id, { time, position }] of known.rumours) {
+    for (const [id, { time, position }] of known.lastKnown) {
       if (frame.players.some((body) => body.id === id)) continue;
       circle(context, at(position), 3);
       stroke(

@@ -23,8 +23,8 @@ const NAMED_COSINE = 0.97; // off the view, within which a published place is na
 export class Picture {
   #canvas = h("canvas", { role: "img", "aria-label": "What you see" });
   #signs = h("canvas");
-  #flush = h("div", { class: "play-flush" });
-  element = h("div", { class: "play-picture" }, this.#canvas, this.#flush, this.#signs);
+  #redness = h("div", { class: "play-redness" });
+  element = h("div", { class: "play-picture" }, this.#canvas, this.#redness, this.#signs);
   #lowered = 0;
   #drawnAt = 0; // game time
   /** @type {Xyz} where the person is, or last was */
@@ -127,17 +127,17 @@ export class Picture {
   /** A red rim, and an arc on the side from which each wound came. @param {Context} context @param {Pixel} centre @param {number} time @param {boolean} dead */
   #drawWounds(context, centre, time, dead) {
     const { wounds, death } = this.known;
-    let flush = dead && death ? 0.8 : 0;
+    let redness = dead && death ? 0.8 : 0;
     for (const wound of wounds) {
       const glow = Knowledge.glow("wound", wound.time, time);
-      flush += glow ** 3 * (0.25 + wound.damage / 60);
+      redness += glow ** 3 * (0.25 + wound.damage / 60);
       if (wound.yaw === null) continue;
       const angle = this.input.yaw - wound.yaw - Math.PI / 2;
       context.beginPath();
       context.arc(...centre, 0.42 * Math.min(...centre), angle - 0.3, angle + 0.3);
       stroke(context, faded(BLOOD, glow), 7);
     }
-    this.#flush.style.opacity = Math.min(flush, 1).toFixed(2);
-    this.#flush.hidden = !flush;
+    this.#redness.style.opacity = Math.min(redness, 1).toFixed(2);
+    this.#redness.hidden = !redness;
   }
 }

@@ -1,8 +1,9 @@
 // Take a seat in a live match, in first person.
 
 import { connect, get } from "../common/api.js";
-import { emptyState, fill, h } from "../common/dom.js";
+import { emptyState, fill, h, onResize } from "../common/dom.js";
 import { bindKeys } from "../common/keys.js";
+import { isRunning } from "../common/live.js";
 import { toast } from "../common/notices.js";
 import { setTitle } from "../common/router.js";
 import { DrawableLevel } from "../watch/level/drawable.js";
@@ -71,12 +72,11 @@ class Game {
       this.#lost = code === TAKEN ? "Another tab has taken your seat" : "The studio does not answer";
       if (!signal.aborted) (this.input.leave(), this.#arrange());
     };
-    const resizing = new ResizeObserver(() => {
+    const resize = () => {
       this.#size = { width: this.element.clientWidth, height: this.element.clientHeight };
       this.#wake();
-    });
-    resizing.observe(this.element);
-    signal.addEventListener("abort", () => resizing.disconnect());
+    };
+    onResize(this.element, resize, signal);
   }
 
   /** @param {import("./types.js").Sight | import("./types.js").Standing} message */
@@ -88,7 +88,7 @@ class Game {
     } else {
       this.standing = message;
       this.known.speed = message.speed;
-      if (!["starting", "playing", "paused"].includes(message.phase)) this.input.leave();
+      if (!isRunning(message)) this.input.leave();
     }
     this.#arrange();
   }

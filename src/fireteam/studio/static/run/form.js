@@ -1,11 +1,10 @@
 // The form for a new match. It remembers what was last chosen.
 
-import { button, field, fill, h, iconButton, segmented, select } from "../common/dom.js";
+import { button, field, fill, grouped, h, iconButton, segmented, select } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { messageOf } from "../common/notices.js";
 import { keep, recall } from "../common/store.js";
 import { changeMode, commandOf, firstDraft, NATIVE, newPlayer, orderOf, settle, SKILLS, teamsFor } from "./choices.js";
-import { grouped } from "./grouped.js";
 import { mapPicker } from "./maps.js";
 
 const MAX_FURTHER = 14; // players of a free-for-all, beyond the two

@@ -1,8 +1,7 @@
 // Choose a map: from pictures of the shipped ones, or from a list of all.
 
-import { h } from "../common/dom.js";
+import { grouped, h } from "../common/dom.js";
 import { mapFilesFor, mapsFor } from "./choices.js";
-import { grouped } from "./grouped.js";
 import { drawPreview } from "./preview.js";
 
 /**

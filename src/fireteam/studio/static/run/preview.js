@@ -3,7 +3,7 @@
 import { get } from "../common/api.js";
 import { h } from "../common/dom.js";
 import { report } from "../common/notices.js";
-import { sideColor } from "../watch/colors.js";
+import { ACCENT, blend, sideColor } from "../watch/colors.js";
 
 /**
  * @typedef {[x: number, y: number, side: string | null][]} Marks
@@ -11,10 +11,8 @@ import { sideColor } from "../watch/colors.js";
  * @typedef {import("./choices.js").Mode["objectives"]} Objectives
  */
 
-const [LOW, HIGH] = [
-  [38, 49, 68],
-  [116, 134, 164],
-]; // the colours of floors
+const LOW = [38, 49, 68]; // the colour of the lowest floor
+const HIGH = [116, 134, 164];
 const SCALE = 3; // pixels to a cell
 
 /** @type {Map<string, Sketch>} */
@@ -46,13 +44,13 @@ function paint(canvas, sketch, objectives) {
   shades.forEach((row, y) => {
     for (let x = 0, end = 1; x < columns; x = end++) {
       while (row[end] === row[x]) end++;
-      context.fillStyle = `rgb(${LOW.map((low, n) => low + ((HIGH[n] - low) * row[x]) / 99)})`;
+      context.fillStyle = `rgb(${blend(LOW, HIGH, row[x] / 99)})`;
       if (row[x]) context.fillRect(x, y, end - x, 1);
     }
   });
   const marks = objectives ? sketch[objectives] : spawns;
   for (const [x, y, side] of marks) {
-    context.fillStyle = side ? sideColor(side) : "#ffb340";
+    context.fillStyle = side ? sideColor(side) : ACCENT;
     for (const [radius, alpha] of marks === spawns
       ? [[2, 1]]
       : [

@@ -1,11 +1,11 @@
 // The recordings and reports under the folder.
 
 import { get } from "../common/api.js";
+import { latest } from "../common/async.js";
 import { button, emptyState, fill, h, iconButton, segmented, select } from "../common/dom.js";
 import { followFolder } from "../common/folder.js";
 import { dialog } from "../common/notices.js";
 import { link } from "../common/router.js";
-import { latest } from "../why/latest.js";
 import { LogView } from "../why/log.js";
 import { clock } from "../watch/format.js";
 import { drawScore } from "./score.js";
@@ -18,25 +18,25 @@ import { drawScore } from "./score.js";
  */
 
 /** @type {[string, string][]} */
-const SHELVES = [
+const TABS = [
   ["recordings", "Recordings"],
   ["reports", "Reports"],
   ["traces", "Traces"],
 ];
 
-let lastShelf = "recordings"; // kept, for coming back from a report
+let lastTab = "recordings"; // kept, for coming back from a report
 
 export class Results {
   #list = h("div", { class: "home-list" });
   #search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search" });
   #pages = 1; // of recordings
 
-  /** @param {AbortSignal} signal @param {string} [only] the one shelf to show */
+  /** @param {AbortSignal} signal @param {string} [only] the one tab to show */
   constructor(signal, only) {
     this.signal = signal;
-    this.shelf = only ?? lastShelf;
-    const choose = (/** @type {string} */ shelf) => ((this.shelf = lastShelf = shelf), this.load());
-    const tabs = !only && segmented(SHELVES, this.shelf, choose);
+    this.tab = only ?? lastTab;
+    const choose = (/** @type {string} */ tab) => ((this.tab = lastTab = tab), this.load());
+    const tabs = !only && segmented(TABS, this.tab, choose);
     if (only) this.#search.placeholder = "Search by team, map, mode or name";
     this.#search.oninput = () => ((this.#pages = 1), this.load());
     this.element = h("section", { class: "home-library" }, h("header", {}, tabs, this.#search), this.#list);
@@ -44,13 +44,13 @@ export class Results {
   }
 
   load = latest(async () => {
-    const [{ shelf }, search] = [this, this.#search.value.trim().toLowerCase()];
-    const rows = await (shelf === "recordings"
+    const [{ tab }, search] = [this, this.#search.value.trim().toLowerCase()];
+    const rows = await (tab === "recordings"
       ? this.#recordings(search)
-      : shelf === "reports"
+      : tab === "reports"
         ? this.#reports(search)
         : this.#traces(search));
-    const empty = search ? emptyState("search", "Nothing matches", "") : emptyState(...EMPTY[shelf]);
+    const empty = search ? emptyState("search", "Nothing matches", "") : emptyState(...EMPTY[tab]);
     const text = rows.map((row) => row.textContent).join("");
     if (!text || text !== this.#list.textContent) fill(this.#list, rows.length ? rows : empty); // or a click is lost
   });

@@ -1,18 +1,17 @@
 // The matches that this studio is playing, and those that failed.
 
 import { get, post } from "../common/api.js";
+import { latest } from "../common/async.js";
 import { button, fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { isRunning } from "../common/live.js";
 import { report } from "../common/notices.js";
 import { go, link } from "../common/router.js";
-import { clock } from "../watch/format.js";
-import { latest } from "../why/latest.js";
-import { isRunning } from "../why/live.js";
+import { clock, plural } from "../watch/format.js";
 import { drawFailure } from "../why/log.js";
-import { plural } from "../why/format.js";
 import { drawScore } from "./score.js";
 
-/** @typedef {import("../why/types.js").Status} Status */
+/** @typedef {import("../common/live.js").Status} Status */
 
 const POLL_MS = 400;
 

@@ -10,7 +10,7 @@ import { MatchForm } from "./form.js";
 import { Results } from "./results.js";
 import { RunningMatches } from "./running.js";
 
-const OFFERED = ".py,.lap,.shop,.toml,.map,.obj,.bsp,.pk3"; // the files among which the form chooses
+const OFFERED = ".py,.lap,.shop,.hddl,.toml,.map,.obj,.bsp,.pk3"; // the files among which the form chooses
 
 /** @type {import("../common/router.js").Mount} */
 export async function mount(root, parameters, signal) {

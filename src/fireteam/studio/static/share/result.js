@@ -1,10 +1,11 @@
 // From a result in a report to its match in Watch. One that was not recorded is played again first.
 
 import { get, post, Refusal } from "../common/api.js";
+import { sleep } from "../common/async.js";
 import { emptyState, fill, h } from "../common/dom.js";
+import { isRunning } from "../common/live.js";
 import { go, link, setTitle } from "../common/router.js";
 import { clock } from "../watch/format.js";
-import { isRunning } from "../why/live.js";
 
 const POLL_MILLISECONDS = 250;
 const PAGES = "/api/run/report/";
@@ -52,12 +53,12 @@ async function follow(root, file, signal) {
   const text = "It was not recorded, so it is played from its seed, with every decision kept.";
   fill(root, emptyState("clock", "Playing the match again", text, bar));
   for (;;) {
-    /** @type {import("../why/types.js").Status[]} */
+    /** @type {import("../common/live.js").Status[]} */
     const matches = await get("/api/run/matches", {}, signal);
     const status = matches.find((each) => each.file === file);
     if (status?.phase === "failed" && !status.seconds) throw new Refusal(status.trouble, 400);
     if (!status || !isRunning(status)) return;
     if (status.seconds) Object.assign(bar, { max: status.seconds, value: status.time, title: clock(status.time) });
-    await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS));
+    await sleep(POLL_MILLISECONDS);
   }
 }

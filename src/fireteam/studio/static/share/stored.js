@@ -87,7 +87,7 @@ export async function get(path, query = {}) {
 
 export { get as post, get as getBytes };
 
-/** No match is being played, so a line to one never opens. */
+/** No match is being played, so a connection to one never opens. */
 export function connect() {
   return Object.assign(new EventTarget(), { readyState: WebSocket.CLOSED, send() {}, close() {} });
 }

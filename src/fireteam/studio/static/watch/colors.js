@@ -5,6 +5,8 @@
 export const GROUND = "#0b0e14";
 export const ACCENT = "#ffb340";
 export const WHITE = "#f4f7fc";
+export const SPARK = "#ffe9b8";
+export const DARK = "#39435a";
 const NEUTRAL = "#a0abbd";
 
 /** @param {Record<string, string>} colors @returns {(name: string | null | undefined) => string} */
@@ -66,13 +68,16 @@ export function faded(hex, opacity) {
   return `rgb(${rgb(hex).join(" ")} / ${opacity})`;
 }
 
+/** @param {number[]} from @param {number[]} to @param {number} share */
+export const blend = (from, to, share) => from.map((part, n) => part + (to[n] - part) * share);
+
 /** @param {string[]} stops @returns {(share: number) => Rgb} */
 function ramp(stops) {
   const colors = stops.map(rgb);
   return (share) => {
     const at = Math.max(0, Math.min(share || 0, 0.9999)) * (colors.length - 1);
     const [from, to] = colors.slice(Math.floor(at));
-    return /** @type {Rgb} */ (from.map((part, index) => Math.round(part + (to[index] - part) * (at % 1))));
+    return /** @type {Rgb} */ (blend(from, to, at % 1).map(Math.round));
   };
 }
 

@@ -17,6 +17,9 @@ const OWN_DEATHS = new Map([
 /** @param {string} name such as "flak_cannon" */
 export const plain = (name) => name.replaceAll("_", " ");
 
+/** @param {number} count @param {string} noun */
+export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
 /** The living have 0 only where the world does not tell: GameBots, of players that are not ours.
  * @param {{health: number, armor: number}} body */
 export const condition = ({ health, armor }) =>
@@ -35,7 +38,7 @@ export function readClock(text) {
   return found ? found.slice(1).reduce((sum, part) => 60 * sum + Number(part ?? 0), 0) : NaN;
 }
 
-/** The attributes of an element in a side's colour. @param {string | null | undefined} side */
+/** The style of an element in a side's colour. @param {string | null | undefined} side */
 export const toned = (side) => ({ "--tone": sideColor(side) });
 
 /** @param {Pick<Session, "seat">} session @param {number | null} id */
@@ -69,7 +72,7 @@ export function tell(session, event) {
 export const isCapture = (event) => event.type === "flag" && event.change === "captured";
 
 /** The side that an event is good for. @param {Session} session @param {Highlight} event */
-export function gainer(session, event) {
+export function sideThatGains(session, event) {
   if (event.type === "announcement") return undefined;
   if (event.type === "point") return event.side;
   if (event.type === "kill")

@@ -71,7 +71,7 @@ export class Options extends EventTarget {
    * Whom the camera goes with: the selected bot, else who has just scored, else a carrier, else the same as before.
    * @param {import("./records.js").Frame} frame @param {import("./session.js").Session} session
    */
-  quarry({ players, time }, { selected, recording: { highlights } }) {
+  chasedBody({ players, time }, { selected, recording: { highlights } }) {
     /** @param {number | null | undefined} id */
     const living = (id) => players.find((body) => body.id === id);
     if (selected !== null) return living(selected);

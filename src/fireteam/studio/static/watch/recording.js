@@ -1,6 +1,7 @@
 // A recording as the page holds it: the highlights of the whole, and the ticks near where the user is.
 
 import { get, Refusal } from "../common/api.js";
+import { sleep } from "../common/async.js";
 import { unpackEvent, unpackFrame, unpackIntent, unpackMessage } from "./records.js";
 
 /** @import { Damage, Ending, Frame, Head, Highlight, Intent, Level, Message, Shot } from "./records.js" */
@@ -144,7 +145,7 @@ export class Recording {
 
   async #follow() {
     while (!this.ending && !this.#failed) {
-      await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS[this.growing ? "growing" : "quiet"]));
+      await sleep(POLL_MILLISECONDS[this.growing ? "growing" : "quiet"]);
       const since = Math.max(this.end - LATE_SECONDS, 0);
       const progress = await get("/api/watch/progress", { file: this.file, since }, this.#signal);
       if (progress.edition !== this.#edition || progress.end < this.end) throw replaced(this.file);

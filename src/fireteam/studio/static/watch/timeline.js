@@ -1,11 +1,11 @@
 // The whole match along a line: the first side's kills above it and the second's below, with captures as flags.
 
-import { fill, h } from "../common/dom.js";
+import { fill, h, onResize } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { wipe } from "./canvas.js";
 import { faded, sideColor } from "./colors.js";
 import { clamp } from "./level/vectors.js";
-import { clock, gainer, isCapture, tell, toned } from "./format.js";
+import { clock, sideThatGains, isCapture, tell, toned } from "./format.js";
 
 /** @import { Session } from "./session.js" */
 
@@ -15,7 +15,7 @@ const LABEL_PIXELS = 64; // at least, from one time under the line to the next
 const LABEL_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600]; // seconds
 
 /** The game seconds that the line stands for. A live match fills it as it goes. @param {Session} session */
-export function lengthOf({ live, start, end, head }) {
+function lengthOf({ live, start, end, head }) {
   return Math.max(
     live ? Math.min(60 * head.settings.minutes, Math.ceil((end + 1) / 120) * 120) : 0,
     end - start,
@@ -55,7 +55,7 @@ export function timeline(session, signal) {
       fill(
         captures,
         found.map((event) => {
-          const style = { ...toned(gainer(session, event)), left: percent(event.time) };
+          const style = { ...toned(sideThatGains(session, event)), left: percent(event.time) };
           const onclick = () => session.seek(event.time - LEAD_SECONDS);
           const label = `Capture at ${clock(event.time)}`;
           return h(
@@ -118,9 +118,7 @@ export function timeline(session, signal) {
   element.addEventListener("lostpointercapture", () => (dragging = false));
   session.on("time", showTime, signal);
   session.on(["grow", "marks"], drawMarks, signal);
-  const resizing = new ResizeObserver(drawMarks);
-  resizing.observe(element);
-  signal.addEventListener("abort", () => resizing.disconnect());
+  onResize(element, drawMarks, signal);
   return element;
 }
 
@@ -145,7 +143,7 @@ function drawTicks(canvas, session, width, height) {
   bar("#364052", session.start, line - 2, 4, (session.end - session.start) * scale);
   const [first] = Object.keys(session.head.teams);
   for (const event of session.recording.highlights) {
-    const side = gainer(session, event);
+    const side = sideThatGains(session, event);
     if (isCapture(event)) bar(sideColor(side), event.time, 14, line - 14, 1);
     if (event.type === "flag") continue;
     const tall = event.type === "kill" ? 6 : 11;

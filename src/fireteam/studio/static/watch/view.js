@@ -1,6 +1,7 @@
 // Watch a match, live or from a recording.
 
 import { Refusal } from "../common/api.js";
+import { sleep } from "../common/async.js";
 import { button, emptyState, fill, h } from "../common/dom.js";
 import { messageOf, toast } from "../common/notices.js";
 import { remember, setTitle } from "../common/router.js";
@@ -89,7 +90,7 @@ async function openWhenWritten(root, file, signal) {
         root,
         emptyState("clock", "The match is starting", "The first on a machine takes about half a minute."),
       );
-    await new Promise((wake) => setTimeout(wake, WAIT.milliseconds));
+    await sleep(WAIT.milliseconds);
   }
 }
 

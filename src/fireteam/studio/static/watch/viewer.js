@@ -1,6 +1,6 @@
 // The picture of the match, with what floats over it.
 
-import { fill, h, iconButton } from "../common/dom.js";
+import { fill, h, iconButton, onResize } from "../common/dom.js";
 import { linkColor } from "./colors.js";
 import { killFeed } from "./feeds.js";
 import { TopDown } from "./map/map.js";
@@ -58,13 +58,12 @@ export class Viewer {
     });
     session.on("time", () => session.recording.span(session.time) && this.#invalidate(), signal);
     session.on(["tick", "select", "grow", "playing", "redraw"], () => this.#invalidate(), signal);
-    const resizing = new ResizeObserver(() => {
+    const resize = () => {
       this.#size = { width: this.element.clientWidth, height: this.element.clientHeight };
       this.draw();
       this.#wake();
-    });
-    resizing.observe(this.element);
-    signal.addEventListener("abort", () => resizing.disconnect());
+    };
+    onResize(this.element, resize, signal);
   }
 
   get picture() {

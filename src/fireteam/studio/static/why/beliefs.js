@@ -3,7 +3,8 @@
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { sideColor } from "../watch/colors.js";
-import { condition } from "../watch/format.js";
+import { condition, plain } from "../watch/format.js";
+import { distance } from "../watch/level/vectors.js";
 import { needsDecisions } from "./format.js";
 
 /** @typedef {import("./types.js").Moment} Moment @typedef {import("./types.js").Xyz} Xyz */
@@ -128,7 +129,7 @@ export class BeliefsTab {
       if (back === undefined && !gone) return [];
       const believed = back === undefined ? "there" : back ? `back in ${Math.ceil(back - time)} s` : "gone";
       const verdict = (back !== undefined) === gone ? RIGHT : WRONG;
-      return row(type.replaceAll("_", " "), null, believed, gone ? "gone" : "there", verdict);
+      return row(plain(type), null, believed, gone ? "gone" : "there", verdict);
     });
   }
 
@@ -140,7 +141,7 @@ export class BeliefsTab {
   /** @param {Xyz | null} believed @param {Xyz | null} truth @returns {Verdict} */
   #gap(believed, truth) {
     if (!believed || !truth) return truth ? ["warning", "place unknown"] : RIGHT;
-    const gap = Math.hypot(...believed.map((part, axis) => part - truth[axis]));
+    const gap = distance(believed, truth);
     return gap <= NEAR * this.session.head.rules.run_speed
       ? RIGHT
       : ["warning", `${Math.round(gap)} units off`];

@@ -1,9 +1,9 @@
 // Nodes at which playback pauses, and the search for the next time that one fires.
 
+import { latest } from "../common/async.js";
 import { keepInFolder, listKept } from "../common/kept.js";
 import { report, toast } from "../common/notices.js";
 import { keep, recall } from "../common/store.js";
-import { latest } from "./latest.js";
 
 /** @typedef {import("./types.js").Place} Place */
 

@@ -1,12 +1,12 @@
 // What a bot's Python code did on this tick, line by line, and how its journeys have gone.
 
 import { get } from "../common/api.js";
-import { fill, h } from "../common/dom.js";
+import { fill, h, section } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { clock, plain } from "../watch/format.js";
+import { clock, plain, plural } from "../watch/format.js";
 import { countUpTo } from "../watch/recording.js";
 import { drawingsOverlay, TROUBLE_COLOR } from "./drawings.js";
-import { needsDecisions, plural, section, spellValue } from "./format.js";
+import { needsDecisions, spellValue } from "./format.js";
 
 /** @import { Moment, Value, Xyz } from "./types.js" */
 /**

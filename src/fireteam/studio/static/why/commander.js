@@ -1,11 +1,12 @@
 // A team's HTN commander: each bot's task, the decomposition that gave it, and the facts that it planned on.
 
-import { fill, h } from "../common/dom.js";
+import { fill, h, section } from "../common/dom.js";
 import { sideColor } from "../watch/colors.js";
-import { clock } from "../watch/format.js";
-import { plural, section } from "./format.js";
+import { clock, plural } from "../watch/format.js";
 
 /** @typedef {import("./types.js").Replan} Replan */
+
+const TERM = /^\((\S+) ?(.*)\)$/s; // its head, and the rest
 
 export class CommanderTab {
   #tasks = h("tbody");
@@ -71,7 +72,7 @@ export class CommanderTab {
 
 /** A task or a fact, with its head picked out. @param {string} text */
 function term(text) {
-  const [, head = text, rest = ""] = /^\((\S+) ?(.*)\)$/s.exec(text) ?? [];
+  const [, head = text, rest = ""] = TERM.exec(text) ?? [];
   return h(
     "span",
     { class: `why-term ${head.startsWith("!") ? "why-operator" : "why-method"}` },
@@ -105,7 +106,7 @@ function facts({ facts }) {
   /** @type {Map<string, string[]>} */
   const groups = new Map();
   for (const fact of facts) {
-    const [, head = fact, rest = ""] = /^\((\S+) ?(.*)\)$/s.exec(fact) ?? [];
+    const [, head = fact, rest = ""] = TERM.exec(fact) ?? [];
     groups.set(head, [...(groups.get(head) ?? []), rest || "holds"]);
   }
   const lines = [...groups].map(([head, all]) => [

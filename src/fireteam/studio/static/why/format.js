@@ -9,12 +9,6 @@ export function spellValue(value) {
   return String(Math.abs(value) >= 100 ? Math.round(value * 10) / 10 : Number(value.toPrecision(3)));
 }
 
-/** @param {number} count @param {string} noun */
-export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
-/** @param {string} title @param {...import("../common/dom.js").Child} children */
-export const section = (title, ...children) => h("section", {}, h("h3", {}, title), ...children);
-
 /** @param {string} what is missing */
 export function needsDecisions(what) {
   const text = h("span", {}, `${what} are kept only by `, h("code", {}, "fireteam match --decisions"), ".");

@@ -1,10 +1,10 @@
 // What bots have printed, and the traceback of one that failed.
 
 import { get } from "../common/api.js";
+import { latest } from "../common/async.js";
 import { button, fill, h } from "../common/dom.js";
 import { sideColor } from "../watch/colors.js";
 import { clock } from "../watch/format.js";
-import { latest } from "./latest.js";
 
 /** @import { Ending, Seat } from "../watch/records.js" */
 /**

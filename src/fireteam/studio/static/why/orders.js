@@ -1,8 +1,9 @@
 // What a bot has told its body to do, and how it rates its weapons.
 
-import { fill, h } from "../common/dom.js";
+import { fill, h, section } from "../common/dom.js";
+import { plain, plural } from "../watch/format.js";
 import { whyNowhere } from "./calls.js";
-import { needsDecisions, plural, section, spellValue } from "./format.js";
+import { needsDecisions, spellValue } from "./format.js";
 
 /** @typedef {import("./types.js").Moment} Moment @typedef {import("./types.js").Mind} Mind */
 
@@ -39,7 +40,7 @@ export class OrdersTab {
         h(
           "span",
           { class: "why-term" },
-          `${kind.replaceAll("_", " ")} `,
+          `${plain(kind)} `,
           h("span", { class: "plan-value" }, count),
         ),
     );
@@ -70,7 +71,7 @@ function weapons(mind, scores, held) {
       h(
         "td",
         { class: "clip" },
-        name.replaceAll("_", " "),
+        plain(name),
         secondary && h("span", { class: "faint" }, " secondary"),
         " ",
         name === held &&

@@ -1,7 +1,9 @@
 // Why the selected bot acts as it does. All of it follows the timeline.
 
 import { get, post } from "../common/api.js";
+import { latest } from "../common/async.js";
 import { emptyState, fill, h, iconButton } from "../common/dom.js";
+import { isRunning } from "../common/live.js";
 import { toast } from "../common/notices.js";
 import { sideColor } from "../watch/colors.js";
 import { condition } from "../watch/format.js";
@@ -9,11 +11,10 @@ import { BeliefsTab } from "./beliefs.js";
 import { Breakpoints, nameOf } from "./breakpoints.js";
 import { CallsTab } from "./calls.js";
 import { CommanderTab } from "./commander.js";
-import { latest } from "./latest.js";
-import { isRunning, steer } from "./live.js";
 import { LogView } from "./log.js";
 import { OrdersTab } from "./orders.js";
 import { PlansView } from "./plans.js";
+import { steer } from "./steer.js";
 import { VariablesView } from "./variables.js";
 import { needsDecisions } from "./format.js";
 
@@ -47,7 +48,7 @@ class Panel {
     this.beliefs = new BeliefsTab(session);
     this.calls = new CallsTab(session, signal);
     this.tabs = this.#makeTabs();
-    this.line = steer(session, () => this.#wanted === "Variables" && this.refresh(), signal);
+    this.connection = steer(session, () => this.#wanted === "Variables" && this.refresh(), signal);
     const widen = iconButton("fit", "Widen, for all the plans side by side", () => {
       widen.setAttribute("aria-pressed", String(this.element.classList.toggle("widened")));
     });
@@ -175,7 +176,7 @@ class Panel {
 
   /** @param {VariablesView} view @param {number} player */
   #showVariables(view, player) {
-    const [side, { status }] = [this.session.seat(player)?.side ?? "", this.line];
+    const [side, { status }] = [this.session.seat(player)?.side ?? "", this.connection];
     if (!status || !isRunning(status))
       return view.show(
         this.#plans,
@@ -186,7 +187,7 @@ class Panel {
       `A change reaches all of ${side}'s bots at the next tick. The plan's file stays as it is.`,
       {
         values: status.variables[side] ?? [],
-        set: (name, value) => this.line.send({ type: "variable", side, name, value }),
+        set: (name, value) => this.connection.send({ type: "variable", side, name, value }),
         answers: status.notices.at(-1)?.number ?? 0, // so that a value that was refused is put back
       },
     );

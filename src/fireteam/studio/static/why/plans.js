@@ -1,6 +1,6 @@
 // A bot's plans side by side. Where the pane is narrow, a card sums up each and one tree shows.
 
-import { fill, h, iconButton } from "../common/dom.js";
+import { fill, h, iconButton, onResize } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { nameOf } from "./breakpoints.js";
 import { MarkedTree } from "./tree.js";
@@ -39,9 +39,7 @@ export class PlansView {
     ];
     const footer = h("footer", { class: "why-footer" }, this.#stops, follow, unfold, zooms, this.#edit);
     this.element = h("div", { class: "why-plans" }, this.#cards, hint, this.#trees, footer);
-    const observer = new ResizeObserver(() => this.#lay());
-    observer.observe(this.element);
-    signal.addEventListener("abort", () => observer.disconnect());
+    onResize(this.element, () => this.#lay(), signal);
   }
 
   /** @param {import("./types.js").Plan[]} plans */

@@ -125,8 +125,8 @@ export class MarkedTree {
       this.#spellOperands(node, view);
     }
     this.#drawn.set(view, state);
-    for (const [name, on] of Object.entries({ lit, dim, "why-stops": stops }))
-      view.element.classList.toggle(name, on);
+    view.element.classList.toggle("lit", lit);
+    view.element.classList.toggle("dim", dim);
     view.gutter.querySelector(".why-breakpoint")?.setAttribute("aria-pressed", String(stops));
     for (const [test, chip] of view.chips) if (test.name) showReadings(chip, test, steps);
     showVerdict(view, steps);

@@ -1,8 +1,8 @@
-// What studio/why/routes.py and studio/run/routes.py send.
+// What studio/why/routes.py sends.
 
 /**
  * @typedef {import("../watch/records.js").Xyz} Xyz
- * @typedef {boolean | number | string | null} Value
+ * @typedef {import("../common/live.js").Value} Value
  * @typedef {[kind: "read" | "refused" | "ran", path: string[], line: number, column: number, text: string,
  *   outcome: string, value: Value]} Step
  * @typedef {{plan: number, end: string, steps: Step[]}} Decision
@@ -24,13 +24,6 @@
  *   beliefs: Beliefs | null, plans_since: number | null, decisions: Decision[], replan: Replan | null,
  *   tasks: Record<string, string[]>, code: import("./calls.js").Code | null,
  *   drawings: import("./drawings.js").Drawing[]}} Moment
- *
- * @typedef {{file: string, phase: "starting" | "playing" | "paused" | "finished" | "stopped" | "failed",
- *   waiting_for: string, waited: number, compiled: number, speed: number, own_clock: boolean,
- *   teams: Record<string, string>, map: string, time: number, seconds: number, scores: Record<string, number>,
- *   variables: Record<string, Record<string, Value>[]>, notices: {good: boolean, text: string, number: number}[],
- *   plans: Record<string, Record<string, string>>, held_elsewhere?: boolean, trouble: string,
- *   traceback: string, person: string | null}} Status of a match that the studio started
  *
  * @typedef {{element: HTMLElement, show: (moment: Moment, player: number) => unknown}} Tab
  */

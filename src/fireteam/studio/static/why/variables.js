@@ -1,8 +1,7 @@
 // The plans' variables. In a running match they can be changed.
 
-import { fill, h, iconButton } from "../common/dom.js";
+import { fill, h, iconButton, section } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { section } from "./format.js";
 
 /** @typedef {import("./types.js").Value} Value */
 

@@ -1,17 +1,17 @@
 // Step through a decision trace that somebody's own game has saved.
 
 import { get, post } from "../common/api.js";
+import { latest } from "../common/async.js";
 import { button, emptyState, fill, h, iconButton } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { bindKeys } from "../common/keys.js";
 import { dialog } from "../common/notices.js";
 import { link, remember, setTitle } from "../common/router.js";
+import { plural } from "../watch/format.js";
 import { Breakpoints } from "./breakpoints.js";
-import { latest } from "./latest.js";
 import { PlansView } from "./plans.js";
 import { TraceTimeline } from "./timeline.js";
 import { VariablesView } from "./variables.js";
-import { plural } from "./format.js";
 
 const TICK_MS = 200; // while playing
 const RECIPE = `with posh.TraceFile("run.jsonl", program) as trace:
@@ -61,17 +61,17 @@ class Player {
     this.file = file;
     this.last = ticks - 1;
     this.signal = signal;
-    this.ribbons = new TraceTimeline(actions, ticks, (tick) => this.pauseAt(tick));
+    this.timeline = new TraceTimeline(actions, ticks, (tick) => this.pauseAt(tick));
     /** @type {import("./breakpoints.js").Timeline} */
-    const timeline = {
+    const searched = {
       stride: ticks + 1,
       now: () => this.tick,
       end: () => ticks - 1,
       pauseAt: (tick) => this.pauseAt(tick),
       search: (nodes, until) => post("/api/why/trace/firings", { file, nodes, until }, signal),
-      mark: (firings) => this.ribbons.mark(firings.map(({ time }) => time)),
+      mark: (firings) => this.timeline.mark(firings.map(({ time }) => time)),
     };
-    this.breakpoints = new Breakpoints(timeline, signal);
+    this.breakpoints = new Breakpoints(searched, signal);
     this.plans = new PlansView(this.breakpoints, signal);
     this.plans.setPlans(plans);
     const variables = new VariablesView();
@@ -99,7 +99,7 @@ class Player {
         this.playButton,
         iconButton("next", "On a tick", on),
         this.#position,
-        this.ribbons.element,
+        this.timeline.element,
       ),
     ];
     const shortcuts = [
@@ -115,7 +115,7 @@ class Player {
 
   /** @param {number} tick */
   seek(tick) {
-    this.ribbons.slider.valueAsNumber = this.tick = Math.max(0, Math.min(tick, this.last));
+    this.timeline.slider.valueAsNumber = this.tick = Math.max(0, Math.min(tick, this.last));
     this.#draw();
   }
 

@@ -7,7 +7,7 @@ import {
   distance,
   dot,
   heading,
-  lidOf,
+  topOf,
   minus,
   mix,
   unit,
@@ -59,7 +59,7 @@ export class Camera {
     this.yaw = (high[1] - low[1] > high[0] - low[0] ? Math.PI : Math.PI / 2) - 0.22;
     this.pitch = -0.92;
     const [right, up, ahead] = this.axes;
-    const corners = lidOf(this.site.box).map((corner) => minus(corner, this.target));
+    const corners = topOf(this.site.box).map((corner) => minus(corner, this.target));
     /** @param {Xyz} each */
     const needed = (each) =>
       FOCUS * Math.max(Math.abs(dot(each, right)) / this.aspect, Math.abs(dot(each, up))) - dot(each, ahead);

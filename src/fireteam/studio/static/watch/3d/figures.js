@@ -1,7 +1,7 @@
 // What moves, in 3D: bots, their fire, lifts, items, flags, points and a mode's markers.
 
-import { ACCENT, itemColor, linkColor, markerColor, sideColor, WHITE } from "../colors.js";
-import { along, clamp, covers, distance, heading, lidOf, middle, minus, mix } from "../level/vectors.js";
+import { ACCENT, DARK, itemColor, linkColor, markerColor, sideColor, SPARK, WHITE } from "../colors.js";
+import { along, clamp, covers, distance, heading, topOf, middle, minus, mix } from "../level/vectors.js";
 import { ringOf, sidesOf, UP } from "../level/vectors.js";
 import { BLAST_SECONDS } from "./blasts.js";
 import { Mesh, SHINING, tintOf } from "./mesh.js";
@@ -26,8 +26,6 @@ import { colorOfItem, footingOf, haloOf, legOf, modelOf, placed, trunkOf, weapon
  * @property {number} lowered the weapon, from 0 to 1 when it is out of the picture
  */
 
-const DARK = tintOf("#39435a");
-const SPARK = "#ffe9b8";
 const TRUE_SIZE_RADII = 130; // of a body: further from the camera, figures are drawn larger than life
 const MAX_GROWTH = 2.8;
 const STRIDES = 11; // radians a second, of a runner's legs
@@ -154,17 +152,17 @@ function addBlast({ lights, lamps }, { time, position, radius, weapon }, now) {
 /** A lift is a piston. Where its height was not recorded, a rider shows it. @param {Mesh} mesh @param {Frame} frame @param {DrawableLevel} site */
 function addLifts(mesh, frame, { level, rules }) {
   for (const [n, lift] of level.devices.filter(({ kind }) => kind === "lift").entries()) {
-    const lid = lidOf(lift);
+    const platform = topOf(lift);
     const feet = frame.players
-      .filter((body) => body.on_ground && covers(lid, body.position))
+      .filter((body) => body.on_ground && covers(platform, body.position))
       .map((body) => body.position[2] - rules.half_height - lift.high[2]);
     const height = frame.lifts[n] ?? feet.find((z) => z > 0 && z < lift.rise + 2) ?? 0;
     /** @param {number} z @param {number} inset */
-    const ring = (z, inset) => lid.map((corner) => along(mix(corner, middle(lid), inset), UP, z));
+    const ring = (z, inset) => platform.map((corner) => along(mix(corner, middle(platform), inset), UP, z));
     const under = height - 0.3 * rules.half_height;
     mesh.loft([ring(lift.low[2] - lift.high[2], 0.02), ring(under, 0.02)], tintOf("#66708a"));
     mesh.loft([ring(under, 0), ring(height + 0.5, 0)], tintOf(linkColor("lift")));
-    mesh.polygon(ring(height + 1.5, 0.15), DARK);
+    mesh.polygon(ring(height + 1.5, 0.15), tintOf(DARK));
   }
 }
 

@@ -1,9 +1,10 @@
 // The level as it looks from within: in daylight, with marked edges, under a sky.
 
-import { rgb, sideColor } from "../colors.js";
+import { blend } from "../colors.js";
 import { facesToDraw } from "../level/faces.js";
+import { LEVEL_ENOUGH } from "../level/floors.js";
 import { along, cross, distance, dot, minus, unit, UP } from "../level/vectors.js";
-import { addDevice, divide, PANELS } from "./level.js";
+import { addDevice, baseTinter, divide, PANELS } from "./level.js";
 import { Mesh, SHINING, SKY, tintOf } from "./mesh.js";
 
 /** @import { DrawableLevel } from "../level/drawable.js" */
@@ -19,20 +20,15 @@ const LEDGE = tintOf("#f2c84b", 0.85);
 export function interiorOf(site) {
   const [faces, trim] = [new Mesh(), new Mesh()];
   const size = distance(site.box.low, site.box.high);
-  const bases = Object.entries(site.level.bases).map(([side, at]) => ({ at, color: rgb(sideColor(side)) }));
-
-  /** @param {number[]} from @param {number[]} to @param {number} share */
-  const blend = (from, to, share) => from.map((part, n) => part + (to[n] - part) * share);
+  const nearBases = baseTinter(site, 0.3, 0.4 * size);
 
   /** @param {Xyz} corner @param {Xyz} normal @param {number} offset of its plane */
   function tintAt(corner, normal, offset) {
     const floor = blend(FLOORS.low, FLOORS.high, site.shade(corner[2]));
-    let color = normal[2] > 0.69 ? floor : normal[2] < -0.69 ? CEILING : WALL;
-    for (const base of bases)
-      color = blend(color, base.color, 0.3 * Math.max(1 - distance(corner, base.at) / (0.4 * size), 0));
+    const color = normal[2] > LEVEL_ENOUGH ? floor : normal[2] < -LEVEL_ENOUGH ? CEILING : WALL;
     // Each wall has a tone of its own, so that one shows against another behind it.
-    const tone = Math.abs(normal[2]) > 0.69 ? 1 : 1 + 0.11 * Math.sin(Math.round(offset) * 0.37);
-    return [...color.map((part) => (tone * part) / 255), 1];
+    const tone = Math.abs(normal[2]) > LEVEL_ENOUGH ? 1 : 1 + 0.11 * Math.sin(Math.round(offset) * 0.37);
+    return [...nearBases(color, corner).map((part) => (tone * part) / 255), 1];
   }
 
   const panels = site.sketched ? site.tiles : facesToDraw(site, true);

@@ -1,8 +1,9 @@
 // The level in 3D.
 
-import { heightColor, linkColor, rgb, sideColor } from "../colors.js";
+import { blend, heightColor, linkColor, rgb, sideColor } from "../colors.js";
 import { facesToDraw } from "../level/faces.js";
-import { along, distance, lidOf, middle, split, UP } from "../level/vectors.js";
+import { LEVEL_ENOUGH } from "../level/floors.js";
+import { along, distance, topOf, middle, split, UP } from "../level/vectors.js";
 import { Mesh, SHINING, tintOf } from "./mesh.js";
 
 /** @import { DrawableLevel } from "../level/drawable.js" */
@@ -15,30 +16,31 @@ export const PANELS = 10; // along the level, at least: colours are set at corne
 export function levelMesh(site) {
   const mesh = new Mesh();
   const size = distance(site.box.low, site.box.high);
-  const bases = Object.entries(site.level.bases).map(([side, base]) => ({
-    base,
-    color: rgb(sideColor(side)),
-  }));
+  const nearBases = baseTinter(site, 0.2, 0.3 * size);
 
   /** @param {Xyz} corner @param {boolean} floor */
   function tintAt(corner, floor) {
-    let color = floor ? heightColor(site.shade(corner[2])).map((part) => part * 0.7 + 24) : WALL;
-    for (const base of bases) {
-      const share = 0.2 * Math.max(1 - distance(corner, base.base) / (0.3 * size), 0);
-      color = color.map((part, n) => part + (base.color[n] - part) * share);
-    }
-    return [...color.map((part) => part / 255), 1];
+    const color = floor ? heightColor(site.shade(corner[2])).map((part) => part * 0.7 + 24) : WALL;
+    return [...nearBases(color, corner).map((part) => part / 255), 1];
   }
 
   for (const { corners, normal } of site.sketched ? site.tiles : facesToDraw(site))
     for (const panel of divide(corners, size / PANELS))
-      mesh.polygon(panel, (corner) => tintAt(corner, normal[2] > 0.69), normal);
+      mesh.polygon(panel, (corner) => tintAt(corner, normal[2] > LEVEL_ENOUGH), normal);
   for (const tile of site.tiles) {
     for (const ledge of tile.ledges) mesh.line(ledge, tintOf("#c4d4ea", 0.5));
     for (const wall of tile.walls) mesh.line(wall, tintOf("#080b12", 0.45));
   }
   for (const device of site.level.devices) addDevice(mesh, device, site);
   return mesh;
+}
+
+/** Gives a function that mixes each side's colour into another, by `strength` at its base and less up to `reach`.
+ * @param {DrawableLevel} site @param {number} strength @param {number} reach */
+export function baseTinter({ level }, strength, reach) {
+  const bases = Object.entries(level.bases).map(([side, at]) => ({ at, own: rgb(sideColor(side)) }));
+  return (/** @type {number[]} */ color, /** @type {Xyz} */ place) =>
+    bases.reduce((mixed, { at, own }) => blend(mixed, own, strength * Math.max(1 - distance(place, at) / reach, 0)), color);
 }
 
 /** @param {DrawableLevel} site */
@@ -70,15 +72,15 @@ export function divide(corners, spacing) {
 /** Of a lift, only the shaft. @param {Mesh} mesh @param {import("../records.js").Device} device @param {DrawableLevel} site */
 export function addDevice(mesh, device, site) {
   const color = linkColor(device.kind);
-  const lid = lidOf(device);
-  if (device.kind === "hazard") return mesh.polygon(lid, tintOf(color, 0.35), SHINING);
+  const face = topOf(device);
+  if (device.kind === "hazard") return mesh.polygon(face, tintOf(color, 0.35), SHINING);
   if (device.kind === "lift") {
-    const top = lid.map((corner) => along(corner, UP, device.rise));
+    const top = face.map((corner) => along(corner, UP, device.rise));
     mesh.line([...top, top[0]], tintOf(color, 0.7));
-    return lid.forEach((corner, n) => mesh.line([corner, top[n]], tintOf(color, 0.5)));
+    return face.forEach((corner, n) => mesh.line([corner, top[n]], tintOf(color, 0.5)));
   }
-  const [x, y] = middle(lid);
-  const radius = Math.min(distance(lid[0], lid[2]) / 3, 3 * site.rules.radius);
+  const [x, y] = middle(face);
+  const radius = Math.min(distance(face[0], face[2]) / 3, 3 * site.rules.radius);
   for (const n of [0, 1, 2]) {
     const z = device.low[2] + 3 + n * site.rules.half_height * (device.kind === "pad" ? 0.3 : 0.9);
     mesh.hoop([x, y, z], radius * 0.8, radius, tintOf(color, 0.9 - 0.3 * n));

@@ -1,6 +1,6 @@
 // Bodies, weapons and items, each with a shape and a colour of its own. A model's unit is a body's radius, and x is ahead.
 
-import { itemColor, WHITE } from "../colors.js";
+import { DARK, itemColor, WHITE } from "../colors.js";
 import { along, cross, heading, ringOf } from "../level/vectors.js";
 import { Mesh, SHINING, tintOf } from "./mesh.js";
 
@@ -9,7 +9,6 @@ import { Mesh, SHINING, tintOf } from "./mesh.js";
 
 const STEEL = "#aab3c2";
 const IRON = "#4c5566";
-const DARK = "#39435a";
 
 class Model extends Mesh {
   /** @param {string} color */
@@ -19,8 +18,8 @@ class Model extends Mesh {
   }
 
   /** From x to x, about the middle y and z. @param {number[]} sizes x, x, y, z, half width, half height
-   * @param {string} [color] @param {Xyz} [normal] */
-  bar([from, to, y, z, wide, high], color = this.color, normal) {
+   * @param {string} [color] */
+  bar([from, to, y, z, wide, high], color = this.color) {
     /** @param {number} x @returns {Xyz[]} */
     const ring = (x) => [
       [x, y + wide, z + high],
@@ -28,7 +27,7 @@ class Model extends Mesh {
       [x, y - wide, z - high],
       [x, y + wide, z - high],
     ];
-    return this.#solid([ring(from), ring(to)], color, normal);
+    return this.#solid([ring(from), ring(to)], color);
   }
 
   /** @param {number[]} sizes x, x, y, z, radius, and the radius at the far end if that differs

@@ -11,12 +11,12 @@ import { colorOfItem } from "./models.js";
 
 const NAMED_RADII = 30; // of a body, within which an item is named
 
-/** @param {Context} context @param {Pixel} centre @param {string} [color] */
-export function drawCrosshair(context, centre, color = WHITE) {
-  drawRays(context, centre, 0, [5, 11], color);
+/** @param {Context} context @param {Pixel} centre */
+export function drawCrosshair(context, centre) {
+  drawRays(context, centre, 0, [5, 11], WHITE);
   circle(context, centre, 1.3);
   stroke(context, `${GROUND}b0`, 2);
-  paint(context, color);
+  paint(context, WHITE);
 }
 
 /** Four strokes round a point. @param {Context} context @param {Pixel} centre @param {number} angle

@@ -33,16 +33,16 @@ export class Renderer {
   constructor(canvas, site, redraw, signal) {
     this.canvas = canvas;
     this.site = site;
-    this.#equip();
+    this.#makePainter();
     canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
-    canvas.addEventListener("webglcontextrestored", () => (this.#equip(), redraw()));
+    canvas.addEventListener("webglcontextrestored", () => (this.#makePainter(), redraw()));
     // Browsers allow few contexts, and free them late.
     signal.addEventListener("abort", () =>
       this.painter?.gl.getExtension("WEBGL_lose_context")?.loseContext(),
     );
   }
 
-  #equip() {
+  #makePainter() {
     const gl = this.canvas.getContext("webgl2", { alpha: false });
     this.painter = gl && new Painter(gl);
     this.#batches.clear();

@@ -115,7 +115,7 @@ export class View3D {
     if (!look.eyes && this.#eyes) camera.release();
     if (!look.eyes) this.#eyes = undefined;
     if (look.chasing) {
-      const chased = scene && look.quarry(scene.frame, this.session);
+      const chased = scene && look.chasedBody(scene.frame, this.session);
       const passed = seconds * Math.max(this.session.speed, 1);
       return !!chased && (look.eyes ? this.#lookOut(scene, chased, passed) : camera.chase(chased, passed));
     }

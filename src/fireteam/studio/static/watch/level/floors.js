@@ -12,7 +12,7 @@ import { middle, minus, mix, ringOf, sidesOf, unit, UP } from "./vectors.js";
  * @typedef {Box & {corners: Xyz[], normal: Xyz, z: number, walls: [Xyz, Xyz][], ledges: [Xyz, Xyz][]}} Tile
  */
 
-const LEVEL_ENOUGH = 0.69; // the least upward part of a floor's normal
+export const LEVEL_ENOUGH = 0.69; // the least upward part of a floor's normal
 const STEP = 0.8; // half heights of a body: what is lower is stepped on, and what is higher is a wall
 const PROBE = 1.5; // units past a tile's side at which its neighbour is looked for
 const MAX_PROBES = 200; // along one side

@@ -63,7 +63,7 @@ export function boxOf(points, margin = 0) {
 }
 
 /** The corners of a box's top, anticlockwise. @param {Box} box @returns {Xyz[]} */
-export function lidOf({ low, high }) {
+export function topOf({ low, high }) {
   return [[low[0], low[1], high[2]], [high[0], low[1], high[2]], high, [low[0], high[1], high[2]]];
 }
 

@@ -1,7 +1,7 @@
 // Bots from above: what they can see, where they are going, and what they fire.
 
 import { circle, outline, paint, stroke } from "../canvas.js";
-import { ACCENT, faded, GROUND, itemColor, sideColor, WHITE } from "../colors.js";
+import { ACCENT, faded, GROUND, itemColor, sideColor, SPARK, WHITE } from "../colors.js";
 import { along, clamp, heading, mix, UP } from "../level/vectors.js";
 
 /** @import { DrawableLevel } from "../level/drawable.js" */
@@ -68,13 +68,13 @@ export function drawFire({ context, at, frame }, { tracers, deaths }, session) {
     outline(context, [at(start), at(end)]);
     stroke(context, faded(colorOf(session, player), 0.75 * glow), 1);
     circle(context, at(end), 1 + 1.5 * glow);
-    paint(context, faded("#ffe9b8", glow));
+    paint(context, faded(SPARK, glow));
   }
   for (const { owner, position, velocity } of frame.missiles) {
     outline(context, [at(along(position, velocity, -TRAIL_SECONDS)), at(position)]);
     stroke(context, faded(colorOf(session, owner), 0.6), 2.5);
     circle(context, at(position), 2.2);
-    paint(context, "#ffe9b8");
+    paint(context, SPARK);
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { circle, outline, paint, stroke, trace } from "../canvas.js";
 import { faded, heightColor, linkColor, sideColor } from "../colors.js";
-import { along, clamp, distance, dot, lidOf, middle, split, UP } from "../level/vectors.js";
+import { along, clamp, distance, dot, topOf, middle, split, UP } from "../level/vectors.js";
 
 /** @import { Tile } from "../level/floors.js" */
 /** @import { DrawableLevel } from "../level/drawable.js" */
@@ -128,7 +128,7 @@ function tintBases(pen, site, tiles) {
 /** @param {Pen} pen @param {import("../records.js").Device} device @param {DrawableLevel} site */
 function drawDevice({ context, at, scale }, device, site) {
   const color = linkColor(device.kind);
-  const corners = lidOf(device);
+  const corners = topOf(device);
   const centre = middle(corners);
   // A pit's trigger may span the level, far below it; that is no place on the map.
   if (device.kind === "hazard" && device.high[2] < site.box.low[2] - 2 * site.rules.half_height) return;

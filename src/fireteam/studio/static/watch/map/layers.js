@@ -27,7 +27,7 @@ export function drawGraph(pen, { level: { nodes, links } }, cut) {
 }
 
 /** @param {DrawableLevel} site @returns {[name: string, color: string][]} */
-export function regionColors({ level }) {
+function regionColors({ level }) {
   return Object.keys(level.regions).map((name, n) => [
     name,
     name === "red" || name === "blue" ? sideColor(name) : REGION_COLORS[n % REGION_COLORS.length],

@@ -66,7 +66,7 @@ export class TopDown {
     const { session, look, viewport } = this;
     const { site, layers, cut } = look;
     viewport.resize(width, height);
-    const chased = scene && look.chasing && look.quarry(scene.frame, session);
+    const chased = scene && look.chasing && look.chasedBody(scene.frame, session);
     if (chased && viewport.whole) viewport.zoom(CHASE_ZOOM);
     if (chased) viewport.centre = chased.position;
     this.#placeBackdrop();

@@ -1,6 +1,6 @@
 // Which part of the world the top-down map shows.
 
-import { clamp, lidOf, mix } from "../level/vectors.js";
+import { clamp, topOf, mix } from "../level/vectors.js";
 
 /** @import { Xyz } from "../records.js" */
 
@@ -68,7 +68,7 @@ export class Viewport {
     const { x, y } = this.matrix()
       .inverse()
       .transformPoint({ x: this.width / 2 - dx, y: this.height / 2 - dy });
-    const [low, , high] = lidOf(this.box);
+    const [low, , high] = topOf(this.box);
     this.centre = [clamp(x, low[0], high[0]), clamp(y, low[1], high[1]), 0];
     this.whole = false;
   }

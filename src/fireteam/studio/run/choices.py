@@ -1,10 +1,6 @@
-"""What there is to choose from for a new match, and what earlier ones have left in the folder."""
+"""What there is to choose from for a new match."""
 
-import contextlib
-import functools
-import html
 import re
-from collections.abc import Container
 from pathlib import Path
 
 from fireteam.common import shell
@@ -12,16 +8,12 @@ from fireteam.common.errors import InputError
 from fireteam.common.files import read_text
 from fireteam.game.modes.catalogue import GAME_MODES
 from fireteam.game.settings import Settings
-from fireteam.recording.archive import Archive, read_head
-from fireteam.studio.captions import caption
-from fireteam.studio.folder import MAX_ENTRIES, Folder
+from fireteam.studio.folder import Folder, start_of
 from fireteam.studio.run.subclasses import files_deriving
 from fireteam.teams.catalogue import SHIPPED
 from fireteam.worlds.catalogue import WORLDS
 
-PAGE = 12  # recordings described at a time, since opening one reads all of it
 _MAX_SOURCE = 1_000_000  # bytes of a file that is looked into for a team or a map
-_START = 50_000  # characters that tell what a long file is
 # By suffix, what the text must hold, where other files have that suffix too.
 _TEAMS = {
     ".lap": None,
@@ -50,15 +42,16 @@ def choices(folder: Folder) -> dict[str, object]:
     code = {name: _text(folder.path(name)) for name in names if name.lower().endswith(".py")}
     bots = set(files_deriving(code, ("Bot", "Team"), "fireteam.teams"))
     mode_files = files_deriving(code, ("GameMode",), "fireteam.game.modes")
+    teams = [
+        {
+            "name": name,
+            "modes": [*each.modes, *(mode_files if each.plays("tdm") else ())],
+            "about": each.about,
+        }
+        for name, each in SHIPPED.items()
+    ]
     return {
-        "teams": [
-            {
-                "name": name,
-                "modes": [*each.modes, *mode_files * each.plays("tdm")],
-                "about": each.about,
-            }
-            for name, each in SHIPPED.items()
-        ],
+        "teams": teams,
         "team_files": [name for name in names if name in bots or _is_one_of(_TEAMS, folder.path(name))],
         "maps": [each._asdict() for each in listing.maps],
         "map_files": [name for name in names if _is_one_of(_MAPS, folder.path(name))],
@@ -77,9 +70,8 @@ def _is_one_of(kinds: dict[str, str | None], path: Path) -> bool:
     if (suffix := path.suffix.lower()) not in kinds:
         return False
     sign = kinds[suffix]
-    return sign is None or bool(
-        re.search(sign, _start_of(path) if suffix == ".map" else _text(path), re.MULTILINE)
-    )
+    read = start_of if suffix == ".map" else _text
+    return sign is None or bool(re.search(sign, read(path), re.MULTILINE))
 
 
 def _traits(name: str) -> dict[str, object]:
@@ -121,75 +113,6 @@ def _usual(mode_files: list[str]) -> dict[str, object]:
             **_in_words(usual),
         },
     }
-
-
-def recordings(folder: Folder, start: int, search: str, running: Container[str]) -> dict[str, object]:
-    """Those that have every word of `search` in their name, teams, map, mode or world, the newest first."""
-    found = folder.newest_first([name for name in folder.names([".ftrec"]) if name not in running])
-    for word in search.casefold().split():
-        found = [
-            (modified, size, name)
-            for modified, size, name in found
-            if word in name.casefold() or word in _keywords(folder.root / name, modified, size)
-        ]
-    rows = [
-        {"file": name, "modified": modified, "bytes": size, **_summary(folder.path(name), modified, size)}
-        for modified, size, name in found[start : start + PAGE]
-    ]
-    return {"count": len(found), "rows": rows}
-
-
-def reports(folder: Folder) -> list[dict[str, object]]:
-    """A study's tournaments are reached through the study's own report."""
-    names = [name for name in folder.names(["report.html"]) if Path(name).name == "report.html"]
-    homes = {Path(name).parent for name in names}
-    tops = [name for name in names if not homes & set(Path(name).parent.parents[:1])]
-    return [
-        {"file": name, "modified": modified, **_heading(folder.path(name))}
-        for modified, _, name in folder.newest_first(tops)
-    ]
-
-
-@functools.lru_cache(maxsize=MAX_ENTRIES)
-def _keywords(path: Path, *_stamp: float) -> str:
-    if (head := read_head(path)) is None:
-        return ""
-    words = (*head.teams.values(), head.map, str(head.settings.get("mode")), *caption(head).values())
-    return " ".join(words).casefold()
-
-
-@functools.lru_cache(maxsize=256)
-def _summary(path: Path, *_stamp: float) -> dict[str, object]:
-    try:
-        archive = Archive(path)
-        moment = archive.moment(archive.seconds)
-    except InputError as error:
-        return {"damage": error.cause}
-    head, ending = archive.head, archive.ending
-    return {
-        "teams": head.teams,
-        "map": head.map,
-        "mode": head.settings.get("mode"),
-        "world": head.settings.get("world"),
-        "caption": caption(head),
-        "seconds": archive.seconds,
-        "scores": moment.frame.scores if moment else {},
-        "decisions": head.decisions,
-        "trouble": ending.trouble if ending else "unfinished",
-    }
-
-
-def _heading(path: Path) -> dict[str, str]:
-    start = _start_of(path)
-    patterns = {"title": r"<h1>([^<]*)", "subtitle": r"</h1><p>([^<]*)", "lead": r'class="lead">([^<]*)'}
-    found = {key: re.search(pattern, start) for key, pattern in patterns.items()}
-    return {key: html.unescape(each[1]) if each else "" for key, each in found.items()}
-
-
-def _start_of(path: Path) -> str:
-    with contextlib.suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
-        return file.read(_START)
-    return ""
 
 
 def _text(path: Path) -> str:

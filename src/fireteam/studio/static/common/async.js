@@ -1,6 +1,9 @@
-// Follow a timeline that may move faster than the server answers.
+// Waiting, and work that is asked for faster than the server answers.
 
-import { report } from "../common/notices.js";
+import { report } from "./notices.js";
+
+/** @param {number} milliseconds */
+export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 /** Gives a function that runs `work`, or, while that is under way, has it run once more afterwards. @param {() => Promise<unknown>} work */
 export function latest(work) {
