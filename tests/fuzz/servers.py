@@ -1,6 +1,7 @@
 """GameBots beyond its codec. Both ends are in this process, and meet on loopback."""
 
 import contextlib
+from unittest import mock
 
 import pytest
 from fuzz.protocols import gamebots_seeds
@@ -22,6 +23,7 @@ from fireteam.worlds.gamebots.client.ut99 import chart
 from fireteam.worlds.gamebots.protocol.codec import UT2004
 from fireteam.worlds.gamebots.protocol.messages import NFO
 
+_WITHOUT_OTHER_MAPS = mock.patch("fireteam.running.serving.serve.shipped_maps", list)  # for speed
 CHART = (SAMPLES / "chart-v1.json").read_bytes()
 _SEEN = b"""PLR {Id DOM-M.Bot7} {Name Tam} {Team 1} {Location 300,50,0} {Rotation 0,16384,0} \
 {Velocity 0,0,0} {Weapon Botpack.UT_FlakCannon} {Reachable True} {Firing 1} {AltFiring 0}
@@ -118,6 +120,7 @@ def ut99_server_seeds(dialect):
     return [_ORDERED, b"Init {Name Ann} {Team 1}\n\n" + commands.replace(b"\r", b"")]
 
 
+@_WITHOUT_OTHER_MAPS
 def use_ut99_server(path):
     with Ut99Site(None, "rush", map=PIT, mode="ctf", size=1) as site:
         _obey(site, site.connect(), path)
@@ -128,6 +131,7 @@ def observer_seeds(dialect):
     return [_OBSERVED, b"INIT {Name Ann}\n\n" + commands.replace(b"\r", b"").replace(b"QUIT", b"")]
 
 
+@_WITHOUT_OTHER_MAPS
 def use_observer(path):
     with Site(map=PIT, mode="ctf") as site:
         site.bot().send("SHOOT {Location 0,0,0}", "JUMP")

@@ -38,6 +38,7 @@ def many(form, count):
     [
         ("row", '{"a.txt":"0"}', "[]", "results are damaged"),
         ("row", '{"a.txt":"0"}', "{", "results are damaged"),
+        ("row", '{"a.txt":"0"}', r'"\ud800"', "results are damaged"),
         ("row", '"score":{"red"', '"score":{"green"', "lacks a side"),
         ("row", '"accounts":{"red"', '"accounts":{"green"', "lacks a side"),
         ("row", '"captured":1.0', '"captured":-9', "negative count"),

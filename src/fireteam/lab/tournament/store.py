@@ -48,7 +48,6 @@ CREATE TABLE listed (
 PRAGMA user_version = 2;
 COMMIT;
 """
-_MALFORMED = msgspec.DecodeError, json.JSONDecodeError, UnicodeDecodeError, RecursionError
 _STORED = "listed JOIN results USING (key)"
 _RECORDING = re.compile(r"[0-9a-f]{32}\.ftrec")  # as a runner names one; any other is the user's
 
@@ -142,7 +141,7 @@ class Store:
         """Of the stored result, if there is one that still holds."""
         query = "status, recording, reads FROM results WHERE key = ?"
         for status, recording, reads in self._select(tuple[str, str, str], query, key):
-            with self._explaining():
+            with self._decoding():
                 files = msgspec.convert(json.loads(reads), dict[str, str])
             unrecorded = needs_recording and not os.path.isfile(self.folder / recording)
             changed = any(digest_of(name) != digest for name, digest in files.items())
@@ -156,11 +155,9 @@ class Store:
 
     def row(self, key: str) -> Row:
         found = self._select(tuple[bytes], "row FROM results WHERE key = ?", key)
-        try:
+        with self._decoding():
             [(packed,)] = found
             return check_row(msgspec.json.decode(inflate(packed, MAX_ROW), type=Row))
-        except (ValueError, msgspec.DecodeError, RecursionError) as error:
-            raise self._damage(error) from None
 
     def keys(self) -> list[str]:
         """In the order in which their rows were stored."""
@@ -213,7 +210,14 @@ class Store:
         except sqlite3.OperationalError as error:
             cure = "Those stored so far are safe. Check the free space and your rights, then run it again"
             raise InputError(f"cannot use the results ({error})", place, cure) from None
-        except (sqlite3.DatabaseError, *_MALFORMED) as error:
+        except (sqlite3.DatabaseError, msgspec.ValidationError, UnicodeDecodeError) as error:
+            raise self._damage(error) from None
+
+    @contextlib.contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
             raise self._damage(error) from None
 
     def _damage(self, error: Exception) -> InputError:
