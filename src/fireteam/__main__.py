@@ -24,6 +24,8 @@ def main() -> None:
     except KeyboardInterrupt:  # even while the command line itself is still loading
         sys.exit(_INTERRUPTED)
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL and not (error.winerror or error.filename):
+            error = OSError(errno.EPIPE, os.strerror(errno.EPIPE))  # which is what Windows means by it
         # Files are written by `write_file`, which has errors of its own.
         if error.filename or error.errno not in (errno.ENOSPC, errno.EPIPE, errno.EBADF):
             raise
