@@ -3,9 +3,11 @@
 It is quick only if the cache already holds the kernels.
 """
 
+import contextlib
 import csv
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -16,11 +18,16 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+PIPES = dict(
+    stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, errors="replace"
+)
+
+fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
 
 def run(*command, status=0):
     """Gives standard output; or standard error, of a command that should fail."""
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, timeout=1200, **PIPES)
     assert done.returncode == status, f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}"
     return done.stderr if status else done.stdout
 
@@ -49,22 +56,33 @@ def install(wheel):
     assert run("python", "-c", "import fireteam; print(fireteam.__file__)").startswith(str(Path.cwd()))
 
 
-def play():
+def play(*fireteam):
     """`ace` needs plans, a domain and a model from the package, as well as the map."""
-    result = json.loads(run("fireteam", "match", "--red", "ace", "--minutes", "1", "--json"))
+    result = json.loads(run(*fireteam, "match", "--red", "ace", "--minutes", "1", "--json"))
     assert result["commanders"]["red"]["orders"] and any(player["hits"] for player in result["players"])
 
 
-def open_studio():
-    command = "fireteam", "studio", "--port", "0", "--no-browser"
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as studio:
+@contextlib.contextmanager
+def until_ctrl_c(*command, status):
+    """Gives the first line that it prints. Afterwards, Ctrl-C must stop it without a traceback."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job would pass on SIG_IGN
+    with subprocess.Popen(command, process_group=0, **PIPES) as process:
         try:
-            url = studio.stdout.readline().strip()
-            with direct.open(url, timeout=60) as page:
-                assert page.read() == (ROOT / "src/fireteam/studio/static/index.html").read_bytes()
+            line = process.stdout.readline().strip()
+            assert line, process.stderr.read()
+            yield line
+            os.killpg(process.pid, signal.SIGINT)
+            errors = process.communicate(timeout=60)[1]
+            assert process.returncode == status and "Traceback" not in errors, (process.returncode, errors)
         finally:
-            studio.terminate()
+            process.kill()
+
+
+def open_studio(*fireteam, use=lambda url: None):
+    with until_ctrl_c(*fireteam, "studio", "--port", "0", "--no-browser", status=0) as url:
+        with fetch(url, timeout=60) as page:
+            assert page.read() == (ROOT / "src/fireteam/studio/static/index.html").read_bytes()
+        use(url)
 
 
 def study():
@@ -93,8 +111,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         install(build())
-        play()
-        open_studio()
+        play("fireteam")
+        open_studio("fireteam")
         study()
         copy_examples()
         miss_extras()
