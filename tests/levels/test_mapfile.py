@@ -98,6 +98,7 @@ def test_a_map_reads_alike_however_it_was_saved(tmp_path, save):
 BROKEN = {
     "about = ^nonsense": "not valid TOML",
     "^version = 2": "reads version 1",
+    "^version = 2\nfuture = 1": "reads version 1",
     "^itmes = []": "Did you mean 'items'?",
     '^mirror = "z"': "Choose from: ",
     "^about = 5": "expected `str`",

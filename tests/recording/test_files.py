@@ -95,7 +95,7 @@ def test_any_changed_byte_is_reported_on_opening(sample, scratch, data, flip):
     ]
     content[data.draw(st.integers(0, len(content) - 1) | st.sampled_from(in_headers))] ^= flip
     scratch.write_bytes(content)
-    with pytest.raises(ft.InputError, match=r"changed\.ftrec: .*(damaged|not a Fireteam|format version)"):
+    with pytest.raises(ft.InputError, match=r"changed\.ftrec: .*(damaged|not a Fireteam|of version)"):
         ft.Recording(scratch)
 
 
@@ -167,7 +167,7 @@ def test_the_writer_keeps_within_the_readers_limits(sample, file, monkeypatch):
 
 def test_a_newer_version_is_refused(sample, file):
     file.write_bytes(blocks.SIGNATURE + struct.pack("<I", 2) + sample.read_bytes()[blocks.OPENING.size :])
-    with pytest.raises(ft.InputError, match=r"format version 2, and this Fireteam reads 1\. Upgrade"):
+    with pytest.raises(ft.InputError, match=r"of version 2, and this Fireteam reads version 1\. Upgrade"):
         ft.Recording(file)
 
 

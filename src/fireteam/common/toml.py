@@ -15,6 +15,7 @@ from msgspec import inspect
 
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.files import read_text
+from fireteam.common.release import other_version
 from fireteam.common.toml_places import KeyPath, find_places
 
 MAX_BYTES = 1_000_000
@@ -53,8 +54,7 @@ class TomlFile:
         """Before `read`, since a newer file may have keys that are unknown here."""
         for key, found in self._data.items():
             if key.casefold() == "version" and type(found) is int and found != version:
-                cause = f"the {what} is of version {found}, and this Fireteam reads version {version}"
-                raise InputError(cause, self.place(key), "Upgrade Fireteam")
+                raise other_version(what, found, version, self.place(key))
 
     def read(self, kind: type[T]) -> T:
         """The file as a `kind`. Keys and the words of a fixed set may be in any case."""

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_text
+from fireteam.common.release import other_version
 
 MAX_BYTES = 5_000_000
 MAX_NAME = 64  # characters
@@ -49,10 +50,7 @@ def read_model_file(path: Path, format: Format, model: type[M]) -> M:
         if label.format != format.label:
             raise InputError(f"this is not a {format.kind}", place, format.remake)
         if label.version != format.version:
-            cause = (
-                f"the model is of version {label.version}, and this Fireteam reads version {format.version}"
-            )
-            raise InputError(cause, place, "Upgrade Fireteam, or train it again")
+            raise other_version("model", label.version, format.version, place)
         return msgspec.json.decode(text, type=model)
     except (msgspec.DecodeError, RecursionError) as error:
         if found := re.search(r"\(byte (\d+)\)", str(error)):

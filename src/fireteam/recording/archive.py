@@ -16,6 +16,7 @@ import msgspec
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import unreadable
+from fireteam.common.release import other_version
 from fireteam.recording import blocks, streams
 from fireteam.recording.blocks import Block, Damaged
 from fireteam.recording.head import Ending, Head, Level, Seat
@@ -158,8 +159,7 @@ class Archive:
             raise InputError("this is not a Fireteam recording", self._place, cure)
         is_whole = len(opening) == blocks.OPENING.size
         if is_whole and (version := blocks.OPENING.unpack(opening)[1]) != blocks.VERSION:
-            cause = f"the recording is of format version {version}, and this Fireteam reads {blocks.VERSION}"
-            raise InputError(cause, self._place, "Upgrade Fireteam")
+            raise other_version("recording", version, blocks.VERSION, self._place)
 
     def _single(self, kind: bytes, shape: type[C]) -> C:
         content: C = self._decode(self._blocks[kind][0], msgspec.msgpack.Decoder(shape).decode)

@@ -16,6 +16,7 @@ import msgspec
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import write_file
 from fireteam.common.packed import inflate
+from fireteam.common.release import other_version
 from fireteam.lab.jobs.digests import relative
 from fireteam.lab.jobs.job import Job, Outcome
 from fireteam.lab.results.rows import Row, check_row
@@ -85,8 +86,7 @@ class Store:
     def _prepare(self) -> None:
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if version > VERSION:
-            cause = f"the results are of version {version}, and this Fireteam reads version {VERSION}"
-            raise InputError(cause, Place(str(self.folder)), "Upgrade Fireteam")
+            raise other_version("folder of results", version, VERSION, Place(str(self.folder)))
         self._db.execute("PRAGMA cache_size = -256")  # KiB
         if not version:
             self._db.executescript(_VERSION_1)

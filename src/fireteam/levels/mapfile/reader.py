@@ -40,10 +40,8 @@ def read_map(path: Path, movement: Movement, item_types: Collection[str]) -> Lay
 class _Reader:
     def __init__(self, file: TomlFile, movement: Movement) -> None:
         self.file, self.movement = file, movement
+        file.check_version("map", VERSION)
         self.map = file.read(MapFile)
-        if self.map.version != VERSION:
-            cause = f"the map is of version {self.map.version}, and this Fireteam reads version {VERSION}"
-            raise InputError(cause, file.place("version"))
         self.solid = pack(self._brushes())
         self.terrain = Terrain(Stage(self.solid, movement))
         self.landmarks: list[Landmark] = []

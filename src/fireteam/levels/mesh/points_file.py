@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from fireteam.common.errors import InputError, Place, choose, nearest
+from fireteam.common.release import other_version
 from fireteam.levels.mapfile.schema import MAX_COORDINATE
 
 VERSION = 1
@@ -71,8 +72,7 @@ def parse_points(text: str, path: Path, item_types: Collection[str]) -> PointsFi
     try:
         data = json.loads(text, object_pairs_hook=partial(_without_repeats, text, path))
         if isinstance(data, dict) and type(version := data.get("version")) is int and version != VERSION:
-            cause = f"the file is of version {version}, and this Fireteam reads version {VERSION}"
-            raise InputError(cause, whole)
+            raise other_version("file", version, VERSION, whole)
         file = msgspec.convert(data, PointsFile)
     except json.JSONDecodeError as error:
         raise InputError(

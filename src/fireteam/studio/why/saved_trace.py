@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_text
+from fireteam.common.release import other_version
 from fireteam.posh.limits import MAX_CALL_DEPTH
 from fireteam.posh.run.trace_file import FORMAT, MAX_BYTES, VERSION
 from fireteam.recording.records import PlanText, Value
@@ -96,8 +97,7 @@ def _read_head(text: str, place: Place) -> list[PlanText]:
     if opening.format != FORMAT:
         raise InputError("this is not a decision trace", place, "Save one with posh.TraceFile")
     if opening.version != VERSION:
-        cause = f"the trace is of version {opening.version}, and this Fireteam reads version {VERSION}"
-        raise InputError(cause, place, "Upgrade Fireteam")
+        raise other_version("trace", opening.version, VERSION, place)
     return [PlanText(each.name, each.text, each.variables) for each in _decode(text, _Head, place).plans]
 
 

@@ -13,11 +13,11 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
 from fireteam.common.errors import InputError
+from fireteam.levels.limits import MAX_POINTS
 from fireteam.recording import streams
 from fireteam.recording.archive import Archive
 from fireteam.recording.head import Level
 
-MAX_POINTS = 16
 MAX_PLAYERS = 32
 MAX_FRAMES = 30_000  # read of one match: two hours at the usual tick
 US, NOBODY, THEM = 1, 0, -1

@@ -13,6 +13,7 @@ from fireteam.bots.combat.model_file import MAX_NETWORKS
 from fireteam.bots.combat.model_inputs import INPUTS
 from fireteam.bots.combat.weapons import Choice
 from fireteam.common.errors import InputError, Place, choose
+from fireteam.common.release import other_version
 from fireteam.neural.kernels import Floats
 from fireteam.neural.model_files import MAX_NAME
 from fireteam.training.weapons.csv_table import Table, plain_name
@@ -92,8 +93,7 @@ def _read_labels(place: Place, games: set[str], version: str, game: str, weapon:
         if not re.fullmatch(r"\s*\d{1,9}([.,]\d*)?\s*", version):
             cure = f"Write {VERSION}, or delete the row"
             raise InputError(f"{version[:40]!r} is not a version", place, cure)
-        cause = f"the samples are of version {version}, and this Fireteam reads version {VERSION}"
-        raise InputError(cause, place, "Upgrade Fireteam")
+        raise other_version("file of samples", version, VERSION, place)
     games.update(filter(None, [plain_name(game)]))
     if len(games) > 1:
         cure = "Keep a file for each game"
