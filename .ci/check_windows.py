@@ -97,7 +97,7 @@ def download():
         Path("pins.txt").write_text("\n".join(pin for pin in pins if not pin.startswith("typer=")))
         windows = "--platform", "win_amd64", "--python-version", VERSION, "--only-binary=:all:"
         options = "--no-compile", "--upgrade", "--constraint", "pins.txt", "--target", "libraries"
-        wanted = ["--no-deps"] if Path("libraries").exists() else ["typer==0.16", "colorama"]
+        wanted = ["--no-deps"] if Path("libraries").exists() else ["typer==0.26", "colorama"]
         run(*PIP, "install", *windows, *options, *wanted, build())
 
 
