@@ -4,7 +4,7 @@ A compiled condition is a generator of answers, each a tuple. A *deep* one may a
 generator, to ask `drive` for that one's next answer; it is sent the answer, or None when there are no more.
 """
 
-import math
+import sys
 import time
 from collections.abc import Generator, Iterable, Iterator
 from itertools import islice
@@ -34,7 +34,7 @@ class Run:
         self.facts = state.facts
         self.nodes = 0
         self.fuel = limits.LOOKUPS_PER_NODE
-        self._max_nodes = math.inf if max_nodes is None else max_nodes
+        self._max_nodes = sys.maxsize if max_nodes is None else max_nodes
         self._max_seconds = max_seconds
         self._deadline = None if max_seconds is None else time.monotonic() + max_seconds
 

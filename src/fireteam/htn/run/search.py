@@ -1,6 +1,8 @@
 """Depth-first search on an explicit stack of generators, each of which undoes its choice before the next."""
 
+import itertools
 import math
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -116,12 +118,18 @@ class Search:
         """Each way to do one task."""
         run, trail, parent, stuck = self._run, self._trail, cell.parent, True
         run.count_node()
-        task, ways, binds = self._ways_to_do(cell)
+        task, binds, changes = cell.task, False, trail.changes
+        if cell.loose:
+            task, ways, binds = self._resolve(cell)
+        else:
+            ways = self.program.ground_ways(task[0], len(task))
+        if not ways and self.program.dialect.lisp:
+            raise self.program.misfit(task, cell.place)
         for way in ways:
             if way.answers is None:
                 raise self.program.misfit(task, cell.place)
             for answer in way.answers(run, task):
-                before = len(trail.changes)
+                before = len(changes)
                 if way.primitive:
                     done, deletes, adds, cost = answer
                     if trail.apply(deletes, adds, way.item.place):  # a protection forbids it
@@ -134,42 +142,39 @@ class Search:
                     step = Step(previous, parent, done, previous.cost, branch)
                     agenda = link(branch.subtasks.layout, branch.subtasks, subtasks, loose, step, cell.rest)
                 stuck = False
-                bound = self._share(task, done) if binds else ()
-                yield step, agenda
-                for variable in bound:
-                    del self._bindings[variable]
-                if len(trail.changes) > before:
+                if binds:
+                    yield from self._share(task, done, (step, agenda))
+                else:
+                    yield step, agenda
+                if len(changes) > before:
                     trail.undo(before)
         if stuck:
             depth = len(self._stack) - 1  # the first entry is the start, and no task
             if self.dead_end is None or depth > self.dead_end.depth:
                 self.dead_end = DeadEnd(depth, task, cell, previous)
 
-    def _ways_to_do(self, cell: Cell) -> tuple[Atom, list[Way], bool]:
-        """The task as it now reads, its operators or methods, and whether they bind later tasks too."""
-        task, program, binds = cell.task, self.program, False
-        if cell.loose:
-            task = as_atom(bounded(resolve((task,), self._bindings))[0], cell.place)
-            modes = modes_of(task)
-            ways = program.ways(task[0], modes)
-            binds = program.dialect.bindings_flow_on and bool(modes.strip(GROUND))
-        else:
-            ways = program.ground_ways(task[0], len(task))
-        if not ways and program.dialect.lisp:
-            raise program.misfit(task, cell.place)
-        return task, ways, binds
+    def _resolve(self, cell: Cell) -> tuple[Atom, list[Way], bool]:
+        """A loose task as it now reads, its operators or methods, and whether they bind later tasks too."""
+        task = as_atom(bounded(resolve((cell.task,), self._bindings))[0], cell.place)
+        modes = modes_of(task)
+        binds = self.program.dialect.bindings_flow_on and bool(modes.strip(GROUND))
+        return task, self.program.ways(task[0], modes), binds
 
-    def _share(self, task: Atom, done: Atom) -> Bindings:
-        """Let later tasks see what this one bound."""
+    def _share(self, task: Atom, done: Atom, choice: Choice) -> Iterator[Choice]:
+        """Yields the choice while later tasks can see what this one bound."""
         bindings = unify(task, done) or {}
         self._bindings.update({variable: resolve(variable, bindings) for variable in bindings})
-        return bindings
+        yield choice
+        for variable in bindings:
+            del self._bindings[variable]
 
 
-def history(last: Step, most: float = math.inf) -> list[Step]:
+def history(last: Step, most: int = sys.maxsize) -> list[Step]:
     """The steps that led to `last`, in order, without the empty one at the start."""
     steps: list[Step] = []
-    while last.previous and len(steps) < most:
+    for _ in itertools.repeat(None, most):
+        if last.previous is None:
+            break
         steps.append(last)
         last = last.previous
     return steps[::-1]
