@@ -1,6 +1,7 @@
 """`ace` against its earlier self, the studies' best teams and OpenArena's bots, and what each method adds.
 
     python benchmarks/ace.py ctf|dom|tdm|outnumbered [--map NAME]... [--seeds N] [--jobs N]
+    python benchmarks/ace.py openarena-ctf|openarena-dom [--team TEAM]
     python benchmarks/ace.py no-commander|no-plans|no-learning [--map NAME]... [--seeds N]
     python benchmarks/ace.py hoang-ctf|hoang-dom|hoang-tdm
 
@@ -38,7 +39,10 @@ MAPS = {
     "dom": ("depot", "czest1dm", *HELD_OUT["dom"]),
     "tdm": ("crucible", "aggressor", *HELD_OUT["tdm"]),
 }
-OPENARENA_MAPS = ("ps37ctf", "oasago1", "oa_bases3", *HELD_OUT["ctf"][:3])
+OPENARENA_MAPS = {
+    "ctf": ("ps37ctf", "oasago1", "oa_bases3", *HELD_OUT["ctf"][:3]),
+    "dom": ("czest1dm", "am_lavaarena", "mlca1", *HELD_OUT["dom"]),
+}
 
 
 def earlier(folder):
@@ -75,14 +79,19 @@ class Trial(NamedTuple):
     settings: tuple = ()
 
 
+def in_openarena(mode, seeds, **settings):
+    settings |= {"world": "openarena", "maps": OPENARENA_MAPS[mode]}
+    return Trial("ace", "native@5", mode, seeds, tuple(settings.items()))
+
+
 COMMANDED_STOCK = partial(variant, bot="stock", learning=False)
 TRIALS = {
     "ctf": Trial("ace", earlier, "ctf"),
     "dom": Trial("ace", "htn-dynamic", "dom"),
     "tdm": Trial("ace", "neural", "tdm"),
-    "outnumbered": Trial(
-        "ace", "native@5", "ctf", 1, (("world", "openarena"), ("size", (3, 5)), ("maps", OPENARENA_MAPS))
-    ),
+    "outnumbered": in_openarena("ctf", 1, size=(3, 5)),
+    "openarena-ctf": in_openarena("ctf", 3, minutes=5),
+    "openarena-dom": in_openarena("dom", 2, minutes=2),
     "no-commander": Trial("ace", partial(variant, commander=False), "ctf"),
     "no-plans": Trial("ace", partial(variant, bot="dom-improved"), "ctf"),
     "no-learning": Trial("ace", partial(variant, learning=False), "ctf"),
@@ -132,11 +141,13 @@ def report(series, mode):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("trial", choices=TRIALS)
+    parser.add_argument("--team", help="in place of ace")
     parser.add_argument("--map", action="append", help="only these")
     parser.add_argument("--seeds", type=int, help="counted from 0")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     trial = TRIALS[options.trial]
+    trial = trial._replace(team=options.team or trial.team)
     maps = {"maps": options.map} if options.map else {}
     report(play(trial, seeds=options.seeds or trial.seeds, jobs=options.jobs, **maps), trial.mode)
 
