@@ -2,8 +2,8 @@
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 from fireteam.common.errors import InputError, Place, nearest
 from fireteam.htn.compile.goals import GoalSource
@@ -18,7 +18,8 @@ from fireteam.htn.terms import Atom, Term, Var, brief, is_named
 Answers = Callable[[Run, Atom], Iterator[Any]]
 
 
-class Way(NamedTuple):
+@dataclass(slots=True)
+class Way:
     """An operator answers `(task, deletes, adds, cost)` and a method `(task, branch, subtasks, loose)`."""
 
     item: Operator | Method

@@ -57,8 +57,8 @@ def link(group: Group, written: TaskList, tasks: Term, loose: bool, parent: Any,
         return Fork([link(Group(True, (part,)), written, tasks, loose, parent, end) for part in group.parts])
     for part in reversed(group.parts):
         if isinstance(part, Slot):
-            position, immediate = part
-            rest = Cell(tasks[position], immediate, loose, written.places[position], parent, rest)
+            position = part.task
+            rest = Cell(tasks[position], part.immediate, loose, written.places[position], parent, rest)
         elif isinstance(part, Group):
             rest = link(part, written, tasks, loose, parent, rest)
         else:
@@ -164,12 +164,13 @@ class Rotation(Ready):
         cells[position : position + 1] = new
         entries[position : position + 1] = plain
         queue += plain
-        if not forced:
+        if forced:
+            for first, each in enumerate(plain):
+                entries[position + first] = queue[start + first] = (True, each[1])
+                yield
+                entries[position + first] = queue[start + first] = each
+        else:
             yield
-        for first in range(len(new) if forced else 0):
-            entries[position + first] = queue[start + first] = (True, plain[first][1])
-            yield
-            entries[position + first] = queue[start + first] = plain[first]
         cells[position:end], entries[position:end] = (old,), (entry,)
         del queue[start:]
         queue.insert(turn, entry)

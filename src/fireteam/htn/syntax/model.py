@@ -66,7 +66,8 @@ class Effect(NamedTuple):
     place: Place
 
 
-class Slot(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Slot:
     """Where one task stands in a task list."""
 
     task: int  # its position among the list's tasks
@@ -79,7 +80,8 @@ class PartialOrder(NamedTuple):
     followers: tuple[tuple[int, ...], ...]
 
 
-class Group(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Group:
     ordered: bool
     parts: tuple["Slot | Group | PartialOrder", ...]
 
