@@ -121,7 +121,7 @@ def test_bad_input_leaves_no_folder(tmp_path, name, options, message):
     ("file", "text", "message"),
     [
         ("study.json", SAMPLE.read_text(), "holds the quick domination study in arena"),
-        ("study.json", '{"version": 2}', "from a newer Fireteam"),
+        ("study.json", '{"version": 2}', "the study is of version 2"),
         ("study.json", "[" * 100_000, "not a study's file"),
         ("report.html", "mine", "the file exists"),
     ],

@@ -11,6 +11,7 @@ from fireteam.common.arguments import checked
 from fireteam.common.errors import InputError, Place, choose
 from fireteam.common.files import read_text, refuse_to_replace, write_file
 from fireteam.common.progress import Progress
+from fireteam.common.release import other_version
 from fireteam.studies import page
 from fireteam.studies.study import Request, Study, Verdict
 
@@ -106,8 +107,7 @@ def _claim(folder: Path, wanted: StudyResult, force: bool) -> None:
     try:
         plain = msgspec.json.decode(read_text(path, _MAX_BYTES), type=dict)
         if isinstance(version := plain.get("version"), int) and version > VERSION:
-            cure = "Upgrade Fireteam"
-            raise InputError(f"this is of version {version}, from a newer Fireteam", place, cure)
+            raise other_version("study", version, VERSION, place)
         found = msgspec.convert(plain, StudyResult)
     except (msgspec.DecodeError, RecursionError):
         raise InputError("this is not a study's file", place, cure) from None

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fireteam.common.errors import InputError, Place
 from fireteam.common.files import read_text
+from fireteam.common.release import other_version
 from fireteam.geometry.brushes import box_around
 from fireteam.geometry.vec import Vec
 from fireteam.levels.layout import Landmark, Layout, Spawn, Spot
@@ -50,7 +51,7 @@ def read_drawn_map(
     if not world:
         raise InputError("the map has no worldspawn entity", Place(str(path), 1), "Save it from the editor")
     if (version := world.number("fireteam_version", VERSION)) != VERSION:
-        raise world.error(f"is of version {version:g}, and this Fireteam reads version {VERSION}")
+        raise other_version("map", f"{version:g}", VERSION, world.place)
     entities = exported(entities)
     classes.refuse_unknown(entities, item_types)
     kinds = {entity.kind for entity in entities}
