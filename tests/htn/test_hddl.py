@@ -162,6 +162,7 @@ def test_with_recursion_a_plan_is_found_if_and_only_if_there_is_one():
         (":subtasks ())", ":subtasks ()", "d:14:3: this :method is never closed"),
         ("(in ?x ?v)))\n", "(increase (fuel ?v) 1)))\n", "only (increase (total-cost) NUMBER) is supported"),
         ("(in ?x ?v)))\n", "(when (in ?x ?v) (increase (total-cost) 1))))\n", "a cost cannot stand within"),
+        ("(in ?x ?v)))\n", "(not (increase (total-cost) 1))))\n", "cannot compute (increase (total-cost) 1)"),
         ("(:predicates", "(:predicates (type:cup ?c ?d)", "a predicate's name cannot begin with 'type:'"),
         ("(at box mill)", "(at box mil)", "d:35:10: unknown object 'mil'. Did you mean 'mill'?"),
         (

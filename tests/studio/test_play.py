@@ -217,4 +217,7 @@ def test_a_page_that_goes_pauses_the_match(studio, client):
         watcher.send('{"type": "pause", "paused": false}')  # which cannot start it without the person
         while json.loads(watcher.recv(60))["phase"] != "paused":
             pass
+        watcher.send('{"paused": ' + "[" * 50_000)  # the decoder must skip this to look for the type
+        with pytest.raises(ConnectionClosed, match="1003"):
+            list(watcher)
     assert client.get("/api/play/opening", params={"file": "other.ftrec"}).status_code == 404
