@@ -124,3 +124,17 @@ def test_a_picture_shows_any_heat_and_refuses_a_yaw_that_is_no_angle(tmp_path):
     parts["FRAM"][0][1][0][3] = math.inf
     with pytest.raises(InputError, match="the recording is damaged"):
         TARGETS["picture"].run(msgspec.msgpack.encode(parts), tmp_path)
+
+
+def test_a_picture_leaves_out_a_kill_that_no_frame_has_reached(tmp_path):
+    parts = msgspec.msgpack.decode(records.later_block_seeds()[1])
+    parts["FRAM"] = [[-3.0, *parts["FRAM"][0][1:]]]
+    TARGETS["picture"].run(msgspec.msgpack.encode(parts), tmp_path)
+
+
+@pytest.mark.parametrize("setting", ["tick", "minutes"])
+def test_a_recording_whose_times_are_not_numbers_is_damaged(tmp_path, setting):
+    parts = msgspec.msgpack.decode(records.recording_seeds()[0])
+    parts["HEAD"]["settings"][setting] = "long"
+    with pytest.raises(InputError, match="the recording is damaged"):
+        TARGETS["recording"].run(msgspec.msgpack.encode(parts), tmp_path)

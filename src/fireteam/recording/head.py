@@ -58,6 +58,11 @@ class Head(Part, frozen=True):
     decisions: bool  # whether traces and beliefs were kept
     mode_title: str = ""
 
+    def __post_init__(self) -> None:
+        """Readers compute with these two settings, and only show the others."""
+        if not all(isinstance(self.settings.get(key, 0), int | float) for key in ("tick", "minutes")):
+            raise ValueError("tick and minutes must be numbers")
+
 
 class Face(Struct, frozen=True, array_like=True, gc=False):
     """One convex side of a brush. It may lie against another brush, or face away from the field of play."""

@@ -28,7 +28,8 @@ def scene_at(archive: Archive, time: float, since: float) -> Scene:
     after = next(archive.read(streams.FRAMES, time), before)
     run_speed = archive.head.rules.run_speed
     frame = _between(before, after, time, run_speed)
-    events = sorted(archive.read(streams.EVENTS, time - EVENT_SECONDS, time), key=lambda event: event.time)
+    recent = archive.read(streams.EVENTS, time - EVENT_SECONDS, min(time, frame.time))  # frames may end first
+    events = sorted(recent, key=lambda event: event.time)
     paths: dict[int, list[list[Xyz]]] = defaultdict(list)
     last: dict[int, Body] = {}
     last_time = since
