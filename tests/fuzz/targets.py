@@ -96,7 +96,10 @@ TARGETS = {
         blocks_user(records.draw_recording),
         ".bin",
         records.later_block_seeds,
-        ("recording",),
+        # Not the ground's module: atheris never frees the arrays that its comparisons give.
+        tuple(
+            f"recording.{name}" for name in ("archive", "picture.scene", "picture.painter", "picture.canvas")
+        ),
         mutations.msgpack,
     ),
     "model": Target(use_model, ".json", samples("model-v1.json"), ("bots.combat.model_file",)),
