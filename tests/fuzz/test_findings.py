@@ -103,6 +103,13 @@ def test_a_column_of_the_wrong_type_is_damage(tmp_path):
             results.row(results.keys()[0])
 
 
+def test_a_row_that_claims_gigabytes_is_damage(tmp_path):
+    data = bytearray((SAMPLES / "results-v2-accounts" / store.FILE).read_bytes())
+    data[2853:2857] = b"\xff" * 4  # within the length of a row
+    with pytest.raises(InputError, match="results are damaged"):
+        TARGETS["results"].run(data, tmp_path)
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

@@ -212,6 +212,8 @@ class Store:
             raise InputError(f"cannot use the results ({error})", place, cure) from None
         except (sqlite3.DatabaseError, msgspec.ValidationError, UnicodeDecodeError) as error:
             raise self._damage(error) from None
+        except MemoryError:  # what SQLite says of a row whose length is gigabytes
+            raise self._damage("a row is too long to read") from None
 
     @contextlib.contextmanager
     def _decoding(self) -> Iterator[None]:
@@ -220,7 +222,7 @@ class Store:
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
             raise self._damage(error) from None
 
-    def _damage(self, error: Exception) -> InputError:
+    def _damage(self, error: Exception | str) -> InputError:
         cure = "Restore the file, or choose another folder"
         return InputError(f"the results are damaged ({error})", Place(str(self.folder / FILE)), cure)
 
