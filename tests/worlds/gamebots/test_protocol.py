@@ -173,3 +173,8 @@ def test_everything_in_the_rules_has_a_class_and_a_way_back():
     assert (set(classes.AMMO), set(classes.COMBOS)) == (set(rules.max_ammo), set(rules.combos))
     assert classes.weapon_of("XWeapons.SniperRifle") == "lightning_gun"
     assert classes.item_of("XWeapons.RedeemerPickup") == ""
+
+
+def test_a_place_too_far_for_a_bot_is_left_out_but_a_wound_up_yaw_is_not():
+    seen = read_message("PLR {Location 0,2000000000,0} {Rotation 0,2000000000,0}")
+    assert (seen.location, seen.rotation.yaw) == (None, 2_000_000_000)

@@ -92,6 +92,7 @@ def test_the_sample_chart_opens(charted):
         {"links": {"DOM-M.PathNode0": {"Nowhere": "walk"}}},
         {"dom_points": 7},
         {"bases": {"0": [1e300, 0, 0]}},
+        {"bases": {"0": [2e9, 0, 0]}},
         {"points": json.loads(SAMPLE)["points"] | {str(n): [n, 0, 0] for n in range(charts.MAX_NAV_POINTS)}},
     ],
 )

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
+from fireteam.geometry.places import FAR
 from fireteam.geometry.vec import Vec
 
 Id = Annotated[str, "id"]
@@ -71,17 +72,18 @@ def _read_bool(text: str) -> bool:
     return truth
 
 
-def _read_vector(text: str) -> Vec:
+def _read_vector(text: str, limit: float = FAR) -> Vec:
+    """A bot could not use a farther one as a place."""
     parts = text.split(",")
     first, second, third = parts if len(parts) == 3 else text.split()
     x, y, z = float(first), float(second), float(third)
-    if abs(x) + abs(y) + abs(z) <= LARGEST:
+    if abs(x) + abs(y) + abs(z) < limit:
         return _new(Vec, (x, y, z))
     raise ValueError(text)
 
 
 def _read_rotator(text: str) -> Rotator:
-    pitch, yaw, roll = _read_vector(text)
+    pitch, yaw, roll = _read_vector(text, LARGEST)
     return _new(Rotator, (int(pitch), int(yaw), int(roll)))
 
 

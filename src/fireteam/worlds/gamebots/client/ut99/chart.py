@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 
 from fireteam.common.cache import cache_folder, keep, recall
 from fireteam.game.flat.records import MAX_SPOTS
+from fireteam.geometry.places import FAR
 from fireteam.geometry.vec import Vec
 from fireteam.worlds.gamebots.client.connection.handshake import Handshake
 from fireteam.worlds.gamebots.client.connection.wire import Lost
@@ -19,7 +20,7 @@ from fireteam.worlds.gamebots.protocol import classes, messages
 from fireteam.worlds.gamebots.protocol.units import TEAMS, Reach
 from fireteam.worlds.gamebots.protocol.ut99 import classes as ut99_classes
 from fireteam.worlds.gamebots.protocol.ut99 import lines
-from fireteam.worlds.gamebots.protocol.values import LARGEST, Message, Waypoint
+from fireteam.worlds.gamebots.protocol.values import Message, Waypoint
 
 VERSION = 1
 MAX_NAV_POINTS = 4000
@@ -186,7 +187,7 @@ def recall_chart(name: str) -> Chart | None:
     named = {*chart.links, *chart.dom_points, *(end for ends in chart.links.values() for end in ends)}
     is_whole = chart.points and named <= chart.points.keys() and chart.link_count <= MAX_LINKS
     places = (*chart.points.values(), *chart.bases.values(), *(it.location for it in chart.items.values()))
-    is_in_range = all(sum(map(abs, place)) <= LARGEST for place in places)  # as a line's are
+    is_in_range = all(sum(map(abs, place)) < FAR for place in places)  # as a line's are
     return chart if chart.version == VERSION and is_whole and is_in_range else None
 
 
