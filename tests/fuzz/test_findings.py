@@ -58,6 +58,7 @@ def many(form, count):
         ("mesh-scale", "10 -20 30", "10,5 30", "must hold 3 numbers"),
         ("hddl", "(:types", "(:types" + many(" t{}", 1000), "limit of 1,000 types"),
         ("sense", '"inputs": [', '"inputs": [' + '{"sense":"lead","low":0,"high":1},' * 62, "length <= 64"),
+        ("marks", '"winch"', f'"{"x" * 65}"', "length <= 64"),
         ("rubric", "seeds = 2", "seeds = 101", "<= 100"),
         ("rubric", "[[items]]", many('[[items]]\nname = "{}"\n', 99) + "[[items]]", "length <= 100"),
     ],
@@ -145,3 +146,10 @@ def test_a_recording_whose_times_are_not_numbers_is_damaged(tmp_path, setting):
     parts["HEAD"]["settings"][setting] = "long"
     with pytest.raises(InputError, match="the recording is damaged"):
         TARGETS["recording"].run(msgspec.msgpack.encode(parts), tmp_path)
+
+
+def test_a_checkpoint_with_a_figure_too_large_to_draw_is_damaged(tmp_path):
+    checkpoint = msgspec.msgpack.decode(TARGETS["checkpoint"].seeds()[0])
+    checkpoint["points"][0]["reward"] = 1e308
+    with pytest.raises(InputError, match="the checkpoint is damaged"):
+        TARGETS["checkpoint"].run(msgspec.msgpack.encode(checkpoint), tmp_path)

@@ -43,6 +43,10 @@ def test_zero_has_no_direction():
     assert Vec(0, 0, 0).unit() == triples.unit((0, 0, 0)) == triples.flat_unit((0, 0, 5)) == (0, 0, 0)
 
 
+def test_a_vector_too_short_to_divide_by_stays_as_it_is():
+    assert Vec(1e-320, 0, 0).unit() == (1e-320, 0, 0)
+
+
 @given(st.floats(-1e6, 1e6), st.floats(1e-3, 1e6))
 def test_the_kernels_hypot_is_pythons_to_the_bit(x, y):
     assert hypot(x, y) == math.hypot(x, y)

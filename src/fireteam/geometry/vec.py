@@ -82,7 +82,7 @@ class Vec(NamedTuple):
     def unit(self) -> "Vec":
         """The same direction with length 1; zero stays zero."""
         length = math.hypot(*self)
-        return self * (1.0 / length) if length else self
+        return self * (1.0 / length) if length > 1e-300 else self  # or the quotient overflows
 
     def flat(self) -> "Vec":
         """The same vector with a z of 0."""

@@ -1,5 +1,6 @@
 """All that a training needs to go on. It is MessagePack, since Stable-Baselines3's own files hold pickles."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -27,6 +28,11 @@ class TrainingPoint(msgspec.Struct, forbid_unknown_fields=True):
     entropy: float  # of its choices, in nats. It falls as the policy makes up its mind
     explained: float  # the share of the variance of returns that the critic explains
     leads: dict[str, float] = {}  # the mean against each opponent, where they were played
+
+    def __post_init__(self) -> None:
+        figures = self.seconds, self.reward, self.entropy, self.explained, *self.leads.values()
+        if any(1e100 < abs(each) < math.inf for each in figures):  # a picture leaves out what is not finite
+            raise ValueError("a figure is too large to draw")
 
 
 class Checkpoint(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
