@@ -178,3 +178,4 @@ def test_everything_in_the_rules_has_a_class_and_a_way_back():
 def test_a_place_too_far_for_a_bot_is_left_out_but_a_wound_up_yaw_is_not():
     seen = read_message("PLR {Location 0,2000000000,0} {Rotation 0,2000000000,0}")
     assert (seen.location, seen.rotation.yaw) == (None, 2_000_000_000)
+    assert read_message("PLR {Rotation 0,-2147483648,0}").rotation.yaw == -(2**31)

@@ -72,12 +72,12 @@ def _read_bool(text: str) -> bool:
     return truth
 
 
-def _read_vector(text: str, limit: float = FAR) -> Vec:
-    """A bot could not use a farther one as a place."""
+def _read_vector(text: str, limit: float = FAR - 1) -> Vec:
+    """The usual limit is that of a place which a bot can use."""
     parts = text.split(",")
     first, second, third = parts if len(parts) == 3 else text.split()
     x, y, z = float(first), float(second), float(third)
-    if abs(x) + abs(y) + abs(z) < limit:
+    if abs(x) + abs(y) + abs(z) <= limit:
         return _new(Vec, (x, y, z))
     raise ValueError(text)
 
