@@ -100,9 +100,8 @@ def _play_ut99(folder, mode, cached, turns, survey):
     game = NFO("BotCTFGame" if mode == "ctf" else "BotDomination", "DOM-M")
     with pytest.MonkeyPatch.context() as patch, contextlib.closing(Script99(patch)) as server:
         patch.setattr(chart, "cache_folder", lambda: folder)
-        patch.setattr(
-            f"{chart.__package__}.survey.MAX_SECONDS", 60
-        )  # the whole limit would count as too slow
+        # Scouts that ran to the whole limit would count as too slow.
+        patch.setattr(f"{chart.__package__}.survey.MAX_SECONDS", 60)
         keep(folder, name := chart.cache_name("127.0.0.1", game), cached)
         if not (survey or chart.recall_chart(name)):
             return

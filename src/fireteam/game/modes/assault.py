@@ -29,9 +29,8 @@ class Group(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Objective(Group, frozen=True, kw_only=True):
     """The values of a mark of the kind `objective`. With neither `hold` nor `health`, a touch takes it."""
 
-    name: Annotated[
-        str, Meta(pattern=r"^[a-z][a-z0-9_-]*\Z", max_length=64)
-    ]  # so that a strategy can write it
+    # The pattern is so that a strategy can write it.
+    name: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]*\Z", max_length=64)]
     hold: Positive | None = None  # seconds
     rewinds: bool = False  # whether a hold starts again once the last attacker has left
     health: Positive | None = None
