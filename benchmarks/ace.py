@@ -124,7 +124,7 @@ def row(name, matches):
         f"{series.wins}-{series.draws}-{series.losses}",
         f"{intervals.grouped_share(decided):.0%}" if decided else "",
         f"{scored:.1f} : {scored - series.mean_lead.value:.1f}",
-        f"{series.mean_lead:+.1f}",
+        intervals.spell(series.mean_lead, "+.1f"),
     )
     print(f"| {' | '.join(cells)} |")
 

@@ -1,6 +1,7 @@
 """The yardstick in the arena: 5v5 capture the flag, 20 minutes, on the three maps.
 
     python benchmarks/arena_teams.py [yardstick] [skill] [printed=FILE.lap]
+    python benchmarks/arena_teams.py yardstick [--map NAME]... [--seeds FIRST LAST]
 
 `fireteam study ctf` plays `posh` and `posh-thesis`.
 Teams were tuned on seeds from 100 up. Everything here uses seeds below 100.
@@ -27,10 +28,10 @@ def mirror_match(job):
     return ft.play("stock", "stock", map=job[0], seed=job[1])
 
 
-def yardstick(jobs):
+def yardstick(maps, first, last, jobs):
     """One team on both sides would repeat itself in a series' pairs, so each match has its own seed."""
-    for name in MAPS:
-        results = list(run_all(mirror_match, [(name, seed) for seed in range(20)], jobs))
+    for name in maps:
+        results = list(run_all(mirror_match, [(name, seed) for seed in range(first, last + 1)], jobs))
         red, blue = (sum(result.winner == side for result in results) for side in ("red", "blue"))
         captures = intervals.mean([sum(result.score.values()) for result in results])
         lead = intervals.mean([result.score["red"] - result.score["blue"] for result in results])
@@ -54,12 +55,14 @@ def report(series):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("studies", nargs="*", default=["yardstick", "skill"])
+    parser.add_argument("--map", action="append", help="of the yardstick")
+    parser.add_argument("--seeds", type=int, nargs=2, default=(0, 19), help="of the yardstick")
     parser.add_argument("--jobs", type=int, default=cores())
     options = parser.parse_args()
     common = {"maps": MAPS, "jobs": options.jobs}
     for study in options.studies:
         if study == "yardstick":
-            yardstick(options.jobs)
+            yardstick(options.map or MAPS, *options.seeds, options.jobs)
         elif study == "skill":
             report(ft.play_series("stock@5", "stock@3", seeds=10, **common))
         elif study.startswith("printed="):
