@@ -54,6 +54,13 @@ def test_json_is_all_that_standard_output_holds(fireteam, tmp_path):
     assert "thinking" in err
 
 
+@pytest.mark.parametrize("command", ["match", "play", "serve"])
+def test_a_team_given_with_no_side_is_refused_with_the_option_to_use(fireteam, command):
+    status, out, err = fireteam(command, "hunter.py", "stock")
+    assert (status, out) == (2, "")
+    assert "'hunter.py' belongs to no option" in err and "--red hunter.py" in err
+
+
 def test_the_scoreboard_and_the_score_limit(fireteam):
     status, out, _ = fireteam(
         "match", "--map", YARD, "--size", "2:0", "--score-limit", 2, "--set", "weapons_stay=off"

@@ -107,7 +107,7 @@ def test_a_column_of_the_wrong_type_is_damage(tmp_path):
 def test_a_row_that_claims_gigabytes_is_damage(tmp_path):
     data = bytearray((SAMPLES / "results-v2-accounts" / store.FILE).read_bytes())
     data[2853:2857] = b"\xff" * 4  # within the length of a row
-    with pytest.raises(InputError, match="results are damaged"):
+    with pytest.raises(InputError, match="damaged"):
         TARGETS["results"].run(data, tmp_path)
 
 

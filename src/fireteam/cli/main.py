@@ -29,6 +29,7 @@ from fireteam.cli import (
     weapons,
 )
 from fireteam.cli.shared import guard
+from fireteam.cli.shared.sides import SidesCommand
 from fireteam.common.errors import BOT_FAILED, InputError, UserCodeError
 
 BAD_INPUT = 2
@@ -57,8 +58,8 @@ def _options(
     pass
 
 
-app.command()(match.match)
-app.command()(play.play)
+app.command(cls=SidesCommand)(match.match)
+app.command(cls=SidesCommand)(play.play)
 app.command()(compare.compare)
 app.command()(tournament.tournament)
 app.command()(report.report)
@@ -68,7 +69,7 @@ app.command()(train.train)
 app.command()(study.study)
 app.command()(studio.studio)
 app.command()(export.export)
-app.command()(serve.serve)
+app.command(cls=SidesCommand)(serve.serve)
 app.command()(new.new)
 app.command()(copy.copy)
 app.command()(teams.teams)

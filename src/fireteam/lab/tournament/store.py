@@ -212,8 +212,9 @@ class Store:
             raise InputError(f"cannot use the results ({error})", place, cure) from None
         except (sqlite3.DatabaseError, msgspec.ValidationError, UnicodeDecodeError) as error:
             raise self._damage(error) from None
-        except MemoryError:  # what SQLite says of a row whose length is gigabytes
-            raise self._damage("a row is too long to read") from None
+        except MemoryError:  # also what SQLite says of a damaged row that claims gigabytes
+            cure = "If the machine has memory to spare, the file is damaged: restore it"
+            raise InputError("there is not enough memory to read the results", place, cure) from None
 
     @contextlib.contextmanager
     def _decoding(self) -> Iterator[None]:
