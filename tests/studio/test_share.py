@@ -113,6 +113,22 @@ def test_a_page_opens_from_disk_with_the_network_off_at_its_moment(page, recordi
     assert asked == []
 
 
+def test_a_page_whose_address_changes_while_it_loads_shows_the_match_once(page, recording, tmp_path):
+    open_offline(page, ft.export(recording, tmp_path / "page.html", end=12))
+    expect(page.locator(".watch-viewer")).to_have_attribute("data-time", "0.00")
+    page.evaluate("""() => {
+      window.drawn = 0;
+      const counter = new MutationObserver((changes) => (window.drawn += changes.length));
+      counter.observe(document.querySelector(".view-watch"), { childList: true });
+      history.replaceState(null, "", "#/watch?t=5");
+      for (const _ of [1, 2]) dispatchEvent(new Event("hashchange"));
+    }""")
+    expect(page.locator(".watch-viewer")).to_have_attribute("data-time", "5.00")
+    page.keyboard.press("Space")
+    expect(page.locator(".watch-viewer")).not_to_have_attribute("data-time", "5.00")
+    assert page.evaluate("drawn") == 1
+
+
 def test_with_plans_every_tab_of_the_why_panel_works_offline(page, recording, tmp_path):
     asked = open_offline(
         page, ft.export(recording, tmp_path / "page.html", start=7.1, bot="red-1", plans=True)
