@@ -28,7 +28,7 @@ def row(opponent, name, matches):
     cells = (
         *(opponent, name, f"{series.wins}-{series.draws}-{series.losses}"),
         f"{intervals.grouped_share(decided):.0%}" if decided else "",
-        *(f"{scored:.1f} : {scored - series.mean_lead.value:.1f}", f"{series.mean_lead:+.1f}"),
+        *(f"{scored:.1f} : {scored - series.mean_lead.value:.1f}", intervals.spell(series.mean_lead, "+.1f")),
     )
     print(f"| {' | '.join(cells)} |", flush=True)
 
