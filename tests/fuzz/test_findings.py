@@ -59,6 +59,7 @@ def many(form, count):
         ("hddl", "(:types", "(:types" + many(" t{}", 1000), "limit of 1,000 types"),
         ("sense", '"inputs": [', '"inputs": [' + '{"sense":"lead","low":0,"high":1},' * 62, "length <= 64"),
         ("marks", '"winch"', f'"{"x" * 65}"', "length <= 64"),
+        ("marks", "stage = 2, health", f"stage = {2**63}, health", "<= 100000"),
         ("rubric", "seeds = 2", "seeds = 101", "<= 100"),
         ("rubric", "[[items]]", many('[[items]]\nname = "{}"\n', 99) + "[[items]]", "length <= 100"),
     ],

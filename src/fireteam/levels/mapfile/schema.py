@@ -9,6 +9,7 @@ MAX_COORDINATE = 100_000  # units from the origin
 MAX_ROWS = 2_000  # in any one list
 
 Number = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Whole = Annotated[int, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Positive = Annotated[float, Meta(gt=0, le=MAX_COORDINATE)]
 Seconds = Annotated[float, Meta(ge=0.1, le=10)]
 Point = tuple[Number, Number, Number]
@@ -76,7 +77,7 @@ class Mark(Row):
     kind: str
     at: Point
     yaw: Number = 0.0  # degrees
-    values: dict[str, str | bool | int | Number] = {}
+    values: dict[str, str | bool | Whole | Number] = {}
 
 
 class Item(Row):
