@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 from socket import IPPROTO_TCP, TCP_NODELAY, create_connection
@@ -226,3 +227,17 @@ def test_the_command_prints_its_address_serves_and_stops_quietly(tmp_path):
             process.send_signal(signal.SIGTERM)
         assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a signal")
+def test_after_ctrl_c_the_server_is_waited_for_before_its_socket_is_closed(tmp_path):
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with serving(tmp_path, 0) as served:
+            threading.Timer(0.2, signal.pthread_kill, (threading.get_ident(), signal.SIGINT)).start()
+            with pytest.raises(KeyboardInterrupt):
+                served.wait()
+            assert served.thread.is_alive()  # or joining it would return at once
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert served.thread not in threading.enumerate()

@@ -3,6 +3,7 @@
 import os
 import socket
 import threading
+import time
 import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -47,7 +48,7 @@ class Studio:
     def wait(self) -> None:
         """Until Ctrl-C."""
         while self.thread.is_alive():
-            self.thread.join(0.5)  # on Windows an endless wait is deaf to Ctrl-C
+            time.sleep(0.5)  # Ctrl-C during a `join` makes Python take the running thread for ended
 
 
 def open_browser(url: str) -> None:
