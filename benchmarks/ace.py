@@ -126,7 +126,7 @@ def row(name, matches):
         f"{scored:.1f} : {scored - series.mean_lead.value:.1f}",
         intervals.spell(series.mean_lead, "+.1f"),
     )
-    print(f"| {' | '.join(cells)} |")
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def report(series, mode):

@@ -9,28 +9,14 @@ of another.
 
 import argparse
 
-from ace import HELD_OUT
+from ace import HELD_OUT, row
 
 import fireteam as ft
-from fireteam.stats import intervals
 
 TRAINED = ("ramparts", "boilerworks", "badlands")
 # Those that are held out from `ace` showed how the training was going. These were only played at its end.
 UNSEEN = ("am_mckinleyish2", "am_thornish", "ctf_inyard", "czest3ctf", "islandctf", "oa_bases5")
 FIRST_SEED = 10  # the same goes for the seeds
-
-
-def row(opponent, name, matches):
-    series = ft.Series(matches)
-    pairs = zip(matches[::2], matches[1::2], strict=True)
-    decided = [won for pair in pairs if (won := [match.lead > 0 for match in pair if match.lead])]
-    scored = sum(match.result.score[match.side] for match in matches) / len(matches)
-    cells = (
-        *(opponent, name, f"{series.wins}-{series.draws}-{series.losses}"),
-        f"{intervals.grouped_share(decided):.0%}" if decided else "",
-        *(f"{scored:.1f} : {scored - series.mean_lead.value:.1f}", intervals.spell(series.mean_lead, "+.1f")),
-    )
-    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def main():
@@ -49,7 +35,7 @@ def main():
         matches = ft.play_series(options.team, opponent, minutes=10, **settings).matches
         for name, among in (groups | {it: [it] for it in maps}).items():
             if chosen := [match for match in matches if match.result.map in among]:
-                row(opponent, name, chosen)
+                row(f"{opponent} | {name}", chosen)
 
 
 if __name__ == "__main__":
