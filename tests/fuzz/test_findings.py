@@ -108,7 +108,8 @@ def test_a_column_of_the_wrong_type_is_damage(tmp_path):
 def test_a_row_that_claims_gigabytes_is_damage(tmp_path):
     data = bytearray((SAMPLES / "results-v2-accounts" / store.FILE).read_bytes())
     data[2853:2857] = b"\xff" * 4  # within the length of a row
-    with pytest.raises(InputError, match="damaged"):
+    # Which of the two depends on whether SQLite checks the length before it asks for the memory.
+    with pytest.raises(InputError, match=r"results are damaged|memory to spare, the file is damaged"):
         TARGETS["results"].run(data, tmp_path)
 
 
