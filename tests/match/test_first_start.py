@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from support.desk import Desk
 
 import fireteam as ft
 from fireteam.common import kernel
@@ -140,7 +141,7 @@ def test_a_helper_ends_with_its_parent_and_a_parent_does_without_its_helper(mach
     _keeper, helper = psutil.Process(process.pid).children(recursive=True)
     if victim == "parent":
         process.kill()
-        until(lambda: not helper.is_running() or helper.status() == psutil.STATUS_ZOMBIE)
+        until(lambda: Desk.has_ended(helper.pid))
     else:
         helper.kill()
         machine.hold.unlink()
